@@ -1,0 +1,15 @@
+/* The files of seeds/ and themes/, turned into JSON and built into the binary. */
+#pragma once
+
+#include "core/base/json.h"
+
+struct asset {
+    const char *name; /* the path without .yaml, such as "themes/default" */
+    const char *json;
+};
+
+/* Sorted by name and ended by an empty row. Written by scripts/embed.c. */
+extern const struct asset assets[];
+
+/* Parsed on first use and kept. Aborts on a name that is not built in. */
+const cJSON *asset_json(const char *name) ALLOCATES;

@@ -1,0 +1,39 @@
+#include "core/base/error.h"
+
+#include "core/base/buf.h"
+#include "core/base/text.h"
+
+static void keep(struct error *err, struct buf *message)
+{
+    static const char more[] = "...";
+    if (message->length >= sizeof err->text) {
+        buf_cut(message, text_fit(message->data, sizeof err->text - sizeof more));
+        buf_put(message, more);
+    }
+    memcpy(err->text, buf_text(message), message->length + 1);
+}
+
+void error_set(struct error *err, const char *format, ...)
+{
+    if (!err)
+        return;
+    AUTO_BUF struct buf message = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vformat(&message, format, args);
+    va_end(args);
+    keep(err, &message);
+}
+
+void error_prefix(struct error *err, const char *format, ...)
+{
+    if (!err)
+        return;
+    AUTO_BUF struct buf message = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vformat(&message, format, args);
+    va_end(args);
+    buf_format(&message, ": %s", err->text);
+    keep(err, &message);
+}

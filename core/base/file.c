@@ -1,0 +1,88 @@
+#include "core/base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void wait_for(int fd, short events)
+{
+    poll(&(struct pollfd){.fd = fd, .events = events}, 1, -1);
+}
+
+bool file_read_fd(int fd, size_t limit, struct buf *out, struct error *err)
+{
+    char chunk[1 << 16];
+    for (size_t total = 0;;) {
+        ssize_t got = read(fd, chunk, sizeof chunk);
+        if (got == 0)
+            return true;
+        if (got < 0 && errno != EINTR && errno != EAGAIN)
+            return fail(err, "%s", strerror(errno));
+        if (got < 0) {
+            wait_for(fd, POLLIN);
+            continue;
+        }
+        total += (size_t)got;
+        if (total > limit)
+            return fail(err, "larger than the limit of %zu MiB", limit >> 20);
+        buf_add(out, chunk, (size_t)got);
+    }
+}
+
+bool file_read(const char *path, size_t limit, struct buf *out, struct error *err)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return fail(err, "%s", strerror(errno));
+    bool ok = file_read_fd(fd, limit, out, err);
+    close(fd);
+    return ok;
+}
+
+bool file_write_fd(int fd, const char *bytes, size_t length)
+{
+    while (length) {
+        ssize_t put = write(fd, bytes, length);
+        if (put < 0 && errno != EINTR && errno != EAGAIN)
+            return false;
+        if (put < 0) {
+            wait_for(fd, POLLOUT);
+            continue;
+        }
+        bytes += put;
+        length -= (size_t)put;
+    }
+    return true;
+}
+
+bool file_make_folder(const char *path, struct error *err)
+{
+    if (mkdir(path, 0700) == 0 || errno == EEXIST)
+        return true;
+    const char *slash = strrchr(path, '/');
+    if (errno == ENOENT && slash && slash != path) {
+        AUTO_FREE char *parent = xstrndup(path, (size_t)(slash - path));
+        if (!file_make_folder(parent, err))
+            return false;
+        if (mkdir(path, 0700) == 0 || errno == EEXIST)
+            return true;
+    }
+    return fail(err, "cannot create %s: %s", path, strerror(errno));
+}
+
+void file_for_loop(int fd)
+{
+    fcntl(fd, F_SETFD, FD_CLOEXEC);
+    fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
+}
+
+bool file_pipe(int ends[2], struct error *err)
+{
+    if (pipe(ends) != 0)
+        return fail(err, "cannot make a pipe: %s", strerror(errno));
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    return true;
+}

@@ -1,0 +1,18 @@
+/* Reading files and making private folders. */
+#pragma once
+
+#include "core/base/buf.h"
+#include "core/base/error.h"
+
+/* Appends a descriptor's bytes to its end. Refuses, without reading on, past `limit` bytes. */
+bool file_read_fd(int fd, size_t limit, struct buf *out, struct error *err);
+/* The same for a path. The message does not repeat the path. */
+bool file_read(const char *path, size_t limit, struct buf *out, struct error *err);
+/* Writes everything, waiting if it must. Leaves errno set on failure. */
+bool file_write_fd(int fd, const char *bytes, size_t length);
+/* Creates a folder and its parents with mode 0700. */
+bool file_make_folder(const char *path, struct error *err);
+/* Makes a descriptor non-blocking and closed on exec. */
+void file_for_loop(int fd);
+/* A pipe whose ends are both closed on exec. */
+bool file_pipe(int ends[2], struct error *err);

@@ -1,0 +1,377 @@
+#include "core/base/json.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+
+#include "core/base/text.h"
+
+/* Starts a string that stands in for a long number. The byte never occurs in UTF-8. */
+#define NUMBER_MARK '\xff'
+/* Any literal this short survives a trip through a double. */
+enum { EXACT_DIGITS = 15 };
+
+__attribute__((constructor)) static void abort_when_memory_runs_out(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = xmalloc, .free_fn = free});
+}
+
+static bool needs_digits(const char *digits, size_t length)
+{
+    return length > EXACT_DIGITS || memchr(digits, 'e', length) || memchr(digits, 'E', length);
+}
+
+static const char *skip_digits(const char *at)
+{
+    return isdigit((unsigned char)*at) ? at + strspn(at, "0123456789") : NULL;
+}
+
+/* The end of the JSON number at `at`, or NULL if there is none. */
+static const char *number_end(const char *at)
+{
+    at += *at == '-';
+    at = *at == '0' ? at + 1 : skip_digits(at);
+    if (at && *at == '.')
+        at = skip_digits(at + 1);
+    if (at && (*at == 'e' || *at == 'E'))
+        at = skip_digits(at + 1 + (at[1] == '+' || at[1] == '-'));
+    return at;
+}
+
+/* The code unit of a \uXXXX escape, or -1. */
+static long escaped_unit(const char *at)
+{
+    char hex[5] = {0};
+    if (at[0] != '\\' || at[1] != 'u')
+        return -1;
+    for (int i = 0; i < 4; i++) {
+        if (!isxdigit((unsigned char)at[2 + i]))
+            return -1;
+        hex[i] = at[2 + i];
+    }
+    return strtol(hex, NULL, 16);
+}
+
+/* Copies the string that starts at the quote `at`, and returns what follows it. */
+static const char *protect_string(struct buf *out, const char *at)
+{
+    const char *copied = at++;
+    while (*(at += strcspn(at, "\"\\")) == '\\' && at[1]) {
+        long unit = escaped_unit(at);
+        if (unit >> 10 == 0x36 && escaped_unit(at + 6) >> 10 == 0x37) {
+            at += 12;
+        } else if (unit == 0 || unit >> 11 == 0x1b) {
+            buf_add(out, copied, (size_t)(at - copied));
+            buf_put(out, unit ? "\\ufffd" : TEXT_NUL);
+            copied = at += 6;
+        } else {
+            at += 2;
+        }
+    }
+    at += *at != '\0';
+    buf_add(out, copied, (size_t)(at - copied));
+    return at;
+}
+
+/* Rewrites what cJSON would damage. Returns whether it marked any number. */
+static bool protect(struct buf *out, const char *at)
+{
+    bool marked = false;
+    while (*at) {
+        size_t length = strcspn(at, "\"-0123456789");
+        if (!length && *at == '"') {
+            at = protect_string(out, at);
+            continue;
+        }
+        const char *end = length ? NULL : number_end(at);
+        length = end ? (size_t)(end - at) : MAX(length, 1);
+        if (end && needs_digits(at, length) && end[strspn(end, " \t\r\n")] != ':') {
+            buf_format(out, "\"%c%.*s\"", NUMBER_MARK, (int)length, at);
+            marked = true;
+        } else {
+            buf_add(out, at, length);
+        }
+        at += length;
+    }
+    return marked;
+}
+
+static void restore_numbers(cJSON *json)
+{
+    if (cJSON_IsString(json) && json->valuestring[0] == NUMBER_MARK) {
+        memmove(json->valuestring, json->valuestring + 1, strlen(json->valuestring));
+        json->type = cJSON_Raw;
+        json->valuedouble = strtod(json->valuestring, NULL);
+    }
+    JSON_EACH (item, json)
+        restore_numbers(item);
+}
+
+cJSON *json_parse_bytes(const char *bytes, size_t length, struct error *err)
+{
+    AUTO_BUF struct buf text = {0};
+    AUTO_BUF struct buf safe = {0};
+    text_adopt(&text, bytes, length);
+    bool marked = protect(&safe, buf_text(&text));
+    const char *stop = NULL;
+    cJSON *json = cJSON_ParseWithLengthOpts(buf_text(&safe), safe.length + 1, &stop, true);
+    if (json && marked)
+        restore_numbers(json);
+    if (json)
+        return json;
+
+    while (stop && stop > buf_text(&safe) && ((unsigned char)*stop & 0xc0) == 0x80)
+        stop--;
+    if (!stop || !*stop) {
+        error_set(err, "not valid JSON: it ends too soon");
+        return NULL;
+    }
+    buf_cut(&text, 0);
+    text_adopt(&text, stop, text_fit(stop, 24));
+    error_set(err, "not valid JSON near `%s`", buf_text(&text));
+    return NULL;
+}
+
+/* Appends text with each TEXT_NUL as its JSON escape. */
+static void escape_nuls(struct buf *out, const char *text)
+{
+    for (const char *nul; (nul = strstr(text, TEXT_NUL)); text = nul + 2) {
+        buf_add(out, text, (size_t)(nul - text));
+        buf_put(out, "\\u0000");
+    }
+    buf_put(out, text);
+}
+
+cJSON *json_parse(const char *text, struct error *err)
+{
+    if (!strstr(text, TEXT_NUL))
+        return json_parse_bytes(text, strlen(text), err);
+    AUTO_BUF struct buf escaped = {0};
+    escape_nuls(&escaped, text);
+    return json_parse_bytes(escaped.data, escaped.length, err);
+}
+
+cJSON *json_literal(const char *digits, size_t length)
+{
+    AUTO_FREE char *literal = xstrndup(digits, length);
+    double value = strtod(literal, NULL);
+    cJSON *json =
+        needs_digits(digits, length) ? cJSON_CreateRaw(literal) : cJSON_CreateNumber(value);
+    json->valuedouble = value;
+    return json;
+}
+
+char *json_print(const cJSON *json)
+{
+    char *text = json ? cJSON_PrintUnformatted(json) : xstrdup("null");
+    if (!text)
+        die("JSON too large to print");
+    if (!strstr(text, TEXT_NUL))
+        return text;
+    struct buf out = {0};
+    escape_nuls(&out, text);
+    free(text);
+    return buf_take(&out);
+}
+
+static void indent(struct buf *out, const cJSON *json, int depth)
+{
+    if (!json_first(json)) {
+        AUTO_FREE char *scalar = json_print(json);
+        buf_put(out, scalar);
+        return;
+    }
+    bool object = cJSON_IsObject(json);
+    buf_char(out, object ? '{' : '[');
+    JSON_EACH (item, json) {
+        buf_format(out, "\n%*s", 2 * depth + 2, "");
+        if (object) {
+            indent(out, &(cJSON){.type = cJSON_String, .valuestring = item->string}, 0);
+            buf_put(out, ": ");
+        }
+        indent(out, item, depth + 1);
+        buf_put(out, item->next ? "," : "");
+    }
+    buf_format(out, "\n%*s%c", 2 * depth, "", object ? '}' : ']');
+}
+
+char *json_pretty(const cJSON *json)
+{
+    struct buf out = {0};
+    indent(&out, json, 0);
+    return buf_take(&out);
+}
+
+cJSON *json_get(const cJSON *object, const char *key)
+{
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+}
+
+const char *json_text(const cJSON *object, const char *key)
+{
+    return cJSON_GetStringValue(json_get(object, key));
+}
+
+const char *json_text_or(const cJSON *object, const char *key, const char *fallback)
+{
+    const char *text = json_text(object, key);
+    return text ? text : fallback;
+}
+
+bool json_is_number(const cJSON *json)
+{
+    return cJSON_IsNumber(json) || cJSON_IsRaw(json);
+}
+
+double json_number(const cJSON *object, const char *key, double fallback)
+{
+    const cJSON *item = json_get(object, key);
+    return json_is_number(item) ? item->valuedouble : fallback;
+}
+
+long json_long(const cJSON *object, const char *key, long fallback)
+{
+    const double limit = (double)(LONG_MAX >> 10);
+    double number = json_number(object, key, NAN);
+    return isnan(number) ? fallback : (long)CLAMP(number, -limit, limit);
+}
+
+bool json_true(const cJSON *object, const char *key)
+{
+    return cJSON_IsTrue(json_get(object, key));
+}
+
+size_t json_count(const cJSON *parent)
+{
+    return (size_t)cJSON_GetArraySize(parent);
+}
+
+cJSON *json_find(const cJSON *array, const char *text)
+{
+    JSON_EACH (item, array)
+        if (text && text_same(cJSON_GetStringValue(item), text))
+            return item;
+    return NULL;
+}
+
+cJSON *json_find_by(const cJSON *array, const char *key, const char *text)
+{
+    JSON_EACH (item, array)
+        if (text && text_same(json_text(item, key), text))
+            return item;
+    return NULL;
+}
+
+/* cJSON_Compare visits each object twice, which is exponential in the depth. */
+bool json_equal(const cJSON *a, const cJSON *b)
+{
+    if (a == b || !a || !b)
+        return a == b;
+    if (json_is_number(a) && json_is_number(b) && !(cJSON_IsRaw(a) && cJSON_IsRaw(b)))
+        return a->valuedouble == b->valuedouble;
+    if ((a->type & 0xff) != (b->type & 0xff) || !text_same(a->valuestring, b->valuestring))
+        return false;
+    const cJSON *x = a->child, *y = b->child;
+    for (; x && y; x = x->next, y = y->next) {
+        bool aligned = cJSON_IsArray(a) || text_same(x->string, y->string);
+        if (!json_equal(x, aligned ? y : json_get(b, x->string)))
+            return false;
+    }
+    return !x && !y;
+}
+
+void json_join(struct buf *out, const cJSON *array, const char *separator)
+{
+    JSON_EACH (item, array)
+        if (cJSON_IsString(item))
+            buf_format(out, "%s%s", item->valuestring, item->next ? separator : "");
+}
+
+cJSON *json_object(void)
+{
+    return cJSON_CreateObject();
+}
+
+cJSON *json_array(void)
+{
+    return cJSON_CreateArray();
+}
+
+cJSON *json_string(const char *text)
+{
+    return cJSON_CreateString(text);
+}
+
+cJSON *json_copy(const cJSON *json)
+{
+    return cJSON_Duplicate(json, true);
+}
+
+cJSON *json_set(cJSON *object, const char *key, cJSON *value)
+{
+    cJSON *old = json_get(object, key);
+    if (!value) {
+        json_remove(object, old);
+    } else if (old) {
+        xreplace(&value->string, key);
+        cJSON_ReplaceItemViaPointer(object, old, value);
+    } else {
+        cJSON_AddItemToObject(object, key, value);
+    }
+    return value;
+}
+
+void json_set_text(cJSON *object, const char *key, const char *text)
+{
+    json_set(object, key, text ? json_string(text) : NULL);
+}
+
+void json_set_number(cJSON *object, const char *key, double number)
+{
+    json_set(object, key, cJSON_CreateNumber(number));
+}
+
+void json_set_bool(cJSON *object, const char *key, bool value)
+{
+    json_set(object, key, cJSON_CreateBool(value));
+}
+
+cJSON *json_push(cJSON *array, cJSON *value)
+{
+    cJSON_AddItemToArray(array, value);
+    return value;
+}
+
+/* Linked by hand: in some releases cJSON_InsertItemInArray refuses every index but the first. */
+void json_insert(cJSON *array, size_t index, cJSON *value)
+{
+    cJSON *after = array->child;
+    for (; after && index; index--)
+        after = after->next;
+    if (!after) {
+        json_push(array, value);
+        return;
+    }
+    value->next = after;
+    value->prev = after->prev;
+    after->prev = value;
+    *(after == array->child ? &array->child : &value->prev->next) = value;
+}
+
+void json_remove(cJSON *parent, cJSON *item)
+{
+    if (item)
+        cJSON_Delete(cJSON_DetachItemViaPointer(parent, item));
+}
+
+cJSON *json_array_at(cJSON *object, const char *key)
+{
+    cJSON *array = json_get(object, key);
+    return cJSON_IsArray(array) ? array : json_set(object, key, json_array());
+}
+
+cJSON *json_object_at(cJSON *object, const char *key)
+{
+    cJSON *member = json_get(object, key);
+    return cJSON_IsObject(member) ? member : json_set(object, key, json_object());
+}

@@ -1,0 +1,169 @@
+#include "core/base/text.h"
+
+#include <ctype.h>
+#include <utf8proc.h>
+
+enum { REPLACEMENT = 0xfffd, LONGEST_WORD = 64 };
+
+bool text_same(const char *a, const char *b)
+{
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+bool text_starts(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_blank(const char *text)
+{
+    return !text || !text[strspn(text, " \t\r\n")];
+}
+
+char *text_trimmed(const char *text)
+{
+    text += strspn(text, " \t\r\n");
+    size_t length = strlen(text);
+    while (length && strchr(" \t\r\n", text[length - 1]))
+        length--;
+    return xstrndup(text, length);
+}
+
+char *text_folded(const char *text)
+{
+    char *folded = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)text);
+    return folded ? folded : xstrdup(text);
+}
+
+static utf8proc_ssize_t next(const char *text, size_t length, int32_t *codepoint)
+{
+    return utf8proc_iterate((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length, codepoint);
+}
+
+size_t text_decode(const char *text, size_t length, int32_t *codepoint)
+{
+    if ((unsigned char)*text < 0x80) {
+        *codepoint = (unsigned char)*text;
+        return 1;
+    }
+    utf8proc_ssize_t size = next(text, length, codepoint);
+    if (size > 0)
+        return (size_t)size;
+    bool nul = length >= 2 && memcmp(text, TEXT_NUL, 2) == 0;
+    *codepoint = nul ? 0 : REPLACEMENT;
+    return nul ? 2 : 1;
+}
+
+size_t text_valid(const char *bytes, size_t length)
+{
+    size_t at = 0;
+    while (at < length) {
+        int32_t codepoint;
+        utf8proc_ssize_t size =
+            (unsigned char)bytes[at] < 0x80 ? 1 : next(bytes + at, length - at, &codepoint);
+        if (size <= 0)
+            break;
+        at += (size_t)size;
+    }
+    return at;
+}
+
+void text_adopt(struct buf *out, const char *bytes, size_t length)
+{
+    for (size_t at = 0; at < length; at++) {
+        size_t good = text_valid(bytes + at, strnlen(bytes + at, MIN(length - at, 4096)));
+        buf_add(out, bytes + at, good);
+        if (good)
+            at += good - 1;
+        else
+            buf_put(out, bytes[at] ? "\xef\xbf\xbd" : TEXT_NUL);
+    }
+}
+
+size_t text_fit(const char *text, size_t limit)
+{
+    size_t length = strnlen(text, limit);
+    while (length && ((unsigned char)text[length] & 0xc0) == 0x80)
+        length--;
+    return length;
+}
+
+size_t text_characters(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text++)
+        count += ((unsigned char)*text & 0xc0) != 0x80;
+    return count;
+}
+
+int32_t text_visible(int32_t c)
+{
+    if (c < 0x20)
+        return 0x2400 + c; /* the Control Pictures block */
+    if (c == 0x7f)
+        return 0x2421;
+    bool reorders = (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    return (c >= 0x80 && c < 0xa0) || reorders ? REPLACEMENT : c;
+}
+
+void text_harmless(struct buf *out, const char *text, size_t length)
+{
+    for (size_t at = 0; at < length;) {
+        int32_t c;
+        at += text_decode(text + at, length - at, &c);
+        if (c == '\r' && at < length && text[at] == '\n')
+            continue;
+        utf8proc_uint8_t bytes[4];
+        c = c == '\n' || c == '\t' ? c : text_visible(c);
+        buf_add(out, (const char *)bytes, (size_t)utf8proc_encode_char(c, bytes));
+    }
+}
+
+/* Edit distance without regard to case; swapping two neighbours counts as one edit. */
+static size_t distance(const char *a, size_t n, const char *b, size_t m)
+{
+    unsigned char d[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    for (size_t i = 0; i <= n; i++) {
+        for (size_t j = 0; j <= m; j++) {
+            int cost = (int)(i + j);
+            if (i && j) {
+                int differs = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+                cost = MIN(MIN(d[i - 1][j], d[i][j - 1]) + 1, d[i - 1][j - 1] + differs);
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                cost = MIN(cost, d[i - 2][j - 2] + 1);
+            d[i][j] = (unsigned char)cost;
+        }
+    }
+    return d[n][m];
+}
+
+void text_consider(struct nearest *nearest, const char *candidate)
+{
+    size_t n = strlen(nearest->word), m = strlen(candidate);
+    if (n > LONGEST_WORD || m > LONGEST_WORD)
+        return;
+    size_t edits = distance(nearest->word, n, candidate, m);
+    if (edits <= MAX(1, MAX(n, m) / 3) && (!nearest->best || edits < nearest->distance)) {
+        nearest->best = candidate;
+        nearest->distance = edits;
+    }
+}
+
+long text_tokens(const char *text, size_t length)
+{
+    size_t quarters = 0;
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)text[i];
+        quarters += byte < 0x80 ? 1 : byte >= 0xe0 ? 4 : byte >= 0xc0 ? 2 : 0;
+    }
+    return (long)((quarters + 3) / 4);
+}
+
+uint64_t text_hash(const char *text, size_t length)
+{
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ (unsigned char)text[i]) * 0x100000001b3U;
+    return hash;
+}

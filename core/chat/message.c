@@ -1,0 +1,123 @@
+#include "core/chat/message.h"
+
+#include "core/base/text.h"
+
+static const char *const role_names[] = {"user", "assistant", "tool", NULL};
+static const char *const kind_names[] = {"text", "reasoning", "call", "result", NULL};
+static const char *const status_names[] = {"complete", "streaming", "incomplete", NULL};
+
+struct message *message_new(enum role role)
+{
+    struct message *message = xcalloc(1, sizeof *message);
+    message->role = role;
+    return message;
+}
+
+void message_free(struct message *message)
+{
+    if (!message)
+        return;
+    VEC_EACH (part, message->parts) {
+        buf_free(&part->text);
+        free(part->call_id);
+        free(part->tool);
+        cJSON_Delete(part->opaque);
+    }
+    VEC_FREE(message->parts);
+    free(message->provider);
+    free(message->model);
+    free(message->author);
+    free(message->problem);
+    free(message);
+}
+
+struct part *message_add(struct message *message, enum part_kind kind)
+{
+    VEC_PUSH(message->parts, (struct part){.kind = kind});
+    return &VEC_LAST(message->parts);
+}
+
+void message_append(struct message *message, enum part_kind kind, const char *text, size_t length)
+{
+    if (!message->parts.count || VEC_LAST(message->parts).kind != kind)
+        message_add(message, kind);
+    buf_add(&VEC_LAST(message->parts).text, text, length);
+}
+
+char *message_text(const struct message *message)
+{
+    struct buf text = {0};
+    VEC_EACH (part, message->parts)
+        if (part->kind == PART_TEXT)
+            buf_add(&text, part->text.data, part->text.length);
+    return buf_take(&text);
+}
+
+bool message_has(const struct message *message, enum part_kind kind)
+{
+    VEC_EACH (part, message->parts)
+        if (part->kind == kind)
+            return true;
+    return false;
+}
+
+cJSON *message_to_json(const struct message *message)
+{
+    cJSON *json = json_object();
+    json_set_text(json, "role", role_names[message->role]);
+    json_set_text(json, "status", status_names[message->status]);
+    json_set_text(json, "problem", message->problem);
+    if (message->role == ROLE_ASSISTANT) {
+        json_set_text(json, "author", message->author);
+        json_set_number(json, "revision", (double)message->revision);
+        json_set_text(json, "provider", message->provider);
+        json_set_text(json, "model", message->model);
+        cJSON *usage = json_object_at(json, "usage");
+        json_set_number(usage, "input", (double)message->usage.input);
+        json_set_number(usage, "output", (double)message->usage.output);
+        json_set_number(usage, "cached", (double)message->usage.cached);
+    }
+    cJSON *parts = json_array_at(json, "parts");
+    VEC_EACH (part, message->parts) {
+        cJSON *item = json_push(parts, json_object());
+        json_set_text(item, "kind", kind_names[part->kind]);
+        json_set_text(item, "text", buf_text(&part->text));
+        json_set_text(item, "call_id", part->call_id);
+        json_set_text(item, "tool", part->tool);
+        json_set(item, "opaque", json_copy(part->opaque));
+        if (part->refused)
+            json_set_bool(item, "refused", true);
+    }
+    return json;
+}
+
+static unsigned position(const char *const *names, const char *name)
+{
+    for (unsigned i = 0; names[i]; i++)
+        if (text_same(names[i], name))
+            return i;
+    return 0;
+}
+
+struct message *message_from_json(const cJSON *json)
+{
+    struct message *message = message_new(position(role_names, json_text(json, "role")));
+    message->status = position(status_names, json_text(json, "status"));
+    message->revision = json_long(json, "revision", 0);
+    xreplace(&message->problem, json_text(json, "problem"));
+    xreplace(&message->author, json_text(json, "author"));
+    xreplace(&message->provider, json_text(json, "provider"));
+    xreplace(&message->model, json_text(json, "model"));
+    const cJSON *usage = json_get(json, "usage");
+    message->usage = (struct usage){json_long(usage, "input", 0), json_long(usage, "output", 0),
+                                    json_long(usage, "cached", 0)};
+    JSON_EACH (item, json_get(json, "parts")) {
+        struct part *part = message_add(message, position(kind_names, json_text(item, "kind")));
+        buf_put(&part->text, json_text_or(item, "text", ""));
+        xreplace(&part->call_id, json_text(item, "call_id"));
+        xreplace(&part->tool, json_text(item, "tool"));
+        part->refused = json_true(item, "refused");
+        part->opaque = json_copy(json_get(item, "opaque"));
+    }
+    return message;
+}

@@ -1,0 +1,61 @@
+/* One message model for every provider: a role and a list of typed parts. */
+#pragma once
+
+#include <stdint.h>
+
+#include "core/base/json.h"
+
+enum role { ROLE_USER, ROLE_ASSISTANT, ROLE_TOOL };
+
+enum part_kind {
+    PART_TEXT,
+    PART_REASONING,
+    PART_CALL,   /* in an assistant message; `text` is the arguments, as JSON */
+    PART_RESULT, /* in the tool message after it; `text` is the answer */
+};
+
+struct part {
+    enum part_kind kind;
+    struct buf text;
+    char *call_id, *tool; /* of a call or a result */
+    bool refused;         /* a result that starts with "Not done:" */
+    cJSON *opaque;        /* what the provider that made this part wants sent back */
+};
+
+enum message_status {
+    MESSAGE_COMPLETE,
+    MESSAGE_STREAMING,
+    MESSAGE_INCOMPLETE, /* cut off, cancelled or failed: its calls never run and are not resent */
+};
+
+struct usage {
+    long input, output; /* all tokens, with cached and reasoning ones; 0 when not reported */
+    long cached;
+};
+
+struct message {
+    int64_t id, parent_id; /* in the store; 0 for none */
+    enum role role;
+    enum message_status status;
+    VEC(struct part) parts;
+    struct usage usage;
+    char *provider, *model; /* that made an assistant message */
+    char *author;           /* the persona's name */
+    long revision;          /* the persona's; 0 for a draft */
+    char *problem;          /* why it is incomplete */
+};
+
+struct message *message_new(enum role role) ALLOCATES;
+void message_free(struct message *message);
+
+/* Adds an empty part. The pointer lasts until the next part is added. */
+struct part *message_add(struct message *message, enum part_kind kind);
+/* Extends the last part if it is of this kind, and otherwise adds one. */
+void message_append(struct message *message, enum part_kind kind, const char *text, size_t length);
+/* The text parts, joined. */
+char *message_text(const struct message *message) ALLOCATES;
+bool message_has(const struct message *message, enum part_kind kind);
+
+/* Everything but the ids, as it is stored. */
+cJSON *message_to_json(const struct message *message) ALLOCATES;
+struct message *message_from_json(const cJSON *json) ALLOCATES;

@@ -1,0 +1,25 @@
+/* YAML to and from JSON trees. */
+#pragma once
+
+#include "core/base/json.h"
+
+/* The largest file that is read, and the deepest nesting in it. */
+enum { YAML_LIMIT = 16 << 20, YAML_DEPTH = 64 };
+
+/*
+ * Returns an array with a tree for each document that is not empty. Every scalar is a string
+ * until yaml_type. Aliases and duplicate keys are refused. Messages start with "LINE: ".
+ */
+cJSON *yaml_read(const char *bytes, size_t length, struct error *err);
+
+/*
+ * Types a tree's unquoted scalars as `schema` expects, so that `no` and `1.10` stay text where
+ * text is wanted. Where the schema is NULL or silent, YAML's core rules apply.
+ */
+void yaml_type(cJSON *tree, const cJSON *schema);
+
+/* The line, from 1, of a node that yaml_read made; for a member, the line of its key. */
+int yaml_line(const cJSON *node);
+
+/* Appends one document that reads back as the same tree. */
+void yaml_write(struct buf *out, const cJSON *tree);

@@ -1,0 +1,10 @@
+/* The one way to do work that takes longer than a frame. */
+#pragma once
+
+#include "core/loop/loop.h"
+
+/*
+ * Runs `work` on another thread, then `done` from the loop. `work` may touch only its context:
+ * the store, the documents and the screen belong to the loop.
+ */
+void worker_run(loop_fn *work, loop_fn *done, void *context);

@@ -1,0 +1,43 @@
+/* A provider as a request needs it: a kind, an address and the name of a key. */
+#pragma once
+
+#include "core/base/json.h"
+
+struct dialect;
+
+/* One row for each value of a provider document's `kind`. */
+struct provider_kind {
+    const char *name;
+    const struct dialect *dialect;
+    const char *base_url; /* the default; NULL when the document must give one */
+    const char *key_env;  /* used only at the default address; NULL when no key is needed */
+};
+
+/* Ended by an empty row. */
+extern const struct provider_kind provider_kinds[];
+
+struct endpoint {
+    char *name;
+    const struct provider_kind *kind;
+    char *base_url;
+    char *key_env;      /* NULL for none */
+    cJSON *key_command; /* an argument vector that prints the key; NULL for none */
+    char *model;        /* NULL until the server's list supplies one */
+};
+
+/* What the provider schema cannot say, such as a compatible server needing an address. */
+bool endpoint_check(const cJSON *provider, struct error *err);
+/* From a provider document that passed its checks. */
+struct endpoint *endpoint_from_document(const cJSON *provider) ALLOCATES;
+/* The first provider that the conventional variables describe, or NULL. Makes no request. */
+struct endpoint *endpoint_from_environment(void);
+struct endpoint *endpoint_copy(const struct endpoint *endpoint) ALLOCATES;
+void endpoint_free(struct endpoint *endpoint);
+
+/* False, naming the variable, when the key it needs is not set. Makes no request. */
+bool endpoint_has_key(const struct endpoint *endpoint, struct error *err);
+/*
+ * Why the sampling field ("temperature", "top_p" or "max_tokens") is not sent to this model, or
+ * NULL when it is. `model` may be NULL.
+ */
+const char *endpoint_ignores(const struct endpoint *endpoint, const char *model, const char *field);

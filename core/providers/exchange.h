@@ -1,0 +1,40 @@
+/* One request to a model and its streamed reply, whatever the dialect. */
+#pragma once
+
+#include "core/chat/message.h"
+#include "core/providers/endpoint.h"
+
+struct request {
+    const char *model;
+    const char *system;    /* may be empty */
+    const cJSON *tools;    /* [{name, description, parameters}], with names valid on any wire */
+    const cJSON *sampling; /* an object that may have temperature, top_p and max_tokens */
+    struct message *const *messages; /* oldest first, as stored: unanswered calls and all */
+    size_t message_count;
+};
+
+/* Callbacks come from the loop, never from inside exchange_start. */
+struct exchange_events {
+    /* The reply grew. The callback may cancel the exchange. */
+    void (*grew)(void *context);
+    /*
+     * The last callback; the exchange is already gone. `failure` is NULL when the reply reached
+     * its proper end, and then every call part has a unique id, a tool name and arguments.
+     */
+    void (*ended)(void *context, const struct error *failure);
+};
+
+struct exchange;
+
+/* The body that exchange_start sends. */
+cJSON *exchange_body(const struct endpoint *endpoint, const struct request *request) ALLOCATES;
+
+/*
+ * Streams parts and usage into `reply`, which must outlive the exchange. Parts are only added or
+ * extended. The endpoint and the request are needed only during this call.
+ */
+struct exchange *exchange_start(const struct endpoint *endpoint, const struct request *request,
+                                struct message *reply, const struct exchange_events *events,
+                                void *context);
+/* Ends it without a further callback. */
+void exchange_cancel(struct exchange *exchange);

@@ -1,0 +1,14 @@
+/* Keys that this process knows about, so that their values never leave it by accident. */
+#pragma once
+
+#include "core/base/buf.h"
+
+/* Marks a variable as holding a key. The conventional provider variables always count. */
+void secrets_name(const char *variable);
+/* Remembers a key that came from a command. */
+void secrets_value(const char *value);
+
+/* Replaces each known key in `text` with "[key]". */
+void secrets_scrub(struct buf *text);
+/* The environment without the marked variables. Free the array, not its strings. */
+char **secrets_clean_environment(void) ALLOCATES;
