@@ -1,0 +1,73 @@
+#include "tests/support/check.h"
+
+#include <errno.h>
+
+#include "core/loop/loop.h"
+
+/* Criterion shows nothing of a message that is not UTF-8, and little is learnt past this size. */
+enum { LONGEST_MESSAGE = 32 << 10 };
+
+static const char *caller_file = "a helper";
+static int caller_line;
+
+void check_line(const char *file, int line)
+{
+    caller_file = file;
+    caller_line = line;
+}
+
+void check_fail(const char *format, ...)
+{
+    /* Static, since the failure jumps past any clean-up and would add a leak report. */
+    static struct buf message, shown;
+    va_list args;
+    va_start(args, format);
+    buf_vformat(&message, format, args);
+    va_end(args);
+    text_harmless(&shown, message.data, text_fit(message.data, LONGEST_MESSAGE));
+    cr_assert_fail("%s:%d: %s", caller_file, caller_line, buf_text(&shown));
+    abort();
+}
+
+void check_system(bool worked, const char *what)
+{
+    if (!worked)
+        check_fail("%s: %s", what, strerror(errno));
+}
+
+bool check_patient(int64_t *since)
+{
+    if (!*since)
+        *since = loop_now();
+    poll(NULL, 0, 2);
+    return loop_now() - *since < PATIENCE_MS;
+}
+
+/* The parentheses round a helper's name keep its macro from expanding. */
+void(expect_same)(const char *text, const char *wanted)
+{
+    if (!text_same(text, wanted))
+        check_fail("expected\n%s\nbut got\n%s", wanted, text ? text : "NULL");
+}
+
+void(expect_contains)(const char *text, const char *part)
+{
+    if (!text || !strstr(text, part))
+        check_fail("expected \"%s\" in\n%s", part, text ? text : "NULL");
+}
+
+void(expect_lacks)(const char *text, const char *part)
+{
+    if (!text || strstr(text, part))
+        check_fail("expected no \"%s\" in\n%s", part, text ? text : "NULL");
+}
+
+void(expect_json)(const cJSON *json, const char *wanted)
+{
+    struct error err;
+    AUTO_JSON cJSON *tree = json_parse(wanted, &err);
+    if (!tree)
+        check_fail("the expected value is %s", err.text);
+    if (!json_equal(json, tree))
+        check_fail("expected\n%s\nbut got\n%s", wanted, json ? json_print(json) : "NULL");
+}
