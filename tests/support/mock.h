@@ -12,7 +12,7 @@
 struct mock;
 
 struct mock *mock_start(void) ALLOCATES;
-void mock_stop(struct mock **mock);
+void mock_stop(struct mock **slot);
 #define AUTO_MOCK __attribute__((cleanup(mock_stop)))
 
 /* "http://127.0.0.1:PORT", and the same with "/v1". */
