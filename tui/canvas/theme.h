@@ -1,0 +1,56 @@
+/* Code names a role, and the theme says how it looks. */
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/json.h"
+
+/* One role, with any of the attributes: STYLE_MUTED | STYLE_ITALIC. */
+enum style {
+    STYLE_TEXT,
+    STYLE_STRONG,
+    STYLE_MUTED,
+    STYLE_ACCENT,
+    STYLE_BRAND,
+    STYLE_HEADING,
+    STYLE_FRAME,
+    STYLE_FOCUS,
+    STYLE_SELECTED,
+    STYLE_KEY,
+    STYLE_MATCH,
+    STYLE_OK,
+    STYLE_WARNING,
+    STYLE_DANGER,
+    STYLE_DRAFT,
+    STYLE_AGENT, /* what an agent just changed */
+    STYLE_ADDED,
+    STYLE_REMOVED,
+    STYLE_USER,
+    STYLE_ASSISTANT,
+    STYLE_MUST,
+    STYLE_NEVER,
+    STYLE_PREFER,
+    STYLE_CONTEXT,
+    STYLE_CODE,
+    STYLE_LINK,
+    STYLE_ROLES,
+
+    STYLE_ROLE_MASK = 0xff,
+    STYLE_BOLD = 1 << 8,
+    STYLE_DIM = 1 << 9,
+    STYLE_ITALIC = 1 << 10,
+    STYLE_UNDERLINE = 1 << 11,
+    STYLE_REVERSE = 1 << 12,
+};
+
+struct look {
+    short foreground, background; /* palette indexes, or -1 for the terminal's own */
+    unsigned attributes;          /* STYLE_BOLD and the like */
+};
+
+struct theme {
+    struct look colour[STYLE_ROLES];
+    struct look mono[STYLE_ROLES]; /* for NO_COLOR and terminals without colour */
+};
+
+/* Reads a document shaped like themes/default.yaml. Roles that it leaves out are plain. */
+bool theme_read(const cJSON *document, struct theme *out, struct error *err);

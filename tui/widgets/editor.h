@@ -1,0 +1,73 @@
+/* The one text editor, for every field. A key costs what is in view, not what is in the text. */
+#pragma once
+
+#include "tui/canvas/frame.h"
+#include "tui/input/key.h"
+
+enum { EDITOR_LIMIT = 16 << 20 };
+
+enum editor_mode {
+    EDITOR_LINE,     /* no line ends; scrolls sideways in one row, and wraps in more */
+    EDITOR_MESSAGE,  /* Ctrl+J, Alt+Enter and Shift+Enter end a line; Enter is left to the owner */
+    EDITOR_DOCUMENT, /* Enter ends a line too */
+};
+
+struct editor_range {
+    size_t start, end;
+};
+
+/* One change: at `at`, `removed` gave way to `added`. */
+struct editor_step {
+    size_t at, cursor;
+    struct buf removed, added;
+};
+
+/* All zeros is an empty one-line editor. Set the first two members; read the next three. */
+struct editor {
+    enum editor_mode mode;
+    const char *placeholder; /* borrowed; shown while there is no text */
+
+    struct buf text;
+    size_t cursor;
+    unsigned long changes; /* goes up whenever the text changes */
+
+    VEC(struct editor_step) steps;
+    size_t steps_done;
+    int last_action, goal_column;
+    struct buf killed;
+    VEC(struct editor_range) highlights;
+    VEC(size_t) rows; /* where each starts, as far as anything has looked */
+    int width, height;
+    size_t top, left;
+};
+
+void editor_free(struct editor *editor);
+
+/* Valid until the next change. */
+static inline const char *editor_text(const struct editor *editor)
+{
+    return buf_text(&editor->text);
+}
+
+/* Starts afresh on this text, with the cursor at its end and nothing to undo. */
+void editor_load(struct editor *editor, const char *text);
+/* Replaces the text as one step that can be undone. The cursor stays with the text around it. */
+void editor_set(struct editor *editor, const char *text);
+/* Inserts at the cursor as one step. Refuses to grow past EDITOR_LIMIT bytes. */
+bool editor_insert(struct editor *editor, const char *text);
+/* Puts the cursor at byte `at`, or at the end. */
+void editor_move(struct editor *editor, size_t at);
+
+/* False for a key that is not the editor's, and for Up, Down or a page key with nowhere to go. */
+bool editor_key(struct editor *editor, int key);
+/* For help: the keys and title of binding number `index`. False past the last. */
+bool editor_binding(size_t index, const char **keys, const char **title);
+
+/* Shows bytes in STYLE_AGENT until the text next changes. */
+void editor_highlight(struct editor *editor, size_t start, size_t end);
+void editor_clear_highlights(struct editor *editor);
+
+/* The rows that it needs, from 1 to `most`. Pass the width that it will be drawn at. */
+int editor_height(struct editor *editor, int width, int most);
+/* Keeps the cursor in view, and shows it when `focused`. The result is for a frame. */
+struct scroll editor_draw(struct editor *editor, struct canvas canvas, bool focused);

@@ -1,0 +1,17 @@
+/* Editing a text in the user's own editor: $VISUAL, else $EDITOR, else vi. */
+#pragma once
+
+#include "core/base/error.h"
+
+/* `text` is borrowed. When it is NULL, `problem` says why, and the old text stands. */
+typedef void external_fn(void *context, const char *text, const char *problem);
+
+/*
+ * Lends the terminal to the editor, on a private temporary file whose name ends in `suffix`, such
+ * as ".md". The loop keeps serving. `done` is called once, and before this returns if the editor
+ * cannot start. `environment` is the child's, ends in NULL, and is not kept.
+ */
+void external_edit(const char *text, const char *suffix, char *const *environment,
+                   external_fn *done, void *context);
+/* Ends an edit that is under way, as a failure. */
+void external_cancel(void);
