@@ -1,48 +1,165 @@
-BUILD ?= build
-CFLAGS ?= -O2 -g
+# make            build/levi                 make test       ONLY='deck/*' picks tests
+# make run        open the HUD               make sanitize   the tests under ASan and UBSan
+# make install    PREFIX and DESTDIR apply   make interop    against real model servers
+# make uninstall                             make lint       ONLY='tui/%' picks files
+# make clean                                 make format
 
-LINKED = ncursesw libcjson sqlite3 yaml-0.1 libutf8proc
+VERSION = 0.1.0
+BUILD ?= build
+PREFIX ?= /usr/local
+SHARED ?= ../shared
+CFLAGS ?= $(RELEASE)
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+# Use every core, unless `clean` has to finish first or a parent make shares out the jobs.
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
+endif
+
+# Flags
+
+RELEASE = -O2 -g -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong
+# With gcc's shared runtimes, UBSan ignores the log file in which tests look for a child's report.
+SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all \
+           $(if $(findstring clang,$(shell $(CC) --version)),,-static-libasan -static-libubsan)
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wstrict-prototypes \
            -Wmissing-prototypes -Wwrite-strings -Wno-unused-parameter \
            -Wno-missing-field-initializers -Wno-overlength-strings
-system = $(patsubst -I%,-isystem %,$(filter -I%,$(shell pkg-config --cflags $(1))))
-COMPILE := -std=c11 -D_DEFAULT_SOURCE -D_XOPEN_SOURCE=700 -iquote . $(WARNINGS) \
-           $(call system,$(LINKED) libcurl)
-LIBS := $(shell pkg-config --libs $(LINKED)) -pthread -ldl -lm
+ifeq ($(shell uname),Darwin)
+PLATFORM_COMPILE = -D_DARWIN_C_SOURCE
+PLATFORM_LINK = -Wl,-dead_strip,-dead_strip_dylibs
+else
+PLATFORM_COMPILE = -fPIE -fstack-clash-protection -ffunction-sections -fdata-sections
+PLATFORM_LINK = -pie -Wl,--as-needed,--gc-sections,-z,relro,-z,now,-z,noexecstack
+endif
 
-SOURCES := $(sort $(shell find $(wildcard cli panels tui capabilities core) -name '*.c'))
-ASSETS := $(sort $(shell find $(wildcard seeds themes) -name '*.yaml'))
-TESTS := $(sort $(shell find tests -name '*.c' 2>/dev/null))
+# pkg-config is asked on first use, which is after `packages` has installed what it describes.
+once = $(eval $(1) := $$(shell $(2)))$($(1))
+unexport HEADERS LIBRARIES TEST_HEADERS TEST_LIBRARIES COMPILE LINK
+headers = pkg-config --cflags-only-I $(1) | sed -E 's/(^| )-I/ -isystem /g'
+# libcurl is loaded on the first request, so only its headers are needed here.
+LINKED = ncursesw libcjson sqlite3 yaml-0.1 libutf8proc
+HEADERS = $(call once,HEADERS,$$(call headers,$(LINKED) libcurl))
+LIBRARIES = $(call once,LIBRARIES,pkg-config --libs $(LINKED))
+TEST_HEADERS = $(call once,TEST_HEADERS,$$(call headers,criterion vterm))
+TEST_LIBRARIES = $(call once,TEST_LIBRARIES,pkg-config --libs criterion vterm)
+
+COMPILE = -std=c11 -D_DEFAULT_SOURCE -D_XOPEN_SOURCE=700 -DLEVI_VERSION=\"$(VERSION)\" -iquote . \
+          $(WARNINGS) $(PLATFORM_COMPILE) $(HEADERS) $(CPPFLAGS) \
+          $(if $(filter tests/%,$<),$(TEST_HEADERS) -DLEVI_FOLDER=\"$(BUILD)\")
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(1) -o $@ $(filter %.o %.a,$^) $(LIBRARIES) -pthread -ldl -lm
+
+# Files
+
+find = $(sort $(shell find $(wildcard $(1)) /dev/null -name '$(2)'))
 objects = $(1:%.c=$(BUILD)/%.o)
-LIBRARY = $(call objects,$(filter-out cli/main.c,$(SOURCES))) $(BUILD)/assets.o
+LAYERS = cli panels tui capabilities core
+CODE := $(call find,$(LAYERS) scripts tests,*.[ch])
+ASSETS := $(call find,seeds themes,*.yaml)
+SCRIPTS = $(wildcard scripts/*.sh) .ci/run
+C_FILES = $(filter %.c,$(CODE))
+SOURCES = $(filter-out cli/main.c scripts/% tests/%,$(C_FILES))
+TESTS = $(filter-out tests/interop/%,$(filter tests/%,$(C_FILES)))
+INTEROP = $(filter tests/interop/%,$(C_FILES)) $(filter-out %_test.c,$(filter tests/support/%,$(TESTS)))
 EMBED = scripts/embed.c core/formats/yaml_read.c \
         $(addprefix core/base/,buf.c error.c file.c json.c mem.c text.c)
 
-$(BUILD)/levi: $(BUILD)/cli/main.o $(BUILD)/liblevi.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+# Building
 
-$(BUILD)/liblevi.a: $(LIBRARY)
-	rm -f $@ && $(AR) rcs $@ $^
+all: $(BUILD)/levi
 
-$(BUILD)/%.o: %.c
+wanted = $(if $(filter $(1),$(MAKECMDGOALS)),$(2))
+packages:
+	@CC='$(CC)' scripts/packages.sh build $(call wanted,lint format,lint) \
+	    $(call wanted,test sanitize lint interop %/run-tests,test) $(call wanted,interop,interop)
+
+# These two change only when their text does, so that a new flag or a removed file is noticed.
+record = mkdir -p $(@D) && echo $(1) >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+$(BUILD)/flags: packages
+	@$(call record,$(CC) $(COMPILE) $(CFLAGS) $(PLATFORM_LINK) $(LDFLAGS) $(LIBRARIES))
+$(BUILD)/files: packages
+	@$(call record,$(C_FILES) $(ASSETS))
+
+# A line for each step, or with V=1 the whole command.
+step = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '  $(1)';))
+
+$(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(CC) $(COMPILE) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(call step,compile $<) $(CC) $(COMPILE) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/embed: $(call objects,$(EMBED))
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(call step,link $@) $(LINK)
 
-$(BUILD)/assets.c: $(BUILD)/embed $(ASSETS)
-	$(BUILD)/embed $(ASSETS) >$@
+$(BUILD)/assets.c: $(BUILD)/embed $(BUILD)/files $(ASSETS)
+	$(call step,embed seeds and themes) $(BUILD)/embed $(ASSETS) >$@
 
-$(BUILD)/assets.o: $(BUILD)/assets.c
-	$(CC) $(COMPILE) $(CFLAGS) -c -o $@ $<
+$(BUILD)/assets.o: $(BUILD)/assets.c core/base/assets.h
+	$(call step,compile $<) $(CC) $(COMPILE) $(CFLAGS) -c -o $@ $<
+
+$(BUILD)/liblevi.a: $(call objects,$(SOURCES)) $(BUILD)/assets.o $(BUILD)/files
+	$(call step,archive $@) rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
+
+# Only this link drops what nothing refers to, which would be every one of Criterion's tests.
+$(BUILD)/levi: $(BUILD)/cli/main.o $(BUILD)/liblevi.a
+	$(call step,link $@) $(call LINK,$(PLATFORM_LINK))
+
+run: $(BUILD)/levi
+	@$(BUILD)/levi
+
+install: $(BUILD)/levi
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	install -m 755 $(BUILD)/levi '$(DESTDIR)$(PREFIX)/bin/levi'
+
+uninstall:
+	rm -f '$(DESTDIR)$(PREFIX)/bin/levi'
+
+clean:
+	rm -rf $(BUILD)
+
+# Testing
 
 $(BUILD)/run-tests: $(call objects,$(TESTS)) $(BUILD)/liblevi.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell pkg-config --libs criterion vterm)
+	$(call step,link $@) $(LINK) $(TEST_LIBRARIES)
 
-test: $(BUILD)/run-tests
-	$(BUILD)/run-tests
+$(BUILD)/run-interop: $(call objects,$(INTEROP)) $(BUILD)/liblevi.a
+	$(call step,link $@) $(LINK) $(TEST_LIBRARIES)
 
-.PHONY: test
+PICK = $(if $(ONLY),--filter '$(ONLY)')
+
+# Criterion fails a test that leaks only if the sanitizer aborts.
+test: $(BUILD)/run-tests $(if $(wildcard cli/main.c),$(BUILD)/levi)
+	@ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=print_stacktrace=1 $(BUILD)/run-tests $(PICK)
+
+sanitize: packages
+	@$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)'
+
+interop: $(BUILD)/run-interop $(BUILD)/levi
+	@scripts/interop.sh '$(SHARED)' $(BUILD)/models $(BUILD)/run-interop $(PICK)
+
+# Checking
+
+LINTED = $(filter $(or $(ONLY),%),$(CODE))
+
+lint: $(LINTED:%=$(BUILD)/lint/%.ok) | packages
+	$(call step,check includes) scripts/check-includes.sh
+	$(call step,check scripts) shellcheck $(SCRIPTS)
+
+$(BUILD)/lint/%.h.ok: %.h .clang-format | packages
+	$(call step,lint $<) clang-format --dry-run --Werror $<
+	@mkdir -p $(@D) && touch $@
+
+# gcc finds some faults only while it optimises. Without carets, clang-tidy prints only findings.
+$(BUILD)/lint/%.c.ok: %.c .clang-format .clang-tidy $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(call step,lint $<) clang-format --dry-run --Werror $< && \
+	    gcc $(COMPILE) $(RELEASE) -g0 -Werror -MMD -MP -MT $@ -MF $(@:.ok=.d) -S -o /dev/null $< && \
+	    clang $(COMPILE) -Werror -fsyntax-only $< && \
+	    clang-tidy --quiet $< -- $(COMPILE) -fno-caret-diagnostics
+	@touch $@
+
+format: packages
+	$(call step,format) clang-format -i $(LINTED)
+
+.PHONY: all packages run install uninstall clean test sanitize interop lint format
 .DELETE_ON_ERROR:
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(wildcard $(C_FILES:%.c=$(BUILD)/%.d) $(C_FILES:%=$(BUILD)/lint/%.d))
