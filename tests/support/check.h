@@ -10,6 +10,9 @@
 #define HERE(call) (check_line(__FILE__, __LINE__), call)
 void check_line(const char *file, int line);
 
+/* Strings as an array that ends in NULL. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* Fails and ends the test. Only from the test's own thread. */
 _Noreturn void check_fail(const char *format, ...) PRINTF(1, 2);
 /* Fails, with the system's reason, when a call that the test relies on did not work. */

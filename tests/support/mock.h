@@ -47,7 +47,7 @@ int mock_say(struct mock *mock, const char *text);
 int mock_say_paused(struct mock *mock, const char *first, const char *rest);
 int mock_say_dropped(struct mock *mock, const char *text);
 /* mock_call(mock, "tool", "{}", "another", "{}"): one reply. Every call gets a new id. */
-#define mock_call(mock, ...) mock_calls(mock, (const char *const[]){__VA_ARGS__, NULL})
+#define mock_call(mock, ...) mock_calls(mock, WORDS(__VA_ARGS__))
 int mock_calls(struct mock *mock, const char *const *names_and_arguments);
 
 /* Borrowed until mock_stop. */
