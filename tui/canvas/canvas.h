@@ -52,6 +52,9 @@ struct canvas canvas_take_right(struct canvas *canvas, int columns);
 /* Characters are code points, such as U'─'. Covering half of a wide one blanks the other half. */
 void canvas_put(struct canvas canvas, int x, int y, enum style style, int32_t code);
 void canvas_glyph(struct canvas canvas, int x, int y, enum style style, const struct glyph *glyph);
+/* Bytes that glyph_plain has counted. */
+void canvas_plain(struct canvas canvas, int x, int y, enum style style, const char *text,
+                  int count);
 /* The character in a cell: a space when it is blank, and 0 when it is clipped. */
 int32_t canvas_get(struct canvas canvas, int x, int y);
 /* `code` is one column wide. */

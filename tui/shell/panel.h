@@ -35,7 +35,7 @@ enum placement {
     PLACE_RIGHT,
     PLACE_LEFT,
     PLACE_CENTRE,
-    PLACE_COVER, /* the whole stage; while it has focus the dock shrinks */
+    PLACE_COVER, /* the whole stage, unless that has focus; with focus it shrinks the dock */
     /* These outlive a change of tab. */
     PLACE_DOCK,  /* full width, under the stage; one at a time */
     PLACE_ALERT, /* over everything but the dock's input; Esc only moves focus away */

@@ -18,6 +18,8 @@ struct glyph {
 
 /* The cluster that starts `text`, when drawn at `column`. `length` is not 0. */
 struct glyph glyph_at(const char *text, size_t length, int column);
+/* How many of the first `most` bytes are each a one-column cluster: the fast path for ASCII. */
+size_t glyph_plain(const char *text, size_t length, size_t most);
 /* Where the cluster that ends at `at` starts. `at` is not 0. */
 size_t glyph_before(const char *text, size_t at);
 /* The columns of one code point: 0 for a combining mark, -1 when it is unknown. */

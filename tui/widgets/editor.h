@@ -32,7 +32,7 @@ struct editor {
     unsigned long changes; /* goes up whenever the text changes */
 
     VEC(struct editor_step) steps;
-    size_t steps_done;
+    size_t steps_done, history_bytes;
     int last_action, goal_column;
     struct buf killed;
     VEC(struct editor_range) highlights;

@@ -1,0 +1,182 @@
+#include "tui/terminal/display.h"
+
+#include <curses.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "core/base/assets.h"
+#include "core/base/file.h"
+#include "tui/terminal/ascii.h"
+
+enum {
+    LARGEST_SIDE = 2000,
+    /* Changing more rows than this can tear, which is worth the 16 bytes that prevent it. */
+    SMALL_FRAME_ROWS = 4,
+};
+
+static struct grid drawn, shown;
+static struct theme theme;
+static const struct look *looks;
+static bool unicode, coloured, repairing;
+
+static bool try_locale(const char *name)
+{
+    return setlocale(LC_CTYPE, name) && text_same(nl_langinfo(CODESET), "UTF-8");
+}
+
+static short within_palette(short colour)
+{
+    return (short)(colour < COLORS ? colour : colour % 8);
+}
+
+static void apply_theme(void)
+{
+    struct error err;
+    if (!theme_read(asset_json("themes/default"), &theme, &err))
+        die("the built-in theme: %s", err.text);
+    const char *refused = getenv("NO_COLOR");
+    coloured = !(refused && *refused) && has_colors() && start_color() == OK &&
+               use_default_colors() == OK && COLOR_PAIRS > STYLE_ROLES;
+    looks = coloured ? theme.colour : theme.mono;
+    for (int role = 0; coloured && role < STYLE_ROLES; role++)
+        init_pair((short)(role + 1), within_palette(looks[role].foreground),
+                  within_palette(looks[role].background));
+}
+
+bool display_open(struct error *err)
+{
+    unicode = try_locale("") || try_locale("C.UTF-8");
+    use_env(FALSE); /* LINES and COLUMNS go stale */
+    use_tioctl(TRUE);
+    if (!newterm(NULL, stdout, stdin) && !newterm("xterm-256color", stdout, stdin))
+        return fail(err, "no description of this terminal is installed; check TERM");
+    if (!tigetstr("cup")) {
+        endwin();
+        return fail(err, "a terminal of type \"%s\" cannot move its cursor; check TERM",
+                    termname());
+    }
+    raw();
+    noecho();
+    nonl();
+    typeahead(-1);
+    idlok(stdscr, TRUE);
+    apply_theme();
+    display_reset();
+    refresh();
+    return true;
+}
+
+void display_close(void)
+{
+    grid_free(&drawn);
+    grid_free(&shown);
+}
+
+void display_capability(struct buf *out, const char *name)
+{
+    for (const char *at = tigetstr(name); at && *at; at++) {
+        if (text_starts(at, "$<") && strchr(at, '>'))
+            at = strchr(at, '>');
+        else
+            buf_char(out, *at);
+    }
+}
+
+void display_reset(void)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
+        resize_term(MIN(size.ws_row, LARGEST_SIDE), MIN(size.ws_col, LARGEST_SIDE));
+    grid_reset(&shown, COLS, LINES);
+    erase();
+    clearok(curscr, TRUE);
+    repairing = true;
+}
+
+struct canvas display_canvas(void)
+{
+    return grid_reset(&drawn, shown.width, shown.height);
+}
+
+static cchar_t convert(const struct cell *cell)
+{
+    static const attr_t flags[] = {A_BOLD, A_DIM, A_ITALIC, A_UNDERLINE, A_REVERSE};
+    int role = MIN(cell->style & STYLE_ROLE_MASK, STYLE_ROLES - 1);
+    const struct look *look = &looks[role];
+    attr_t attributes = A_NORMAL;
+    for (size_t i = 0; i < COUNT(flags); i++)
+        if ((look->attributes | cell->style) & (unsigned)STYLE_BOLD << i)
+            attributes |= flags[i];
+    /* Plain text must be pair 0, or each echoed key would set and reset its colour. */
+    bool paired = coloured && (look->foreground >= 0 || look->background >= 0);
+
+    wchar_t codes[CELL_MARKS + 2] = {cell->code > 0 ? cell->code : ' '};
+    if (!unicode)
+        codes[0] = (unsigned char)ascii_for(codes[0]);
+    for (size_t i = 0; unicode && i < CELL_MARKS; i++)
+        codes[i + 1] = cell->marks[i];
+    cchar_t converted;
+    setcchar(&converted, codes, attributes, (short)(paired ? role + 1 : 0), NULL);
+    return converted;
+}
+
+static void write_row(int y, const struct cell *cells, cchar_t *row)
+{
+    int count = 0;
+    for (int x = 0; x < drawn.width; x++) {
+        if (unicode && cells[x].code == CELL_CONTINUED)
+            continue;
+        bool repeats = x && memcmp(&cells[x], &cells[x - 1], sizeof *cells) == 0;
+        row[count] = repeats ? row[count - 1] : convert(&cells[x]);
+        count++;
+    }
+    mvadd_wchnstr(y, 0, row, count);
+}
+
+static int write_changed_rows(void)
+{
+    size_t width = (size_t)drawn.width;
+    AUTO_FREE cchar_t *row = xmalloc(width * sizeof *row);
+    int changed = 0;
+    for (int y = 0; y < drawn.height; y++) {
+        size_t start = (size_t)y * width;
+        if (memcmp(drawn.cells + start, shown.cells + start, width * sizeof(struct cell)) != 0) {
+            write_row(y, drawn.cells + start, row);
+            changed++;
+        }
+    }
+    return changed;
+}
+
+static void send(const char *sequence)
+{
+    file_write_fd(STDOUT_FILENO, sequence, strlen(sequence));
+}
+
+void display_show(void)
+{
+    if (drawn.width != shown.width || drawn.height != shown.height)
+        return;
+    bool big = write_changed_rows() > SMALL_FRAME_ROWS;
+    if (big)
+        send("\033[?2026h");
+    /* ncurses sends only changes of visibility, and cannot know what others have done to it. */
+    if (repairing)
+        curs_set(1);
+    if (!drawn.has_cursor)
+        curs_set(0);
+    leaveok(stdscr, !drawn.has_cursor);
+    move(drawn.cursor_y, drawn.cursor_x);
+    refresh();
+    if (drawn.has_cursor)
+        curs_set(1);
+    if (big)
+        send("\033[?2026l");
+
+    struct grid spare = shown;
+    shown = drawn;
+    drawn = spare;
+    repairing = false;
+}

@@ -1,0 +1,21 @@
+/* Shared by the editor's three parts: its text, its view and its keys. */
+#pragma once
+
+#include "tui/widgets/editor.h"
+
+/* What the last key did. Like actions in a row share an undo step, a kill or a goal column. */
+enum action { ACTION_OTHER, ACTION_TYPE, ACTION_ERASE, ACTION_KILL, ACTION_VERTICAL };
+
+/* The one way that keys change the text. `joins` adds to the last step, which it must touch. */
+bool editor_replace(struct editor *editor, struct editor_range range, const char *text, bool joins);
+void editor_undo(struct editor *editor);
+void editor_redo(struct editor *editor);
+
+/* The cluster boundaries on either side of `at`, which stay put at the ends of the text. */
+size_t editor_before(const struct editor *editor, size_t at);
+size_t editor_after(const struct editor *editor, size_t at);
+
+/* Drops the rows that a change at `at` may move. */
+void editor_forget_rows(struct editor *editor, size_t at);
+/* Moves the cursor by rows on screen. False when there is no row that way. */
+bool editor_move_rows(struct editor *editor, int rows);
