@@ -1,0 +1,220 @@
+#include "tui/shell/commands.h"
+
+#include "tui/terminal/terminal.h"
+
+static VEC(struct command) globals;
+
+static void cycle_focus(struct panel *panel, int step)
+{
+    stack_cycle(step);
+}
+
+static bool has_company(struct panel *panel)
+{
+    return stack_first() && stack_first()->next;
+}
+
+static bool in_modal(struct panel *panel)
+{
+    return panel_is(shell_focused(), MODALS);
+}
+
+static void go_back(struct panel *panel, int value)
+{
+    struct panel *focused = shell_focused();
+    struct slot *cover = stack_top(COVERS);
+    if (panel_is(focused, FLOATS | MODALS))
+        shell_close(focused);
+    else if (panel_is(focused, ALERTS))
+        shell_focus(shell_focused_before());
+    else if (panel_is(focused, DOCKS))
+        shell_focus((struct panel *)(cover ? cover : stack_recent(STAGES | FLOATS)));
+    else
+        shell_close((struct panel *)stack_top(FLOATS & ~COVERS));
+}
+
+static const char *back_hint(struct panel *panel)
+{
+    if (panel_is(shell_focused(), ALERTS))
+        return "later";
+    return panel_is(shell_focused(), FLOATS | MODALS) ? "close" : NULL;
+}
+
+static void suspend(struct panel *panel, int value)
+{
+    terminal_suspend();
+}
+
+static void repaint(struct panel *panel, int value)
+{
+    terminal_repair();
+}
+
+static void show_tab(struct panel *panel, int tab)
+{
+    shell_show_tab((size_t)tab, true);
+}
+
+static const struct command shell_commands[] = {
+    {"shell.back", "esc", "Close or go back", go_back, .hint_now = back_hint, .unlisted = true,
+     .anywhere = true},
+    {"shell.dismiss", "ctrl+c", "Close a dialog", go_back, .when = in_modal, .unlisted = true,
+     .anywhere = true},
+    {"shell.palette", "ctrl+p", "Find a command", palette_open, "commands", .unlisted = true},
+    {"shell.next", "tab", "Focus the next panel", cycle_focus, "focus", 1, .when = has_company},
+    {"shell.previous", "shift+tab", "Focus the previous panel", cycle_focus, .value = -1,
+     .when = has_company},
+    {"shell.help", "f1 ?", "Help", help_open, .anywhere = true},
+    {"shell.repaint", "ctrl+l", "Repaint the screen", repaint, .anywhere = true},
+    {"shell.suspend", "ctrl+z", "Suspend to the shell", suspend, .anywhere = true},
+    {0},
+};
+
+void shell_each_command(const struct shell_app *app, command_visit_fn *visit, void *context)
+{
+    static const char *const tab_keys[] = {"alt+1 1", "alt+2 2", "alt+3 3", "alt+4 4", "alt+5 5",
+                                           "alt+6 6", "alt+7 7", "alt+8 8", "alt+9 9"};
+    EACH_COMMAND (command, app->commands)
+        visit(context, "Everywhere", command);
+    EACH_COMMAND (command, shell_commands)
+        visit(context, "Everywhere", command);
+    for (size_t i = 0; app->tabs[i].id; i++) {
+        const char *keys = i < COUNT(tab_keys) ? tab_keys[i] : NULL;
+        visit(context, "Tabs",
+              &(struct command){app->tabs[i].id, keys, app->tabs[i].title, show_tab,
+                                .value = (int)i});
+    }
+    struct command typing = {"text"};
+    for (size_t i = 0; editor_binding(i, &typing.keys, &typing.title); i++)
+        visit(context, "In text", &typing);
+}
+
+static void add_global(void *context, const char *group, const struct command *command)
+{
+    if (command->run)
+        VEC_PUSH(globals, *command);
+}
+
+const struct command *commands_global(void)
+{
+    if (!globals.count) {
+        shell_each_command(stack_app(), add_global, NULL);
+        VEC_PUSH(globals, (struct command){0});
+    }
+    return globals.at;
+}
+
+void commands_free(void)
+{
+    VEC_FREE(globals);
+}
+
+bool command_exists(const struct command *command, struct panel *owner)
+{
+    return !command->when || command->when(owner);
+}
+
+const char *command_refusal(const struct command *command, struct panel *owner)
+{
+    return command->why_not ? command->why_not(owner) : NULL;
+}
+
+void command_run(const struct command *command, struct panel *owner)
+{
+    const char *refusal = command_refusal(command, owner);
+    if (refusal)
+        shell_toast(TOAST_INFO, "%s", refusal);
+    else
+        command->run(owner, command->value);
+}
+
+static bool would_type(struct panel *panel, int key)
+{
+    return key_printable(key) && panel_editor(panel);
+}
+
+static const struct command *panel_command(struct panel *panel, int key)
+{
+    if (!panel || would_type(panel, key))
+        return NULL;
+    EACH_COMMAND (command, panel->ops->commands)
+        if (key_among(key, command->keys) && command_exists(command, panel))
+            return command;
+    return NULL;
+}
+
+static const struct command *global_command(int key)
+{
+    if (would_type(shell_focused(), key))
+        return NULL;
+    bool modal = in_modal(NULL);
+    EACH_COMMAND (command, commands_global())
+        if ((command->anywhere || !modal) && key_among(key, command->keys) &&
+            command_exists(command, NULL))
+            return command;
+    return NULL;
+}
+
+int command_live_key(const struct command *command)
+{
+    const char *names = command->keys;
+    for (int key; (key = key_next(&names));) {
+        const struct command *nearer = panel_command(shell_focused(), key);
+        if ((nearer ? nearer : global_command(key)) == command)
+            return key;
+    }
+    return 0;
+}
+
+static void report_edit(struct panel *panel, const struct editor *editor, unsigned long before)
+{
+    if (editor->changes != before && panel->ops->edited)
+        panel->ops->edited(panel);
+}
+
+bool shell_pass_key(struct panel *panel, int key)
+{
+    if (!panel || panel_closed(panel))
+        return false;
+    shell_redraw_soon();
+    const struct command *command = panel_command(panel, key);
+    if (command && command->run) {
+        command_run(command, panel);
+        return true;
+    }
+    struct editor *editor = panel_editor(panel);
+    if (editor) {
+        unsigned long before = editor->changes;
+        if (editor_key(editor, key)) {
+            report_edit(panel, editor, before);
+            return true;
+        }
+    }
+    return panel->ops->key && panel->ops->key(panel, key);
+}
+
+void commands_take_key(int key)
+{
+    if (shell_pass_key(shell_focused(), key))
+        return;
+    const struct command *command = global_command(key);
+    if (command)
+        command_run(command, NULL);
+}
+
+void commands_take_paste(const char *text)
+{
+    struct panel *panel = shell_focused();
+    if (!panel || (panel->ops->paste && panel->ops->paste(panel, text)) || panel_closed(panel))
+        return;
+    struct editor *editor = panel_editor(panel);
+    if (!editor) {
+        shell_toast(TOAST_INFO, "Nothing here takes text, so nothing was pasted");
+        return;
+    }
+    unsigned long before = editor->changes;
+    if (!editor_insert(editor, text))
+        shell_toast(TOAST_ERROR, "Nothing was pasted: a text holds at most %d MiB",
+                    EDITOR_LIMIT >> 20);
+    report_edit(panel, editor, before);
+}

@@ -1,0 +1,26 @@
+/* Finding and running commands. Inside the shell only. */
+#pragma once
+
+#include "tui/shell/stack.h"
+
+#define EACH_COMMAND(command, table)                                                               \
+    /* NOLINTNEXTLINE(bugprone-macro-parentheses) */                                               \
+    for (const struct command *command = (table); (command) && (command)->id; (command)++)
+
+/* The app's commands, the shell's and the tabs', in the order that keys try them. Ends in {0}. */
+const struct command *commands_global(void);
+void commands_free(void);
+
+/* `owner` is the panel whose table holds the command, or NULL for a global one. */
+bool command_exists(const struct command *command, struct panel *owner);
+const char *command_refusal(const struct command *command, struct panel *owner);
+void command_run(const struct command *command, struct panel *owner);
+/* The first of its keys that would reach it now, or 0. */
+int command_live_key(const struct command *command);
+
+/* Each goes to the focused panel, and a key on to the global commands. */
+void commands_take_key(int key);
+void commands_take_paste(const char *text);
+
+void palette_open(struct panel *panel, int value);
+void help_open(struct panel *panel, int value);

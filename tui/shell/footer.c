@@ -1,0 +1,139 @@
+#include "tui/shell/footer.h"
+
+#include "core/loop/loop.h"
+#include "tui/shell/commands.h"
+#include "tui/text/wrap.h"
+
+enum {
+    TOAST_MS = 4000,
+    GAP = 2,
+    /* This many of a panel's hints get room before the global ones, and the others after. */
+    LEADING_HINTS = 3,
+    MOST_HINTS = 32,
+};
+
+enum rank { RANK_LEADING, RANK_GLOBAL, RANK_TRAILING, RANKS };
+
+struct hints {
+    struct hint {
+        struct styled text;
+        enum rank rank;
+        bool fits;
+    } at[MOST_HINTS];
+    size_t count;
+};
+
+static struct buf toast;
+static enum toast toast_kind;
+static struct timer toast_timer;
+
+void footer_drop_toast(void)
+{
+    buf_free(&toast);
+    timer_stop(&toast_timer);
+}
+
+static void expire_toast(void *context)
+{
+    footer_drop_toast();
+    shell_redraw_soon();
+}
+
+void shell_toast(enum toast kind, const char *format, ...)
+{
+    /* Good news from the background must not hide an error that has not been read. */
+    if (toast.length && toast_kind == TOAST_ERROR && kind != TOAST_ERROR)
+        return;
+    footer_drop_toast();
+    va_list args;
+    va_start(args, format);
+    buf_vformat(&toast, format, args);
+    va_end(args);
+    toast_kind = kind;
+    if (kind != TOAST_ERROR)
+        timer_start(&toast_timer, TOAST_MS, expire_toast, NULL);
+    shell_redraw_soon();
+}
+
+static void draw_toast(struct canvas canvas)
+{
+    static const struct {
+        int32_t mark;
+        enum style style;
+    } looks[] = {
+        [TOAST_INFO] = {U'•', STYLE_ACCENT},
+        [TOAST_OK] = {U'✓', STYLE_OK},
+        [TOAST_ERROR] = {U'✗', STYLE_DANGER},
+    };
+    canvas_put(canvas_take_left(&canvas, 2), 0, 0, looks[toast_kind].style, looks[toast_kind].mark);
+    pen_paragraph(canvas, looks[toast_kind].style, toast.data);
+}
+
+static void add_hint(struct hints *hints, const struct command *command, struct panel *owner)
+{
+    int key = command->hint || command->hint_now ? command_live_key(command) : 0;
+    if (!key || command_refusal(command, owner) || hints->count == MOST_HINTS)
+        return;
+    const char *words = command->hint_now ? command->hint_now(owner) : command->hint;
+    if (!words)
+        return;
+    enum rank own = hints->count < LEADING_HINTS ? RANK_LEADING : RANK_TRAILING;
+    struct hint *hint = &hints->at[hints->count++];
+    *hint = (struct hint){.rank = owner ? own : RANK_GLOBAL};
+    AUTO_BUF struct buf label = {0};
+    key_label(&label, key);
+    styled_put(&hint->text, STYLE_KEY, command->label ? command->label : label.data);
+    styled_format(&hint->text, STYLE_MUTED, " %s", words);
+}
+
+static void choose_hints(struct hints *hints, int room)
+{
+    room += GAP;
+    for (enum rank rank = 0; rank < RANKS; rank++) {
+        for (struct hint *hint = hints->at; hint < hints->at + hints->count; hint++) {
+            int width = styled_width(&hint->text) + GAP;
+            if (hint->rank == rank && width <= room) {
+                hint->fits = true;
+                room -= width;
+            }
+        }
+    }
+}
+
+static void draw_hints(struct canvas canvas)
+{
+    struct hints hints = {0};
+    struct panel *focused = shell_focused();
+    EACH_COMMAND (command, focused ? focused->ops->commands : NULL)
+        add_hint(&hints, command, focused);
+    EACH_COMMAND (command, commands_global())
+        add_hint(&hints, command, NULL);
+    choose_hints(&hints, canvas.width);
+
+    struct pen pen = pen_at(canvas, 0, 0);
+    for (struct hint *hint = hints.at; hint < hints.at + hints.count; hint++) {
+        if (hint->fits) {
+            pen_styled(&pen, &hint->text);
+            pen_to(&pen, pen.x + GAP);
+        }
+        styled_free(&hint->text);
+    }
+}
+
+void footer_draw(struct canvas *screen)
+{
+    int help_width = glyph_width("F1 help"), rows = 1;
+    if (toast.length)
+        rows = wrap_height(toast.data, screen->width - help_width - GAP - 4);
+    rows = CLAMP(rows, 1, screen->height / 2);
+    struct canvas footer = canvas_inset(canvas_take_bottom(screen, rows), 1, 0);
+
+    struct pen pen = pen_at(canvas_take_right(&footer, help_width), 0, rows - 1);
+    pen_put(&pen, STYLE_KEY, "F1");
+    pen_put(&pen, STYLE_MUTED, " help");
+    canvas_take_right(&footer, GAP);
+    if (toast.length)
+        draw_toast(footer);
+    else
+        draw_hints(footer);
+}

@@ -1,0 +1,213 @@
+#include "tui/shell/layout.h"
+
+enum {
+    USABLE_STAGE = 8,   /* rows, unless the stage says otherwise */
+    USABLE_DOCK = 8,    /* rows, frame included */
+    SLIVER = 4,         /* a stage with fewer rows than this is not worth showing */
+    GLIMPSE = 12,       /* columns of stage that side floats leave in view */
+    ANY_HEIGHT = 10000, /* more than any screen */
+};
+
+static enum dock_size dock_size;
+
+void shell_size_dock(enum dock_size size)
+{
+    dock_size = size;
+    shell_redraw_soon();
+}
+
+enum dock_size shell_dock_size(void)
+{
+    return dock_size;
+}
+
+static int inside_width(int width)
+{
+    return MAX(width - FRAME_COLUMNS, 0);
+}
+
+static int wanted_width(const struct panel *panel, int room)
+{
+    int share = CLAMP(room * 3 / 4, 64, 100);
+    if (panel_is(panel, FLOATS & ~CENTRED))
+        share = CLAMP(room * 2 / 5, 36, 72);
+    int wanted = panel->ops->width ? panel->ops->width + FRAME_COLUMNS : share;
+    return panel_is(panel, COVERS) ? room : MIN(wanted, room);
+}
+
+static int wanted_height(struct panel *panel, int width)
+{
+    const struct panel_ops *ops = panel->ops;
+    int rows = ops->height_for ? ops->height_for(panel, inside_width(width)) : ops->height;
+    return rows > 0 && !panel_is(panel, COVERS) ? MIN(rows, ANY_HEIGHT) + FRAME_ROWS : ANY_HEIGHT;
+}
+
+static int shrunk_height(struct panel *dock, int width)
+{
+    const struct panel_ops *ops = dock->ops;
+    return (ops->input_height ? ops->input_height(dock, inside_width(width)) : 1) + FRAME_ROWS;
+}
+
+static int usable_stage(int width)
+{
+    struct panel *stage = (struct panel *)stack_top(STAGES);
+    if (!stage)
+        return 0;
+    int rows = stage->ops->height_for ? stage->ops->height_for(stage, width) : stage->ops->height;
+    return rows ? rows : USABLE_STAGE;
+}
+
+static int dock_height(struct panel *dock, struct rect body, int stage_width)
+{
+    struct panel *working = (struct panel *)stack_recent(STAGES | FLOATS | DOCKS);
+    int least = shrunk_height(dock, body.width);
+    int wanted = dock_size == DOCK_SHRUNK ? least : MAX(wanted_height(dock, body.width), least);
+    int spare = body.height - usable_stage(stage_width);
+    int fair = MIN(wanted, MIN(body.height / 2 + 1, spare));
+    bool cramped = fair < MIN(wanted, USABLE_DOCK);
+
+    if (working == dock) {
+        int height = cramped ? wanted : MAX(fair, least);
+        return dock_size == DOCK_ZOOMED || body.height - height < SLIVER ? body.height : height;
+    }
+    if (panel_is(working, FLOATS)) {
+        int needed = wanted_height(working, wanted_width(working, stage_width));
+        if (needed < ANY_HEIGHT || panel_is(working, COVERS))
+            fair = MIN(fair, body.height - needed);
+    }
+    least = MIN(least, MAX(spare, 1 + FRAME_ROWS));
+    int height = cramped ? least : MAX(fair, least);
+    return body.height - height < SLIVER ? 0 : height;
+}
+
+static struct rect centred(struct rect room, int width, int height)
+{
+    height = MIN(height, room.height);
+    return (struct rect){room.x + (room.width - width) / 2, room.y + (room.height - height) / 2,
+                         width, height};
+}
+
+/* Floats stack in a column at their side, then start another, and overlap as a last resort. */
+static void place_side(enum placement side, struct rect stage, struct rect *vacant)
+{
+    struct rect column = {0};
+    EACH_SLOT (slot) {
+        if (slot->panel.ops->placement != side)
+            continue;
+        int width = wanted_width(&slot->panel, stage.width);
+        if (width > column.width || wanted_height(&slot->panel, column.width) > column.height) {
+            bool fits = width + GLIMPSE <= vacant->width;
+            struct rect room = fits ? *vacant : stage;
+            int x = side == PLACE_LEFT ? room.x : room.x + room.width - width;
+            column = (struct rect){x, room.y, width, room.height};
+            vacant->width -= fits ? width : 0;
+            vacant->x += fits && side == PLACE_LEFT ? width : 0;
+        }
+        int height = wanted_height(&slot->panel, column.width);
+        slot->place = column;
+        slot->place.height = MIN(height, column.height);
+        column.y += slot->place.height;
+        column.height -= slot->place.height;
+    }
+}
+
+/* Side by side in what the side floats left, or else each in the middle of the stage. */
+static void place_centred(struct rect stage, struct rect vacant)
+{
+    int total = 0;
+    EACH_SLOT (slot)
+        if (panel_is(&slot->panel, CENTRED))
+            total += wanted_width(&slot->panel, stage.width);
+    int x = vacant.x + (vacant.width - total) / 2;
+    EACH_SLOT (slot) {
+        if (!panel_is(&slot->panel, CENTRED))
+            continue;
+        int width = wanted_width(&slot->panel, stage.width);
+        slot->place = centred(stage, width, wanted_height(&slot->panel, width));
+        if (total <= vacant.width)
+            slot->place.x = x;
+        x += width;
+    }
+}
+
+/* It rests on the dock, and reaches into the dock's upper rows only when the stage is too short. */
+static struct rect alert_place(struct panel *alert, struct rect room, int stage_height)
+{
+    int width = wanted_width(alert, room.width);
+    struct rect place = centred(room, width, wanted_height(alert, width));
+    place.y = room.y + MAX((stage_height ? stage_height : room.height) - place.height, 0);
+    return place;
+}
+
+/* A little above the middle, where the eye is. */
+static struct rect modal_place(struct panel *modal, struct rect body)
+{
+    int width = wanted_width(modal, body.width);
+    struct rect place = centred(body, width, wanted_height(modal, width));
+    place.y = body.y + (body.height - place.height) / 3;
+    return place;
+}
+
+/* The largest of the four strips of `area` around `hole`. */
+static struct rect beside(struct rect area, struct rect hole)
+{
+    hole = rect_overlap(area, hole);
+    if (!hole.width)
+        return area;
+    int right = hole.x + hole.width, bottom = hole.y + hole.height;
+    struct rect strips[] = {
+        {area.x, area.y, hole.x - area.x, area.height},
+        {right, area.y, area.x + area.width - right, area.height},
+        {area.x, area.y, area.width, hole.y - area.y},
+        {area.x, bottom, area.width, area.y + area.height - bottom},
+    };
+    struct rect best = {area.x, area.y, 0, 0};
+    for (size_t i = 0; i < COUNT(strips); i++)
+        if (strips[i].width * strips[i].height > best.width * best.height)
+            best = strips[i];
+    return best;
+}
+
+static void find_uncovered(struct slot *stage)
+{
+    struct rect area = stage->place;
+    EACH_SLOT (slot)
+        if (panel_is(&slot->panel, FLOATS | ALERTS))
+            area = beside(area, slot->place);
+    area.x -= stage->place.x;
+    area.y -= stage->place.y;
+    stage->panel.uncovered = area;
+}
+
+struct rect layout_panels(struct rect body, int rail_width)
+{
+    struct rect stage = {body.x + rail_width, body.y, body.width - rail_width, body.height};
+    struct rect above_input = body;
+    struct slot *dock = stack_top(DOCKS);
+    if (dock) {
+        int height = dock_height(&dock->panel, body, stage.width);
+        int input = shrunk_height(&dock->panel, body.width);
+        stage.height -= height;
+        above_input.height -= MIN(input, height);
+        dock->place = (struct rect){body.x, body.y + stage.height, body.width, height};
+    }
+
+    struct rect vacant = stage;
+    place_side(PLACE_RIGHT, stage, &vacant);
+    place_side(PLACE_LEFT, stage, &vacant);
+    place_centred(stage, vacant);
+    bool stage_in_use = panel_is((struct panel *)stack_recent(STAGES | FLOATS | DOCKS), STAGES);
+    EACH_SLOT (slot) {
+        if (panel_is(&slot->panel, STAGES))
+            slot->place = stage;
+        else if (panel_is(&slot->panel, COVERS))
+            slot->place = stage_in_use ? (struct rect){0} : stage;
+        else if (panel_is(&slot->panel, ALERTS))
+            slot->place = alert_place(&slot->panel, above_input, stage.height);
+        else if (panel_is(&slot->panel, MODALS))
+            slot->place = modal_place(&slot->panel, body);
+    }
+    if (stack_top(STAGES))
+        find_uncovered(stack_top(STAGES));
+    return (struct rect){body.x, body.y, rail_width, stage.height};
+}
