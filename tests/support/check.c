@@ -1,14 +1,35 @@
 #include "tests/support/check.h"
 
+#include <criterion/hooks.h>
+#include <criterion/internal/ordered-set.h>
 #include <errno.h>
 
 #include "core/loop/loop.h"
 
-/* Criterion shows nothing of a message that is not UTF-8, and little is learnt past this size. */
-enum { LONGEST_MESSAGE = 32 << 10 };
+enum { LONGEST_MESSAGE = 64 << 10, LONGEST_TEST_S = 300 };
 
 static const char *caller_file = "a helper";
 static int caller_line;
+static bool failed;
+
+/* Ends a test that hangs. Criterion's --timeout only shortens limits that are already set. */
+ReportHook(PRE_ALL)(struct criterion_test_set *tests)
+{
+    FOREACH_SET (struct criterion_suite_set *suite, tests->suites) {
+        if (!suite->tests)
+            continue;
+        FOREACH_SET (struct criterion_test *test, suite->tests)
+            if (test->data->timeout == 0)
+                test->data->timeout = LONGEST_TEST_S;
+    }
+}
+
+/* A failure jumps past every clean-up, and the report of those leaks would bury its message. */
+int lsan_is_off(void) __asm__("__lsan_is_turned_off");
+int lsan_is_off(void)
+{
+    return failed;
+}
 
 void check_line(const char *file, int line)
 {
@@ -18,8 +39,8 @@ void check_line(const char *file, int line)
 
 void check_fail(const char *format, ...)
 {
-    /* Static, since the failure jumps past any clean-up and would add a leak report. */
-    static struct buf message, shown;
+    failed = true;
+    struct buf message = {0}, shown = {0};
     va_list args;
     va_start(args, format);
     buf_vformat(&message, format, args);
