@@ -11,6 +11,15 @@ static void wait_for(int fd, short events)
     poll(&(struct pollfd){.fd = fd, .events = events}, 1, -1);
 }
 
+static bool too_large(size_t limit, struct error *err)
+{
+    static const char *const units[] = {"bytes", "KiB", "MiB"};
+    size_t unit = 0;
+    for (; unit + 1 < COUNT(units) && limit && limit % 1024 == 0; unit++)
+        limit /= 1024;
+    return fail(err, "larger than the limit of %zu %s", limit, units[unit]);
+}
+
 bool file_read_fd(int fd, size_t limit, struct buf *out, struct error *err)
 {
     char chunk[1 << 16];
@@ -26,7 +35,7 @@ bool file_read_fd(int fd, size_t limit, struct buf *out, struct error *err)
         }
         total += (size_t)got;
         if (total > limit)
-            return fail(err, "larger than the limit of %zu MiB", limit >> 20);
+            return too_large(limit, err);
         buf_add(out, chunk, (size_t)got);
     }
 }
@@ -57,16 +66,23 @@ bool file_write_fd(int fd, const char *bytes, size_t length)
     return true;
 }
 
+static bool have_folder(const char *path)
+{
+    struct stat info;
+    return mkdir(path, 0700) == 0 ||
+           (errno == EEXIST && stat(path, &info) == 0 && S_ISDIR(info.st_mode));
+}
+
 bool file_make_folder(const char *path, struct error *err)
 {
-    if (mkdir(path, 0700) == 0 || errno == EEXIST)
+    if (have_folder(path))
         return true;
     const char *slash = strrchr(path, '/');
     if (errno == ENOENT && slash && slash != path) {
         AUTO_FREE char *parent = xstrndup(path, (size_t)(slash - path));
         if (!file_make_folder(parent, err))
             return false;
-        if (mkdir(path, 0700) == 0 || errno == EEXIST)
+        if (have_folder(path))
             return true;
     }
     return fail(err, "cannot create %s: %s", path, strerror(errno));

@@ -107,6 +107,18 @@ static void restore_numbers(cJSON *json)
         restore_numbers(item);
 }
 
+/* Appends protected text with its numbers as they were written. */
+static void unmark(struct buf *out, const char *at)
+{
+    for (const char *mark; (mark = strchr(at, NUMBER_MARK));) {
+        size_t digits = strcspn(mark + 1, "\"");
+        buf_add(out, at, mark > at ? (size_t)(mark - at) - 1 : 0);
+        buf_add(out, mark + 1, digits);
+        at = mark + digits + 2;
+    }
+    buf_put(out, at);
+}
+
 cJSON *json_parse_bytes(const char *bytes, size_t length, struct error *err)
 {
     AUTO_BUF struct buf text = {0};
@@ -127,7 +139,8 @@ cJSON *json_parse_bytes(const char *bytes, size_t length, struct error *err)
         return NULL;
     }
     buf_cut(&text, 0);
-    text_adopt(&text, stop, text_fit(stop, 24));
+    unmark(&text, stop);
+    buf_cut(&text, text_fit(text.data, 24));
     error_set(err, "not valid JSON near `%s`", buf_text(&text));
     return NULL;
 }
@@ -274,6 +287,9 @@ bool json_equal(const cJSON *a, const cJSON *b)
     const cJSON *x = a->child, *y = b->child;
     for (; x && y; x = x->next, y = y->next) {
         bool aligned = cJSON_IsArray(a) || text_same(x->string, y->string);
+        /* With a key repeated in `a`, equal counts do not mean equal keys. */
+        if (!aligned && !json_get(a, y->string))
+            return false;
         if (!json_equal(x, aligned ? y : json_get(b, x->string)))
             return false;
     }

@@ -31,8 +31,19 @@ char *text_trimmed(const char *text)
 
 char *text_folded(const char *text)
 {
-    char *folded = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)text);
-    return folded ? folded : xstrdup(text);
+    /* utf8proc refuses the whole of a text that has TEXT_NUL in it. */
+    struct buf out = {0};
+    for (;;) {
+        const char *nul = strstr(text, TEXT_NUL);
+        AUTO_FREE char *part = nul ? xstrndup(text, (size_t)(nul - text)) : NULL;
+        const char *plain = part ? part : text;
+        AUTO_FREE char *folded = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)plain);
+        buf_put(&out, folded ? folded : plain);
+        if (!nul)
+            return buf_take(&out);
+        buf_put(&out, TEXT_NUL);
+        text = nul + 2;
+    }
 }
 
 static utf8proc_ssize_t next(const char *text, size_t length, int32_t *codepoint)

@@ -58,6 +58,11 @@ static bool explain(const struct reader *reader)
         size_t line = 1;
         for (size_t i = 0; i < MIN(parser->problem_offset, reader->length); i++)
             line += reader->bytes[i] == '\n';
+        if (strstr(problem, "control characters"))
+            return fail(reader->err,
+                        "%zu: this line has a control character; remove it, or write it as an "
+                        "escape such as \\e in double quotes",
+                        line);
         return fail(reader->err, "%zu: this is not UTF-8 text (%s); save the file as UTF-8", line,
                     problem);
     }
@@ -73,6 +78,13 @@ static bool advance(struct reader *reader)
 {
     yaml_event_delete(&reader->event);
     return yaml_parser_parse(&reader->parser, &reader->event) || explain(reader);
+}
+
+static bool refuse_alias(const struct reader *reader)
+{
+    return fail(reader->err,
+                "%zu: aliases are not read; write the value out, or quote text that starts with *",
+                line_of(reader));
 }
 
 static cJSON *read_node(struct reader *reader, int depth);
@@ -132,6 +144,8 @@ static bool read_members(struct reader *reader, cJSON *object, int depth)
         if (reader->event.type == YAML_MAPPING_END_EVENT)
             return check_unique_keys(object, reader->err);
         size_t line = line_of(reader);
+        if (reader->event.type == YAML_ALIAS_EVENT)
+            return refuse_alias(reader);
         if (reader->event.type != YAML_SCALAR_EVENT)
             return fail(reader->err, "%zu: a key must be text; quote a value that starts with {{",
                         line);
@@ -151,10 +165,7 @@ static cJSON *read_node(struct reader *reader, int depth)
     if (type == YAML_SCALAR_EVENT)
         return read_scalar(reader);
     if (type == YAML_ALIAS_EVENT) {
-        error_set(reader->err,
-                  "%zu: aliases are not read; write the value out, or quote text that "
-                  "starts with *",
-                  line_of(reader));
+        refuse_alias(reader);
         return NULL;
     }
     if (depth >= YAML_DEPTH) {
@@ -227,7 +238,7 @@ static cJSON *read_number(const char *text)
     bool negative = *text == '-';
     text += negative || *text == '+';
     size_t length = strlen(text);
-    if (!strpbrk(text, "0123456789") || text[strspn(text, "0123456789.eE+-")])
+    if (*text == '-' || !strpbrk(text, "0123456789") || text[strspn(text, "0123456789.eE+-")])
         return NULL;
     AUTO_FREE char *literal = xformat("%s%s%s%s", negative ? "-" : "", *text == '.' ? "0" : "",
                                       text, text[length - 1] == '.' ? "0" : "");
