@@ -1,0 +1,23 @@
+#include "tests/interop/scenarios.h"
+
+static void start(struct sandbox *box, const char *model)
+{
+    const char *path =
+        sandbox_format(box, "%s/llama.cpp/bin/llama-server", interop_setting("INTEROP_SERVERS"));
+    const char *file = sandbox_format(box, "%s/%s.gguf", interop_setting("INTEROP_MODELS"), model);
+    /* The models spend a token on every byte, so the context has to be large. */
+    struct program *server =
+        program_start(box, NULL, path,
+                      WORDS("-m", file, "--alias", model, "--host", "127.0.0.1", "--port", "0",
+                            "--offline", "--no-ui", "-c", "32768", "-np", "1", "-t", "1"));
+
+    /* The port is known only from the log, which names it before this line. */
+    expect_output(server, "all slots are idle");
+    const char *origin = strstr(server->err, "http://127.0.0.1:");
+    if (!origin)
+        check_fail("llama-server did not say where it listens:\n%s", server->err);
+    sandbox_set(box, "OPENAI_BASE_URL",
+                sandbox_format(box, "%.*s/v1", (int)strcspn(origin, " \n"), origin));
+}
+
+INTEROP_TESTS(llama_cpp, start)
