@@ -1,0 +1,36 @@
+/* Running another program without blocking the loop. No shell is involved. */
+#pragma once
+
+#include <stdint.h>
+
+#include "core/base/buf.h"
+#include "core/base/error.h"
+
+struct child_request {
+    char *const *argv;        /* ended by NULL; argv[0] is looked up in our own PATH */
+    char *const *environment; /* all of it, ended by NULL */
+    const char *input;        /* NULL for none */
+    size_t output_limit;      /* for each stream; more is read and dropped */
+    int64_t limit_ms;         /* after which its process group is killed; 0 for none */
+};
+
+struct child_result {
+    struct buf out, err; /* raw bytes */
+    bool cut;            /* a stream passed the limit */
+    int status;          /* -1 when it did not exit by itself */
+};
+
+/*
+ * Comes from the loop, never from inside child_start; the child is already gone. `failure` is NULL
+ * when the program exited with status 0.
+ */
+typedef void child_fn(void *context, const struct child_result *result,
+                      const struct error *failure);
+
+struct child;
+
+/* Runs it in a process group of its own. The request is needed only during this call. */
+struct child *child_start(const struct child_request *request, child_fn *done,
+                          void *context) ALLOCATES;
+/* Kills the process group, and makes no callback. Accepts NULL. */
+void child_cancel(struct child *child);

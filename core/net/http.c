@@ -1,0 +1,395 @@
+#include "core/net/http.h"
+
+#include <ctype.h>
+#include <curl/curl.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+
+#include "core/base/text.h"
+#include "core/loop/worker.h"
+#include "core/net/url.h"
+
+#ifdef __APPLE__
+#define LIBRARY "libcurl.4.dylib"
+#else
+#define LIBRARY "libcurl.so.4"
+#endif
+
+enum { CONNECT_MS = 15 * 1000, STALL_SECONDS = 5 * 60, DAY_SECONDS = 86400, MOST_HEADERS = 200 };
+
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(global_init) X(easy_init) X(easy_setopt) X(easy_getinfo) X(easy_cleanup) X(easy_strerror) \
+    X(multi_init) X(multi_setopt) X(multi_add_handle) X(multi_remove_handle) \
+    X(multi_socket_action) X(multi_info_read) X(slist_append) X(slist_free_all)
+/* clang-format on */
+
+static struct {
+#define DECLARE(name) __typeof__(curl_##name) *(name);
+    FUNCTIONS(DECLARE)
+} curl;
+
+struct http {
+    char *url, *body;
+    cJSON *headers;
+    int64_t limit_ms;
+    bool loopback, over;
+    const struct http_events *events;
+    void *context;
+
+    CURL *easy;
+    struct curl_slist *lines;
+    char detail[CURL_ERROR_SIZE];
+    struct http_response response;
+    struct buf arrived; /* libcurl cannot be re-entered, so its callbacks only collect */
+    struct timer delivery, stall;
+};
+
+static enum { UNLOADED, LOADING, LOADED } library;
+static struct error load_failure;
+static CURLM *multi; /* NULL when loading failed */
+static struct timer curl_timer;
+static VEC(struct http *) queued; /* until the library has loaded */
+
+static void detach(struct http *http)
+{
+    timer_stop(&http->stall);
+    if (!http->easy)
+        return;
+    curl.multi_remove_handle(multi, http->easy);
+    curl.easy_cleanup(http->easy);
+    curl.slist_free_all(http->lines);
+    http->easy = NULL;
+}
+
+void http_cancel(struct http *http)
+{
+    if (!http)
+        return;
+    for (size_t i = queued.count; i--;)
+        if (queued.at[i] == http)
+            VEC_REMOVE(queued, i);
+    detach(http);
+    timer_stop(&http->delivery);
+    free(http->url);
+    free(http->body);
+    cJSON_Delete(http->headers);
+    cJSON_Delete(http->response.headers);
+    buf_free(&http->arrived);
+    free(http);
+}
+
+static void deliver(void *context)
+{
+    struct http *http = context;
+    if (!http->arrived.length) {
+        http->events->ended(http->context, &http->response);
+        http_cancel(http);
+        return;
+    }
+    AUTO_BUF struct buf bytes = http->arrived;
+    http->arrived = (struct buf){0};
+    if (http->over)
+        timer_start(&http->delivery, 0, deliver, http);
+    http->events->body(http->context, &http->response, bytes.data, bytes.length);
+}
+
+static void conclude(struct http *http, enum http_fault fault)
+{
+    detach(http);
+    http->over = true;
+    http->response.fault = fault;
+    timer_start(&http->delivery, 0, deliver, http);
+}
+
+static long stall_seconds(void)
+{
+    const char *text = getenv("LEVI_STALL_SECONDS");
+    long seconds = text ? strtol(text, NULL, 10) : 0;
+    return seconds > 0 ? MIN(seconds, DAY_SECONDS) : STALL_SECONDS;
+}
+
+static void stalled(void *context)
+{
+    struct http *http = context;
+    long seconds = stall_seconds();
+    error_set(&http->response.failure,
+              "nothing arrived for %ld second%s (LEVI_STALL_SECONDS sets this limit)", seconds,
+              plural((size_t)seconds));
+    conclude(http, HTTP_FAILED);
+}
+
+static void expect_more(struct http *http)
+{
+    timer_start(&http->stall, stall_seconds() * 1000, stalled, http);
+}
+
+static size_t take_body(const char *bytes, size_t size, size_t length, void *context)
+{
+    struct http *http = context;
+    expect_more(http);
+    buf_add(&http->arrived, bytes, length);
+    if (length)
+        timer_start(&http->delivery, 0, deliver, http);
+    return length;
+}
+
+static size_t take_header(const char *bytes, size_t size, size_t length, void *context)
+{
+    struct http *http = context;
+    expect_more(http);
+    curl.easy_getinfo(http->easy, CURLINFO_RESPONSE_CODE, &http->response.status);
+    AUTO_BUF struct buf line = {0};
+    text_adopt(&line, bytes, length);
+    char *colon = strchr(buf_text(&line), ':');
+    if (colon && json_count(http->response.headers) < MOST_HEADERS) {
+        *colon = '\0';
+        for (char *at = line.data; *at; at++)
+            *at = (char)tolower((unsigned char)*at);
+        AUTO_FREE char *value = text_trimmed(colon + 1);
+        json_set_text(http->response.headers, line.data, value);
+    }
+    return length;
+}
+
+static enum http_fault explain(struct http *http, CURLcode code)
+{
+    struct error *failure = &http->response.failure;
+    const char *detail = *http->detail ? http->detail : curl.easy_strerror(code);
+    long cause = 0;
+    curl_off_t connected = 0;
+    curl.easy_getinfo(http->easy, CURLINFO_OS_ERRNO, &cause);
+    curl.easy_getinfo(http->easy, CURLINFO_PRETRANSFER_TIME_T, &connected);
+    switch (code) {
+    case CURLE_OK:
+        return HTTP_OK;
+    case CURLE_COULDNT_RESOLVE_HOST:
+        error_set(failure, "unknown host");
+        return HTTP_UNREACHABLE;
+    case CURLE_COULDNT_CONNECT:
+        /* Elsewhere libcurl's words are kept, since the host that they name may be a proxy. */
+        error_set(failure, "%s", http->loopback && cause ? strerror((int)cause) : detail);
+        failure->text[0] = (char)tolower((unsigned char)failure->text[0]);
+        return HTTP_UNREACHABLE;
+    case CURLE_OPERATION_TIMEDOUT:
+        error_set(failure, "no answer in time");
+        return connected ? HTTP_FAILED : HTTP_UNREACHABLE;
+    case CURLE_GOT_NOTHING:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_SEND_ERROR:
+    case CURLE_RECV_ERROR:
+    case CURLE_HTTP2:
+    case CURLE_HTTP2_STREAM:
+        error_set(failure, "the connection was lost");
+        curl.easy_getinfo(http->easy, CURLINFO_HTTP_CONNECTCODE, &cause);
+        if (cause < 300)
+            return HTTP_BROKEN;
+        error_set(failure, "the proxy refused the connection (HTTP %ld)", cause);
+        return HTTP_FAILED;
+    case CURLE_PEER_FAILED_VERIFICATION:
+        error_set(failure, "its certificate is not trusted (%s); SSL_CERT_FILE names a private CA",
+                  detail);
+        return HTTP_FAILED;
+    default:
+        error_set(failure, "%s", detail);
+        return HTTP_FAILED;
+    }
+}
+
+static void advance(curl_socket_t fd, int flags)
+{
+    int count;
+    curl.multi_socket_action(multi, fd, flags, &count);
+    for (CURLMsg *message; (message = curl.multi_info_read(multi, &count));) {
+        void *http;
+        curl.easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &http);
+        conclude(http, explain(http, message->data.result));
+    }
+}
+
+static void socket_ready(void *context, int fd, short events)
+{
+    advance(fd, (events & (POLLIN | POLLHUP | POLLERR) ? CURL_CSELECT_IN : 0) |
+                    (events & POLLOUT ? CURL_CSELECT_OUT : 0));
+}
+
+static void timer_due(void *context)
+{
+    advance(CURL_SOCKET_TIMEOUT, 0);
+}
+
+static int watch_socket(CURL *easy, curl_socket_t fd, int what, void *context, void *data)
+{
+    int events = (what & CURL_POLL_IN ? POLLIN : 0) | (what & CURL_POLL_OUT ? POLLOUT : 0);
+    if (events)
+        loop_watch(fd, (short)events, socket_ready, NULL);
+    else
+        loop_unwatch(fd);
+    return 0;
+}
+
+static int set_timer(CURLM *handle, long after_ms, void *context)
+{
+    if (after_ms < 0)
+        timer_stop(&curl_timer);
+    else
+        timer_start(&curl_timer, after_ms, timer_due, NULL);
+    return 0;
+}
+
+static int keep_from_children(void *context, curl_socket_t fd, curlsocktype purpose)
+{
+    fcntl(fd, F_SETFD, FD_CLOEXEC);
+    return CURL_SOCKOPT_OK;
+}
+
+/* The curl program reads these variables, but the library does not. A later row wins. */
+static void trust_authorities(CURL *easy)
+{
+    static const struct {
+        const char *variable;
+        CURLoption server, proxy;
+    } sources[] = {
+        {"SSL_CERT_DIR", CURLOPT_CAPATH, CURLOPT_PROXY_CAPATH},
+        {"SSL_CERT_FILE", CURLOPT_CAINFO, CURLOPT_PROXY_CAINFO},
+        {"CURL_CA_BUNDLE", CURLOPT_CAINFO, CURLOPT_PROXY_CAINFO},
+    };
+    for (size_t i = 0; i < COUNT(sources); i++) {
+        const char *path = getenv(sources[i].variable);
+        if (!text_blank(path)) {
+            curl.easy_setopt(easy, sources[i].server, path);
+            curl.easy_setopt(easy, sources[i].proxy, path);
+        }
+    }
+}
+
+static void launch(struct http *http)
+{
+    if (!multi) {
+        http->response.failure = load_failure;
+        conclude(http, HTTP_FAILED);
+        return;
+    }
+    CURL *easy = http->easy = curl.easy_init();
+    if (!easy)
+        die("out of memory");
+    http->lines = curl.slist_append(NULL, "Expect:");
+    JSON_EACH (header, http->headers) {
+        AUTO_FREE char *line = xformat("%s: %s", header->string, header->valuestring);
+        http->lines = curl.slist_append(http->lines, line);
+    }
+    curl.easy_setopt(easy, CURLOPT_URL, http->url);
+    curl.easy_setopt(easy, CURLOPT_HTTPHEADER, http->lines);
+    curl.easy_setopt(easy, CURLOPT_USERAGENT, "levi");
+    if (http->body)
+        curl.easy_setopt(easy, CURLOPT_POSTFIELDS, http->body);
+    if (http->loopback)
+        curl.easy_setopt(easy, CURLOPT_PROXY, "");
+    trust_authorities(easy);
+    curl.easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+#if LIBCURL_VERSION_NUM >= 0x075700
+    /* Without this, cancelling waits for a name lookup to return. */
+    curl.easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
+#endif
+    curl.easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
+    curl.easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_MS);
+    curl.easy_setopt(easy, CURLOPT_TIMEOUT_MS, (long)http->limit_ms);
+    curl.easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    curl.easy_setopt(easy, CURLOPT_SOCKOPTFUNCTION, keep_from_children);
+    curl.easy_setopt(easy, CURLOPT_HEADERFUNCTION, take_header);
+    curl.easy_setopt(easy, CURLOPT_HEADERDATA, http);
+    curl.easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_body);
+    curl.easy_setopt(easy, CURLOPT_WRITEDATA, http);
+    curl.easy_setopt(easy, CURLOPT_ERRORBUFFER, http->detail);
+    curl.easy_setopt(easy, CURLOPT_PRIVATE, http);
+    expect_more(http);
+    curl.multi_add_handle(multi, easy);
+}
+
+static bool bind_function(void *handle, const char *name, void *slot)
+{
+    void *function = dlsym(handle, name);
+    memcpy(slot, &function, sizeof function);
+    return function;
+}
+
+static void load(void *failure)
+{
+    void *handle = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+#define BIND(name) &&bind_function(handle, "curl_" #name, &curl.name)
+    if (!(handle FUNCTIONS(BIND)))
+        error_set(failure, "cannot load libcurl: %s", dlerror());
+}
+
+/* Initialising is left to the loop, since an exit would clean OpenSSL up under a worker's feet. */
+static void loaded(void *context)
+{
+    library = LOADED;
+    if (!*load_failure.text && curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK)
+        multi = curl.multi_init();
+    if (multi) {
+        curl.multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
+        curl.multi_setopt(multi, CURLMOPT_TIMERFUNCTION, set_timer);
+    } else if (!*load_failure.text) {
+        error_set(&load_failure, "cannot start libcurl");
+    }
+    VEC_EACH (http, queued)
+        launch(*http);
+    VEC_FREE(queued);
+}
+
+void http_preload(void)
+{
+    if (library == UNLOADED) {
+        library = LOADING;
+        worker_run(load, loaded, &load_failure);
+    }
+}
+
+static bool has_control(const char *text)
+{
+    for (const char *at = text; *at; at++)
+        if ((unsigned char)*at < ' ' || *at == 0x7f)
+            return true;
+    return strstr(text, TEXT_NUL);
+}
+
+static bool check_headers(const cJSON *headers, struct error *err)
+{
+    JSON_EACH (header, headers) {
+        if (!*header->string || has_control(header->string) || strpbrk(header->string, ": "))
+            return fail(err, "a header's name must be one word");
+        if (!cJSON_IsString(header) || has_control(header->valuestring))
+            return fail(err, "the %s header must be text without control characters",
+                        header->string);
+    }
+    return true;
+}
+
+struct http *http_start(const struct http_request *request, const struct http_events *events,
+                        void *context)
+{
+    struct http *http = xmalloc(sizeof *http);
+    *http = (struct http){
+        .url = xstrdup(request->url),
+        .headers = json_copy(request->headers),
+        .limit_ms = request->limit_ms,
+        .events = events,
+        .context = context,
+        .response.headers = json_object(),
+    };
+    xreplace(&http->body, request->body);
+    struct url url;
+    struct error *failure = &http->response.failure;
+    if (!url_parse(http->url, &url, failure) || !check_headers(http->headers, failure)) {
+        conclude(http, HTTP_FAILED);
+        return http;
+    }
+    http->loopback = url_is_loopback(&url);
+    http_preload();
+    if (library == LOADED)
+        launch(http);
+    else
+        VEC_PUSH(queued, http);
+    return http;
+}

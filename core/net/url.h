@@ -1,0 +1,18 @@
+/* Reading http and https addresses, without the cost of loading libcurl. */
+#pragma once
+
+#include "core/base/error.h"
+
+struct url {
+    bool secure;
+    char host[256]; /* in lower case; an IPv6 address has no brackets */
+    long port;
+    const char *rest; /* the path and what follows it, borrowed from the text */
+};
+
+/* Refuses other schemes and credentials. The message never quotes the text, which may hold them. */
+bool url_parse(const char *text, struct url *url, struct error *err);
+/* Whether the host is `domain` or a name under it. */
+bool url_within(const struct url *url, const char *domain);
+/* Whether the host can only mean this machine. Resolves nothing. */
+bool url_is_loopback(const struct url *url);
