@@ -41,3 +41,16 @@ bool endpoint_has_key(const struct endpoint *endpoint, struct error *err);
  * NULL when it is. `model` may be NULL.
  */
 const char *endpoint_ignores(const struct endpoint *endpoint, const char *model, const char *field);
+/* Whether its host is `domain` or a name under it, for the habits of one service. */
+bool endpoint_within(const struct endpoint *endpoint, const char *domain);
+
+/* A place on this machine where a model server listens unless it is told otherwise. */
+struct local_server {
+    const char *name, *kind;
+    const char *base_url; /* NULL for the kind's own */
+    const char *owner;    /* what its model list must say, on a port that other programs use too */
+};
+
+/* The places to look, in order, and NULL past the last. Only the first when OLLAMA_HOST is set. */
+const struct local_server *endpoint_local_server(size_t position);
+struct endpoint *endpoint_from_local(const struct local_server *server) ALLOCATES;

@@ -22,6 +22,8 @@ struct exchange_events {
      * its proper end, and then every call part has a unique id, a tool name and arguments.
      */
     void (*ended)(void *context, const struct error *failure);
+    /* Optional. Nothing has arrived, and it tries again in `wait_ms`. The callback may cancel. */
+    void (*waiting)(void *context, const struct error *reason, int64_t wait_ms);
 };
 
 struct exchange;

@@ -1,0 +1,222 @@
+#include "core/providers/endpoint.h"
+
+#include <ctype.h>
+
+#include "core/base/text.h"
+#include "core/net/url.h"
+#include "core/providers/address.h"
+#include "core/providers/dialect.h"
+#include "core/providers/secrets.h"
+
+#define LOWER "abcdefghijklmnopqrstuvwxyz"
+#define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+const struct provider_kind provider_kinds[] = {
+    {"openai", &completions_dialect, "https://api.openai.com/v1", "OPENAI_API_KEY"},
+    {"openrouter", &completions_dialect, "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"},
+    {"ollama", &completions_dialect, "http://127.0.0.1:11434/v1"},
+    {"compatible", &completions_dialect},
+    {"echo", &echo_dialect, ""},
+    {0},
+};
+
+/* In order of preference. A row needs its key, and an address from itself or from its kind. */
+static const struct convention {
+    const char *name, *kind, *key_env;
+    const char *origin_env, *origin, *path;
+} conventions[] = {
+    {"openai", "openai", "OPENAI_API_KEY"},
+    {"openrouter", "openrouter", "OPENROUTER_API_KEY"},
+    {"groq", "compatible", "GROQ_API_KEY", "GROQ_BASE_URL", "https://api.groq.com", "/openai/v1"},
+    {"deepseek", "compatible", "DEEPSEEK_API_KEY", NULL, "https://api.deepseek.com", ""},
+    {"azure", "compatible", "AZURE_OPENAI_API_KEY", "AZURE_OPENAI_ENDPOINT", NULL, "/openai/v1"},
+};
+
+static const struct local_server local_servers[] = {
+    {"ollama", "ollama"},
+    {"llama.cpp", "compatible", "http://127.0.0.1:9931/v1", "llamacpp"},
+    {"llama.cpp", "compatible", "http://127.0.0.1:8080/v1", "llamacpp"},
+};
+
+static const char *unless_blank(const char *text)
+{
+    return text_blank(text) ? NULL : text;
+}
+
+static const char *variable(const char *name)
+{
+    return name ? unless_blank(getenv(name)) : NULL;
+}
+
+static const char *field_text(const cJSON *provider, const char *key)
+{
+    return unless_blank(json_text(provider, key));
+}
+
+static const struct provider_kind *find_kind(const char *name)
+{
+    for (const struct provider_kind *kind = provider_kinds; kind->name; kind++)
+        if (text_same(kind->name, name))
+            return kind;
+    return NULL;
+}
+
+/* Some keys would pass for names, but no name is this long without being in capitals. */
+static bool is_variable_name(const char *name)
+{
+    return !isdigit((unsigned char)*name) && !name[strspn(name, LOWER UPPER "0123456789_")] &&
+           (strlen(name) < 32 || !strpbrk(name, LOWER));
+}
+
+static bool check_key(const cJSON *provider, struct error *err)
+{
+    const char *key_env = field_text(provider, "key_env");
+    if (key_env && !is_variable_name(key_env))
+        return fail(err, "key_env: must name an environment variable, such as LOCAL_KEY, and "
+                         "never hold the key itself");
+    const cJSON *command = json_get(provider, "key_command");
+    JSON_EACH (word, command)
+        if (!cJSON_IsString(word) || (word == command->child && text_blank(word->valuestring)))
+            return fail(err, "key_command: must be a program and its arguments, such as "
+                             "[pass, show, openai]");
+    return true;
+}
+
+bool endpoint_check(const cJSON *provider, struct error *err)
+{
+    const char *name = json_text_or(provider, "kind", "");
+    const struct provider_kind *kind = find_kind(name);
+    if (!kind) {
+        AUTO_BUF struct buf kinds = {0};
+        for (kind = provider_kinds; kind->name; kind++)
+            buf_join(&kinds, ", ", kind->name);
+        return fail(err, "kind: this version cannot talk to \"%s\"; use one of %s", name,
+                    kinds.data);
+    }
+    const char *typed = field_text(provider, "base_url");
+    if (!typed && !kind->base_url)
+        return fail(err, "base_url: a %s provider needs an address, such as "
+                         "http://127.0.0.1:8080/v1", name);
+    AUTO_FREE char *address = typed ? address_tidy(typed) : NULL;
+    if (address && !address_check(address, err))
+        return fail_in(err, "base_url");
+    return check_key(provider, err);
+}
+
+static char *resolve_address(const struct provider_kind *kind, const char *typed)
+{
+    if (!text_same(kind->name, "ollama"))
+        return address_tidy(typed ? typed : kind->base_url ? kind->base_url : "");
+    AUTO_FREE char *host = address_of_ollama(getenv("OLLAMA_HOST"));
+    return address_under(typed ? typed : host, "/v1");
+}
+
+/* A key that the document does not name goes only to the service that issued it. */
+static const char *default_key(const struct provider_kind *kind, const char *address)
+{
+    if (text_same(kind->name, "ollama") && text_same(address, "https://ollama.com/v1"))
+        return "OLLAMA_API_KEY";
+    return text_same(address, kind->base_url) ? kind->key_env : NULL;
+}
+
+static struct endpoint *create(const char *name, const char *kind, const char *address,
+                               const char *key_env, const cJSON *key_command, const char *model)
+{
+    struct endpoint *endpoint = xcalloc(1, sizeof *endpoint);
+    endpoint->name = xstrdup(name);
+    endpoint->kind = find_kind(kind);
+    if (!endpoint->kind)
+        die("provider \"%s\" was not checked", name);
+    endpoint->base_url = resolve_address(endpoint->kind, address);
+    endpoint->key_command = json_first(key_command) ? json_copy(key_command) : NULL;
+    if (!key_env && !endpoint->key_command)
+        key_env = default_key(endpoint->kind, endpoint->base_url);
+    if (key_env)
+        secrets_name(key_env);
+    xreplace(&endpoint->key_env, key_env);
+    xreplace(&endpoint->model, model);
+    return endpoint;
+}
+
+struct endpoint *endpoint_from_document(const cJSON *provider)
+{
+    return create(json_text_or(provider, "name", ""), json_text(provider, "kind"),
+                  field_text(provider, "base_url"), field_text(provider, "key_env"),
+                  json_get(provider, "key_command"), field_text(provider, "model"));
+}
+
+static struct endpoint *from_convention(const struct convention *row)
+{
+    const char *origin = variable(row->origin_env) ? variable(row->origin_env) : row->origin;
+    if (!variable(row->key_env) || (row->path && !origin))
+        return NULL;
+    AUTO_FREE char *address = origin ? address_under(origin, row->path) : NULL;
+    return create(row->name, row->kind, address, row->key_env, NULL, variable("LEVI_MODEL"));
+}
+
+struct endpoint *endpoint_from_environment(void)
+{
+    const char *typed = variable("OPENAI_BASE_URL");
+    if (typed) {
+        AUTO_FREE char *address = address_tidy(typed);
+        bool official = text_same(address, find_kind("openai")->base_url);
+        return create("env", official ? "openai" : "compatible", address,
+                      variable("OPENAI_API_KEY") ? "OPENAI_API_KEY" : NULL, NULL,
+                      variable("LEVI_MODEL"));
+    }
+    struct endpoint *endpoint = NULL;
+    for (size_t i = 0; i < COUNT(conventions) && !endpoint; i++)
+        endpoint = from_convention(&conventions[i]);
+    return endpoint;
+}
+
+const struct local_server *endpoint_local_server(size_t position)
+{
+    size_t count = variable("OLLAMA_HOST") ? 1 : COUNT(local_servers);
+    return position < count ? &local_servers[position] : NULL;
+}
+
+struct endpoint *endpoint_from_local(const struct local_server *server)
+{
+    return create(server->name, server->kind, server->base_url, NULL, NULL, variable("LEVI_MODEL"));
+}
+
+struct endpoint *endpoint_copy(const struct endpoint *endpoint)
+{
+    struct endpoint *copy = xmalloc(sizeof *copy);
+    *copy = (struct endpoint){xstrdup(endpoint->name), endpoint->kind, xstrdup(endpoint->base_url),
+                              .key_command = json_copy(endpoint->key_command)};
+    xreplace(&copy->key_env, endpoint->key_env);
+    xreplace(&copy->model, endpoint->model);
+    return copy;
+}
+
+void endpoint_free(struct endpoint *endpoint)
+{
+    if (!endpoint)
+        return;
+    free(endpoint->name);
+    free(endpoint->base_url);
+    free(endpoint->key_env);
+    cJSON_Delete(endpoint->key_command);
+    free(endpoint->model);
+    free(endpoint);
+}
+
+bool endpoint_has_key(const struct endpoint *endpoint, struct error *err)
+{
+    return !endpoint->key_env || endpoint->key_command || variable(endpoint->key_env) ||
+           fail(err, "the key's variable %s is not set", endpoint->key_env);
+}
+
+const char *endpoint_ignores(const struct endpoint *endpoint, const char *model, const char *field)
+{
+    model = model ? model : endpoint->model;
+    return endpoint->kind->dialect->ignores(model ? model : "", field);
+}
+
+bool endpoint_within(const struct endpoint *endpoint, const char *domain)
+{
+    struct url url;
+    return url_parse(endpoint->base_url, &url, NULL) && url_within(&url, domain);
+}

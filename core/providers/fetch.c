@@ -1,0 +1,200 @@
+#include "core/providers/fetch.h"
+
+#include "core/base/text.h"
+#include "core/loop/child.h"
+#include "core/loop/loop.h"
+#include "core/net/url.h"
+#include "core/providers/address.h"
+#include "core/providers/dialect.h"
+#include "core/providers/secrets.h"
+
+enum { ERROR_BODY_LIMIT = 64 << 10, KEY_LIMIT = 16 << 10, KEY_COMMAND_MS = 60 * 1000 };
+enum { ANSWER_SLICE = 4096 };
+
+struct fetch {
+    struct fetch_request request;
+    const struct fetch_events *events;
+    void *context;
+    char *command; /* the key command as JSON, which names its entry in `command_keys` */
+    struct timer timer;
+    struct child *child;
+    struct http *http;
+    struct buf held; /* an error's body, or the answer of a dialect that needs no server */
+    size_t served;
+};
+
+static cJSON *command_keys;
+
+void fetch_cancel(struct fetch *fetch)
+{
+    if (!fetch)
+        return;
+    timer_stop(&fetch->timer);
+    child_cancel(fetch->child);
+    http_cancel(fetch->http);
+    buf_free(&fetch->held);
+    free(fetch->command);
+    free(fetch);
+}
+
+static void finish(struct fetch *fetch, const struct problem *problem)
+{
+    const struct fetch_events *events = fetch->events;
+    void *context = fetch->context;
+    fetch_cancel(fetch);
+    events->ended(context, problem);
+}
+
+static void refuse(struct fetch *fetch, const char *reason)
+{
+    struct problem problem;
+    problem_set(&problem, "%s", reason);
+    finish(fetch, &problem);
+}
+
+static void judge(struct fetch *fetch, const struct http_response *response)
+{
+    /* A command may print a token that expires, so the next request asks it again. */
+    if (response->status == 401)
+        json_set(command_keys, fetch->command, NULL);
+    struct problem problem;
+    bool whole = response->fault == HTTP_OK && response->status / 100 == 2;
+    if (!whole)
+        problem_from_response(&problem, response, &fetch->held);
+    finish(fetch, whole ? NULL : &problem);
+}
+
+static void on_body(void *context, const struct http_response *response, const char *bytes,
+                    size_t length)
+{
+    struct fetch *fetch = context;
+    if (response->status / 100 == 2) {
+        fetch->events->body(fetch->context, bytes, length);
+        return;
+    }
+    buf_add(&fetch->held, bytes, length);
+    if (fetch->held.length > ERROR_BODY_LIMIT)
+        judge(fetch, response);
+}
+
+static void on_ended(void *context, const struct http_response *response)
+{
+    struct fetch *fetch = context;
+    fetch->http = NULL;
+    judge(fetch, response);
+}
+
+static void send_request(struct fetch *fetch, const char *key)
+{
+    static const struct http_events events = {on_body, on_ended};
+    const struct fetch_request *request = &fetch->request;
+    AUTO_FREE char *url = xformat("%s%s", request->endpoint->base_url, request->path);
+    AUTO_JSON cJSON *headers = json_object();
+    if (request->body)
+        json_set_text(headers, "Content-Type", "application/json");
+    request->endpoint->kind->dialect->headers(headers, request->endpoint, key);
+    fetch->http = http_start(&(struct http_request){url, headers, request->body, request->limit_ms},
+                             &events, fetch);
+}
+
+/* The key is the first line, since password managers print notes below it. */
+static void on_key(void *context, const struct child_result *result, const struct error *failure)
+{
+    struct fetch *fetch = context;
+    fetch->child = NULL;
+    const char *printed = buf_text(&result->out);
+    AUTO_FREE char *line = xstrndup(printed, strcspn(printed, "\n"));
+    AUTO_FREE char *key = text_trimmed(line);
+    secrets_value(key);
+    if (failure || !*key || strlen(line) == KEY_LIMIT) {
+        AUTO_BUF struct buf reason = {0};
+        buf_format(&reason, "key_command: %s%s", failure ? failure->text : "it printed no key",
+                   text_blank(result->err.data) ? "" : ": ");
+        text_adopt(&reason, buf_text(&result->err), result->err.length);
+        refuse(fetch, reason.data);
+        return;
+    }
+    if (!command_keys)
+        command_keys = json_object();
+    json_set_text(command_keys, fetch->command, key);
+    send_request(fetch, key);
+}
+
+static void run_key_command(struct fetch *fetch)
+{
+    VEC(char *) argv = {0};
+    JSON_EACH (word, fetch->request.endpoint->key_command)
+        VEC_PUSH(argv, word->valuestring);
+    VEC_PUSH(argv, NULL);
+    AUTO_FREE char **environment = secrets_clean_environment();
+    struct child_request request = {argv.at, environment, NULL, KEY_LIMIT, KEY_COMMAND_MS};
+    fetch->child = child_start(&request, on_key, fetch);
+    VEC_FREE(argv);
+}
+
+static void serve_answer(void *context)
+{
+    struct fetch *fetch = context;
+    size_t length = MIN(fetch->held.length - fetch->served, ANSWER_SLICE);
+    if (!length) {
+        finish(fetch, NULL);
+        return;
+    }
+    char slice[ANSWER_SLICE];
+    memcpy(slice, fetch->held.data + fetch->served, length);
+    fetch->served += length;
+    timer_start(&fetch->timer, 0, serve_answer, fetch);
+    fetch->events->body(fetch->context, slice, length);
+}
+
+static void begin(void *context)
+{
+    struct fetch *fetch = context;
+    const struct endpoint *endpoint = fetch->request.endpoint;
+    if (endpoint->kind->dialect->answer) {
+        endpoint->kind->dialect->answer(fetch->request.body, &fetch->held);
+        serve_answer(fetch);
+        return;
+    }
+    struct error err;
+    if (!address_check(endpoint->base_url, &err) || !endpoint_has_key(endpoint, &err)) {
+        refuse(fetch, err.text);
+        return;
+    }
+    http_preload();
+    const char *key = endpoint->key_env ? getenv(endpoint->key_env) : NULL;
+    if (text_blank(key))
+        key = json_text(command_keys, fetch->command);
+    AUTO_FREE char *trimmed = key ? text_trimmed(key) : NULL;
+    if (key || !endpoint->key_command)
+        send_request(fetch, trimmed);
+    else
+        run_key_command(fetch);
+}
+
+struct fetch *fetch_start(struct fetch_request request, const struct fetch_events *events,
+                          void *context)
+{
+    struct fetch *fetch = xmalloc(sizeof *fetch);
+    *fetch = (struct fetch){request, events, context, json_print(request.endpoint->key_command)};
+    timer_start(&fetch->timer, 0, begin, fetch);
+    return fetch;
+}
+
+void fetch_explain(const struct endpoint *endpoint, const struct problem *problem,
+                   struct error *err)
+{
+    struct url url;
+    struct problem told;
+    if (!address_check(endpoint->base_url, NULL) || !url_parse(endpoint->base_url, &url, NULL))
+        problem_set(&told, "provider \"%s\": %s", endpoint->name, problem->error.text);
+    else if (problem->unreachable)
+        problem_set(&told, "cannot reach provider \"%s\" at %s: %s; check %s", endpoint->name,
+                    endpoint->base_url, problem->error.text,
+                    url_is_loopback(&url) ? "that the server is running on that port"
+                                          : "the address, the network and any proxy");
+    else
+        problem_set(&told, "provider \"%s\" at %s: %s", endpoint->name, endpoint->base_url,
+                    problem->error.text);
+    *err = told.error;
+}

@@ -1,0 +1,218 @@
+#include "core/providers/reading.h"
+
+#include "core/base/id.h"
+#include "core/base/text.h"
+#include "core/providers/dialect.h"
+
+#define THINK_OPEN "<think>"
+#define THINK_CLOSE "</think>"
+enum { RESPONSE_LIMIT = 256 << 20, MOST_CALLS = 512, LONGEST_LEAD = 64 };
+
+/* Where to describe a failure. Only the first is kept. */
+static struct problem *failure(struct reading *reading)
+{
+    static struct problem later;
+    bool first = !reading->failed;
+    reading->failed = true;
+    return first ? &reading->problem : &later;
+}
+
+static struct problem *fatal(struct reading *reading)
+{
+    reading->closed = true;
+    return failure(reading);
+}
+
+static void append(struct reading *reading, enum part_kind kind, const char *text, size_t length)
+{
+    if (!length)
+        return;
+    message_append(reading->reply, kind, text, length);
+    reading->additions++;
+}
+
+void reading_reasoning(struct reading *reading, const char *text)
+{
+    append(reading, PART_REASONING, text, text ? strlen(text) : 0);
+}
+
+static void release(struct reading *reading, enum part_kind kind, size_t length, size_t dropped)
+{
+    append(reading, kind, reading->undecided.data, length);
+    buf_splice(&reading->undecided, 0, length + dropped, NULL, 0);
+}
+
+static void look_for_opening(struct reading *reading)
+{
+    const char *text = reading->undecided.data;
+    size_t lead = strspn(text, " \r\n");
+    if (text_starts(text + lead, THINK_OPEN)) {
+        release(reading, PART_TEXT, 0, lead + strlen(THINK_OPEN));
+        reading->think = THINK_INSIDE;
+    } else if (!text_starts(THINK_OPEN, text + lead) || lead > LONGEST_LEAD) {
+        reading->think = THINK_OVER;
+    }
+}
+
+static void look_for_closing(struct reading *reading)
+{
+    const char *text = reading->undecided.data, *tag = strstr(text, THINK_CLOSE);
+    if (tag) {
+        release(reading, PART_REASONING, (size_t)(tag - text), strlen(THINK_CLOSE));
+        reading->think = THINK_JUST_ENDED;
+        return;
+    }
+    tag = strrchr(text, '<');
+    bool partial = tag && text_starts(THINK_CLOSE, tag);
+    release(reading, PART_REASONING, partial ? (size_t)(tag - text) : strlen(text), 0);
+}
+
+void reading_text(struct reading *reading, const char *text)
+{
+    struct buf *undecided = &reading->undecided;
+    buf_put(undecided, text ? text : "");
+    if (reading->think == THINK_UNKNOWN)
+        look_for_opening(reading);
+    if (reading->think == THINK_INSIDE)
+        look_for_closing(reading);
+    if (reading->think == THINK_JUST_ENDED) {
+        release(reading, PART_TEXT, 0, strspn(undecided->data, "\r\n"));
+        reading->think = undecided->length ? THINK_OVER : THINK_JUST_ENDED;
+    }
+    if (reading->think == THINK_OVER)
+        release(reading, PART_TEXT, undecided->length, 0);
+}
+
+struct part *reading_add_call(struct reading *reading, long index)
+{
+    if (reading->calls.count == MOST_CALLS) {
+        problem_set(fatal(reading), "the reply makes more than %d tool calls", MOST_CALLS);
+        return NULL;
+    }
+    VEC_PUSH(reading->calls, (struct streamed_call){index, reading->reply->parts.count});
+    reading->additions++;
+    return message_add(reading->reply, PART_CALL);
+}
+
+struct part *reading_find_call(struct reading *reading, long index, const char *id)
+{
+    for (size_t i = reading->calls.count; i--;) {
+        struct part *call = &reading->reply->parts.at[reading->calls.at[i].part];
+        if ((index < 0 || reading->calls.at[i].index == index) &&
+            (!id || text_same(call->call_id, id)))
+            return call;
+    }
+    return NULL;
+}
+
+void reading_arguments(struct reading *reading, struct part *call, const char *text)
+{
+    buf_put(&call->text, text ? text : "");
+    reading->additions++;
+}
+
+void reading_stop(struct reading *reading, enum stop stop, const char *reason)
+{
+    reading->finished = true;
+    if (stop == STOP_LENGTH)
+        problem_set(failure(reading), "the reply was cut off at the token limit; raise max_tokens "
+                                      "or shorten the conversation");
+    else if (stop == STOP_FILTERED)
+        problem_set(failure(reading), "a content filter stopped the reply");
+    else if (stop == STOP_EARLY)
+        problem_set(failure(reading), "the server stopped the reply early (%s)", reason);
+}
+
+void reading_error(struct reading *reading, const cJSON *error)
+{
+    problem_from_event(fatal(reading), error);
+}
+
+static bool is_error(const cJSON *event)
+{
+    const cJSON *error = json_get(event, "error");
+    return json_first(error) || !text_blank(cJSON_GetStringValue(error)) ||
+           text_same(json_text(event, "type"), "error") ||
+           text_same(json_text(event, "object"), "error");
+}
+
+static void read_event(void *context, const char *name, const char *data, size_t length)
+{
+    struct reading *reading = context;
+    if (reading->closed)
+        return;
+    if (text_starts(data, "[DONE]")) {
+        reading->finished = reading->closed = true;
+        return;
+    }
+    AUTO_JSON cJSON *json = json_parse_bytes(data, length, NULL);
+    const cJSON *event = cJSON_IsArray(json) ? json_first(json) : json;
+    reading->understood |= cJSON_IsObject(event);
+    if (text_same(name, "error") || is_error(event)) {
+        AUTO_BUF struct buf text = {0};
+        text_adopt(&text, data, length);
+        AUTO_JSON cJSON *words = json_string(buf_text(&text));
+        reading_error(reading, event ? event : words);
+    } else if (event) {
+        reading->dialect->event(reading, event);
+    } else if (*data == '{') {
+        /* Skipping it would leave a hole in the reply. The parser's quote might cut a key. */
+        problem_set(fatal(reading), "part of the reply is not valid JSON");
+    }
+}
+
+void reading_start(struct reading *reading, const struct dialect *dialect, struct message *reply)
+{
+    *reading = (struct reading){dialect, reply, .frames = {read_event, reading}};
+}
+
+void reading_feed(struct reading *reading, const char *bytes, size_t length)
+{
+    struct error err;
+    if (reading->closed)
+        return;
+    reading->bytes += length;
+    if (reading->bytes > RESPONSE_LIMIT)
+        problem_set(fatal(reading), "the reply is larger than the limit of %d MiB",
+                    RESPONSE_LIMIT >> 20);
+    else if (!frames_feed(&reading->frames, bytes, length, &err))
+        problem_set(fatal(reading), "%s", err.text);
+}
+
+static void complete_call(struct reading *reading, struct part *call)
+{
+    if (!call->tool)
+        problem_set(failure(reading), "the reply has a tool call without a name");
+    if (text_blank(call->text.data))
+        buf_put(&call->text, "{}");
+    if (!call->call_id || reading_find_call(reading, -1, call->call_id) != call) {
+        char id[ID_SIZE];
+        id_new(id);
+        free(call->call_id);
+        call->call_id = xformat("call_%s", id);
+    }
+}
+
+bool reading_end(struct reading *reading, const struct problem *cause)
+{
+    frames_end(&reading->frames);
+    release(reading, reading->think == THINK_INSIDE ? PART_REASONING : PART_TEXT,
+            reading->undecided.length, 0);
+    if (!reading->finished && cause)
+        *failure(reading) = *cause;
+    else if (!reading->finished && reading->understood)
+        problem_set(failure(reading), "the reply ended before it was finished");
+    else if (!reading->finished)
+        problem_set(failure(reading), "the answer is not a model's reply; check the address");
+    VEC_EACH (call, reading->calls)
+        if (!reading->failed)
+            complete_call(reading, &reading->reply->parts.at[call->part]);
+    return !reading->failed;
+}
+
+void reading_free(struct reading *reading)
+{
+    frames_free(&reading->frames);
+    VEC_FREE(reading->calls);
+    buf_free(&reading->undecided);
+}

@@ -1,0 +1,94 @@
+#include "core/providers/secrets.h"
+
+#include "core/base/text.h"
+
+extern char **environ;
+
+/* Anything shorter is a placeholder such as "none", and hiding it would mangle ordinary text. */
+enum { SHORTEST_KEY = 8 };
+
+static const char *const conventional[] = {
+    "OPENAI_API_KEY", "AZURE_OPENAI_API_KEY", "OPENROUTER_API_KEY",   "GROQ_API_KEY",
+    "DEEPSEEK_API_KEY", "ANTHROPIC_API_KEY",  "ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY",
+    "GEMINI_API_KEY", "OLLAMA_API_KEY",
+};
+
+typedef VEC(char *) strings;
+static strings names, values; /* longest first, so that a key inside another spoils no match */
+
+static void remember(strings *list, const char *text)
+{
+    VEC_EACH (known, *list)
+        if (text_same(*known, text))
+            return;
+    char *copy = xstrdup(text);
+    VEC_PUSH(*list, copy);
+    for (size_t i = list->count - 1; i && strlen(list->at[i - 1]) < strlen(text); i--) {
+        list->at[i] = list->at[i - 1];
+        list->at[i - 1] = copy;
+    }
+}
+
+void secrets_name(const char *variable)
+{
+    remember(&names, variable);
+}
+
+void secrets_value(const char *value)
+{
+    AUTO_FREE char *key = text_trimmed(value);
+    if (strlen(key) >= SHORTEST_KEY)
+        remember(&values, key);
+}
+
+static void read_environment(void)
+{
+    for (size_t i = 0; i < COUNT(conventional); i++)
+        secrets_name(conventional[i]);
+    VEC_EACH (name, names) {
+        const char *value = getenv(*name);
+        if (value)
+            secrets_value(value);
+    }
+}
+
+static void hide(struct buf *text, const char *key)
+{
+    const char *at = buf_text(text);
+    struct buf clean = {0};
+    for (const char *found; (found = strstr(at, key)); at = found + strlen(key)) {
+        buf_add(&clean, at, (size_t)(found - at));
+        buf_put(&clean, "[key]");
+    }
+    if (!clean.length)
+        return;
+    buf_add(&clean, at, text->length - (size_t)(at - text->data));
+    buf_free(text);
+    *text = clean;
+}
+
+void secrets_scrub(struct buf *text)
+{
+    read_environment();
+    VEC_EACH (key, values)
+        hide(text, *key);
+}
+
+static bool is_marked(const char *entry)
+{
+    VEC_EACH (name, names)
+        if (text_starts(entry, *name) && entry[strlen(*name)] == '=')
+            return true;
+    return false;
+}
+
+char **secrets_clean_environment(void)
+{
+    read_environment();
+    strings clean = {0};
+    for (char **entry = environ; entry && *entry; entry++)
+        if (!is_marked(*entry))
+            VEC_PUSH(clean, *entry);
+    VEC_PUSH(clean, NULL);
+    return clean.at;
+}

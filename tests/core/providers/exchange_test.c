@@ -1,0 +1,277 @@
+#include "core/loop/loop.h"
+#include "tests/core/providers/talk.h"
+
+#define KEY "sk-test-0123456789"
+#define AT_ONCE "Retry-After: 0\r\n"
+
+TestSuite(exchange, .init = forget_environment, .timeout = 60);
+
+/* Each test has its own process, and so its own copy of this. */
+static struct {
+    struct exchange *exchange;
+    struct message *reply;
+    bool over, cancel_on_growth, cancel_on_wait;
+    int waits;
+    int64_t wait_ms;
+    struct error failure, reason;
+    struct buf parts;
+} seen;
+
+static void give_up(void)
+{
+    exchange_cancel(seen.exchange);
+    seen.over = true;
+}
+
+static void grew(void *context)
+{
+    buf_cut(&seen.parts, 0);
+    describe_parts(&seen.parts, seen.reply);
+    if (seen.cancel_on_growth)
+        give_up();
+}
+
+static void ended(void *context, const struct error *failure)
+{
+    cr_assert_not(seen.over);
+    seen.failure = failure ? *failure : (struct error){""};
+    seen.over = true;
+}
+
+static void waiting(void *context, const struct error *reason, int64_t wait_ms)
+{
+    seen.waits++;
+    seen.wait_ms = wait_ms;
+    seen.reason = *reason;
+    if (seen.cancel_on_wait)
+        give_up();
+}
+
+/* Gives the failure, or "". */
+static const char *ask(const struct endpoint *endpoint, const char *text)
+{
+    static const struct exchange_events events = {grew, ended, waiting};
+    struct message *question = message_new(ROLE_USER);
+    message_append(question, PART_TEXT, text, strlen(text));
+    message_free(seen.reply);
+    buf_cut(&seen.parts, 0);
+    seen.reply = message_new(ROLE_ASSISTANT);
+    seen.over = false;
+    struct request request = {"m", "Be brief.", .messages = &question, .message_count = 1};
+    seen.exchange = exchange_start(endpoint, &request, seen.reply, &events, NULL);
+    message_free(question);
+    cr_assert_not(seen.over);
+    loop_run(&seen.over);
+    return seen.failure.text;
+}
+
+static const char *ask_with(struct mock *mock, const char *fields)
+{
+    AUTO_ENDPOINT struct endpoint *endpoint =
+        provider_with("'kind':'compatible','base_url':'%s'%s", mock_url(mock), fields);
+    return ask(endpoint, "Hi");
+}
+
+static const char *authorisation(struct mock *mock, int chat)
+{
+    return json_text(mock_chat(mock, chat)->headers, "authorization");
+}
+
+Test(exchange, streams_a_reply_and_its_usage)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    mock_say(mock, "A reply that comes in several fragments.");
+    setenv("MY_KEY", KEY "\n", true);
+
+    expect_same(ask_with(mock, ",'key_env':'MY_KEY'"), "");
+
+    expect_same(seen.parts.data, "A reply that comes in several fragments.");
+    cr_assert(seen.reply->usage.input == 12 && seen.reply->usage.output == 3);
+    expect_same(mock_chat(mock, 1)->path, "/v1/chat/completions");
+    expect_same(mock_system(mock_chat(mock, 1)), "Be brief.");
+    expect_same(authorisation(mock, 1), "Bearer " KEY);
+}
+
+Test(exchange, echo_repeats_exactly)
+{
+    AUTO_ENDPOINT struct endpoint *echo = provider_with("'kind':'echo'");
+    AUTO_BUF struct buf text = {0};
+    for (int i = 0; i < 500; i++)
+        buf_put(&text, "<think>北京 \"{[\\\r\ndata: [DONE]\n\n" TEXT_NUL);
+
+    expect_same(ask(echo, text.data), "");
+
+    expect_same(seen.parts.data, text.data);
+}
+
+Test(exchange, a_default_key_stays_away_from_another_address)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    mock_say(mock, "Hello");
+    setenv("OPENAI_API_KEY", KEY, true);
+    AUTO_ENDPOINT struct endpoint *moved =
+        provider_with("'kind':'openai','base_url':'%s'", mock_url(mock));
+
+    expect_same(ask(moved, "Hi"), "");
+
+    cr_assert_null(authorisation(mock, 1));
+}
+
+Test(exchange, a_missing_or_broken_key_sends_nothing)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    expect_contains(ask_with(mock, ",'key_env':'MY_KEY'"), "MY_KEY is not set");
+    setenv("MY_KEY", KEY "\r\nX-More: 1", true);
+    expect_contains(ask_with(mock, ",'key_env':'MY_KEY'"), "without control characters");
+    cr_assert_eq(mock_requests(mock, NULL), 0);
+}
+
+Test(exchange, an_error_never_quotes_the_key)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    mock_queue(mock, (struct mock_reply){401, .body = "{\"error\":\"Bad key " KEY ".\"}"});
+    setenv("MY_KEY", KEY, true);
+
+    expect_contains(ask_with(mock, ",'key_env':'MY_KEY'"),
+                    "the key is missing or wrong (HTTP 401): Bad key [key]");
+}
+
+Test(exchange, an_address_from_the_environment_is_checked_and_not_quoted)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    AUTO_FREE char *url = xformat("http://me:hunter2@%s", mock_url(mock) + strlen("http://"));
+    setenv("OPENAI_BASE_URL", url, true);
+    AUTO_ENDPOINT struct endpoint *endpoint = endpoint_from_environment();
+
+    expect_same(ask(endpoint, "Hi"),
+                "provider \"env\": the address must not hold a user name or password");
+}
+
+Test(exchange, a_key_command_runs_once_without_other_keys_until_its_key_is_refused)
+{
+    const char *fields = ",'key_command':['/bin/sh','-c','echo token-$$-$OPENAI_API_KEY; echo x']";
+    AUTO_MOCK struct mock *mock = mock_start();
+    setenv("OPENAI_API_KEY", KEY, true);
+    mock_say(mock, "One");
+    expect_same(ask_with(mock, fields), "");
+    const char *first = authorisation(mock, 1);
+    expect_contains(first, "Bearer token-");
+    expect_lacks(first, KEY);
+
+    mock_queue(mock, (struct mock_reply){401, .body = first});
+    expect_contains(ask_with(mock, fields), "Bearer [key]");
+    expect_same(authorisation(mock, 2), first);
+
+    mock_say(mock, "Three");
+    expect_same(ask_with(mock, fields), "");
+    expect_lacks(authorisation(mock, 3), first);
+}
+
+Test(exchange, a_failing_key_command_is_explained)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    expect_contains(ask_with(mock, ",'key_command':['/bin/sh','-c','echo locked >&2; exit 2']"),
+                    "key_command: /bin/sh exited with status 2: locked");
+    expect_contains(ask_with(mock, ",'key_command':['/bin/sh','-c',':']"), "printed no key");
+    cr_assert_eq(mock_requests(mock, NULL), 0);
+}
+
+Test(exchange, a_dead_server_fails_at_once_and_says_what_to_check)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    AUTO_ENDPOINT struct endpoint *dead =
+        provider_with("'kind':'compatible','base_url':'%s'", mock_dead_url(mock));
+    AUTO_FREE char *wanted = xformat("cannot reach provider \"p\" at %s: connection refused; check "
+                                     "that the server is running on that port",
+                                     mock_dead_url(mock));
+
+    expect_same(ask(dead, "Hi"), wanted);
+    cr_assert_eq(seen.waits, 0);
+}
+
+Test(exchange, retries_until_the_reply_begins)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    mock_queue(mock, (struct mock_reply){.drop = true});
+    mock_queue(mock, (struct mock_reply){429, "Retry-After: 0.02\r\n"});
+    mock_say(mock, "At last");
+
+    expect_same(ask_with(mock, ""), "");
+
+    expect_same(seen.parts.data, "At last");
+    cr_assert(seen.waits == 2 && seen.wait_ms == 20);
+    expect_contains(seen.reason.text, "too many requests");
+    expect_same(mock_chat(mock, 3)->body.data, mock_chat(mock, 1)->body.data);
+}
+
+Test(exchange, gives_up_after_two_retries)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    mock_route(mock, "/v1/chat/completions", (struct mock_reply){503, AT_ONCE, "Loading model"});
+
+    expect_contains(ask_with(mock, ""), "the server is busy (HTTP 503): Loading model");
+    cr_assert_eq(mock_requests(mock, NULL), 3);
+}
+
+Test(exchange, a_reply_that_has_begun_is_kept_and_not_retried)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    mock_say_dropped(mock, "Half a");
+
+    expect_contains(ask_with(mock, ""), "the connection was lost");
+
+    expect_same(seen.parts.data, "Half a");
+    cr_assert_eq(seen.waits, 0);
+}
+
+Test(exchange, an_overload_inside_a_stream_waits_and_can_be_cancelled)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    mock_queue(mock, (struct mock_reply){.body = "data: {\"error\":{\"code\":503}}\n\n"});
+    seen.cancel_on_wait = true;
+
+    ask_with(mock, "");
+
+    cr_assert(seen.waits == 1 && seen.wait_ms == 500);
+}
+
+Test(exchange, cancelling_from_the_callback_closes_the_connection)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    int chat = mock_say_paused(mock, "First", "never sent");
+    seen.cancel_on_growth = true;
+
+    ask_with(mock, "");
+
+    expect_same(seen.parts.data, "First");
+    expect_abandoned(mock, chat);
+}
+
+Test(exchange, a_server_that_lingers_after_its_last_event_is_left)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    mock_queue(mock, (struct mock_reply){.body = SAYS("Hi") "data: [DONE]\n\n", .rest = ""});
+
+    expect_same(ask_with(mock, ""), "");
+    expect_abandoned(mock, 1);
+}
+
+Test(exchange, a_stall_fails)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    mock_say_paused(mock, "First", "never sent");
+    setenv("LEVI_STALL_SECONDS", "1", true);
+
+    expect_contains(ask_with(mock, ""), "nothing arrived for 1 second ");
+    cr_assert_eq(seen.waits, 0);
+}
+
+Test(exchange, the_listener_hears_of_a_plain_json_reply)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    mock_queue(mock,
+               (struct mock_reply){.body = "{\"choices\":[{\"message\":{\"content\":\"Hi\"}}]}"});
+
+    expect_same(ask_with(mock, ""), "");
+    expect_same(seen.parts.data, "Hi");
+}

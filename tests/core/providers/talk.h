@@ -1,0 +1,26 @@
+/* What the tests of providers share. */
+#pragma once
+
+#include "core/providers/exchange.h"
+#include "tests/support/mock.h"
+
+#define CHUNK(choice) "data: {\"choices\":[{" choice "}]}\n\n"
+#define DELTA(delta) CHUNK("\"delta\":{" delta "}")
+#define SAYS(text) DELTA("\"content\":\"" text "\"")
+#define FINISH(reason) CHUNK("\"delta\":{},\"finish_reason\":\"" reason "\"")
+
+/* Empties the environment, so that nothing of the developer's is found. */
+void forget_environment(void);
+/* JSON with ' for ", and ~ for \". */
+char *requoted(const char *text) ALLOCATES;
+cJSON *loose_json(const char *text) ALLOCATES;
+/* A provider named "p", from the other fields of its document in that spelling. */
+struct endpoint *provider_with(const char *fields, ...) PRINTF(1, 2) ALLOCATES;
+static inline void provider_release(struct endpoint **endpoint)
+{
+    endpoint_free(*endpoint);
+}
+#define AUTO_ENDPOINT __attribute__((cleanup(provider_release)))
+
+/* The parts on one line: `text`, `(reasoning)`, `id:tool arguments` and `id=result`, with |. */
+void describe_parts(struct buf *out, const struct message *message);
