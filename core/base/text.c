@@ -91,6 +91,18 @@ void text_adopt(struct buf *out, const char *bytes, size_t length)
     }
 }
 
+void text_release(struct buf *out, const char *text, size_t length)
+{
+    const char *end = text + length;
+    /* The pair's first byte occurs nowhere else in text. */
+    for (const char *nul; (nul = memchr(text, TEXT_NUL[0], (size_t)(end - text))) && nul + 1 < end;
+         text = nul + 2) {
+        buf_add(out, text, (size_t)(nul - text));
+        buf_char(out, '\0');
+    }
+    buf_add(out, text, (size_t)(end - text));
+}
+
 size_t text_fit(const char *text, size_t limit)
 {
     size_t length = strnlen(text, limit);

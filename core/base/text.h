@@ -23,6 +23,8 @@ size_t text_decode(const char *text, size_t length, int32_t *codepoint);
 size_t text_valid(const char *bytes, size_t length);
 /* Appends outside bytes as text: bad sequences become U+FFFD, and NUL becomes TEXT_NUL. */
 void text_adopt(struct buf *out, const char *bytes, size_t length);
+/* The reverse, for bytes that leave the program: TEXT_NUL becomes NUL. */
+void text_release(struct buf *out, const char *text, size_t length);
 /* The largest length up to `limit` that does not split a character. */
 size_t text_fit(const char *text, size_t limit);
 size_t text_characters(const char *text);

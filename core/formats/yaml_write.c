@@ -1,111 +1,167 @@
+/*
+ * libyaml's emitter folds any text with a tab, an emoji or a trailing space into one escaped line.
+ * Prompts have those, and must stay readable and diff by line, so the writing is done here.
+ */
 #include "core/formats/yaml.h"
 
 #include <strings.h>
-#include <yaml.h>
 
 #include "core/base/text.h"
 
-/* The longest list of short scalars that still goes on one line. */
+/* The longest collection of single words that still goes on one line. */
 enum { FLOW_WIDTH = 72 };
 
-static int collect(void *out, unsigned char *bytes, size_t length)
+static bool needs_escape(int32_t c)
 {
-    buf_add(out, (const char *)bytes, length);
-    return 1;
+    return c != text_visible(c) || c == 0x2028 || c == 0x2029 || c == 0xfeff || c == 0xfffe ||
+           c == 0xffff;
 }
 
-static void emit(yaml_emitter_t *emitter, yaml_event_t *event, int initialised)
+/* Whether the text can be written without escapes, if the characters in `allowed` can. */
+static bool is_literal(const char *text, const char *allowed)
 {
-    if (!initialised || !yaml_emitter_emit(emitter, event))
-        die("cannot write YAML: %s", emitter->problem ? emitter->problem : "invalid text");
+    for (size_t at = 0, length = strlen(text); at < length;) {
+        int32_t c;
+        at += text_decode(text + at, length - at, &c);
+        if (needs_escape(c) && !(c && c < 0x20 && strchr(allowed, c)))
+            return false;
+    }
+    return true;
 }
 
 /* Whether a reader with no schema would take this text, unquoted, for something else. */
 static bool looks_typed(const char *text)
 {
-    static const char *const words[] = {"", "~", "null", "true", "false", "yes", "no", "on", "off"};
+    static const char *const words[] = {"",   "~",   "null", "true", "false", "yes", "no",
+                                        "on", "off", ".inf", ".nan", "<<",    "="};
     for (size_t i = 0; i < COUNT(words); i++)
         if (!strcasecmp(text, words[i]))
             return true;
     return !text[strspn(text, "0123456789+-.:_eExXoO")] && strpbrk(text, "0123456789");
 }
 
-static void write_scalar(yaml_emitter_t *emitter, const char *text, yaml_scalar_style_t style)
+static bool is_plain(const char *text, bool in_flow)
 {
-    AUTO_BUF struct buf bytes = {0};
-    for (const char *nul; (nul = strstr(text, TEXT_NUL)); text = nul + 2) {
-        buf_add(&bytes, text, (size_t)(nul - text));
-        buf_char(&bytes, '\0');
+    return !looks_typed(text) && is_literal(text, "") && !strchr("-?:,[]{}#&*!|>'\"%@` ", *text) &&
+           !text_starts(text, "...") && !strchr(" :", text[strlen(text) - 1]) &&
+           !strstr(text, ": ") && !strstr(text, " #") && !(in_flow && strpbrk(text, ",[]{}?"));
+}
+
+static void write_quoted(struct buf *out, const char *text)
+{
+    buf_char(out, '"');
+    for (size_t at = 0, length = strlen(text); at < length;) {
+        int32_t c;
+        size_t size = text_decode(text + at, length - at, &c);
+        if (c == '"' || c == '\\' || c == '\n' || c == '\t' || c == '\r')
+            buf_format(out, "\\%c", c == '\n' ? 'n' : c == '\t' ? 't' : c == '\r' ? 'r' : c);
+        else if (needs_escape(c))
+            buf_format(out, "\\u%04x", (unsigned)c);
+        else
+            buf_add(out, text + at, size);
+        at += size;
     }
-    buf_put(&bytes, text);
-    yaml_event_t event;
-    emit(emitter, &event,
-         yaml_scalar_event_initialize(&event, NULL, NULL, (yaml_char_t *)bytes.data,
-                                      (int)bytes.length, 1, 1, style));
+    buf_char(out, '"');
 }
 
-static yaml_scalar_style_t style_for(const char *text)
+static void write_text(struct buf *out, const char *text, bool in_flow)
 {
-    /* Only escapes keep these line ends as they are. */
-    if (strchr(text, '\r') || strstr(text, "\xc2\x85") || looks_typed(text))
-        return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
-    return strchr(text, '\n') ? YAML_LITERAL_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE;
+    if (is_plain(text, in_flow))
+        buf_put(out, text);
+    else
+        write_quoted(out, text);
 }
 
-static bool fits_one_line(const cJSON *parent)
+static void write_block(struct buf *out, const char *text, int indent)
+{
+    size_t length = strlen(text);
+    const char *chomping = text[length - 1] != '\n' ? "-" : text[length - 2] == '\n' ? "+" : "";
+    buf_format(out, "|%s%s\n", strchr(" \t\n", *text) ? "2" : "", chomping);
+    for (; *text; text += length + (text[length] == '\n')) {
+        length = strcspn(text, "\n");
+        buf_format(out, "%*s%.*s\n", length ? indent : 0, "", (int)length, text);
+    }
+}
+
+static bool is_collection(const cJSON *node)
+{
+    return cJSON_IsArray(node) || cJSON_IsObject(node);
+}
+
+static void write_flow(struct buf *out, const cJSON *node, bool inside)
+{
+    if (cJSON_IsString(node)) {
+        write_text(out, node->valuestring, inside);
+        return;
+    }
+    if (!is_collection(node)) {
+        AUTO_FREE char *literal = json_print(node);
+        buf_put(out, literal);
+        return;
+    }
+    bool object = cJSON_IsObject(node);
+    buf_char(out, object ? '{' : '[');
+    JSON_EACH (item, node) {
+        if (object) {
+            write_text(out, item->string, true);
+            buf_put(out, ": ");
+        }
+        write_flow(out, item, true);
+        buf_put(out, item->next ? ", " : "");
+    }
+    buf_char(out, object ? '}' : ']');
+}
+
+/* Objects with an id stay in block form, so that one's shape does not depend on its text. */
+static bool fits_one_line(const cJSON *node)
 {
     size_t width = 0;
-    JSON_EACH (item, parent) {
+    JSON_EACH (item, node) {
         const char *text = cJSON_IsString(item) ? item->valuestring : "0000";
         if (item->child || strpbrk(text, " \n"))
             return false;
-        width += strlen(text) + 2 + (cJSON_IsObject(parent) ? strlen(item->string) + 2 : 0);
+        width += strlen(text) + 2 + (cJSON_IsObject(node) ? strlen(item->string) + 2 : 0);
     }
-    return width <= FLOW_WIDTH;
+    return width <= FLOW_WIDTH && !json_get(node, "id");
 }
 
-static void write_node(yaml_emitter_t *emitter, const cJSON *node, bool nested)
+static void write_members(struct buf *out, const cJSON *node, int indent, bool on_this_line);
+
+/* After "key:" or "-". */
+static void write_value(struct buf *out, const cJSON *node, int indent, bool after_dash)
 {
-    yaml_event_t event;
-    bool flow = nested && fits_one_line(node);
-    if (cJSON_IsObject(node)) {
-        emit(emitter, &event,
-             yaml_mapping_start_event_initialize(
-                 &event, NULL, NULL, 1, flow ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE));
-        JSON_EACH (member, node) {
-            write_scalar(emitter, member->string, style_for(member->string));
-            write_node(emitter, member, true);
-        }
-        emit(emitter, &event, yaml_mapping_end_event_initialize(&event));
-    } else if (cJSON_IsArray(node)) {
-        emit(emitter, &event,
-             yaml_sequence_start_event_initialize(&event, NULL, NULL, 1,
-                                                  flow ? YAML_FLOW_SEQUENCE_STYLE
-                                                       : YAML_BLOCK_SEQUENCE_STYLE));
-        JSON_EACH (item, node)
-            write_node(emitter, item, true);
-        emit(emitter, &event, yaml_sequence_end_event_initialize(&event));
-    } else if (cJSON_IsString(node)) {
-        write_scalar(emitter, node->valuestring, style_for(node->valuestring));
-    } else {
-        AUTO_FREE char *literal = json_print(node);
-        write_scalar(emitter, literal, YAML_PLAIN_SCALAR_STYLE);
+    const char *text = cJSON_GetStringValue(node);
+    if (is_collection(node) && !fits_one_line(node)) {
+        buf_char(out, after_dash ? ' ' : '\n');
+        write_members(out, node, indent, after_dash);
+        return;
+    }
+    buf_char(out, ' ');
+    if (text && strchr(text, '\n') && !text_blank(text) && is_literal(text, "\n\t")) {
+        write_block(out, text, indent);
+        return;
+    }
+    write_flow(out, node, false);
+    buf_char(out, '\n');
+}
+
+static void write_members(struct buf *out, const cJSON *node, int indent, bool on_this_line)
+{
+    JSON_EACH (item, node) {
+        buf_format(out, "%*s", on_this_line && item == node->child ? 0 : indent, "");
+        if (cJSON_IsObject(node))
+            write_text(out, item->string, false);
+        buf_char(out, cJSON_IsObject(node) ? ':' : '-');
+        write_value(out, item, indent + 2, cJSON_IsArray(node));
     }
 }
 
 void yaml_write(struct buf *out, const cJSON *tree)
 {
-    yaml_emitter_t emitter;
-    yaml_event_t event;
-    if (!yaml_emitter_initialize(&emitter))
-        die("out of memory");
-    yaml_emitter_set_output(&emitter, collect, out);
-    yaml_emitter_set_unicode(&emitter, 1);
-    yaml_emitter_set_width(&emitter, -1);
-    emit(&emitter, &event, yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING));
-    emit(&emitter, &event, yaml_document_start_event_initialize(&event, NULL, NULL, NULL, 1));
-    write_node(&emitter, tree, false);
-    emit(&emitter, &event, yaml_document_end_event_initialize(&event, 1));
-    emit(&emitter, &event, yaml_stream_end_event_initialize(&event));
-    yaml_emitter_delete(&emitter);
+    if (json_first(tree)) {
+        write_members(out, tree, 0, false);
+    } else {
+        write_flow(out, tree, false);
+        buf_char(out, '\n');
+    }
 }
