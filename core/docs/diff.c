@@ -1,0 +1,134 @@
+#include "core/docs/diff.h"
+
+#include "core/base/text.h"
+#include "core/formats/yaml.h"
+
+/* Past this many edits the search, which is quadratic in them, gives way to "all changed". */
+enum { MOST_EDITS = 1000, CONTEXT = 2 };
+
+static struct diff split(const char *text, char mark)
+{
+    struct diff side = {0};
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        VEC_PUSH(side.lines, (struct diff_line){mark, text, length});
+        text += length + (text[length] == '\n');
+    }
+    return side;
+}
+
+static bool same(const struct diff *a, long x, const struct diff *b, long y)
+{
+    const struct diff_line *p = &a->lines.at[x], *q = &b->lines.at[y];
+    return p->length == q->length && memcmp(p->text, q->text, p->length) == 0;
+}
+
+/* Row d of Myers' table holds, for diagonals -d..d, how far d edits reach. */
+static long *reach(long *table, long d, long k)
+{
+    return &table[d * d + d + k];
+}
+
+static bool came_down(long *table, long d, long k)
+{
+    return k == -d || (k != d && *reach(table, d - 1, k - 1) < *reach(table, d - 1, k + 1));
+}
+
+/* Follows the table back from the end, marking the lines that both sides share. */
+static void mark_shared(long *table, long d, struct diff *a, struct diff *b)
+{
+    long x = (long)a->lines.count, k = x - (long)b->lines.count;
+    for (; d >= 0; d--) {
+        bool down = d && came_down(table, d, k);
+        long from = d ? *reach(table, d - 1, down ? k + 1 : k - 1) : 0;
+        for (; x > from + (d && !down); x--)
+            a->lines.at[x - 1].mark = b->lines.at[x - 1 - k].mark = ' ';
+        x = from;
+        k += down ? 1 : -1;
+    }
+}
+
+static void find_shared(struct diff *a, struct diff *b)
+{
+    long n = (long)a->lines.count, m = (long)b->lines.count;
+    AUTO_FREE long *table = NULL;
+    for (long d = 0; n && m && d <= MOST_EDITS; d++) {
+        table = xrealloc(table, (size_t)((d + 1) * (d + 1)) * sizeof *table);
+        for (long k = -d; k <= d; k += 2) {
+            long x = !d                       ? 0
+                     : came_down(table, d, k) ? *reach(table, d - 1, k + 1)
+                                              : *reach(table, d - 1, k - 1) + 1;
+            while (x < n && x - k < m && same(a, x, b, x - k))
+                x++;
+            *reach(table, d, k) = x;
+            if (x == n && x - k == m) {
+                mark_shared(table, d, a, b);
+                return;
+            }
+        }
+    }
+}
+
+struct diff diff_lines(const char *before, const char *after)
+{
+    AUTO_DIFF struct diff a = split(before, '-');
+    AUTO_DIFF struct diff b = split(after, '+');
+    find_shared(&a, &b);
+    struct diff diff = {0};
+    for (size_t x = 0, y = 0; x < a.lines.count || y < b.lines.count;) {
+        if (x < a.lines.count && a.lines.at[x].mark == '-') {
+            VEC_PUSH(diff.lines, a.lines.at[x++]);
+            diff.removed++;
+        } else if (y < b.lines.count) {
+            VEC_PUSH(diff.lines, b.lines.at[y++]);
+            *(VEC_LAST(diff.lines).mark == '+' ? &diff.added : &x) += 1;
+        }
+    }
+    return diff;
+}
+
+void diff_free(struct diff *diff)
+{
+    VEC_FREE(diff->lines);
+}
+
+static bool near_a_change(const struct diff *diff, size_t at)
+{
+    for (size_t i = at > CONTEXT ? at - CONTEXT : 0; i < diff->lines.count && i <= at + CONTEXT;
+         i++)
+        if (diff->lines.at[i].mark != ' ')
+            return true;
+    return false;
+}
+
+/* The top-level key that the first change from line `at` on falls under. */
+static void put_heading(struct buf *out, const struct diff *diff, size_t at)
+{
+    while (diff->lines.at[at].mark == ' ')
+        at++;
+    while (at && strchr(" -\n", *diff->lines.at[at].text))
+        at--;
+    const char *key = diff->lines.at[at].text;
+    buf_format(out, "@@ %.*s\n", (int)strcspn(key, ":\n"), key);
+}
+
+void diff_documents(struct buf *out, const cJSON *before, const cJSON *after)
+{
+    AUTO_BUF struct buf old = {0};
+    AUTO_BUF struct buf new = {0};
+    if (before)
+        yaml_write(&old, before);
+    if (after)
+        yaml_write(&new, after);
+    AUTO_DIFF struct diff diff = diff_lines(buf_text(&old), buf_text(&new));
+    bool inside = false;
+    for (size_t i = 0; i < diff.lines.count; i++) {
+        const struct diff_line *line = &diff.lines.at[i];
+        bool shown = near_a_change(&diff, i);
+        if (shown && !inside)
+            put_heading(out, &diff, i);
+        if (shown)
+            buf_format(out, "%c%.*s\n", line->mark, (int)line->length, line->text);
+        inside = shown;
+    }
+}

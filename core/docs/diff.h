@@ -1,0 +1,26 @@
+/* Line differences between texts, and between documents as their YAML. */
+#pragma once
+
+#include "core/base/json.h"
+
+struct diff_line {
+    char mark;        /* ' ', '-' or '+' */
+    const char *text; /* inside the text it came from, without the line end */
+    size_t length;
+};
+
+struct diff {
+    VEC(struct diff_line) lines;
+    size_t added, removed;
+};
+
+/* Every line of both texts, which must outlive the result. */
+struct diff diff_lines(const char *before, const char *after);
+void diff_free(struct diff *diff);
+#define AUTO_DIFF __attribute__((cleanup(diff_free)))
+
+/*
+ * Appends the changed lines, each after its mark, with some context. A line "@@ field" starts
+ * each stretch. Either document may be NULL.
+ */
+void diff_documents(struct buf *out, const cJSON *before, const cJSON *after);

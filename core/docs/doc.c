@@ -1,0 +1,206 @@
+#include "core/docs/doc.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+#include "core/base/index.h"
+#include "core/base/text.h"
+#include "core/docs/draft.h"
+#include "core/store/db.h"
+
+static struct shelf {
+    bool read, stale;      /* from the store; `listed` needs rebuilding */
+    VEC(struct doc *) all; /* with those that no longer exist */
+    VEC(struct doc *) listed;
+    struct index by_id, by_name;
+} shelves[DOCTYPE_COUNT];
+
+static unsigned long version;
+static loop_fn *observer;
+static void *observer_context;
+
+static struct doc *on_shelf(const struct doctype *type, const char *id, bool create)
+{
+    struct shelf *shelf = &shelves[type - doctypes];
+    ssize_t at = index_find(&shelf->by_id, id);
+    if (at >= 0 || !create)
+        return at >= 0 ? shelf->all.at[at] : NULL;
+    struct doc *doc = xmalloc(sizeof *doc);
+    *doc = (struct doc){.type = type, .approved = true};
+    memcpy(doc->id, id, strnlen(id, ID_SIZE - 1));
+    index_add(&shelf->by_id, doc->id, shelf->all.count);
+    VEC_PUSH(shelf->all, doc);
+    return doc;
+}
+
+static void count_change(struct doc *doc)
+{
+    doc->version = ++version;
+    if (observer)
+        observer(observer_context);
+}
+
+static void note_saved(struct doc *doc, long revision)
+{
+    doc->revision = revision;
+    cJSON_Delete(doc->saved);
+    doc->saved = NULL;
+    shelves[doc->type - doctypes].stale = true;
+    draft_follow(doc);
+    count_change(doc);
+}
+
+static void read_shelf(const struct doctype *type)
+{
+    struct shelf *shelf = &shelves[type - doctypes];
+    shelf->read = true;
+    size_t known = shelf->all.count;
+    AUTO_FREE bool *present = xcalloc(known, sizeof *present);
+    AUTO_QUERY struct query query = db_query(
+        "SELECT id, name, revision, approved FROM documents WHERE type = ?", DB_TEXT(type->name));
+    while (db_row(&query)) {
+        ssize_t at = known ? index_find(&shelf->by_id, db_text(&query, 0)) : -1;
+        if (at >= 0 && (size_t)at < known)
+            present[at] = true;
+        struct doc *doc = on_shelf(type, db_text(&query, 0), true);
+        long revision = (long)db_int(&query, 2);
+        bool approved = db_int(&query, 3) != 0;
+        if (doc->revision != revision || doc->approved != approved) {
+            xreplace(&doc->name, db_text(&query, 1));
+            doc->approved = approved;
+            note_saved(doc, revision);
+        }
+    }
+    /* A read that broke off says nothing about what was deleted. */
+    for (size_t i = 0; i < known && db_well(); i++)
+        if (!present[i] && shelf->all.at[i]->revision)
+            note_saved(shelf->all.at[i], 0);
+}
+
+static int by_name(const void *a, const void *b)
+{
+    const struct doc *x = *(struct doc *const *)a, *y = *(struct doc *const *)b;
+    int order = strcasecmp(x->name, y->name);
+    order = order ? order : strcmp(x->name, y->name);
+    /* A saved document keeps its name against a draft that wants it too. */
+    return order ? order : (y->revision > 0) - (x->revision > 0);
+}
+
+static struct shelf *open_shelf(const struct doctype *type)
+{
+    struct shelf *shelf = &shelves[type - doctypes];
+    if (!shelf->read)
+        read_shelf(type);
+    if (!shelf->stale)
+        return shelf;
+    shelf->stale = false;
+    shelf->listed.count = 0;
+    VEC_EACH (doc, shelf->all)
+        if (doc_exists(*doc))
+            VEC_PUSH(shelf->listed, *doc);
+    if (shelf->listed.count)
+        qsort(shelf->listed.at, shelf->listed.count, VEC_SIZE(shelf->listed), by_name);
+    index_free(&shelf->by_name);
+    for (size_t i = 0; i < shelf->listed.count; i++)
+        index_add(&shelf->by_name, shelf->listed.at[i]->name, i);
+    return shelf;
+}
+
+struct docs docs_of(const struct doctype *type)
+{
+    const struct shelf *shelf = open_shelf(type);
+    return (struct docs){shelf->listed.at, shelf->listed.count};
+}
+
+struct doc *doc_find(const struct doctype *type, const char *name, struct error *err)
+{
+    const struct shelf *shelf = open_shelf(type);
+    ssize_t at = index_find(&shelf->by_name, name);
+    if (at >= 0 || !err)
+        return at >= 0 ? shelf->listed.at[at] : NULL;
+    struct nearest nearest = {.word = name};
+    AUTO_BUF struct buf some = {0};
+    VEC_EACH (doc, shelf->listed) {
+        text_consider(&nearest, (*doc)->name);
+        if (shelf->listed.count <= 12)
+            buf_join(&some, ", ", (*doc)->name);
+    }
+    if (nearest.best)
+        error_set(err, "there is no %s \"%s\"; did you mean \"%s\"?", type->name, name,
+                  nearest.best);
+    else
+        error_set(err, "there is no %s \"%.128s\"%s%s", type->name, name,
+                  some.length ? "; choose from " : "", buf_text(&some));
+    return NULL;
+}
+
+struct doc *doc_by_id(const struct doctype *type, const char *id, bool create)
+{
+    if (!shelves[type - doctypes].read)
+        read_shelf(type);
+    return on_shelf(type, id, create);
+}
+
+bool doc_exists(const struct doc *doc)
+{
+    return doc && (doc->revision || draft_changed(doc));
+}
+
+cJSON *doc_revision(const char *id, long revision)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT body FROM revisions WHERE document = ? AND revision = ?", DB_TEXT(id),
+                 DB_INT(revision));
+    return db_row(&query) ? db_json(&query, 0) : NULL;
+}
+
+const cJSON *doc_saved(struct doc *doc)
+{
+    if (!doc->saved && doc->revision)
+        doc->saved = doc_revision(doc->id, doc->revision);
+    return doc->saved;
+}
+
+const cJSON *doc_wording(struct doc *doc, struct view view)
+{
+    return view.drafts ? draft_body(doc) : doc_saved(doc);
+}
+
+const cJSON *doc_authority(struct doc *doc, struct view view)
+{
+    return view.drafts ? draft_trusted(doc) : doc_saved(doc);
+}
+
+void docs_refresh(void)
+{
+    for (const struct doctype *type = doctypes; type->name; type++)
+        if (shelves[type - doctypes].read)
+            read_shelf(type);
+}
+
+unsigned long docs_version(void)
+{
+    return version;
+}
+
+void docs_observe(loop_fn *changed, void *context)
+{
+    observer = changed;
+    observer_context = context;
+}
+
+void doc_touch(struct doc *doc)
+{
+    AUTO_FREE char *old_name = NULL;
+    const char *name = json_text(draft_body(doc), "name");
+    if (!doc->revision && name && !text_same(name, doc->name)) {
+        old_name = doc->name;
+        doc->name = xstrdup(name);
+    }
+    if (!doc->revision)
+        shelves[doc->type - doctypes].stale = true;
+    count_change(doc);
+    /* Only drafts can name a document that was never saved. */
+    if (old_name && !doc_find(doc->type, old_name, NULL))
+        drafts_rename(doc->type->name, old_name, doc->name);
+}

@@ -1,0 +1,62 @@
+/*
+ * The documents as this process sees them. A `struct doc` lives as long as the process, so it
+ * may be kept; its bodies may not, since any change replaces them.
+ */
+#pragma once
+
+#include "core/base/id.h"
+#include "core/docs/doctype.h"
+#include "core/loop/loop.h"
+
+struct doc {
+    const struct doctype *type;
+    char id[ID_SIZE];
+    char *name;            /* what references use: as saved, or as drafted before a first save */
+    long revision;         /* 0 while it is not in the store */
+    bool approved;         /* false while its x-approval fields are inert */
+    unsigned long version; /* grows with every change to it, saved or drafted */
+    cJSON *saved;          /* use doc_saved */
+    struct draft *draft;   /* private to draft.c */
+};
+
+/* Which state of the documents a turn or a command reads. */
+struct view {
+    bool drafts;
+    /* A rule to leave out. */
+    const struct doc *off_map;
+    const char *off_rule;
+};
+#define VIEW_SAVED ((struct view){.drafts = false})
+#define VIEW_DRAFTS ((struct view){.drafts = true})
+
+struct docs {
+    struct doc *const *at;
+    size_t count;
+};
+
+/* Those that are saved or drafted, by name. Valid until the next change. */
+struct docs docs_of(const struct doctype *type);
+/* The message suggests a near name. */
+struct doc *doc_find(const struct doctype *type, const char *name, struct error *err);
+/* With `create`, an unknown id gives a new document that is neither saved nor drafted. */
+struct doc *doc_by_id(const struct doctype *type, const char *id, bool create);
+/* False once it is deleted, or its draft is discarded before a first save. */
+bool doc_exists(const struct doc *doc);
+
+/* NULL while it is not in the store. */
+const cJSON *doc_saved(struct doc *doc);
+/* The caller owns it. NULL for a revision that never was. */
+cJSON *doc_revision(const char *id, long revision);
+/* What the view says the document reads: its words, model and sampling. May be NULL. */
+const cJSON *doc_wording(struct doc *doc, struct view view);
+/* What the view lets it do: the same, less what an agent drafted and nobody confirmed. */
+const cJSON *doc_authority(struct doc *doc, struct view view);
+
+/* Reads what has been saved since, by anyone. Drafts follow. */
+void docs_refresh(void);
+/* Grows with every change to any document. */
+unsigned long docs_version(void);
+/* `changed` runs on every such change, and must not change documents itself. */
+void docs_observe(loop_fn *changed, void *context);
+/* For draft.c: counts a change, and tracks a document that appeared, went or was renamed. */
+void doc_touch(struct doc *doc);

@@ -1,0 +1,118 @@
+#include "core/docs/doctype.h"
+
+#include <stdio.h>
+
+#include "core/base/assets.h"
+#include "core/base/text.h"
+#include "core/docs/schema.h"
+#include "core/formats/yaml.h"
+#include "core/maps/map.h"
+#include "core/providers/endpoint.h"
+
+static bool check_provider(const cJSON *body, const cJSON **where, struct error *err)
+{
+    if (text_same(json_text(body, "name"), "auto")) {
+        *where = json_get(body, "name");
+        return fail(err, "name: \"auto\" means the first available provider; choose another");
+    }
+    if (endpoint_check(body, err))
+        return true;
+    JSON_EACH (member, body)
+        if (err && text_starts(err->text, member->string))
+            *where = member;
+    return false;
+}
+
+const struct doctype doctypes[DOCTYPE_COUNT + 1] = {
+    {"provider", .check = check_provider},
+    {"map", .complete = map_complete, .check = map_check},
+    {"toolbank"},
+    {"persona"},
+};
+
+const struct doctype *const provider_type = &doctypes[0], *const map_type = &doctypes[1],
+                            *const toolbank_type = &doctypes[2], *const persona_type = &doctypes[3];
+
+static struct {
+    const cJSON *schema;
+    VEC(doc_check_fn *) checks;
+} loaded[DOCTYPE_COUNT];
+
+const struct doctype *doctype_find(const char *name, struct error *err)
+{
+    AUTO_BUF struct buf known = {0};
+    for (const struct doctype *type = doctypes; type->name; type++) {
+        if (text_starts(name, type->name) &&
+            (!name[strlen(type->name)] || text_same(name + strlen(type->name), "s")))
+            return type;
+        buf_join(&known, ", ", type->name);
+    }
+    error_set(err, "unknown type \"%.60s\"; the types are %s", name, buf_text(&known));
+    return NULL;
+}
+
+const cJSON *doctype_schema(const struct doctype *type)
+{
+    const cJSON **schema = &loaded[type - doctypes].schema;
+    if (!*schema) {
+        AUTO_FREE char *name = xformat("seeds/schemas/%s", type->name);
+        *schema = asset_json(name);
+    }
+    return *schema;
+}
+
+void doctype_add_check(const struct doctype *type, doc_check_fn *check)
+{
+    VEC_PUSH(loaded[type - doctypes].checks, check);
+}
+
+bool doctype_accept(const struct doctype *type, cJSON *body, const cJSON **where, struct error *err)
+{
+    const cJSON *unused = NULL;
+    where = where ? where : &unused;
+    *where = body;
+    if (type->complete)
+        type->complete(body);
+    schema_tidy(doctype_schema(type), body);
+    if (!schema_check(doctype_schema(type), body, "", where, err) ||
+        (type->check && !type->check(body, where, err)))
+        return false;
+    VEC_EACH (check, loaded[type - doctypes].checks)
+        if (!(*check)(body, where, err))
+            return false;
+    return true;
+}
+
+static const struct doctype *declared_type(const cJSON *tree, const cJSON **where,
+                                           struct error *err)
+{
+    const char *name = json_text(tree, "type");
+    if (name) {
+        *where = json_get(tree, "type");
+        return doctype_find(name, err);
+    }
+    error_set(err, "\"type\" is missing; a document starts like \"type: persona\"");
+    JSON_EACH (member, cJSON_IsObject(tree) ? tree : NULL) {
+        struct nearest nearest = {.word = member->string};
+        text_consider(&nearest, "type");
+        if (nearest.best && nearest.word[0] && !text_same(nearest.word, "type")) {
+            *where = member;
+            error_set(err, "unknown key \"%s\"; did you mean \"type\"?", member->string);
+        }
+    }
+    return NULL;
+}
+
+const struct doctype *doctype_accept_yaml(cJSON *tree, struct error *err)
+{
+    const cJSON *where = tree;
+    const struct doctype *type = declared_type(tree, &where, err);
+    if (type) {
+        yaml_type(tree, doctype_schema(type));
+        if (doctype_accept(type, tree, &where, err))
+            return type;
+        error_prefix(err, "%s \"%.128s\"", type->name, json_text_or(tree, "name", ""));
+    }
+    error_prefix(err, "%d", yaml_line(yaml_line(where) ? where : tree));
+    return NULL;
+}

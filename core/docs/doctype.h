@@ -1,0 +1,33 @@
+/* The kinds of document. A new one is a schema in seeds/schemas and a row in doctype.c. */
+#pragma once
+
+#include "core/base/json.h"
+
+/* Checks what a schema cannot. On failure it may point *where at the node at fault. */
+typedef bool doc_check_fn(const cJSON *body, const cJSON **where, struct error *err);
+
+struct doctype {
+    const char *name;
+    /* Fills in what can be derived, such as ids. The body is not yet checked. */
+    void (*complete)(cJSON *body);
+    doc_check_fn *check;
+};
+
+/* Ended by an empty row. A type comes after those that it can name. */
+extern const struct doctype doctypes[];
+extern const struct doctype *const provider_type, *const map_type, *const toolbank_type,
+                                                                       *const persona_type;
+enum { DOCTYPE_COUNT = 4 };
+
+/* Accepts the plural too. */
+const struct doctype *doctype_find(const char *name, struct error *err);
+const cJSON *doctype_schema(const struct doctype *type) ALLOCATES;
+
+/* Adds a check from a layer above. */
+void doctype_add_check(const struct doctype *type, doc_check_fn *check);
+
+/* Puts a body in its standard form and checks all but its references. `where` may be NULL. */
+bool doctype_accept(const struct doctype *type, cJSON *body, const cJSON **where,
+                    struct error *err);
+/* Types a tree from yaml_read by its `type`, and accepts it. Messages start with "LINE: ". */
+const struct doctype *doctype_accept_yaml(cJSON *tree, struct error *err);

@@ -1,0 +1,71 @@
+/*
+ * Drafts: every edit, by a key or by an agent, lands here until it is saved.
+ *
+ * A draft has two bodies. One is what the user sees. The other, the trusted body, has only the
+ * operator's edits, so the difference between them is what agents did, and authority is read
+ * from the trusted one.
+ */
+#pragma once
+
+#include "core/docs/doc.h"
+#include "core/docs/merge.h"
+
+enum author { BY_OPERATOR, BY_AGENT };
+
+/* The draft, or else what is saved. NULL for a document that does not exist. */
+const cJSON *draft_body(struct doc *doc);
+const cJSON *draft_trusted(struct doc *doc);
+/* Whether there is anything to save. */
+bool draft_changed(const struct doc *doc);
+/* The changed documents, in the order they were first edited. Valid until the next call. */
+struct docs drafts_all(void);
+
+/* A document that exists only as a draft, copied from `model` if that is not NULL. */
+struct doc *draft_create(const struct doctype *type, const char *name, const cJSON *model,
+                         struct error *err);
+
+/* Each of these is one undoable step. It takes its JSON, and on failure changes nothing. */
+bool draft_replace(struct doc *doc, cJSON *body, enum author by, struct error *err);
+/* NULL clears the field. */
+bool draft_set(struct doc *doc, const char *path, cJSON *value, enum author by, struct error *err);
+/* Adds a name to a list of names, or takes it out. */
+bool draft_include(struct doc *doc, const char *path, const char *name, bool included,
+                   enum author by, struct error *err);
+
+/*
+ * The operator's draft_set for each keystroke. A run of calls on one path is one undoable step,
+ * and after the first, none costs more on a larger document.
+ */
+bool draft_type(struct doc *doc, const char *path, cJSON *value, struct error *err);
+void draft_stop_typing(struct doc *doc);
+
+/* False when there is nothing to do. */
+bool draft_undo(struct doc *doc);
+bool draft_redo(struct doc *doc);
+/* Goes back to what is saved. Undoable, unless nothing is saved. */
+void draft_discard(struct doc *doc);
+
+/* Whether a field differs from what is saved; and from what the operator alone made it. */
+bool draft_differs(struct doc *doc, const char *path);
+bool draft_by_agent(struct doc *doc, const char *path);
+/* Appends a diff of the authority that agents changed. Returns whether there is any. */
+bool draft_unconfirmed(struct doc *doc, struct buf *diff);
+/* The operator adopts every edit as their own. */
+void draft_confirm(struct doc *doc);
+
+/* Takes up a journalled draft of this document, unless it already has changes. */
+bool draft_recover(struct doc *doc);
+/* The same for every document. Returns how many were taken up. */
+size_t drafts_recover(void);
+/* Every process's journalled drafts: [{type, id, owner, base, body}]. `base` is a revision. */
+cJSON *drafts_journalled(void) ALLOCATES;
+
+/* For save.c: the draft merged with what is saved now. */
+cJSON *draft_merged(struct doc *doc, enum side winner, cJSON *conflicts);
+/* For save.c: removes the journal entry in the save's transaction; then notes its success. */
+void draft_forget(const struct doc *doc);
+void draft_settle(struct doc *doc);
+/* For save.c: makes drafts follow a rename. */
+void drafts_rename(const char *kind, const char *from, const char *to);
+/* For doc.c: moves the draft onto a new saved revision, unless they conflict. */
+void draft_follow(struct doc *doc);

@@ -1,0 +1,31 @@
+#include "core/docs/path.h"
+
+#include "core/docs/schema.h"
+
+struct place path_find(const cJSON *schema, const cJSON *root, const char *path)
+{
+    struct place place = {.value = (cJSON *)root, .schema = schema};
+    for (const char *next = path; next;) {
+        const char *slash = strchr(next, '/');
+        AUTO_FREE char *step = xstrndup(next, slash ? (size_t)(slash - next) : strlen(next));
+        const char *key = json_text(place.schema, "x-key");
+        place = (struct place){
+            .parent = place.value,
+            .parent_schema = place.schema,
+            .value = key ? json_find_by(place.value, key, step) : json_get(place.value, step),
+            .schema = key ? json_get(place.schema, "items") : schema_property(place.schema, step),
+            .name = next,
+        };
+        next = slash ? slash + 1 : NULL;
+    }
+    return place;
+}
+
+void path_set(const struct place *place, cJSON *value)
+{
+    if (schema_omits(place->parent_schema, place->name, value)) {
+        cJSON_Delete(value);
+        value = json_copy(json_get(place->schema, "default"));
+    }
+    json_set(place->parent, place->name, value);
+}

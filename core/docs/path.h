@@ -1,0 +1,15 @@
+/* A field's address in a document, such as "prompt" or "rules/secrets/why". */
+#pragma once
+
+#include "core/base/json.h"
+
+struct place {
+    cJSON *parent, *value; /* either may be NULL */
+    const cJSON *parent_schema, *schema;
+    const char *name; /* the last step, inside the path */
+};
+
+/* Steps into an array by its items' x-key. */
+struct place path_find(const cJSON *schema, const cJSON *root, const char *path);
+/* Sets a property, in the form that schema_tidy would give it. Takes `value`; NULL clears it. */
+void path_set(const struct place *place, cJSON *value);

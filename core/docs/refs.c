@@ -1,0 +1,132 @@
+#include "core/docs/refs.h"
+
+#include "core/base/text.h"
+#include "core/docs/draft.h"
+#include "core/docs/schema.h"
+#include "core/store/db.h"
+
+struct resolver {
+    const char *kind;
+    bool (*exists)(const char *name);
+};
+
+static VEC(struct resolver) resolvers;
+
+static void collect(struct refs *refs, const cJSON *schema, cJSON *value, const char *field)
+{
+    const char *kind = cJSON_IsString(value) ? json_text(schema, "x-ref") : NULL;
+    if (kind) {
+        const struct doctype *type = doctype_find(kind, NULL);
+        bool built_in = json_find(json_get(schema, "x-also"), value->valuestring) &&
+                        !(type && doc_find(type, value->valuestring, NULL));
+        if (!built_in)
+            VEC_PUSH(*refs, (struct ref){kind, field, value});
+    }
+    JSON_EACH (child, schema ? value : NULL) {
+        const cJSON *inner = cJSON_IsArray(value) ? json_get(schema, "items")
+                                                  : schema_property(schema, child->string);
+        collect(refs, inner, child, field ? field : child->string);
+    }
+}
+
+struct refs refs_in(const struct doctype *type, const cJSON *body)
+{
+    struct refs refs = {0};
+    collect(&refs, doctype_schema(type), (cJSON *)body, NULL);
+    return refs;
+}
+
+void refs_free(struct refs *refs)
+{
+    VEC_FREE(*refs);
+}
+
+static bool is_to(const struct ref *ref, const char *kind, const char *name)
+{
+    return text_same(ref->kind, kind) && (!name || text_same(ref->node->valuestring, name));
+}
+
+bool refs_names(const struct doctype *type, const cJSON *body, const char *kind, const char *name)
+{
+    AUTO_REFS struct refs refs = refs_in(type, body);
+    VEC_EACH (ref, refs)
+        if (is_to(ref, kind, name))
+            return true;
+    return false;
+}
+
+void refs_rename(const struct doctype *type, cJSON *body, const char *kind, const char *from,
+                 const char *to)
+{
+    AUTO_REFS struct refs refs = refs_in(type, body);
+    VEC_EACH (ref, refs)
+        if (is_to(ref, kind, from))
+            xreplace(&ref->node->valuestring, to);
+}
+
+bool refs_check_new(const struct doctype *type, const cJSON *body, const cJSON *before,
+                    struct error *err)
+{
+    AUTO_REFS struct refs refs = refs_in(type, body);
+    VEC_EACH (ref, refs) {
+        const struct doctype *target = doctype_find(ref->kind, NULL);
+        const char *name = ref->node->valuestring;
+        if (target && !doc_find(target, name, err) && !refs_names(type, before, ref->kind, name))
+            return fail_in(err, "%s", ref->field);
+    }
+    return true;
+}
+
+void refs_resolve_with(const char *kind, bool (*exists)(const char *name))
+{
+    VEC_PUSH(resolvers, (struct resolver){kind, exists});
+}
+
+bool refs_known(const char *kind, const char *name)
+{
+    VEC_EACH (resolver, resolvers)
+        if (text_same(resolver->kind, kind))
+            return resolver->exists(name);
+    return false;
+}
+
+void refs_warn(const struct doctype *type, const cJSON *body, cJSON *warnings)
+{
+    AUTO_REFS struct refs refs = refs_in(type, body);
+    VEC_EACH (ref, refs) {
+        if (doctype_find(ref->kind, NULL) || refs_known(ref->kind, ref->node->valuestring))
+            continue;
+        AUTO_FREE char *warning =
+            xformat("%s: there is no %s \"%s\"", ref->field, ref->kind, ref->node->valuestring);
+        if (!json_find(warnings, warning))
+            json_push(warnings, json_string(warning));
+    }
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp((*(struct doc *const *)a)->name, (*(struct doc *const *)b)->name);
+}
+
+struct users refs_users(const char *kind, const char *name, struct view view)
+{
+    struct users users = {0};
+    AUTO_QUERY struct query query =
+        db_query("SELECT DISTINCT type, id FROM refs JOIN documents ON id = document"
+                 " WHERE kind = ?1 AND (?2 IS NULL OR refs.name = ?2)",
+                 DB_TEXT(kind), DB_TEXT(name));
+    while (db_row(&query)) {
+        const struct doctype *type = doctype_find(db_text(&query, 0), NULL);
+        struct doc *doc = type ? doc_by_id(type, db_text(&query, 1), false) : NULL;
+        if (doc_exists(doc) && !(view.drafts && draft_changed(doc)))
+            VEC_PUSH(users, doc);
+    }
+    struct docs drafts = view.drafts ? drafts_all() : (struct docs){0};
+    VEC_EACH (doc, drafts)
+        if (refs_names((*doc)->type, draft_body(*doc), kind, name) ||
+            refs_names((*doc)->type, draft_trusted(*doc), kind, name))
+            VEC_PUSH(users, *doc);
+    if (users.count)
+        qsort(users.at, users.count, VEC_SIZE(users), by_name);
+    return users;
+}

@@ -1,0 +1,180 @@
+#include "core/docs/save.h"
+
+#include "core/base/text.h"
+#include "core/docs/refs.h"
+#include "core/docs/schema.h"
+#include "core/store/db.h"
+#include "core/store/peers.h"
+
+void save_begin(void)
+{
+    db_begin(DB_DURABLE);
+    /* Under the write lock, so what is read now cannot move before the commit. */
+    docs_refresh();
+    for (const struct doctype *type = doctypes; type->name; type++)
+        docs_of(type);
+}
+
+bool save_end(bool ok, struct error *err)
+{
+    if (!db_end(ok, err))
+        return false;
+    docs_refresh();
+    peers_poke();
+    return true;
+}
+
+static void remove_document(const char *id)
+{
+    db_run("DELETE FROM documents WHERE id = ?", DB_TEXT(id));
+    db_run("DELETE FROM refs WHERE document = ?", DB_TEXT(id));
+}
+
+long save_body(const struct doctype *type, const char *id, const cJSON *body, const char *author,
+               bool approved)
+{
+    long revision =
+        1 + (long)db_run("SELECT max(revision) FROM revisions WHERE document = ?", DB_TEXT(id));
+    AUTO_JSON cJSON *inert = schema_project(doctype_schema(type), body, "x-approval");
+    remove_document(id);
+    db_run("INSERT INTO documents VALUES(?, ?, ?, ?, ?)", DB_TEXT(type->name),
+           DB_TEXT(json_text(body, "name")), DB_TEXT(id), DB_INT(revision),
+           DB_INT(approved || !inert));
+    db_run("INSERT INTO revisions VALUES(?, ?, ?, ?, ?)", DB_TEXT(id), DB_INT(revision),
+           DB_INT(loop_wall()), DB_TEXT(author), DB_JSON(body));
+    AUTO_REFS struct refs refs = refs_in(type, body);
+    VEC_EACH (ref, refs)
+        db_run("INSERT OR IGNORE INTO refs VALUES(?, ?, ?)", DB_TEXT(ref->kind),
+               DB_TEXT(ref->node->valuestring), DB_TEXT(id));
+    return revision;
+}
+
+static bool check_references(const struct doc *doc, const cJSON *body, struct error *err)
+{
+    AUTO_REFS struct refs refs = refs_in(doc->type, body);
+    VEC_EACH (ref, refs) {
+        const struct doctype *type = doctype_find(ref->kind, NULL);
+        const struct doc *target = type ? doc_find(type, ref->node->valuestring, err) : NULL;
+        if (type && !target)
+            return fail_in(err, "%s", ref->field);
+        if (target && !target->revision)
+            return fail(err, "%s: save the new %s \"%s\" first", ref->field, type->name,
+                        target->name);
+    }
+    return true;
+}
+
+static void rename_in_users(const struct doc *doc, const char *name, const char *author)
+{
+    struct users users = refs_users(doc->type->name, doc->name, VIEW_SAVED);
+    VEC_EACH (user, users) {
+        AUTO_JSON cJSON *body = json_copy(doc_saved(*user));
+        refs_rename((*user)->type, body, doc->type->name, doc->name, name);
+        save_body((*user)->type, (*user)->id, body, author, (*user)->approved);
+    }
+    VEC_FREE(users);
+}
+
+static bool check_merged(struct doc *doc, cJSON *body, struct error *err)
+{
+    if (!doctype_accept(doc->type, body, NULL, err) || !check_references(doc, body, err))
+        return false;
+    const struct doc *other = doc_find(doc->type, json_text(body, "name"), NULL);
+    return !other || other == doc || !other->revision ||
+           fail(err, "there is already a %s \"%s\"; rename this one", doc->type->name, other->name);
+}
+
+cJSON *save_preview(struct doc *doc, const struct save *how, struct error *err)
+{
+    AUTO_JSON cJSON *own_list = json_array();
+    cJSON *conflicts = how->conflicts ? how->conflicts : own_list;
+    cJSON *body = draft_merged(doc, how->winner, conflicts);
+    if (json_first(conflicts) && !how->settle) {
+        AUTO_BUF struct buf paths = {0};
+        json_join(&paths, conflicts, ", ");
+        error_set(err, "someone else saved a different %s; the operator must choose which to keep",
+                  buf_text(&paths));
+    } else if (check_merged(doc, body, err)) {
+        return body;
+    }
+    cJSON_Delete(body);
+    return NULL;
+}
+
+static bool write_draft(struct doc *doc, const struct save *how, struct error *err)
+{
+    if (how->pinned && doc->revision != how->revision)
+        return fail(err, "someone else saved it meanwhile; look at it again");
+    if (!draft_changed(doc))
+        return true;
+    AUTO_JSON cJSON *body = save_preview(doc, how, err);
+    if (!body)
+        return false;
+    if (!json_equal(body, doc_saved(doc)))
+        save_body(doc->type, doc->id, body, how->author, doc->approved);
+    if (doc->revision && !text_same(json_text(body, "name"), doc->name))
+        rename_in_users(doc, json_text(body, "name"), how->author);
+    draft_forget(doc);
+    return true;
+}
+
+bool save_draft(struct doc *doc, const struct save *how, struct error *err)
+{
+    save_begin();
+    AUTO_FREE char *old_name = xstrdup(doc->name);
+    if (!save_end(write_draft(doc, how, err), err))
+        return fail_in(err, "%s \"%s\" is not saved", doc->type->name, doc->name);
+    draft_settle(doc);
+    if (!text_same(old_name, doc->name))
+        drafts_rename(doc->type->name, old_name, doc->name);
+    return true;
+}
+
+static bool check_unused(const struct doc *doc, struct error *err)
+{
+    AUTO_JSON cJSON *names = json_array();
+    const struct view views[] = {VIEW_SAVED, VIEW_DRAFTS};
+    for (size_t i = 0; i < COUNT(views); i++) {
+        struct users users = refs_users(doc->type->name, doc->name, views[i]);
+        VEC_EACH (user, users) {
+            AUTO_FREE char *name = xformat("%s \"%s\"", (*user)->type->name, (*user)->name);
+            if (!json_find(names, name))
+                json_push(names, json_string(name));
+        }
+        VEC_FREE(users);
+    }
+    AUTO_BUF struct buf list = {0};
+    json_join(&list, names, ", ");
+    return !list.length ||
+           fail(err, "%s \"%s\" is used by %s", doc->type->name, doc->name, list.data);
+}
+
+bool save_deletion(struct doc *doc, struct error *err)
+{
+    save_begin();
+    remove_document(doc->id);
+    draft_forget(doc);
+    if (!save_end(check_unused(doc, err), err))
+        return false;
+    draft_settle(doc);
+    return true;
+}
+
+void save_mark_approved(const struct doc *doc)
+{
+    db_run("UPDATE documents SET approved = 1 WHERE id = ?", DB_TEXT(doc->id));
+}
+
+bool save_approval(struct doc *doc, long revision, struct error *err)
+{
+    save_begin();
+    save_mark_approved(doc);
+    return save_end(doc->revision == revision || fail(err, "it changed meanwhile; look again"),
+                    err);
+}
+
+cJSON *save_inert_fields(struct doc *doc)
+{
+    return doc->approved ? NULL
+                         : schema_project(doctype_schema(doc->type), doc_saved(doc), "x-approval");
+}

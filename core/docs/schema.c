@@ -1,0 +1,267 @@
+#include "core/docs/schema.h"
+
+#include <math.h>
+
+#include "core/base/index.h"
+#include "core/base/text.h"
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define DIGITS "0123456789"
+
+struct check {
+    struct buf path;
+    const cJSON **where;
+    struct error *err;
+};
+
+static bool refuse(const struct check *check, const cJSON *node, const char *format, ...)
+    PRINTF(3, 4);
+
+static bool refuse(const struct check *check, const cJSON *node, const char *format, ...)
+{
+    AUTO_BUF struct buf message = {0};
+    if (check->path.length)
+        buf_format(&message, "%s: ", check->path.data);
+    va_list args;
+    va_start(args, format);
+    buf_vformat(&message, format, args);
+    va_end(args);
+    if (check->where)
+        *check->where = node;
+    return fail(check->err, "%s", buf_text(&message));
+}
+
+static char *quoted(const cJSON *value)
+{
+    if (cJSON_IsArray(value) || cJSON_IsObject(value))
+        return xstrdup(cJSON_IsArray(value) ? "a list" : "a mapping");
+    AUTO_FREE char *text = json_print(value);
+    size_t length = text_fit(text, 48);
+    return xformat("%.*s%s", (int)length, text, text[length] ? "..." : "");
+}
+
+static bool is_type(const cJSON *value, const char *type)
+{
+    if (json_is_number(value))
+        return isfinite(value->valuedouble) &&
+               (text_same(type, "number") ||
+                (text_same(type, "integer") && floor(value->valuedouble) == value->valuedouble));
+    return text_same(type, cJSON_IsString(value)   ? "string"
+                           : cJSON_IsBool(value)   ? "boolean"
+                           : cJSON_IsArray(value)  ? "array"
+                           : cJSON_IsObject(value) ? "object"
+                                                   : "null");
+}
+
+static const char *type_in_words(const char *type)
+{
+    static const char *const words[][2] = {
+        {"string", "text"},           {"integer", "a whole number"},
+        {"number", "a number"},       {"array", "a list, such as [a, b]"},
+        {"boolean", "true or false"}, {"object", "a mapping, such as {key: value}"},
+    };
+    for (size_t i = 0; i < COUNT(words); i++)
+        if (text_same(type, words[i][0]))
+            return words[i][1];
+    return "null";
+}
+
+static bool check_type(const struct check *check, const cJSON *types, const cJSON *value)
+{
+    AUTO_BUF struct buf wanted = {0};
+    bool several = cJSON_IsArray(types);
+    for (const cJSON *type = several ? types->child : types; type;
+         type = several ? type->next : NULL) {
+        if (is_type(value, cJSON_GetStringValue(type)))
+            return true;
+        buf_join(&wanted, " or ", type_in_words(cJSON_GetStringValue(type)));
+    }
+    if (!wanted.length)
+        return true;
+    AUTO_FREE char *given = quoted(value);
+    bool needs_quotes = text_same(cJSON_GetStringValue(types), "string") && json_first(value);
+    return refuse(check, value, "must be %s, not %s%s", wanted.data, given,
+                  needs_quotes ? "; quote text that starts with [ or { or contains \": \"" : "");
+}
+
+static bool check_enum(const struct check *check, const cJSON *choices, const cJSON *value)
+{
+    JSON_EACH (choice, choices)
+        if (json_equal(choice, value))
+            return true;
+    if (!choices)
+        return true;
+    AUTO_BUF struct buf list = {0};
+    json_join(&list, choices, ", ");
+    AUTO_FREE char *given = quoted(value);
+    return refuse(check, value, "must be one of %s, not %s", buf_text(&list), given);
+}
+
+static bool is_line(const char *text)
+{
+    for (size_t at = 0, length = strlen(text); at < length;) {
+        int32_t c;
+        at += text_decode(text + at, length - at, &c);
+        if (c != text_visible(c))
+            return false;
+    }
+    return true;
+}
+
+static bool is_name(const char *text)
+{
+    return *text && is_line(text) && *text != ' ' && *text != '-' && text[strlen(text) - 1] != ' ';
+}
+
+static bool is_id(const char *text)
+{
+    return is_name(text) && !strpbrk(text, " /");
+}
+
+static bool is_variable(const char *text)
+{
+    return strspn(text, LETTERS "_") && !text[strspn(text, LETTERS DIGITS "_")];
+}
+
+static const struct format {
+    const char *name;
+    bool (*fits)(const char *text);
+    const char *wanted;
+} formats[] = {
+    {"line", is_line, "one line, without control characters"},
+    {"name", is_name, "one line that does not start with a space or a dash, or end with a space"},
+    {"id", is_id, "one word, without slashes"},
+    /* The message never quotes the value, which may be a pasted key. */
+    {"variable", is_variable, "the name of an environment variable, such as LOCAL_KEY, not a key"},
+};
+
+static bool check_range(const struct check *check, const cJSON *schema, const cJSON *value,
+                        double size, const char *const keywords[2], const char *unit)
+{
+    double low = json_number(schema, keywords[0], -HUGE_VAL);
+    double high = json_number(schema, keywords[1], HUGE_VAL);
+    if (*unit && size == 0 && low > 0)
+        return refuse(check, value, "must not be empty");
+    return (size >= low && size <= high) ||
+           refuse(check, value, "must be at %s %.15g%s, not %.15g", size < low ? "least" : "most",
+                  size < low ? low : high, unit, size);
+}
+
+static bool check_string(const struct check *check, const cJSON *schema, const cJSON *value)
+{
+    const char *text = value->valuestring, *format = json_text(schema, "format");
+    if (!check_range(check, schema, value, (double)text_characters(text),
+                     (const char *[]){"minLength", "maxLength"}, " characters"))
+        return false;
+    for (size_t i = 0; format && i < COUNT(formats); i++)
+        if (text_same(format, formats[i].name) && !formats[i].fits(text))
+            return refuse(check, value, "must be %s", formats[i].wanted);
+    return true;
+}
+
+static bool check_value(struct check *check, const cJSON *schema, const cJSON *value);
+
+static bool check_unique(const struct check *check, const cJSON *schema, const cJSON *array)
+{
+    const char *key = json_text(schema, "x-key");
+    if (!key && !json_true(schema, "uniqueItems"))
+        return true;
+    AUTO_JSON cJSON *kept = json_array();
+    AUTO_INDEX struct index seen = {0};
+    JSON_EACH (item, array) {
+        const cJSON *identity = key ? json_get(item, key) : item;
+        AUTO_FREE char *text = json_print(identity);
+        if (identity && !index_add(&seen, json_push(kept, json_string(text))->valuestring, 0))
+            return refuse(check, item, "%s%s%s is there twice; keep one%s", key ? key : "",
+                          key ? " " : "", text, key ? ", or change the other" : "");
+    }
+    return true;
+}
+
+static bool check_array(struct check *check, const cJSON *schema, const cJSON *array)
+{
+    if (!check_range(check, schema, array, (double)json_count(array),
+                     (const char *[]){"minItems", "maxItems"}, " items"))
+        return false;
+    size_t length = check->path.length, position = 0;
+    JSON_EACH (item, array) {
+        buf_format(&check->path, "[%zu]", position++);
+        if (!check_value(check, json_get(schema, "items"), item))
+            return false;
+        buf_cut(&check->path, length);
+    }
+    return check_unique(check, schema, array);
+}
+
+static bool refuse_key(const struct check *check, const cJSON *schema, const cJSON *member)
+{
+    struct nearest nearest = {.word = member->string};
+    AUTO_BUF struct buf known = {0};
+    JSON_EACH (property, json_get(schema, "properties")) {
+        text_consider(&nearest, property->string);
+        buf_join(&known, ", ", property->string);
+    }
+    if (nearest.best)
+        return refuse(check, member, "unknown key \"%s\"; did you mean \"%s\"?", member->string,
+                      nearest.best);
+    return refuse(check, member, "unknown key \"%.60s\"; %s%s", member->string,
+                  known.length ? "the keys are " : "there are no keys", buf_text(&known));
+}
+
+static bool check_object(struct check *check, const cJSON *schema, const cJSON *object)
+{
+    const cJSON *others = json_get(schema, "additionalProperties");
+    size_t length = check->path.length;
+    JSON_EACH (member, object) {
+        const cJSON *property = schema_property(schema, member->string);
+        if (!property && cJSON_IsFalse(others))
+            return refuse_key(check, schema, member);
+        if (property && json_get(object, member->string) != member)
+            return refuse(check, member, "duplicate key \"%s\"; keep one", member->string);
+        buf_join(&check->path, ".", member->string);
+        if (!check_value(check, property ? property : others, member))
+            return false;
+        buf_cut(&check->path, length);
+    }
+    JSON_EACH (name, json_get(schema, "required")) {
+        if (!cJSON_IsString(name) || json_get(object, name->valuestring))
+            continue;
+        AUTO_BUF struct buf choices = {0};
+        json_join(&choices, json_get(schema_property(schema, name->valuestring), "enum"), ", ");
+        return refuse(check, object, "\"%s\" is missing%s%s", name->valuestring,
+                      choices.length ? "; it is one of " : "", buf_text(&choices));
+    }
+    return true;
+}
+
+static bool check_value(struct check *check, const cJSON *schema, const cJSON *value)
+{
+    if (!schema)
+        return true;
+    if (!check_type(check, json_get(schema, "type"), value) ||
+        !check_enum(check, json_get(schema, "enum"), value))
+        return false;
+    if (cJSON_IsString(value))
+        return check_string(check, schema, value);
+    if (json_is_number(value))
+        return check_range(check, schema, value, value->valuedouble,
+                           (const char *[]){"minimum", "maximum"}, "");
+    if (cJSON_IsArray(value))
+        return check_array(check, schema, value);
+    return !cJSON_IsObject(value) || check_object(check, schema, value);
+}
+
+bool schema_check(const cJSON *schema, const cJSON *value, const char *path, const cJSON **where,
+                  struct error *err)
+{
+    struct check check = {.where = where, .err = err};
+    buf_put(&check.path, path);
+    bool ok = check_value(&check, schema, value);
+    buf_free(&check.path);
+    return ok;
+}
+
+const cJSON *schema_property(const cJSON *schema, const char *name)
+{
+    return json_get(json_get(schema, "properties"), name);
+}

@@ -1,0 +1,37 @@
+/*
+ * JSON Schema, for documents and for tools' arguments.
+ *
+ * Checked: type, enum, properties, required, additionalProperties, items, minItems, maxItems,
+ * uniqueItems, minLength, maxLength, minimum, maximum, and the formats in schema.c.
+ *
+ * Our own keywords:
+ *   x-key        an array's items are told apart by this property
+ *   x-whole      the object's properties only make sense together, so they never merge apart
+ *   x-ref        the string names something of this kind; x-also lists other allowed words
+ *   x-authority  true, or the sibling whose presence makes the field authority
+ *   x-approval   imported, the field is inert until the operator approves it
+ */
+#pragma once
+
+#include "core/base/json.h"
+
+/*
+ * The message names the field (starting from `path`, which may be empty) and what would be right.
+ * On failure *where, if given, is the node at fault.
+ */
+bool schema_check(const cJSON *schema, const cJSON *value, const char *path, const cJSON **where,
+                  struct error *err);
+
+/* The schema of an object's property, or NULL. */
+const cJSON *schema_property(const cJSON *schema, const char *name);
+
+/*
+ * Puts a value in its one standard form: keys in the schema's order, defaults filled in, and
+ * other optional properties left out when they are empty or false.
+ */
+void schema_tidy(const cJSON *schema, cJSON *value);
+/* Whether tidying would leave this property out. */
+bool schema_omits(const cJSON *parent_schema, const char *name, const cJSON *value);
+
+/* A copy with only the fields that carry `mark` and are not empty, or NULL if there are none. */
+cJSON *schema_project(const cJSON *schema, const cJSON *value, const char *mark);

@@ -1,0 +1,74 @@
+/* The parts of schema.h that reshape a value rather than check it. */
+#include "core/docs/schema.h"
+
+static bool is_empty(const cJSON *value)
+{
+    return !value || cJSON_IsNull(value) || cJSON_IsFalse(value) ||
+           (cJSON_IsString(value) && !*value->valuestring) ||
+           (cJSON_IsArray(value) && !value->child);
+}
+
+bool schema_omits(const cJSON *parent_schema, const char *name, const cJSON *value)
+{
+    if (!value || cJSON_IsNull(value))
+        return true;
+    const cJSON *schema = schema_property(parent_schema, name);
+    return is_empty(value) && !json_get(schema, "default") &&
+           !json_find(json_get(parent_schema, "required"), name);
+}
+
+void schema_tidy(const cJSON *schema, cJSON *value)
+{
+    if (cJSON_IsArray(value))
+        JSON_EACH (item, value)
+            schema_tidy(json_get(schema, "items"), item);
+    if (!cJSON_IsObject(value))
+        return;
+    /* Moving each known key to the end, in turn, sorts them. */
+    JSON_EACH (property, json_get(schema, "properties")) {
+        cJSON *member = json_get(value, property->string);
+        if (schema_omits(schema, property->string, member)) {
+            json_remove(value, member);
+            member = json_set(value, property->string, json_copy(json_get(property, "default")));
+        }
+        if (member) {
+            schema_tidy(property, member);
+            json_push(value, cJSON_DetachItemViaPointer(value, member));
+        }
+    }
+}
+
+static cJSON *project_items(const cJSON *schema, const cJSON *array, const char *mark)
+{
+    const char *key = json_text(schema, "x-key");
+    cJSON *items = NULL;
+    JSON_EACH (item, array) {
+        cJSON *part = schema_project(json_get(schema, "items"), item, mark);
+        if (!part)
+            continue;
+        /* By key, so that reordering is not a change. */
+        items = items ? items : json_object();
+        json_set(items, json_text_or(item, key, ""), part);
+    }
+    return items;
+}
+
+cJSON *schema_project(const cJSON *schema, const cJSON *value, const char *mark)
+{
+    if (json_text(schema, "x-key"))
+        return project_items(schema, value, mark);
+    cJSON *marked = NULL;
+    JSON_EACH (property, json_get(schema, "properties")) {
+        const cJSON *member = json_get(value, property->string);
+        const char *sibling = json_text(property, mark);
+        bool carries = json_true(property, mark) || (sibling && json_get(value, sibling));
+        cJSON *part = is_empty(member) ? NULL
+                      : carries        ? json_copy(member)
+                                       : schema_project(property, member, mark);
+        if (part) {
+            marked = marked ? marked : json_object();
+            json_set(marked, property->string, part);
+        }
+    }
+    return marked;
+}

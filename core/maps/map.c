@@ -1,0 +1,97 @@
+#include "core/maps/map.h"
+
+#include <ctype.h>
+
+#include "core/base/text.h"
+#include "core/maps/graph.h"
+
+enum { SLUG_WORDS = 2, SHORTEST_WORD = 4, LONGEST_WORD = 12 };
+
+/* Two telling words, then a hash, so that rules added in two places at once do not collide. */
+static void make_id(struct buf *id, const char *text, unsigned attempt)
+{
+    int words = 0;
+    for (const char *at = text; *at && words < SLUG_WORDS;) {
+        size_t length = 0;
+        while (isalnum((unsigned char)at[length]) && (unsigned char)at[length] < 0x80)
+            length++;
+        for (size_t i = 0; length >= SHORTEST_WORD && i < MIN(length, LONGEST_WORD); i++)
+            buf_char(id, (char)tolower((unsigned char)at[i]));
+        if (length >= SHORTEST_WORD) {
+            buf_char(id, '-');
+            words++;
+        }
+        at += MAX(length, 1);
+    }
+    uint64_t hash = text_hash(text, strlen(text));
+    buf_format(id, "%s%03x", words ? "" : "rule-", (unsigned)(hash >> 20 & 0xfff) + attempt);
+}
+
+void map_complete(cJSON *map)
+{
+    AUTO_INDEX struct index taken = {0};
+    const cJSON *rules = json_get(map, "rules");
+    JSON_EACH (rule, rules)
+        if (json_text(rule, "id"))
+            index_add(&taken, json_text(rule, "id"), 0);
+    JSON_EACH (rule, rules) {
+        const cJSON *given = json_get(rule, "id");
+        if (!cJSON_IsObject(rule) ||
+            (given && !cJSON_IsNull(given) && !text_same(cJSON_GetStringValue(given), "")))
+            continue;
+        AUTO_BUF struct buf id = {0};
+        for (unsigned attempt = 0; !id.length || index_find(&taken, id.data) >= 0; attempt++) {
+            buf_cut(&id, 0);
+            make_id(&id, json_text_or(rule, "text", ""), attempt);
+        }
+        index_add(&taken, json_set(rule, "id", json_string(id.data))->valuestring, 0);
+    }
+}
+
+cJSON *map_rule(const cJSON *map, const char *id, struct error *err)
+{
+    cJSON *found = json_find_by(json_get(map, "rules"), "id", id);
+    if (found || !err)
+        return found;
+    struct nearest nearest = {.word = id ? id : ""};
+    JSON_EACH (rule, json_get(map, "rules"))
+        text_consider(&nearest, json_text_or(rule, "id", ""));
+    if (nearest.best)
+        error_set(err, "there is no rule \"%s\"; did you mean \"%s\"?", id, nearest.best);
+    else
+        error_set(err, "there is no rule \"%.64s\"; use the id of one of the map's rules",
+                  nearest.word);
+    return NULL;
+}
+
+static bool check_links(const cJSON *map, const struct graph *graph, const cJSON **where,
+                        struct error *err)
+{
+    static const char *const ends[] = {"from", "to"};
+    size_t position = 0;
+    JSON_EACH (link, json_get(map, "links")) {
+        *where = link;
+        for (size_t i = 0; i < COUNT(ends); i++) {
+            const char *id = json_text(link, ends[i]);
+            if (index_find(&graph->by_id, id) < 0 && !map_rule(map, id, err))
+                return fail_in(err, "links[%zu].%s", position, ends[i]);
+        }
+        position++;
+    }
+    AUTO_BUF struct buf cycle = {0};
+    AUTO_FREE size_t *order = graph_order(graph, &cycle);
+    *where = json_get(map, "links");
+    return order || fail(err, "links: these would form a cycle, so one must go: %s", cycle.data);
+}
+
+bool map_check(const cJSON *map, const cJSON **where, struct error *err)
+{
+    AUTO_GRAPH struct graph graph = graph_of(map);
+    VEC_EACH (rule, graph.rules) {
+        *where = json_get(rule->json, "blocks");
+        if (*where && rule->kind != RULE_NEVER)
+            return fail(err, "rule \"%s\": only a never rule may have blocks; remove them first",
+                        rule->id);
+    }
+    return check_links(map, &graph, where, err);
+}

@@ -1,0 +1,87 @@
+#include "core/maps/rules.h"
+
+#include "core/base/text.h"
+#include "core/maps/map.h"
+
+struct rules_edit rules_begin(struct doc *map, enum author by, bool heeds_locks)
+{
+    return (struct rules_edit){map, by, heeds_locks, json_copy(draft_body(map))};
+}
+
+bool rules_end(struct rules_edit *edit, bool ok, struct error *err)
+{
+    cJSON *body = edit->body;
+    edit->body = NULL;
+    if (ok)
+        return draft_replace(edit->map, body, edit->by, err);
+    cJSON_Delete(body);
+    return false;
+}
+
+static cJSON *changeable(const struct rules_edit *edit, const char *id, struct error *err)
+{
+    cJSON *rule = map_rule(edit->body, id, err);
+    if (!edit->heeds_locks || !json_true(rule, "locked"))
+        return rule;
+    error_set(err, "rule \"%s\" is locked; ask the operator to change or unlock it", id);
+    return NULL;
+}
+
+const char *rules_add(struct rules_edit *edit, const cJSON *rule, size_t position)
+{
+    cJSON *copy = json_copy(rule);
+    if (map_rule(edit->body, json_text(copy, "id"), NULL))
+        json_set(copy, "id", NULL);
+    json_insert(json_array_at(edit->body, "rules"), position, copy);
+    map_complete(edit->body);
+    return json_text(copy, "id");
+}
+
+bool rules_set(struct rules_edit *edit, const char *id, const char *field, cJSON *value,
+               struct error *err)
+{
+    cJSON *rule = changeable(edit, id, err);
+    if (rule)
+        json_set(rule, field, value);
+    else
+        cJSON_Delete(value);
+    return rule;
+}
+
+bool rules_remove(struct rules_edit *edit, const char *id, struct error *err)
+{
+    cJSON *rule = changeable(edit, id, err);
+    if (!rule)
+        return false;
+    cJSON *links = json_get(edit->body, "links");
+    for (cJSON *link = json_first(links), *next; link; link = next) {
+        next = link->next;
+        const char *from = json_text(link, "from"), *to = json_text(link, "to");
+        if (!text_same(from, id) && !text_same(to, id))
+            continue;
+        if (!changeable(edit, text_same(from, id) ? to : from, err))
+            return fail_in(err, "it is linked to a locked rule");
+        json_remove(links, link);
+    }
+    json_remove(json_get(edit->body, "rules"), rule);
+    return true;
+}
+
+bool rules_move(struct rules_edit *edit, const char *id, size_t position, struct error *err)
+{
+    cJSON *rule = changeable(edit, id, err), *rules = json_get(edit->body, "rules");
+    if (rule)
+        json_insert(rules, position, cJSON_DetachItemViaPointer(rules, rule));
+    return rule;
+}
+
+size_t rules_position(const cJSON *map, const char *id)
+{
+    size_t position = 0;
+    JSON_EACH (rule, json_get(map, "rules")) {
+        if (text_same(json_text(rule, "id"), id))
+            break;
+        position++;
+    }
+    return position;
+}

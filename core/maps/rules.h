@@ -1,0 +1,33 @@
+/*
+ * Edits to a map's rules, for keys and tools alike. Each changes a working copy of the body, so
+ * several make one undoable step:
+ *
+ *     struct rules_edit edit = rules_begin(map, BY_AGENT, true);
+ *     return rules_end(&edit, rules_remove(&edit, id, err), err);
+ */
+#pragma once
+
+#include "core/docs/draft.h"
+
+struct rules_edit {
+    struct doc *map;
+    enum author by;
+    bool heeds_locks; /* every tool does, whoever calls it */
+    cJSON *body;
+};
+
+struct rules_edit rules_begin(struct doc *map, enum author by, bool heeds_locks);
+/* If `ok`, checks the copy and makes it the draft. Frees it either way. */
+bool rules_end(struct rules_edit *edit, bool ok, struct error *err);
+
+/* Inserts a copy of `rule` at `position` (past the end appends). Returns its id, borrowed. */
+const char *rules_add(struct rules_edit *edit, const cJSON *rule, size_t position);
+/* Takes `value`; NULL clears the field. */
+bool rules_set(struct rules_edit *edit, const char *id, const char *field, cJSON *value,
+               struct error *err);
+/* Removes its links too. */
+bool rules_remove(struct rules_edit *edit, const char *id, struct error *err);
+bool rules_move(struct rules_edit *edit, const char *id, size_t position, struct error *err);
+
+/* A rule's place in the list, from 0; the count when there is no such rule. */
+size_t rules_position(const cJSON *map, const char *id);

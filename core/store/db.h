@@ -1,0 +1,65 @@
+/*
+ * The SQLite connection. Statements do not report failure one by one: inside a transaction the
+ * first failure is kept and db_commit returns it, and outside one it goes to db_trouble.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#include "core/base/json.h"
+
+/* Opens the store, creating or migrating it. A damaged or newer store is left as it is. */
+bool db_open(struct error *err);
+void db_close(void);
+
+struct db_value {
+    enum { DB_IS_TEXT, DB_IS_INT, DB_IS_JSON } kind;
+    const void *pointer; /* NULL binds NULL */
+    int64_t number;
+};
+#define DB_TEXT(text) ((struct db_value){DB_IS_TEXT, (const char *){text}, 0})
+#define DB_JSON(json) ((struct db_value){DB_IS_JSON, (const cJSON *){json}, 0})
+#define DB_INT(number) ((struct db_value){DB_IS_INT, NULL, (int64_t)(number)})
+
+struct query {
+    struct sqlite3_stmt *statement;
+};
+
+/* `sql` must be a literal, since its address is the cache key. Pass a DB_ value for each `?`. */
+struct query db_query(const char *sql, ...);
+void db_finish(struct query *query);
+#define AUTO_QUERY __attribute__((cleanup(db_finish)))
+
+bool db_row(struct query *query);
+/* Valid until the next row. NULL for NULL. */
+const char *db_text(const struct query *query, int column);
+int64_t db_int(const struct query *query, int column);
+/* The caller owns it. NULL for NULL. */
+cJSON *db_json(const struct query *query, int column);
+
+/* Runs a statement, and returns the first column of its first row, or 0. */
+int64_t db_run(const char *sql, ...);
+
+enum durability {
+    DB_QUICK,   /* survives the process being killed */
+    DB_DURABLE, /* survives the power failing */
+};
+
+/* Transactions nest: the outermost decides, and rolling back an inner one dooms it. */
+void db_begin(enum durability durability);
+bool db_commit(struct error *err);
+void db_rollback(void);
+/* Commits if `ok`, and otherwise rolls back, keeping the message in `err`. */
+bool db_end(bool ok, struct error *err);
+
+/* The latest failure that no caller was told about, or NULL. Reading it clears it. */
+const char *db_trouble(void);
+/* False while a failure is waiting to be reported, either way. */
+bool db_well(void);
+/* `noted` runs when db_trouble has something new. It must not use the store itself. */
+void db_on_trouble(void (*noted)(void));
+/* For a failure in the background, which has no caller to tell. */
+void db_note_trouble(const char *message);
+
+/* Runs SQLite's own check of every page. */
+bool db_verify(struct error *err);

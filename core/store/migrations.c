@@ -1,0 +1,47 @@
+#include "core/store/migrations.h"
+
+#include "core/base/mem.h"
+
+/* Times are milliseconds since 1970. An `owner` is a process's id from peers.h. */
+const char *const migrations[] = {
+    /* A document's body is its latest revision. Revisions outlive a deleted document. */
+    "CREATE TABLE documents(type TEXT NOT NULL, name TEXT NOT NULL, id TEXT NOT NULL UNIQUE,"
+    " revision INT NOT NULL, approved INT NOT NULL, PRIMARY KEY(type, name)) WITHOUT ROWID;"
+    "CREATE TABLE revisions(document TEXT NOT NULL, revision INT NOT NULL, time INT NOT NULL,"
+    " author TEXT NOT NULL, body TEXT NOT NULL, UNIQUE(document, revision));"
+    /* What each saved document names, so that finding users reads no bodies. */
+    "CREATE TABLE refs(kind TEXT, name TEXT, document TEXT, PRIMARY KEY(kind, name, document))"
+    " WITHOUT ROWID;"
+    "CREATE INDEX refs_from ON refs(document);"
+    "CREATE TABLE seeds(seed TEXT PRIMARY KEY, hash INT, document TEXT, revision INT)"
+    " WITHOUT ROWID;"
+    "CREATE TABLE state(key TEXT PRIMARY KEY, value) WITHOUT ROWID;"
+    "CREATE TABLE journal(key TEXT NOT NULL, owner TEXT NOT NULL, time INT NOT NULL,"
+    " data TEXT NOT NULL, UNIQUE(key, owner));"
+
+    "CREATE TABLE conversations(id INTEGER PRIMARY KEY AUTOINCREMENT, persona TEXT NOT NULL,"
+    " title TEXT NOT NULL, destination TEXT, head INT NOT NULL DEFAULT 0, time INT NOT NULL,"
+    " input_tokens INT NOT NULL DEFAULT 0, output_tokens INT NOT NULL DEFAULT 0);"
+    "CREATE TABLE messages(id INTEGER PRIMARY KEY AUTOINCREMENT,"
+    " conversation INT NOT NULL REFERENCES conversations ON DELETE CASCADE,"
+    " parent INT NOT NULL, time INT NOT NULL, body TEXT NOT NULL);"
+    "CREATE INDEX messages_tree ON messages(conversation, parent);"
+    /* The pieces of a reply that is still arriving. */
+    "CREATE TABLE chunks(message INT NOT NULL REFERENCES messages ON DELETE CASCADE,"
+    " kind INT NOT NULL, text TEXT NOT NULL);"
+
+    "CREATE TABLE runs(id INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT NOT NULL,"
+    " caller TEXT NOT NULL, persona TEXT, conversation INT, provider TEXT, model TEXT,"
+    " status TEXT NOT NULL, started INT NOT NULL, ended INT,"
+    " input_tokens INT NOT NULL DEFAULT 0, output_tokens INT NOT NULL DEFAULT 0);"
+    "CREATE TABLE events(id INTEGER PRIMARY KEY, run INT NOT NULL, time INT NOT NULL,"
+    " kind TEXT NOT NULL, data TEXT NOT NULL);"
+    "CREATE INDEX events_of ON events(run);"
+    /* Long JSON that many events share, such as a system prompt. */
+    "CREATE TABLE blobs(id INTEGER PRIMARY KEY, hash INT NOT NULL, data TEXT NOT NULL);"
+    "CREATE INDEX blobs_by_hash ON blobs(hash);"
+    "CREATE TABLE holds(id INTEGER PRIMARY KEY, run INT NOT NULL, owner TEXT NOT NULL,"
+    " time INT NOT NULL, tool TEXT NOT NULL, shown TEXT NOT NULL, answer TEXT)",
+};
+
+const int migration_count = (int)COUNT(migrations);

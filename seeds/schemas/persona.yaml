@@ -1,0 +1,115 @@
+description: Who answers, on which model, with which rules and tools.
+type: object
+required: [type, name]
+additionalProperties: false
+properties:
+  type: {type: string, enum: [persona]}
+  name:
+    type: string
+    format: name
+    minLength: 1
+    maxLength: 128
+    description: What commands and other documents call it.
+  description:
+    type: string
+    description: A line for its card. The model never sees it.
+  provider:
+    type: string
+    default: auto
+    minLength: 1
+    x-ref: provider
+    x-also: [auto, echo]
+    x-authority: true
+    description: A provider's name, auto for the first one available, or echo.
+  model:
+    type: string
+    format: line
+    description: Empty uses the provider's own.
+  temperature:
+    type: number
+    minimum: 0
+    maximum: 2
+    description: From 0 to 2. Empty leaves it to the provider.
+  top_p:
+    type: number
+    minimum: 0
+    maximum: 1
+    description: From 0 to 1. Empty leaves it to the provider.
+  max_tokens:
+    type: integer
+    minimum: 1
+    maximum: 10000000
+    description: The longest reply. Empty leaves it to the provider.
+  max_steps:
+    type: integer
+    minimum: 1
+    maximum: 1000
+    x-authority: true
+    description: The most requests in one turn. Empty means 25.
+  prompt:
+    type: string
+    default: ""
+    description: The start of the system prompt.
+  maps:
+    type: array
+    default: []
+    uniqueItems: true
+    items: {type: string, x-ref: map}
+    x-authority: true
+    description: Maps whose rules follow the prompt, in this order.
+  toolbanks:
+    type: array
+    default: []
+    uniqueItems: true
+    items: {type: string, x-ref: toolbank}
+    x-authority: true
+    description: Groups of tools that it is offered.
+  functioncalls:
+    type: array
+    default: []
+    uniqueItems: true
+    items: {type: string, format: line, x-ref: tool}
+    x-authority: true
+    description: Single tools that it is offered.
+  skills:
+    type: array
+    default: []
+    uniqueItems: true
+    items: {type: string, format: line, x-ref: skill}
+    x-authority: true
+    description: Kept, but not used yet.
+  capabilities:
+    type: object
+    default: {mode: all}
+    required: [mode]
+    additionalProperties: false
+    x-whole: true
+    x-authority: true
+    description: Its tool policy.
+    properties:
+      mode: {type: string, enum: [all, allow, deny]}
+      tools:
+        type: array
+        uniqueItems: true
+        items: {type: string, format: line, x-ref: tool}
+  trials:
+    type: array
+    description: Messages with expectations. Kept, but not run yet.
+    items:
+      type: object
+      required: [ask]
+      additionalProperties: false
+      properties:
+        ask: {type: string, minLength: 1}
+        expect:
+          type: object
+          additionalProperties: false
+          properties:
+            contains: {type: string}
+            not_contains: {type: string}
+            regex: {type: string}
+            json_schema: {type: object}
+            calls: {type: [string, array]}
+            not_calls: {type: [string, array]}
+            max_tokens: {type: integer, minimum: 1}
+            judge: {type: string}
