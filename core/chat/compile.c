@@ -1,0 +1,182 @@
+#include "core/chat/compile.h"
+
+#include "core/base/text.h"
+#include "core/maps/graph.h"
+
+void compiled_free(struct compiled *compiled)
+{
+    VEC_EACH (span, compiled->spans)
+        free(span->path);
+    VEC_FREE(compiled->spans);
+    buf_free(&compiled->text);
+}
+
+/* Takes `path`. */
+static void open_span(struct compiled *out, struct doc *doc, char *path, bool new_section)
+{
+    if (new_section && out->text.length)
+        buf_char(&out->text, '\n');
+    VEC_PUSH(out->spans, (struct span){out->text.length, out->text.length, doc, path});
+}
+
+static void close_span(struct compiled *out)
+{
+    if (out->text.length && out->text.data[out->text.length - 1] != '\n')
+        buf_char(&out->text, '\n');
+    VEC_LAST(out->spans).end = out->text.length;
+}
+
+/* Indents later lines, so that a rule's own text cannot pass for another rule. */
+static void put_indented(struct buf *out, const char *text)
+{
+    for (size_t length; *text; text += length + (text[length] == '\n')) {
+        length = strcspn(text, "\n");
+        buf_add(out, text, length);
+        if (text[length] && text[length + 1])
+            buf_put(out, text[length + 1] == '\n' ? "\n" : "\n   ");
+    }
+}
+
+static void put_tools(struct buf *out, const char *lead, const cJSON *tools)
+{
+    if (!json_first(tools))
+        return;
+    buf_format(out, "\n   %s", lead);
+    json_join(out, tools, ", ");
+    buf_char(out, '.');
+}
+
+static int by_number(const void *a, const void *b)
+{
+    size_t x = *(const size_t *)a, y = *(const size_t *)b;
+    return (x > y) - (x < y);
+}
+
+/* `numbers` has each rule's number in the text, or 0 for one that is left out. */
+static void put_links(struct buf *out, const struct graph *graph, size_t rule,
+                      const size_t *numbers)
+{
+    static const char *const words[LINK_KINDS][2] = {
+        [LINK_BEFORE] = {"Do this before", "."},
+        [LINK_REQUIRES] = {"This depends on", ", which must be satisfied first."},
+        [LINK_OVERRIDES] = {"This overrides", " where they conflict."},
+    };
+    VEC(size_t) targets = {0};
+    for (unsigned kind = 0; kind < LINK_KINDS; kind++) {
+        targets.count = 0;
+        VEC_EACH (at, graph->rules.at[rule].links) {
+            const struct link *link = &graph->links.at[*at];
+            if (link->from == rule && link->kind == kind && numbers[link->to])
+                VEC_PUSH(targets, numbers[link->to]);
+        }
+        if (!targets.count)
+            continue;
+        qsort(targets.at, targets.count, VEC_SIZE(targets), by_number);
+        buf_format(out, "\n   %s rule%s", words[kind][0], plural(targets.count));
+        for (size_t i = 0; i < targets.count; i++)
+            buf_format(out, "%s %zu",
+                       !i                      ? ""
+                       : i + 1 < targets.count ? ","
+                                               : " and",
+                       targets.at[i]);
+        buf_put(out, words[kind][1]);
+    }
+    VEC_FREE(targets);
+}
+
+static void put_rule(struct buf *out, const struct graph *graph, size_t at, const size_t *numbers)
+{
+    const struct rule *rule = &graph->rules.at[at];
+    buf_format(out, "%zu. %s: ", numbers[at], rule_kind_labels[rule->kind]);
+    put_indented(out, json_text_or(rule->json, "text", ""));
+    if (!text_blank(json_text(rule->json, "why"))) {
+        buf_put(out, "\n   Why: ");
+        put_indented(out, json_text(rule->json, "why"));
+    }
+    put_tools(out, "Tools for this: ", json_get(rule->json, "tools"));
+    put_tools(out, "Calls to these are refused: ", json_get(rule->json, "blocks"));
+    put_links(out, graph, at, numbers);
+}
+
+static void add_map(struct compiled *out, struct doc *map, struct view view)
+{
+    const cJSON *body = doc_wording(map, view);
+    AUTO_GRAPH struct graph graph = graph_of(body);
+    AUTO_FREE size_t *order = graph_order(&graph, NULL);
+    AUTO_FREE size_t *numbers = xcalloc(graph.rules.count, sizeof *numbers);
+    size_t count = 0;
+    for (size_t i = 0; i < graph.rules.count; i++) {
+        size_t at = order ? order[i] : i;
+        const struct rule *rule = &graph.rules.at[at];
+        bool ablated = map == view.off_map && text_same(rule->id, view.off_rule);
+        numbers[at] = json_true(rule->json, "off") || ablated ? 0 : ++count;
+    }
+    if (!count)
+        return;
+
+    open_span(out, map, xstrdup("name"), true);
+    buf_format(&out->text, "# Rules: %s", json_text_or(body, "name", ""));
+    close_span(out);
+    for (size_t i = 0; i < graph.rules.count; i++) {
+        size_t at = order ? order[i] : i;
+        if (!numbers[at])
+            continue;
+        open_span(out, map, xformat("rules/%s", graph.rules.at[at].id), false);
+        put_rule(&out->text, &graph, at, numbers);
+        close_span(out);
+    }
+}
+
+struct compiled compile_map(struct doc *map, struct view view)
+{
+    struct compiled out = {0};
+    add_map(&out, map, view);
+    return out;
+}
+
+static void add_once(struct users *maps, struct doc *map)
+{
+    VEC_EACH (known, *maps)
+        if (*known == map)
+            return;
+    if (map)
+        VEC_PUSH(*maps, map);
+}
+
+struct users compile_active_maps(const cJSON *persona, struct view view, const cJSON *pages)
+{
+    struct users maps = {0};
+    JSON_EACH (name, json_get(persona, "maps"))
+        add_once(&maps, doc_find(map_type, name->valuestring, NULL));
+    struct users bound = json_first(pages) ? refs_users("surface", NULL, view) : (struct users){0};
+    VEC_EACH (map, bound)
+        JSON_EACH (surface, json_get(doc_authority(*map, view), "surfaces"))
+            if ((*map)->approved && json_find_by(pages, "surface", surface->valuestring))
+                add_once(&maps, *map);
+    VEC_FREE(bound);
+    return maps;
+}
+
+struct compiled compile_persona(struct doc *persona, struct view view, const cJSON *pages)
+{
+    struct compiled out = {0};
+    const cJSON *body = doc_wording(persona, view);
+    if (!text_blank(json_text(body, "prompt"))) {
+        open_span(&out, persona, xstrdup("prompt"), true);
+        buf_put(&out.text, json_text(body, "prompt"));
+        close_span(&out);
+    }
+    struct users maps = compile_active_maps(body, view, pages);
+    VEC_EACH (map, maps)
+        add_map(&out, *map, view);
+    VEC_FREE(maps);
+    JSON_EACH (page, pages) {
+        const char *surface = json_text_or(page, "surface", "");
+        if (!json_text(page, "briefing"))
+            continue;
+        open_span(&out, NULL, xstrdup(surface), true);
+        buf_format(&out.text, "# Open panel: %s\n%s", surface, json_text(page, "briefing"));
+        close_span(&out);
+    }
+    return out;
+}

@@ -1,0 +1,33 @@
+/* The one compiler: documents into the words that a model is told. */
+#pragma once
+
+#include "core/docs/refs.h"
+
+/* Where a stretch of the text came from. Spans are in order and cover every line with words. */
+struct span {
+    size_t start, end;
+    struct doc *doc; /* NULL for a page's briefing */
+    char *path;      /* the field, as in path.h; for a briefing, its surface */
+};
+
+struct compiled {
+    struct buf text;
+    VEC(struct span) spans;
+};
+
+void compiled_free(struct compiled *compiled);
+#define AUTO_COMPILED __attribute__((cleanup(compiled_free)))
+
+struct compiled compile_map(struct doc *map, struct view view);
+
+/*
+ * The persona's prompt, its maps, the maps bound to the open pages, and then those pages'
+ * briefings. `pages` is [{surface, briefing}], and may be NULL.
+ */
+struct compiled compile_persona(struct doc *persona, struct view view, const cJSON *pages);
+
+/*
+ * The maps that a turn loads, each once: those that `persona` (a body, or NULL) names, then those
+ * with an approved binding to one of `pages`. Free it with VEC_FREE.
+ */
+struct users compile_active_maps(const cJSON *persona, struct view view, const cJSON *pages);

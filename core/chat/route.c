@@ -1,0 +1,134 @@
+#include "core/chat/route.h"
+
+#include "core/base/text.h"
+#include "core/providers/secrets.h"
+
+const char *const route_sampling_fields[] = {"temperature", "top_p", "max_tokens", NULL};
+
+static struct endpoint *found_locally;
+static cJSON *model_lists; /* by address */
+static unsigned long version;
+
+static const cJSON *models_of(const struct endpoint *endpoint)
+{
+    return endpoint->base_url ? json_get(model_lists, endpoint->base_url) : NULL;
+}
+
+void route_learn(const struct endpoint *endpoint, const cJSON *models, bool local)
+{
+    version++;
+    if (!model_lists)
+        model_lists = json_object();
+    if (endpoint->base_url)
+        json_set(model_lists, endpoint->base_url, json_copy(models));
+    if (local) {
+        endpoint_free(found_locally);
+        found_locally = endpoint_copy(endpoint);
+    }
+}
+
+unsigned long route_version(void)
+{
+    return version;
+}
+
+long route_context(const struct endpoint *endpoint)
+{
+    return json_long(json_find_by(models_of(endpoint), "id", endpoint->model), "context", 0);
+}
+
+/* Takes the endpoint. */
+static struct route through(struct endpoint *endpoint)
+{
+    struct route route = {.endpoint = endpoint};
+    if (!endpoint_has_key(endpoint, &route.problem)) {
+        route.state = ROUTE_NO_KEY;
+        route_free(&route);
+    } else if (!endpoint->model) {
+        xreplace(&endpoint->model, json_text(json_first(models_of(endpoint)), "id"));
+    }
+    return route;
+}
+
+static struct route through_document(struct doc *provider)
+{
+    if (provider->approved)
+        return through(endpoint_from_document(doc_saved(provider)));
+    struct route route = {ROUTE_INERT};
+    error_set(&route.problem,
+              "provider \"%s\" was imported and is inert until you approve it: `levi approve "
+              "provider %s`, or Approve in the palette",
+              provider->name, provider->name);
+    return route;
+}
+
+static struct route first_available(void)
+{
+    struct route none = {ROUTE_UNKNOWN};
+    error_set(&none.problem,
+              "no provider is available: set OPENAI_BASE_URL or a key such as "
+              "OPENAI_API_KEY, start Ollama or llama.cpp, or connect one in the HUD");
+    struct docs providers = docs_of(provider_type);
+    VEC_EACH (provider, providers) {
+        const cJSON *saved = doc_saved(*provider);
+        if (!saved || text_same(json_text(saved, "kind"), "echo"))
+            continue;
+        struct route route = through_document(*provider);
+        if (route.state == ROUTE_READY)
+            return route;
+        error_set(&none.problem, "no provider is available: %s", route.problem.text);
+    }
+    struct endpoint *endpoint = endpoint_from_environment();
+    if (!endpoint && found_locally)
+        endpoint = endpoint_copy(found_locally);
+    return endpoint ? through(endpoint) : none;
+}
+
+struct route route_of_provider(const char *name)
+{
+    if (text_same(name, "auto"))
+        return first_available();
+    struct route missing = {ROUTE_MISSING};
+    error_set(&missing.problem, "provider \"%s\" is not saved yet", name);
+    struct doc *provider = doc_find(provider_type, name, &missing.problem);
+    if (provider && doc_saved(provider))
+        return through_document(provider);
+    if (!text_same(name, "echo"))
+        return missing;
+    AUTO_JSON cJSON *echo =
+        json_parse("{\"name\":\"echo\",\"kind\":\"echo\",\"model\":\"echo\"}", NULL);
+    return through(endpoint_from_document(echo));
+}
+
+struct route route_of_persona(struct doc *persona, struct view view)
+{
+    const cJSON *authority = doc_authority(persona, view), *wording = doc_wording(persona, view);
+    const char *provider = json_text_or(authority, "provider", "auto");
+    struct route route = route_of_provider(provider);
+    /* A model drafted for a provider that nobody has confirmed means nothing to this one. */
+    const char *model = json_text(
+        text_same(provider, json_text(wording, "provider")) ? wording : authority, "model");
+    if (route.endpoint && model)
+        xreplace(&route.endpoint->model, model);
+    return route;
+}
+
+void route_free(struct route *route)
+{
+    endpoint_free(route->endpoint);
+    route->endpoint = NULL;
+}
+
+char *route_label(const struct endpoint *endpoint)
+{
+    bool model = endpoint->model && !text_same(endpoint->model, endpoint->name);
+    return model ? xformat("%s/%s", endpoint->name, endpoint->model) : xstrdup(endpoint->name);
+}
+
+void route_name_keys(void)
+{
+    struct docs providers = docs_of(provider_type);
+    VEC_EACH (provider, providers)
+        if (json_text(doc_saved(*provider), "key_env") && (*provider)->approved)
+            secrets_name(json_text(doc_saved(*provider), "key_env"));
+}

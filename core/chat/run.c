@@ -1,0 +1,42 @@
+#include "core/chat/run.h"
+
+#include "core/base/text.h"
+#include "core/store/db.h"
+#include "core/store/peers.h"
+
+int64_t run_begin(const char *caller, const struct conversation *conversation, const char *provider,
+                  const char *model)
+{
+    return db_run("INSERT INTO runs(owner, caller, persona, conversation, provider, model, status,"
+                  " started) VALUES(?, ?, ?, ?, ?, ?, 'running', ?) RETURNING id",
+                  DB_TEXT(peers_self()), DB_TEXT(caller),
+                  DB_TEXT(conversation ? conversation->persona->name : NULL),
+                  DB_INT(conversation ? conversation->id : 0), DB_TEXT(provider), DB_TEXT(model),
+                  DB_INT(loop_wall()));
+}
+
+void run_event(int64_t run, const char *kind, cJSON *data)
+{
+    db_run("INSERT INTO events VALUES(NULL, ?, ?, ?, ?)", DB_INT(run), DB_INT(loop_wall()),
+           DB_TEXT(kind), DB_JSON(data));
+    cJSON_Delete(data);
+}
+
+void run_end(int64_t run, const char *status, struct usage usage)
+{
+    db_run("UPDATE runs SET status = ?, ended = ?, input_tokens = ?, output_tokens = ?"
+           " WHERE id = ?",
+           DB_TEXT(status), DB_INT(loop_wall()), DB_INT(usage.input), DB_INT(usage.output),
+           DB_INT(run));
+}
+
+int64_t run_blob(const cJSON *data)
+{
+    AUTO_FREE char *text = json_print(data);
+    uint64_t hash = text_hash(text, strlen(text)) >> 1;
+    int64_t id =
+        db_run("SELECT id FROM blobs WHERE hash = ? AND data = ?", DB_INT(hash), DB_TEXT(text));
+    return id ? id
+              : db_run("INSERT INTO blobs VALUES(NULL, ?, ?) RETURNING id", DB_INT(hash),
+                       DB_TEXT(text));
+}

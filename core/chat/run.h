@@ -1,0 +1,14 @@
+/* The record of a turn, or of a call made by hand: a row, and events that are only added to. */
+#pragma once
+
+#include "core/chat/conversation.h"
+
+/* `conversation` may be NULL. Returns the run's id, or 0 if the store cannot be written. */
+int64_t run_begin(const char *caller, const struct conversation *conversation, const char *provider,
+                  const char *model);
+/* Takes `data`. */
+void run_event(int64_t run, const char *kind, cJSON *data);
+void run_end(int64_t run, const char *status, struct usage usage);
+
+/* Stores JSON once however often it is given, and returns its id for use in an event. */
+int64_t run_blob(const cJSON *data);

@@ -1,0 +1,37 @@
+/* What a turn may call. The layer above supplies it, so that core names no capability. */
+#pragma once
+
+#include <stdint.h>
+
+#include "core/base/json.h"
+
+/* Starts every refusal. */
+#define NOT_DONE "Not done: "
+
+struct offer {
+    cJSON *tools; /* [{name, description, parameters}], in a stable order */
+    cJSON *pages; /* [{surface, briefing}] for the open pages */
+};
+
+static inline void offer_free(struct offer *offer)
+{
+    cJSON_Delete(offer->tools);
+    cJSON_Delete(offer->pages);
+}
+#define AUTO_OFFER __attribute__((cleanup(offer_free)))
+
+/* The call is gone after this. */
+typedef void answer_fn(void *context, const char *answer, bool refused);
+
+struct call;
+
+/* Embed it first in a larger struct, to carry the caller. */
+struct toolbox {
+    /* Asked before each request, since pages open and close during a turn. */
+    struct offer (*offer)(struct toolbox *toolbox);
+    /* `arguments` is JSON text. Answers exactly once, from the loop, unless cancelled. */
+    struct call *(*call)(struct toolbox *toolbox, int64_t run, const char *tool,
+                         const char *arguments, answer_fn *answer, void *context);
+    /* Answers at once instead: with the result if the call has already run, or else a refusal. */
+    void (*cancel)(struct call *call);
+};
