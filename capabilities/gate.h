@@ -1,0 +1,30 @@
+/*
+ * The one gate. Every call passes the same steps: is it live, is it allowed, do the arguments
+ * fit, what is its consequence; then it runs, and is recorded.
+ */
+#pragma once
+
+#include "capabilities/call.h"
+
+/*
+ * `arguments` is JSON text, and blank means {}. With `run` 0 the call is recorded as a run of its
+ * own. The answer comes once, from the loop: a JSON object, or a refusal that starts "Not done: ".
+ * The caller must outlive the call.
+ */
+struct call *gate_call(struct caller *caller, int64_t run, const char *tool, const char *arguments,
+                       answer_fn *answer, void *context);
+/* Refuses it at once. */
+void gate_cancel(struct call *call);
+
+struct holds {
+    struct call *const *at;
+    size_t count;
+};
+
+/* The calls that wait for the operator, oldest first. */
+struct holds gate_holds(void);
+bool gate_is_held(const struct call *call);
+/* `changed` runs when one joins or leaves them. It must not answer one itself. */
+void gate_observe(loop_fn *changed, void *context);
+/* On yes, every step is checked again. The reason, which may be NULL, goes to the caller. */
+void gate_answer(struct call *call, bool yes, const char *reason);

@@ -1,0 +1,138 @@
+/* The tools of the map editor. */
+#include "capabilities/pages/page.h"
+#include "capabilities/selection.h"
+#include "capabilities/toolsets.h"
+#include "core/base/text.h"
+#include "core/chat/compile.h"
+#include "core/maps/map.h"
+#include "core/maps/rules.h"
+
+static bool get_map_overview(struct call *call, struct error *err)
+{
+    const cJSON *body = draft_body(call->doc);
+    AUTO_COMPILED struct compiled compiled = compile_map(call->doc, VIEW_DRAFTS);
+    page_describe(call);
+    cJSON *result = call->result;
+    json_set_text(result, "description", json_text(body, "description"));
+    json_set_number(result, "rules", (double)json_count(json_get(body, "rules")));
+    json_set_number(result, "links", (double)json_count(json_get(body, "links")));
+    json_set_number(result, "tokens",
+                    (double)text_tokens(buf_text(&compiled.text), compiled.text.length));
+    json_set(result, "surfaces", json_copy(json_get(body, "surfaces")));
+    json_set(result, "capabilities", json_copy(json_get(body, "capabilities")));
+    json_set_text(result, "selected_rule", selection_rule());
+    json_set(result, "kinds", json_copy(json_get(tools_page(call->tool->scope), "kinds")));
+    cJSON *used_by = json_array_at(result, "used_by");
+    struct users users = refs_users(map_type->name, call->doc->name, VIEW_DRAFTS);
+    VEC_EACH (user, users)
+        json_push(used_by, json_string((*user)->name));
+    VEC_FREE(users);
+    return true;
+}
+
+static bool list_rules(struct call *call, struct error *err)
+{
+    page_describe(call);
+    json_set(call->result, "rules", json_copy(json_get(draft_body(call->doc), "rules")));
+    json_set(call->result, "links", json_copy(json_get(draft_body(call->doc), "links")));
+    return true;
+}
+
+static bool read_compiled_map(struct call *call, struct error *err)
+{
+    AUTO_COMPILED struct compiled compiled = compile_map(call->doc, VIEW_DRAFTS);
+    page_describe(call);
+    json_set_text(call->result, "text", buf_text(&compiled.text));
+    return true;
+}
+
+static struct rules_edit begin_edit(const struct call *call)
+{
+    return rules_begin(call->doc, call_author(call), true);
+}
+
+/* Brings the rule into view, unless that would pull it from under the operator's keys. */
+static void show_rule(const char *id)
+{
+    if (!selection_host() || !selection_host()->typing_in(map_type))
+        selection_set_rule(id);
+}
+
+static bool add_rules(struct call *call, struct error *err)
+{
+    struct rules_edit edit = begin_edit(call);
+    cJSON *ids = json_array_at(call->result, "ids");
+    size_t position = 0;
+    JSON_EACH (rule, json_get(call->arguments, "rules")) {
+        if (text_blank(json_text(rule, "text")))
+            return rules_end(&edit, fail(err, "rules[%zu].text: must not be blank", position), err);
+        json_push(ids, json_string(rules_add(&edit, rule, SIZE_MAX)));
+        position++;
+    }
+    if (!rules_end(&edit, true, err))
+        return false;
+    show_rule(cJSON_GetStringValue(json_first(ids)));
+    return call_say(call, "Added %zu rule%s.", position, plural(position)) && page_drafted(call);
+}
+
+static bool set_rule(struct call *call, struct error *err)
+{
+    const char *id = page_text(call, "id");
+    struct rules_edit edit = begin_edit(call);
+    bool ok = json_count(call->arguments) > 1 || fail(err, "give a field to change with the id");
+    JSON_EACH (field, call->arguments)
+        if (ok && !text_same(field->string, "id"))
+            ok = rules_set(&edit, id, field->string, json_copy(field), err);
+    if (!rules_end(&edit, ok, err))
+        return false;
+    show_rule(id);
+    return call_say(call, "Changed %s.", id) && page_drafted(call);
+}
+
+static bool remove_rule(struct call *call, struct error *err)
+{
+    const char *id = page_text(call, "id");
+    struct rules_edit edit = begin_edit(call);
+    return rules_end(&edit, rules_remove(&edit, id, err), err) &&
+           call_say(call, "Removed %s.", id) && page_drafted(call);
+}
+
+static bool move_rule(struct call *call, struct error *err)
+{
+    const char *id = page_text(call, "id");
+    size_t position = (size_t)json_long(call->arguments, "position", 1) - 1;
+    struct rules_edit edit = begin_edit(call);
+    if (!rules_end(&edit, rules_move(&edit, id, position, err), err))
+        return false;
+    show_rule(id);
+    position = rules_position(draft_body(call->doc), id);
+    return call_say(call, "Moved %s to position %zu.", id, position + 1) && page_drafted(call);
+}
+
+static bool set_map_meta(struct call *call, struct error *err)
+{
+    if (!json_first(call->arguments))
+        return fail(err, "give a name, a description or both");
+    cJSON *body = json_copy(draft_body(call->doc));
+    JSON_EACH (field, call->arguments)
+        json_set(body, field->string, json_copy(field));
+    return draft_replace(call->doc, body, call_author(call), err) &&
+           call_say(call, "Changed the map.") && page_drafted(call);
+}
+
+const struct toolset map_tools = {
+    "seeds/tools/map-editor",
+    (const struct executor[]){
+        {"get_map_overview", get_map_overview},
+        {"list_rules", list_rules},
+        {"read_compiled_map", read_compiled_map},
+        {"add_rules", add_rules, .edits = true},
+        {"set_rule", set_rule, .edits = true},
+        {"remove_rule", remove_rule, .edits = true},
+        {"move_rule", move_rule, .edits = true},
+        {"set_map_meta", set_map_meta, .edits = true},
+        {"save_map", page_save, page_weigh_save, .edits = true},
+        {0},
+    },
+    &map_type,
+};

@@ -1,0 +1,93 @@
+#include "capabilities/pages/page.h"
+
+#include "capabilities/selection.h"
+#include "core/base/text.h"
+#include "core/docs/diff.h"
+#include "core/docs/refs.h"
+#include "core/docs/save.h"
+
+const char *page_text(const struct call *call, const char *argument)
+{
+    return json_text(call->arguments, argument);
+}
+
+static void add_warnings(struct call *call)
+{
+    cJSON *warnings = json_array();
+    refs_warn(call->doc->type, draft_body(call->doc), warnings);
+    if (json_first(warnings))
+        json_set(call->result, "warnings", warnings);
+    else
+        cJSON_Delete(warnings);
+}
+
+bool page_weigh_save(struct call *call, struct error *err)
+{
+    struct doc *doc = call->doc;
+    if (!draft_changed(doc)) {
+        call->consequence = ROUTINE;
+        return true;
+    }
+    AUTO_JSON cJSON *body = save_preview(doc, &(struct save){0}, err);
+    if (!body)
+        return false;
+    buf_format(&call->hold.summary, "save %s \"%s\"", doc->type->name, doc->name);
+    diff_documents(&call->hold.diff, doc_saved(doc), body);
+    draft_unconfirmed(doc, &call->hold.authority);
+    call->hold.revision = doc->revision;
+    return true;
+}
+
+bool page_save(struct call *call, struct error *err)
+{
+    struct doc *doc = call->doc;
+    struct save how = {caller_name(call->caller), .pinned = true, call->hold.revision};
+    if (!draft_changed(doc))
+        call_say(call, "Nothing to save: %s \"%s\" has no changes.", doc->type->name, doc->name);
+    else if (save_draft(doc, &how, err))
+        call_say(call, "Saved %s \"%s\" as revision %ld.", doc->type->name, doc->name,
+                 doc->revision);
+    else
+        return false;
+    json_set_number(call->result, "revision", (double)doc->revision);
+    add_warnings(call);
+    return true;
+}
+
+void page_describe(struct call *call)
+{
+    call->caller->seen[call->doc->type - doctypes] = call->doc;
+    json_set_text(call->result, "name", call->doc->name);
+    json_set_number(call->result, "revision", (double)call->doc->revision);
+    json_set_bool(call->result, "unsaved_changes", draft_changed(call->doc));
+}
+
+bool page_drafted(struct call *call)
+{
+    add_warnings(call);
+    if (!draft_changed(call->doc))
+        return call_say(call, "It matches what is saved.");
+    if (draft_unconfirmed(call->doc, NULL))
+        call_say(call, "Changes to authority take effect once the operator confirms them.");
+    return call_say(call, "Draft of \"%s\"; not saved yet.", call->doc->name);
+}
+
+bool page_select(struct call *call, struct doc *doc, struct error *err)
+{
+    const struct page_host *host = selection_host();
+    if (doc != call->doc && host && host->typing_in(doc->type))
+        return fail(err, "the operator has %s \"%s\" open for typing; ask them to close it first",
+                    doc->type->name, call->doc->name);
+    selection_set(doc);
+    call->doc = call->caller->seen[doc->type - doctypes] = doc;
+    return true;
+}
+
+bool page_open_panel(struct call *call, struct error *err)
+{
+    const char *panel = page_text(call, "panel");
+    if (!selection_host())
+        return call_say(call, "There is no screen here, so the %s panel stays closed.", panel);
+    selection_host()->show(call->tool->scope, panel);
+    return call_say(call, "The %s panel is open on \"%s\".", panel, call->doc->name);
+}

@@ -1,0 +1,19 @@
+/* What the tools of every document page share. */
+#pragma once
+
+#include "capabilities/call.h"
+
+/* The executor of a page's save tool. */
+bool page_save(struct call *call, struct error *err);
+bool page_weigh_save(struct call *call, struct error *err);
+
+/* Notes that the caller has read the document, and adds its name and state to the result. */
+void page_describe(struct call *call);
+/* Ends an edit's answer by saying that it is only a draft. Yields true. */
+bool page_drafted(struct call *call);
+/* Selects a document for the caller, unless the operator is typing in another. */
+bool page_select(struct call *call, struct doc *doc, struct error *err);
+/* Puts the panel that the `panel` argument names in view. */
+bool page_open_panel(struct call *call, struct error *err);
+
+const char *page_text(const struct call *call, const char *argument);
