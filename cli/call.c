@@ -1,0 +1,87 @@
+/* `levi call`: one tool, through the gate, with a page opened headless. */
+#include "capabilities/gate.h"
+#include "capabilities/scopes.h"
+#include "capabilities/selection.h"
+#include "cli/consent.h"
+#include "cli/output.h"
+#include "core/base/text.h"
+#include "core/chat/route.h"
+#include "core/store/journal.h"
+#include "core/store/peers.h"
+
+struct outcome {
+    bool done, refused;
+    char *answer;
+};
+
+static void answered(void *context, const char *answer, bool refused)
+{
+    *(struct outcome *)context = (struct outcome){true, refused, xstrdup(answer)};
+}
+
+static bool open_page(const struct arguments *arguments, struct error *err)
+{
+    if (!arguments->persona && !arguments->map)
+        return true;
+    /* Calls share one set of drafts, so they take turns. */
+    if (!peers_take_turn(JOURNAL_CALL, err))
+        return false;
+    docs_refresh();
+    journal_own(JOURNAL_CALL);
+    drafts_recover();
+    struct doc *doc = arguments->map ? doc_find(map_type, arguments->map, err)
+                                     : doc_find(persona_type, arguments->persona, err);
+    if (!doc)
+        return false;
+    selection_set(doc);
+    scope_open(arguments->map ? SCOPE_MAP_EDITOR : SCOPE_DECK);
+    return true;
+}
+
+static void print_answer(const struct outcome *outcome, bool as_json)
+{
+    AUTO_JSON cJSON *result = outcome->refused ? json_object() : json_parse(outcome->answer, NULL);
+    if (outcome->refused) {
+        json_set_bool(result, "ok", false);
+        json_set_text(result, "message", outcome->answer);
+        output_note("%s", outcome->answer);
+    }
+    const char *message = json_text(result, "message");
+    if (result && (as_json || !message)) {
+        output_json(result);
+    } else if (!outcome->refused) {
+        output_format("%s\n", message ? message : outcome->answer);
+        JSON_EACH (warning, json_get(result, "warnings"))
+            output_note("warning: %s", cJSON_GetStringValue(warning));
+    }
+}
+
+enum status command_call(const struct arguments *arguments)
+{
+    if (arguments->persona && arguments->map)
+        return output_error(STATUS_USAGE, "give --persona or --map, not both");
+    struct error err;
+    struct caller caller = {.view = VIEW_DRAFTS, .sees_pages = true, consent_for(arguments)};
+    if (!open_page(arguments, &err) ||
+        (arguments->as && !(caller.persona = doc_find(persona_type, arguments->as, &err))))
+        return output_error(STATUS_FAILED, "%s", err.text);
+
+    AUTO_BUF struct buf tool = {0};
+    AUTO_BUF struct buf json = {0};
+    text_adopt(&tool, arguments->words[0], strlen(arguments->words[0]));
+    if (arguments->count > 1)
+        text_adopt(&json, arguments->words[1], strlen(arguments->words[1]));
+    route_name_keys();
+    struct outcome outcome = {0};
+    gate_call(&caller, 0, buf_text(&tool), buf_text(&json), answered, &outcome);
+    loop_run(&outcome.done);
+
+    /* An edit that was not kept must not be reported as made. */
+    bool kept = journal_flush(&err);
+    if (kept)
+        print_answer(&outcome, arguments->json);
+    else
+        output_error(STATUS_FAILED, "%s", err.text);
+    free(outcome.answer);
+    return kept && !outcome.refused ? STATUS_OK : STATUS_FAILED;
+}

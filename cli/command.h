@@ -1,0 +1,22 @@
+/* The commands of `levi`. A new one is a function and a row in main.c. */
+#pragma once
+
+#include "core/docs/doc.h"
+
+enum status { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
+
+struct arguments {
+    char **words; /* after the command's name */
+    size_t count;
+    const char *persona, *map, *as;
+    bool json, yes, trust, replace;
+};
+
+/* The store is open unless the command's row says otherwise. */
+typedef enum status command_fn(const struct arguments *arguments);
+
+command_fn command_ask, command_call, command_list, command_show, command_diff, command_compile,
+    command_import, command_approve, command_doctor, command_reference;
+
+/* The saved document that the first two words name. Says why not, and sets *status. */
+struct doc *command_document(const struct arguments *arguments, enum status *status);

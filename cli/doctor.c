@@ -1,0 +1,142 @@
+/* `levi doctor`: checks the store, the documents, the terminal and each provider. */
+#include <langinfo.h>
+#include <locale.h>
+#include <sys/stat.h>
+
+#include "cli/output.h"
+#include "core/base/text.h"
+#include "core/chat/route.h"
+#include "core/docs/draft.h"
+#include "core/docs/refs.h"
+#include "core/docs/seeds.h"
+#include "core/providers/models.h"
+#include "core/store/db.h"
+#include "core/store/home.h"
+
+enum verdict { FINE, DOUBTFUL, BROKEN };
+static const char *const verdict_names[] = {"ok", "warn", "fail"};
+
+static void find(cJSON *findings, enum verdict verdict, const char *subject, const char *format,
+                 ...) PRINTF(4, 5);
+
+static void find(cJSON *findings, enum verdict verdict, const char *subject, const char *format,
+                 ...)
+{
+    AUTO_BUF struct buf detail = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vformat(&detail, format, args);
+    va_end(args);
+    cJSON *finding = json_push(findings, json_object());
+    json_set_text(finding, "status", verdict_names[verdict]);
+    json_set_text(finding, "check", subject);
+    json_set_text(finding, "detail", detail.data);
+}
+
+static bool check_store(cJSON *findings)
+{
+    struct error err;
+    if (!db_open(&err) || !db_verify(&err) || !seeds_hydrate(&err)) {
+        find(findings, BROKEN, "store", "%s", err.text);
+        return false;
+    }
+    AUTO_FREE char *path = home_path("levi.db");
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_mode & 077)
+        find(findings, DOUBTFUL, "store", "others can read it; run chmod 600 %s", path);
+    else
+        find(findings, FINE, "store", "%s", path);
+    return true;
+}
+
+static void check_documents(cJSON *findings)
+{
+    AUTO_BUF struct buf counts = {0};
+    for (const struct doctype *type = doctypes; type->name; type++) {
+        struct docs docs = docs_of(type);
+        buf_format(&counts, "%zu %s%s, ", docs.count, type->name, plural(docs.count));
+        VEC_EACH (at, docs) {
+            struct doc *doc = *at;
+            AUTO_JSON cJSON *warnings = json_array();
+            refs_warn(type, doc_saved(doc), warnings);
+            JSON_EACH (warning, warnings)
+                find(findings, DOUBTFUL, type->name, "%s: %s", doc->name, warning->valuestring);
+            if (!doc->approved)
+                find(findings, DOUBTFUL, type->name, "%s: inert until `levi approve %s %s`",
+                     doc->name, type->name, doc->name);
+        }
+    }
+    AUTO_JSON cJSON *drafts = drafts_journalled();
+    find(findings, FINE, "documents", "%s%zu unsaved draft%s", buf_text(&counts),
+         json_count(drafts), plural(json_count(drafts)));
+}
+
+static void check_terminal(cJSON *findings)
+{
+    const char *term = getenv("TERM");
+    bool unicode = (setlocale(LC_CTYPE, "") && text_same(nl_langinfo(CODESET), "UTF-8")) ||
+                   setlocale(LC_CTYPE, "C.UTF-8");
+    if (text_blank(term) || text_same(term, "dumb"))
+        find(findings, DOUBTFUL, "terminal", "the HUD needs TERM to name a terminal");
+    else
+        find(findings, unicode ? FINE : DOUBTFUL, "terminal", "%s, %s", term,
+             unicode ? "UTF-8" : "but with no UTF-8 locale only ASCII is drawn");
+}
+
+struct probe {
+    cJSON *findings;
+    const char *name;
+    const struct error *if_absent; /* when looking for a local server */
+    bool done;
+};
+
+static void probed(void *context, const struct endpoint *endpoint, const cJSON *models,
+                   const struct error *failure)
+{
+    struct probe *probe = context;
+    probe->done = true;
+    if (failure)
+        find(probe->findings, probe->if_absent ? DOUBTFUL : BROKEN, "provider", "%s: %s",
+             probe->name, (probe->if_absent ? probe->if_absent : failure)->text);
+    else
+        find(probe->findings, FINE, "provider", "%s: %s answers, with %zu model%s", probe->name,
+             endpoint->base_url ? endpoint->base_url : endpoint->name, json_count(models),
+             plural(json_count(models)));
+}
+
+static void check_provider(cJSON *findings, const char *name)
+{
+    AUTO_ROUTE struct route route = route_of_provider(name);
+    struct probe probe = {findings, name};
+    if (route.state == ROUTE_READY) {
+        models_list(route.endpoint, probed, &probe);
+    } else if (route.state == ROUTE_UNKNOWN) {
+        probe.if_absent = &route.problem;
+        models_find_local(probed, &probe);
+    } else {
+        find(findings, BROKEN, "provider", "%s: %s", name, route.problem.text);
+        return;
+    }
+    loop_run(&probe.done);
+}
+
+enum status command_doctor(const struct arguments *arguments)
+{
+    AUTO_JSON cJSON *findings = json_array();
+    check_terminal(findings);
+    if (check_store(findings)) {
+        check_documents(findings);
+        route_name_keys();
+        struct docs providers = docs_of(provider_type);
+        VEC_EACH (provider, providers)
+            if ((*provider)->approved)
+                check_provider(findings, (*provider)->name);
+        check_provider(findings, "auto");
+    }
+    if (arguments->json)
+        output_json(findings);
+    JSON_EACH (finding, arguments->json ? NULL : findings)
+        output_format("%-5s %-10s %s\n", json_text(finding, "status"), json_text(finding, "check"),
+                      json_text(finding, "detail"));
+    return json_find_by(findings, "status", verdict_names[BROKEN]) ? STATUS_FAILED : STATUS_OK;
+}

@@ -1,0 +1,172 @@
+/* The commands that only read documents. */
+#include "cli/output.h"
+#include "core/base/text.h"
+#include "core/chat/compile.h"
+#include "core/docs/diff.h"
+#include "core/docs/draft.h"
+#include "core/formats/yaml.h"
+#include "core/store/journal.h"
+#include "core/store/peers.h"
+
+static const struct doctype *named_type(const struct arguments *arguments)
+{
+    struct error err;
+    const struct doctype *type = doctype_find(arguments->words[0], &err);
+    if (!type)
+        output_error(STATUS_USAGE, "%s", err.text);
+    return type;
+}
+
+struct doc *command_document(const struct arguments *arguments, enum status *status)
+{
+    struct error err;
+    const struct doctype *type = named_type(arguments);
+    struct doc *doc = type ? doc_find(type, arguments->words[1], &err) : NULL;
+    *status = !type ? STATUS_USAGE : doc ? STATUS_OK : output_error(STATUS_FAILED, "%s", err.text);
+    if (doc && !doc_saved(doc))
+        *status = STATUS_FAILED; /* db_trouble has the reason */
+    return *status == STATUS_OK ? doc : NULL;
+}
+
+enum status command_list(const struct arguments *arguments)
+{
+    enum { WIDEST_NAME = 32 };
+    const struct doctype *type = named_type(arguments);
+    if (!type)
+        return STATUS_USAGE;
+    struct docs docs = docs_of(type);
+    size_t width = 0;
+    VEC_EACH (doc, docs)
+        width = CLAMP(text_characters((*doc)->name), width, WIDEST_NAME);
+
+    AUTO_JSON cJSON *list = json_array();
+    AUTO_BUF struct buf lines = {0};
+    VEC_EACH (at, docs) {
+        struct doc *doc = *at;
+        const char *description = json_text_or(doc_saved(doc), "description", "");
+        cJSON *entry = json_push(list, json_object());
+        json_set_text(entry, "type", type->name);
+        json_set_text(entry, "name", doc->name);
+        json_set_text(entry, "description", description);
+        json_set_number(entry, "revision", (double)doc->revision);
+        json_set_bool(entry, "inert", !doc->approved);
+
+        size_t gap = width + 2 - MIN(width, text_characters(doc->name));
+        buf_format(&lines, "%s%*s%s%.*s\n", doc->name,
+                   *description || !doc->approved ? (int)gap : 0, "",
+                   doc->approved ? "" : "(inert) ", (int)strcspn(description, "\n"), description);
+    }
+    if (arguments->json)
+        output_json(list);
+    else
+        output_text(buf_text(&lines));
+    return STATUS_OK;
+}
+
+enum status command_show(const struct arguments *arguments)
+{
+    enum status status;
+    struct doc *doc = command_document(arguments, &status);
+    if (!doc)
+        return status;
+    if (arguments->json) {
+        output_json(doc_saved(doc));
+    } else {
+        AUTO_BUF struct buf yaml = {0};
+        yaml_write(&yaml, doc_saved(doc));
+        output_text(yaml.data);
+    }
+    if (!doc->approved)
+        output_note("This is inert until you run: levi approve %s %s", doc->type->name, doc->name);
+    return STATUS_OK;
+}
+
+static cJSON *describe_draft(const cJSON *draft, const struct doctype *type)
+{
+    const cJSON *body = json_get(draft, "body");
+    const char *owner = json_text(draft, "owner");
+    struct doc *doc = doc_by_id(type, json_text(draft, "id"), true);
+    /* As a save would leave it, so that what others saved since does not show as undone. */
+    AUTO_JSON cJSON *base =
+        doc->revision ? doc_revision(doc->id, json_long(draft, "base", 0)) : NULL;
+    AUTO_JSON cJSON *merged =
+        merge(doctype_schema(type), base, body, doc_saved(doc), SIDE_OURS, NULL);
+    AUTO_BUF struct buf diff = {0};
+    diff_documents(&diff, doc_saved(doc), merged);
+
+    cJSON *entry = json_object();
+    json_set_text(entry, "type", type->name);
+    json_set_text(entry, "name", doc->revision ? doc->name : json_text_or(body, "name", ""));
+    json_set_text(entry, "held_by",
+                  text_same(owner, JOURNAL_CALL) ? "levi call"
+                  : peers_alive(owner)           ? "an open HUD"
+                                                 : "a closed HUD");
+    json_set_text(entry, "diff", buf_text(&diff));
+    return entry;
+}
+
+enum status command_diff(const struct arguments *arguments)
+{
+    if (arguments->count == 1)
+        return output_error(STATUS_USAGE, "give both TYPE and NAME, or neither");
+    const struct doctype *only = arguments->count ? named_type(arguments) : NULL;
+    if (arguments->count && !only)
+        return STATUS_USAGE;
+
+    AUTO_JSON cJSON *drafts = drafts_journalled();
+    AUTO_JSON cJSON *list = json_array();
+    JSON_EACH (draft, drafts) {
+        const struct doctype *type = doctype_find(json_text(draft, "type"), NULL);
+        cJSON *entry = json_push(list, describe_draft(draft, type));
+        if (!*json_text(entry, "diff") ||
+            (only && (type != only || !text_same(json_text(entry, "name"), arguments->words[1]))))
+            json_remove(list, entry);
+    }
+    enum status status = STATUS_OK;
+    if (only && !json_first(list) && !command_document(arguments, &status))
+        return status;
+    if (arguments->json)
+        output_json(list);
+    JSON_EACH (entry, arguments->json ? NULL : list) {
+        const char *type = json_text(entry, "type"), *name = json_text(entry, "name");
+        output_format("--- %s %s (saved)\n+++ %s %s (draft of %s)\n%s", type, name, type, name,
+                      json_text(entry, "held_by"), json_text(entry, "diff"));
+    }
+    return STATUS_OK;
+}
+
+enum status command_compile(const struct arguments *arguments)
+{
+    enum status status;
+    struct doc *doc = command_document(arguments, &status);
+    if (!doc)
+        return status;
+    if (doc->type != persona_type && doc->type != map_type)
+        return output_error(STATUS_USAGE, "only a persona or a map compiles");
+    AUTO_COMPILED struct compiled compiled = doc->type == map_type
+                                                 ? compile_map(doc, VIEW_SAVED)
+                                                 : compile_persona(doc, VIEW_SAVED, NULL);
+    const char *text = buf_text(&compiled.text);
+    if (!arguments->json) {
+        output_text(text);
+        return STATUS_OK;
+    }
+    AUTO_JSON cJSON *result = json_object();
+    json_set_text(result, "text", text);
+    json_set_number(result, "tokens", (double)text_tokens(text, compiled.text.length));
+    cJSON *sources = json_array_at(result, "sources");
+    size_t line = 1, at = 0;
+    VEC_EACH (span, compiled.spans) {
+        for (; at < span->start; at++)
+            line += text[at] == '\n';
+        cJSON *source = json_push(sources, json_object());
+        json_set_number(source, "line", (double)line);
+        json_set_text(source, "type", span->doc->type->name);
+        json_set_text(source, "name", span->doc->name);
+        json_set_text(source, "field", span->path);
+        json_set_number(source, "tokens",
+                        (double)text_tokens(text + span->start, span->end - span->start));
+    }
+    output_json(result);
+    return STATUS_OK;
+}

@@ -1,0 +1,66 @@
+/* Importing documents, and approving what came in inert. */
+#include "core/formats/import.h"
+#include "cli/output.h"
+#include "core/docs/save.h"
+#include "core/formats/yaml.h"
+
+static bool offer_approval(struct doc *doc, bool agreed)
+{
+    AUTO_JSON cJSON *fields = save_inert_fields(doc);
+    AUTO_BUF struct buf yaml = {0};
+    yaml_write(&yaml, fields);
+    output_note("The imported %s \"%s\" asks for:\n%s", doc->type->name, doc->name, yaml.data);
+    struct error err;
+    if (!agreed && !output_ask("Approve it? [y/N] ", NULL))
+        return false;
+    if (save_approval(doc, doc->revision, &err))
+        return true;
+    output_error(STATUS_FAILED, "%s", err.text);
+    return false;
+}
+
+enum status command_approve(const struct arguments *arguments)
+{
+    enum status status;
+    struct doc *doc = command_document(arguments, &status);
+    if (!doc || doc->approved)
+        return status;
+    if (!arguments->yes && !output_can_ask())
+        return output_error(STATUS_FAILED, "there is nobody to ask; check it with `levi show`, "
+                                           "then pass --yes");
+    return offer_approval(doc, arguments->yes) ? STATUS_OK : STATUS_FAILED;
+}
+
+static void report(cJSON *entry, const struct arguments *arguments)
+{
+    const char *type = json_text(entry, "type"), *name = json_text(entry, "name");
+    if (!arguments->json)
+        output_format("%s %s %s\n", json_text(entry, "result"), type, name);
+    JSON_EACH (warning, json_get(entry, "warnings"))
+        output_note("%s: warning: %s \"%s\": %s", json_text(entry, "file"), type, name,
+                    warning->valuestring);
+    struct doc *doc = doc_find(doctype_find(type, NULL), name, NULL);
+    if (!doc || doc->approved)
+        return;
+    if (!arguments->yes && output_can_ask() && offer_approval(doc, false))
+        json_set_bool(entry, "inert", false);
+    else
+        output_note("%s \"%s\" is inert until you approve it: levi approve %s %s (or import with "
+                    "--trust)",
+                    type, name, type, name);
+}
+
+enum status command_import(const struct arguments *arguments)
+{
+    AUTO_JSON cJSON *problems = json_array();
+    AUTO_JSON cJSON *entries =
+        import_paths(arguments->words, arguments->count,
+                     (struct import_options){arguments->trust, arguments->replace}, problems);
+    JSON_EACH (problem, problems)
+        output_note("%s", problem->valuestring);
+    JSON_EACH (entry, entries)
+        report(entry, arguments);
+    if (arguments->json)
+        output_json(entries);
+    return json_first(problems) ? STATUS_FAILED : STATUS_OK;
+}

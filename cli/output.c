@@ -1,0 +1,107 @@
+#include "cli/output.h"
+
+#include <errno.h>
+#include <strings.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+
+static int failure;
+
+static bool write_text(int fd, const char *text, size_t length)
+{
+    AUTO_BUF struct buf out = {0};
+    if (fd == STDERR_FILENO || isatty(fd))
+        text_harmless(&out, text, length);
+    else
+        text_release(&out, text, length);
+    return file_write_fd(fd, out.data, out.length);
+}
+
+void output_bytes(const char *text, size_t length)
+{
+    if (!failure && !write_text(STDOUT_FILENO, text, length))
+        failure = errno;
+}
+
+void output_text(const char *text)
+{
+    output_bytes(text, strlen(text));
+}
+
+void output_format(const char *format, ...)
+{
+    AUTO_BUF struct buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vformat(&text, format, args);
+    va_end(args);
+    output_bytes(text.data, text.length);
+}
+
+void output_json(const cJSON *json)
+{
+    AUTO_FREE char *text = json_pretty(json);
+    output_format("%s\n", text);
+}
+
+bool output_open(void)
+{
+    return !failure;
+}
+
+const char *output_problem(void)
+{
+    return failure && failure != EPIPE ? strerror(failure) : NULL;
+}
+
+static void note(const char *prefix, const char *format, va_list args) PRINTF(2, 0);
+
+static void note(const char *prefix, const char *format, va_list args)
+{
+    AUTO_BUF struct buf text = {0};
+    buf_put(&text, prefix);
+    buf_vformat(&text, format, args);
+    buf_char(&text, '\n');
+    write_text(STDERR_FILENO, text.data, text.length);
+}
+
+void output_note(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    note("", format, args);
+    va_end(args);
+}
+
+enum status output_error(enum status status, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    note("levi: ", format, args);
+    va_end(args);
+    return status;
+}
+
+bool output_can_ask(void)
+{
+    return isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
+}
+
+bool output_ask(const char *question, struct buf *reason)
+{
+    tcflush(STDIN_FILENO, TCIFLUSH);
+    write_text(STDERR_FILENO, question, strlen(question));
+    char line[4096];
+    ssize_t length = read(STDIN_FILENO, line, sizeof line);
+    AUTO_BUF struct buf typed = {0};
+    text_adopt(&typed, line, (size_t)MAX(length, 0));
+    AUTO_FREE char *answer = text_trimmed(buf_text(&typed));
+    if (!strcasecmp(answer, "y") || !strcasecmp(answer, "yes"))
+        return true;
+    if (reason && strcasecmp(answer, "n") != 0 && strcasecmp(answer, "no") != 0)
+        buf_put(reason, answer);
+    return false;
+}

@@ -1,0 +1,120 @@
+#include "panels/capabilities.h"
+
+#include "capabilities/policy.h"
+#include "capabilities/scopes.h"
+#include "capabilities/selection.h"
+#include "core/base/assets.h"
+#include "panels/common/marks.h"
+#include "tui/widgets/pager.h"
+
+enum { REASON_COLUMN = 27 };
+
+struct capabilities {
+    struct pager pager;
+    struct doc *persona;
+    unsigned long stamp;
+};
+
+static void put_heading(struct styled *out, const struct tool *tool)
+{
+    static const struct {
+        enum style style;
+        const char *sign, *state;
+    } looks[] = {[SCOPE_LIVE] = {STYLE_OK, "●", "live"},
+                 [SCOPE_SEEN] = {STYLE_WARNING, "◌", "seen earlier, not live"},
+                 [SCOPE_UNSEEN] = {STYLE_MUTED, "○", "not opened yet"}};
+    enum scope_state state = tool->scope ? scope_state(tool->scope) : SCOPE_LIVE;
+    styled_format(out, looks[state].style, "%s%s ", out->text.length ? "\n" : "",
+                  looks[state].sign);
+    styled_put(out, STYLE_STRONG, json_text(asset_json(tool->set->seed), "title"));
+    styled_format(out, STYLE_MUTED, "  %s  ", tool->scope ? tool->scope : "needs no page");
+    styled_format(out, looks[state].style, "%s\n", tool->scope ? looks[state].state : "");
+}
+
+static void put_tool(struct styled *out, const struct policy *policy, const struct tool *tool)
+{
+    struct error why;
+    bool offered = policy_allows(policy, tool, &why);
+    bool live = !tool->scope || scope_state(tool->scope) == SCOPE_LIVE;
+    styled_put(out,
+               offered ? STYLE_OK
+               : live  ? STYLE_DANGER
+                       : STYLE_MUTED,
+               offered ? "  ✓ " : "  ✗ ");
+    styled_format(out, live ? STYLE_TEXT : STYLE_MUTED, "%s ", tool->name);
+    styled_pad(out, REASON_COLUMN);
+    styled_hang(out);
+    const char *bank = policy_toolbank(policy, tool);
+    if (!live)
+        styled_put(out, STYLE_MUTED, "its panel is closed");
+    else if (!offered) /* without the advice, which is for the model */
+        styled_add(out, STYLE_DANGER, why.text, strcspn(why.text, ";"));
+    else if (tool->scope)
+        styled_put(out, STYLE_MUTED, "its panel is open");
+    else
+        styled_format(out, STYLE_MUTED, "in %s%s", bank ? "toolbank " : "its functioncalls",
+                      bank ? bank : "");
+    if (offered && tool->consequence != ROUTINE)
+        styled_put(out, STYLE_WARNING, "; holds");
+    styled_put(out, STYLE_TEXT, "\n");
+}
+
+/* Live pages first, since those are what the operator came to see. */
+static void write_out(struct capabilities *view)
+{
+    struct styled *out = &view->pager.content;
+    struct caller caller = {.persona = view->persona, .view = VIEW_DRAFTS, .sees_pages = true};
+    AUTO_POLICY struct policy policy = policy_of(&caller);
+    struct tools tools = tools_all();
+    styled_cut(out, 0);
+    for (int rank = 0; rank < 3; rank++) {
+        VEC_EACH (tool, tools) {
+            if (rank != (!tool->scope ? 1 : scope_state(tool->scope) == SCOPE_LIVE ? 0 : 2))
+                continue;
+            if (tool == tools.at || tool[-1].set != tool->set)
+                put_heading(out, tool);
+            put_tool(out, &policy, tool);
+        }
+    }
+}
+
+static void capabilities_draw(struct panel *panel, struct canvas canvas)
+{
+    struct capabilities *view = panel->state;
+    struct doc *persona = selection_get(persona_type);
+    if (view->persona != persona || view->stamp != docs_version() + scopes_version()) {
+        view->persona = persona;
+        view->stamp = docs_version() + scopes_version();
+        write_out(view);
+    }
+    styled_put(&panel->frame.title, STYLE_STRONG, "Capabilities");
+    if (persona)
+        styled_format(&panel->frame.title, STYLE_MUTED, " · offered to %s", marks_name(persona));
+    panel->frame.scroll = pager_draw(&view->pager, canvas);
+}
+
+static bool capabilities_key(struct panel *panel, int key)
+{
+    return pager_key(&((struct capabilities *)panel->state)->pager, key);
+}
+
+static void capabilities_close(struct panel *panel)
+{
+    pager_free(&((struct capabilities *)panel->state)->pager);
+}
+
+const struct panel_ops capabilities_panel = {
+    .name = "capabilities",
+    .title = "Capabilities",
+    .placement = PLACE_COVER,
+    .state_size = sizeof(struct capabilities),
+    .commands =
+        (const struct command[]){
+            {"capabilities.scroll", "j k down up", "Scroll", .hint = "scroll", .label = "↑↓",
+             .unlisted = true},
+            {0},
+        },
+    .draw = capabilities_draw,
+    .key = capabilities_key,
+    .close = capabilities_close,
+};

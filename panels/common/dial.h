@@ -1,0 +1,81 @@
+/*
+ * Dials: floats that edit part of the selected document, built from its schema. A dial is a
+ * `struct dial` and a panel table made with FORM_DIAL or CHECKLIST_DIAL.
+ */
+#pragma once
+
+#include "panels/common/field.h"
+#include "tui/shell/panel.h"
+#include "tui/widgets/list.h"
+
+struct dial {
+    const struct doctype *const *type;
+    bool of_rule;              /* its fields are those of the selected rule */
+    const char *const *fields; /* ended by NULL; a checklist has one */
+    /* Optional. Takes Enter on a field in place of the usual, and returns whether it did. */
+    bool (*choose)(struct doc *doc, const char *field);
+    /* Optional. Appends a remark on the field under the cursor. */
+    void (*remark)(struct styled *out, struct doc *doc, const char *field);
+};
+
+#define FIELDS(...)                                                                                \
+    .fields = (const char *const[])                                                                \
+    {                                                                                              \
+        __VA_ARGS__, NULL                                                                          \
+    }
+
+static inline const struct dial *dial_of(const struct panel *panel)
+{
+    return panel->ops->data;
+}
+
+/* NULL when nothing is selected. */
+struct doc *dial_document(const struct panel *panel);
+char *dial_path(const struct panel *panel, const char *field) ALLOCATES;
+/* Titles the frame with the panel and what it is editing. */
+void dial_label(struct panel *panel);
+
+/* A form: one row for each field. Its `open` argument may name a field to start typing in. */
+struct form {
+    struct list list;
+    struct field field;
+};
+extern const struct command form_commands[];
+void form_open(struct panel *panel, const void *field);
+void form_close(struct panel *panel);
+int form_height(struct panel *panel, int width);
+void form_draw(struct panel *panel, struct canvas canvas);
+struct editor *form_editor(struct panel *panel);
+void form_edited(struct panel *panel);
+
+#define FORM_DIAL(id, heading, dial)                                                               \
+    {                                                                                              \
+        .name = (id), .title = (heading), .data = (dial), .placement = PLACE_RIGHT, .width = 46,   \
+        .state_size = sizeof(struct form), .commands = form_commands, .open = form_open,           \
+        .reopen = form_open, .close = form_close, .height_for = form_height, .draw = form_draw,    \
+        .editor = form_editor, .edited = form_edited                                               \
+    }
+
+/* A checklist: everything that a list of names could name, or a tool policy. */
+struct checklist {
+    struct list list;
+    struct editor filter;
+    bool filtering;
+};
+extern const struct command checklist_commands[];
+void checklist_open(struct panel *panel, const void *filter);
+void checklist_close(struct panel *panel);
+int checklist_height(struct panel *panel, int width);
+void checklist_draw(struct panel *panel, struct canvas canvas);
+struct editor *checklist_editor(struct panel *panel);
+void checklist_edited(struct panel *panel);
+bool checklist_key(struct panel *panel, int key);
+
+#define CHECKLIST_DIAL(id, heading, dial)                                                          \
+    {                                                                                              \
+        .name = (id), .title = (heading), .data = (dial), .placement = PLACE_RIGHT, .width = 46,   \
+        .state_size = sizeof(struct checklist), .commands = checklist_commands,                    \
+        .open = checklist_open, .reopen = checklist_open, .close = checklist_close,                \
+        .height_for = checklist_height, .draw = checklist_draw, .editor = checklist_editor,        \
+        .edited = checklist_edited, .key = checklist_key                                           \
+    }

@@ -1,0 +1,57 @@
+#include "panels/common/facts.h"
+
+#include "capabilities/policy.h"
+#include "capabilities/scopes.h"
+#include "core/base/text.h"
+#include "core/chat/compile.h"
+#include "core/docs/draft.h"
+
+/* More than the cards that fit on any screen. */
+enum { REMEMBERED = 32 };
+
+static struct memo {
+    struct doc *persona;
+    unsigned long stamp;
+    struct facts facts;
+} memos[REMEMBERED];
+
+static struct facts work_out(struct doc *persona)
+{
+    static const char *const troubles[] = {[ROUTE_UNKNOWN] = "no provider",
+                                           [ROUTE_NO_KEY] = "no key",
+                                           [ROUTE_INERT] = "not approved",
+                                           [ROUTE_MISSING] = "no provider"};
+    AUTO_ROUTE struct route route = route_of_persona(persona, VIEW_DRAFTS);
+    AUTO_COMPILED struct compiled compiled = compile_persona(persona, VIEW_DRAFTS, NULL);
+    struct caller caller = {.persona = persona, .view = VIEW_DRAFTS, .sees_pages = true};
+    AUTO_POLICY struct policy policy = policy_of(&caller);
+    struct facts facts = {
+        .state = route.state,
+        .route = route.endpoint ? route_label(route.endpoint) : xstrdup(troubles[route.state]),
+        .problem = route.problem,
+        .tokens = text_tokens(buf_text(&compiled.text), compiled.text.length),
+        .context = route.endpoint ? route_context(route.endpoint) : 0,
+        .tools = policy_count(&policy),
+        .trying_draft = draft_changed(persona),
+    };
+    VEC_EACH (map, policy.maps)
+        facts.trying_draft = facts.trying_draft || draft_changed(*map);
+    return facts;
+}
+
+const struct facts *facts_of(struct doc *persona)
+{
+    static size_t oldest;
+    struct memo *memo = memos;
+    while (memo < memos + REMEMBERED && memo->persona != persona)
+        memo++;
+    if (memo == memos + REMEMBERED)
+        memo = &memos[oldest++ % REMEMBERED];
+    else if (memo->stamp == docs_version() + scopes_version() + route_version())
+        return &memo->facts;
+    free(memo->facts.route);
+    memo->facts = work_out(persona);
+    memo->persona = persona;
+    memo->stamp = docs_version() + scopes_version() + route_version();
+    return &memo->facts;
+}

@@ -1,0 +1,30 @@
+/* How every panel shows what is unsaved, what an agent did, and differences. */
+#pragma once
+
+#include "core/docs/draft.h"
+#include "tui/canvas/pen.h"
+
+/* "◆" for a field that an agent changed, "●" for any other unsaved change, and otherwise "". */
+const char *marks_sign(struct doc *doc, const char *path);
+/* The style to draw that field in; `otherwise` unless an agent changed it. */
+enum style marks_style(struct doc *doc, const char *path, enum style otherwise);
+/* Writes the sign and a space, or two spaces. */
+void marks_put(struct pen *pen, struct doc *doc, const char *path);
+
+/* The document's name as it is drafted. */
+const char *marks_name(struct doc *doc);
+/* Appends a diff from diff_documents, in colour. */
+void marks_diff(struct styled *out, const char *diff);
+/* A count such as 412, 2.1k or 32k. Valid until the fourth call after. */
+const char *marks_count(long count);
+/* Appends a value as a form shows it: text as it is, a list joined, a policy in words. */
+void marks_value(struct buf *out, const cJSON *value);
+
+struct marked_lines {
+    struct marked_line {
+        size_t start, end;
+    } * at;
+    size_t count, room;
+};
+/* The lines of a text field that an agent added or changed. Free it with VEC_FREE. */
+struct marked_lines marks_agent_lines(struct doc *doc, const char *field);

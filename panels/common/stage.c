@@ -1,0 +1,141 @@
+#include "panels/common/stage.h"
+
+#include "capabilities/selection.h"
+#include "core/docs/save.h"
+#include "panels/common/marks.h"
+#include "tui/shell/dialog.h"
+
+static const struct tab *all_tabs;
+
+void stage_use_tabs(const struct tab *tabs)
+{
+    all_tabs = tabs;
+}
+
+static const struct doctype *type_of(const struct tab *tab)
+{
+    return *(const struct doctype *const *)tab->stage->data;
+}
+
+const struct doctype *stage_type(void)
+{
+    return type_of(&all_tabs[shell_tab()]);
+}
+
+struct doc *stage_document(void)
+{
+    return selection_get(stage_type());
+}
+
+void stage_show(struct doc *doc, bool focus)
+{
+    selection_set(doc);
+    for (size_t tab = 0; all_tabs[tab].id; tab++)
+        if (type_of(&all_tabs[tab]) == doc->type)
+            shell_show_tab(tab, focus);
+}
+
+const char *stage_empty(struct panel *panel)
+{
+    return stage_document() ? NULL : "There is nothing here yet; n makes one";
+}
+
+static bool create(void *model, const char *answer, struct error *err)
+{
+    if (!answer)
+        return true;
+    AUTO_FREE char *name = text_trimmed(answer);
+    struct doc *original = model;
+    if (original && (!original->approved || draft_unconfirmed(original, NULL)))
+        return fail(err,
+                    "a copy would carry authority that you have not approved; review \"%s\" "
+                    "first",
+                    original->name);
+    struct doc *doc = draft_create(stage_type(), name, original ? draft_body(original) : NULL, err);
+    if (doc)
+        selection_set(doc);
+    return doc;
+}
+
+void stage_create(struct panel *panel, int as_copy)
+{
+    struct doc *model = as_copy ? stage_document() : NULL;
+    AUTO_FREE char *title =
+        model ? xformat("Duplicate %s", marks_name(model)) : xformat("New %s", stage_type()->name);
+    AUTO_FREE char *initial = model ? xformat("%s-copy", marks_name(model)) : NULL;
+    dialog_prompt(&(struct prompt_dialog){title, "It is a draft until you save it.", initial,
+                                          "name", create, model});
+}
+
+static bool rename_to(void *doc, const char *answer, struct error *err)
+{
+    if (!answer)
+        return true;
+    AUTO_FREE char *name = text_trimmed(answer);
+    return draft_set(doc, "name", json_string(name), BY_OPERATOR, err);
+}
+
+void stage_rename(struct panel *panel, int unused)
+{
+    struct doc *doc = stage_document();
+    AUTO_FREE char *title = xformat("Rename %s", doc->name);
+    dialog_prompt(&(struct prompt_dialog){title, "When you save, everything that uses it follows.",
+                                          marks_name(doc), "name", rename_to, doc});
+}
+
+static void delete_if_sure(void *context, int option)
+{
+    struct doc *doc = context;
+    struct error err;
+    if (option != 1)
+        return;
+    if (save_deletion(doc, &err))
+        shell_toast(TOAST_OK, "Deleted %s \"%s\"", doc->type->name, doc->name);
+    else
+        shell_toast(TOAST_ERROR, "Not deleted: %s", err.text);
+}
+
+void stage_delete(struct panel *panel, int unused)
+{
+    struct doc *doc = stage_document();
+    AUTO_FREE char *title = xformat("Delete %s \"%s\"?", doc->type->name, doc->name);
+    dialog_choose(&(struct choice_dialog){title, "This takes effect at once, and cannot be undone.",
+                                          .options = {{"n", "Keep it"}, {"y", "Delete it"}},
+                                          .done = delete_if_sure, .context = doc});
+}
+
+void stage_undo(struct panel *panel, int step)
+{
+    struct doc *doc = stage_document();
+    if (!(step < 0 ? draft_undo(doc) : draft_redo(doc)))
+        shell_toast(TOAST_INFO, "Nothing to %s in \"%s\"", step < 0 ? "undo" : "redo", doc->name);
+}
+
+void stage_discard(struct panel *panel, int unused)
+{
+    struct doc *doc = stage_document();
+    if (!doc->revision) {
+        stage_delete(panel, 0);
+        return;
+    }
+    draft_discard(doc);
+    shell_toast(TOAST_INFO, "\"%s\" is as it was saved; u brings the draft back", doc->name);
+}
+
+static void picked(void *context, const struct pick *pick)
+{
+    struct doc *doc = pick ? doc_find(stage_type(), pick->label, NULL) : NULL;
+    if (doc)
+        selection_set(doc);
+}
+
+void stage_pick(struct panel *panel, int unused)
+{
+    AUTO_FREE char *title = xformat("Open a %s", stage_type()->name);
+    struct panel *picker = dialog_pick(&(struct picker_dialog){title, .done = picked});
+    struct docs docs = docs_of(stage_type());
+    VEC_EACH (doc, docs)
+        picker_add(picker, &(struct pick){(*doc)->name, json_text(draft_body(*doc), "description"),
+                                          draft_changed(*doc) ? "● draft" : NULL});
+    picker_select(picker, stage_document()->name);
+}

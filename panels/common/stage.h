@@ -1,0 +1,25 @@
+/* The document on stage, and the commands that work on one of any type. */
+#pragma once
+
+#include "core/docs/draft.h"
+#include "tui/shell/shell.h"
+
+/* A stage's `data` points at its type. */
+const struct doctype *stage_type(void);
+/* NULL when there is none. */
+struct doc *stage_document(void);
+/* Goes to the document's tab and selects it. */
+void stage_show(struct doc *doc, bool focus);
+void stage_use_tabs(const struct tab *tabs);
+
+/* A `why_not` for commands that need a document. */
+const char *stage_empty(struct panel *panel);
+
+void stage_create(struct panel *panel, int as_copy);
+void stage_rename(struct panel *panel, int unused);
+void stage_delete(struct panel *panel, int unused);
+/* Back with a negative step, and otherwise forward. */
+void stage_undo(struct panel *panel, int step);
+void stage_discard(struct panel *panel, int unused);
+/* A fuzzy list of the documents of this type. */
+void stage_pick(struct panel *panel, int unused);

@@ -1,0 +1,145 @@
+/* The persona's dials, and the pickers behind the provider's. */
+#include "core/providers/models.h"
+#include "panels/common/dial.h"
+#include "panels/common/facts.h"
+#include "panels/composer/connect.h"
+#include "panels/deck/deck.h"
+#include "tui/shell/dialog.h"
+#include "tui/shell/shell.h"
+
+enum { ORDINARY, CONNECT, OWN_MODEL };
+
+static void provider_picked(void *context, const struct pick *pick)
+{
+    struct doc *persona = context;
+    if (pick && pick->value == CONNECT)
+        connect_start(persona);
+    else if (pick)
+        connect_use(persona, pick->label);
+}
+
+static void add_provider(struct panel *picker, const char *name, const char *detail)
+{
+    AUTO_ROUTE struct route route = route_of_provider(name);
+    bool ready = route.state == ROUTE_READY;
+    picker_add(picker, &(struct pick){name, detail, ready ? "✓" : "not ready", !ready});
+}
+
+static void pick_provider(struct doc *persona)
+{
+    struct panel *picker = dialog_pick(
+        &(struct picker_dialog){"Provider", .done = provider_picked, .context = persona});
+    add_provider(picker, "auto", "the first one available");
+    struct docs providers = docs_of(provider_type);
+    VEC_EACH (provider, providers) {
+        const cJSON *body = draft_body(*provider);
+        add_provider(picker, (*provider)->name,
+                     json_text_or(body, "base_url", json_text(body, "kind")));
+    }
+    if (!doc_find(provider_type, "echo", NULL))
+        add_provider(picker, "echo", "no model: repeats your message");
+    picker_add(picker, &(struct pick){"Connect a provider…", .value = CONNECT});
+    picker_select(picker, json_text(draft_body(persona), "provider"));
+}
+
+struct model_choice {
+    struct doc *persona;
+    struct panel *picker;
+    struct lookup *lookup;
+};
+
+static void models_listed(void *context, const struct endpoint *endpoint, const cJSON *models,
+                          const struct error *failure)
+{
+    struct model_choice *choice = context;
+    choice->lookup = NULL;
+    picker_note(choice->picker, STYLE_DANGER, failure ? failure->text : NULL);
+    if (!failure)
+        route_learn(endpoint, models, false);
+    JSON_EACH (model, models)
+        picker_add(choice->picker, &(struct pick){json_text(model, "id")});
+    shell_redraw_soon();
+}
+
+static void model_picked(void *context, const struct pick *pick)
+{
+    AUTO_FREE struct model_choice *choice = context;
+    if (choice->lookup)
+        models_cancel(choice->lookup);
+    struct error err;
+    if (pick &&
+        !draft_set(choice->persona, "model",
+                   pick->value == OWN_MODEL ? NULL : json_string(pick->label), BY_OPERATOR, &err))
+        shell_toast(TOAST_ERROR, "%s", err.text);
+}
+
+static void pick_model(struct doc *persona)
+{
+    struct model_choice *choice = xcalloc(1, sizeof *choice);
+    choice->persona = persona;
+    choice->picker = dialog_pick(
+        &(struct picker_dialog){"Model", "filter, or type any id", true, model_picked, choice});
+    picker_add(choice->picker, &(struct pick){"(the provider's own)", .value = OWN_MODEL});
+    AUTO_ROUTE struct route route = route_of_provider(json_text(draft_body(persona), "provider"));
+    picker_note(choice->picker, STYLE_MUTED,
+                route.endpoint ? "Asking the server…" : route.problem.text);
+    if (route.endpoint)
+        choice->lookup = models_list(route.endpoint, models_listed, choice);
+}
+
+static bool choose_route(struct doc *persona, const char *field)
+{
+    (text_same(field, "provider") ? pick_provider : pick_model)(persona);
+    return true;
+}
+
+static void remark_on_route(struct styled *out, struct doc *persona, const char *field)
+{
+    const struct facts *facts = facts_of(persona);
+    if (draft_by_agent(persona, "provider"))
+        styled_put(out, STYLE_WARNING,
+                   "! An agent chose this. It counts once you confirm or save.");
+    else if (facts->state == ROUTE_READY)
+        styled_format(out, STYLE_OK, "✓ Turns go to %s.", facts->route);
+    else
+        styled_format(out, STYLE_WARNING, "! %s.", facts->problem.text);
+}
+
+static void remark_on_sampling(struct styled *out, struct doc *persona, const char *field)
+{
+    AUTO_ROUTE struct route route = route_of_persona(persona, VIEW_DRAFTS);
+    const char *why =
+        route.endpoint ? endpoint_ignores(route.endpoint, route.endpoint->model, field) : NULL;
+    if (why && !text_same(field, "max_steps"))
+        styled_format(out, STYLE_WARNING, "! Not sent: %s.", why);
+}
+
+static const struct dial identity = {&persona_type, FIELDS("name", "description")};
+static const struct dial provider = {&persona_type, FIELDS("provider", "model"), choose_route,
+                                     remark_on_route};
+static const struct dial sampling = {&persona_type,
+                                     FIELDS("temperature", "top_p", "max_tokens", "max_steps"),
+                                     .remark = remark_on_sampling};
+static const struct dial maps = {&persona_type, FIELDS("maps")};
+static const struct dial toolbanks = {&persona_type, FIELDS("toolbanks")};
+static const struct dial policy = {&persona_type, FIELDS("capabilities")};
+
+const struct panel_ops *const deck_dials[DIAL_COUNT] = {
+    &prompt_panel,
+    &(const struct panel_ops)FORM_DIAL("identity", "Identity", &identity),
+    &(const struct panel_ops)FORM_DIAL("provider", "Provider", &provider),
+    &(const struct panel_ops)FORM_DIAL("sampling", "Sampling", &sampling),
+    &(const struct panel_ops)CHECKLIST_DIAL("maps", "Maps", &maps),
+    &(const struct panel_ops)CHECKLIST_DIAL("toolbanks", "Toolbanks", &toolbanks),
+    &(const struct panel_ops)CHECKLIST_DIAL("policy", "Tool policy", &policy),
+};
+
+void dials_open(enum dial_id dial, bool focus)
+{
+    for (size_t other = 0; other < DIAL_COUNT; other++) {
+        struct panel *panel = shell_find(deck_dials[other]);
+        if (other != dial && panel && (focus || !panel->focused))
+            shell_close(panel);
+    }
+    shell_open(deck_dials[dial], NULL, focus);
+}

@@ -1,0 +1,291 @@
+#include "panels/hud.h"
+
+#include <stdio.h>
+
+#include "capabilities/scopes.h"
+#include "capabilities/selection.h"
+#include "core/store/db.h"
+#include "core/store/journal.h"
+#include "core/store/peers.h"
+#include "panels/capabilities.h"
+#include "panels/common/marks.h"
+#include "panels/common/saving.h"
+#include "panels/common/stage.h"
+#include "panels/composer/chat.h"
+#include "panels/composer/composer.h"
+#include "panels/deck/deck.h"
+#include "panels/header.h"
+#include "panels/interlock.h"
+#include "panels/map/editor.h"
+
+enum { TAB_PERSONAS, TAB_MAPS };
+
+static const struct tab tabs[] = {
+    [TAB_PERSONAS] = {"tab.personas", "Personas", &deck_panel},
+    [TAB_MAPS] = {"tab.maps", "Maps", &map_editor_panel, .rail = RAIL_NARROW},
+    {0},
+};
+
+static void show_tab(struct panel *panel, int tab)
+{
+    shell_show_tab((size_t)tab, true);
+}
+
+static void show_composer(struct panel *panel, int unused)
+{
+    bool again = shell_focused() && shell_focused()->ops == &composer_panel;
+    shell_size_dock(again && shell_dock_size() == DOCK_NORMAL ? DOCK_ZOOMED : DOCK_NORMAL);
+    shell_open(&composer_panel, NULL, true);
+}
+
+static void toggle_capabilities(struct panel *panel, int unused)
+{
+    if (shell_find(&capabilities_panel))
+        shell_close(shell_find(&capabilities_panel));
+    else
+        shell_open(&capabilities_panel, NULL, true);
+}
+
+static const char *nothing_to_save(struct panel *panel)
+{
+    static char reason[256];
+    struct doc *doc = stage_document();
+    if (!doc || draft_changed(doc))
+        return stage_empty(panel);
+    snprintf(reason, sizeof reason, "No unsaved changes in this %s%s", doc->type->name,
+             drafts_all().count ? "; \"Go to the next draft\" in the palette finds the others"
+                                : "");
+    return reason;
+}
+
+static const char *save_hint(struct panel *panel)
+{
+    static char hint[64];
+    struct doc *doc = stage_document();
+    const char *name = doc ? marks_name(doc) : "";
+    size_t length = text_fit(name, 20);
+    snprintf(hint, sizeof hint, "save %.*s%s", (int)length, name, name[length] ? "…" : "");
+    return doc ? hint : NULL;
+}
+
+static void save(struct panel *panel, int unused)
+{
+    saving_start(stage_document(), NULL);
+}
+
+static void review(struct panel *panel, int unused)
+{
+    saving_review(stage_document());
+}
+
+static const char *no_drafts(struct panel *panel)
+{
+    return drafts_all().count ? NULL : "There are no drafts";
+}
+
+static void next_draft(struct panel *panel, int unused)
+{
+    const struct doc *now = stage_document();
+    struct docs drafts = drafts_all();
+    size_t next = 0;
+    for (size_t i = 0; i + 1 < drafts.count; i++)
+        next = drafts.at[i] == now ? i + 1 : next;
+    stage_show(drafts.at[next], true);
+}
+
+static void approve(struct panel *panel, int unused)
+{
+    saving_approve();
+}
+
+static bool holding(struct panel *panel)
+{
+    return gate_holds().count;
+}
+
+static void go_to_hold(struct panel *panel, int unused)
+{
+    shell_focus(shell_find(&interlock_panel));
+}
+
+static void cancel(struct panel *panel, int unused)
+{
+    struct chat *chat = chat_current();
+    if (chat && chat_busy(chat))
+        chat_cancel(chat);
+    else if (shell_focused() && shell_focused()->ops == &composer_panel && !composer_is_empty())
+        free(composer_take_input());
+    else
+        shell_toast(TOAST_INFO, "Nothing to cancel; Ctrl+Q quits");
+}
+
+static void quit(struct panel *panel, int unused)
+{
+    saving_quit();
+}
+
+static const struct command commands[] = {
+    {"hud.save", "ctrl+s", "Save the document on stage", save, .hint_now = save_hint,
+     .why_not = nothing_to_save},
+    {"hud.hold", "ctrl+g", "Go to the held call", go_to_hold, .when = holding},
+    {"hud.deck", "f2", "Open the persona deck", show_tab, .value = TAB_PERSONAS},
+    {"hud.maps", "f3", "Open the map editor", show_tab, .value = TAB_MAPS},
+    {"hud.composer", "f4", "Open the composer, or zoom it", show_composer},
+    {"hud.capabilities", "f5", "Show capabilities", toggle_capabilities},
+    {"hud.undo", "u", "Undo", stage_undo, .value = -1, .why_not = stage_empty},
+    {"hud.redo", "U", "Redo", stage_undo, .value = 1, .why_not = stage_empty},
+    {"hud.review", "=", "Review the draft", review, .why_not = nothing_to_save},
+    {"hud.discard", NULL, "Discard the draft", stage_discard, .why_not = nothing_to_save},
+    {"hud.drafts", NULL, "Go to the next draft", next_draft, .why_not = no_drafts},
+    {"hud.approve", NULL, "Approve an import", approve},
+    {"hud.cancel", "ctrl+c", "Cancel the reply, or clear the input", cancel},
+    {"hud.quit", "ctrl+q", "Quit", quit},
+    {0},
+};
+
+static void leave(void)
+{
+    chats_cancel_all();
+    db_on_trouble(NULL);
+    struct error err;
+    if (!journal_flush(&err))
+        db_note_trouble(err.text);
+}
+
+static const struct shell_app app = {
+    .name = "levi",
+    .tabs = tabs,
+    .commands = commands,
+    .breadcrumb = header_breadcrumb,
+    .status = header_status,
+    .scope_opened = scope_open,
+    .scope_closed = scope_close,
+    .leave = leave,
+};
+
+static void show_panel(const char *scope, const char *name)
+{
+    if (text_same(scope, SCOPE_MAP_EDITOR))
+        map_editor_show(name);
+    for (unsigned dial = 0; text_same(scope, SCOPE_DECK) && dial < DIAL_COUNT; dial++)
+        if (text_same(deck_dials[dial]->name, name))
+            dials_open(dial, false);
+    shell_redraw_soon();
+}
+
+static bool typing_in(const struct doctype *type)
+{
+    struct panel *panel = shell_focused();
+    if (!panel || stage_type() != type || panel->ops == &composer_panel ||
+        panel->ops == &interlock_panel)
+        return false;
+    /* A dial that is only being browsed would also send the next key to the wrong document. */
+    return panel->ops->placement != PLACE_STAGE ||
+           (panel->ops->editor && panel->ops->editor(panel));
+}
+
+static struct conversation *current_conversation(void)
+{
+    return chat_current()->conversation;
+}
+
+static void page_changed(struct doc *recovered)
+{
+    if (recovered)
+        shell_toast(TOAST_INFO, "Recovered an unsaved draft of \"%s\"", recovered->name);
+    shell_redraw_soon();
+}
+
+static const struct page_host host = {show_panel, typing_in, composer_append, current_conversation,
+                                      page_changed};
+
+static void redraw(void *context)
+{
+    shell_redraw_soon();
+}
+
+static void poked(void *context)
+{
+    docs_refresh();
+}
+
+static void show_trouble(void *context)
+{
+    const char *trouble = db_trouble();
+    if (trouble)
+        shell_toast(TOAST_ERROR, "%s", trouble);
+}
+
+static void troubled(void)
+{
+    static struct timer soon;
+    timer_start(&soon, 0, show_trouble, NULL);
+}
+
+/* A note rather than a question, which keys typed ahead could answer. */
+static void offer_recovered_drafts(bool may_move)
+{
+    struct docs drafts = drafts_all();
+    struct doc *last = NULL;
+    AUTO_BUF struct buf names = {0};
+    VEC_EACH (doc, drafts) {
+        buf_format(&names, "%s%s \"%s\"", last ? ", " : "", (*doc)->type->name, (*doc)->name);
+        last = *doc;
+    }
+    if (last && chat_current())
+        chat_note(chat_current(), false,
+                  "Recovered the unsaved draft%s of %s. ^S saves; ^P can review or discard.",
+                  plural(drafts.count), names.data);
+    if (last && may_move)
+        stage_show(last, false);
+}
+
+static bool select_named(const struct doctype *type, const char *name, struct error *err)
+{
+    struct doc *doc = name ? doc_find(type, name, err) : NULL;
+    if (doc)
+        selection_set(doc);
+    return doc || !name;
+}
+
+bool hud_run(const char *persona, const char *map, struct error *err)
+{
+    if (!peers_listen(poked, NULL, err))
+        return false;
+    journal_own(peers_self());
+    drafts_recover();
+    stage_use_tabs(tabs);
+    if (!select_named(persona_type, persona, err) || !select_named(map_type, map, err) ||
+        !shell_start(&app, map ? TAB_MAPS : TAB_PERSONAS, err))
+        return false;
+    selection_host_with(&host);
+    docs_observe(redraw, NULL);
+    gate_observe(interlock_sync, NULL);
+    db_on_trouble(troubled);
+    composer_recover();
+    chat_current();
+    offer_recovered_drafts(!persona && !map);
+    shell_open(&composer_panel, NULL, true);
+    shell_run();
+    return true;
+}
+
+void hud_each_command(command_visit_fn *visit, void *context)
+{
+    const struct {
+        const char *group;
+        const struct command *commands;
+    } tables[] = {
+        {composer_panel.title, composer_panel.commands},
+        {deck_panel.title, deck_panel.commands},
+        {prompt_panel.title, prompt_panel.commands},
+        {map_editor_panel.title, map_editor_panel.commands},
+        {"Forms", deck_dials[DIAL_IDENTITY]->commands},
+        {"Checklists", deck_dials[DIAL_POLICY]->commands},
+        {interlock_panel.title, interlock_panel.commands},
+    };
+    shell_each_command(&app, visit, context);
+    for (size_t i = 0; i < COUNT(tables); i++)
+        for (const struct command *command = tables[i].commands; command->id; command++)
+            visit(context, tables[i].group, command);
+}

@@ -1,0 +1,10 @@
+/* The HUD: the shell, with levi's tabs, panels and global commands. */
+#pragma once
+
+#include "tui/shell/shell.h"
+
+/* Runs until the operator leaves. Either name may be NULL. The store must be open. */
+bool hud_run(const char *persona, const char *map, struct error *err);
+
+/* Visits every command, the panels' too. Needs no terminal. */
+void hud_each_command(command_visit_fn *visit, void *context);

@@ -1,0 +1,225 @@
+#include "panels/interlock.h"
+
+#include "capabilities/gate.h"
+#include "panels/common/marks.h"
+#include "panels/composer/composer.h"
+#include "tui/shell/shell.h"
+#include "tui/widgets/pager.h"
+
+enum {
+    /* No key answers a hold until it has been in view this long: those were typed ahead. */
+    UNSEEN_MS = 500,
+    /* Someone who pressed a key this recently is in the middle of something. */
+    BUSY_MS = 1500,
+};
+
+struct interlock {
+    struct call *call;
+    struct pager pager;
+    bool drawn, armed;
+    struct timer arming;
+    bool took_focus; /* by itself, so keys may be meant for the panel that had it */
+    struct editor reason;
+    bool explaining;
+};
+
+static void describe(struct interlock *interlock)
+{
+    const struct call *call = interlock->call;
+    struct styled *out = &interlock->pager.content;
+    styled_cut(out, 0);
+    if (call->caller->persona)
+        styled_put(out, STYLE_ASSISTANT, caller_name(call->caller));
+    styled_put(out, STYLE_TEXT, call->caller->persona ? " wants to " : "You asked to ");
+    styled_format(out, STYLE_STRONG, "%s\n", buf_text(&call->hold.summary));
+    if (call->hold.authority.length) {
+        AUTO_BUF struct buf fields = {0};
+        for (const char *at = call->hold.authority.data; at; at = strstr(at + 1, "\n@@ ")) {
+            const char *field = strchr(at, ' ') + 1;
+            buf_format(&fields, "%s%.*s", fields.length ? ", " : "", (int)strcspn(field, "\n"),
+                       field);
+        }
+        styled_format(out, STYLE_WARNING, "! This changes its authority: %s\n", fields.data);
+    }
+    if (call->hold.diff.length) {
+        marks_diff(out, call->hold.diff.data);
+    } else {
+        AUTO_FREE char *arguments = json_pretty(call->arguments);
+        styled_put(out, STYLE_CODE, arguments);
+    }
+    pager_show(&interlock->pager, 0);
+}
+
+static bool may_take_focus(void)
+{
+    struct panel *panel = shell_focused();
+    if (!panel || panel->ops->placement == PLACE_MODAL)
+        return false;
+    if (panel->ops == &composer_panel)
+        return composer_is_empty();
+    return !(panel->ops->editor && panel->ops->editor(panel)) &&
+           loop_now() - shell_last_key() > BUSY_MS;
+}
+
+void interlock_sync(void *unused)
+{
+    struct panel *panel = shell_find(&interlock_panel);
+    shell_redraw_soon();
+    if (!gate_holds().count) {
+        shell_close(panel);
+        return;
+    }
+    if (!panel) {
+        bool focus = may_take_focus();
+        panel = shell_open(&interlock_panel, NULL, focus);
+        ((struct interlock *)panel->state)->took_focus = focus;
+    }
+    struct interlock *interlock = panel->state;
+    if (interlock->call == gate_holds().at[0])
+        return;
+    interlock->call = gate_holds().at[0];
+    interlock->drawn = interlock->armed = interlock->explaining = false;
+    timer_stop(&interlock->arming);
+    editor_load(&interlock->reason, "");
+    describe(interlock);
+}
+
+static bool explaining(struct panel *panel)
+{
+    return ((struct interlock *)panel->state)->explaining;
+}
+
+static bool asking(struct panel *panel)
+{
+    return ((struct interlock *)panel->state)->armed && !explaining(panel);
+}
+
+static void answer(struct panel *panel, int yes)
+{
+    struct interlock *interlock = panel->state;
+    AUTO_FREE char *reason = xstrdup(interlock->explaining ? editor_text(&interlock->reason) : "");
+    interlock->took_focus = false;
+    gate_answer(interlock->call, yes, reason);
+}
+
+static void explain(struct panel *panel, int on)
+{
+    struct interlock *interlock = panel->state;
+    interlock->explaining = on;
+    interlock->reason.placeholder = "why not? The model reads this.";
+}
+
+static const struct command commands[] = {
+    {"interlock.yes", "y", "Yes, allow it", answer, "yes", true, .when = asking, .unlisted = true},
+    {"interlock.no", "n", "No", answer, "no", false, .when = asking, .unlisted = true},
+    {"interlock.reason", "r", "No, with a reason", explain, "no, with a reason", true,
+     .when = asking, .unlisted = true},
+    {"interlock.refuse", "enter", "Send the reason", answer, "refuse", false, .when = explaining,
+     .unlisted = true},
+    {"interlock.back", "esc", "Drop the reason", explain, "back", false, .when = explaining,
+     .unlisted = true},
+    {0},
+};
+
+/* Gives focus back, if it was taken unasked. */
+static struct panel *step_aside(struct panel *panel)
+{
+    struct interlock *interlock = panel->state;
+    struct panel *before = interlock->took_focus ? shell_focused_before() : NULL;
+    interlock->took_focus = false;
+    shell_focus(before);
+    return before;
+}
+
+static bool interlock_key(struct panel *panel, int key)
+{
+    struct interlock *interlock = panel->state;
+    if ((interlock->armed || !key_printable(key)) && pager_key(&interlock->pager, key))
+        return true;
+    struct panel *before = key_printable(key) ? step_aside(panel) : NULL;
+    return before ? shell_pass_key(before, key) : key_printable(key) && !interlock->armed;
+}
+
+static bool interlock_paste(struct panel *panel, const char *text)
+{
+    const struct panel *before = explaining(panel) ? NULL : step_aside(panel);
+    if (before && before->ops == &composer_panel)
+        composer_append(text);
+    return before;
+}
+
+static struct editor *interlock_editor(struct panel *panel)
+{
+    return explaining(panel) ? &((struct interlock *)panel->state)->reason : NULL;
+}
+
+static void arm(void *context)
+{
+    ((struct interlock *)context)->armed = true;
+    shell_redraw_soon();
+}
+
+static int interlock_height(struct panel *panel, int width)
+{
+    return pager_height(&((struct interlock *)panel->state)->pager, width) + 2;
+}
+
+static void draw_choices(const struct panel *panel, struct canvas canvas)
+{
+    struct interlock *interlock = panel->state;
+    struct pen pen = pen_at(canvas, 0, 0);
+    if (interlock->explaining) {
+        pen_put(&pen, STYLE_DANGER, "no:");
+        canvas_take_left(&canvas, 4);
+        editor_draw(&interlock->reason, canvas, panel->focused);
+    } else if (!panel->focused) {
+        pen_put(&pen, STYLE_KEY, "^G");
+        pen_put(&pen, STYLE_MUTED, " to answer; your keys still go where they were");
+    } else if (!interlock->armed) {
+        pen_put(&pen, STYLE_MUTED, "…");
+    } else {
+        for (const struct command *command = commands; command->when == asking; command++) {
+            pen_put(&pen, STYLE_KEY, command->keys);
+            pen_format(&pen, STYLE_TEXT, " %s    ", command->hint);
+        }
+    }
+}
+
+static void interlock_draw(struct panel *panel, struct canvas canvas)
+{
+    struct interlock *interlock = panel->state;
+    if (!interlock->drawn)
+        timer_start(&interlock->arming, UNSEEN_MS, arm, interlock);
+    interlock->drawn = true;
+    panel->frame.style = STYLE_WARNING;
+    styled_put(&panel->frame.title, STYLE_WARNING | STYLE_BOLD, "Interlock");
+    styled_format(&panel->frame.title, STYLE_MUTED, " · %s", interlock->call->tool->name);
+    if (gate_holds().count > 1)
+        styled_format(&panel->frame.status, STYLE_WARNING, "1 of %zu", gate_holds().count);
+    draw_choices(panel, canvas_take_bottom(&canvas, 1));
+    canvas_take_bottom(&canvas, 1);
+    frame_divide(&panel->frame, canvas.height);
+    panel->frame.scroll = pager_draw(&interlock->pager, canvas);
+}
+
+static void interlock_close(struct panel *panel)
+{
+    struct interlock *interlock = panel->state;
+    timer_stop(&interlock->arming);
+    pager_free(&interlock->pager);
+    editor_free(&interlock->reason);
+}
+
+const struct panel_ops interlock_panel = {
+    .name = "interlock",
+    .title = "Interlock",
+    .placement = PLACE_ALERT,
+    .state_size = sizeof(struct interlock),
+    .commands = commands,
+    .height_for = interlock_height,
+    .draw = interlock_draw,
+    .close = interlock_close,
+    .editor = interlock_editor,
+    .key = interlock_key,
+    .paste = interlock_paste,
+};

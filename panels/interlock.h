@@ -1,0 +1,9 @@
+/* The interlock: where a held call waits for the operator's yes or no. */
+#pragma once
+
+#include "tui/shell/panel.h"
+
+extern const struct panel_ops interlock_panel;
+
+/* Opens, refreshes or closes the panel to match the gate's holds. */
+void interlock_sync(void *unused);
