@@ -20,7 +20,7 @@ struct frames {
 
     struct buf line, name, data;
     bool started, after_cr;
-    bool bare;   /* `data` is JSON that came without a field name */
+    bool bare;  /* `data` is JSON that came without a field name */
     long depth; /* of the brackets open in `data` */
 };
 

@@ -15,7 +15,8 @@
 #define LIBRARY "libcurl.so.4"
 #endif
 
-enum { CONNECT_MS = 15 * 1000, STALL_SECONDS = 5 * 60, DAY_SECONDS = 86400, MOST_HEADERS = 200 };
+enum { CONNECT_MS = 15 * 1000, STALL_SECONDS = 5 * 60, DAY_SECONDS = 86400 };
+enum { MOST_HEADERS = 200, READ_SIZE = 2048 };
 
 /* clang-format off */
 #define FUNCTIONS(X) \
@@ -129,7 +130,8 @@ static size_t take_body(const char *bytes, size_t size, size_t length, void *con
     struct http *http = context;
     expect_more(http);
     buf_add(&http->arrived, bytes, length);
-    if (length)
+    /* Restarting the timer would put the delivery off for as long as a flood lasts. */
+    if (length && !http->delivery.armed)
         timer_start(&http->delivery, 0, deliver, http);
     return length;
 }
@@ -291,6 +293,8 @@ static void launch(struct http *http)
     /* Without this, cancelling waits for a name lookup to return. */
     curl.easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
 #endif
+    /* libcurl makes up to a hundred reads before it returns to the loop. */
+    curl.easy_setopt(easy, CURLOPT_BUFFERSIZE, (long)READ_SIZE);
     curl.easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
     curl.easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_MS);
     curl.easy_setopt(easy, CURLOPT_TIMEOUT_MS, (long)http->limit_ms);

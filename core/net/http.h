@@ -44,6 +44,6 @@ struct http;
 void http_preload(void);
 /* The request is needed only during this call. */
 struct http *http_start(const struct http_request *request, const struct http_events *events,
-                        void *context) ALLOCATES;
+                        void *context);
 /* Ends it without a further callback. Accepts NULL. */
 void http_cancel(struct http *http);

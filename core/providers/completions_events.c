@@ -144,8 +144,12 @@ static void read_finish(struct reading *reading, const char *reason)
         const char *reason;
         enum stop stop;
     } bad[] = {
-        {"length", STOP_LENGTH}, {"model_length", STOP_LENGTH}, {"max_tokens", STOP_LENGTH},
-        {"content_filter", STOP_FILTERED}, {"error", STOP_EARLY}, {"abort", STOP_EARLY},
+        {"length", STOP_LENGTH},
+        {"model_length", STOP_LENGTH},
+        {"max_tokens", STOP_LENGTH},
+        {"content_filter", STOP_FILTERED},
+        {"error", STOP_EARLY},
+        {"abort", STOP_EARLY},
         {"insufficient_system_resource", STOP_EARLY},
     };
     enum stop stop = STOP_DONE;

@@ -95,8 +95,10 @@ bool endpoint_check(const cJSON *provider, struct error *err)
     }
     const char *typed = field_text(provider, "base_url");
     if (!typed && !kind->base_url)
-        return fail(err, "base_url: a %s provider needs an address, such as "
-                         "http://127.0.0.1:8080/v1", name);
+        return fail(err,
+                    "base_url: a %s provider needs an address, such as "
+                    "http://127.0.0.1:8080/v1",
+                    name);
     AUTO_FREE char *address = typed ? address_tidy(typed) : NULL;
     if (address && !address_check(address, err))
         return fail_in(err, "base_url");

@@ -26,9 +26,9 @@ static long gpt_version(const char *id, const char **variant)
 bool model_chats(const char *id)
 {
     static const char *const others[] = {
-        "embed",   "rerank",  "bge-",       "minilm",  "whisper", "tts",     "audio", "realtime",
-        "orpheus", "speech",  "transcribe", "image",   "dall-e",  "sora",    "guard", "moderation",
-        "babbage", "davinci", "turbo-instruct",
+        "embed",    "rerank",     "bge-",    "minilm",     "whisper",        "tts",    "audio",
+        "realtime", "orpheus",    "speech",  "transcribe", "image",          "dall-e", "sora",
+        "guard",    "moderation", "babbage", "davinci",    "turbo-instruct",
     };
     AUTO_FREE char *folded = text_folded(id);
     for (size_t i = 0; i < COUNT(others); i++)

@@ -69,7 +69,8 @@ static cJSON *read_list(const struct lookup *lookup, struct problem *problem)
         problem_set(problem, "the answer is not a list of models; check the address");
     else if (!json_first(models))
         problem_set(problem, "the server has no models%s",
-                    text_same(endpoint->kind->name, "ollama") ? "; add one with `ollama pull`" : "");
+                    text_same(endpoint->kind->name, "ollama") ? "; add one with `ollama pull`"
+                                                              : "");
     else if (owner && !json_find_by(models, "owner", owner))
         problem_set(problem, "another program is on that port");
     else

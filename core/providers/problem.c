@@ -73,11 +73,13 @@ static bool mentions(const char *text, const char *const *phrases)
 }
 
 static const char *const overflows[] = {
-    "context_length_exceeded", "exceed_context_size_error", "prompt is too long",
-    "exceeds the maximum number of tokens", "maximum context length", NULL,
+    "context_length_exceeded", "exceed_context_size_error",
+    "prompt is too long",      "exceeds the maximum number of tokens",
+    "maximum context length",  NULL,
 };
 static const char *const exhausted_quotas[] = {"insufficient_quota", "PerDay", NULL};
-static const char *const passing_errors[] = {"overloaded_error", "rate_limit", "server_error", NULL};
+static const char *const passing_errors[] = {"overloaded_error", "rate_limit", "server_error",
+                                             NULL};
 
 static const char *headline(long status, const char *body)
 {

@@ -203,7 +203,7 @@ bool reading_end(struct reading *reading, const struct problem *cause)
     else if (!reading->finished && reading->understood)
         problem_set(failure(reading), "the reply ended before it was finished");
     else if (!reading->finished)
-        problem_set(failure(reading), "the answer is not a model's reply; check the address");
+        problem_set(failure(reading), "the answer is not a reply from a model; check the address");
     VEC_EACH (call, reading->calls)
         if (!reading->failed)
             complete_call(reading, &reading->reply->parts.at[call->part]);

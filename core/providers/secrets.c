@@ -8,9 +8,9 @@ extern char **environ;
 enum { SHORTEST_KEY = 8 };
 
 static const char *const conventional[] = {
-    "OPENAI_API_KEY", "AZURE_OPENAI_API_KEY", "OPENROUTER_API_KEY",   "GROQ_API_KEY",
-    "DEEPSEEK_API_KEY", "ANTHROPIC_API_KEY",  "ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY",
-    "GEMINI_API_KEY", "OLLAMA_API_KEY",
+    "OPENAI_API_KEY",   "AZURE_OPENAI_API_KEY", "OPENROUTER_API_KEY",   "GROQ_API_KEY",
+    "DEEPSEEK_API_KEY", "ANTHROPIC_API_KEY",    "ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY",
+    "GEMINI_API_KEY",   "OLLAMA_API_KEY",
 };
 
 typedef VEC(char *) strings;

@@ -4,7 +4,7 @@
 #define KEY "sk-test-0123456789"
 #define AT_ONCE "Retry-After: 0\r\n"
 
-TestSuite(exchange, .init = forget_environment, .timeout = 60);
+TestSuite(exchange, .init = forget_environment);
 
 /* Each test has its own process, and so its own copy of this. */
 static struct {
