@@ -7,7 +7,7 @@
 #include "panels/common/marks.h"
 #include "tui/widgets/pager.h"
 
-enum { REASON_COLUMN = 27 };
+enum { REASON_COLUMN = 29 };
 
 struct capabilities {
     struct pager pager;

@@ -195,7 +195,8 @@ void checklist_edited(struct panel *panel)
 bool checklist_key(struct panel *panel, int key)
 {
     AUTO_SHEET struct sheet sheet = sheet_of(panel);
-    return list_key(&((struct checklist *)panel->state)->list, sheet.items.count, key);
+    return list_key(&((struct checklist *)panel->state)->list, sheet.items.count, key) ||
+           stage_take_key(panel, key);
 }
 
 int checklist_height(struct panel *panel, int width)
@@ -243,8 +244,7 @@ void checklist_draw(struct panel *panel, struct canvas canvas)
         pen_line(canvas, 0, STYLE_MUTED, "Nothing is selected.");
         return;
     }
-    styled_put(&panel->frame.status, marks_style(sheet.doc, sheet.path, STYLE_DRAFT),
-               marks_sign(sheet.doc, sheet.path));
+    marks_status(&panel->frame.status, sheet.doc, sheet.path);
     struct canvas below = canvas_take_bottom(&canvas, 2);
     canvas_take_bottom(&canvas, 1);
     frame_divide(&panel->frame, canvas.height);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "panels/common/field.h"
-#include "tui/shell/panel.h"
+#include "panels/common/stage.h"
 #include "tui/widgets/list.h"
 
 struct dial {
@@ -53,7 +53,7 @@ void form_edited(struct panel *panel);
         .name = (id), .title = (heading), .data = (dial), .placement = PLACE_RIGHT, .width = 46,   \
         .state_size = sizeof(struct form), .commands = form_commands, .open = form_open,           \
         .reopen = form_open, .close = form_close, .height_for = form_height, .draw = form_draw,    \
-        .editor = form_editor, .edited = form_edited                                               \
+        .editor = form_editor, .edited = form_edited, .key = stage_take_key                        \
     }
 
 /* A checklist: everything that a list of names could name, or a tool policy. */

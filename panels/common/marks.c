@@ -21,6 +21,13 @@ void marks_put(struct pen *pen, struct doc *doc, const char *path)
     pen_put(pen, STYLE_TEXT, " ");
 }
 
+void marks_status(struct styled *out, struct doc *doc, const char *path)
+{
+    if (draft_differs(doc, path))
+        styled_format(out, marks_style(doc, path, STYLE_DRAFT), "%s %s", marks_sign(doc, path),
+                      draft_by_agent(doc, path) ? "by an agent" : "unsaved");
+}
+
 const char *marks_name(struct doc *doc)
 {
     return json_text_or(draft_body(doc), "name", doc->name);
@@ -50,6 +57,8 @@ const char *marks_count(long count)
     char *text = texts[next++ % COUNT(texts)];
     if (count < 1000)
         snprintf(text, sizeof *texts, "%ld", count);
+    else if (count < 1000000 && count % 4096 == 0 && count % 1000) /* a context window */
+        snprintf(text, sizeof *texts, "%ldk", count / 1024);
     else if (count < 1000000)
         snprintf(text, sizeof *texts, "%.*fk", count < 9950, (double)count / 1e3);
     else

@@ -10,6 +10,8 @@ const char *marks_sign(struct doc *doc, const char *path);
 enum style marks_style(struct doc *doc, const char *path, enum style otherwise);
 /* Writes the sign and a space, or two spaces. */
 void marks_put(struct pen *pen, struct doc *doc, const char *path);
+/* The sign with a word or two, for a frame. */
+void marks_status(struct styled *out, struct doc *doc, const char *path);
 
 /* The document's name as it is drafted. */
 const char *marks_name(struct doc *doc);

@@ -35,6 +35,16 @@ void stage_show(struct doc *doc, bool focus)
             shell_show_tab(tab, focus);
 }
 
+bool stage_take_key(struct panel *from, int key)
+{
+    struct panel *stage = shell_find(all_tabs[shell_tab()].stage);
+    if (!key_printable(key) || !shell_pass_key(stage, key))
+        return false;
+    if (stage->ops->editor(stage))
+        shell_focus(stage);
+    return true;
+}
+
 const char *stage_empty(struct panel *panel)
 {
     return stage_document() ? NULL : "There is nothing here yet; n makes one";

@@ -11,6 +11,8 @@ struct doc *stage_document(void);
 /* Goes to the document's tab and selects it. */
 void stage_show(struct doc *doc, bool focus);
 void stage_use_tabs(const struct tab *tabs);
+/* Offers the stage a letter that a float has no use for, so that one dial leads to another. */
+bool stage_take_key(struct panel *from, int key);
 
 /* A `why_not` for commands that need a document. */
 const char *stage_empty(struct panel *panel);

@@ -205,7 +205,7 @@ static void deck_close(struct panel *panel)
     struct deck *deck = panel->state;
     editor_free(&deck->filter);
     VEC_FREE(deck->shown);
-    pager_free(&deck->details.prompt);
+    details_free(&deck->details);
 }
 
 const struct panel_ops deck_panel = {

@@ -26,13 +26,16 @@ void dials_open(enum dial_id dial, bool focus);
 /* Edits the selected persona's prompt in $EDITOR. */
 void prompt_edit_outside(struct panel *panel, int unused);
 
-enum { CARD_HEIGHT = 6, CARD_WIDTH = 22 };
+enum { CARD_HEIGHT = 6, CARD_WIDTH = 21 };
 void card_draw(struct canvas canvas, struct doc *persona, bool selected, bool focused);
 
-/* The selected persona in full. It remembers which lines an agent changed. */
+/* The selected persona in full. All zeros is ready. */
 struct details {
     struct doc *persona;
-    unsigned long version;
+    unsigned long stamp;
     struct pager prompt;
+    size_t news; /* where the first line that an agent changed starts */
+    struct buf offer;
 };
 void details_draw(struct details *details, struct canvas canvas, struct doc *persona);
+void details_free(struct details *details);

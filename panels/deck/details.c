@@ -1,9 +1,14 @@
+#include "capabilities/policy.h"
+#include "capabilities/scopes.h"
+#include "core/chat/compile.h"
 #include "panels/common/dial.h"
-#include "panels/common/facts.h"
 #include "panels/common/marks.h"
 #include "panels/deck/deck.h"
+#include "tui/text/wrap.h"
 
 enum { DIALS_WIDTH = 30, WIDE_DIALS_WIDTH = 52, VALUE_COLUMN = 14 };
+/* No screen shows more of a prompt than this. */
+enum { MOST_BYTES = 1 << 15 };
 
 static const char *key_for(enum dial_id dial)
 {
@@ -40,8 +45,24 @@ static void draw_dial(struct pen *pen, enum dial_id id, struct doc *persona)
                                   : "none");
 }
 
-/* Highlights what an agent wrote, and scrolls to it. */
-static void load_prompt(struct details *details, struct doc *persona, int width)
+/* What its maps add, so that the box holds all that the model is told. */
+static void add_maps(struct styled *content, struct doc *persona)
+{
+    AUTO_COMPILED struct compiled compiled = compile_persona(persona, VIEW_DRAFTS, NULL);
+    VEC_EACH (span, compiled.spans) {
+        if (span->doc == persona || content->text.length > MOST_BYTES)
+            continue;
+        bool heading = text_same(span->path, "name");
+        if (heading && content->text.data[content->text.length - 1] != '\n')
+            styled_put(content, STYLE_TEXT, "\n");
+        styled_put(content, STYLE_TEXT, heading ? "\n" : "");
+        styled_add(content, heading ? STYLE_ACCENT : STYLE_MUTED, compiled.text.data + span->start,
+                   span->end - span->start);
+    }
+}
+
+/* Highlights what an agent wrote. */
+static void load_prompt(struct details *details, struct doc *persona)
 {
     struct styled *content = &details->prompt.content;
     const char *prompt = json_text_or(draft_body(persona), "prompt", "");
@@ -53,45 +74,81 @@ static void load_prompt(struct details *details, struct doc *persona, int width)
         styled_add(content, STYLE_AGENT, prompt + line->start, line->end - line->start);
         at = line->end;
     }
-    /* No screen shows more than this of what follows. */
-    styled_add(content, STYLE_TEXT, prompt + at, text_fit(prompt + at, 1 << 15));
+    styled_add(content, STYLE_TEXT, prompt + at, text_fit(prompt + at, MOST_BYTES));
     if (!*prompt)
-        styled_put(content, STYLE_MUTED, "No prompt yet. Press e on the deck to write one.");
-    pager_height(&details->prompt, width);
-    pager_show(&details->prompt, lines.count ? lines.at[0].start : 0);
+        styled_put(content, STYLE_MUTED, "No prompt yet. Press e on the deck to write one.\n");
+    add_maps(content, persona);
+    details->news = lines.count ? lines.at[0].start : 0;
     VEC_FREE(lines);
-    details->persona = persona;
-    details->version = persona->version;
+}
+
+static void load_offer(struct details *details, struct doc *persona)
+{
+    struct caller caller = {.persona = persona, .view = VIEW_DRAFTS, .sees_pages = true};
+    AUTO_POLICY struct policy policy = policy_of(&caller);
+    struct tools tools = tools_all();
+    buf_cut(&details->offer, 0);
+    VEC_EACH (tool, tools)
+        if (policy_allows(&policy, tool, NULL))
+            buf_join(&details->offer, "  ", tool->name);
+}
+
+static void draw_dials(const struct details *details, struct canvas canvas)
+{
+    AUTO_FRAME struct frame frame = {0};
+    struct canvas inside = frame_inside(canvas);
+    styled_put(&frame.title, STYLE_MUTED, "Dials");
+    /* The card already has the name, so that row is the first to go. */
+    int first = inside.height < DIAL_COUNT - 1 ? DIAL_PROVIDER : DIAL_IDENTITY;
+    for (int dial = first; dial < DIAL_COUNT; dial++) {
+        struct pen pen = pen_at(canvas_take_top(&inside, 1), 0, 0);
+        draw_dial(&pen, (enum dial_id)dial, details->persona);
+    }
+    if (inside.height >= 4) {
+        frame_divide(&frame, DIAL_COUNT - first);
+        canvas_take_top(&inside, 1);
+        struct pen pen = pen_at(canvas_take_top(&inside, 1), 0, 0);
+        pen_put(&pen, STYLE_KEY, "F5 ");
+        pen_put(&pen, STYLE_MUTED, "offered now");
+        pen_paragraph(inside, STYLE_TEXT, details->offer.length ? details->offer.data : "nothing");
+    }
+    frame_draw(&frame, canvas);
+}
+
+static void draw_prompt(struct details *details, struct canvas canvas)
+{
+    AUTO_FRAME struct frame frame = {0};
+    struct canvas inside = frame_inside(canvas);
+    const char *text = buf_text(&details->prompt.content.text);
+    AUTO_FREE char *before = xstrndup(text, details->news);
+    bool in_view = wrap_height(before, inside.width) < inside.height - 1;
+    pager_height(&details->prompt, inside.width);
+    pager_show(&details->prompt, in_view ? 0 : details->news);
+    pager_draw(&details->prompt, inside);
+    styled_format(&frame.title, STYLE_KEY, "%s ", key_for(DIAL_PROMPT));
+    styled_put(&frame.title, STYLE_MUTED, "Prompt");
+    marks_status(&frame.status, details->persona, "prompt");
+    frame_draw(&frame, canvas);
 }
 
 void details_draw(struct details *details, struct canvas canvas, struct doc *persona)
 {
     if (canvas.height < 3)
         return;
-    if (canvas.width >= 2 * DIALS_WIDTH) {
-        AUTO_FRAME struct frame frame = {0};
-        struct canvas side =
-            canvas_take_right(&canvas, CLAMP(canvas.width * 2 / 5, DIALS_WIDTH, WIDE_DIALS_WIDTH));
-        styled_put(&frame.title, STYLE_MUTED, "Dials");
-        frame_draw(&frame, side);
-        side = frame_inside(side);
-        int step = side.height >= 2 * DIAL_COUNT ? 2 : 1;
-        /* The card already has the name, so that row is the first to go. */
-        int first = side.height < DIAL_COUNT - 1 ? DIAL_PROVIDER : DIAL_IDENTITY;
-        for (int dial = first; dial < DIAL_COUNT; dial++) {
-            struct pen pen = pen_at(side, 0, (dial - first) * step + step - 1);
-            draw_dial(&pen, (enum dial_id)dial, persona);
-        }
+    if (details->persona != persona || details->stamp != docs_version() + scopes_version()) {
+        details->persona = persona;
+        details->stamp = docs_version() + scopes_version();
+        load_prompt(details, persona);
+        load_offer(details, persona);
     }
-    AUTO_FRAME struct frame frame = {0};
-    struct canvas inside = frame_inside(canvas);
-    if (details->persona != persona || details->version != persona->version)
-        load_prompt(details, persona, inside.width);
-    pager_draw(&details->prompt, inside);
-    styled_format(&frame.title, STYLE_KEY, "%s ", key_for(DIAL_PROMPT));
-    styled_put(&frame.title, STYLE_MUTED, "Prompt");
-    if (draft_differs(persona, "prompt"))
-        styled_put(&frame.status, marks_style(persona, "prompt", STYLE_DRAFT),
-                   draft_by_agent(persona, "prompt") ? "◆ by an agent" : "● unsaved");
-    frame_draw(&frame, canvas);
+    int side = CLAMP(canvas.width * 2 / 5, DIALS_WIDTH, WIDE_DIALS_WIDTH);
+    if (canvas.width >= 2 * DIALS_WIDTH)
+        draw_dials(details, canvas_take_right(&canvas, side));
+    draw_prompt(details, canvas);
+}
+
+void details_free(struct details *details)
+{
+    pager_free(&details->prompt);
+    buf_free(&details->offer);
 }

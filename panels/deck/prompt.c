@@ -71,11 +71,8 @@ static void prompt_draw(struct panel *panel, struct canvas canvas)
     dial_label(panel);
     if (!editor)
         return;
-    struct doc *persona = selection_get(persona_type);
     panel->frame.scroll = editor_draw(editor, canvas, panel->focused);
-    if (draft_differs(persona, "prompt"))
-        styled_put(&panel->frame.status, marks_style(persona, "prompt", STYLE_DRAFT),
-                   draft_by_agent(persona, "prompt") ? "◆ by an agent" : "● unsaved");
+    marks_status(&panel->frame.status, selection_get(persona_type), "prompt");
 }
 
 static void prompt_close(struct panel *panel)
