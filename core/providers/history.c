@@ -1,5 +1,6 @@
 #include "core/providers/history.h"
 
+#include "core/base/index.h"
 #include "core/base/text.h"
 
 #define UNANSWERED                                                                                 \
@@ -13,7 +14,7 @@ struct repair {
     const char *provider;
     const struct request *request;
     struct history history;
-    cJSON *ids;
+    struct index ids;
 };
 
 static bool has_content(const struct message *message)
@@ -41,12 +42,11 @@ static void give_id(struct repair *repair, struct part *call, const char *id, bo
     bool fits =
         !text_blank(id) && (own || (strlen(id) <= LONGEST_ID && !id[strspn(id, ID_CHARACTERS)]));
     call->call_id = fits ? xstrdup(id) : NULL;
-    for (size_t number = json_count(repair->ids);
-         !call->call_id || json_find(repair->ids, call->call_id); number++) {
+    for (size_t number = repair->ids.count;
+         !call->call_id || !index_add(&repair->ids, call->call_id, 0); number++) {
         free(call->call_id);
         call->call_id = xformat("levi%05zu", number);
     }
-    json_push(repair->ids, json_string(call->call_id));
 }
 
 /* The result in the tool messages that directly follow the message at `position`. */
@@ -104,11 +104,11 @@ static void copy_message(struct repair *repair, size_t position)
 
 struct history history_repair(const char *provider, const struct request *request)
 {
-    struct repair repair = {provider, request, .ids = json_array()};
+    struct repair repair = {provider, request};
     for (size_t i = 0; i < request->message_count; i++)
         if (request->messages[i]->role != ROLE_TOOL && has_content(request->messages[i]))
             copy_message(&repair, i);
-    cJSON_Delete(repair.ids);
+    index_free(&repair.ids);
     return repair.history;
 }
 
