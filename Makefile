@@ -127,7 +127,7 @@ $(BUILD)/run-interop: $(call objects,$(INTEROP)) $(BUILD)/liblevi.a
 PICK = $(if $(ONLY),--filter '$(ONLY)')
 
 # Criterion fails a test that leaks only if the sanitizer aborts.
-test: $(BUILD)/run-tests $(if $(wildcard cli/main.c),$(BUILD)/levi)
+test: $(BUILD)/run-tests $(BUILD)/levi
 	@ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=print_stacktrace=1 $(BUILD)/run-tests $(PICK)
 
 sanitize: packages

@@ -139,7 +139,7 @@ Test(yaml, documents_are_written_as_people_write_them)
     expect_written("{\"name\":\"café\",\"prompt\":\"One.\\nTwo.\\n\",\"maps\":[\"a\",\"b\"],"
                    "\"rules\":[{\"text\":\"Be brief.\"}],\"model\":\"1.10\",\"top_p\":0.9}",
                    "name: café\nprompt: |\n  One.\n  Two.\nmaps: [a, b]\n"
-                   "rules:\n- text: Be brief.\nmodel: \"1.10\"\ntop_p: 0.9\n");
+                   "rules:\n  - text: Be brief.\nmodel: \"1.10\"\ntop_p: 0.9\n");
 }
 
 Test(yaml, any_tree_survives_writing_and_reading)
