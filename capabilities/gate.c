@@ -139,6 +139,8 @@ static bool check(struct call *call, struct error *err)
     call->tool = tool_find(call->name, err);
     if (!call->tool)
         return false;
+    /* A process without a socket hears of no save, and a restriction must bind at once. */
+    docs_refresh();
     AUTO_POLICY struct policy policy = policy_of(call->caller);
     if (!policy_allows(&policy, call->tool, err) || !check_arguments(call, err) ||
         !find_document(call, err))
@@ -253,7 +255,6 @@ void gate_observe(loop_fn *changed, void *context)
 static bool still_as_shown(struct call *call, struct error *err)
 {
     AUTO_JSON cJSON *shown = shown_for(call);
-    docs_refresh();
     if (!check(call, err))
         return false;
     AUTO_JSON cJSON *now = shown_for(call);

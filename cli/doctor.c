@@ -61,9 +61,9 @@ static void check_documents(cJSON *findings)
             refs_warn(type, doc_saved(doc), warnings);
             JSON_EACH (warning, warnings)
                 find(findings, DOUBTFUL, type->name, "%s: %s", doc->name, warning->valuestring);
-            if (!doc->approved)
-                find(findings, DOUBTFUL, type->name, "%s: inert until `levi approve %s %s`",
-                     doc->name, type->name, doc->name);
+            AUTO_FREE char *command = doc->approved ? NULL : doc_approval_command(doc);
+            if (command)
+                find(findings, DOUBTFUL, type->name, "%s: inert until `%s`", doc->name, command);
         }
     }
     AUTO_JSON cJSON *drafts = drafts_journalled();

@@ -76,8 +76,9 @@ enum status command_show(const struct arguments *arguments)
         yaml_write(&yaml, doc_saved(doc));
         output_text(yaml.data);
     }
-    if (!doc->approved)
-        output_note("This is inert until you run: levi approve %s %s", doc->type->name, doc->name);
+    AUTO_FREE char *command = doc->approved ? NULL : doc_approval_command(doc);
+    if (command)
+        output_note("This is inert until you run: %s", command);
     return STATUS_OK;
 }
 

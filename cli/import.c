@@ -42,12 +42,12 @@ static void report(cJSON *entry, const struct arguments *arguments)
     struct doc *doc = doc_find(doctype_find(type, NULL), name, NULL);
     if (!doc || doc->approved)
         return;
+    AUTO_FREE char *command = doc_approval_command(doc);
     if (!arguments->yes && output_can_ask() && offer_approval(doc, false))
         json_set_bool(entry, "inert", false);
     else
-        output_note("%s \"%s\" is inert until you approve it: levi approve %s %s (or import with "
-                    "--trust)",
-                    type, name, type, name);
+        output_note("%s \"%s\" is inert until you approve it: %s (or import with --trust)", type,
+                    name, command);
 }
 
 enum status command_import(const struct arguments *arguments)

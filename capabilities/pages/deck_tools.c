@@ -97,9 +97,11 @@ static bool select_persona(struct call *call, struct error *err)
 static cJSON *value_for(const char *field, const cJSON *given)
 {
     const cJSON *schema = schema_property(doctype_schema(persona_type), field);
-    cJSON *parsed = cJSON_IsString(given) && !text_same(json_text(schema, "type"), "string")
-                        ? json_parse(given->valuestring, NULL)
-                        : NULL;
+    if (!cJSON_IsString(given) || text_same(json_text(schema, "type"), "string"))
+        return json_copy(given);
+    if (!*given->valuestring)
+        return NULL;
+    cJSON *parsed = json_parse(given->valuestring, NULL);
     return parsed ? parsed : json_copy(given);
 }
 

@@ -11,12 +11,11 @@ void compiled_free(struct compiled *compiled)
     buf_free(&compiled->text);
 }
 
-/* Takes `path`. */
-static void open_span(struct compiled *out, struct doc *doc, char *path, bool new_section)
+static void open_span(struct compiled *out, struct doc *doc, const char *path, bool new_section)
 {
     if (new_section && out->text.length)
         buf_char(&out->text, '\n');
-    VEC_PUSH(out->spans, (struct span){out->text.length, out->text.length, doc, path});
+    VEC_PUSH(out->spans, (struct span){out->text.length, out->text.length, doc, xstrdup(path)});
 }
 
 static void close_span(struct compiled *out)
@@ -114,14 +113,15 @@ static void add_map(struct compiled *out, struct doc *map, struct view view)
     if (!count)
         return;
 
-    open_span(out, map, xstrdup("name"), true);
+    open_span(out, map, "name", true);
     buf_format(&out->text, "# Rules: %s", json_text_or(body, "name", ""));
     close_span(out);
     for (size_t i = 0; i < graph.rules.count; i++) {
         size_t at = order ? order[i] : i;
         if (!numbers[at])
             continue;
-        open_span(out, map, xformat("rules/%s", graph.rules.at[at].id), false);
+        AUTO_FREE char *path = xformat("rules/%s", graph.rules.at[at].id);
+        open_span(out, map, path, false);
         put_rule(&out->text, &graph, at, numbers);
         close_span(out);
     }
@@ -162,7 +162,7 @@ struct compiled compile_persona(struct doc *persona, struct view view, const cJS
     struct compiled out = {0};
     const cJSON *body = doc_wording(persona, view);
     if (!text_blank(json_text(body, "prompt"))) {
-        open_span(&out, persona, xstrdup("prompt"), true);
+        open_span(&out, persona, "prompt", true);
         buf_put(&out.text, json_text(body, "prompt"));
         close_span(&out);
     }
@@ -174,7 +174,7 @@ struct compiled compile_persona(struct doc *persona, struct view view, const cJS
         const char *surface = json_text_or(page, "surface", "");
         if (!json_text(page, "briefing"))
             continue;
-        open_span(&out, NULL, xstrdup(surface), true);
+        open_span(&out, NULL, surface, true);
         buf_format(&out.text, "# Open panel: %s\n%s", surface, json_text(page, "briefing"));
         close_span(&out);
     }

@@ -55,10 +55,11 @@ static struct route through_document(struct doc *provider)
     if (provider->approved)
         return through(endpoint_from_document(doc_saved(provider)));
     struct route route = {ROUTE_INERT};
+    AUTO_FREE char *command = doc_approval_command(provider);
     error_set(&route.problem,
-              "provider \"%s\" was imported and is inert until you approve it: `levi approve "
-              "provider %s`, or Approve in the palette",
-              provider->name, provider->name);
+              "provider \"%s\" was imported and is inert until you approve it: `%s`, or Approve "
+              "in the palette",
+              provider->name, command);
     return route;
 }
 

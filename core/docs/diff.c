@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/formats/yaml.h"
 
-/* Past this many edits the search, which is quadratic in them, gives way to "all changed". */
+/* Past this many edits the search, which is quadratic in them, gives way to one changed stretch. */
 enum { MOST_EDITS = 1000, CONTEXT = 2 };
 
 static struct diff split(const char *text, char mark)
@@ -48,6 +48,15 @@ static void mark_shared(long *table, long d, struct diff *a, struct diff *b)
     }
 }
 
+static void mark_shared_ends(struct diff *a, struct diff *b)
+{
+    long start = 0, n = (long)a->lines.count, m = (long)b->lines.count;
+    for (; start < n && start < m && same(a, start, b, start); start++)
+        a->lines.at[start].mark = b->lines.at[start].mark = ' ';
+    for (; start < n && start < m && same(a, n - 1, b, m - 1); n--, m--)
+        a->lines.at[n - 1].mark = b->lines.at[m - 1].mark = ' ';
+}
+
 static void find_shared(struct diff *a, struct diff *b)
 {
     long n = (long)a->lines.count, m = (long)b->lines.count;
@@ -67,6 +76,7 @@ static void find_shared(struct diff *a, struct diff *b)
             }
         }
     }
+    mark_shared_ends(a, b);
 }
 
 struct diff diff_lines(const char *before, const char *after)

@@ -66,9 +66,13 @@ static void read_shelf(const struct doctype *type)
         long revision = (long)db_int(&query, 2);
         bool approved = db_int(&query, 3) != 0;
         if (doc->revision != revision || doc->approved != approved) {
-            xreplace(&doc->name, db_text(&query, 1));
+            AUTO_FREE char *old_name = doc->name;
+            bool renamed = doc->revision && !text_same(old_name, db_text(&query, 1));
+            doc->name = xstrdup(db_text(&query, 1));
             doc->approved = approved;
             note_saved(doc, revision);
+            if (renamed)
+                drafts_rename(type->name, old_name, doc->name);
         }
     }
     /* A read that broke off says nothing about what was deleted. */
@@ -144,6 +148,18 @@ struct doc *doc_by_id(const struct doctype *type, const char *id, bool create)
 bool doc_exists(const struct doc *doc)
 {
     return doc && (doc->revision || draft_changed(doc));
+}
+
+char *doc_approval_command(const struct doc *doc)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
+    const char *quote = doc->name[strspn(doc->name, plain)] ? "'" : "";
+    struct buf command = {0};
+    buf_format(&command, "levi approve %s %s", doc->type->name, quote);
+    for (const char *at = doc->name; *at; at++)
+        buf_format(&command, *at == '\'' ? "'\\%c'" : "%c", *at);
+    buf_put(&command, quote);
+    return buf_take(&command);
 }
 
 cJSON *doc_revision(const char *id, long revision)

@@ -42,6 +42,8 @@ struct doc *doc_find(const struct doctype *type, const char *name, struct error 
 struct doc *doc_by_id(const struct doctype *type, const char *id, bool create);
 /* False once it is deleted, or its draft is discarded before a first save. */
 bool doc_exists(const struct doc *doc);
+/* The shell command that approves it. An imported name is quoted, so that it is safe to paste. */
+char *doc_approval_command(const struct doc *doc) ALLOCATES;
 
 /* NULL while it is not in the store. */
 const cJSON *doc_saved(struct doc *doc);

@@ -23,8 +23,13 @@ static bool check_provider(const cJSON *body, const cJSON **where, struct error 
     return false;
 }
 
+static bool only_echoes(const cJSON *fields)
+{
+    return json_count(fields) == 1 && text_same(json_text(fields, "kind"), "echo");
+}
+
 const struct doctype doctypes[DOCTYPE_COUNT + 1] = {
-    {"provider", .check = check_provider},
+    {"provider", .check = check_provider, .harmless = only_echoes},
     {"map", .complete = map_complete, .check = map_check},
     {"toolbank"},
     {"persona"},
@@ -59,6 +64,15 @@ const cJSON *doctype_schema(const struct doctype *type)
         *schema = asset_json(name);
     }
     return *schema;
+}
+
+cJSON *doctype_to_approve(const struct doctype *type, const cJSON *body)
+{
+    cJSON *fields = schema_project(doctype_schema(type), body, "x-approval");
+    if (!type->harmless || !type->harmless(fields))
+        return fields;
+    cJSON_Delete(fields);
+    return NULL;
 }
 
 void doctype_add_check(const struct doctype *type, doc_check_fn *check)

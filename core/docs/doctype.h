@@ -11,6 +11,8 @@ struct doctype {
     /* Fills in what can be derived, such as ids. The body is not yet checked. */
     void (*complete)(cJSON *body);
     doc_check_fn *check;
+    /* Whether these x-approval fields can do nothing, and so need no approval. */
+    bool (*harmless)(const cJSON *fields);
 };
 
 /* Ended by an empty row. A type comes after those that it can name. */
@@ -22,6 +24,8 @@ enum { DOCTYPE_COUNT = 4 };
 /* Accepts the plural too. */
 const struct doctype *doctype_find(const char *name, struct error *err);
 const cJSON *doctype_schema(const struct doctype *type) ALLOCATES;
+/* The fields that are inert on import until approved, or NULL. The caller owns them. */
+cJSON *doctype_to_approve(const struct doctype *type, const cJSON *body);
 
 /* Adds a check from a layer above. */
 void doctype_add_check(const struct doctype *type, doc_check_fn *check);

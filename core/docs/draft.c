@@ -84,7 +84,7 @@ static void announce(struct doc *doc)
     doc_touch(doc);
 }
 
-/* Takes both bodies. */
+/* Takes both bodies. An agent that puts saved authority back has still changed the operator's. */
 static void adopt(struct doc *doc, cJSON *body, cJSON *trusted)
 {
     struct draft *draft = doc->draft;
@@ -96,7 +96,7 @@ static void adopt(struct doc *doc, cJSON *body, cJSON *trusted)
     cJSON_Delete(draft->trusted);
     draft->body = body;
     draft->trusted = trusted;
-    draft->changed = body && !json_equal(body, draft->base);
+    draft->changed = body && (!json_equal(body, draft->base) || draft_unconfirmed(doc, NULL));
     draft_stop_typing(doc);
     announce(doc);
 }
@@ -239,6 +239,22 @@ struct doc *draft_create(const struct doctype *type, const char *name, const cJS
     return draft_replace(doc, body, BY_OPERATOR, err) ? doc : NULL;
 }
 
+struct doc *draft_duplicate(struct doc *original, const char *name, struct error *err)
+{
+    if (!original->approved) {
+        error_set(err, "%s \"%s\" is inert; approve it before you copy it", original->type->name,
+                  original->name);
+        return NULL;
+    }
+    struct doc *copy = draft_create(original->type, name, draft_body(original), err);
+    if (copy && original->draft && original->draft->trusted) {
+        cJSON *trusted = json_copy(draft_trusted(original));
+        json_set_text(trusted, "name", name);
+        adopt(copy, json_copy(draft_body(copy)), trusted);
+    }
+    return copy;
+}
+
 bool draft_set(struct doc *doc, const char *path, cJSON *value, enum author by, struct error *err)
 {
     cJSON *body = json_copy(draft_body(doc));
@@ -293,6 +309,10 @@ bool draft_type(struct doc *doc, const char *path, cJSON *value, struct error *e
         return start_typing(doc, path, value, err);
 
     struct place place = path_find(schema_of(doc), draft->body, path);
+    bool needed = json_find(json_get(place.parent_schema, "required"), place.name);
+    /* Only the check of the whole document can refuse these. */
+    if (!place.parent || (needed && schema_omits(place.parent_schema, place.name, value)))
+        return start_typing(doc, path, value, err);
     if ((!schema_omits(place.parent_schema, place.name, value) &&
          !schema_check(place.schema, value, place.name, NULL, err)) ||
         (text_same(path, "name") && !check_name(doc, cJSON_GetStringValue(value), err))) {
@@ -303,7 +323,8 @@ bool draft_type(struct doc *doc, const char *path, cJSON *value, struct error *e
     if (trusted.parent)
         path_set(&trusted, json_copy(value));
     path_set(&place, value);
-    draft->changed = draft->changed_else || differs_at(doc, draft->body, draft->base, path);
+    draft->changed = draft->changed_else || differs_at(doc, draft->body, draft->base, path) ||
+                     draft_unconfirmed(doc, NULL);
     announce(doc);
     return true;
 }
@@ -449,14 +470,35 @@ static cJSON *with_new_name(struct doc *doc, const cJSON *body, const void *cont
     return copy;
 }
 
+/* Whether the name is in any of its bodies, or may be in one that undo or redo would bring back. */
+static bool may_name(const struct doc *doc, const char *kind, const char *name)
+{
+    const struct draft *draft = doc->draft;
+    const cJSON *bodies[] = {draft->base, draft->body, draft->trusted};
+    for (size_t i = 0; i < COUNT(bodies); i++)
+        if (refs_names(doc->type, bodies[i], kind, name))
+            return true;
+    AUTO_JSON cJSON *string = json_string(name);
+    AUTO_FREE char *quoted = json_print(string);
+    const struct history *histories[] = {&draft->undo, &draft->redo};
+    for (size_t i = 0; i < COUNT(histories); i++)
+        VEC_EACH (text, histories[i]->states)
+            if (strstr(*text, quoted))
+                return true;
+    return false;
+}
+
 void drafts_rename(const char *kind, const char *from, const char *to)
 {
     const char *change[] = {kind, from, to};
-    VEC_EACH (doc, drafted) {
-        if (draft_changed(*doc) && refs_names((*doc)->type, draft_body(*doc), kind, from)) {
-            AUTO_JSON cJSON *state = rewrite_all(*doc, with_new_name, change);
-            adopt_state(*doc, state);
-        }
+    VEC_EACH (at, drafted) {
+        struct doc *doc = *at;
+        if (text_same(doc->type->name, kind) || !may_name(doc, kind, from))
+            continue;
+        /* Or the saved document's new name would merge in as someone else's edit. */
+        refs_rename(doc->type, doc->draft->base, kind, from, to);
+        AUTO_JSON cJSON *state = rewrite_all(doc, with_new_name, change);
+        adopt_state(doc, state);
     }
 }
 

@@ -15,7 +15,7 @@ enum author { BY_OPERATOR, BY_AGENT };
 /* The draft, or else what is saved. NULL for a document that does not exist. */
 const cJSON *draft_body(struct doc *doc);
 const cJSON *draft_trusted(struct doc *doc);
-/* Whether there is anything to save. */
+/* Whether there is anything to save, or to confirm. */
 bool draft_changed(const struct doc *doc);
 /* The changed documents, in the order they were first edited. Valid until the next call. */
 struct docs drafts_all(void);
@@ -23,6 +23,8 @@ struct docs drafts_all(void);
 /* A document that exists only as a draft, copied from `model` if that is not NULL. */
 struct doc *draft_create(const struct doctype *type, const char *name, const cJSON *model,
                          struct error *err);
+/* A copy in which agents' edits are still theirs. Refuses an inert document. */
+struct doc *draft_duplicate(struct doc *original, const char *name, struct error *err);
 
 /* Each of these is one undoable step. It takes its JSON, and on failure changes nothing. */
 bool draft_replace(struct doc *doc, cJSON *body, enum author by, struct error *err);
@@ -65,7 +67,7 @@ cJSON *draft_merged(struct doc *doc, enum side winner, cJSON *conflicts);
 /* For save.c: removes the journal entry in the save's transaction; then notes its success. */
 void draft_forget(const struct doc *doc);
 void draft_settle(struct doc *doc);
-/* For save.c: makes drafts follow a rename. */
+/* For doc.c: makes drafts follow a rename. */
 void drafts_rename(const char *kind, const char *from, const char *to);
 /* For doc.c: moves the draft onto a new saved revision, unless they conflict. */
 void draft_follow(struct doc *doc);

@@ -55,9 +55,14 @@ static void listing_free(struct listing *listing)
     index_free(&listing->index);
 }
 
+static ssize_t position_in(const struct listing *listing, const char *id)
+{
+    return listing->ids.count && listing->items.count ? index_find(&listing->index, id) : -1;
+}
+
 static const cJSON *item_in(const struct listing *listing, const char *id)
 {
-    ssize_t at = index_find(&listing->index, id);
+    ssize_t at = position_in(listing, id);
     return at < 0 ? NULL : listing->items.at[at];
 }
 
@@ -66,7 +71,7 @@ static bool reordered(const struct listing *from, const struct listing *to)
 {
     ssize_t last = -1;
     VEC_EACH (id, to->ids) {
-        ssize_t at = index_find(&from->index, *id);
+        ssize_t at = position_in(from, *id);
         if (at >= 0 && at < last)
             return true;
         last = MAX(last, at);
@@ -88,7 +93,7 @@ static cJSON *merge_items(struct merging *merging, const cJSON *schema, const st
     VEC(const char *) order = {0};
     for (size_t i = 0; i <= lead->ids.count; i++) {
         bool end = i == lead->ids.count;
-        ssize_t stop = end ? (ssize_t)other->ids.count : index_find(&other->index, lead->ids.at[i]);
+        ssize_t stop = end ? (ssize_t)other->ids.count : position_in(other, lead->ids.at[i]);
         ssize_t first = stop;
         while (first > 0 && !item_in(lead, other->ids.at[first - 1]))
             first--;

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/docs/refs.h"
-#include "core/docs/schema.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
@@ -35,7 +34,7 @@ long save_body(const struct doctype *type, const char *id, const cJSON *body, co
 {
     long revision =
         1 + (long)db_run("SELECT max(revision) FROM revisions WHERE document = ?", DB_TEXT(id));
-    AUTO_JSON cJSON *inert = schema_project(doctype_schema(type), body, "x-approval");
+    AUTO_JSON cJSON *inert = doctype_to_approve(type, body);
     remove_document(id);
     db_run("INSERT INTO documents VALUES(?, ?, ?, ?, ?)", DB_TEXT(type->name),
            DB_TEXT(json_text(body, "name")), DB_TEXT(id), DB_INT(revision),
@@ -121,12 +120,9 @@ static bool write_draft(struct doc *doc, const struct save *how, struct error *e
 bool save_draft(struct doc *doc, const struct save *how, struct error *err)
 {
     save_begin();
-    AUTO_FREE char *old_name = xstrdup(doc->name);
     if (!save_end(write_draft(doc, how, err), err))
         return fail_in(err, "%s \"%s\" is not saved", doc->type->name, doc->name);
     draft_settle(doc);
-    if (!text_same(old_name, doc->name))
-        drafts_rename(doc->type->name, old_name, doc->name);
     return true;
 }
 
@@ -175,6 +171,5 @@ bool save_approval(struct doc *doc, long revision, struct error *err)
 
 cJSON *save_inert_fields(struct doc *doc)
 {
-    return doc->approved ? NULL
-                         : schema_project(doctype_schema(doc->type), doc_saved(doc), "x-approval");
+    return doc->approved ? NULL : doctype_to_approve(doc->type, doc_saved(doc));
 }

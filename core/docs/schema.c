@@ -201,6 +201,8 @@ static bool refuse_key(const struct check *check, const cJSON *schema, const cJS
         text_consider(&nearest, property->string);
         buf_join(&known, ", ", property->string);
     }
+    if (!nearest.best && cJSON_IsNull(member) && known.length)
+        buf_put(&known, "; inside { }, quote text that contains a comma");
     if (nearest.best)
         return refuse(check, member, "unknown key \"%s\"; did you mean \"%s\"?", member->string,
                       nearest.best);

@@ -10,7 +10,6 @@
 #include "core/docs/diff.h"
 #include "core/docs/refs.h"
 #include "core/docs/save.h"
-#include "core/docs/schema.h"
 #include "core/formats/yaml.h"
 
 struct arrival {
@@ -18,6 +17,7 @@ struct arrival {
     const cJSON *body;
     char *key; /* "type/name" */
     size_t file;
+    size_t again; /* the position of another copy of it, or 0 */
 };
 
 struct source {
@@ -61,12 +61,28 @@ static void accept_tree(struct import *import, size_t file, cJSON *tree)
         VEC_PUSH(import->arrivals, (struct arrival){type, tree, key, file});
         return;
     }
-    const struct arrival *first = &import->arrivals.at[index_find(&import->by_key, key)];
-    if (!json_equal(first->body, tree))
-        refuse(import, file, "%d: %s \"%s\" is also at %s:%d; rename one", yaml_line(tree),
-               type->name, json_text(tree, "name"), import->files.at[first->file].path,
-               yaml_line(first->body));
+    struct arrival *first = &import->arrivals.at[index_find(&import->by_key, key)];
+    if (json_equal(first->body, tree)) {
+        struct arrival copy = {type, tree, key, file, first->again};
+        first->again = import->arrivals.count;
+        VEC_PUSH(import->arrivals, copy);
+        return;
+    }
+    refuse(import, file, "%d: %s \"%s\" is also at %s:%d; rename one", yaml_line(tree), type->name,
+           json_text(tree, "name"), import->files.at[first->file].path, yaml_line(first->body));
     free(key);
+}
+
+/* The one copy of a document that will be written, or NULL if no accepted file has it. */
+static const struct arrival *chosen_copy(const struct import *import, const char *key)
+{
+    for (ssize_t at = index_find(&import->by_key, key); at >= 0;) {
+        const struct arrival *copy = &import->arrivals.at[at];
+        if (!import->files.at[copy->file].refused)
+            return copy;
+        at = copy->again ? (ssize_t)copy->again : -1;
+    }
+    return NULL;
 }
 
 static void read_file(struct import *import, const char *path)
@@ -153,10 +169,8 @@ static bool check_references(struct import *import, const struct arrival *arriva
     VEC_EACH (ref, refs) {
         const struct doctype *type = doctype_find(ref->kind, NULL);
         AUTO_FREE char *key = xformat("%s/%s", ref->kind, ref->node->valuestring);
-        ssize_t at = index_find(&import->by_key, key);
         struct error err = {"it is not saved"};
-        if (!type || (at >= 0 && !import->files.at[import->arrivals.at[at].file].refused) ||
-            saved_twin(type, ref->node->valuestring, &err))
+        if (!type || chosen_copy(import, key) || saved_twin(type, ref->node->valuestring, &err))
             continue;
         refuse(import, arrival->file, "%d: %s \"%s\": %s: %s", yaml_line(ref->node),
                arrival->type->name, json_text(arrival->body, "name"), ref->field, err.text);
@@ -168,9 +182,8 @@ static bool check_references(struct import *import, const struct arrival *arriva
 /* An approval carries over only to exactly the fields that were approved. */
 static bool stays_approved(const struct arrival *arrival, struct doc *twin)
 {
-    const cJSON *schema = doctype_schema(arrival->type);
-    AUTO_JSON cJSON *now = schema_project(schema, arrival->body, "x-approval");
-    AUTO_JSON cJSON *before = schema_project(schema, twin ? doc_saved(twin) : NULL, "x-approval");
+    AUTO_JSON cJSON *now = doctype_to_approve(arrival->type, arrival->body);
+    AUTO_JSON cJSON *before = doctype_to_approve(arrival->type, twin ? doc_saved(twin) : NULL);
     return !now || (twin && twin->approved && json_equal(now, before));
 }
 
@@ -211,7 +224,7 @@ static cJSON *write_all(struct import *import)
     }
     cJSON *reports = json_array();
     VEC_EACH (arrival, import->arrivals)
-        if (!import->files.at[arrival->file].refused)
+        if (chosen_copy(import, arrival->key) == arrival)
             json_push(reports, write_arrival(import, arrival));
     struct error err;
     if (save_end(true, &err))

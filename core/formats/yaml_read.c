@@ -50,6 +50,26 @@ static const char *advice(const char *problem)
     return NULL;
 }
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+/* Pasting leaves these behind, and libyaml blames something else, often on a later line. */
+static bool check_pasted(const struct reader *reader, size_t last_line)
+{
+    AUTO_FREE char *text = xstrndup(reader->bytes, reader->length);
+    const char *at = text;
+    for (size_t line = 1; at && line <= last_line; line++) {
+        const char *word = at + strspn(at, " -"), *after_key = word + strcspn(word, ": \n");
+        if (line == last_line && text_starts(at, "```"))
+            return fail(reader->err, "%zu: this is a Markdown fence; remove the ``` lines", line);
+        if (line + 1 >= last_line &&
+            (text_starts(word, NO_BREAK_SPACE) || text_starts(after_key, ":" NO_BREAK_SPACE)))
+            return fail(reader->err, "%zu: this line has a no-break space; type a plain one", line);
+        at = strchr(at, '\n');
+        at = at ? at + 1 : NULL;
+    }
+    return true;
+}
+
 static bool explain(const struct reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
@@ -69,6 +89,8 @@ static bool explain(const struct reader *reader)
     /* A scanner that ran off the end knows only where the unfinished thing began. */
     bool unfinished = strstr(problem, "end of stream") || strstr(problem, "could not find");
     size_t line = (unfinished ? parser->context_mark : parser->problem_mark).line + 1;
+    if (!check_pasted(reader, line))
+        return false;
     const char *hint = advice(problem);
     return fail(reader->err, "%zu: not valid YAML: %s%s%s", line, problem, hint ? "; " : "",
                 hint ? hint : "");
