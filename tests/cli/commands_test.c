@@ -1,0 +1,67 @@
+#include "tests/support/sandbox.h"
+
+Test(commands, help_and_version_make_no_store)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+
+    expect_same(levi_ok(box, "--version"), "levi " LEVI_VERSION "\n");
+    expect_contains(levi_ok(box, "--help"), "levi import [--trust] [--replace] PATH...");
+    expect_lacks(levi_ok(box, "ask", "--help"), "levi import");
+    expect_contains(levi_ok(box, "help", "tools"), "| `save_map` |  | consequential |");
+
+    expect_ok(sandbox_shell(box, "test ! -e $LEVI_HOME/levi.db"));
+}
+
+Test(commands, bad_usage_is_2_and_a_failure_is_1)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+
+    expect_failure(levi(box, "lsit"), 2, "did you mean \"list\"?");
+    expect_failure(levi(box, "list"), 2, "usage: levi list TYPE");
+    expect_failure(levi(box, "list", "cats"), 2, "unknown type \"cats\"");
+    expect_failure(levi(box, "list", "maps", "--trust"), 2, "--trust does not apply");
+    expect_failure(levi(box, "--frob"), 2, "unknown option --frob");
+    expect_failure(levi(box, "ask", "-p"), 2, "-p needs a value");
+    expect_failure(levi(box, "diff", "map"), 2, "both TYPE and NAME");
+    expect_failure(levi(box, "compile", "toolbank", "clock"), 2, "only a persona or a map");
+    expect_failure(levi(box, "show", "persona", "giude"), 1, "did you mean \"guide\"?");
+    expect_failure(levi(box, "diff", "map", "absent"), 1, "there is no map");
+    expect_failure(levi(box, "import", "absent.yaml"), 1, "absent.yaml: No such file");
+}
+
+Test(commands, list_gives_type_and_name)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+
+    AUTO_JSON cJSON *list = json_parse(levi_ok(box, "list", "persona", "--json"), NULL);
+
+    expect_same(json_text(json_find_by(list, "name", "guide"), "type"), "persona");
+    expect_same(levi_ok(box, "list", "providers", "--json"), "[]\n");
+}
+
+Test(commands, compile_says_where_each_line_came_from)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(levi_piped(box,
+                         "{type: map, name: m, rules: [{id: r, kind: never, text: Lie.}]}\n---\n"
+                         "{type: persona, name: p, prompt: Help., maps: [m]}",
+                         "import", "-"));
+
+    AUTO_JSON cJSON *result = json_parse(levi_ok(box, "compile", "persona", "p", "--json"), NULL);
+
+    expect_same(json_text(result, "text"), "Help.\n\n# Rules: m\n1. NEVER: Lie.\n");
+    const cJSON *rule = json_find_by(json_get(result, "sources"), "field", "rules/r");
+    cr_assert_eq(json_long(rule, "line", 0), 4);
+}
+
+Test(commands, doctor_fails_only_when_something_is_broken)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_contains(levi_ok(box, "doctor"), "answers, with 1 model");
+
+    sandbox_no_provider(box);
+    expect_contains(levi_ok(box, "doctor"), "warn  provider");
+
+    sandbox_set(box, "OPENAI_BASE_URL", mock_dead_url(box->mock));
+    expect_contains(expect_failure(levi(box, "doctor"), 1, ""), "fail  provider");
+}
