@@ -170,6 +170,17 @@ cJSON *doc_revision(const char *id, long revision)
     return db_row(&query) ? db_json(&query, 0) : NULL;
 }
 
+struct doc *doc_once_called(const struct doctype *type, const char *name, int64_t since)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT id FROM documents JOIN revisions new ON new.document = id"
+                 " JOIN revisions old ON old.document = id AND old.revision = new.revision - 1"
+                 " WHERE type = ? AND new.time >= ? AND json_extract(old.body, '$.name') = ?"
+                 " ORDER BY new.time LIMIT 1",
+                 DB_TEXT(type->name), DB_INT(since), DB_TEXT(name));
+    return db_row(&query) ? doc_by_id(type, db_text(&query, 0), false) : NULL;
+}
+
 const cJSON *doc_saved(struct doc *doc)
 {
     if (!doc->saved && doc->revision)

@@ -49,6 +49,8 @@ char *doc_approval_command(const struct doc *doc) ALLOCATES;
 const cJSON *doc_saved(struct doc *doc);
 /* The caller owns it. NULL for a revision that never was. */
 cJSON *doc_revision(const char *id, long revision);
+/* The saved document that gave up `name` at `since`, on loop_wall's clock, or later; or NULL. */
+struct doc *doc_once_called(const struct doctype *type, const char *name, int64_t since);
 /* What the view says the document reads: its words, model and sampling. May be NULL. */
 const cJSON *doc_wording(struct doc *doc, struct view view);
 /* What the view lets it do: the same, less what an agent drafted and nobody confirmed. */

@@ -72,6 +72,7 @@ static cJSON *journal_entry(void *context)
     json_set_text(entry, "type", doc->type->name);
     json_set_text(entry, "id", doc->id);
     json_set_number(entry, "base", (double)doc->draft->base_revision);
+    json_set_number(entry, "time", (double)loop_wall());
     return entry;
 }
 
@@ -508,6 +509,20 @@ void draft_forget(const struct doc *doc)
     journal_forget(key);
 }
 
+/* No process held this body, so nobody made it follow what was renamed meanwhile. */
+static void catch_up(const struct doc *doc, cJSON *body, int64_t since)
+{
+    AUTO_REFS struct refs refs = refs_in(doc->type, body);
+    VEC_EACH (ref, refs) {
+        const struct doctype *type = doctype_find(ref->kind, NULL);
+        const char *name = ref->node->valuestring;
+        const struct doc *renamed =
+            type && !doc_find(type, name, NULL) ? doc_once_called(type, name, since) : NULL;
+        if (renamed)
+            xreplace(&ref->node->valuestring, renamed->name);
+    }
+}
+
 bool draft_recover(struct doc *doc)
 {
     AUTO_FREE char *key = key_of(doc);
@@ -520,6 +535,9 @@ bool draft_recover(struct doc *doc)
     draft->base_revision = json_long(entry, "base", 0);
     cJSON_Delete(draft->base);
     draft->base = doc_revision(doc->id, draft->base_revision);
+    cJSON *bodies[] = {draft->base, json_get(entry, "body"), json_get(entry, "trusted")};
+    for (size_t i = 0; i < COUNT(bodies); i++)
+        catch_up(doc, bodies[i], (int64_t)json_number(entry, "time", 0));
     adopt_state(doc, entry);
     draft_follow(doc);
     return draft_changed(doc);

@@ -57,13 +57,13 @@ static void listing_free(struct listing *listing)
 
 static ssize_t position_in(const struct listing *listing, const char *id)
 {
-    return listing->ids.count && listing->items.count ? index_find(&listing->index, id) : -1;
+    return listing->ids.count ? index_find(&listing->index, id) : -1;
 }
 
 static const cJSON *item_in(const struct listing *listing, const char *id)
 {
-    ssize_t at = position_in(listing, id);
-    return at < 0 ? NULL : listing->items.at[at];
+    size_t at = (size_t)position_in(listing, id);
+    return at < listing->items.count ? listing->items.at[at] : NULL;
 }
 
 /* Whether the items that two lists share stand in different orders. */

@@ -52,6 +52,24 @@ Test(drafts, a_draft_follows_a_rename_by_another_process)
     expect_field(doc_saved(persona), "maps", "['new']");
 }
 
+Test(drafts, a_journalled_draft_follows_what_was_renamed_while_nobody_held_it)
+{
+    AUTO_SCRATCH struct sandbox *box = scratch_open();
+    struct doc *maps[] = {scratch_saved(map_type, "in", "{}"),
+                          scratch_saved(map_type, "out", "{}")};
+    scratch_saved(persona_type, "p", "{'maps':['out']}");
+    levi_ok(box, "call", "--persona", "p", "bind_map", "{\"name\":\"in\"}");
+    levi_ok(box, "call", "--persona", "p", "bind_map", "{\"name\":\"out\",\"bound\":false}");
+    for (size_t i = 0; i < COUNT(maps); i++) {
+        scratch_set(maps[i], "name", sandbox_format(box, "'%s2'", maps[i]->name), BY_OPERATOR);
+        scratch_save(maps[i]);
+    }
+
+    levi_ok(box, "call", "--persona", "p", "--yes", "save_persona");
+
+    expect_contains(levi_ok(box, "show", "persona", "p"), "maps: [in2]\n");
+}
+
 Test(drafts, authority_that_an_agent_put_back_is_still_a_draft)
 {
     AUTO_SCRATCH struct sandbox *box = scratch_open();

@@ -7,7 +7,7 @@
 /* Has no starters, until `levi` runs in it. */
 struct sandbox *scratch_open(void) ALLOCATES;
 void scratch_close(struct sandbox **slot);
-#define AUTO_SCRATCH __attribute__((cleanup(scratch_close)))
+#define AUTO_SCRATCH __attribute__((cleanup(scratch_close), unused))
 
 /* JSON with ' in place of ", which must parse. */
 cJSON *scratch_json(const char *text) ALLOCATES;
