@@ -2,7 +2,7 @@
 # make run        open the HUD               make sanitize   the tests under ASan and UBSan
 # make install    PREFIX and DESTDIR apply   make interop    against real model servers
 # make uninstall                             make lint       ONLY='tui/%' picks files
-# make clean                                 make format
+# make clean                                 make format, make docs
 
 VERSION = 0.1.0
 BUILD ?= build
@@ -136,6 +136,9 @@ sanitize: packages
 interop: $(BUILD)/run-interop $(BUILD)/levi
 	@scripts/interop.sh '$(SHARED)' $(BUILD)/models $(BUILD)/run-interop $(PICK)
 
+docs: $(BUILD)/levi
+	@for topic in keys tools fields; do $(BUILD)/levi help $$topic >docs/$$topic.md || exit; done
+
 # Checking
 
 LINTED = $(filter $(or $(ONLY),%),$(CODE))
@@ -160,6 +163,6 @@ $(BUILD)/lint/%.c.ok: %.c .clang-format .clang-tidy $(BUILD)/flags
 format: packages
 	$(call step,format) clang-format -i $(LINTED)
 
-.PHONY: all packages run install uninstall clean test sanitize interop lint format
+.PHONY: docs all packages run install uninstall clean test sanitize interop lint format
 .DELETE_ON_ERROR:
 -include $(wildcard $(C_FILES:%.c=$(BUILD)/%.d) $(C_FILES:%=$(BUILD)/lint/%.d))

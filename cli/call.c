@@ -19,16 +19,35 @@ static void answered(void *context, const char *answer, bool refused)
     *(struct outcome *)context = (struct outcome){true, refused, xstrdup(answer)};
 }
 
-static bool open_page(const struct arguments *arguments, struct error *err)
+/* Calls share one set of drafts, so they take turns. */
+static bool take_up_drafts(struct error *err)
 {
-    if (!arguments->persona && !arguments->map)
-        return true;
-    /* Calls share one set of drafts, so they take turns. */
     if (!peers_take_turn(JOURNAL_CALL, err))
         return false;
     docs_refresh();
     journal_own(JOURNAL_CALL);
     drafts_recover();
+    return true;
+}
+
+enum status command_discard(const struct arguments *arguments)
+{
+    struct error err;
+    const struct doctype *type = doctype_find(arguments->words[0], &err);
+    if (!type)
+        return output_error(STATUS_USAGE, "%s", err.text);
+    struct doc *doc = take_up_drafts(&err) ? doc_find(type, arguments->words[1], &err) : NULL;
+    if (doc)
+        draft_discard(doc);
+    return doc && journal_flush(&err) ? STATUS_OK : output_error(STATUS_FAILED, "%s", err.text);
+}
+
+static bool open_page(const struct arguments *arguments, struct error *err)
+{
+    if (!arguments->persona && !arguments->map)
+        return true;
+    if (!take_up_drafts(err))
+        return false;
     struct doc *doc = arguments->map ? doc_find(map_type, arguments->map, err)
                                      : doc_find(persona_type, arguments->persona, err);
     if (!doc)

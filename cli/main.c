@@ -48,6 +48,8 @@ static const struct row {
      command_approve},
     {"call", "[--persona NAME | --map NAME] [--as PERSONA] TOOL [JSON]",
      "one tool, with that page open", "pmajy", 1, 2, command_call},
+    {"discard", "TYPE NAME", "drop the draft that `levi call` has of a document", "", 2, 2,
+     command_discard},
     {"doctor", "", "what is wrong with this install", "j", 0, 0, command_doctor, .storeless = true},
     {"help", "[keys | tools | fields]", "this, or a reference table", "", 0, 1, command_reference,
      .storeless = true},

@@ -19,6 +19,7 @@ build    lib:libutf8proc  libutf8proc-dev       utf8proc-devel      libutf8proc 
 build    lib:libcurl      libcurl4-openssl-dev  libcurl-devel       curl         curl
 test     lib:criterion    libcriterion-dev      -                   criterion    criterion
 test     lib:vterm        libvterm-dev          libvterm-devel      libvterm     libvterm
+test     openssl          openssl               openssl             openssl      openssl
 lint     gcc              gcc                   gcc                 gcc          gcc
 lint     clang            clang                 clang               clang        llvm
 lint     clang-format     clang-format          clang-tools-extra   clang        llvm

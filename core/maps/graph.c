@@ -19,7 +19,7 @@ static void add_link(struct graph *graph, const cJSON *json)
 {
     ssize_t from = index_find(&graph->by_id, json_text(json, "from"));
     ssize_t to = index_find(&graph->by_id, json_text(json, "to"));
-    if (from < 0 || to < 0)
+    if (from < 0 || to < 0 || !graph->rules.at)
         return;
     enum link_kind kind = kind_of(json, link_kind_names, LINK_KINDS);
     bool backwards = kind == LINK_REQUIRES;

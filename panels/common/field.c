@@ -37,7 +37,7 @@ void field_close(struct field *field)
     draft_stop_typing(field->doc);
     editor_free(&field->editor);
     cJSON_Delete(field->original);
-    free(field->path);
+    xreplace(&field->path, NULL);
     *field = (struct field){0};
 }
 

@@ -56,12 +56,8 @@ static bool create(void *model, const char *answer, struct error *err)
         return true;
     AUTO_FREE char *name = text_trimmed(answer);
     struct doc *original = model;
-    if (original && (!original->approved || draft_unconfirmed(original, NULL)))
-        return fail(err,
-                    "a copy would carry authority that you have not approved; review \"%s\" "
-                    "first",
-                    original->name);
-    struct doc *doc = draft_create(stage_type(), name, original ? draft_body(original) : NULL, err);
+    struct doc *doc = original ? draft_duplicate(original, name, err)
+                               : draft_create(stage_type(), name, NULL, err);
     if (doc)
         selection_set(doc);
     return doc;

@@ -61,6 +61,8 @@ bool slash_is_whole(const struct editor *input)
 void slash_complete(struct editor *input, const struct list *list)
 {
     struct matches matches = find_matches(input);
+    if (!matches.at)
+        return;
     const struct tool *tool = matches.at[MIN(list->cursor, matches.count - 1)].tool;
     VEC_FREE(matches);
     AUTO_BUF struct buf line = {0};

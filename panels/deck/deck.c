@@ -164,7 +164,7 @@ static void draw_cards(struct panel *panel, struct canvas canvas)
     struct canvas left = canvas_take_left(&canvas, 1), right = canvas_take_right(&canvas, 1);
     size_t fitting = (size_t)MAX(canvas.width / CARD_WIDTH, 1);
     fitting = MIN(fitting, count);
-    int width = MIN(canvas.width / (int)fitting, WIDEST_CARD);
+    int width = MIN(canvas.width / MAX((int)fitting, 1), WIDEST_CARD);
     if (selected < count)
         deck->first =
             CLAMP(deck->first, selected >= fitting ? selected - fitting + 1 : 0, selected);
