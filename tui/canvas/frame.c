@@ -50,11 +50,11 @@ static void describe_scroll(struct styled *out, struct scroll scroll)
 {
     size_t end = scroll.first + scroll.shown;
     bool above = scroll.first > 0, below = end < scroll.total;
-    if (!scroll.total || (!above && !below))
+    if (!scroll.shown || (!above && !below))
         return;
     styled_format(out, STYLE_ACCENT, "%s%s", above ? "↑" : "", below ? "↓" : "");
     if (below)
-        styled_format(out, STYLE_MUTED, " %zu%%", end * 100 / scroll.total);
+        styled_format(out, STYLE_MUTED, " %zu%%", MAX(end * 100 / scroll.total, 1));
 }
 
 void frame_draw(const struct frame *frame, struct canvas canvas)

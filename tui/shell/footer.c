@@ -66,7 +66,7 @@ static void draw_toast(struct canvas canvas)
         [TOAST_ERROR] = {U'✗', STYLE_DANGER},
     };
     canvas_put(canvas_take_left(&canvas, 2), 0, 0, looks[toast_kind].style, looks[toast_kind].mark);
-    pen_paragraph(canvas, looks[toast_kind].style, toast.data);
+    pen_paragraph(canvas, toast_kind == TOAST_ERROR ? STYLE_STRONG : STYLE_TEXT, toast.data);
 }
 
 static void add_hint(struct hints *hints, const struct command *command, struct panel *owner)

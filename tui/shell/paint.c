@@ -86,8 +86,11 @@ static void draw_panel(struct canvas screen, struct slot *slot)
         panel->ops->draw(panel, canvas);
         return;
     }
-    if (panel_is(panel, MODALS))
+    if (panel_is(panel, MODALS)) {
+        struct rect margin = {slot->place.x - 1, slot->place.y, canvas.width + 2, canvas.height};
         canvas_restyle(screen, STYLE_MUTED);
+        canvas_clear(canvas_part(screen, margin));
+    }
     canvas_clear(canvas);
     panel->frame.focused = panel->focused;
     panel->ops->draw(panel, frame_inside(canvas));

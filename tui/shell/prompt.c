@@ -52,7 +52,7 @@ static void prompt_draw(struct panel *panel, struct canvas canvas)
     struct canvas margin = canvas_take_left(&canvas, 2);
     canvas_put(margin, 0, 0, STYLE_KEY, U'›');
     editor_draw(&prompt->editor, canvas_take_top(&canvas, 1), panel->focused);
-    if (pen_paragraph(canvas, STYLE_DANGER, prompt->refusal.text))
+    if (pen_paragraph(canvas, STYLE_STRONG, prompt->refusal.text))
         canvas_put(margin, 0, 1, STYLE_DANGER, U'✗');
 }
 
