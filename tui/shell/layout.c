@@ -130,13 +130,26 @@ static void place_centred(struct rect stage, struct rect vacant)
     }
 }
 
-/* It rests on the dock, and reaches into the dock's upper rows only when the stage is too short. */
-static struct rect alert_place(struct panel *alert, struct rect room, int stage_height)
+/*
+ * An alert rests on the dock, and reaches into the dock's upper rows only when the stage is too
+ * short. While the user works on the stage it keeps to the lower half. Gives the room for floats.
+ */
+static struct rect place_alerts(struct rect stage, struct rect room)
 {
-    int width = wanted_width(alert, room.width);
-    struct rect place = centred(room, width, wanted_height(alert, width));
-    place.y = room.y + MAX((stage_height ? stage_height : room.height) - place.height, 0);
-    return place;
+    bool yields = panel_is((struct panel *)stack_recent(ANY_PLACE & ~MODALS), STAGES | FLOATS);
+    int bottom = stage.height ? stage.y + stage.height : room.y + room.height;
+    if (yields)
+        room = (struct rect){room.x, bottom - stage.height / 2, room.width, stage.height / 2};
+    EACH_SLOT (slot) {
+        if (!panel_is(&slot->panel, ALERTS))
+            continue;
+        int width = wanted_width(&slot->panel, room.width);
+        slot->place = centred(room, width, wanted_height(&slot->panel, width));
+        slot->place.y = MAX(bottom - slot->place.height, room.y);
+        if (yields)
+            stage.height = MIN(stage.height, slot->place.y - stage.y);
+    }
+    return stage;
 }
 
 /* A little above the middle, where the eye is. */
@@ -192,18 +205,16 @@ struct rect layout_panels(struct rect body, int rail_width)
         dock->place = (struct rect){body.x, body.y + stage.height, body.width, height};
     }
 
-    struct rect vacant = stage;
-    place_side(PLACE_RIGHT, stage, &vacant);
-    place_side(PLACE_LEFT, stage, &vacant);
-    place_centred(stage, vacant);
+    struct rect floating = place_alerts(stage, above_input), vacant = floating;
+    place_side(PLACE_RIGHT, floating, &vacant);
+    place_side(PLACE_LEFT, floating, &vacant);
+    place_centred(floating, vacant);
     bool stage_in_use = panel_is((struct panel *)stack_recent(STAGES | FLOATS | DOCKS), STAGES);
     EACH_SLOT (slot) {
         if (panel_is(&slot->panel, STAGES))
             slot->place = stage;
         else if (panel_is(&slot->panel, COVERS))
-            slot->place = stage_in_use ? (struct rect){0} : stage;
-        else if (panel_is(&slot->panel, ALERTS))
-            slot->place = alert_place(&slot->panel, above_input, stage.height);
+            slot->place = stage_in_use ? (struct rect){0} : floating;
         else if (panel_is(&slot->panel, MODALS))
             slot->place = modal_place(&slot->panel, body);
     }
