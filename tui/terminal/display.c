@@ -52,19 +52,19 @@ bool display_open(struct error *err)
     use_tioctl(TRUE);
     if (!newterm(NULL, stdout, stdin) && !newterm("xterm-256color", stdout, stdin))
         return fail(err, "no description of this terminal is installed; check TERM");
-    if (!tigetstr("cup")) {
-        endwin();
+    /* Until it has been ended once, ncurses writes at every cursor move, not once a frame. */
+    endwin();
+    if (!tigetstr("cup"))
         return fail(err, "a terminal of type \"%s\" cannot move its cursor; check TERM",
                     termname());
-    }
+    refresh(); /* before colours start, or it would reset the user's palette */
+    apply_theme();
     raw();
     noecho();
     nonl();
     typeahead(-1);
     idlok(stdscr, TRUE);
-    apply_theme();
     display_reset();
-    refresh();
     return true;
 }
 

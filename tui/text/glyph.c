@@ -61,9 +61,9 @@ static void push_base(struct glyph *glyph, int32_t code)
         push(glyph, code, width);
 }
 
-static void push_follower(struct glyph *glyph, int32_t code, int32_t previous)
+static void push_follower(struct glyph *glyph, int32_t code, bool joined)
 {
-    bool joined_emoji = previous == ZERO_WIDTH_JOINER && code >= 0x2000;
+    bool joined_emoji = joined && code >= 0x2000;
     int width = glyph_code_width(code);
     if (is_flag(code))
         push_base(glyph, code);
@@ -95,7 +95,7 @@ struct glyph glyph_at(const char *text, size_t length, int column)
         size_t size = text_decode(text + glyph.bytes, length - glyph.bytes, &next);
         if (utf8proc_grapheme_break_stateful(code, next, &state))
             break;
-        push_follower(&glyph, next, code);
+        push_follower(&glyph, next, code == ZERO_WIDTH_JOINER);
         glyph.bytes += size;
         code = next;
     }

@@ -18,6 +18,15 @@ static bool may_break(const struct glyph *before, const struct glyph *after)
            !wcschr(L"、。，．！？：；）」』】〉》ー,.!?:;)", (wchar_t)after->codes[0]);
 }
 
+/* In a run of ASCII that fits, no other break can matter. */
+static void note_last_space(const char *text, size_t start, size_t end, struct wrap_row *best)
+{
+    while (end > start && text[end - 1] != ' ')
+        end--;
+    if (end > start)
+        *best = (struct wrap_row){end - 1, end};
+}
+
 struct wrap_row wrap_row(const char *text, size_t length, int width)
 {
     struct wrap_row best = {0};
@@ -43,6 +52,13 @@ struct wrap_row wrap_row(const char *text, size_t length, int width)
         before = glyph;
         column += glyph.width;
         at += glyph.bytes;
+        if (has_word && glyph.width == 1) {
+            size_t plain = glyph_plain(text + at, length - at, (size_t)MAX(width - column, 0));
+            note_last_space(text, at, at + plain, &best);
+            before.codes[0] = plain ? text[at + plain - 1] : before.codes[0];
+            column += (int)plain;
+            at += plain;
+        }
     }
     return (struct wrap_row){length, length};
 }
