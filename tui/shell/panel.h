@@ -9,6 +9,7 @@ struct panel;
  * One row feeds dispatch, footer, help, palette and manual. A table ends in {0}. Callbacks get the
  * panel whose table it is, or NULL for a global command.
  */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): ordered for writing rows */
 struct command {
     const char *id;    /* stable, such as "deck.new" */
     const char *keys;  /* such as "j down"; NULL leaves it to the palette */

@@ -266,7 +266,7 @@ static void take(struct panel *panel, int value)
 
 static const struct command picker_commands[] = {
     {"picker.take", "enter", "Take the marked row", take, "choose"},
-    {"picker.next", "down ctrl+n tab", "Next row", step, "move", 1, "↑↓"},
+    {"picker.next", "down ctrl+n tab", "Next row", step, "move", 1, .label = "↑↓"},
     {"picker.previous", "up ctrl+p shift+tab", "Previous row", step, .value = -1},
     {0},
 };

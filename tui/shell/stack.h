@@ -34,7 +34,7 @@ const char *panel_title(const struct panel *panel);
 /* The editor that it is taking text into, or NULL. */
 struct editor *panel_editor(struct panel *panel);
 
-void stack_start(const struct shell_app *app, size_t tab);
+void stack_start(const struct shell_app *started, size_t tab);
 const struct shell_app *stack_app(void);
 struct slot *stack_first(void);
 /* Among those placements: the one raised last, and the one focused last. NULL when none is open. */
