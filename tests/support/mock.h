@@ -49,6 +49,9 @@ int mock_say_dropped(struct mock *mock, const char *text);
 /* mock_call(mock, "tool", "{}", "another", "{}"): one reply. Every call gets a new id. */
 #define mock_call(mock, ...) mock_calls(mock, WORDS(__VA_ARGS__))
 int mock_calls(struct mock *mock, const char *const *names_and_arguments);
+/* The same, but the calls come only on mock_release. */
+#define mock_call_paused(mock, ...) mock_calls_paused(mock, WORDS(__VA_ARGS__))
+int mock_calls_paused(struct mock *mock, const char *const *names_and_arguments);
 
 /* Borrowed until mock_stop. */
 struct mock_request {

@@ -71,10 +71,9 @@ int mock_say_dropped(struct mock *mock, const char *text)
     return mock_queue(mock, (struct mock_reply){200, STREAM_TYPE, stream.data, .drop = true});
 }
 
-int mock_calls(struct mock *mock, const char *const *names_and_arguments)
+static void add_calls(struct buf *stream, const char *const *names_and_arguments)
 {
     static int calls;
-    AUTO_BUF struct buf stream = opening("");
     int index = 0;
     for (const char *const *call = names_and_arguments; *call; call += 2, index++) {
         if (!call[1])
@@ -86,11 +85,25 @@ int mock_calls(struct mock *mock, const char *const *names_and_arguments)
                                         "\"function\":{\"name\":%s,\"arguments\":\"\"}}]}",
                                         start, ++calls, quoted);
         AUTO_FREE char *before = xformat("%s\"function\":{\"arguments\":", start);
-        add_delta(&stream, named, "null");
-        add_fragments(&stream, before, call[1], "}}]}");
+        add_delta(stream, named, "null");
+        add_fragments(stream, before, call[1], "}}]}");
     }
-    add_ending(&stream, "\"tool_calls\"");
+    add_ending(stream, "\"tool_calls\"");
+}
+
+int mock_calls(struct mock *mock, const char *const *names_and_arguments)
+{
+    AUTO_BUF struct buf stream = opening("");
+    add_calls(&stream, names_and_arguments);
     return mock_queue(mock, (struct mock_reply){200, STREAM_TYPE, stream.data});
+}
+
+int mock_calls_paused(struct mock *mock, const char *const *names_and_arguments)
+{
+    AUTO_BUF struct buf stream = opening("");
+    AUTO_BUF struct buf later = {0};
+    add_calls(&later, names_and_arguments);
+    return mock_queue(mock, (struct mock_reply){200, STREAM_TYPE, stream.data, .rest = later.data});
 }
 
 bool mock_offered(const struct mock_request *request, const char *tool)
