@@ -96,8 +96,9 @@ void hud_close(struct hud **slot)
     if (!hud)
         return;
     *slot = NULL;
-    hud_signal(hud, SIGTERM);
+    /* First, since a SIGCONT can undo the stop that LeakSanitizer waits for at exit. */
     hud_signal(hud, SIGCONT);
+    hud_signal(hud, SIGTERM);
     hud_wait(hud);
     if (hud->master >= 0)
         close(hud->master);
