@@ -1,5 +1,5 @@
-#include "tui/widgets/editor.h"
 #include "tests/tui/drawing.h"
+#include "tui/widgets/editor.h"
 
 static struct editor editor;
 
