@@ -43,5 +43,6 @@ struct toolbox *caller_toolbox(struct caller *caller)
     caller->toolbox = (struct toolbox){make_offer, make_call, gate_cancel};
     for (const struct doctype *type = doctypes; type->name; type++)
         caller->seen[type - doctypes] = caller->sees_pages ? selection_get(type) : NULL;
+    caller->read_at = docs_version();
     return &caller->toolbox;
 }

@@ -20,6 +20,7 @@ struct caller {
     struct conversation *conversation; /* may be NULL */
     /* For each type, the selected document that it last knew of. */
     struct doc *seen[DOCTYPE_COUNT];
+    unsigned long read_at; /* docs_version when its turn began, or when it last read one */
 };
 
 /* For the history and the interlock. */

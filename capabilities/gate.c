@@ -112,7 +112,7 @@ static bool check_arguments(struct call *call, struct error *err)
             text_blank(call->argument_text) ? json_object() : json_parse(call->argument_text, err);
     if (call->arguments && schema_check(call->tool->parameters, call->arguments, "", NULL, err))
         return true;
-    return fail_in(err, "fix the arguments and call %s again", call->tool->name);
+    return fail_in(err, GATE_BAD_ARGUMENTS " and call %s again", call->tool->name);
 }
 
 static bool find_document(struct call *call, struct error *err)

@@ -6,6 +6,9 @@
 
 #include "capabilities/call.h"
 
+/* In the refusal of a call whose arguments do not fit. */
+#define GATE_BAD_ARGUMENTS "fix the arguments"
+
 /*
  * `arguments` is JSON text, and blank means {}. With `run` 0 the call is recorded as a run of its
  * own. The answer comes once, from the loop: a JSON object, or a refusal that starts "Not done: ".

@@ -105,12 +105,13 @@ static bool holding(struct panel *panel)
 
 static void go_to_hold(struct panel *panel, int unused)
 {
-    shell_focus(shell_find(&interlock_panel));
+    interlock_focus();
 }
 
 static void cancel(struct panel *panel, int unused)
 {
-    struct chat *chat = chat_current();
+    bool at_hold = shell_focused() && shell_focused()->ops == &interlock_panel;
+    struct chat *chat = at_hold ? chat_of(gate_holds().at[0]) : chat_current();
     if (chat && chat_busy(chat))
         chat_cancel(chat);
     else if (shell_focused() && shell_focused()->ops == &composer_panel && !composer_is_empty())

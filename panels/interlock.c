@@ -7,8 +7,8 @@
 #include "tui/widgets/pager.h"
 
 enum {
-    /* No key answers a hold until it has been in view this long: those were typed ahead. */
-    UNSEEN_MS = 500,
+    /* After an answer that may be the first letter of a message, how long to wait for a second. */
+    SECOND_LETTER_MS = 300,
     /* Someone who pressed a key this recently is in the middle of something. */
     BUSY_MS = 1500,
 };
@@ -19,6 +19,8 @@ struct interlock {
     bool drawn, armed;
     struct timer arming;
     bool took_focus; /* by itself, so keys may be meant for the panel that had it */
+    int pending;     /* an answer key, while it is not yet known to stand alone */
+    struct timer deciding;
     struct editor reason;
     bool explaining;
 };
@@ -80,8 +82,16 @@ void interlock_sync(void *unused)
     interlock->call = gate_holds().at[0];
     interlock->drawn = interlock->armed = interlock->explaining = false;
     timer_stop(&interlock->arming);
+    timer_stop(&interlock->deciding);
     editor_load(&interlock->reason, "");
     describe(interlock);
+}
+
+void interlock_focus(void)
+{
+    struct panel *panel = shell_find(&interlock_panel);
+    ((struct interlock *)panel->state)->took_focus = false;
+    shell_focus(panel);
 }
 
 static bool explaining(struct panel *panel)
@@ -91,7 +101,8 @@ static bool explaining(struct panel *panel)
 
 static bool asking(struct panel *panel)
 {
-    return ((struct interlock *)panel->state)->armed && !explaining(panel);
+    const struct interlock *interlock = panel->state;
+    return interlock->armed && !interlock->deciding.armed && !interlock->explaining;
 }
 
 static void answer(struct panel *panel, int yes)
@@ -102,6 +113,23 @@ static void answer(struct panel *panel, int yes)
     gate_answer(interlock->call, yes, reason);
 }
 
+static void decided(void *context)
+{
+    struct panel *panel = context;
+    answer(panel, ((struct interlock *)panel->state)->pending == 'y');
+}
+
+/* Someone who never looked up may be starting a message with "you" or "now". */
+static void answer_key(struct panel *panel, int key)
+{
+    struct interlock *interlock = panel->state;
+    interlock->pending = key;
+    if (interlock->took_focus)
+        timer_start(&interlock->deciding, SECOND_LETTER_MS, decided, panel);
+    else
+        decided(panel);
+}
+
 static void explain(struct panel *panel, int on)
 {
     struct interlock *interlock = panel->state;
@@ -110,8 +138,9 @@ static void explain(struct panel *panel, int on)
 }
 
 static const struct command commands[] = {
-    {"interlock.yes", "y", "Yes, allow it", answer, "yes", true, .when = asking, .unlisted = true},
-    {"interlock.no", "n", "No", answer, "no", false, .when = asking, .unlisted = true},
+    {"interlock.yes", "y", "Yes, allow it", answer_key, "yes", 'y', .when = asking,
+     .unlisted = true},
+    {"interlock.no", "n", "No", answer_key, "no", 'n', .when = asking, .unlisted = true},
     {"interlock.reason", "r", "No, with a reason", explain, "no, with a reason", true,
      .when = asking, .unlisted = true},
     {"interlock.refuse", "enter", "Send the reason", answer, "refuse", false, .when = explaining,
@@ -134,9 +163,16 @@ static struct panel *step_aside(struct panel *panel)
 static bool interlock_key(struct panel *panel, int key)
 {
     struct interlock *interlock = panel->state;
-    if ((interlock->armed || !key_printable(key)) && pager_key(&interlock->pager, key))
+    bool second_letter = interlock->deciding.armed && key_printable(key);
+    if (!second_letter && (interlock->armed || !key_printable(key)) &&
+        pager_key(&interlock->pager, key))
         return true;
     struct panel *before = key_printable(key) ? step_aside(panel) : NULL;
+    if (second_letter) {
+        timer_stop(&interlock->deciding);
+        if (before)
+            shell_pass_key(before, interlock->pending);
+    }
     return before ? shell_pass_key(before, key) : key_printable(key) && !interlock->armed;
 }
 
@@ -189,7 +225,7 @@ static void interlock_draw(struct panel *panel, struct canvas canvas)
 {
     struct interlock *interlock = panel->state;
     if (!interlock->drawn)
-        timer_start(&interlock->arming, UNSEEN_MS, arm, interlock);
+        timer_start(&interlock->arming, SHELL_UNSEEN_MS, arm, interlock);
     interlock->drawn = true;
     panel->frame.style = STYLE_WARNING;
     styled_put(&panel->frame.title, STYLE_WARNING | STYLE_BOLD, "Interlock");
@@ -206,6 +242,7 @@ static void interlock_close(struct panel *panel)
 {
     struct interlock *interlock = panel->state;
     timer_stop(&interlock->arming);
+    timer_stop(&interlock->deciding);
     pager_free(&interlock->pager);
     editor_free(&interlock->reason);
 }

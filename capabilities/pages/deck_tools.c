@@ -123,6 +123,8 @@ static void say_what_is_ignored(struct call *call)
 
 static bool set_persona_field(struct call *call, struct error *err)
 {
+    if (!page_check_read(call, err))
+        return false;
     const char *field = page_text(call, "field");
     AUTO_FREE char *before = xstrdup(json_text_or(draft_body(call->doc), "prompt", ""));
     cJSON *value = value_for(field, json_get(call->arguments, "value"));

@@ -77,6 +77,8 @@ static bool add_rules(struct call *call, struct error *err)
 
 static bool set_rule(struct call *call, struct error *err)
 {
+    if (!page_check_read(call, err))
+        return false;
     const char *id = page_text(call, "id");
     struct rules_edit edit = begin_edit(call);
     bool ok = json_count(call->arguments) > 1 || fail(err, "give a field to change with the id");

@@ -57,9 +57,20 @@ bool page_save(struct call *call, struct error *err)
 void page_describe(struct call *call)
 {
     call->caller->seen[call->doc->type - doctypes] = call->doc;
+    call->caller->read_at = docs_version();
     json_set_text(call->result, "name", call->doc->name);
     json_set_number(call->result, "revision", (double)call->doc->revision);
     json_set_bool(call->result, "unsaved_changes", draft_changed(call->doc));
+}
+
+bool page_check_read(const struct call *call, struct error *err)
+{
+    return call_author(call) == BY_OPERATOR || !call->caller->read_at ||
+           draft_edited_by_hand(call->doc) <= call->caller->read_at ||
+           fail(err,
+                "the operator has edited \"%s\" since you read it; read it again, and keep "
+                "their changes",
+                call->doc->name);
 }
 
 bool page_drafted(struct call *call)

@@ -9,6 +9,8 @@ bool page_weigh_save(struct call *call, struct error *err);
 
 /* Notes that the caller has read the document, and adds its name and state to the result. */
 void page_describe(struct call *call);
+/* Refuses an agent that would write over what the operator has typed since it last read. */
+bool page_check_read(const struct call *call, struct error *err);
 /* Ends an edit's answer by saying that it is only a draft. Yields true. */
 bool page_drafted(struct call *call);
 /* Selects a document for the caller, unless the operator is typing in another. */

@@ -138,6 +138,8 @@ void conversation_store_head(struct conversation *conversation)
 void conversation_rewind(struct conversation *conversation, size_t count)
 {
     drop_after(conversation, count);
+    if (!count)
+        xreplace(&conversation->title, NULL);
     store_summary(conversation);
 }
 

@@ -102,11 +102,23 @@ void diff_free(struct diff *diff)
     VEC_FREE(diff->lines);
 }
 
+static bool starts_field(const struct diff_line *line)
+{
+    return line->length && *line->text != ' ';
+}
+
+/* Context comes only from the field that changed. */
 static bool near_a_change(const struct diff *diff, size_t at)
 {
-    for (size_t i = at > CONTEXT ? at - CONTEXT : 0; i < diff->lines.count && i <= at + CONTEXT;
-         i++)
-        if (diff->lines.at[i].mark != ' ')
+    const struct diff_line *lines = diff->lines.at;
+    for (size_t i = at; i < diff->lines.count && i <= at + CONTEXT; i++) {
+        if (i > at && starts_field(&lines[i]))
+            break;
+        if (lines[i].mark != ' ')
+            return true;
+    }
+    for (size_t i = at; i && i + CONTEXT > at && !starts_field(&lines[i]); i--)
+        if (lines[i - 1].mark != ' ')
             return true;
     return false;
 }
@@ -135,7 +147,9 @@ void diff_documents(struct buf *out, const cJSON *before, const cJSON *after)
     for (size_t i = 0; i < diff.lines.count; i++) {
         const struct diff_line *line = &diff.lines.at[i];
         bool shown = near_a_change(&diff, i);
-        if (shown && !inside)
+        /* The two sides of a field that was rewritten stay under one heading. */
+        bool next_field = i && starts_field(line) && !(line->mark == '+' && line[-1].mark == '-');
+        if (shown && (!inside || (next_field && before && after)))
             put_heading(out, &diff, i);
         if (shown)
             buf_format(out, "%c%.*s\n", line->mark, (int)line->length, line->text);

@@ -26,6 +26,7 @@ struct draft {
     cJSON *trusted; /* NULL when it equals `body` */
     cJSON *rival;   /* the trusted body under a conflicting save; made on demand */
     bool changed;
+    unsigned long by_hand;
     char *typing;      /* the path being typed into */
     bool changed_else; /* while typing: whether any other field differs from `base` */
     struct history undo, redo;
@@ -224,6 +225,7 @@ bool draft_replace(struct doc *doc, cJSON *body, enum author by, struct error *e
     else if (draft->trusted)
         trusted = merge(schema_of(doc), draft->body, next, draft->trusted, SIDE_OURS_ALONE, NULL);
     adopt(doc, next, trusted);
+    draft->by_hand = by == BY_OPERATOR ? doc->version : draft->by_hand;
     next = NULL;
     return true;
 }
@@ -327,7 +329,13 @@ bool draft_type(struct doc *doc, const char *path, cJSON *value, struct error *e
     draft->changed = draft->changed_else || differs_at(doc, draft->body, draft->base, path) ||
                      draft_unconfirmed(doc, NULL);
     announce(doc);
+    draft->by_hand = doc->version;
     return true;
+}
+
+unsigned long draft_edited_by_hand(const struct doc *doc)
+{
+    return doc->draft ? doc->draft->by_hand : 0;
 }
 
 void draft_stop_typing(struct doc *doc)

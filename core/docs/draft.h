@@ -50,6 +50,8 @@ void draft_discard(struct doc *doc);
 /* Whether a field differs from what is saved; and from what the operator alone made it. */
 bool draft_differs(struct doc *doc, const char *path);
 bool draft_by_agent(struct doc *doc, const char *path);
+/* docs_version at the operator's latest edit of it, or 0. */
+unsigned long draft_edited_by_hand(const struct doc *doc);
 /* Appends a diff of the authority that agents changed. Returns whether there is any. */
 bool draft_unconfirmed(struct doc *doc, struct buf *diff);
 /* The operator adopts every edit as their own. */

@@ -26,6 +26,7 @@ static void ask(struct choice_dialog *dialog, const char *diff, struct doc *doc,
     marks_diff(&detail, diff);
     dialog->detail = &detail;
     dialog->context = question;
+    dialog->guarded = dialog->options[1].label;
     dialog_choose(dialog);
 }
 

@@ -53,6 +53,22 @@ void chat_turn_to(struct doc *persona)
         VEC_PUSH(chats, current);
         begin_conversation(current, persona);
     }
+    if (current->unsent.length)
+        composer_give_back(current->unsent.data);
+    buf_free(&current->unsent);
+}
+
+struct chat *chat_of(const struct call *call)
+{
+    return chat_with(call->caller->conversation->persona);
+}
+
+static void give_back(struct chat *chat, const char *text)
+{
+    if (chat == current)
+        composer_give_back(text);
+    else
+        buf_join(&chat->unsent, "\n", text);
 }
 
 struct chat *chat_current(void)
@@ -91,7 +107,7 @@ static void move_answered(void *context, int option)
 {
     enum { CANCEL, FRESH, MOVE };
     struct chat *chat = context;
-    if (option == DIALOG_CANCELLED || option == CANCEL || chat_busy(chat))
+    if (option == DIALOG_CANCELLED || option == CANCEL || chat != current || chat_busy(chat))
         return;
     AUTO_FREE char *text = composer_take_input();
     if (option == FRESH)
@@ -107,7 +123,7 @@ static void ask_to_move(struct chat *chat, const char *problem)
     dialog_choose(&(struct choice_dialog){
         "Move the conversation?", text,
         .options = {{"c", "Cancel"}, {"n", "Start a new one"}, {"m", "Move it"}},
-        .done = move_answered, .context = chat});
+        .done = move_answered, .context = chat, .guarded = true});
 }
 
 static void turn_ended(void *context, const struct turn_result *result)
@@ -117,7 +133,7 @@ static void turn_ended(void *context, const struct turn_result *result)
     chat->turn = NULL;
     changed(chat);
     if (result->unsent) {
-        composer_give_back(result->unsent);
+        give_back(chat, result->unsent);
         VEC_EACH (aside, chat->asides)
             (*aside)->position = MIN((*aside)->position, count);
         rewritten(chat);
@@ -159,6 +175,8 @@ static void call_answered(void *context, const char *answer, bool refused)
     aside->call = NULL;
     aside->answer = xstrdup(answer);
     aside->refused = refused;
+    if (refused && strstr(answer, GATE_BAD_ARGUMENTS) && composer_is_empty())
+        give_back(aside->chat, aside->text);
     rewritten(aside->chat);
 }
 

@@ -22,6 +22,7 @@ struct chat {
     struct conversation *conversation;
     struct caller agent, by_hand;
     struct turn *turn;
+    struct buf unsent; /* came to nothing while the operator was talking to someone else */
     VEC(struct aside *) asides;
     unsigned long version; /* grows whenever there is something new to show */
     unsigned long epoch;   /* new whenever what was already shown may have changed */
@@ -30,6 +31,8 @@ struct chat {
 /* NULL only when there are no personas. */
 struct chat *chat_current(void);
 void chat_turn_to(struct doc *persona);
+/* The one that made a call. */
+struct chat *chat_of(const struct call *call);
 static inline struct doc *chat_persona(const struct chat *chat)
 {
     return chat->conversation->persona;

@@ -164,14 +164,15 @@ static void draw_cards(struct panel *panel, struct canvas canvas)
     struct canvas left = canvas_take_left(&canvas, 1), right = canvas_take_right(&canvas, 1);
     size_t fitting = (size_t)MAX(canvas.width / CARD_WIDTH, 1);
     fitting = MIN(fitting, count);
-    int width = MIN(canvas.width / MAX((int)fitting, 1), WIDEST_CARD);
     if (selected < count)
         deck->first =
             CLAMP(deck->first, selected >= fitting ? selected - fitting + 1 : 0, selected);
     deck->first = MIN(deck->first, count - fitting);
-    for (size_t at = deck->first; at < deck->first + fitting; at++)
+    for (size_t at = deck->first, end = at + fitting; at < end; at++) {
+        int width = MIN(canvas.width / (int)(end - at), WIDEST_CARD);
         card_draw(canvas_take_left(&canvas, width), deck->shown.at[at], at == selected,
                   panel->focused);
+    }
     if (deck->first)
         canvas_put(left, 0, CARD_HEIGHT / 2 - 1, STYLE_ACCENT, U'‹');
     if (deck->first + fitting < count)

@@ -133,7 +133,7 @@ Test(hud_capabilities, saving_shows_an_agents_change_to_authority_first)
 
     press(hud, "ctrl+s");
     expect_text(hud, "Change of authority");
-    press(hud, "y");
+    choose(hud, "y", "Save it");
     expect_revision(box, "ada", 3);
     cr_assert(mock_offered(ask(box, hud), "save_persona"));
 }
@@ -153,7 +153,7 @@ Test(hud_capabilities, a_confirmed_change_counts_before_it_is_saved)
     AUTO_HUD struct hud *hud = widen(box);
     command(hud, "Review the draft");
     expect_text(hud, "Confirm");
-    press(hud, "y");
+    choose(hud, "y", "Confirm");
     cr_assert(mock_offered(ask(box, hud), "time_now"));
     expect_revision(box, "ada", 2);
 }

@@ -88,3 +88,10 @@ void desk_expect_order(const char *text, const char *first, const char *second)
     if (!at || !strstr(at, second))
         check_fail("expected \"%s\" and then \"%s\" in\n%s", first, second, text);
 }
+
+void choose(struct hud *hud, const char *key, const char *label)
+{
+    AUTO_FREE char *row = xformat("%s  %s", key, label);
+    expect_text(hud, row);
+    press(hud, key);
+}

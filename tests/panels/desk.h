@@ -32,6 +32,8 @@ void command(struct hud *hud, const char *title);
 void pick_persona(struct hud *hud, const char *name);
 /* Adds to the end of the selected persona's prompt, and leaves the focus on the deck. */
 void add_to_prompt(struct hud *hud, const char *text);
+/* Answers a question by its key, once it takes answers. */
+void choose(struct hud *hud, const char *key, const char *label);
 /* Waits until the focused interlock takes answers. */
 #define expect_question(hud) expect_text(hud, "y yes")
 

@@ -94,7 +94,7 @@ Test(hud_peers, a_conflict_is_settled_my_way)
     AUTO_BOX struct sandbox *box = desk_open();
     AUTO_HUD struct hud *hud = desk_hud(box);
     clash(box, hud);
-    press(hud, "m");
+    choose(hud, "m", "Keep mine");
     expect_revision(box, "ada", 3);
     expect_contains(saved(box, "persona", "ada"), "haiku. Mine.");
 }
@@ -104,7 +104,7 @@ Test(hud_peers, a_conflict_is_settled_their_way)
     AUTO_BOX struct sandbox *box = desk_open();
     AUTO_HUD struct hud *hud = desk_hud(box);
     clash(box, hud);
-    press(hud, "t");
+    choose(hud, "t", "Take theirs");
     expect_no_text(hud, "1 draft");
     expect_no_text(hud, "Mine.");
     expect_contains(saved(box, "persona", "ada"), "haiku. Theirs.");
@@ -116,7 +116,7 @@ Test(hud_peers, an_answer_to_a_conflict_does_not_cover_a_later_save)
     AUTO_HUD struct hud *hud = desk_hud(box);
     clash(box, hud);
     desk_import(box, "{type: persona, name: ada, prompt: A third way.}");
-    press(hud, "m");
+    choose(hud, "m", "Keep mine");
     expect_wrapped(hud, "nothing was done");
     expect_contains(saved(box, "persona", "ada"), "A third way.");
 }

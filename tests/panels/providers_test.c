@@ -152,7 +152,7 @@ Test(hud_providers, a_conversation_moves_only_on_a_yes)
     press(hud, "enter");
     expect_text(hud, "Move the conversation?");
     cr_assert_eq(mock_chats(other), 0);
-    press(hud, "m");
+    choose(hud, "m", "Move it");
     expect_order(mock_chat(other, 1)->body.data, "plums", "What is it?");
 }
 
@@ -161,7 +161,7 @@ Test(hud_providers, a_fresh_start_sends_the_new_provider_nothing_old)
     AUTO_BOX struct sandbox *box = desk_open();
     AUTO_MOCK struct mock *other = mock_start();
     AUTO_HUD struct hud *hud = switch_to(box, other);
-    press(hud, "n");
+    choose(hud, "n", "Start a new one");
     expect_same(mock_user_text(mock_chat(other, 1)), "What is it?");
     expect_lacks(mock_chat(other, 1)->body.data, "plums");
 }

@@ -19,7 +19,7 @@ _Noreturn void check_fail(const char *format, ...) PRINTF(1, 2);
 void check_system(bool worked, const char *what);
 
 /* Nothing is timed: this only bounds how long a failing test takes. */
-enum { PATIENCE_MS = 30 * 1000 };
+enum { PATIENCE_MS = 20 * 1000 };
 
 /* Naps, and is false once patience has run out. `*since` starts at 0. */
 bool check_patient(int64_t *since);

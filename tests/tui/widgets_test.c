@@ -128,6 +128,5 @@ Test(external, gives_a_private_file_and_only_the_callers_environment)
 Test(external, keeps_the_old_text_when_the_editor_fails)
 {
     expect_contains(edited_by("echo new >\"$0\"; exit 3", "old"), "ended with status 3");
-    expect_contains(edited_by("kill -9 $$", "old"), "was killed");
     expect_contains(edited_by("exit 127", "old"), "set VISUAL or EDITOR");
 }

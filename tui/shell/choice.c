@@ -1,4 +1,5 @@
 /* A question with a few keyed answers. */
+#include "core/loop/loop.h"
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
 #include "tui/widgets/list.h"
@@ -12,7 +13,24 @@ struct choice {
     struct list list;
     void (*done)(void *context, int option);
     void *context;
+    struct timer unseen;
 };
+
+static void seen(void *context)
+{
+    shell_redraw_soon();
+}
+
+static bool listening(struct panel *panel)
+{
+    return !((struct choice *)panel->state)->unseen.armed;
+}
+
+/* The first answer is the safe one, so it needs no guard. */
+static bool may_take(struct panel *panel)
+{
+    return listening(panel) || !((struct choice *)panel->state)->list.cursor;
+}
 
 static void choice_open(struct panel *panel, const void *argument)
 {
@@ -26,6 +44,8 @@ static void choice_open(struct panel *panel, const void *argument)
         choice->keys[choice->count] = key_next(&names);
         choice->labels[choice->count] = xstrdup(dialog->options[choice->count].label);
     }
+    if (dialog->guarded)
+        timer_start(&choice->unseen, SHELL_UNSEEN_MS, seen, NULL);
     if (dialog->text)
         styled_format(&choice->body.content, STYLE_TEXT, "%s\n%s", dialog->text,
                       dialog->detail ? "\n" : "");
@@ -36,6 +56,7 @@ static void choice_open(struct panel *panel, const void *argument)
 static void choice_close(struct panel *panel)
 {
     struct choice *choice = panel->state;
+    timer_stop(&choice->unseen);
     choice->done(choice->context, choice->answer);
     free(choice->title);
     for (int i = 0; i < choice->count; i++)
@@ -54,10 +75,10 @@ static void draw_option(void *context, size_t index, struct pen *pen)
 {
     const struct choice *choice = context;
     AUTO_BUF struct buf label = {0};
-    if (choice->keys[index])
+    if (choice->keys[index] && !choice->unseen.armed)
         key_label(&label, choice->keys[index]);
     pen_format(pen, STYLE_KEY, "%-2s ", buf_text(&label));
-    pen_put(pen, STYLE_TEXT, choice->labels[index]);
+    pen_put(pen, choice->unseen.armed ? STYLE_MUTED : STYLE_TEXT, choice->labels[index]);
 }
 
 static void choice_draw(struct panel *panel, struct canvas canvas)
@@ -87,6 +108,11 @@ static void answer_at_cursor(struct panel *panel, int value)
 static bool choice_key(struct panel *panel, int key)
 {
     struct choice *choice = panel->state;
+    if (!listening(panel) && key_printable(key)) {
+        /* Someone is still typing. */
+        timer_start(&choice->unseen, SHELL_UNSEEN_MS, seen, NULL);
+        return true;
+    }
     for (int i = 0; i < choice->count; i++) {
         if (choice->keys[i] == key) {
             answer(panel, i);
@@ -104,7 +130,8 @@ static bool overflows(struct panel *panel)
 }
 
 static const struct command choice_commands[] = {
-    {"choice.take", "enter", "Take the marked answer", answer_at_cursor, "choose"},
+    {"choice.take", "enter", "Take the marked answer", answer_at_cursor, "choose",
+     .when = may_take},
     {"choice.move", "down up", "Mark another answer", .hint = "move", .label = "↑↓"},
     {"choice.scroll", "pagedown pageup", "Scroll the text", .hint = "read on", .when = overflows},
     {0},

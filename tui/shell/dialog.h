@@ -17,6 +17,8 @@ struct choice_dialog {
     } options[DIALOG_OPTIONS];
     void (*done)(void *context, int option); /* an index, or DIALOG_CANCELLED */
     void *context;
+    /* For a question that the user may not expect: no key answers it before SHELL_UNSEEN_MS. */
+    bool guarded;
 };
 
 void dialog_choose(const struct choice_dialog *dialog);

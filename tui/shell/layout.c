@@ -131,20 +131,21 @@ static void place_centred(struct rect stage, struct rect vacant)
 }
 
 /*
- * An alert rests on the dock, and reaches into the dock's upper rows only when the stage is too
- * short. While the user works on the stage it keeps to the lower half. Gives the room for floats.
+ * An alert rests on the dock's input, where the eye is, and leaves the stage in view if it can.
+ * While the user works on the stage it keeps below the middle of that. Gives the room for floats.
  */
 static struct rect place_alerts(struct rect stage, struct rect room)
 {
     bool yields = panel_is((struct panel *)stack_recent(ANY_PLACE & ~MODALS), STAGES | FLOATS);
-    int bottom = stage.height ? stage.y + stage.height : room.y + room.height;
-    if (yields)
-        room = (struct rect){room.x, bottom - stage.height / 2, room.width, stage.height / 2};
+    int bottom = room.y + room.height;
+    if (yields) {
+        room.y = stage.y + stage.height - stage.height / 2;
+        room.height = bottom - room.y;
+    }
     EACH_SLOT (slot) {
         if (!panel_is(&slot->panel, ALERTS))
             continue;
-        int width = wanted_width(&slot->panel, room.width);
-        slot->place = centred(room, width, wanted_height(&slot->panel, width));
+        slot->place = centred(room, room.width, wanted_height(&slot->panel, room.width));
         slot->place.y = MAX(bottom - slot->place.height, room.y);
         if (yields)
             stage.height = MIN(stage.height, slot->place.y - stage.y);

@@ -5,6 +5,9 @@
 
 struct panel;
 
+/* A key that arrives sooner than this after a question appeared was typed before it was seen. */
+enum { SHELL_UNSEEN_MS = 500 };
+
 /*
  * One row feeds dispatch, footer, help, palette and manual. A table ends in {0}. Callbacks get the
  * panel whose table it is, or NULL for a global command.

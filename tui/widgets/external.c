@@ -37,11 +37,7 @@ static bool write_file(struct edit *edit, const char *text, const char *suffix, 
     edit->path = xstrdup(path);
 
     AUTO_BUF struct buf bytes = {0};
-    for (const char *nul; (nul = strstr(text, TEXT_NUL)); text = nul + strlen(TEXT_NUL)) {
-        buf_add(&bytes, text, (size_t)(nul - text));
-        buf_char(&bytes, '\0');
-    }
-    buf_put(&bytes, text);
+    text_release(&bytes, text, strlen(text));
     edit->ends_line = bytes.length && bytes.data[bytes.length - 1] == '\n';
     bool ok = file_write_fd(fd, bytes.data, bytes.length) ||
               fail(err, "cannot write %s: %s", path, strerror(errno));
@@ -67,15 +63,14 @@ static bool spawn(struct edit *edit, char *const *environment, struct error *err
     return !failure || fail(err, "cannot start %s: %s", edit->editor, strerror(failure));
 }
 
+/* A failing status is how an editor says "abort". One that was killed keeps what it had saved. */
 static bool read_back(const struct edit *edit, int status, struct buf *text, struct error *err)
 {
-    if (!WIFEXITED(status))
-        return fail(err, "%s was killed, so the text is unchanged", edit->editor);
-    if (WEXITSTATUS(status) == 127)
+    int code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+    if (code == 127)
         return fail(err, "cannot find the editor %s; set VISUAL or EDITOR", edit->editor);
-    if (WEXITSTATUS(status))
-        return fail(err, "%s ended with status %d, so the text is unchanged", edit->editor,
-                    WEXITSTATUS(status));
+    if (code)
+        return fail(err, "%s ended with status %d, so the text is unchanged", edit->editor, code);
     AUTO_BUF struct buf bytes = {0};
     if (!file_read(edit->path, EDITOR_LIMIT, &bytes, err))
         return fail_in(err, "the edited file");
@@ -111,17 +106,21 @@ static void await_child(void *context)
     waitid(P_PID, (id_t)edit->child, &info, WEXITED | WNOWAIT);
 }
 
+static void deliver(struct edit *edit, int status)
+{
+    AUTO_BUF struct buf text = {0};
+    struct error err;
+    bool ok = read_back(edit, status, &text, &err);
+    finish(edit, ok ? buf_text(&text) : NULL, ok ? NULL : err.text);
+}
+
 static void collect(void *context)
 {
     struct edit *edit = context;
-    int status = -1;
+    int status = 0;
     waitpid(edit->child, &status, 0);
-    if (edit->done) {
-        AUTO_BUF struct buf text = {0};
-        struct error err;
-        bool ok = read_back(edit, status, &text, &err);
-        finish(edit, ok ? buf_text(&text) : NULL, ok ? NULL : err.text);
-    }
+    if (edit->done)
+        deliver(edit, status);
     edit_free(edit);
 }
 
@@ -150,5 +149,5 @@ void external_cancel(void)
     if (!current)
         return;
     kill(current->child, SIGTERM);
-    finish(current, NULL, "the editor was closed, so the text is unchanged");
+    deliver(current, 0);
 }

@@ -13,5 +13,5 @@ typedef void external_fn(void *context, const char *text, const char *problem);
  */
 void external_edit(const char *text, const char *suffix, char *const *environment,
                    external_fn *done, void *context);
-/* Ends an edit that is under way, as a failure. */
+/* Ends an edit that is under way, with what the editor has saved so far. */
 void external_cancel(void);
