@@ -20,7 +20,7 @@ void policy_free(struct policy *policy)
     VEC_FREE(policy->maps);
 }
 
-bool policy_passes(const cJSON *body, const struct tool *tool)
+static bool policy_passes(const cJSON *body, const struct tool *tool)
 {
     const cJSON *capabilities = json_get(body, "capabilities");
     const char *mode = json_text_or(capabilities, "mode", "all");
@@ -38,23 +38,36 @@ const char *policy_toolbank(const struct policy *policy, const struct tool *tool
     return NULL;
 }
 
-static bool map_allows(struct doc *map, struct view view, const struct tool *tool,
-                       struct error *err)
+bool policy_map_keeps(struct doc *map, struct view view, const struct tool *tool, struct error *err)
 {
     const cJSON *body = doc_authority(map, view);
     JSON_EACH (rule, json_get(body, "rules")) {
         if (!tool_listed(tool, json_get(rule, "blocks")) || json_true(rule, "off"))
             continue;
         const char *why = json_text(rule, "why");
-        return fail(err, "%s is blocked by a rule of map \"%s\": NEVER: %s%s%s Do without it",
-                    tool->name, map->name, json_text_or(rule, "text", ""), why ? " Why: " : "",
-                    why ? why : "");
+        return fail(err, "%s is blocked by a rule of map \"%s\": never \"%s\"%s%s%s; do without it",
+                    tool->name, map->name, json_text_or(rule, "text", ""), why ? " because \"" : "",
+                    why ? why : "", why ? "\"" : "");
     }
     return policy_passes(body, tool) ||
            fail(err,
                 "the policy of map \"%s\" does not allow %s; do without it, or ask the "
                 "operator",
                 map->name, tool->name);
+}
+
+bool policy_keeps(const struct policy *policy, const struct tool *tool, struct error *err)
+{
+    const struct caller *caller = policy->caller;
+    if (!policy_passes(policy->persona, tool))
+        return fail(err,
+                    "the policy of persona \"%s\" does not allow %s; do without it, or ask "
+                    "the operator",
+                    caller->persona->name, tool->name);
+    VEC_EACH (map, policy->maps)
+        if (!policy_map_keeps(*map, caller->view, tool, err))
+            return false;
+    return true;
 }
 
 bool policy_allows(const struct policy *policy, const struct tool *tool, struct error *err)
@@ -73,15 +86,7 @@ bool policy_allows(const struct policy *policy, const struct tool *tool, struct 
         !tool_listed(tool, json_get(policy->persona, "functioncalls")))
         return fail(err, "%s is in none of the toolbanks of \"%s\"; ask the operator to bind one",
                     tool->name, caller->persona->name);
-    if (!policy_passes(policy->persona, tool))
-        return fail(err,
-                    "the policy of persona \"%s\" does not allow %s; do without it, or ask "
-                    "the operator",
-                    caller->persona->name, tool->name);
-    VEC_EACH (map, policy->maps)
-        if (!map_allows(*map, caller->view, tool, err))
-            return false;
-    return true;
+    return policy_keeps(policy, tool, err);
 }
 
 size_t policy_count(const struct policy *policy)

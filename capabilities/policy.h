@@ -23,5 +23,8 @@ size_t policy_count(const struct policy *policy);
 /* The persona's toolbank that has the tool, or NULL. */
 const char *policy_toolbank(const struct policy *policy, const struct tool *tool);
 
-/* Whether one document's `capabilities` let the tool through. */
-bool policy_passes(const cJSON *body, const struct tool *tool);
+/* Only the narrowing: whether the persona's policy and its maps would let the tool through. */
+bool policy_keeps(const struct policy *policy, const struct tool *tool, struct error *err);
+/* The same for one map's policy and blocks. */
+bool policy_map_keeps(struct doc *map, struct view view, const struct tool *tool,
+                      struct error *err);

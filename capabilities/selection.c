@@ -7,6 +7,7 @@
 
 static struct doc *selected[DOCTYPE_COUNT];
 static char *selected_rule;
+static unsigned long rule_checked_at; /* docs_shape when that rule was last seen to exist */
 static const struct page_host *page_host;
 
 struct doc *selection_get(const struct doctype *type)
@@ -33,6 +34,9 @@ void selection_set(struct doc *doc)
 const char *selection_rule(void)
 {
     struct doc *map = selection_get(map_type);
+    if (selected_rule && rule_checked_at == docs_shape())
+        return selected_rule;
+    rule_checked_at = docs_shape();
     const cJSON *body = map ? draft_body(map) : NULL;
     if (!map_rule(body, selected_rule, NULL))
         xreplace(&selected_rule, json_text(json_first(json_get(body, "rules")), "id"));
@@ -42,6 +46,7 @@ const char *selection_rule(void)
 void selection_set_rule(const char *id)
 {
     xreplace(&selected_rule, id);
+    rule_checked_at = 0;
     if (page_host)
         page_host->changed(NULL);
 }

@@ -8,15 +8,16 @@ enum status { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
 struct arguments {
     char **words; /* after the command's name */
     size_t count;
-    const char *persona, *map, *as;
-    bool json, yes, trust, replace;
+    const char *persona, *map, *as, *output;
+    bool json, yes, trust, replace, force;
 };
 
 /* The store is open unless the command's row says otherwise. */
 typedef enum status command_fn(const struct arguments *arguments);
 
 command_fn command_ask, command_call, command_list, command_show, command_diff, command_compile,
-    command_import, command_approve, command_discard, command_doctor, command_reference;
+    command_import, command_approve, command_discard, command_check, command_export, command_doctor,
+    command_reference;
 
 /* The saved document that the first two words name. Says why not, and sets *status. */
 struct doc *command_document(const struct arguments *arguments, enum status *status);

@@ -17,7 +17,8 @@ static const struct option options[] = {
     {"as", required_argument, NULL, 'a'},      {"json", no_argument, NULL, 'j'},
     {"yes", no_argument, NULL, 'y'},           {"trust", no_argument, NULL, 't'},
     {"replace", no_argument, NULL, 'r'},       {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},       {0},
+    {"version", no_argument, NULL, 'V'},       {"output", required_argument, NULL, 'o'},
+    {"force", no_argument, NULL, 'f'},         {0},
 };
 
 static enum status command_hud(const struct arguments *arguments)
@@ -44,6 +45,10 @@ static const struct row {
     {"compile", "TYPE NAME", "what a persona or map tells the model", "j", 2, 2, command_compile},
     {"import", "[--trust] [--replace] PATH...", "YAML files or folders; - reads standard input",
      "jtry", 1, ANY, command_import},
+    {"export", "TYPE NAME --as FORMAT [-o FILE [--force]]", "as yaml; or a map as mermaid or dot",
+     "aof", 2, 2, command_export},
+    {"check", "[TYPE NAME]", "warnings about saved documents; fails on errors", "j", 0, 2,
+     command_check},
     {"approve", "TYPE NAME", "bring an imported, inert document to life", "y", 2, 2,
      command_approve},
     {"call", "[--persona NAME | --map NAME] [--as PERSONA] TOOL [JSON]",
@@ -142,13 +147,14 @@ static enum status dispatch(int argc, char **argv)
     struct arguments arguments = {0};
     AUTO_BUF struct buf given = {0};
     struct error err = {""};
-    for (int letter; (letter = getopt_long(argc, argv, ":p:yh", options, NULL)) != -1;) {
+    for (int letter; (letter = getopt_long(argc, argv, ":p:o:yh", options, NULL)) != -1;) {
         if (letter == ':' || letter == '?')
             error_set(&err, letter == ':' ? "%s needs a value" : "unknown option %s",
                       argv[optind - 1]);
         buf_char(&given, (char)letter);
         arguments.persona = letter == 'p' ? optarg : arguments.persona;
         arguments.map = letter == 'm' ? optarg : arguments.map;
+        arguments.output = letter == 'o' ? optarg : arguments.output;
         arguments.as = letter == 'a' ? optarg : arguments.as;
     }
     const char *letters = buf_text(&given);
@@ -157,6 +163,7 @@ static enum status dispatch(int argc, char **argv)
     arguments.count = (size_t)(argc - optind);
     arguments.json = strchr(letters, 'j');
     arguments.yes = strchr(letters, 'y');
+    arguments.force = strchr(letters, 'f');
     arguments.trust = strchr(letters, 't');
     arguments.replace = strchr(letters, 'r');
 

@@ -1,5 +1,7 @@
 /* The tools of the map editor. */
+#include "capabilities/lint/lint.h"
 #include "capabilities/pages/page.h"
+#include "capabilities/scopes.h"
 #include "capabilities/selection.h"
 #include "capabilities/toolsets.h"
 #include "core/base/text.h"
@@ -19,6 +21,8 @@ static bool get_map_overview(struct call *call, struct error *err)
     json_set_number(result, "tokens",
                     (double)text_tokens(buf_text(&compiled.text), compiled.text.length));
     json_set(result, "surfaces", json_copy(json_get(body, "surfaces")));
+    if (!call->doc->approved)
+        json_set_bool(result, "surfaces_inert", true);
     json_set(result, "capabilities", json_copy(json_get(body, "capabilities")));
     json_set_text(result, "selected_rule", selection_rule());
     json_set(result, "kinds", json_copy(json_get(tools_page(call->tool->scope), "kinds")));
@@ -27,6 +31,8 @@ static bool get_map_overview(struct call *call, struct error *err)
     VEC_EACH (user, users)
         json_push(used_by, json_string((*user)->name));
     VEC_FREE(users);
+    AUTO_FINDINGS struct findings findings = lint_map(call->doc, VIEW_DRAFTS);
+    findings_to_json(&findings, json_array_at(result, "warnings"));
     return true;
 }
 
@@ -52,27 +58,32 @@ static struct rules_edit begin_edit(const struct call *call)
 }
 
 /* Brings the rule into view, unless that would pull it from under the operator's keys. */
-static void show_rule(const char *id)
+static bool show_rule(const char *id)
 {
-    if (!selection_host() || !selection_host()->typing_in(map_type))
+    bool free_to_move = !selection_host() || !selection_host()->typing_in(map_type);
+    if (free_to_move)
         selection_set_rule(id);
+    return free_to_move;
 }
 
 static bool add_rules(struct call *call, struct error *err)
 {
-    struct rules_edit edit = begin_edit(call);
-    cJSON *ids = json_array_at(call->result, "ids");
-    size_t position = 0;
-    JSON_EACH (rule, json_get(call->arguments, "rules")) {
+    const cJSON *rules = json_get(call->arguments, "rules");
+    size_t count = 0;
+    JSON_EACH (rule, rules) {
         if (text_blank(json_text(rule, "text")))
-            return rules_end(&edit, fail(err, "rules[%zu].text: must not be blank", position), err);
-        json_push(ids, json_string(rules_add(&edit, rule, SIZE_MAX)));
-        position++;
+            return fail(err, "rules[%zu].text: must not be blank; no rule was added", count);
+        count++;
     }
+    struct rules_edit edit = begin_edit(call);
+    const cJSON *ids = json_set(call->result, "ids", rules_append(&edit, rules));
     if (!rules_end(&edit, true, err))
         return false;
     show_rule(cJSON_GetStringValue(json_first(ids)));
-    return call_say(call, "Added %zu rule%s.", position, plural(position)) && page_drafted(call);
+    call_say(call, "Added %zu rule%s%s", count, plural(count), count > 1 ? "." : ":");
+    if (count == 1)
+        call_say(call, "%s.", ids->child->valuestring);
+    return page_drafted(call);
 }
 
 static bool set_rule(struct call *call, struct error *err)
@@ -122,6 +133,71 @@ static bool set_map_meta(struct call *call, struct error *err)
            call_say(call, "Changed the map.") && page_drafted(call);
 }
 
+static bool link_rules(struct call *call, struct error *err)
+{
+    const char *from = page_text(call, "from"), *to = page_text(call, "to");
+    const char *kind = json_text_or(call->arguments, "kind", "before");
+    bool linked = !cJSON_IsFalse(json_get(call->arguments, "linked"));
+    struct rules_edit edit = begin_edit(call);
+    if (!rules_end(&edit,
+                   linked ? rules_link(&edit, from, to, kind, err)
+                          : rules_unlink(&edit, from, to, err),
+                   err))
+        return false;
+    show_rule(from);
+    return call_say(call, "%s %s %s %s.", linked ? "Linked:" : "Unlinked", from,
+                    linked ? kind : "and", to) &&
+           page_drafted(call);
+}
+
+static bool set_tool_policy(struct call *call, struct error *err)
+{
+    return draft_set(call->doc, "capabilities", json_copy(call->arguments), call_author(call),
+                     err) &&
+           call_say(call, "Set the map's tool policy.") && page_drafted(call);
+}
+
+static bool set_map_surfaces(struct call *call, struct error *err)
+{
+    const cJSON *surfaces = json_get(call->arguments, "surfaces");
+    JSON_EACH (surface, surfaces)
+        if (!tools_page(surface->valuestring) &&
+            !json_find(json_get(draft_body(call->doc), "surfaces"), surface->valuestring))
+            return fail(err, "there is no surface \"%.64s\"; list_known_surfaces has them",
+                        surface->valuestring);
+    if (!draft_set(call->doc, "surfaces", json_copy(surfaces), call_author(call), err))
+        return false;
+    call_say(call, "Set the surfaces.");
+    if (!call->doc->approved)
+        call_say(call, "The map was imported, so they are inert until the operator approves it.");
+    return page_drafted(call);
+}
+
+static bool list_known_surfaces(struct call *call, struct error *err)
+{
+    cJSON *list = json_array_at(call->result, "surfaces");
+    JSON_EACH (page, tools_pages()) {
+        const char *scope = json_text(page, "scope");
+        cJSON *entry = json_push(list, json_object());
+        json_set_text(entry, "id", scope);
+        json_set_text(entry, "title", json_text(page, "title"));
+        json_set_bool(entry, "open", scope_state(scope) == SCOPE_LIVE);
+        json_set_bool(entry, "bound",
+                      json_find(json_get(draft_body(call->doc), "surfaces"), scope));
+    }
+    return true;
+}
+
+static bool select_rule(struct call *call, struct error *err)
+{
+    const char *id = page_text(call, "id");
+    if (!map_rule(draft_body(call->doc), id, err))
+        return false;
+    if (!text_same(id, selection_rule()) && !show_rule(id))
+        return fail(err, "the operator is working on another rule; name this one in words instead");
+    return call_say(call, "Selected %s.", id);
+}
+
 const struct toolset map_tools = {
     "seeds/tools/map-editor",
     (const struct executor[]){
@@ -133,6 +209,13 @@ const struct toolset map_tools = {
         {"remove_rule", remove_rule, .edits = true},
         {"move_rule", move_rule, .edits = true},
         {"set_map_meta", set_map_meta, .edits = true},
+        {"link_rules", link_rules, .edits = true},
+        {"set_rule_tools", set_rule, .edits = true},
+        {"set_tool_policy", set_tool_policy, .edits = true},
+        {"set_map_surfaces", set_map_surfaces, .edits = true},
+        {"list_known_surfaces", list_known_surfaces},
+        {"open_map_panel", page_open_panel},
+        {"select_rule", select_rule},
         {"save_map", page_save, page_weigh_save, .edits = true},
         {0},
     },

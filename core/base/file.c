@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -86,6 +87,30 @@ bool file_make_folder(const char *path, struct error *err)
             return true;
     }
     return fail(err, "cannot create %s: %s", path, strerror(errno));
+}
+
+bool file_replace(const char *path, const char *bytes, size_t length, struct error *err)
+{
+    AUTO_FREE char *real = realpath(path, NULL);
+    const char *target = real ? real : path;
+    struct stat old;
+    bool exists = lstat(target, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        return fail(err, "cannot write %s: it is not a regular file", path);
+    mode_t mask = umask(0);
+    umask(mask);
+
+    AUTO_FREE char *beside = xformat("%s.XXXXXX", target);
+    int fd = mkstemp(beside);
+    bool ok = fd >= 0 && fchmod(fd, exists ? old.st_mode & 0777 : 0666 & ~mask) == 0 &&
+              file_write_fd(fd, bytes, length) && fsync(fd) == 0 && rename(beside, target) == 0;
+    if (!ok)
+        error_set(err, "cannot write %s: %s", path, strerror(errno));
+    if (fd >= 0)
+        close(fd);
+    if (fd >= 0 && !ok)
+        unlink(beside);
+    return ok;
 }
 
 void file_for_loop(int fd)

@@ -10,6 +10,11 @@ bool file_read_fd(int fd, size_t limit, struct buf *out, struct error *err);
 bool file_read(const char *path, size_t limit, struct buf *out, struct error *err);
 /* Writes everything, waiting if it must. Leaves errno set on failure. */
 bool file_write_fd(int fd, const char *bytes, size_t length);
+/*
+ * Writes beside `path` and renames over it, so that a reader sees the old bytes or the new. An
+ * existing file keeps its mode, and a symbolic link stays a link.
+ */
+bool file_replace(const char *path, const char *bytes, size_t length, struct error *err);
 /* Creates a folder and its parents with mode 0700. */
 bool file_make_folder(const char *path, struct error *err);
 /* Makes a descriptor non-blocking and closed on exec. */

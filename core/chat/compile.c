@@ -3,6 +3,13 @@
 #include "core/base/text.h"
 #include "core/maps/graph.h"
 
+#define RULE_PATH "rules/"
+
+const char *span_rule(const struct span *span)
+{
+    return span->doc && text_starts(span->path, RULE_PATH) ? span->path + strlen(RULE_PATH) : NULL;
+}
+
 void compiled_free(struct compiled *compiled)
 {
     VEC_EACH (span, compiled->spans)
@@ -120,7 +127,7 @@ static void add_map(struct compiled *out, struct doc *map, struct view view)
         size_t at = order ? order[i] : i;
         if (!numbers[at])
             continue;
-        AUTO_FREE char *path = xformat("rules/%s", graph.rules.at[at].id);
+        AUTO_FREE char *path = xformat(RULE_PATH "%s", graph.rules.at[at].id);
         open_span(out, map, path, false);
         put_rule(&out->text, &graph, at, numbers);
         close_span(out);

@@ -10,6 +10,9 @@ struct span {
     char *path;      /* the field, as in path.h; for a briefing, its surface */
 };
 
+/* The id of the rule that it came from, or NULL. */
+const char *span_rule(const struct span *span);
+
 struct compiled {
     struct buf text;
     VEC(struct span) spans;

@@ -15,7 +15,7 @@ static struct shelf {
     struct index by_id, by_name;
 } shelves[DOCTYPE_COUNT];
 
-static unsigned long version;
+static unsigned long version, shape;
 static loop_fn *observer;
 static void *observer_context;
 
@@ -33,8 +33,9 @@ static struct doc *on_shelf(const struct doctype *type, const char *id, bool cre
     return doc;
 }
 
-static void count_change(struct doc *doc)
+static void count_change(struct doc *doc, bool typed)
 {
+    shape += !typed;
     doc->version = ++version;
     if (observer)
         observer(observer_context);
@@ -47,7 +48,7 @@ static void note_saved(struct doc *doc, long revision)
     doc->saved = NULL;
     shelves[doc->type - doctypes].stale = true;
     draft_follow(doc);
-    count_change(doc);
+    count_change(doc, false);
 }
 
 static void read_shelf(const struct doctype *type)
@@ -210,13 +211,18 @@ unsigned long docs_version(void)
     return version;
 }
 
+unsigned long docs_shape(void)
+{
+    return shape;
+}
+
 void docs_observe(loop_fn *changed, void *context)
 {
     observer = changed;
     observer_context = context;
 }
 
-void doc_touch(struct doc *doc)
+void doc_touch(struct doc *doc, bool typed)
 {
     AUTO_FREE char *old_name = NULL;
     const char *name = json_text(draft_body(doc), "name");
@@ -226,7 +232,7 @@ void doc_touch(struct doc *doc)
     }
     if (!doc->revision)
         shelves[doc->type - doctypes].stale = true;
-    count_change(doc);
+    count_change(doc, typed);
     /* Only drafts can name a document that was never saved. */
     if (old_name && !doc_find(doc->type, old_name, NULL))
         drafts_rename(doc->type->name, old_name, doc->name);

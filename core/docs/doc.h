@@ -60,7 +60,9 @@ const cJSON *doc_authority(struct doc *doc, struct view view);
 void docs_refresh(void);
 /* Grows with every change to any document. */
 unsigned long docs_version(void);
+/* The same, but for the later keys of a draft_type, which replace only the field typed into. */
+unsigned long docs_shape(void);
 /* `changed` runs on every such change, and must not change documents itself. */
 void docs_observe(loop_fn *changed, void *context);
 /* For draft.c: counts a change, and tracks a document that appeared, went or was renamed. */
-void doc_touch(struct doc *doc);
+void doc_touch(struct doc *doc, bool typed);

@@ -77,13 +77,13 @@ static cJSON *journal_entry(void *context)
     return entry;
 }
 
-static void announce(struct doc *doc)
+static void announce(struct doc *doc, bool typed)
 {
     cJSON_Delete(doc->draft->rival);
     doc->draft->rival = NULL;
     AUTO_FREE char *key = key_of(doc);
     journal_touch(key, journal_entry, doc);
-    doc_touch(doc);
+    doc_touch(doc, typed);
 }
 
 /* Takes both bodies. An agent that puts saved authority back has still changed the operator's. */
@@ -100,7 +100,7 @@ static void adopt(struct doc *doc, cJSON *body, cJSON *trusted)
     draft->trusted = trusted;
     draft->changed = body && (!json_equal(body, draft->base) || draft_unconfirmed(doc, NULL));
     draft_stop_typing(doc);
-    announce(doc);
+    announce(doc, false);
 }
 
 static void adopt_state(struct doc *doc, cJSON *state)
@@ -328,7 +328,7 @@ bool draft_type(struct doc *doc, const char *path, cJSON *value, struct error *e
     path_set(&place, value);
     draft->changed = draft->changed_else || differs_at(doc, draft->body, draft->base, path) ||
                      draft_unconfirmed(doc, NULL);
-    announce(doc);
+    announce(doc, true);
     draft->by_hand = doc->version;
     return true;
 }
@@ -454,7 +454,7 @@ void draft_follow(struct doc *doc)
     } else if (!doc->revision) {
         /* Deleted by someone else: the work stays, as a new document. */
         rebase(doc);
-        announce(doc);
+        announce(doc, false);
     } else if (json_equal(draft->body, doc_saved(doc))) {
         rebase(doc);
         draft_settle(doc);
@@ -462,7 +462,7 @@ void draft_follow(struct doc *doc)
         AUTO_JSON cJSON *conflicts = json_array();
         AUTO_JSON cJSON *merged = draft_merged(doc, SIDE_OURS, conflicts);
         if (json_first(conflicts) || !doctype_accept(doc->type, merged, NULL, NULL)) {
-            announce(doc);
+            announce(doc, false);
             return;
         }
         AUTO_JSON cJSON *state = rewrite_all(doc, onto_saved, NULL);

@@ -5,6 +5,7 @@
 const char *const rule_kind_names[] = {"never", "must", "prefer", "context"};
 const char *const rule_kind_labels[] = {"NEVER", "MUST", "PREFER", "CONTEXT"};
 const char *const link_kind_names[] = {"before", "requires", "overrides"};
+const char *const link_kind_reverses[] = {"after", "required by", "overridden by"};
 
 static unsigned kind_of(const cJSON *item, const char *const *names, unsigned count)
 {

@@ -11,6 +11,8 @@ extern const char *const rule_kind_names[RULE_KINDS];
 /* The same in capitals, as the model and the cards show them. */
 extern const char *const rule_kind_labels[RULE_KINDS];
 extern const char *const link_kind_names[LINK_KINDS];
+/* The same as seen from the other end, such as "required by". */
+extern const char *const link_kind_reverses[LINK_KINDS];
 
 struct link {
     enum link_kind kind;

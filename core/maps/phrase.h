@@ -5,3 +5,10 @@
 
 /* {kind, text, why?}, in the words that were typed. NULL when there is no text. */
 cJSON *phrase_rule(const char *line);
+
+/*
+ * An array with a rule for each bullet, wrapped lines included. Other lines are kept as context;
+ * in a text with no bullets, each line is a rule.
+ */
+cJSON *phrase_list(const char *text) ALLOCATES;
+bool phrase_is_bullet(const char *line);

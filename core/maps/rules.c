@@ -37,6 +37,20 @@ const char *rules_add(struct rules_edit *edit, const cJSON *rule, size_t positio
     return json_text(copy, "id");
 }
 
+cJSON *rules_append(struct rules_edit *edit, const cJSON *rules)
+{
+    const cJSON *first = NULL;
+    JSON_EACH (rule, rules) {
+        cJSON *copy = json_push(json_array_at(edit->body, "rules"), json_copy(rule));
+        first = first ? first : copy;
+    }
+    map_complete(edit->body);
+    cJSON *ids = json_array();
+    for (; first; first = first->next)
+        json_push(ids, json_string(json_text(first, "id")));
+    return ids;
+}
+
 bool rules_set(struct rules_edit *edit, const char *id, const char *field, cJSON *value,
                struct error *err)
 {
@@ -73,6 +87,40 @@ bool rules_move(struct rules_edit *edit, const char *id, size_t position, struct
     if (rule)
         json_insert(rules, position, cJSON_DetachItemViaPointer(rules, rule));
     return rule;
+}
+
+static cJSON *find_link(const struct rules_edit *edit, const char *from, const char *to)
+{
+    JSON_EACH (link, json_get(edit->body, "links"))
+        if (text_same(json_text(link, "from"), from) && text_same(json_text(link, "to"), to))
+            return link;
+    return NULL;
+}
+
+bool rules_link(struct rules_edit *edit, const char *from, const char *to, const char *kind,
+                struct error *err)
+{
+    if (!changeable(edit, from, err) || !changeable(edit, to, err))
+        return false;
+    if (text_same(from, to))
+        return fail(err, "a rule cannot link to itself, which would be a cycle; pick another");
+    cJSON *link = find_link(edit, from, to);
+    if (!link)
+        link = json_push(json_array_at(edit->body, "links"), json_object());
+    json_set_text(link, "from", from);
+    json_set_text(link, "to", to);
+    json_set_text(link, "kind", kind);
+    return true;
+}
+
+bool rules_unlink(struct rules_edit *edit, const char *from, const char *to, struct error *err)
+{
+    if (!changeable(edit, from, err) || !changeable(edit, to, err))
+        return false;
+    cJSON *link = find_link(edit, from, to);
+    link = link ? link : find_link(edit, to, from);
+    json_remove(json_get(edit->body, "links"), link);
+    return link || fail(err, "there is no link between \"%s\" and \"%s\"", from, to);
 }
 
 size_t rules_position(const cJSON *map, const char *id)

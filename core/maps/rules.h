@@ -22,12 +22,19 @@ bool rules_end(struct rules_edit *edit, bool ok, struct error *err);
 
 /* Inserts a copy of `rule` at `position` (past the end appends). Returns its id, borrowed. */
 const char *rules_add(struct rules_edit *edit, const cJSON *rule, size_t position);
+/* Appends copies of an array of rules, and returns an array of their ids. */
+cJSON *rules_append(struct rules_edit *edit, const cJSON *rules) ALLOCATES;
 /* Takes `value`; NULL clears the field. */
 bool rules_set(struct rules_edit *edit, const char *id, const char *field, cJSON *value,
                struct error *err);
 /* Removes its links too. */
 bool rules_remove(struct rules_edit *edit, const char *id, struct error *err);
 bool rules_move(struct rules_edit *edit, const char *id, size_t position, struct error *err);
+/* Changes the kind of a link that is already there. A cycle is refused by rules_end. */
+bool rules_link(struct rules_edit *edit, const char *from, const char *to, const char *kind,
+                struct error *err);
+/* Whichever way the link runs. */
+bool rules_unlink(struct rules_edit *edit, const char *from, const char *to, struct error *err);
 
 /* A rule's place in the list, from 0; the count when there is no such rule. */
 size_t rules_position(const cJSON *map, const char *id);

@@ -5,11 +5,12 @@ briefing: |
   The operator has a reasoning map open: a short list of rules that personas follow.
   1. Read before you change: get_map_overview, then list_rules.
   2. Name the map that you are changing, and the personas that use it.
-  3. Keep the panel that you are talking about open: an edit brings its rule into view.
+  3. Show your work: select_rule, and open_map_panel for the panel that you are talking about.
   4. A rule is one imperative sentence and a reason. Few strong rules beat many weak ones, and
-     what must never happen goes first.
+     what must never happen goes first. Use link_rules for order, dependency and precedence.
   5. Edits change only a draft. Make them all, then call save_map once, at the end.
   6. The operator must agree to the save. Never say it is done before save_map returns ok.
+  set_rule_tools only advises; set_tool_policy withholds tools. Bind surfaces only when asked.
   Only the operator creates and deletes maps.
 kinds:
   never: Forbidden. The text names the act, without the word "never".
@@ -19,7 +20,7 @@ kinds:
 tools:
   - name: get_map_overview
     consequence: routine
-    description: Read the open map's name, size, policy and users, and what each kind of rule means.
+    description: Read the open map's name, size, policy, users and warnings, and what each kind of rule means.
     parameters: {type: object, properties: {}, additionalProperties: false}
 
   - name: list_rules
@@ -52,6 +53,7 @@ tools:
               kind: {type: string, enum: [never, must, prefer, context]}
               text: {type: string, minLength: 1, description: One imperative sentence.}
               why: {type: string, description: The reason.}
+              tools: {type: array, items: {type: string}, description: Tools to use for it.}
 
   - name: set_rule
     consequence: routine
@@ -97,6 +99,80 @@ tools:
       properties:
         name: {type: string}
         description: {type: string}
+
+  - name: link_rules
+    consequence: routine
+    description: Link two rules in the draft, or unlink them. A cycle is refused.
+    parameters:
+      type: object
+      required: [from, to]
+      additionalProperties: false
+      properties:
+        from: {type: string}
+        to: {type: string}
+        kind:
+          type: string
+          enum: [before, requires, overrides]
+          description: Read as "from KIND to". before by default.
+        linked: {type: boolean, description: false removes the link.}
+
+  - name: set_rule_tools
+    consequence: routine
+    description: Set the tools that a rule routes to (advice), or that a never rule blocks (enforced).
+    parameters:
+      type: object
+      required: [id]
+      additionalProperties: false
+      properties:
+        id: {type: string}
+        tools: {type: array, items: {type: string}}
+        blocks: {type: array, items: {type: string}}
+
+  - name: set_tool_policy
+    consequence: routine
+    description: Narrow the tools offered to every persona that loads this map, in the draft.
+    parameters:
+      type: object
+      required: [mode]
+      additionalProperties: false
+      properties:
+        mode: {type: string, enum: [all, allow, deny]}
+        tools: {type: array, items: {type: string}}
+
+  - name: set_map_surfaces
+    consequence: routine
+    description: Set the screens on which this map loads for every persona, in the draft.
+    parameters:
+      type: object
+      required: [surfaces]
+      additionalProperties: false
+      properties:
+        surfaces: {type: array, items: {type: string}}
+
+  - name: list_known_surfaces
+    consequence: routine
+    description: List the screens that a map can be bound to.
+    parameters: {type: object, properties: {}, additionalProperties: false}
+
+  - name: open_map_panel
+    consequence: routine
+    description: Show the operator one of the editor's panels.
+    parameters:
+      type: object
+      required: [panel]
+      additionalProperties: false
+      properties:
+        panel: {type: string, enum: [rule, outline, compiled, surfaces, policy, warnings]}
+
+  - name: select_rule
+    consequence: routine
+    description: Bring one rule into view.
+    parameters:
+      type: object
+      required: [id]
+      additionalProperties: false
+      properties:
+        id: {type: string}
 
   - name: save_map
     consequence: consequential
