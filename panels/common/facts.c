@@ -42,16 +42,17 @@ static struct facts work_out(struct doc *persona)
 const struct facts *facts_of(struct doc *persona)
 {
     static size_t oldest;
+    unsigned long stamp = persona->version + docs_shape() + scopes_version() + route_version();
     struct memo *memo = memos;
     while (memo < memos + REMEMBERED && memo->persona != persona)
         memo++;
     if (memo == memos + REMEMBERED)
         memo = &memos[oldest++ % REMEMBERED];
-    else if (memo->stamp == docs_version() + scopes_version() + route_version())
+    else if (memo->stamp == stamp)
         return &memo->facts;
     free(memo->facts.route);
     memo->facts = work_out(persona);
     memo->persona = persona;
-    memo->stamp = docs_version() + scopes_version() + route_version();
+    memo->stamp = stamp;
     return &memo->facts;
 }

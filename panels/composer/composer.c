@@ -210,6 +210,8 @@ static int composer_height(struct panel *panel, int width)
     const struct chat *chat = chat_current();
     if (!chat || chat->conversation->messages.count || chat->asides.count)
         return 0;
+    if (!panel->focused)
+        return input_height(panel, width);
     transcript_update(&composer->transcript, chat);
     int rows =
         completing(panel) ? MOST_COMPLETIONS : pager_height(&composer->transcript.pager, width);

@@ -2,219 +2,355 @@
 
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
-#include "core/chat/compile.h"
-#include "core/maps/graph.h"
-#include "core/maps/phrase.h"
-#include "core/maps/rules.h"
-#include "core/store/journal.h"
-#include "panels/common/dial.h"
-#include "panels/common/marks.h"
 #include "panels/common/stage.h"
-#include "tui/widgets/pager.h"
+#include "panels/map/actions.h"
+#include "panels/map/floats.h"
+#include "panels/map/outline.h"
+#include "panels/map/status.h"
+#include "panels/map/typing.h"
+#include "panels/map/viewport.h"
+#include "tui/shell/dialog.h"
 
-#define UNSENT_RULE "unsent-rule"
+/* Home row first. The keys that move are left out, so that moving still works. */
+#define LABEL_KEYS "asdfqwertzxcvbyuiopnm"
 
-static struct list outline;
-static struct editor entry = {.placeholder = "never push to main because CI deploys it"};
-static bool entering;
-
-static const cJSON *rules(void)
-{
-    return json_get(draft_body(stage_document()), "rules");
-}
-
-static void compiled_draw(struct panel *panel, struct canvas canvas)
-{
-    struct pager *pager = panel->state;
-    if (!stage_document())
-        return;
-    AUTO_COMPILED struct compiled compiled = compile_map(stage_document(), VIEW_DRAFTS);
-    if (!text_same(buf_text(&compiled.text), buf_text(&pager->content.text))) {
-        styled_cut(&pager->content, 0);
-        styled_put(&pager->content, STYLE_TEXT, buf_text(&compiled.text));
-    }
-    panel->frame.scroll = pager_draw(pager, canvas);
-}
-
-static bool compiled_key(struct panel *panel, int key)
-{
-    return pager_key(panel->state, key);
-}
-
-static void compiled_close(struct panel *panel)
-{
-    pager_free(panel->state);
-}
-
-static const struct dial rule_dial = {&map_type, true, FIELDS("kind", "text", "why")};
-static const struct dial details_dial = {&map_type, FIELDS("name", "description")};
-
-enum { RULE, DETAILS, COMPILED };
-static const struct panel_ops floats[] = {
-    [RULE] = FORM_DIAL("rule", "Rule", &rule_dial),
-    [DETAILS] = FORM_DIAL("details", "Map", &details_dial),
-    [COMPILED] = {"compiled", "Compiled", PLACE_RIGHT, .state_size = sizeof(struct pager),
-                  .draw = compiled_draw, .key = compiled_key, .close = compiled_close},
+struct map_editor {
+    struct viewport viewport;
+    struct typing typing;
+    cJSON *link_from; /* while picking a link's target: the ids that it will start from */
+    enum link_kind link_kind;
 };
 
-void map_editor_show(const char *name)
+static struct map_editor *state_of(struct panel *panel)
 {
-    for (size_t i = 0; i < COUNT(floats); i++)
-        if (text_same(floats[i].name, name))
-            shell_open(&floats[i], NULL, false);
+    return panel->state;
 }
 
-static void open_float(struct panel *panel, int which)
+static bool is_typing(struct panel *panel)
 {
-    shell_open(&floats[which], NULL, true);
+    return typing_editor(&state_of(panel)->typing);
 }
 
-static void edit_field(struct panel *panel, int why)
+static bool is_editing(struct panel *panel)
 {
-    shell_open(&floats[RULE], why ? "why" : "text", true);
+    return typing_field(&state_of(panel)->typing);
+}
+
+static bool is_linking(struct panel *panel)
+{
+    return state_of(panel)->link_from;
+}
+
+static bool is_idle(struct panel *panel)
+{
+    return !is_linking(panel);
+}
+
+static bool has_marks(struct panel *panel)
+{
+    return model_get()->marked;
 }
 
 static const char *no_rule(struct panel *panel)
 {
-    return selection_rule() ? NULL : "There are no rules yet; a adds one";
+    return !stage_document()  ? stage_empty(panel)
+           : selection_rule() ? NULL
+                              : "There are no rules yet; a adds one";
 }
 
-static size_t position(void)
+static const char *no_second_rule(struct panel *panel)
 {
-    return rules_position(draft_body(stage_document()), selection_rule());
+    return model_get()->graph.rules.count < 2 ? "A link needs two rules" : NULL;
 }
 
-static void select_at(size_t at)
+static const char *no_link(struct panel *panel)
 {
-    selection_set_rule(json_text(cJSON_GetArrayItem(rules(), (int)at), "id"));
+    const struct model *model = model_get();
+    return no_rule(panel) || model->graph.rules.at[model->selected].links.count
+               ? no_rule(panel)
+               : "This rule has no links";
 }
 
-static void finish(struct rules_edit *edit, bool ok, struct error *err)
+static const char *cannot_block(struct panel *panel)
 {
-    if (!rules_end(edit, ok, err))
-        shell_toast(TOAST_ERROR, "%s", err->text);
+    const struct model *model = model_get();
+    return no_rule(panel) || model->graph.rules.at[model->selected].kind == RULE_NEVER
+               ? no_rule(panel)
+               : "Only a never rule can block tools; c changes the kind";
 }
 
-static void reorder(struct panel *panel, int step)
+static void move(struct panel *panel, int key)
 {
-    struct error err;
-    struct rules_edit edit = rules_begin(stage_document(), BY_OPERATOR, false);
-    size_t to = step < 0 ? MAX(position(), 1) - 1 : position() + 1;
-    finish(&edit, rules_move(&edit, selection_rule(), to, &err), &err);
+    viewport_move(&state_of(panel)->viewport, (key == 'l') - (key == 'h'),
+                  (key == 'j') - (key == 'k'));
 }
 
-static void remove_rule(struct panel *panel, int unused)
+static void start_adding(struct panel *panel, int unused)
 {
-    struct error err;
-    size_t at = position();
-    struct rules_edit edit = rules_begin(stage_document(), BY_OPERATOR, false);
-    finish(&edit, rules_remove(&edit, selection_rule(), &err), &err);
-    select_at(MIN(at, json_count(rules()) - 1));
+    state_of(panel)->typing.adding = true;
 }
 
-static cJSON *unsent_rule(void *context)
+static void edit(struct panel *panel, int why)
 {
-    return entry.text.length ? json_string(editor_text(&entry)) : NULL;
+    typing_edit(&state_of(panel)->typing, why ? "why" : "text");
 }
 
-static void entry_edited(struct panel *panel)
+static void edit_other(struct panel *panel, int unused)
 {
-    journal_touch(UNSENT_RULE, unsent_rule, NULL);
+    edit(panel, text_same(typing_field(&state_of(panel)->typing), "text"));
 }
 
-static void set_entering(struct panel *panel, int on)
+static void accept(struct panel *panel, int unused)
 {
-    entering = on;
+    typing_accept(&state_of(panel)->typing);
 }
 
-static bool is_entering(struct panel *panel)
+static void stop_typing(struct panel *panel, int unused)
 {
-    return entering;
+    typing_stop(&state_of(panel)->typing);
 }
 
-static void add_rule(struct panel *panel, int unused)
+static void mark(struct panel *panel, int unused)
 {
-    AUTO_JSON cJSON *rule = phrase_rule(editor_text(&entry));
-    entering = entry.text.length;
-    if (!rule)
+    const struct model *model = model_get();
+    model_mark((size_t)model->selected, !model->facts[model->selected].marked);
+}
+
+static void mark_all(struct panel *panel, int marked)
+{
+    for (size_t i = 0, count = model_get()->graph.rules.count; i < count; i++)
+        model_mark(i, marked);
+}
+
+static void start_link(struct panel *panel, int kind)
+{
+    state_of(panel)->link_from = model_targets();
+    state_of(panel)->link_kind = (enum link_kind)kind;
+    viewport_label(&state_of(panel)->viewport, LABEL_KEYS);
+    shell_focus(panel);
+}
+
+static void end_link(struct panel *panel, int make)
+{
+    struct map_editor *editor = panel->state;
+    AUTO_JSON cJSON *from = editor->link_from;
+    editor->link_from = NULL;
+    viewport_label(&editor->viewport, NULL);
+    AUTO_FREE char *to = selection_rule() ? xstrdup(selection_rule()) : NULL;
+    if (make && to && actions_link(from, to, editor->link_kind))
+        mark_all(panel, false);
+    else
+        selection_set_rule(cJSON_GetStringValue(json_first(from)));
+}
+
+static void next_link_kind(struct panel *panel, int unused)
+{
+    state_of(panel)->link_kind = (state_of(panel)->link_kind + 1) % LINK_KINDS;
+}
+
+static void found(void *context, const struct pick *pick)
+{
+    AUTO_JSON cJSON *ids = context;
+    struct panel *panel = shell_find(&map_editor_panel);
+    if (!pick || !panel)
         return;
-    struct error err;
-    struct rules_edit edit = rules_begin(stage_document(), BY_OPERATOR, false);
-    selection_set_rule(rules_add(&edit, rule, SIZE_MAX));
-    finish(&edit, true, &err);
-    editor_set(&entry, "");
-    entry_edited(panel);
+    selection_set_rule(cJSON_GetArrayItem(ids, (int)pick->value)->valuestring);
+    if (is_linking(panel))
+        end_link(panel, true);
 }
+
+static void search(struct panel *panel, int unused)
+{
+    const struct graph *graph = &model_get()->graph;
+    cJSON *ids = json_array();
+    struct panel *picker = dialog_pick(&(struct picker_dialog){
+        is_linking(panel) ? "Link to" : "Find a rule", .done = found, .context = ids});
+    VEC_EACH (rule, graph->rules) {
+        json_push(ids, json_string(rule->id));
+        picker_add(picker,
+                   &(struct pick){json_text(rule->json, "text"), json_text(rule->json, "why"),
+                                  rule_kind_labels[rule->kind], json_true(rule->json, "off"),
+                                  rule - graph->rules.at});
+    }
+}
+
+static void zoom(struct panel *panel, int step)
+{
+    struct viewport *viewport = &state_of(panel)->viewport;
+    viewport->zoom = (enum zoom)CLAMP((int)viewport->zoom + step, 0, ZOOMS - 1);
+}
+
+static void toggle(struct panel *panel, int which)
+{
+    struct viewport *viewport = &state_of(panel)->viewport;
+    if (which == FLOAT_OUTLINE && viewport_narrow(viewport))
+        viewport->flipped = !viewport->flipped;
+    else
+        floats_toggle((enum map_float)which);
+}
+
+#define MOVING(id, keys, title, key)                                                               \
+    {                                                                                              \
+        id, keys, title, move, .value = (key), .unlisted = true                                    \
+    }
+#define WHILE(test) .when = (test), .unlisted = true
+#define ON_RULE .when = is_idle, .why_not = no_rule
+#define ON_MAP .when = is_idle, .why_not = stage_empty
 
 static const struct command commands[] = {
-    {"map.enter", "enter", "Add this rule", add_rule, "add", .when = is_entering,
-     .why_not = stage_empty, .unlisted = true},
-    {"map.leave", "esc", "Stop adding", set_entering, "done", .when = is_entering,
+    {"map.accept", "enter", "Finish the line", accept, "enter", WHILE(is_typing)},
+    {"map.other", "tab", "Switch between text and reason", edit_other, "text/why",
+     WHILE(is_editing)},
+    {"map.stop", "esc", "Stop typing", stop_typing, "done", WHILE(is_typing)},
+    {"map.link.make", "enter", "Link to the selected rule", end_link, "link", true,
+     WHILE(is_linking)},
+    {"map.link.kind", "tab", "Change the new link's kind", next_link_kind, "kind",
+     WHILE(is_linking)},
+    {"map.link.cancel", "esc", "Stop linking", end_link, "cancel", false, WHILE(is_linking)},
+    {"map.unmark", "esc", "Clear the marks", mark_all, "unmark", false, .when = has_marks},
+    MOVING("map.left", "h left", "Move left", 'h'),
+    MOVING("map.down", "j down", "Move down", 'j'),
+    MOVING("map.up", "k up", "Move up", 'k'),
+    MOVING("map.right", "l right", "Move right", 'l'),
+    {"map.ends", "g G pageup pagedown", "Go to the first or last rule, or by a page",
      .unlisted = true},
-    {"map.add", "a", "Add rules", set_entering, "add", true, .why_not = stage_empty},
-    {"map.edit", "e", "Edit the rule's text", edit_field, "edit", .why_not = no_rule},
-    {"map.why", "w", "Edit the rule's reason", edit_field, .value = true, .why_not = no_rule},
-    {"map.rule", "enter", "Open the rule", open_float, .value = RULE, .why_not = no_rule},
-    {"map.later", "J", "Move the rule later", reorder, .value = 1, .why_not = no_rule},
-    {"map.earlier", "K", "Move the rule earlier", reorder, .value = -1, .why_not = no_rule},
-    {"map.remove", "x delete", "Remove the rule", remove_rule, .why_not = no_rule},
-    {"map.compiled", "p", "Show the compiled text", open_float, "compiled", COMPILED,
-     .why_not = stage_empty},
-    {"map.details", "i", "Edit name and description", open_float, .value = DETAILS,
-     .why_not = stage_empty},
-    {"map.pick", "m", "Open another map", stage_pick, "maps", .why_not = stage_empty},
-    {"map.new", "n", "New map", stage_create},
-    {"map.rename", "r", "Rename the map", stage_rename, .why_not = stage_empty},
-    {"map.delete", "X", "Delete the map", stage_delete, .why_not = stage_empty},
+    {"map.add", "a", "Add rules", start_adding, "add", ON_MAP},
+    {"map.edit", "e", "Edit the rule's text", edit, "edit", false, ON_RULE},
+    {"map.why", "w", "Edit the rule's reason", edit, .value = true, ON_RULE},
+    {"map.before", "f", "Link: this comes before…", start_link, "link", LINK_BEFORE,
+     .when = is_idle, .why_not = no_second_rule},
+    {"map.requires", "d", "Link: this requires…", start_link, .value = LINK_REQUIRES,
+     .when = is_idle, .why_not = no_second_rule},
+    {"map.overrides", "v", "Link: this overrides…", start_link, .value = LINK_OVERRIDES,
+     .when = is_idle, .why_not = no_second_rule},
+    {"map.unlink", "F", "Unlink", actions_unlink, .when = is_idle, .why_not = no_link},
+    {"map.kind", "c", "Change the kind", actions_next_kind, .value = 1, ON_RULE},
+    {"map.kind.back", "C", "Change the kind, backwards", actions_next_kind, .value = -1, ON_RULE},
+    {"map.later", "J", "Move the rule later", actions_reorder, .value = 1, ON_RULE},
+    {"map.earlier", "K", "Move the rule earlier", actions_reorder, .value = -1, ON_RULE},
+    {"map.duplicate", "y", "Duplicate the rule", actions_duplicate, ON_RULE},
+    {"map.copy", "Y", "Copy to another map", actions_copy_to_map, ON_RULE},
+    {"map.remove", "x delete", "Remove the rule", actions_remove, ON_RULE},
+    {"map.off", "z", "Switch the rule off or on", actions_switch, .value = SWITCH_OFF, ON_RULE},
+    {"map.lock", "L", "Lock or unlock against agents", actions_switch, .value = SWITCH_LOCKED,
+     ON_RULE},
+    {"map.route", "R", "Route the rule to tools", toggle, .value = FLOAT_TOOLS, ON_RULE},
+    {"map.block", "B", "Block tools", toggle, .value = FLOAT_BLOCKS, .when = is_idle,
+     .why_not = cannot_block},
+    {"map.mark", "space", "Mark or unmark, to act on several", mark, ON_RULE},
+    {"map.mark.all", "*", "Mark every rule", mark_all, .value = true, ON_RULE},
+    {"map.rule", "enter", "Rule panel", toggle, "rule", FLOAT_RULE, ON_RULE},
+    {"map.compiled", "p", "Compiled text", toggle, "compiled", FLOAT_COMPILED, ON_MAP},
+    {"map.pick", "m", "Open another map", stage_pick, "maps", ON_MAP},
+    {"map.search", "/", "Find a rule", search, "find", .why_not = no_rule},
+    {"map.outline", "o", "Outline", toggle, "outline", FLOAT_OUTLINE, ON_MAP},
+    {"map.warnings", "W !", "Warnings", toggle, "warnings", FLOAT_WARNINGS, ON_MAP},
+    {"map.surfaces", "s", "Surfaces", toggle, .value = FLOAT_SURFACES, ON_MAP},
+    {"map.policy", "t", "Tool policy", toggle, .value = FLOAT_POLICY, ON_MAP},
+    {"map.details", "i", "Edit name and description", toggle, .value = FLOAT_DETAILS, ON_MAP},
+    {"map.closer", "+", "Zoom in", zoom, "zoom", 1, "+-", .when = is_idle},
+    {"map.further", "-", "Zoom out", zoom, .value = -1, .when = is_idle},
+    {"map.new", "n", "New map", stage_create, .when = is_idle},
+    {"map.clone", NULL, "Duplicate the map", stage_create, .value = true, ON_MAP},
+    {"map.rename", "r", "Rename the map", stage_rename, ON_MAP},
+    {"map.delete", "X", "Delete the map", stage_delete, ON_MAP},
     {0},
 };
 
 static bool editor_keys(struct panel *panel, int key)
 {
-    if (!selection_rule() || !list_key(&outline, json_count(rules()), key))
-        return false;
-    select_at(outline.cursor);
-    return true;
+    struct viewport *viewport = &state_of(panel)->viewport;
+    const struct model *model = model_get();
+    for (size_t i = 0; is_linking(panel) && i < model->graph.rules.count; i++) {
+        if (model->facts[i].label == key) {
+            model_select(i);
+            end_link(panel, true);
+            return true;
+        }
+    }
+    if (!viewport_is_outline(viewport))
+        viewport->outline.height = viewport->height;
+    return (!is_typing(panel) && outline_key(&viewport->outline, key)) ||
+           (is_linking(panel) && key_printable(key));
 }
 
-static void draw_rule(void *context, size_t index, struct pen *pen)
+static void draw_link_prompt(const struct map_editor *editor, struct canvas row)
 {
-    static const enum style styles[] = {STYLE_NEVER, STYLE_MUST, STYLE_PREFER, STYLE_CONTEXT};
-    const struct rule *rule = &((const struct graph *)context)->rules.at[index];
-    AUTO_FREE char *path = xformat("rules/%s", rule->id);
-    marks_put(pen, stage_document(), path);
-    pen_format(pen, styles[rule->kind], "%-8s", rule_kind_labels[rule->kind]);
-    pen_put(pen, marks_style(stage_document(), path, STYLE_TEXT), json_text(rule->json, "text"));
-    pen_format(pen, STYLE_MUTED, "  %s", json_text_or(rule->json, "why", ""));
+    AUTO_STYLED struct styled line = {0};
+    size_t count = json_count(editor->link_from);
+    if (count > 1)
+        styled_format(&line, STYLE_STRONG, "%zu rules ", count);
+    else
+        styled_format(&line, STYLE_STRONG, "%s ", editor->link_from->child->valuestring);
+    drawing_put_sample(&line, STYLE_KEY, editor->link_kind);
+    styled_format(&line, STYLE_KEY, " %s", link_kind_names[editor->link_kind]);
+    styled_put(&line, STYLE_TEXT, "  which? Press its letter, or move to it.");
+    struct pen pen = pen_at(row, 0, 0);
+    pen_styled(&pen, &line);
+}
+
+static void draw_invitation(struct canvas canvas, const char *first, const char *second)
+{
+    pen_centred(canvas, canvas.height / 2 - 1, STYLE_TEXT, first);
+    pen_centred(canvas, canvas.height / 2, STYLE_MUTED, second);
 }
 
 static void editor_view(struct panel *panel, struct canvas canvas)
 {
-    if (!stage_document()) {
-        pen_centred(canvas, canvas.height / 2, STYLE_MUTED, "No maps yet. Press n to make one.");
+    struct map_editor *editor = panel->state;
+    const struct model *model = model_get();
+    if (!model->map) {
+        draw_invitation(canvas, "No maps yet. Press n to make one.",
+                        "A map is a list of rules that personas can share.");
         return;
     }
-    if (entering) {
-        struct canvas row = canvas_take_bottom(&canvas, 1);
-        pen_line(canvas_take_left(&row, 4), 0, STYLE_KEY, "  +");
-        editor_draw(&entry, row, panel->focused);
-    }
-    AUTO_GRAPH struct graph graph = graph_of(draft_body(stage_document()));
-    outline.cursor = position();
-    list_draw(&outline, graph.rules.count, canvas, panel->focused, draw_rule, &graph);
+    status_draw_summary(canvas_take_top(&canvas, 1), model);
+    struct rect uncovered = panel->uncovered;
+    uncovered.y--;
+    int rows = editor->typing.adding ? typing_entry_height(canvas.width) : 1;
+    struct canvas below = canvas_take_bottom(&canvas, rows);
+    if (model->selected < 0)
+        draw_invitation(
+            canvas, "Press a and type a rule, or paste a bullet list.",
+            "Start with never, must, prefer or context; give the reason after because.");
+    viewport_draw(&editor->viewport, canvas, uncovered, panel->focused);
+    if (editor->typing.adding)
+        typing_draw_entry(below, panel->focused);
+    else if (is_linking(panel))
+        draw_link_prompt(editor, below);
+    else
+        status_draw_selection(below, model, &editor->viewport);
+    if (is_editing(panel))
+        typing_draw_edit(&editor->typing, canvas, editor->viewport.selected, panel->focused);
 }
 
 static struct editor *editor_input(struct panel *panel)
 {
-    return entering ? &entry : NULL;
+    return typing_editor(&state_of(panel)->typing);
+}
+
+static void editor_edited(struct panel *panel)
+{
+    typing_edited(&state_of(panel)->typing);
+}
+
+static bool editor_paste(struct panel *panel, const char *text)
+{
+    return is_linking(panel) || typing_paste(&state_of(panel)->typing, text);
 }
 
 static void editor_open(struct panel *panel, const void *argument)
 {
-    AUTO_JSON cJSON *text = journal_take(UNSENT_RULE);
-    if (cJSON_IsString(text))
-        editor_load(&entry, text->valuestring);
-    entering = entry.text.length;
+    typing_resume(&state_of(panel)->typing);
+}
+
+static void editor_close(struct panel *panel)
+{
+    struct map_editor *editor = panel->state;
+    typing_stop(&editor->typing);
+    viewport_free(&editor->viewport);
+    cJSON_Delete(editor->link_from);
+    model_close();
 }
 
 const struct panel_ops map_editor_panel = {
@@ -223,11 +359,21 @@ const struct panel_ops map_editor_panel = {
     .placement = PLACE_STAGE,
     .scope = SCOPE_MAP_EDITOR,
     .data = &map_type,
+    .state_size = sizeof(struct map_editor),
     .commands = commands,
-    .height = 6,
+    .height = 8,
     .open = editor_open,
+    .close = editor_close,
     .draw = editor_view,
     .key = editor_keys,
+    .paste = editor_paste,
     .editor = editor_input,
-    .edited = entry_edited,
+    .edited = editor_edited,
 };
+
+void map_editor_show(const char *name)
+{
+    for (size_t i = 0; i < FLOAT_COUNT; i++)
+        if (text_same(map_floats[i]->name, name))
+            shell_open(map_floats[i], NULL, false);
+}

@@ -1,0 +1,184 @@
+#include "panels/map/actions.h"
+
+#include "capabilities/selection.h"
+#include "core/maps/map.h"
+#include "core/maps/rules.h"
+#include "panels/map/model.h"
+#include "tui/shell/dialog.h"
+#include "tui/shell/shell.h"
+
+static struct error problem;
+
+static struct rules_edit begin(void)
+{
+    return rules_begin(selection_get(map_type), BY_OPERATOR, false);
+}
+
+static bool finish(struct rules_edit *edit, bool ok)
+{
+    ok = rules_end(edit, ok, &problem);
+    if (!ok)
+        shell_toast(TOAST_ERROR, "%s", problem.text);
+    return ok;
+}
+
+/* The first target decides, so that a mixed group becomes alike. */
+static const struct rule *leader(const cJSON *ids)
+{
+    const struct graph *graph = &model_get()->graph;
+    return &graph->rules.at[index_find(&graph->by_id, json_first(ids)->valuestring)];
+}
+
+static void set_all(const cJSON *ids, const char *field, cJSON *value)
+{
+    struct rules_edit edit = begin();
+    JSON_EACH (id, ids)
+        rules_set(&edit, id->valuestring, field, json_copy(value), &problem);
+    cJSON_Delete(value);
+    finish(&edit, true);
+}
+
+void actions_next_kind(struct panel *panel, int step)
+{
+    AUTO_JSON cJSON *ids = model_targets();
+    int kind = ((int)leader(ids)->kind + RULE_KINDS + step) % RULE_KINDS;
+    set_all(ids, "kind", json_string(rule_kind_names[kind]));
+}
+
+void actions_switch(struct panel *panel, int which)
+{
+    const char *field = which == SWITCH_OFF ? "off" : "locked";
+    AUTO_JSON cJSON *ids = model_targets();
+    set_all(ids, field, cJSON_CreateBool(!json_true(leader(ids)->json, field)));
+}
+
+void actions_reorder(struct panel *panel, int step)
+{
+    AUTO_JSON cJSON *ids = model_targets();
+    struct rules_edit edit = begin();
+    /* The one in front moves first, and none passes it when it is stuck at the end. */
+    ssize_t limit = step < 0 ? -1 : (ssize_t)model_get()->graph.rules.count;
+    const cJSON *id = step < 0 ? ids->child : ids->child->prev;
+    for (size_t left = json_count(ids); left--; id = step < 0 ? id->next : id->prev) {
+        ssize_t at = (ssize_t)rules_position(edit.body, id->valuestring);
+        limit = at + step == limit ? at : at + step;
+        rules_move(&edit, id->valuestring, (size_t)limit, &problem);
+    }
+    finish(&edit, true);
+}
+
+void actions_duplicate(struct panel *panel, int unused)
+{
+    AUTO_JSON cJSON *ids = model_targets();
+    struct rules_edit edit = begin();
+    AUTO_FREE char *last = NULL;
+    JSON_EACH (id, ids)
+        xreplace(&last, rules_add(&edit, map_rule(edit.body, id->valuestring, NULL),
+                                  rules_position(edit.body, id->valuestring) + 1));
+    if (finish(&edit, true))
+        selection_set_rule(last);
+}
+
+void actions_remove(struct panel *panel, int unused)
+{
+    AUTO_JSON cJSON *ids = model_targets();
+    struct rules_edit edit = begin();
+    size_t at = rules_position(edit.body, ids->child->valuestring), count = json_count(ids);
+    JSON_EACH (id, ids)
+        rules_remove(&edit, id->valuestring, &problem);
+    if (!finish(&edit, true))
+        return;
+    model_select(MIN(at, model_get()->graph.rules.count - 1));
+    shell_toast(TOAST_INFO, "Removed %zu rule%s; u undoes", count, plural(count));
+}
+
+static void copy_rules(void *context, const struct pick *pick)
+{
+    struct doc *target = pick ? doc_find(map_type, pick->label, NULL) : NULL;
+    AUTO_JSON cJSON *ids = model_targets();
+    if (!target || !json_first(ids))
+        return;
+    draft_recover(target);
+    const cJSON *source = draft_body(selection_get(map_type));
+    struct rules_edit edit = rules_begin(target, BY_OPERATOR, false);
+    AUTO_JSON cJSON *new_ids = json_object();
+    JSON_EACH (id, ids)
+        json_set_text(new_ids, id->valuestring,
+                      rules_add(&edit, map_rule(source, id->valuestring, NULL), SIZE_MAX));
+    JSON_EACH (link, json_get(source, "links")) {
+        const char *from = json_text(new_ids, json_text(link, "from"));
+        const char *to = json_text(new_ids, json_text(link, "to"));
+        if (from && to)
+            rules_link(&edit, from, to, json_text(link, "kind"), &problem);
+    }
+    if (finish(&edit, true))
+        shell_toast(TOAST_OK, "Copied %zu rule%s into the draft of \"%s\"", json_count(ids),
+                    plural(json_count(ids)), target->name);
+}
+
+void actions_copy_to_map(struct panel *panel, int unused)
+{
+    struct panel *picker =
+        dialog_pick(&(struct picker_dialog){"Copy to a map", .done = copy_rules});
+    struct docs maps = docs_of(map_type);
+    VEC_EACH (map, maps)
+        if (*map != selection_get(map_type))
+            picker_add(picker,
+                       &(struct pick){(*map)->name, json_text(draft_body(*map), "description")});
+}
+
+static void remove_link(const cJSON *link)
+{
+    struct rules_edit edit = begin();
+    finish(&edit, rules_unlink(&edit, json_text(link, "from"), json_text(link, "to"), &problem));
+}
+
+static void link_picked(void *context, const struct pick *pick)
+{
+    AUTO_JSON cJSON *links = context;
+    if (pick)
+        remove_link(cJSON_GetArrayItem(links, (int)pick->value));
+}
+
+void actions_unlink(struct panel *panel, int unused)
+{
+    const struct model *model = model_get();
+    const struct graph *graph = &model->graph;
+    const struct rule *rule = &graph->rules.at[model->selected];
+    if (rule->links.count == 1) {
+        remove_link(graph->links.at[rule->links.at[0]].json);
+        return;
+    }
+    cJSON *links = json_array();
+    struct panel *picker =
+        dialog_pick(&(struct picker_dialog){"Unlink", .done = link_picked, .context = links});
+    long position = 0;
+    VEC_EACH (at, rule->links) {
+        const struct link *link = &graph->links.at[*at];
+        bool outward = (ssize_t)link->from == model->selected;
+        const struct rule *other = &graph->rules.at[outward ? link->to : link->from];
+        json_push(links, json_copy(link->json));
+        picker_add(picker,
+                   &(struct pick){(outward ? link_kind_names : link_kind_reverses)[link->kind],
+                                  json_text(other->json, "text"), .value = position++});
+    }
+}
+
+bool actions_add(const cJSON *rules)
+{
+    struct rules_edit edit = begin();
+    AUTO_JSON cJSON *ids = rules_append(&edit, rules);
+    if (!finish(&edit, true))
+        return false;
+    selection_set_rule(ids->child->prev->valuestring);
+    return true;
+}
+
+bool actions_link(const cJSON *from, const char *to, enum link_kind kind)
+{
+    struct rules_edit edit = begin();
+    bool ok = true;
+    JSON_EACH (id, from)
+        ok = ok && rules_link(&edit, id->valuestring, to, link_kind_names[kind], &problem);
+    return finish(&edit, ok);
+}

@@ -1,0 +1,217 @@
+#include "panels/map/layers.h"
+
+#include <limits.h>
+
+#include "panels/map/channel.h"
+
+/* A card, or one row kept free for a link that passes this layer by. */
+struct node {
+    size_t id; /* a rule; or, when passing, a link */
+    bool passing;
+    long pull;     /* the mean row of what leads to it */
+    size_t inputs; /* how many do */
+    size_t outputs;
+    int y, height;
+    size_t used_in, used_out;
+};
+
+struct column {
+    struct node *at;
+    size_t count, room;
+};
+
+/* A link on its way across one gap. */
+struct hop {
+    size_t link;
+    size_t from, to; /* nodes in the columns on either side */
+    struct crossing crossing;
+};
+
+struct hops {
+    struct hop *at;
+    size_t count, room;
+};
+
+struct arranging {
+    const struct graph *graph;
+    const int *layers;
+    struct card_shape shape;
+    struct layout *layout;
+    struct point size;
+};
+
+int *layers_assign(const struct graph *graph)
+{
+    int *layers = xcalloc(graph->rules.count, sizeof *layers);
+    AUTO_FREE size_t *order = graph_order(graph, NULL);
+    for (size_t i = 0; i < graph->rules.count; i++)
+        VEC_EACH (at, graph->rules.at[order[i]].links)
+            if (graph->links.at[*at].second == order[i])
+                layers[order[i]] = MAX(layers[order[i]], layers[graph->links.at[*at].first] + 1);
+    /* A rule with more links out than in moves up to what it leads to, which shortens wires. */
+    for (size_t i = graph->rules.count; i--;) {
+        int latest = INT_MAX, balance = 0;
+        VEC_EACH (at, graph->rules.at[order[i]].links) {
+            const struct link *link = &graph->links.at[*at];
+            balance += link->first == order[i] ? 1 : -1;
+            if (link->first == order[i])
+                latest = MIN(latest, layers[link->second] - 1);
+        }
+        if (balance > 0)
+            layers[order[i]] = latest;
+    }
+    return layers;
+}
+
+static struct node card_node(const struct arranging *job, size_t rule)
+{
+    struct node node = {rule};
+    VEC_EACH (at, job->graph->rules.at[rule].links)
+        *(job->graph->links.at[*at].first == rule ? &node.outputs : &node.inputs) += 1;
+    node.height =
+        MAX(job->shape.height, (int)MAX(node.inputs, node.outputs) + 2 * job->shape.border);
+    return node;
+}
+
+static int port(const struct arranging *job, const struct node *node, size_t index)
+{
+    return node->y + (node->passing ? 0 : job->shape.border) + (int)index;
+}
+
+static int by_pull(const void *a, const void *b)
+{
+    const struct node *x = a, *y = b;
+    if (x->pull != y->pull)
+        return x->pull < y->pull ? -1 : 1;
+    return x->passing != y->passing ? x->passing - y->passing : (x->id > y->id) - (x->id < y->id);
+}
+
+static int by_ends(const void *a, const void *b)
+{
+    const struct hop *x = a, *y = b;
+    if (x->to != y->to)
+        return x->to < y->to ? -1 : 1;
+    return x->from != y->from ? (x->from > y->from) - (x->from < y->from)
+                              : (x->link > y->link) - (x->link < y->link);
+}
+
+static struct hops leaving(const struct arranging *job, const struct column *column)
+{
+    struct hops hops = {0};
+    for (size_t from = 0; from < column->count; from++) {
+        const struct node *node = &column->at[from];
+        if (node->passing) {
+            VEC_PUSH(hops, (struct hop){node->id, from});
+            continue;
+        }
+        VEC_EACH (link, job->graph->rules.at[node->id].links)
+            if (job->graph->links.at[*link].first == node->id)
+                VEC_PUSH(hops, (struct hop){*link, from});
+    }
+    return hops;
+}
+
+static void index_column(const struct column *column, size_t *of_rule, size_t *of_link)
+{
+    for (size_t i = 0; i < column->count; i++)
+        (column->at[i].passing ? of_link : of_rule)[column->at[i].id] = i;
+}
+
+/* Adds the passing links to `next`, sorts it to follow `last`, and points each hop into it. */
+static void order_column(const struct arranging *job, const struct column *last,
+                         struct column *next, int layer, struct hops *hops)
+{
+    AUTO_FREE size_t *of_rule = xmalloc(job->graph->rules.count * sizeof *of_rule);
+    AUTO_FREE size_t *of_link = xmalloc(job->graph->links.count * sizeof *of_link);
+    index_column(next, of_rule, of_link);
+    VEC_EACH (hop, *hops) {
+        size_t target = job->graph->links.at[hop->link].second;
+        long row = last->at[hop->from].y;
+        if (job->layers[target] == layer)
+            next->at[of_rule[target]].pull += row;
+        else
+            VEC_PUSH(*next, (struct node){hop->link, true, row, 1, 1, .height = 1});
+    }
+    VEC_EACH (node, *next)
+        node->pull = node->inputs ? node->pull / (long)node->inputs : LONG_MAX;
+    if (next->count > 1)
+        qsort(next->at, next->count, VEC_SIZE(*next), by_pull);
+    index_column(next, of_rule, of_link);
+    VEC_EACH (hop, *hops) {
+        size_t target = job->graph->links.at[hop->link].second;
+        hop->to = job->layers[target] == layer ? of_rule[target] : of_link[hop->link];
+    }
+    if (hops->count)
+        qsort(hops->at, hops->count, VEC_SIZE(*hops), by_ends);
+}
+
+/* Each node goes level with its first link, or as soon below that as there is room. */
+static void stack_column(struct arranging *job, struct column *last, struct column *next,
+                         struct hops *hops)
+{
+    size_t at = 0;
+    int free_row = 0;
+    for (size_t i = 0; i < next->count; i++) {
+        struct node *node = &next->at[i];
+        node->y = free_row;
+        for (; at < hops->count && hops->at[at].to == i; at++) {
+            struct hop *hop = &hops->at[at];
+            struct node *source = &last->at[hop->from];
+            hop->crossing.from = port(job, source, source->used_out++);
+            if (!node->used_in)
+                node->y += MAX(hop->crossing.from - port(job, node, 0), 0);
+            hop->crossing.to = port(job, node, node->used_in++);
+        }
+        free_row = node->y + node->height;
+    }
+    job->size.y = MAX(job->size.y, free_row);
+}
+
+static void lay_wires(struct arranging *job, const struct column *last, const struct column *next,
+                      const struct hops *hops)
+{
+    AUTO_FREE struct crossing *crossings = xcalloc(hops->count, sizeof *crossings);
+    for (size_t i = 0; i < hops->count; i++) {
+        const struct hop *hop = &hops->at[i];
+        crossings[i] = hop->crossing;
+        crossings[i].wire = &job->layout->wires[hop->link];
+        if (!last->at[hop->from].passing)
+            VEC_PUSH(*crossings[i].wire, (struct point){job->size.x, hop->crossing.from});
+    }
+    job->size.x += channel_route(crossings, hops->count, job->size.x, &job->size.y);
+    for (size_t i = 0; i < hops->count; i++)
+        if (!next->at[hops->at[i].to].passing)
+            VEC_PUSH(*crossings[i].wire, (struct point){job->size.x - 1, crossings[i].to});
+}
+
+struct point layers_arrange(const struct graph *graph, const struct group *group, const int *layers,
+                            struct card_shape shape, struct layout *layout)
+{
+    struct arranging job = {graph, layers, shape, layout};
+    int first = INT_MAX, end = 0;
+    VEC_EACH (rule, *group) {
+        first = MIN(first, layers[*rule]);
+        end = MAX(end, layers[*rule] + 1);
+    }
+    AUTO_FREE struct column *columns = xcalloc((size_t)(end - first) + 1, sizeof *columns);
+    VEC_EACH (rule, *group)
+        VEC_PUSH(columns[layers[*rule] - first + 1], card_node(&job, *rule));
+
+    for (int layer = first; layer < end; layer++) {
+        struct column *last = &columns[layer - first], *next = last + 1;
+        struct hops hops = leaving(&job, last);
+        order_column(&job, last, next, layer, &hops);
+        stack_column(&job, last, next, &hops);
+        if (hops.count)
+            lay_wires(&job, last, next, &hops);
+        VEC_EACH (node, *next)
+            if (!node->passing)
+                layout->cards[node->id] =
+                    (struct rect){job.size.x, node->y, shape.width, node->height};
+        job.size.x += shape.width;
+        VEC_FREE(hops);
+        VEC_FREE(*last);
+    }
+    VEC_FREE(columns[end - first]);
+    return job.size;
+}

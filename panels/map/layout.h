@@ -1,0 +1,44 @@
+/*
+ * Where a map's cards and links go. Linked rules stand in layers from left to right, and those
+ * groups and the unlinked rules then flow like words, in the map's order.
+ *
+ * Only the links and the order count, never the text, and nothing depends on what comes later in
+ * that flow. So editing a rule, or adding one, moves no card.
+ */
+#pragma once
+
+#include "core/maps/graph.h"
+#include "tui/canvas/canvas.h"
+
+struct point {
+    int x, y;
+};
+
+/*
+ * A link's corners, from just right of its `first` card to just left of its `second`. No two
+ * links share a cell, except where one crosses another at a right angle.
+ */
+struct wire {
+    struct point *at;
+    size_t count, room;
+};
+
+/* A card's size. It grows taller when it needs more rows for its links. */
+struct card_shape {
+    int width, height;
+    int border; /* rows at the top, and at the bottom, that take no link */
+};
+
+struct layout {
+    struct rect *cards; /* one for each of the graph's rules */
+    struct wire *wires; /* one for each of its links */
+    size_t card_count, wire_count;
+    int width, height;
+};
+
+/* Flows into `width` columns; a group that is wider runs over. The graph must have no cycle. */
+struct layout layout_map(const struct graph *graph, struct card_shape shape, int width);
+void layout_free(struct layout *layout);
+
+/* The nearest card in a direction (one of dx and dy is 0), or `from` if there is none. */
+size_t layout_neighbour(const struct layout *layout, size_t from, int dx, int dy);

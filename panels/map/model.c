@@ -1,0 +1,175 @@
+#include "panels/map/model.h"
+
+#include "capabilities/selection.h"
+#include "core/docs/draft.h"
+#include "tui/shell/shell.h"
+
+enum { PAUSE_MS = 150 };
+
+static struct model model;
+static cJSON *marks; /* an object whose keys are ids, which outlast the graph */
+static unsigned long shaped_for, analysed_for, waiting_for;
+static struct timer pause;
+
+static void forget_analysis(void)
+{
+    compiled_free(&model.compiled);
+    findings_free(&model.findings);
+    buf_free(&model.users);
+    timer_stop(&pause);
+}
+
+static void analyse(void)
+{
+    forget_analysis();
+    model.analysis++;
+    analysed_for = docs_version();
+    if (!model.map)
+        return;
+    model.compiled = compile_map(model.map, VIEW_DRAFTS);
+    model.tokens = text_tokens(buf_text(&model.compiled.text), model.compiled.text.length);
+    size_t number = 0;
+    VEC_EACH (span, model.compiled.spans) {
+        ssize_t at = index_find(&model.graph.by_id, span_rule(span));
+        if (at < 0)
+            continue;
+        model.facts[at].number = ++number;
+        model.facts[at].tokens =
+            text_tokens(model.compiled.text.data + span->start, span->end - span->start);
+    }
+    model.findings = lint_map(model.map, VIEW_DRAFTS);
+    for (size_t i = 0; i < model.graph.rules.count; i++)
+        model.facts[i].finding = NULL;
+    VEC_EACH (finding, model.findings) {
+        ssize_t at = index_find(&model.graph.by_id, finding->rule);
+        if (at >= 0 && !model.facts[at].finding)
+            model.facts[at].finding = finding;
+    }
+    struct users users = refs_users(map_type->name, model.map->name, VIEW_DRAFTS);
+    VEC_EACH (user, users)
+        buf_join(&model.users, ", ", (*user)->name);
+    VEC_FREE(users);
+}
+
+/* For each of the model's rules, its counterpart in another version of the map, or NULL. */
+static const cJSON **counterparts(const cJSON *body)
+{
+    const cJSON **found = xcalloc(model.graph.rules.count, sizeof(const cJSON *));
+    JSON_EACH (rule, json_get(body, "rules")) {
+        ssize_t at = index_find(&model.graph.by_id, json_text(rule, "id"));
+        if (at >= 0)
+            found[at] = rule;
+    }
+    return found;
+}
+
+static void reshape(struct doc *map)
+{
+    if (map != model.map)
+        model_close();
+    graph_free(&model.graph);
+    free(model.facts);
+    model.map = map;
+    model.graph = graph_of(map ? draft_body(map) : NULL);
+    model.facts = xcalloc(model.graph.rules.count, sizeof *model.facts);
+    model.marked = 0;
+    model.shape++;
+    AUTO_FREE const cJSON **saved = counterparts(map ? doc_saved(map) : NULL);
+    AUTO_FREE const cJSON **trusted = counterparts(map ? draft_trusted(map) : NULL);
+    for (size_t i = 0; i < model.graph.rules.count; i++) {
+        const struct rule *rule = &model.graph.rules.at[i];
+        model.facts[i] = (struct rule_facts){
+            .changed = !json_equal(rule->json, saved[i]),
+            .by_agent = !json_equal(rule->json, trusted[i]),
+            .enforced = json_get(trusted[i], "blocks") && !json_true(trusted[i], "off"),
+            .marked = json_get(marks, rule->id),
+        };
+        model.marked += model.facts[i].marked;
+    }
+    shaped_for = docs_shape();
+    analyse();
+}
+
+static void catch_up(void *context)
+{
+    if (model_get()->map && analysed_for != docs_version())
+        analyse();
+    shell_redraw_soon();
+}
+
+struct model *model_get(void)
+{
+    struct doc *map = selection_get(map_type);
+    if (!model.facts || map != model.map || shaped_for != docs_shape())
+        reshape(map);
+    if (analysed_for != docs_version() && waiting_for != docs_version()) {
+        waiting_for = docs_version();
+        timer_start(&pause, PAUSE_MS, catch_up, NULL);
+    }
+    model.selected = index_find(&model.graph.by_id, selection_rule());
+    return &model;
+}
+
+void model_close(void)
+{
+    forget_analysis();
+    graph_free(&model.graph);
+    free(model.facts);
+    cJSON_Delete(marks);
+    marks = NULL;
+    model = (struct model){.shape = model.shape, .analysis = model.analysis};
+}
+
+void model_select(size_t rule)
+{
+    if (rule < model_get()->graph.rules.count)
+        selection_set_rule(model.graph.rules.at[rule].id);
+}
+
+void model_mark(size_t rule, bool marked)
+{
+    if (model.facts[rule].marked == marked)
+        return;
+    marks = marks ? marks : json_object();
+    json_set(marks, model.graph.rules.at[rule].id, marked ? cJSON_CreateTrue() : NULL);
+    model.facts[rule].marked = marked;
+    model.marked = marked ? model.marked + 1 : model.marked - 1;
+}
+
+cJSON *model_targets(void)
+{
+    cJSON *ids = json_array();
+    for (size_t i = 0, count = model_get()->graph.rules.count; i < count; i++)
+        if (model.marked ? model.facts[i].marked : (ssize_t)i == model.selected)
+            json_push(ids, json_string(model.graph.rules.at[i].id));
+    return ids;
+}
+
+enum style model_kind_style(enum rule_kind kind)
+{
+    static const enum style styles[] = {STYLE_NEVER, STYLE_MUST, STYLE_PREFER, STYLE_CONTEXT};
+    return styles[kind];
+}
+
+void model_put_signs(struct styled *out, const struct rule_facts *facts)
+{
+    if (facts->marked)
+        styled_put(out, STYLE_SELECTED, "✓");
+    if (facts->changed)
+        styled_put(out, facts->by_agent ? STYLE_AGENT : STYLE_DRAFT, facts->by_agent ? "◆" : "●");
+    if (facts->finding)
+        styled_put(out, facts->finding->error ? STYLE_DANGER : STYLE_WARNING,
+                   facts->finding->error ? "✗" : "!");
+}
+
+void model_put_standing(struct styled *out, const struct model *from, size_t rule)
+{
+    const cJSON *json = from->graph.rules.at[rule].json;
+    if (from->facts[rule].enforced)
+        styled_put(out, STYLE_DANGER, "enforced");
+    else
+        styled_put(out, json_true(json, "off") ? STYLE_WARNING : STYLE_MUTED,
+                   json_true(json, "off") ? "off" : "advisory");
+    if (json_true(json, "locked"))
+        styled_put(out, STYLE_ACCENT, " locked");
+}
