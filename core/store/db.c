@@ -143,6 +143,12 @@ int64_t db_run(const char *sql, ...)
     return db_row(&query) ? db_int(&query, 0) : 0;
 }
 
+/* Folding the WAL into the main file takes two syncs, which only a save is worth waiting for. */
+static void checkpoint_on_close(bool wanted)
+{
+    sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !wanted, NULL);
+}
+
 void db_begin(enum durability durability)
 {
     if (depth++)
@@ -151,6 +157,8 @@ void db_begin(enum durability durability)
     if (durability != syncing)
         execute(durability == DB_DURABLE ? "PRAGMA synchronous=FULL" : "PRAGMA synchronous=NORMAL");
     syncing = durability;
+    if (durability == DB_DURABLE)
+        checkpoint_on_close(true);
     db_run("BEGIN IMMEDIATE");
 }
 
@@ -276,7 +284,10 @@ bool db_open(struct error *err)
     if (sqlite3_open_v2(path, &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL))
         note_sqlite();
     sqlite3_busy_timeout(connection, BUSY_MS);
-    execute("PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL");
+    checkpoint_on_close(false);
+    /* The next process to open the store reads the WAL, so it is kept short. */
+    execute("PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA wal_autocheckpoint=256;"
+            "PRAGMA journal_size_limit=0");
     syncing = DB_QUICK;
     if (migrate(err))
         return true;
