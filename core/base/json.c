@@ -217,7 +217,13 @@ char *json_pretty(const cJSON *json)
 
 cJSON *json_get(const cJSON *object, const char *key)
 {
-    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+    if (!object || !key || !(object->type & cJSON_Object))
+        return NULL;
+    /* This is the program's hottest loop, and the first byte rules out most keys. */
+    for (cJSON *member = object->child; member; member = member->next)
+        if (member->string && *member->string == *key && strcmp(member->string, key) == 0)
+            return member;
+    return NULL;
 }
 
 const char *json_text(const cJSON *object, const char *key)

@@ -12,28 +12,49 @@ struct resolver {
 
 static VEC(struct resolver) resolvers;
 
-static void collect(struct refs *refs, const cJSON *schema, cJSON *value, const char *field)
+static bool may_refer(const cJSON *schema, const char *kind)
+{
+    const char *own = json_text(schema, "x-ref");
+    if (own && (!kind || text_same(own, kind)))
+        return true;
+    JSON_EACH (property, json_get(schema, "properties"))
+        if (may_refer(property, kind))
+            return true;
+    return json_get(schema, "items") && may_refer(json_get(schema, "items"), kind);
+}
+
+static void collect(struct refs *refs, const char *wanted, const cJSON *schema, cJSON *value,
+                    const char *field)
 {
     const char *kind = cJSON_IsString(value) ? json_text(schema, "x-ref") : NULL;
-    if (kind) {
+    if (kind && (!wanted || text_same(kind, wanted))) {
         const struct doctype *type = doctype_find(kind, NULL);
         bool built_in = json_find(json_get(schema, "x-also"), value->valuestring) &&
                         !(type && doc_find(type, value->valuestring, NULL));
         if (!built_in)
             VEC_PUSH(*refs, (struct ref){kind, field, value});
     }
-    JSON_EACH (child, schema ? value : NULL) {
+    /* A list may be long, and its schema can tell that there is nothing to find. */
+    if (!schema || (cJSON_IsArray(value) && !may_refer(schema, wanted)))
+        return;
+    JSON_EACH (child, value) {
         const cJSON *inner = cJSON_IsArray(value) ? json_get(schema, "items")
                                                   : schema_property(schema, child->string);
-        collect(refs, inner, child, field ? field : child->string);
+        collect(refs, wanted, inner, child, field ? field : child->string);
     }
+}
+
+/* A NULL kind stands for all. */
+static struct refs refs_to(const struct doctype *type, const cJSON *body, const char *kind)
+{
+    struct refs refs = {0};
+    collect(&refs, kind, doctype_schema(type), (cJSON *)body, NULL);
+    return refs;
 }
 
 struct refs refs_in(const struct doctype *type, const cJSON *body)
 {
-    struct refs refs = {0};
-    collect(&refs, doctype_schema(type), (cJSON *)body, NULL);
-    return refs;
+    return refs_to(type, body, NULL);
 }
 
 void refs_free(struct refs *refs)
@@ -41,16 +62,16 @@ void refs_free(struct refs *refs)
     VEC_FREE(*refs);
 }
 
-static bool is_to(const struct ref *ref, const char *kind, const char *name)
+static bool is_to(const struct ref *ref, const char *name)
 {
-    return text_same(ref->kind, kind) && (!name || text_same(ref->node->valuestring, name));
+    return !name || text_same(ref->node->valuestring, name);
 }
 
 bool refs_names(const struct doctype *type, const cJSON *body, const char *kind, const char *name)
 {
-    AUTO_REFS struct refs refs = refs_in(type, body);
+    AUTO_REFS struct refs refs = refs_to(type, body, kind);
     VEC_EACH (ref, refs)
-        if (is_to(ref, kind, name))
+        if (is_to(ref, name))
             return true;
     return false;
 }
@@ -58,21 +79,22 @@ bool refs_names(const struct doctype *type, const cJSON *body, const char *kind,
 void refs_rename(const struct doctype *type, cJSON *body, const char *kind, const char *from,
                  const char *to)
 {
-    AUTO_REFS struct refs refs = refs_in(type, body);
+    AUTO_REFS struct refs refs = refs_to(type, body, kind);
     VEC_EACH (ref, refs)
-        if (is_to(ref, kind, from))
+        if (is_to(ref, from))
             xreplace(&ref->node->valuestring, to);
 }
 
 bool refs_check_new(const struct doctype *type, const cJSON *body, const cJSON *before,
                     struct error *err)
 {
-    AUTO_REFS struct refs refs = refs_in(type, body);
-    VEC_EACH (ref, refs) {
-        const struct doctype *target = doctype_find(ref->kind, NULL);
-        const char *name = ref->node->valuestring;
-        if (target && !doc_find(target, name, err) && !refs_names(type, before, ref->kind, name))
-            return fail_in(err, "%s", ref->field);
+    for (const struct doctype *target = doctypes; target->name; target++) {
+        AUTO_REFS struct refs refs = refs_to(type, body, target->name);
+        VEC_EACH (ref, refs) {
+            const char *name = ref->node->valuestring;
+            if (!doc_find(target, name, err) && !refs_names(type, before, ref->kind, name))
+                return fail_in(err, "%s", ref->field);
+        }
     }
     return true;
 }

@@ -8,11 +8,28 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define DIGITS "0123456789"
 
+/* The way to a value, spelt out only when that is refused. */
+struct step {
+    const struct step *up;
+    const char *key; /* NULL in a list */
+    size_t position;
+};
+
 struct check {
-    struct buf path;
+    const struct step *at;
     const cJSON **where;
     struct error *err;
 };
+
+static void spell_path(struct buf *out, const struct step *step)
+{
+    if (step->up)
+        spell_path(out, step->up);
+    if (step->key)
+        buf_join(out, ".", step->key);
+    else
+        buf_format(out, "[%zu]", step->position);
+}
 
 static bool refuse(const struct check *check, const cJSON *node, const char *format, ...)
     PRINTF(3, 4);
@@ -20,8 +37,8 @@ static bool refuse(const struct check *check, const cJSON *node, const char *for
 static bool refuse(const struct check *check, const cJSON *node, const char *format, ...)
 {
     AUTO_BUF struct buf message = {0};
-    if (check->path.length)
-        buf_format(&message, "%s: ", check->path.data);
+    spell_path(&message, check->at);
+    buf_put(&message, message.length ? ": " : "");
     va_list args;
     va_start(args, format);
     buf_vformat(&message, format, args);
@@ -159,7 +176,14 @@ static bool check_string(const struct check *check, const cJSON *schema, const c
     return true;
 }
 
-static bool check_value(struct check *check, const cJSON *schema, const cJSON *value);
+static bool check_value(const struct check *check, const cJSON *schema, const cJSON *value);
+
+static bool check_part(const struct check *check, const cJSON *schema, const cJSON *part,
+                       const char *key, size_t position)
+{
+    struct step step = {check->at, key, position};
+    return check_value(&(struct check){&step, check->where, check->err}, schema, part);
+}
 
 static bool check_unique(const struct check *check, const cJSON *schema, const cJSON *array)
 {
@@ -178,18 +202,16 @@ static bool check_unique(const struct check *check, const cJSON *schema, const c
     return true;
 }
 
-static bool check_array(struct check *check, const cJSON *schema, const cJSON *array)
+static bool check_array(const struct check *check, const cJSON *schema, const cJSON *array)
 {
     if (!check_range(check, schema, array, (double)json_count(array),
                      (const char *[]){"minItems", "maxItems"}, " items"))
         return false;
-    size_t length = check->path.length, position = 0;
-    JSON_EACH (item, array) {
-        buf_format(&check->path, "[%zu]", position++);
-        if (!check_value(check, json_get(schema, "items"), item))
+    size_t position = 0;
+    const cJSON *items = json_get(schema, "items");
+    JSON_EACH (item, array)
+        if (!check_part(check, items, item, NULL, position++))
             return false;
-        buf_cut(&check->path, length);
-    }
     return check_unique(check, schema, array);
 }
 
@@ -210,20 +232,17 @@ static bool refuse_key(const struct check *check, const cJSON *schema, const cJS
                   known.length ? "the keys are " : "there are no keys", buf_text(&known));
 }
 
-static bool check_object(struct check *check, const cJSON *schema, const cJSON *object)
+static bool check_object(const struct check *check, const cJSON *schema, const cJSON *object)
 {
     const cJSON *others = json_get(schema, "additionalProperties");
-    size_t length = check->path.length;
     JSON_EACH (member, object) {
         const cJSON *property = schema_property(schema, member->string);
         if (!property && cJSON_IsFalse(others))
             return refuse_key(check, schema, member);
         if (property && json_get(object, member->string) != member)
             return refuse(check, member, "duplicate key \"%s\"; keep one", member->string);
-        buf_join(&check->path, ".", member->string);
-        if (!check_value(check, property ? property : others, member))
+        if (!check_part(check, property ? property : others, member, member->string, 0))
             return false;
-        buf_cut(&check->path, length);
     }
     JSON_EACH (name, json_get(schema, "required")) {
         if (!cJSON_IsString(name) || json_get(object, name->valuestring))
@@ -236,7 +255,7 @@ static bool check_object(struct check *check, const cJSON *schema, const cJSON *
     return true;
 }
 
-static bool check_value(struct check *check, const cJSON *schema, const cJSON *value)
+static bool check_value(const struct check *check, const cJSON *schema, const cJSON *value)
 {
     if (!schema)
         return true;
@@ -256,11 +275,7 @@ static bool check_value(struct check *check, const cJSON *schema, const cJSON *v
 bool schema_check(const cJSON *schema, const cJSON *value, const char *path, const cJSON **where,
                   struct error *err)
 {
-    struct check check = {.where = where, .err = err};
-    buf_put(&check.path, path);
-    bool ok = check_value(&check, schema, value);
-    buf_free(&check.path);
-    return ok;
+    return check_value(&(struct check){&(struct step){.key = path}, where, err}, schema, value);
 }
 
 const cJSON *schema_property(const cJSON *schema, const char *name)
