@@ -4,28 +4,17 @@
 #include "core/docs/draft.h"
 #include "tui/shell/shell.h"
 
-enum { PAUSE_MS = 150 };
+/* Checking compares rules in pairs, so on a larger map it waits for a pause in the editing. */
+enum { PAUSE_MS = 150, CHECKED_AT_ONCE = 100 };
 
 static struct model model;
 static cJSON *marks; /* an object whose keys are ids, which outlast the graph */
 static unsigned long shaped_for, analysed_for, waiting_for;
 static struct timer pause;
 
-static void forget_analysis(void)
+static void compile(void)
 {
     compiled_free(&model.compiled);
-    findings_free(&model.findings);
-    buf_free(&model.users);
-    timer_stop(&pause);
-}
-
-static void analyse(void)
-{
-    forget_analysis();
-    model.analysis++;
-    analysed_for = docs_version();
-    if (!model.map)
-        return;
     model.compiled = compile_map(model.map, VIEW_DRAFTS);
     model.tokens = text_tokens(buf_text(&model.compiled.text), model.compiled.text.length);
     size_t number = 0;
@@ -37,7 +26,26 @@ static void analyse(void)
         model.facts[at].tokens =
             text_tokens(model.compiled.text.data + span->start, span->end - span->start);
     }
-    model.findings = lint_map(model.map, VIEW_DRAFTS);
+    buf_cut(&model.users, 0);
+    struct users users = refs_users(map_type->name, model.map->name, VIEW_DRAFTS);
+    VEC_EACH (user, users)
+        buf_join(&model.users, ", ", (*user)->name);
+    VEC_FREE(users);
+}
+
+static void analyse(bool check)
+{
+    model.analysis++;
+    if (check) {
+        analysed_for = docs_version();
+        timer_stop(&pause);
+        findings_free(&model.findings);
+    }
+    if (!model.map)
+        return;
+    compile();
+    if (check)
+        model.findings = lint_map(model.map, VIEW_DRAFTS);
     for (size_t i = 0; i < model.graph.rules.count; i++)
         model.facts[i].finding = NULL;
     VEC_EACH (finding, model.findings) {
@@ -45,10 +53,6 @@ static void analyse(void)
         if (at >= 0 && !model.facts[at].finding)
             model.facts[at].finding = finding;
     }
-    struct users users = refs_users(map_type->name, model.map->name, VIEW_DRAFTS);
-    VEC_EACH (user, users)
-        buf_join(&model.users, ", ", (*user)->name);
-    VEC_FREE(users);
 }
 
 /* For each of the model's rules, its counterpart in another version of the map, or NULL. */
@@ -63,17 +67,27 @@ static const cJSON **counterparts(const cJSON *body)
     return found;
 }
 
+static bool same_shape(const struct graph *a, const struct graph *b)
+{
+    bool same = a->rules.count == b->rules.count && a->links.count == b->links.count;
+    for (size_t i = 0; same && i < a->links.count; i++)
+        same = a->links.at[i].first == b->links.at[i].first &&
+               a->links.at[i].second == b->links.at[i].second;
+    return same;
+}
+
 static void reshape(struct doc *map)
 {
-    if (map != model.map)
+    bool opening = map != model.map;
+    if (opening)
         model_close();
-    graph_free(&model.graph);
+    AUTO_GRAPH struct graph old = model.graph;
     free(model.facts);
     model.map = map;
     model.graph = graph_of(map ? draft_body(map) : NULL);
     model.facts = xcalloc(model.graph.rules.count, sizeof *model.facts);
     model.marked = 0;
-    model.shape++;
+    model.shape += opening || !same_shape(&old, &model.graph);
     AUTO_FREE const cJSON **saved = counterparts(map ? doc_saved(map) : NULL);
     AUTO_FREE const cJSON **trusted = counterparts(map ? draft_trusted(map) : NULL);
     for (size_t i = 0; i < model.graph.rules.count; i++) {
@@ -87,13 +101,13 @@ static void reshape(struct doc *map)
         model.marked += model.facts[i].marked;
     }
     shaped_for = docs_shape();
-    analyse();
+    analyse(opening || model.graph.rules.count <= CHECKED_AT_ONCE);
 }
 
 static void catch_up(void *context)
 {
     if (model_get()->map && analysed_for != docs_version())
-        analyse();
+        analyse(true);
     shell_redraw_soon();
 }
 
@@ -112,7 +126,10 @@ struct model *model_get(void)
 
 void model_close(void)
 {
-    forget_analysis();
+    timer_stop(&pause);
+    compiled_free(&model.compiled);
+    findings_free(&model.findings);
+    buf_free(&model.users);
     graph_free(&model.graph);
     free(model.facts);
     cJSON_Delete(marks);

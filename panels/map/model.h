@@ -23,13 +23,14 @@ struct model {
     ssize_t selected;         /* -1 when there are no rules */
     size_t marked;
 
-    /* While the operator types, these lag by a moment. */
+    /* While the operator types, these lag by a moment. On a large map the findings always do. */
     struct compiled compiled;
     struct findings findings;
     long tokens;
     struct buf users;
 
-    unsigned long shape, analysis; /* grow when the graph, and the lagging part, are renewed */
+    unsigned long shape;    /* grows when the graph needs a new layout */
+    unsigned long analysis; /* grows when the lagging part is renewed */
 };
 
 /* Valid until a document changes. */
