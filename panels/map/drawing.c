@@ -3,15 +3,19 @@
 #include "tui/canvas/frame.h"
 #include "tui/text/wrap.h"
 
-/* Three layers of compact cards fit 80 columns. */
+/* Cards stretch a little, so that a whole number of layers, with their wires, fills the stage. */
 struct card_shape drawing_shape(enum zoom zoom, int width)
 {
+    enum { WIDE = 100, WIRES = 6, STRETCH = 6 };
     static const struct card_shape shapes[ZOOMS][2] = {
-        [ZOOM_OVERVIEW] = {{15, 1, 0}, {20, 1, 0}},
-        [ZOOM_COMPACT] = {{22, 4, 1}, {26, 4, 1}},
-        [ZOOM_FULL] = {{35, 6, 1}, {35, 6, 1}},
+        [ZOOM_OVERVIEW] = {{14, 1, 0}, {20, 1, 0}},
+        [ZOOM_COMPACT] = {{21, 4, 1}, {24, 4, 1}},
+        [ZOOM_FULL] = {{34, 6, 1}, {34, 6, 1}},
     };
-    return shapes[zoom][width >= 100];
+    struct card_shape shape = shapes[zoom][width >= WIDE];
+    int layers = MAX((width + WIRES) / (shape.width + WIRES), 1);
+    shape.width = CLAMP((width + WIRES) / layers - WIRES, shape.width, shape.width + STRETCH);
+    return shape;
 }
 
 static const struct stroke {
@@ -96,10 +100,17 @@ static void draw_chip(struct canvas canvas, const struct model *model, size_t at
     styled_format(&line, facts->label ? STYLE_SELECTED : style | STYLE_REVERSE, "%c",
                   facts->label ? facts->label : rule_kind_labels[rule->kind][0]);
     model_put_signs(&line, facts);
-    styled_format(&line, selected ? STYLE_SELECTED : text_style(model, at), " %s",
-                  json_text_or(rule->json, "text", ""));
-    struct pen pen = pen_at(canvas_inset(canvas, 1, 0), 0, 0);
+    struct canvas inside = canvas_inset(canvas, 1, 0);
+    struct pen pen = pen_at(canvas_take_left(&inside, styled_width(&line) + 1), 0, 0);
     pen_styled(&pen, &line);
+    const char *text = json_text_or(rule->json, "text", "");
+    style = selected ? STYLE_SELECTED : text_style(model, at);
+    pen = pen_at(inside, 0, 0);
+    /* The rows that its links have added are room for more of the text. */
+    if (canvas.height > 1)
+        pen_paragraph(inside, style, text);
+    else
+        pen_put(&pen, style, text);
 }
 
 static void label_card(struct frame *frame, const struct model *model, size_t at, bool full)

@@ -6,20 +6,20 @@
 
 enum { GAP = 1 };
 
-/* Unlinked cards fill the room to the right of the last group before they start a new shelf. */
+/* What comes after a tall group fills the room to its right before it starts a new shelf. */
 struct flow {
-    int width;
+    int width, line; /* a line is as tall as one card */
     int top, bottom; /* of this shelf */
     int left;        /* of its free part */
     struct point next;
 };
 
-static struct point flow_place(struct flow *flow, struct point size, bool group)
+static struct point flow_place(struct flow *flow, struct point size)
 {
-    if (flow->next.x + size.x > flow->width && !group)
-        flow->next = (struct point){flow->left, flow->next.y + size.y};
+    if (flow->next.x + size.x > flow->width)
+        flow->next = (struct point){flow->left, flow->next.y + flow->line};
     bool fits = flow->next.x + size.x <= flow->width &&
-                (flow->next.y == flow->top || (!group && flow->next.y + size.y <= flow->bottom));
+                (flow->next.y == flow->top || flow->next.y + size.y <= flow->bottom);
     if (!fits) {
         flow->top = flow->bottom;
         flow->left = 0;
@@ -27,7 +27,7 @@ static struct point flow_place(struct flow *flow, struct point size, bool group)
     }
     struct point place = flow->next;
     flow->next.x += size.x + GAP;
-    flow->left = group ? flow->next.x : flow->left;
+    flow->left = size.y > flow->line ? flow->next.x : flow->left;
     flow->bottom = MAX(flow->bottom, place.y + size.y);
     return place;
 }
@@ -62,11 +62,12 @@ static void shift(struct layout *layout, const struct graph *graph, size_t rule,
 struct layout layout_map(const struct graph *graph, struct card_shape shape, int width)
 {
     struct layout layout = {xcalloc(graph->rules.count, sizeof(struct rect)),
+                            xcalloc(graph->rules.count, sizeof(struct point)),
                             xcalloc(graph->links.count, sizeof(struct wire)), graph->rules.count,
                             graph->links.count};
     AUTO_FREE int *layers = layers_assign(graph);
     AUTO_FREE bool *taken = xcalloc(graph->rules.count, sizeof *taken);
-    struct flow flow = {width};
+    struct flow flow = {width, shape.height};
     struct group group = {0};
     for (size_t rule = 0; rule < graph->rules.count; rule++) {
         if (taken[rule])
@@ -76,9 +77,11 @@ struct layout layout_map(const struct graph *graph, struct card_shape shape, int
         VEC_PUSH(group, rule);
         gather(graph, &group, taken);
         struct point size = layers_arrange(graph, &group, layers, shape, &layout);
-        struct point place = flow_place(&flow, size, group.count > 1);
-        VEC_EACH (member, group)
+        struct point place = flow_place(&flow, size);
+        VEC_EACH (member, group) {
             shift(&layout, graph, *member, place);
+            layout.groups[*member] = place;
+        }
         layout.width = MAX(layout.width, place.x + size.x);
     }
     layout.height = flow.bottom;
@@ -91,6 +94,7 @@ void layout_free(struct layout *layout)
     for (size_t i = 0; i < layout->wire_count; i++)
         VEC_FREE(layout->wires[i]);
     free(layout->cards);
+    free(layout->groups);
     free(layout->wires);
     *layout = (struct layout){0};
 }
@@ -101,13 +105,31 @@ static long apart(int start, int length, int other_start, int other_length)
     return MAX(other_start - start - length, start - other_start - other_length);
 }
 
+/* What a step between two cards costs: the first field in which two differ decides. */
+struct cost {
+    long leaving, distance, aside, offset;
+};
+
+static bool cheaper(struct cost a, struct cost b)
+{
+    return a.leaving != b.leaving     ? a.leaving < b.leaving
+           : a.distance != b.distance ? a.distance < b.distance
+           : a.aside != b.aside       ? a.aside < b.aside
+                                      : a.offset < b.offset;
+}
+
+/*
+ * Within a group, steps go along a layer or to the next one, so that no card is passed over
+ * from every side. Beyond it, up and down go to the nearest row for the same reason.
+ */
 size_t layout_neighbour(const struct layout *layout, size_t from, int dx, int dy)
 {
     /* A row is about as long as two columns are wide. Straying sideways costs extra. */
-    enum { ROW = 2, STRAY = 3, TIE = 1024 };
+    enum { ROW = 2, STRAY = 3 };
     struct rect here = layout->cards[from];
+    struct point home = layout->groups[from];
     size_t best = from;
-    long least = LONG_MAX;
+    struct cost least = {LONG_MAX};
     for (size_t i = 0; i < layout->card_count; i++) {
         struct rect card = layout->cards[i];
         long across = apart(here.x, here.width, card.x, card.width);
@@ -115,12 +137,13 @@ size_t layout_neighbour(const struct layout *layout, size_t from, int dx, int dy
         long ahead = dx ? across : down, aside = dx ? down : across;
         if (ahead < 0 || (card.x - here.x) * dx + (card.y - here.y) * dy <= 0)
             continue;
-        long offset = abs(dx ? card.y - here.y : card.x - here.x);
-        /* Up and down visit every row, so that each card can be reached. */
-        long cost = dx ? ahead + (aside < 0 ? 0 : STRAY * (aside + here.width))
-                       : ahead * TIE + MAX(aside, 0);
-        cost = cost * TIE + MIN(offset, TIE - 1);
-        if (cost < least) {
+        bool leaving = layout->groups[i].x != home.x || layout->groups[i].y != home.y ||
+                       (dy && card.x != here.x);
+        bool level = aside < 0 || card.y == home.y;
+        long stray = dx && leaving && !level ? STRAY * (aside + here.width) : 0;
+        struct cost cost = {leaving, ahead + stray, MAX(aside, -1),
+                            abs(dx ? card.y - here.y : card.x - here.x)};
+        if (cheaper(cost, least)) {
             least = cost;
             best = i;
         }

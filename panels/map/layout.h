@@ -30,8 +30,9 @@ struct card_shape {
 };
 
 struct layout {
-    struct rect *cards; /* one for each of the graph's rules */
-    struct wire *wires; /* one for each of its links */
+    struct rect *cards;   /* one for each of the graph's rules */
+    struct point *groups; /* for each rule, the top left of the group that it is in */
+    struct wire *wires;   /* one for each of the graph's links */
     size_t card_count, wire_count;
     int width, height;
 };

@@ -1,0 +1,105 @@
+/* Maps of three sizes on a small terminal and a large one, at each zoom. */
+#include "tests/panels/desk.h"
+
+/* In each four rules, the first three are linked. The third has a Chinese text. */
+static struct sandbox *open_with(int count)
+{
+    AUTO_BUF struct buf rules = {0}, links = {0};
+    for (int i = 1; i <= count; i++) {
+        buf_format(&rules, "{id: r%d, kind: must, text: %d %s, why: Reason %d.},", i, i,
+                   i % 4 == 3 ? "保留格式" : "steps", i);
+        if (i % 4 == 3)
+            buf_format(
+                &links,
+                "{from: r%d, to: r%d, kind: overrides}, {from: r%d, to: r%d, kind: requires},",
+                i - 2, i - 1, i, i - 1);
+    }
+    struct sandbox *box = sandbox_open();
+    desk_import(box, sandbox_format(box, "{type: map, name: m, rules: [%s], links: [%s]}",
+                                    rules.data, links.data));
+    return box;
+}
+
+#define expect_level(hud, a, b) cr_assert_eq(cell_at(hud, a).row, cell_at(hud, b).row)
+
+Test(map_screens, three_layers_fit_eighty_columns)
+{
+    AUTO_BOX struct sandbox *box = open_with(3);
+    AUTO_HUD struct hud *hud = hud_start(box, 80, 24, "--map", "m");
+    press(hud, "f3");
+    expect_text(hud, "┃ 1 steps           ┃╌╌╌╌▶│ 2 steps           │◀════│ 3 保留格式        │\n");
+    expect_no_text(hud, "more ");
+    press(hud, "-");
+    expect_text(hud, "█M 1 steps   ▏╌╌╌╌▶▐M 2 steps   ▏◀════▐M 3 保留格式▏\n");
+    press(hud, "+ +");
+    expect_text(hud, "┃ Reason 1.  ");
+    expect_text(hud, "more →");
+    press(hud, "l l");
+    expect_text(hud, "│◀════┃ 3 保留格式                      ┃\n");
+    expect_text(hud, "more ←");
+}
+
+Test(map_screens, a_map_that_fits_opens_with_its_reasons)
+{
+    for (int count = 3; count <= 12; count += 9) {
+        AUTO_BOX struct sandbox *box = open_with(count);
+        AUTO_HUD struct hud *hud = hud_start(box, 160, 48, "--map", "m");
+        press(hud, "f3");
+        expect_text(hud, "│◀════│ 3 保留格式                     │");
+        expect_level(hud, "┃ Reason 1.", "│ Reason 3.");
+        expect_text(hud, sandbox_format(box, "│ Reason %d.", count));
+        expect_no_text(hud, "more ");
+        press(hud, "-");
+        expect_text(hud, "│◀════│ 3 保留格式             │");
+        expect_no_text(hud, "Reason 3.");
+        press(hud, "-");
+        expect_text(hud, "▏◀════▐M 3 保留格式       ▏");
+    }
+}
+
+Test(map_screens, twelve_rules_scroll_on_a_small_terminal_until_zoomed_out)
+{
+    AUTO_BOX struct sandbox *box = open_with(12);
+    AUTO_HUD struct hud *hud = hud_start(box, 80, 24, "--map", "m");
+    press(hud, "f3");
+    expect_text(hud, "more ↓");
+    press(hud, "G");
+    expect_text(hud, "┃ 12 steps");
+    expect_text(hud, "more ↑");
+    press(hud, "-");
+    expect_level(hud, "▐M 9 steps", "█M 12 steps");
+    expect_text(hud, "▐M 1 steps");
+    expect_no_text(hud, "more ");
+}
+
+Test(map_screens, sixty_rules_scroll_and_fit_the_overview)
+{
+    static const int sizes[][2] = {{80, 24}, {160, 48}};
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        AUTO_BOX struct sandbox *box = open_with(60);
+        AUTO_HUD struct hud *hud = hud_start(box, sizes[i][0], sizes[i][1], "--map", "m");
+        press(hud, "f3 G");
+        expect_text(hud, "┃ 60 steps");
+        expect_text(hud, "◀════│ 59 保留格式");
+        expect_text(hud, "more ↑");
+        press(hud, "+");
+        expect_text(hud, "┃ Reason 60.");
+        press(hud, "- -");
+        expect_text(hud, "█M 60 steps");
+        expect_text(hud, "▐M 1 steps");
+        expect_no_text(hud, "more ");
+    }
+}
+
+Test(map_screens, the_warnings_of_a_large_map_catch_up)
+{
+    AUTO_BOX struct sandbox *box = open_with(120);
+    AUTO_HUD struct hud *hud = hud_start(box, 160, 48, "--map", "m");
+    press(hud, "f3 a");
+    submit(hud, "never 1 steps");
+    press(hud, "esc");
+    expect_text(hud, "✗");
+    press(hud, "u");
+    expect_text(hud, "120 rules");
+    expect_no_text(hud, "✗");
+}
