@@ -2,7 +2,7 @@
 # make run        open the HUD               make sanitize   the tests under ASan and UBSan
 # make install    PREFIX and DESTDIR apply   make interop    against real model servers
 # make uninstall                             make lint       ONLY='tui/%' picks files
-# make clean                                 make format, make docs
+# make clean, make format, make docs         make bench      ONLY='map/*' picks rows
 
 VERSION = 0.1.0
 BUILD ?= build
@@ -71,7 +71,7 @@ all: $(BUILD)/levi
 wanted = $(if $(filter $(1),$(MAKECMDGOALS)),$(2))
 packages:
 	@CC='$(CC)' scripts/packages.sh build $(call wanted,lint format,lint) \
-	    $(call wanted,test sanitize lint interop %/run-tests,test) $(call wanted,interop,interop)
+	    $(call wanted,test sanitize lint interop %/run-tests,test) $(call wanted,interop bench,python)
 
 # These two change only when their text does, so that a new flag or a removed file is noticed.
 record = mkdir -p $(@D) && echo $(1) >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
@@ -136,6 +136,9 @@ sanitize: packages
 interop: $(BUILD)/run-interop $(BUILD)/levi
 	@scripts/interop.sh '$(SHARED)' $(BUILD)/models $(BUILD)/run-interop $(PICK)
 
+bench: $(BUILD)/levi
+	@python3 -B -m tests.bench $(BUILD)/levi '$(or $(ONLY),*)'
+
 docs: $(BUILD)/levi
 	@for topic in keys tools fields; do $(BUILD)/levi help $$topic >docs/$$topic.md || exit; done
 
@@ -146,6 +149,7 @@ LINTED = $(filter $(or $(ONLY),%),$(CODE))
 lint: $(LINTED:%=$(BUILD)/lint/%.ok) | packages
 	$(call step,check includes) scripts/check-includes.sh
 	$(call step,check scripts) shellcheck $(SCRIPTS)
+	$(call step,check the benchmark) mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy tests/bench
 
 $(BUILD)/lint/%.h.ok: %.h .clang-format | packages
 	$(call step,lint $<) clang-format --dry-run --Werror $<
@@ -163,6 +167,6 @@ $(BUILD)/lint/%.c.ok: %.c .clang-format .clang-tidy $(BUILD)/flags
 format: packages
 	$(call step,format) clang-format -i $(LINTED)
 
-.PHONY: docs all packages run install uninstall clean test sanitize interop lint format
+.PHONY: docs all packages run install uninstall clean test sanitize interop bench lint format
 .DELETE_ON_ERROR:
 -include $(wildcard $(C_FILES:%.c=$(BUILD)/%.d) $(C_FILES:%=$(BUILD)/lint/%.d))

@@ -25,7 +25,8 @@ lint     clang            clang                 clang               clang       
 lint     clang-format     clang-format          clang-tools-extra   clang        llvm
 lint     clang-tidy       clang-tidy            clang-tools-extra   clang        llvm
 lint     shellcheck       shellcheck            ShellCheck          shellcheck   shellcheck
-interop  python3          python3               python3             python       python
+lint     mypy             mypy                  python3-mypy        mypy         mypy
+python   python3          python3               python3             python       python
 '
 groups=" $* "
 
