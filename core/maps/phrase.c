@@ -4,6 +4,8 @@
 
 #include "core/base/text.h"
 
+#define EMPHASIS "*_"
+
 /* Longer openings come before those that they start with. */
 static const struct opening {
     const char *words, *kind;
@@ -28,24 +30,33 @@ static const struct opening {
     {"note:", "context"},
 };
 
-/* Emphasis around the opening, as in "**Never** push", goes with it. */
-static const char *after_opening(const char *line, const char **kind)
+/* What follows `words` at the start of `line`, if they are whole words there; otherwise NULL. */
+static const char *after_words(const char *line, const char *words)
 {
-    size_t stars = strspn(line, "*_");
+    size_t length = strlen(words);
+    if (strncasecmp(line, words, length) != 0)
+        return NULL;
+    const char *end = line + length;
+    return end[-1] == ':' || strchr(" :", end[strspn(end, EMPHASIS)]) ? end + (*end == ':') : NULL;
+}
+
+/* Emphasis round the opening alone, as in "**Never** push", goes with it. */
+static char *without_opening(const char *line, const char **kind)
+{
+    size_t stars = strspn(line, EMPHASIS);
     for (const struct opening *opening = openings; opening < openings + COUNT(openings);
          opening++) {
-        if (strncasecmp(line + stars, opening->words, strlen(opening->words)) != 0)
-            continue;
-        const char *end = line + stars + strlen(opening->words);
-        bool parted = end[-1] == ':' || *end == ':';
-        end += *end == ':';
-        bool closed = strspn(end, "*_") == stars;
-        if (!parted && !strchr(" :", end[closed ? stars : 0]))
+        const char *end = after_words(line + stars, opening->words);
+        if (!end)
             continue;
         *kind = opening->kind;
-        return opening->kept || !closed ? line : end + stars + strspn(end + stars, " :");
+        if (opening->kept)
+            break;
+        size_t closed = MIN(strspn(end, EMPHASIS), stars);
+        end += closed;
+        return xformat("%.*s%s", (int)(stars - closed), line, end + strspn(end, " :"));
     }
-    return line;
+    return xstrdup(line);
 }
 
 /* The first "because" or "why:" outside backticks and quotes; *reason is what follows it. */
@@ -68,11 +79,12 @@ static const char *find_because(const char *text, const char **reason)
     return NULL;
 }
 
-cJSON *phrase_rule(const char *line)
+/* `kind` applies unless the line opens with its own. */
+static cJSON *rule_of(const char *line, const char *kind)
 {
     AUTO_FREE char *trimmed = text_trimmed(line);
-    const char *kind = "must", *reason = NULL, *rest = after_opening(trimmed, &kind);
-    const char *because = find_because(rest, &reason);
+    AUTO_FREE char *rest = without_opening(trimmed, &kind);
+    const char *reason = NULL, *because = find_because(rest, &reason);
     size_t length = because ? (size_t)(because - rest) : strlen(rest);
     while (because && length && strchr(" ,;", rest[length - 1]))
         length--;
@@ -85,6 +97,11 @@ cJSON *phrase_rule(const char *line)
     json_set_text(rule, "text", text);
     json_set_text(rule, "why", why);
     return rule;
+}
+
+cJSON *phrase_rule(const char *line)
+{
+    return rule_of(line, "must");
 }
 
 /* What follows a line's bullet or number, and its check box if it has one. NULL without one. */
@@ -109,16 +126,100 @@ bool phrase_is_bullet(const char *line)
     return after_bullet(line);
 }
 
-static void add_item(cJSON *rules, struct buf *item, bool is_rule)
+/* The kind that a line such as "Don't:" or "## Things to avoid" gives the bullets under it. */
+static const char *kind_announced(const char *line)
 {
-    cJSON *rule = is_rule ? phrase_rule(buf_text(item)) : NULL;
-    if (!rule && item->length) {
-        rule = json_object();
-        json_set_text(rule, "kind", "context");
-        json_set_text(rule, "text", item->data);
+    static const char *const endings[][2] = {
+        {"never", "never"},     {"never do", "never"}, {"do not", "never"},    {"must not", "never"},
+        {"should not", "never"}, {"don't", "never"},    {"don’t", "never"},     {"don'ts", "never"},
+        {"don’ts", "never"},    {"not to do", "never"}, {"avoid", "never"},    {"forbidden", "never"},
+        {"prefer", "prefer"},   {"context", "context"},
+    };
+    size_t length = strlen(line);
+    while (length && strchr(EMPHASIS ": ", line[length - 1]))
+        length--;
+    /* "Do's and don'ts" heads both sorts. */
+    if (strstr(line, " and ") || strpbrk(line, "&/"))
+        return NULL;
+    for (size_t i = 0; i < COUNT(endings); i++) {
+        size_t size = strlen(endings[i][0]);
+        if (size <= length && !strncasecmp(line + length - size, endings[i][0], size) &&
+            (size == length || strchr(EMPHASIS " ", line[length - size - 1])))
+            return endings[i][1];
     }
-    json_push(rules, rule);
-    buf_cut(item, 0);
+    return NULL;
+}
+
+static bool ends_in_colon(const char *line)
+{
+    const char *colon = strrchr(line, ':');
+    return colon && !colon[1 + strspn(colon + 1, EMPHASIS)];
+}
+
+struct listing {
+    cJSON *rules;
+    struct buf item; /* the bullet, heading or paragraph so far */
+    enum { PROSE, HEADING, BULLET } sort;
+    ssize_t depth;      /* a bullet's indent; -1 for the others */
+    const char *kind;   /* announced for the bullets that are deeper than `kind_depth` */
+    ssize_t kind_depth;
+};
+
+static void end_item(struct listing *list)
+{
+    const char *item = list->item.data;
+    if (!list->item.length)
+        return;
+    if (list->depth <= list->kind_depth)
+        list->kind = NULL;
+    /* "No secrets" forbids already, and must not be negated twice. */
+    const char *kind = list->kind && !after_words(item, "no") ? list->kind : "must";
+    AUTO_JSON cJSON *rule = rule_of(item, kind);
+    bool leads = !rule || list->sort == HEADING || ends_in_colon(item) ||
+                 (list->sort == PROSE && *item == '*');
+    const char *announced = leads ? kind_announced(item) : NULL;
+    if (announced) {
+        list->kind = announced;
+        list->kind_depth = list->depth;
+    }
+    if (rule && list->sort == BULLET && !announced) {
+        json_push(list->rules, json_copy(rule));
+    } else {
+        cJSON *context = json_push(list->rules, json_object());
+        json_set_text(context, "kind", "context");
+        json_set_text(context, "text", item);
+    }
+    buf_cut(&list->item, 0);
+}
+
+/* A bullet that opens with "because" is a reason only when it is nested under its rule. */
+static bool gives_reason(const struct listing *list, const char *words, ssize_t depth)
+{
+    return list->item.length && (after_words(words, "why:") ||
+                                 (after_words(words, "because") && depth > list->depth));
+}
+
+static void add_line(struct listing *list, const char *line, bool bulleted)
+{
+    const char *bullet = after_bullet(line);
+    size_t hashes = strspn(line, "#");
+    bool heading = hashes && line[hashes] == ' ';
+    AUTO_FREE char *words = text_trimmed(bullet ? bullet : heading ? line + hashes : line);
+    ssize_t depth = (ssize_t)strspn(line, " \t");
+    if (!words[strspn(words, EMPHASIS "-= ")]) {
+        end_item(list);
+        return;
+    }
+    if (!gives_reason(list, words, depth) &&
+        (bullet || heading || !bulleted || !list->item.length ||
+         (!depth && list->sort == BULLET && ends_in_colon(words)))) {
+        end_item(list);
+        list->sort = heading ? HEADING : bullet || (!bulleted && !ends_in_colon(words)) ? BULLET : PROSE;
+        list->depth = list->sort == BULLET ? depth : -1;
+    }
+    buf_join(&list->item, " ", words);
+    if (heading)
+        end_item(list);
 }
 
 cJSON *phrase_list(const char *text)
@@ -127,26 +228,13 @@ cJSON *phrase_list(const char *text)
     for (const char *line = text; line && !bulleted; line = strchr(line, '\n'))
         bulleted = after_bullet(line += *line == '\n');
 
-    cJSON *rules = json_array();
-    AUTO_BUF struct buf item = {0};
-    bool is_rule = false;
+    struct listing list = {json_array()};
     for (size_t length; *text; text += length + (text[length] == '\n')) {
         length = strcspn(text, "\n");
-        AUTO_FREE char *whole = xstrndup(text, length);
-        const char *bullet = after_bullet(whole);
-        size_t hashes = strspn(whole, "#");
-        bool heading = hashes && whole[hashes] == ' ';
-        AUTO_FREE char *words = text_trimmed(bullet ? bullet : heading ? whole + hashes : whole);
-        bool explains = !strncasecmp(words, "why:", 4) || !strncasecmp(words, "because ", 8);
-        if (!explains && (bullet || heading || !*words || !bulleted || !item.length)) {
-            add_item(rules, &item, is_rule);
-            is_rule = bullet || (!bulleted && !heading);
-        }
-        if (*words)
-            buf_join(&item, " ", words);
-        if (heading)
-            add_item(rules, &item, false);
+        AUTO_FREE char *line = xstrndup(text, length);
+        add_line(&list, line, bulleted);
     }
-    add_item(rules, &item, is_rule);
-    return rules;
+    end_item(&list);
+    buf_free(&list.item);
+    return list.rules;
 }
