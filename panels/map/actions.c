@@ -29,6 +29,12 @@ static const struct rule *leader(const cJSON *ids)
     return &graph->rules.at[index_find(&graph->by_id, json_first(ids)->valuestring)];
 }
 
+static size_t number_of(const cJSON *ids)
+{
+    const struct model *model = model_get();
+    return model->facts[leader(ids) - model->graph.rules.at].number;
+}
+
 static void set_all(const cJSON *ids, const char *field, cJSON *value)
 {
     struct rules_edit edit = begin();
@@ -59,12 +65,18 @@ void actions_reorder(struct panel *panel, int step)
     /* The one in front moves first, and none passes it when it is stuck at the end. */
     ssize_t limit = step < 0 ? -1 : (ssize_t)model_get()->graph.rules.count;
     const cJSON *id = step < 0 ? ids->child : ids->child->prev;
+    bool moved = false;
     for (size_t left = json_count(ids); left--; id = step < 0 ? id->next : id->prev) {
         ssize_t at = (ssize_t)rules_position(edit.body, id->valuestring);
         limit = at + step == limit ? at : at + step;
         rules_move(&edit, id->valuestring, (size_t)limit, &problem);
+        moved = moved || limit != at;
     }
-    finish(&edit, true);
+    size_t number = number_of(ids);
+    if (finish(&edit, true) && moved && number && number == number_of(ids) &&
+        leader(ids)->links.count)
+        shell_toast(TOAST_INFO, "Moved in the list, but it is still rule %zu; links come first",
+                    number);
 }
 
 void actions_duplicate(struct panel *panel, int unused)
@@ -79,9 +91,8 @@ void actions_duplicate(struct panel *panel, int unused)
         selection_set_rule(last);
 }
 
-void actions_remove(struct panel *panel, int unused)
+void actions_remove(const cJSON *ids)
 {
-    AUTO_JSON cJSON *ids = model_targets();
     struct rules_edit edit = begin();
     size_t at = rules_position(edit.body, ids->child->valuestring), count = json_count(ids);
     JSON_EACH (id, ids)

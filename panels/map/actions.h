@@ -10,7 +10,7 @@ void actions_next_kind(struct panel *panel, int step);
 void actions_switch(struct panel *panel, int which);
 void actions_reorder(struct panel *panel, int step);
 void actions_duplicate(struct panel *panel, int unused);
-void actions_remove(struct panel *panel, int unused);
+void actions_remove(const cJSON *ids);
 void actions_copy_to_map(struct panel *panel, int unused);
 void actions_unlink(struct panel *panel, int unused);
 

@@ -13,6 +13,7 @@
 
 /* Home row first. The keys that move are left out, so that moving still works. */
 #define LABEL_KEYS "asdfqwertzxcvbyuiopnm"
+enum { FEWEST_COLUMNS = 20 };
 
 struct map_editor {
     struct viewport viewport;
@@ -41,9 +42,15 @@ static bool is_linking(struct panel *panel)
     return state_of(panel)->link_from;
 }
 
+/* While text is typed, the arrows and Delete belong to it. */
+static bool is_browsing(struct panel *panel)
+{
+    return !is_typing(panel);
+}
+
 static bool is_idle(struct panel *panel)
 {
-    return !is_linking(panel);
+    return is_browsing(panel) && !is_linking(panel);
 }
 
 static bool has_marks(struct panel *panel)
@@ -61,6 +68,13 @@ static const char *no_rule(struct panel *panel)
 static const char *no_second_rule(struct panel *panel)
 {
     return model_get()->graph.rules.count < 2 ? "A link needs two rules" : NULL;
+}
+
+static const char *no_target(struct panel *panel)
+{
+    return json_find(state_of(panel)->link_from, selection_rule())
+               ? "Move to the other rule first, or press its letter"
+               : NULL;
 }
 
 static const char *no_link(struct panel *panel)
@@ -120,6 +134,14 @@ static void mark_all(struct panel *panel, int marked)
 {
     for (size_t i = 0, count = model_get()->graph.rules.count; i < count; i++)
         model_mark(i, marked);
+}
+
+/* The marks go too, or they would fall on a later rule with the same text. */
+static void remove_rules(struct panel *panel, int unused)
+{
+    AUTO_JSON cJSON *ids = model_targets();
+    mark_all(panel, false);
+    actions_remove(ids);
 }
 
 static void start_link(struct panel *panel, int kind)
@@ -191,7 +213,7 @@ static void toggle(struct panel *panel, int which)
 
 #define MOVING(id, keys, title, key)                                                               \
     {                                                                                              \
-        id, keys, title, move, .value = (key), .unlisted = true                                    \
+        id, keys, title, move, .value = (key), WHILE(is_browsing)                                  \
     }
 #define WHILE(test) .when = (test), .unlisted = true
 #define ON_RULE .when = is_idle, .why_not = no_rule
@@ -203,7 +225,7 @@ static const struct command commands[] = {
      WHILE(is_editing)},
     {"map.stop", "esc", "Stop typing", stop_typing, "done", WHILE(is_typing)},
     {"map.link.make", "enter", "Link to the selected rule", end_link, "link", true,
-     WHILE(is_linking)},
+     .why_not = no_target, WHILE(is_linking)},
     {"map.link.kind", "tab", "Change the new link's kind", next_link_kind, "kind",
      WHILE(is_linking)},
     {"map.link.cancel", "esc", "Stop linking", end_link, "cancel", false, WHILE(is_linking)},
@@ -230,7 +252,7 @@ static const struct command commands[] = {
     {"map.earlier", "K", "Move the rule earlier", actions_reorder, .value = -1, ON_RULE},
     {"map.duplicate", "y", "Duplicate the rule", actions_duplicate, ON_RULE},
     {"map.copy", "Y", "Copy to another map", actions_copy_to_map, ON_RULE},
-    {"map.remove", "x delete", "Remove the rule", actions_remove, ON_RULE},
+    {"map.remove", "x delete", "Remove the rule", remove_rules, ON_RULE},
     {"map.off", "z", "Switch the rule off or on", actions_switch, .value = SWITCH_OFF, ON_RULE},
     {"map.lock", "L", "Lock or unlock against agents", actions_switch, .value = SWITCH_LOCKED,
      ON_RULE},
@@ -242,13 +264,13 @@ static const struct command commands[] = {
     {"map.rule", "enter", "Rule panel", toggle, "rule", FLOAT_RULE, ON_RULE},
     {"map.compiled", "p", "Compiled text", toggle, "compiled", FLOAT_COMPILED, ON_MAP},
     {"map.pick", "m", "Open another map", stage_pick, "maps", ON_MAP},
-    {"map.search", "/", "Find a rule", search, "find", .why_not = no_rule},
+    {"map.search", "/", "Find a rule", search, "find", .when = is_browsing, .why_not = no_rule},
     {"map.outline", "o", "Outline", toggle, "outline", FLOAT_OUTLINE, ON_MAP},
     {"map.warnings", "W !", "Warnings", toggle, "warnings", FLOAT_WARNINGS, ON_MAP},
     {"map.surfaces", "s", "Surfaces", toggle, .value = FLOAT_SURFACES, ON_MAP},
     {"map.policy", "t", "Tool policy", toggle, .value = FLOAT_POLICY, ON_MAP},
     {"map.details", "i", "Edit name and description", toggle, .value = FLOAT_DETAILS, ON_MAP},
-    {"map.closer", "+", "Zoom in", zoom, "zoom", 1, "+-", .when = is_idle},
+    {"map.closer", "+ =", "Zoom in", zoom, "zoom", 1, "+-", .when = is_idle},
     {"map.further", "-", "Zoom out", zoom, .value = -1, .when = is_idle},
     {"map.new", "n", "New map", stage_create, .when = is_idle},
     {"map.clone", NULL, "Duplicate the map", stage_create, .value = true, ON_MAP},
@@ -278,10 +300,14 @@ static void draw_link_prompt(const struct map_editor *editor, struct canvas row)
 {
     AUTO_STYLED struct styled line = {0};
     size_t count = json_count(editor->link_from);
+    const struct model *model = model_get();
+    ssize_t from = index_find(&model->graph.by_id, editor->link_from->child->valuestring);
     if (count > 1)
         styled_format(&line, STYLE_STRONG, "%zu rules ", count);
+    else if (from >= 0 && model->facts[from].number)
+        styled_format(&line, STYLE_STRONG, "Rule %zu ", model->facts[from].number);
     else
-        styled_format(&line, STYLE_STRONG, "%s ", editor->link_from->child->valuestring);
+        styled_put(&line, STYLE_STRONG, "This rule ");
     drawing_put_sample(&line, STYLE_KEY, editor->link_kind);
     styled_format(&line, STYLE_KEY, " %s", link_kind_names[editor->link_kind]);
     styled_put(&line, STYLE_TEXT, "  which? Press its letter, or move to it.");
@@ -295,6 +321,15 @@ static void draw_invitation(struct canvas canvas, const char *first, const char 
     pen_centred(canvas, canvas.height / 2, STYLE_MUTED, second);
 }
 
+/* The columns that no panel covers on row `y`; all of them if those are too few to write in. */
+static struct rect clear_columns(struct canvas canvas, int y, struct rect uncovered)
+{
+    struct rect row = rect_overlap(uncovered, (struct rect){0, y, canvas.width, 1});
+    return row.height && row.width >= FEWEST_COLUMNS
+               ? (struct rect){row.x, 0, row.width, canvas.height}
+               : (struct rect){0, 0, canvas.width, canvas.height};
+}
+
 static void editor_view(struct panel *panel, struct canvas canvas)
 {
     struct map_editor *editor = panel->state;
@@ -304,11 +339,12 @@ static void editor_view(struct panel *panel, struct canvas canvas)
                         "A map is a list of rules that personas can share.");
         return;
     }
-    status_draw_summary(canvas_take_top(&canvas, 1), model);
-    struct rect uncovered = panel->uncovered;
+    struct rect uncovered = panel->uncovered, head = clear_columns(canvas, 0, uncovered);
+    status_draw_summary(canvas_part(canvas_take_top(&canvas, 1), head), model);
     uncovered.y--;
-    int rows = editor->typing.adding ? typing_entry_height(canvas.width) : 1;
-    struct canvas below = canvas_take_bottom(&canvas, rows);
+    struct rect foot = clear_columns(canvas, canvas.height - 1, uncovered);
+    int rows = editor->typing.adding ? typing_entry_height(foot.width) : 1;
+    struct canvas below = canvas_part(canvas_take_bottom(&canvas, rows), foot);
     if (model->selected < 0)
         draw_invitation(
             canvas, "Press a and type a rule, or paste a bullet list.",
@@ -320,8 +356,12 @@ static void editor_view(struct panel *panel, struct canvas canvas)
         draw_link_prompt(editor, below);
     else
         status_draw_selection(below, model, &editor->viewport);
-    if (is_editing(panel))
-        typing_draw_edit(&editor->typing, canvas, editor->viewport.selected, panel->focused);
+    if (is_editing(panel)) {
+        struct rect card = editor->viewport.selected;
+        struct rect clear = clear_columns(canvas, card.y, uncovered);
+        card.x -= clear.x;
+        typing_draw_edit(&editor->typing, canvas_part(canvas, clear), card, panel->focused);
+    }
 }
 
 static struct editor *editor_input(struct panel *panel)

@@ -23,9 +23,13 @@ static void put_links(struct styled *out, const struct model *model)
     VEC_EACH (at, model->graph.rules.at[model->selected].links) {
         const struct link *link = &model->graph.links.at[*at];
         bool outward = (ssize_t)link->from == model->selected;
-        styled_format(out, STYLE_MUTED, " · %s %s",
-                      (outward ? link_kind_names : link_kind_reverses)[link->kind],
-                      model->graph.rules.at[outward ? link->to : link->from].id);
+        size_t number = model->facts[outward ? link->to : link->from].number;
+        styled_format(out, STYLE_MUTED, " · %s ",
+                      (outward ? link_kind_names : link_kind_reverses)[link->kind]);
+        if (number)
+            styled_format(out, STYLE_MUTED, "rule %zu", number);
+        else
+            styled_put(out, STYLE_MUTED, "a rule that is off");
     }
 }
 
