@@ -27,6 +27,7 @@ lint     clang-tidy       clang-tidy            clang-tools-extra   clang       
 lint     shellcheck       shellcheck            ShellCheck          shellcheck   shellcheck
 lint     mypy             mypy                  python3-mypy        mypy         mypy
 python   python3          python3               python3             python       python
+interop  dot              graphviz              graphviz            graphviz     graphviz
 '
 groups=" $* "
 

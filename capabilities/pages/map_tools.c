@@ -91,6 +91,8 @@ static bool set_rule(struct call *call, struct error *err)
     if (!page_check_read(call, err))
         return false;
     const char *id = page_text(call, "id");
+    if (json_get(call->arguments, "text") && text_blank(page_text(call, "text")))
+        return fail(err, "text: must not be blank; remove_rule removes a rule");
     struct rules_edit edit = begin_edit(call);
     bool ok = json_count(call->arguments) > 1 || fail(err, "give a field to change with the id");
     JSON_EACH (field, call->arguments)

@@ -130,9 +130,10 @@ bool phrase_is_bullet(const char *line)
 static const char *kind_announced(const char *line)
 {
     static const char *const endings[][2] = {
-        {"never", "never"},     {"never do", "never"}, {"do not", "never"},    {"must not", "never"},
-        {"should not", "never"}, {"don't", "never"},    {"don’t", "never"},     {"don'ts", "never"},
-        {"don’ts", "never"},    {"not to do", "never"}, {"avoid", "never"},    {"forbidden", "never"},
+        {"never", "never"},     {"never do", "never"},   {"do not", "never"},
+        {"must not", "never"},  {"should not", "never"}, {"don't", "never"},
+        {"don’t", "never"},     {"don'ts", "never"},     {"don’ts", "never"},
+        {"not to do", "never"}, {"avoid", "never"},      {"forbidden", "never"},
         {"prefer", "prefer"},   {"context", "context"},
     };
     size_t length = strlen(line);
@@ -160,8 +161,8 @@ struct listing {
     cJSON *rules;
     struct buf item; /* the bullet, heading or paragraph so far */
     enum { PROSE, HEADING, BULLET } sort;
-    ssize_t depth;      /* a bullet's indent; -1 for the others */
-    const char *kind;   /* announced for the bullets that are deeper than `kind_depth` */
+    ssize_t depth;    /* a bullet's indent; -1 for the others */
+    const char *kind; /* announced for the bullets that are deeper than `kind_depth` */
     ssize_t kind_depth;
 };
 
@@ -195,8 +196,8 @@ static void end_item(struct listing *list)
 /* A bullet that opens with "because" is a reason only when it is nested under its rule. */
 static bool gives_reason(const struct listing *list, const char *words, ssize_t depth)
 {
-    return list->item.length && (after_words(words, "why:") ||
-                                 (after_words(words, "because") && depth > list->depth));
+    return list->item.length &&
+           (after_words(words, "why:") || (after_words(words, "because") && depth > list->depth));
 }
 
 static void add_line(struct listing *list, const char *line, bool bulleted)
@@ -214,7 +215,9 @@ static void add_line(struct listing *list, const char *line, bool bulleted)
         (bullet || heading || !bulleted || !list->item.length ||
          (!depth && list->sort == BULLET && ends_in_colon(words)))) {
         end_item(list);
-        list->sort = heading ? HEADING : bullet || (!bulleted && !ends_in_colon(words)) ? BULLET : PROSE;
+        list->sort = heading                                          ? HEADING
+                     : bullet || (!bulleted && !ends_in_colon(words)) ? BULLET
+                                                                      : PROSE;
         list->depth = list->sort == BULLET ? depth : -1;
     }
     buf_join(&list->item, " ", words);
@@ -224,9 +227,9 @@ static void add_line(struct listing *list, const char *line, bool bulleted)
 
 cJSON *phrase_list(const char *text)
 {
-    bool bulleted = false;
-    for (const char *line = text; line && !bulleted; line = strchr(line, '\n'))
-        bulleted = after_bullet(line += *line == '\n');
+    bool bulleted = after_bullet(text);
+    for (const char *end = strchr(text, '\n'); end && !bulleted; end = strchr(end + 1, '\n'))
+        bulleted = after_bullet(end + 1);
 
     struct listing list = {json_array()};
     for (size_t length; *text; text += length + (text[length] == '\n')) {

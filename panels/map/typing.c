@@ -21,8 +21,8 @@ static cJSON *unsent_text(void *context)
 void typing_resume(struct typing *typing)
 {
     AUTO_JSON cJSON *text = entry.text.length ? NULL : journal_take(UNSENT);
-    if (cJSON_IsString(text)) {
-        editor_load(&entry, text->valuestring);
+    if (cJSON_GetStringValue(text)) {
+        editor_load(&entry, cJSON_GetStringValue(text));
         typing->adding = true;
     }
 }

@@ -37,8 +37,9 @@ Test(map_keys, ten_rules_and_four_links_take_at_most_forty_keys_beyond_their_tex
         submit(hud, lines[i]);
         text += strlen(lines[i]);
     }
-    /* Targets are picked in all three ways: by searching, by moving and by letter. */
-    press(hud, "esc g f / r e a d enter f / w r i enter f j enter G d a ctrl+s");
+    expect_text(hud, "10 rules");
+    /* Targets are picked in all three ways: by letter, by searching and by moving. */
+    press(hud, "esc d a g f / r e a d enter f / w r i enter f G enter ctrl+s");
     expect_revision(box, "work", 1);
     expect_rows(box,
                 "SELECT json_array_length(body, '$.rules'), json_array_length(body, '$.links')"

@@ -61,7 +61,8 @@ Test(phrase, a_pasted_list_keeps_its_meaning)
         {"# Git\nWe use\ntrunk.\n\n- rebase\n\n---\nThanks",
          "context|Git\ncontext|We use trunk.\nmust|rebase\ncontext|Thanks"},
         {"- rebase\n  - Why: tidy\n- sign\n  - because trust", "must|rebase|tidy\nmust|sign|trust"},
-        {"- rebase\n- Because CI is slow, test here", "must|rebase\nmust|Because CI is slow, test here"},
+        {"- rebase\n- Because CI is slow, test here",
+         "must|rebase\nmust|Because CI is slow, test here"},
         {"never lie\nprefer tea\n", "never|lie\nprefer|tea"},
         {"- 3.5 is the floor\n- -Werror stays\n-\n", "must|3.5 is the floor\nmust|-Werror stays"},
         {"Don't:\n- push\n- No tags\n- always ask\nDo:\n- pull",
@@ -84,8 +85,9 @@ Test(phrase, a_pasted_list_keeps_its_meaning)
 Test(phrase, no_word_of_a_paste_is_lost_or_reordered)
 {
     static const char *const glue[] = {
-        " ",      " ",      "\n",  "\n\n",   "\n- ",   "\n  * ",   "\n1. ", "\n## ", "\r\n", ":",
-        " never ", "\nDon't", "**", " because ", " why: ", "\n- [x] ", "`",     "\"",    ", ",   "\n---\n",
+        " ",      " ",        "\n", "\n\n",    "\n- ",    "\n  * ",  "\n1. ",
+        "\n## ",  "\r\n",     ":",  " never ", "\nDon't", "**",      " because ",
+        " why: ", "\n- [x] ", "`",  "\"",      ", ",      "\n---\n",
     };
     struct dice dice = {3};
     for (int round = 0; round < 2000; round++) {
