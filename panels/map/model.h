@@ -48,4 +48,4 @@ enum style model_kind_style(enum rule_kind kind);
 /* Its signs: marked, unsaved, warned about. */
 void model_put_signs(struct styled *out, const struct rule_facts *facts);
 /* "enforced", "advisory" or "off", and whether it is locked. */
-void model_put_standing(struct styled *out, const struct model *model, size_t rule);
+void model_put_standing(struct styled *out, const struct model *from, size_t rule);
