@@ -2,9 +2,21 @@
 
 #include "core/base/text.h"
 
-static const char *const role_names[] = {"user", "assistant", "tool", NULL};
-static const char *const kind_names[] = {"text", "reasoning", "call", "result", NULL};
+static const char *const role_names[] = {"user", "assistant", "tool", "cut", NULL};
+static const char *const kind_names[] = {"text", "reasoning", "call", "result",
+                                         "file", "image",     NULL};
 static const char *const status_names[] = {"complete", "streaming", "incomplete", NULL};
+
+void usage_add(struct usage *total, struct usage more)
+{
+    total->input += more.input;
+    total->output += more.output;
+    total->cached += more.cached;
+    total->written += more.written;
+    total->usd += more.usd;
+    total->unpriced = total->unpriced || more.unpriced;
+    total->estimated = total->estimated || more.estimated;
+}
 
 struct message *message_new(enum role role)
 {
@@ -21,6 +33,8 @@ void message_free(struct message *message)
         buf_free(&part->text);
         free(part->call_id);
         free(part->tool);
+        free(part->name);
+        free(part->media);
         cJSON_Delete(part->opaque);
     }
     VEC_FREE(message->parts);
@@ -53,6 +67,16 @@ char *message_text(const struct message *message)
     return buf_take(&text);
 }
 
+long message_tokens(const struct message *message)
+{
+    enum { FRAMING = 4, IMAGE = 1200 };
+    long tokens = FRAMING;
+    VEC_EACH (part, message->parts)
+        tokens +=
+            part->kind == PART_IMAGE ? IMAGE : text_tokens(part->text.data, part->text.length);
+    return tokens;
+}
+
 bool message_has(const struct message *message, enum part_kind kind)
 {
     VEC_EACH (part, message->parts)
@@ -67,7 +91,10 @@ cJSON *message_to_json(const struct message *message)
     json_set_text(json, "role", role_names[message->role]);
     json_set_text(json, "status", status_names[message->status]);
     json_set_text(json, "problem", message->problem);
-    if (message->role == ROLE_ASSISTANT) {
+    if (message->role == ROLE_CUT)
+        json_set_number(json, "first_kept", (double)message->first_kept);
+    if (message->model) {
+        json_set_number(json, "request", (double)message->request);
         json_set_text(json, "author", message->author);
         json_set_number(json, "revision", (double)message->revision);
         json_set_text(json, "provider", message->provider);
@@ -76,6 +103,11 @@ cJSON *message_to_json(const struct message *message)
         json_set_number(usage, "input", (double)message->usage.input);
         json_set_number(usage, "output", (double)message->usage.output);
         json_set_number(usage, "cached", (double)message->usage.cached);
+        json_set_number(usage, "written", (double)message->usage.written);
+        if (!message->usage.unpriced)
+            json_set_number(usage, "usd", message->usage.usd);
+        if (message->usage.estimated)
+            json_set_bool(usage, "estimated", true);
     }
     cJSON *parts = json_array_at(json, "parts");
     VEC_EACH (part, message->parts) {
@@ -84,6 +116,8 @@ cJSON *message_to_json(const struct message *message)
         json_set_text(item, "text", buf_text(&part->text));
         json_set_text(item, "call_id", part->call_id);
         json_set_text(item, "tool", part->tool);
+        json_set_text(item, "name", part->name);
+        json_set_text(item, "media", part->media);
         json_set(item, "opaque", json_copy(part->opaque));
         if (part->refused)
             json_set_bool(item, "refused", true);
@@ -109,13 +143,24 @@ struct message *message_from_json(const cJSON *json)
     xreplace(&message->provider, json_text(json, "provider"));
     xreplace(&message->model, json_text(json, "model"));
     const cJSON *usage = json_get(json, "usage");
-    message->usage = (struct usage){json_long(usage, "input", 0), json_long(usage, "output", 0),
-                                    json_long(usage, "cached", 0)};
+    message->usage = (struct usage){
+        .input = json_long(usage, "input", 0),
+        .output = json_long(usage, "output", 0),
+        .cached = json_long(usage, "cached", 0),
+        .written = json_long(usage, "written", 0),
+        .usd = json_number(usage, "usd", 0),
+        .unpriced = usage && !json_get(usage, "usd"),
+        .estimated = json_true(usage, "estimated"),
+    };
+    message->request = json_long(json, "request", 0);
+    message->first_kept = (size_t)json_long(json, "first_kept", 0);
     JSON_EACH (item, json_get(json, "parts")) {
         struct part *part = message_add(message, position(kind_names, json_text(item, "kind")));
         buf_put(&part->text, json_text_or(item, "text", ""));
         xreplace(&part->call_id, json_text(item, "call_id"));
         xreplace(&part->tool, json_text(item, "tool"));
+        xreplace(&part->name, json_text(item, "name"));
+        xreplace(&part->media, json_text(item, "media"));
         part->refused = json_true(item, "refused");
         part->opaque = json_copy(json_get(item, "opaque"));
     }

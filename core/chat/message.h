@@ -5,19 +5,27 @@
 
 #include "core/base/json.h"
 
-enum role { ROLE_USER, ROLE_ASSISTANT, ROLE_TOOL };
+enum role {
+    ROLE_USER,
+    ROLE_ASSISTANT,
+    ROLE_TOOL,
+    ROLE_CUT, /* old turns are left out from here on; its text, if any, is their summary */
+};
 
 enum part_kind {
     PART_TEXT,
     PART_REASONING,
     PART_CALL,   /* in an assistant message; `text` is the arguments, as JSON */
     PART_RESULT, /* in the tool message after it; `text` is the answer */
+    PART_FILE,   /* in a user message: an attached text file */
+    PART_IMAGE,  /* in a user message; `text` is base64 */
 };
 
 struct part {
     enum part_kind kind;
     struct buf text;
     char *call_id, *tool; /* of a call or a result */
+    char *name, *media;   /* of an attachment; `media` is such as "image/png" */
     bool refused;         /* a result that starts with "Not done:" */
     cJSON *opaque;        /* what the provider that made this part wants sent back */
 };
@@ -29,9 +37,18 @@ enum message_status {
 };
 
 struct usage {
-    long input, output; /* all tokens, with cached and reasoning ones; 0 when not reported */
-    long cached;
+    long input, output;   /* all tokens, with cached and reasoning ones; 0 when not reported */
+    long cached, written; /* of the input: read from the provider's cache, and put into it */
+    double usd;
+    bool billed;    /* `usd` is the provider's own figure */
+    bool unpriced;  /* `usd` leaves out tokens whose price is unknown */
+    bool estimated; /* the provider gave no count */
 };
+
+void usage_add(struct usage *total, struct usage more);
+
+/* Failures that a turn can do something about. */
+enum fault { FAULT_OTHER, FAULT_TOO_LONG, FAULT_NO_TOOLS };
 
 struct message {
     int64_t id, parent_id; /* in the store; 0 for none */
@@ -43,6 +60,9 @@ struct message {
     char *author;           /* the persona's name */
     long revision;          /* the persona's; 0 for a draft */
     char *problem;          /* why it is incomplete */
+    enum fault fault;       /* the same, set by the exchange; not stored */
+    int64_t request;        /* the event that records what was asked, for an assistant message */
+    size_t first_kept;      /* for a cut: the position of the oldest message that is still sent */
 };
 
 struct message *message_new(enum role role) ALLOCATES;
@@ -54,6 +74,8 @@ struct part *message_add(struct message *message, enum part_kind kind);
 void message_append(struct message *message, enum part_kind kind, const char *text, size_t length);
 /* The text parts, joined. */
 char *message_text(const struct message *message) ALLOCATES;
+/* An estimate of what it takes in a request. */
+long message_tokens(const struct message *message);
 bool message_has(const struct message *message, enum part_kind kind);
 
 /* Everything but the ids, as it is stored. */

@@ -11,6 +11,7 @@ struct request {
     const cJSON *sampling; /* an object that may have temperature, top_p and max_tokens */
     struct message *const *messages; /* oldest first, as stored: unanswered calls and all */
     size_t message_count;
+    long context, output; /* the model's limits in tokens, or 0 where they are unknown */
 };
 
 /* Callbacks come from the loop, never from inside exchange_start. */

@@ -6,8 +6,12 @@
 struct lookup;
 
 /*
- * On success `endpoint` is the server that answered and `models` is [{id, context?}], in the
- * server's order with chat models first; both are borrowed. On failure both are NULL.
+ * On success `endpoint` is the server that answered and `models` is its list, in its own order
+ * with chat models first; both are borrowed. On failure both are NULL.
+ *
+ * Each model has an `id`, and whichever of these the server gives: `context` and `output` in
+ * tokens; `tools` and `sampling` as booleans; and `price`, an object of `input`, `output`,
+ * `cache_read` and `cache_write` in dollars for a million tokens.
  */
 typedef void lookup_fn(void *context, const struct endpoint *endpoint, const cJSON *models,
                        const struct error *failure);
