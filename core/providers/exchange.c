@@ -28,6 +28,15 @@ cJSON *exchange_body(const struct endpoint *endpoint, const struct request *requ
     return endpoint->kind->dialect->body(endpoint, &repaired);
 }
 
+cJSON *exchange_describe(const struct endpoint *endpoint, const struct request *request)
+{
+    AUTO_BUF struct buf path = {0};
+    endpoint->kind->dialect->path(&path, request->model);
+    cJSON *json = fetch_describe((struct fetch_request){endpoint, path.data, .body = ""});
+    json_set(json, "body", exchange_body(endpoint, request));
+    return json;
+}
+
 void exchange_cancel(struct exchange *exchange)
 {
     if (!exchange)

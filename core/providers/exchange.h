@@ -31,6 +31,11 @@ struct exchange;
 
 /* The body that exchange_start sends. */
 cJSON *exchange_body(const struct endpoint *endpoint, const struct request *request) ALLOCATES;
+/*
+ * The whole request as {method, url, headers, body}, with "[key]" for the key. No key command
+ * runs. `url` is null when there is no usable address, as with echo.
+ */
+cJSON *exchange_describe(const struct endpoint *endpoint, const struct request *request) ALLOCATES;
 
 /*
  * Streams parts and usage into `reply`, which must outlive the exchange. Parts are only added or

@@ -84,17 +84,38 @@ static void on_ended(void *context, const struct http_response *response)
     judge(fetch, response);
 }
 
+static cJSON *outline(const struct fetch_request *request, const char *key)
+{
+    const struct endpoint *endpoint = request->endpoint;
+    AUTO_FREE char *url = xformat("%s%s", endpoint->base_url, request->path);
+    cJSON *json = json_object();
+    json_set_text(json, "method", request->body ? "POST" : "GET");
+    json_set_text(json, "url", url);
+    cJSON *headers = json_object_at(json, "headers");
+    if (request->body)
+        json_set_text(headers, "Content-Type", "application/json");
+    if (endpoint->kind->dialect->headers)
+        endpoint->kind->dialect->headers(headers, endpoint, key);
+    return json;
+}
+
+cJSON *fetch_describe(struct fetch_request request)
+{
+    const struct endpoint *endpoint = request.endpoint;
+    cJSON *json = outline(&request, endpoint->key_env || endpoint->key_command ? "[key]" : NULL);
+    /* An address from the environment was never checked, and may hold a password. */
+    if (!address_check(endpoint->base_url, NULL))
+        json_set(json, "url", cJSON_CreateNull());
+    return json;
+}
+
 static void send_request(struct fetch *fetch, const char *key)
 {
     static const struct http_events events = {on_body, on_ended};
-    const struct fetch_request *request = &fetch->request;
-    AUTO_FREE char *url = xformat("%s%s", request->endpoint->base_url, request->path);
-    AUTO_JSON cJSON *headers = json_object();
-    if (request->body)
-        json_set_text(headers, "Content-Type", "application/json");
-    request->endpoint->kind->dialect->headers(headers, request->endpoint, key);
-    fetch->http = http_start(&(struct http_request){url, headers, request->body, request->limit_ms},
-                             &events, fetch);
+    AUTO_JSON cJSON *json = outline(&fetch->request, key);
+    struct http_request request = {json_text(json, "url"), json_get(json, "headers"),
+                                   fetch->request.body, fetch->request.limit_ms};
+    fetch->http = http_start(&request, &events, fetch);
 }
 
 /* The key is the first line, since password managers print notes below it. */

@@ -21,6 +21,9 @@ struct fetch_request {
 
 struct fetch;
 
+/* {method, url, headers} of what would be sent, with "[key]" for the key. Runs no command. */
+cJSON *fetch_describe(struct fetch_request request) ALLOCATES;
+
 /* What the request points to must outlive the fetch. */
 struct fetch *fetch_start(struct fetch_request request, const struct fetch_events *events,
                           void *context) ALLOCATES;
