@@ -214,3 +214,52 @@ Test(editor, random_edits_keep_the_cursor_in_view_and_undo_and_redo_whole)
         expect_same(editor_text(&editor), edited);
     }
 }
+
+static const char *earlier(void *context, size_t back)
+{
+    static const char *const sent[] = {"Fix the tests", "two\nlines", "Fix the tests", "fix 北京"};
+    return back < COUNT(sent) ? sent[back] : NULL;
+}
+
+Test(editor, walks_its_history_and_comes_back_to_the_unsent_text)
+{
+    editor.history = earlier;
+    expect_same(after("unsent", "up"), "Fix the tests|");
+    cr_assert(editor_is_recalling(&editor));
+    press("!");
+    cr_assert_not(editor_is_recalling(&editor));
+    press("up up");
+    expect_same(marked(), "two|\nlines");
+    press("up up");
+    cr_assert_not(editor_key(&editor, KEY_UP));
+    press("down down down");
+    expect_same(marked(), "Fix the tests!|");
+    press("down");
+    expect_same(marked(), "unsent|");
+    cr_assert_not(editor_key(&editor, KEY_DOWN));
+
+    press("up up");
+    editor_set(&editor, "");
+    press("up");
+    expect_same(marked(), "Fix the tests|");
+}
+
+Test(editor, searches_its_history_backwards)
+{
+    editor.history = earlier;
+    expect_same(after("unsent", "ctrl+r f i"), "unsent|");
+    cr_assert(editor_is_recalling(&editor));
+    expect_same(drawn(20, editor_height(&editor, 20, 5)), "Fix the tests\nsearch: fi");
+    cr_assert_eq(drawing_style(1, 0), STYLE_MATCH);
+    press("ctrl+r");
+    expect_same(drawn(30, 1), "search: fi  fix 北京");
+    press("z");
+    expect_same(drawn(20, 2), "fix 北京\nno match: fiz");
+    press("esc");
+    expect_same(drawn(20, 1), "unsent");
+
+    press("ctrl+r 京");
+    cr_assert(editor_key_first(&editor, KEY_ENTER));
+    expect_same(marked(), "fix 北|京");
+    expect_same(after("unsent", "ctrl+r t e s ctrl+e ? down"), "unsent|");
+}

@@ -172,25 +172,31 @@ static void report_edit(struct panel *panel, const struct editor *editor, unsign
         panel->ops->edited(panel);
 }
 
+static bool offer_to_editor(struct panel *panel, bool (*take)(struct editor *, int), int key)
+{
+    struct editor *editor = panel_editor(panel);
+    if (!editor)
+        return false;
+    unsigned long before = editor->changes;
+    bool taken = take(editor, key);
+    report_edit(panel, editor, before);
+    return taken || panel_closed(panel);
+}
+
 bool shell_pass_key(struct panel *panel, int key)
 {
     if (!panel || panel_closed(panel))
         return false;
     shell_redraw_soon();
+    if (offer_to_editor(panel, editor_key_first, key))
+        return true;
     const struct command *command = panel_command(panel, key);
     if (command && command->run) {
         command_run(command, panel);
         return true;
     }
-    struct editor *editor = panel_editor(panel);
-    if (editor) {
-        unsigned long before = editor->changes;
-        if (editor_key(editor, key)) {
-            report_edit(panel, editor, before);
-            return true;
-        }
-    }
-    return panel->ops->key && panel->ops->key(panel, key);
+    return offer_to_editor(panel, editor_key, key) ||
+           (panel->ops->key && panel->ops->key(panel, key));
 }
 
 void commands_take_key(int key)

@@ -184,6 +184,11 @@ void terminal_repair(void)
     hooks->stale();
 }
 
+bool terminal_send(const struct buf *sequence)
+{
+    return held && file_write_fd(STDOUT_FILENO, sequence->data, sequence->length);
+}
+
 void terminal_suspend(void)
 {
     stop(0); /* the whole job, or a parent such as make would keep the shell waiting */

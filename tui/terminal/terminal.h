@@ -20,6 +20,8 @@ struct canvas terminal_canvas(void);
 void terminal_show(void);
 /* Makes the next frame rewrite every cell. */
 void terminal_repair(void);
+/* Writes a sequence that draws nothing. False while the terminal is closed or lent. */
+bool terminal_send(const struct buf *sequence);
 
 /* Stops the process as Ctrl+Z does in a shell, and returns when it is continued. */
 void terminal_suspend(void);

@@ -1,8 +1,8 @@
-/* The editor's text and its history. */
+/* The editor's text, and the steps that undo it. */
 #include "tui/widgets/editor_internal.h"
 
 /* Beyond this the oldest steps are forgotten, though never the latest. */
-enum { HISTORY_BYTES = 4 * EDITOR_LIMIT };
+enum { STEPS_BYTES = 4 * EDITOR_LIMIT };
 
 static size_t step_size(const struct editor_step *step)
 {
@@ -11,7 +11,7 @@ static size_t step_size(const struct editor_step *step)
 
 static void step_free(struct editor *editor, struct editor_step *step)
 {
-    editor->history_bytes -= step_size(step);
+    editor->steps_bytes -= step_size(step);
     buf_free(&step->removed);
     buf_free(&step->added);
 }
@@ -26,12 +26,14 @@ static void keep_steps(struct editor *editor, size_t count)
 void editor_free(struct editor *editor)
 {
     keep_steps(editor, 0);
+    history_forget(editor);
     VEC_FREE(editor->steps);
     VEC_FREE(editor->highlights);
     VEC_FREE(editor->rows);
     buf_free(&editor->text);
     buf_free(&editor->killed);
-    *editor = (struct editor){.mode = editor->mode, .placeholder = editor->placeholder};
+    *editor = (struct editor){editor->mode, editor->placeholder, editor->history,
+                              editor->history_context};
 }
 
 size_t editor_before(const struct editor *editor, size_t at)
@@ -59,7 +61,7 @@ static void record(struct editor *editor, struct editor_range range, const char 
 {
     keep_steps(editor, editor->steps_done);
     if (joins && editor->steps.count) {
-        editor->history_bytes -= step_size(&VEC_LAST(editor->steps));
+        editor->steps_bytes -= step_size(&VEC_LAST(editor->steps));
     } else {
         VEC_PUSH(editor->steps, (struct editor_step){range.start, editor->cursor});
     }
@@ -68,9 +70,9 @@ static void record(struct editor *editor, struct editor_range range, const char 
                editor_text(editor) + range.start, range.end - range.start);
     buf_put(&step->added, text);
     step->at = MIN(step->at, range.start);
-    editor->history_bytes += step_size(step);
+    editor->steps_bytes += step_size(step);
 
-    while (editor->history_bytes > HISTORY_BYTES && editor->steps.count > 1) {
+    while (editor->steps_bytes > STEPS_BYTES && editor->steps.count > 1) {
         step_free(editor, &editor->steps.at[0]);
         VEC_REMOVE(editor->steps, 0);
     }
@@ -108,6 +110,7 @@ void editor_load(struct editor *editor, const char *text)
 {
     AUTO_FREE char *copy = xstrdup(text);
     keep_steps(editor, 0);
+    history_forget(editor);
     splice(editor, 0, editor->text.length, copy, strlen(copy));
     editor->top = 0;
     editor->last_action = ACTION_OTHER;
@@ -129,8 +132,10 @@ void editor_set(struct editor *editor, const char *text)
 
     size_t cursor = editor->cursor;
     AUTO_FREE char *middle = xstrndup(text + start, new_end - start);
-    if (editor_replace(editor, (struct editor_range){start, old_end}, middle, false))
-        editor_move(editor, cursor >= old_end ? cursor - old_end + new_end : MIN(cursor, new_end));
+    if (!editor_replace(editor, (struct editor_range){start, old_end}, middle, false))
+        return;
+    history_forget(editor);
+    editor_move(editor, cursor >= old_end ? cursor - old_end + new_end : MIN(cursor, new_end));
 }
 
 bool editor_insert(struct editor *editor, const char *text)
@@ -138,6 +143,7 @@ bool editor_insert(struct editor *editor, const char *text)
     size_t length = strlen(text);
     if (editor->text.length + length > EDITOR_LIMIT)
         return false;
+    history_accept(editor);
     AUTO_FREE char *copy = xstrdup(text);
     if (editor->mode == EDITOR_LINE) {
         while (length && copy[length - 1] == '\n')

@@ -22,23 +22,32 @@ struct editor_step {
     struct buf removed, added;
 };
 
-/* All zeros is an empty one-line editor. Set the first two members; read the next three. */
+/* All zeros is an empty one-line editor. Set the first four members; read the next three. */
 struct editor {
     enum editor_mode mode;
     const char *placeholder; /* borrowed; shown while there is no text */
+    /*
+     * Optional: earlier texts, for Up, Down and Ctrl+R. `back` is 0 for the latest. Gives NULL past
+     * the end, or a text that is borrowed until the next call.
+     */
+    const char *(*history)(void *context, size_t back);
+    void *history_context;
 
     struct buf text;
     size_t cursor;
     unsigned long changes; /* goes up whenever the text changes */
 
     VEC(struct editor_step) steps;
-    size_t steps_done, history_bytes;
+    size_t steps_done, steps_bytes;
     int last_action, goal_column;
     struct buf killed;
     VEC(struct editor_range) highlights;
-    VEC(size_t) rows; /* where each starts, as far as anything has looked */
+    bool marks_matches; /* the highlights are a search's */
+    VEC(size_t) rows;   /* where each starts, as far as anything has looked */
     int width, height;
     size_t top, left;
+    struct editor_walk *walk;     /* while the text comes from the history */
+    struct editor_search *search; /* while the history is being searched */
 };
 
 void editor_free(struct editor *editor);
@@ -60,6 +69,13 @@ void editor_move(struct editor *editor, size_t at);
 
 /* False for a key that is not the editor's, and for Up, Down or a page key with nowhere to go. */
 bool editor_key(struct editor *editor, int key);
+/*
+ * The part of editor_key that outranks its owner's commands, such as Enter during a search. A key
+ * that it leaves may still have changed the text, by accepting the search's hit.
+ */
+bool editor_key_first(struct editor *editor, int key);
+/* True during a search of the history, and when the last change came from the history. */
+bool editor_is_recalling(const struct editor *editor);
 /* For help: the keys and title of binding number `index`. False past the last. */
 bool editor_binding(size_t index, const char **keys, const char **title);
 

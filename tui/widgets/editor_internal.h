@@ -1,4 +1,4 @@
-/* Shared by the editor's three parts: its text, its view and its keys. */
+/* Shared by the editor's parts. */
 #pragma once
 
 #include "tui/widgets/editor.h"
@@ -19,3 +19,16 @@ size_t editor_after(const struct editor *editor, size_t at);
 void editor_forget_rows(struct editor *editor, size_t at);
 /* Moves the cursor by rows on screen. False when there is no row that way. */
 bool editor_move_rows(struct editor *editor, int rows);
+
+/* editor_history.c */
+
+/* Goes one entry back (-1) or on (1). False when there is none that way. */
+bool history_step(struct editor *editor, int way);
+void history_search(struct editor *editor);
+bool history_search_key(struct editor *editor, int key);
+/* Ends a search, if there is one, and takes its hit as the text. */
+void history_accept(struct editor *editor);
+/* Ends any search and walk. The text stays, as the unsent one. */
+void history_forget(struct editor *editor);
+int history_search_height(struct editor *editor, int width, int most);
+void history_search_draw(struct editor *editor, struct canvas canvas, bool focused);

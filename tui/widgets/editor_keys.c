@@ -122,6 +122,7 @@ static const struct binding {
     {"ctrl+u", "Cut to the start of the line", line_start_or_before, ACTION_KILL},
     {"ctrl+k", "Cut to the end of the line", line_end_or_after, ACTION_KILL},
     {"ctrl+y", "Put back what was cut", .run = yank},
+    {"ctrl+r", "Search earlier messages", .run = history_search},
 };
 
 bool editor_binding(size_t index, const char **keys, const char **title)
@@ -185,8 +186,22 @@ static int rows_for(const struct editor *editor, int key)
     return 0;
 }
 
+static bool applies(const struct editor *editor, const struct binding *binding)
+{
+    if (binding->run == history_search)
+        return editor->history;
+    return binding->run != end_line || editor->mode != EDITOR_LINE;
+}
+
+bool editor_key_first(struct editor *editor, int key)
+{
+    return editor->search && history_search_key(editor, key);
+}
+
 bool editor_key(struct editor *editor, int key)
 {
+    if (editor_key_first(editor, key))
+        return true;
     if (key_printable(key)) {
         type(editor, key);
         return true;
@@ -200,10 +215,11 @@ bool editor_key(struct editor *editor, int key)
         editor->last_action = ACTION_VERTICAL;
         return true;
     }
+    if ((key == KEY_UP || key == KEY_DOWN) && history_step(editor, rows))
+        return true;
     for (const struct binding *binding = bindings; binding < bindings + COUNT(bindings);
          binding++) {
-        bool applies = binding->run != end_line || editor->mode != EDITOR_LINE;
-        if (applies && key_among(key, binding->keys)) {
+        if (applies(editor, binding) && key_among(key, binding->keys)) {
             follow(editor, binding);
             return true;
         }

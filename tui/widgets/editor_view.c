@@ -97,6 +97,8 @@ bool editor_move_rows(struct editor *editor, int rows)
 
 int editor_height(struct editor *editor, int width, int most)
 {
+    if (editor->search)
+        return history_search_height(editor, width, most);
     set_width(editor, width);
     return (int)count_rows(editor, (size_t)MAX(most, 1));
 }
@@ -110,7 +112,8 @@ static void draw_row(const struct editor *editor, struct canvas row, size_t star
             continue;
         int from = column_of(editor, start, MAX(range->start, start));
         int to = column_of(editor, start, MIN(range->end, end));
-        canvas_restyle(canvas_part(row, (struct rect){from, 0, to - from, 1}), STYLE_AGENT);
+        canvas_restyle(canvas_part(row, (struct rect){from, 0, to - from, 1}),
+                       editor->marks_matches ? STYLE_MATCH : STYLE_AGENT);
     }
 }
 
@@ -167,6 +170,10 @@ struct scroll editor_draw(struct editor *editor, struct canvas canvas, bool focu
 {
     if (!canvas.width || !canvas.height)
         return (struct scroll){0};
+    if (editor->search) {
+        history_search_draw(editor, canvas, focused);
+        return (struct scroll){0};
+    }
     set_width(editor, canvas.width);
     editor->height = canvas.height;
     if (!editor->text.length && editor->placeholder)
