@@ -7,6 +7,8 @@
 #include "core/chat/message.h"
 #include "core/providers/endpoint.h"
 
+enum model_source { MODEL_UNKNOWN, MODEL_BUILT_IN, MODEL_DOCUMENT, MODEL_SERVER, MODEL_TABLE };
+
 struct model {
     long context, output; /* tokens; 0 when unknown */
     bool no_tools, no_sampling;
@@ -15,15 +17,26 @@ struct model {
     struct {
         double input, output, cache_read, cache_write;
     } price;
+    struct {
+        enum model_source context, output, tools, sampling, price;
+    } from;
 };
 
-/* Of the endpoint's model, which may be NULL. */
+/* Of the endpoint's model, which may be NULL. Costs a few look-ups, however much is stored. */
 struct model model_of(const struct endpoint *endpoint);
+/* The saved and approved document that the endpoint was made from, or NULL. */
+const cJSON *model_document(const struct endpoint *endpoint);
+/* Of the model `id`, with `provider` as its document. Either may be NULL. */
+struct model model_under(const cJSON *provider, const struct endpoint *endpoint, const char *id);
 /* Fills in `usd`, or else sets `unpriced`. A figure that the provider billed stands. */
 void model_price(const struct model *model, struct usage *usage);
 
 /* Keeps a server's list, as from models.h, in the store. */
 void model_learn_list(const struct endpoint *endpoint, const cJSON *models);
+/* The ids in the store's list for this server, in order; NULL without one. The caller owns them. */
+cJSON *model_list(const struct endpoint *endpoint);
+/* The first of them, or NULL. The caller owns it. */
+char *model_default(const struct endpoint *endpoint);
 /* Whether the store's list for this server is missing, or older than a day. */
 bool model_list_is_stale(const struct endpoint *endpoint);
 /* The server refused tools for the endpoint's model. That holds until its list is next read. */
