@@ -67,3 +67,12 @@ bool url_is_loopback(const struct url *url)
                (IN6_IS_ADDR_V4MAPPED(&six) && six.s6_addr[12] == 127);
     return url_within(url, "localhost");
 }
+
+char *url_escaped(const char *before, const char *text)
+{
+    struct buf out = {0};
+    buf_put(&out, before);
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        buf_format(&out, (*at < 0x80 && isalnum(*at)) || strchr("-._~", *at) ? "%c" : "%%%02X", *at);
+    return buf_take(&out);
+}

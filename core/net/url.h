@@ -16,3 +16,5 @@ bool url_parse(const char *text, struct url *url, struct error *err);
 bool url_within(const struct url *url, const char *domain);
 /* Whether the host can only mean this machine. Resolves nothing. */
 bool url_is_loopback(const struct url *url);
+/* `before`, and then `text` percent-encoded so that it stays one path segment or query value. */
+char *url_escaped(const char *before, const char *text) ALLOCATES;

@@ -27,7 +27,8 @@ char *address_tidy(const char *typed)
     char *address = text_trimmed(typed);
     char *scheme_end = strstr(address, "://");
     char *rest = scheme_end ? scheme_end + 3 : address;
-    while (cut_ending(rest, "/") || cut_ending(rest, "/chat/completions")) {
+    while (cut_ending(rest, "/") || cut_ending(rest, "/chat/completions") ||
+           cut_ending(rest, "/responses") || cut_ending(rest, "/api/chat") || cut_ending(rest, "/messages")) {
     }
     return address;
 }
@@ -37,6 +38,20 @@ char *address_under(const char *typed, const char *path)
     AUTO_FREE char *address = address_tidy(typed);
     cut_ending(address, path);
     return xformat("%s%s", address, path);
+}
+
+char *address_unversioned(const char *typed)
+{
+    char *address = address_tidy(typed);
+    cut_ending(address, "/v1");
+    return address;
+}
+
+char *address_versioned(const char *typed)
+{
+    AUTO_FREE char *address = address_tidy(typed);
+    const char *last = strrchr(address, '/');
+    return xformat("%s%s", address, last && text_starts(last, "/v1") ? "" : "/v1");
 }
 
 char *address_of_ollama(const char *host)

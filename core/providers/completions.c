@@ -1,28 +1,32 @@
 /* Chat Completions: the request, and the model list. */
 #include "core/providers/completions.h"
 
+#include <math.h>
+
 #include "core/base/text.h"
 #include "core/providers/model_names.h"
-
-static bool is_kind(const struct endpoint *endpoint, const char *kind)
-{
-    return text_same(endpoint->kind->name, kind);
-}
+#include "core/providers/wire.h"
 
 static cJSON *add_message(cJSON *messages, const char *role, const char *content)
 {
-    cJSON *message = json_push(messages, json_object());
-    json_set_text(message, "role", role);
+    cJSON *message = wire_add(messages, "role", role);
     json_set_text(message, "content", content);
     return message;
 }
 
-static cJSON *add_function(cJSON *list, const char *name)
+static cJSON *text_and_images(const struct message *question)
 {
-    cJSON *entry = json_push(list, json_object());
-    json_set_text(entry, "type", "function");
-    json_set_text(json_object_at(entry, "function"), "name", name);
-    return entry;
+    cJSON *content = json_array();
+    VEC_EACH (part, question->parts) {
+        if (part->kind == PART_IMAGE) {
+            AUTO_FREE char *url = wire_data_url(part);
+            json_set_text(json_object_at(wire_add(content, "type", "image_url"), "image_url"),
+                          "url", url);
+        } else {
+            json_set_text(wire_add(content, "type", "text"), "text", buf_text(&part->text));
+        }
+    }
+    return content;
 }
 
 /* DeepSeek insists on reasoning_content beside calls and Groq forbids it: it goes where it came. */
@@ -53,79 +57,49 @@ static void add_turn(cJSON *messages, const struct endpoint *endpoint, const str
     AUTO_FREE char *text = message_text(turn);
     cJSON *json = add_message(messages, turn->role == ROLE_USER ? "user" : "assistant",
                               text_blank(text) ? "" : text);
+    if (message_has(turn, PART_IMAGE))
+        json_set(json, "content", text_and_images(turn));
     add_reasoning(json, endpoint, turn);
     VEC_EACH (part, turn->parts) {
         if (part->kind != PART_CALL)
             continue;
-        cJSON *call = add_function(json_array_at(json, "tool_calls"), part->tool);
+        cJSON *call = wire_add(json_array_at(json, "tool_calls"), "type", "function");
+        json_set_text(json_object_at(call, "function"), "name", part->tool);
         json_set_text(call, "id", part->call_id);
         json_set_text(json_get(call, "function"), "arguments", buf_text(&part->text));
         json_set(call, "extra_content", json_copy(json_get(part->opaque, "extra_content")));
     }
 }
 
-static void add_tools(cJSON *body, const cJSON *tools)
-{
-    JSON_EACH (tool, tools) {
-        cJSON *offer = add_function(json_array_at(body, "tools"), json_text(tool, "name"));
-        cJSON *function = json_get(offer, "function");
-        json_set_text(function, "description", json_text(tool, "description"));
-        json_set(function, "parameters", json_copy(json_get(tool, "parameters")));
-    }
-}
-
-static const char *ignores(const char *model, const char *field)
-{
-    if (model_reasons(model) && !text_same(field, "max_tokens"))
-        return "OpenAI's reasoning models do not take it";
-    return NULL;
-}
-
 cJSON *completions_body(const struct endpoint *endpoint, const struct request *request)
 {
-    const char *model = request->model ? request->model : "";
-    bool reasons = model_reasons(model);
+    const char *model = request->model;
+    bool reasons = model_reasons(model), openai = endpoint_within(endpoint, "api.openai.com");
+    bool openrouter =
+        text_same(endpoint->kind->name, "openrouter") || endpoint_within(endpoint, "openrouter.ai");
     /* OpenRouter translates for the models behind it. */
-    bool direct = reasons && !is_kind(endpoint, "openrouter");
+    bool direct = reasons && !openrouter;
 
     cJSON *body = json_object();
     json_set_text(body, "model", model);
     cJSON *messages = json_array_at(body, "messages");
     if (!text_blank(request->system))
-        add_message(messages, reasons && is_kind(endpoint, "openai") ? "developer" : "system",
-                    request->system);
+        add_message(messages, reasons && openai ? "developer" : "system", request->system);
     for (size_t i = 0; i < request->message_count; i++)
         add_turn(messages, endpoint, request->messages[i]);
-    add_tools(body, request->tools);
+    wire_functions(body, request->tools);
     if (direct && json_first(request->tools) && model_tool_use(model) == TOOLS_WITHOUT_REASONING)
         json_set_text(body, "reasoning_effort", "none");
 
-    const char *limit = direct || is_kind(endpoint, "openai") ? "max_completion_tokens" : NULL;
-    const char *const fields[][2] = {{"temperature"}, {"top_p"}, {"max_tokens", limit}};
-    for (size_t i = 0; i < COUNT(fields); i++) {
-        const cJSON *value = json_get(request->sampling, fields[i][0]);
-        if (json_is_number(value) && !endpoint_ignores(endpoint, model, fields[i][0]))
-            json_set(body, fields[i][1] ? fields[i][1] : fields[i][0], json_copy(value));
-    }
+    const char *limit = direct || openai ? "max_completion_tokens" : "max_tokens";
+    wire_sampling(body, endpoint, request, (struct sampling_names){"top_p", limit});
+    if (openrouter && model_is_claude(model))
+        json_set_text(json_object_at(body, "cache_control"), "type", "ephemeral");
+    if (openai)
+        json_set_bool(body, "store", false);
     json_set_bool(body, "stream", true);
     json_set_bool(json_object_at(body, "stream_options"), "include_usage", true);
     return body;
-}
-
-void completions_path(struct buf *path, const char *model)
-{
-    buf_put(path, "/chat/completions");
-}
-
-static void add_headers(cJSON *headers, const struct endpoint *endpoint, const char *key)
-{
-    if (!key)
-        return;
-    AUTO_FREE char *bearer = xformat("Bearer %s", key);
-    if (endpoint_within(endpoint, "openai.azure.com"))
-        json_set_text(headers, "api-key", key);
-    else
-        json_set_text(headers, "Authorization", bearer);
 }
 
 static long context_size(const cJSON *entry)
@@ -137,17 +111,39 @@ static long context_size(const cJSON *entry)
     return size;
 }
 
+/* OpenRouter gives dollars for one token, as text, and -1 where the price depends on the route. */
+static void add_price(cJSON *model, const cJSON *pricing)
+{
+    static const char *const names[][2] = {
+        {"prompt", "input"},
+        {"completion", "output"},
+        {"input_cache_read", "cache_read"},
+        {"input_cache_write", "cache_write"},
+    };
+    for (size_t i = 0; i < COUNT(names); i++) {
+        const char *text = json_text_or(pricing, names[i][0], "");
+        char *end;
+        double usd = round(strtod(text, &end) * 1e15) / 1e9;
+        if (end > text && !*end && usd >= 0 && isfinite(usd))
+            json_set_number(json_object_at(model, "price"), names[i][1], usd);
+    }
+}
+
 bool completions_models(const cJSON *list, cJSON *models)
 {
     const cJSON *entries = cJSON_IsArray(list) ? list : json_get(list, "data");
     JSON_EACH (entry, entries) {
-        if (text_blank(json_text(entry, "id")))
-            continue;
-        cJSON *model = json_push(models, json_object());
-        json_set_text(model, "id", json_text(entry, "id"));
+        cJSON *model = wire_add(models, "id", json_text(entry, "id"));
         json_set_text(model, "owner", json_text(entry, "owned_by"));
-        if (context_size(entry) > 0)
-            json_set_number(model, "context", (double)context_size(entry));
+        wire_limit(model, "context", context_size(entry));
+        const cJSON *limits = json_get(entry, "top_provider");
+        wire_limit(model, "output", json_long(limits ? limits : entry, "max_completion_tokens", 0));
+        const cJSON *takes = json_get(entry, "supported_parameters");
+        if (json_first(takes)) {
+            json_set_bool(model, "tools", json_find(takes, "tools"));
+            json_set_bool(model, "sampling", json_find(takes, "temperature"));
+        }
+        add_price(model, json_get(entry, "pricing"));
         const cJSON *shutdown = json_get(entry, "shutdown_date");
         if (shutdown && !cJSON_IsNull(shutdown))
             json_set_bool(model, "retiring", true);
@@ -157,10 +153,11 @@ bool completions_models(const cJSON *list, cJSON *models)
 
 const struct dialect completions_dialect = {
     .body = completions_body,
-    .path = completions_path,
-    .headers = add_headers,
+    .path = "/chat/completions",
+    .headers = wire_bearer,
     .event = completions_event,
-    .ignores = ignores,
+    .ends_with_done = true,
+    .takes_any_calls = true,
     .models_path = "/models",
     .models = completions_models,
 };

@@ -1,12 +1,7 @@
 /* Chat Completions: the reply, with the ways in which compatible servers differ. */
 #include "core/base/text.h"
 #include "core/providers/completions.h"
-
-static const char *filled(const cJSON *object, const char *key)
-{
-    const char *text = json_text(object, key);
-    return text_blank(text) ? NULL : text;
-}
+#include "core/providers/wire.h"
 
 static bool arguments_are_whole(const struct part *call)
 {
@@ -28,7 +23,7 @@ static bool opens_another(const struct part *call, const char *name, const cJSON
 static struct part *continued_call(struct reading *reading, long index, const char *id,
                                    const cJSON *function)
 {
-    const char *name = filled(function, "name");
+    const char *name = wire_filled(function, "name");
     struct part *call = reading_find_call(reading, index, id);
     struct part *same_index = reading_find_call(reading, index, NULL);
     if (!call && same_index && (!name || !same_index->tool))
@@ -44,10 +39,10 @@ static void read_call(struct reading *reading, const cJSON *fragment, bool whole
 {
     const cJSON *function = json_get(fragment, "function");
     const cJSON *arguments = json_get(function, "arguments");
-    const char *id = filled(fragment, "id"), *name = filled(function, "name");
+    const char *id = wire_filled(fragment, "id"), *name = wire_filled(function, "name");
     long index = json_long(fragment, "index", -1);
     struct part *call = whole ? NULL : continued_call(reading, index, id, function);
-    if (!call && (id || name || filled(function, "arguments")))
+    if (!call && (id || name || wire_filled(function, "arguments")))
         call = reading_add_call(reading, index);
     if (!call)
         return;
@@ -59,10 +54,8 @@ static void read_call(struct reading *reading, const cJSON *fragment, bool whole
     reading_arguments(reading, call, printed ? printed : cJSON_GetStringValue(arguments));
 
     const cJSON *signature = json_get(fragment, "extra_content");
-    if (json_first(signature) && !call->opaque) {
-        call->opaque = json_object();
-        json_set(call->opaque, "extra_content", json_copy(signature));
-    }
+    if (json_first(signature) && !call->opaque)
+        json_set(reading_notes(reading, call), "extra_content", json_copy(signature));
 }
 
 /* What goes back to the server is kept on the first reasoning part. NULL when there is none. */
@@ -77,18 +70,15 @@ static struct part *first_reasoning(const struct message *reply)
 static cJSON *reasoning_notes(struct reading *reading)
 {
     struct part *part = first_reasoning(reading->reply);
-    if (!part)
-        part = message_add(reading->reply, PART_REASONING);
-    if (!part->opaque)
-        part->opaque = json_object();
-    reading->additions++;
-    return part->opaque;
+    cJSON *notes = reading_notes(reading, part ? part : reading_open(reading, PART_REASONING));
+    reading_bind(reading, notes);
+    return notes;
 }
 
 static void read_reasoning(struct reading *reading, const cJSON *delta)
 {
     const char *content = json_text_or(delta, "reasoning_content", "");
-    reading_reasoning(reading, *content ? content : json_text(delta, "reasoning"));
+    reading_add(reading, PART_REASONING, *content ? content : json_text(delta, "reasoning"));
     if (*content)
         json_set_bool(reasoning_notes(reading), "reasoning_content", true);
     JSON_EACH (detail, json_get(delta, "reasoning_details"))
@@ -97,7 +87,7 @@ static void read_reasoning(struct reading *reading, const cJSON *delta)
 
 static bool same_block(const cJSON *block, const cJSON *next)
 {
-    return next && !filled(block, "signature") &&
+    return next && !wire_filled(block, "signature") &&
            json_equal(json_get(block, "type"), json_get(next, "type")) &&
            json_equal(json_get(block, "index"), json_get(next, "index"));
 }
@@ -113,7 +103,7 @@ static void join_details(cJSON *details)
         buf_put(&text, json_text(block, key));
         while (same_block(block, block->next)) {
             buf_put(&text, json_text_or(block->next, key, ""));
-            if (filled(block->next, "signature"))
+            if (wire_filled(block->next, "signature"))
                 json_set_text(block, "signature", json_text(block->next, "signature"));
             json_remove(details, block->next);
         }
@@ -130,20 +120,21 @@ static void read_content(struct reading *reading, const cJSON *content)
 
 static void read_usage(struct usage *usage, const cJSON *json)
 {
-    long cached = json_long(json, "prompt_cache_hit_tokens", usage->cached);
-    cached = json_long(json_get(json, "prompt_tokens_details"), "cached_tokens", cached);
-    long input = json_long(json, "prompt_tokens", usage->input);
-    long output = json_long(json, "completion_tokens", usage->output);
-    *usage = (struct usage){MAX(input, 0), MAX(output, 0), MAX(cached, 0)};
+    if (!json_first(json))
+        return;
+    const cJSON *details = json_get(json, "prompt_tokens_details");
+    wire_count(&usage->input, json, "prompt_tokens");
+    wire_count(&usage->output, json, "completion_tokens");
+    wire_count(&usage->cached, json, "prompt_cache_hit_tokens");
+    wire_count(&usage->cached, details, "cached_tokens");
+    wire_count(&usage->written, details, "cache_write_tokens");
+    wire_cost(usage, json);
 }
 
 /* Servers have many words for a good ending, so it is the bad ones that are listed. */
 static void read_finish(struct reading *reading, const char *reason)
 {
-    static const struct {
-        const char *reason;
-        enum stop stop;
-    } bad[] = {
+    static const struct stop_word words[] = {
         {"length", STOP_LENGTH},
         {"model_length", STOP_LENGTH},
         {"max_tokens", STOP_LENGTH},
@@ -151,12 +142,9 @@ static void read_finish(struct reading *reading, const char *reason)
         {"error", STOP_EARLY},
         {"abort", STOP_EARLY},
         {"insufficient_system_resource", STOP_EARLY},
+        {NULL, STOP_DONE},
     };
-    enum stop stop = STOP_DONE;
-    for (size_t i = 0; i < COUNT(bad); i++)
-        if (text_same(bad[i].reason, reason))
-            stop = bad[i].stop;
-    reading_stop(reading, stop, reason);
+    reading_stop_by(reading, words, reason);
     const struct part *reasoning = first_reasoning(reading->reply);
     if (reasoning)
         join_details(json_get(reasoning->opaque, "reasoning_details"));
@@ -177,10 +165,10 @@ void completions_event(struct reading *reading, const cJSON *event)
     const cJSON *groq = json_get(event, "x_groq");
     read_usage(&reading->reply->usage, json_get(groq, "usage"));
     read_usage(&reading->reply->usage, json_get(event, "usage"));
-    if (filled(groq, "error"))
+    if (wire_filled(groq, "error"))
         reading_error(reading, groq);
     else if (json_first(json_get(choice, "error")))
         reading_error(reading, choice);
-    else if (whole || filled(choice, "finish_reason"))
+    else if (whole || wire_filled(choice, "finish_reason"))
         read_finish(reading, json_text(choice, "finish_reason"));
 }

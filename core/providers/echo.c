@@ -12,9 +12,13 @@ static void answer(const char *body, struct buf *response)
     }
     AUTO_JSON cJSON *request = json_parse(body, NULL);
     const char *said = "";
-    JSON_EACH (message, json_get(request, "messages"))
-        if (text_same(json_text(message, "role"), "user"))
-            said = json_text_or(message, "content", "");
+    JSON_EACH (message, json_get(request, "messages")) {
+        if (!text_same(json_text(message, "role"), "user"))
+            continue;
+        said = json_text_or(message, "content", "");
+        JSON_EACH (piece, json_get(message, "content"))
+            said = json_text_or(piece, "text", said);
+    }
     for (size_t size; *said; said += size) {
         size = text_fit(said, PIECE);
         AUTO_FREE char *piece = xstrndup(said, size);
@@ -27,20 +31,15 @@ static void answer(const char *body, struct buf *response)
 
 static void read_event(struct reading *reading, const cJSON *event)
 {
-    reading->think = THINK_OVER;
-    reading_text(reading, cJSON_GetStringValue(event));
-}
-
-static const char *ignores(const char *model, const char *field)
-{
-    return "echo only repeats what it is told";
+    reading_add(reading, PART_TEXT, cJSON_GetStringValue(event));
 }
 
 const struct dialect echo_dialect = {
     .body = completions_body,
-    .path = completions_path,
+    .path = "",
     .event = read_event,
-    .ignores = ignores,
+    .ends_with_done = true,
+    .models_path = "",
     .models = completions_models,
     .answer = answer,
 };

@@ -6,15 +6,20 @@
 #include "core/net/url.h"
 #include "core/providers/address.h"
 #include "core/providers/dialect.h"
+#include "core/providers/model_names.h"
 #include "core/providers/secrets.h"
 
 #define LOWER "abcdefghijklmnopqrstuvwxyz"
 #define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 const struct provider_kind provider_kinds[] = {
-    {"openai", &completions_dialect, "https://api.openai.com/v1", "OPENAI_API_KEY"},
+    {"openai", &responses_dialect, "https://api.openai.com/v1", "OPENAI_API_KEY"},
+    {"anthropic", &anthropic_dialect, "https://api.anthropic.com", "ANTHROPIC_API_KEY",
+     "ANTHROPIC_AUTH_TOKEN", address_unversioned},
+    {"gemini", &gemini_dialect, "https://generativelanguage.googleapis.com/v1", "GOOGLE_API_KEY",
+     "GEMINI_API_KEY", address_versioned},
     {"openrouter", &completions_dialect, "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"},
-    {"ollama", &completions_dialect, "http://127.0.0.1:11434/v1"},
+    {"ollama", &ollama_dialect, "http://127.0.0.1:11434", .settle = address_unversioned},
     {"compatible", &completions_dialect},
     {"echo", &echo_dialect, ""},
     {0},
@@ -26,6 +31,10 @@ static const struct convention {
     const char *origin_env, *origin, *path;
 } conventions[] = {
     {"openai", "openai", "OPENAI_API_KEY"},
+    {"anthropic", "anthropic", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"},
+    {"anthropic", "anthropic", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_BASE_URL"},
+    {"gemini", "gemini", "GOOGLE_API_KEY", "GOOGLE_GEMINI_BASE_URL"},
+    {"gemini", "gemini", "GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL"},
     {"openrouter", "openrouter", "OPENROUTER_API_KEY"},
     {"groq", "compatible", "GROQ_API_KEY", "GROQ_BASE_URL", "https://api.groq.com", "/openai/v1"},
     {"deepseek", "compatible", "DEEPSEEK_API_KEY", NULL, "https://api.deepseek.com", ""},
@@ -107,18 +116,21 @@ bool endpoint_check(const cJSON *provider, struct error *err)
 
 static char *resolve_address(const struct provider_kind *kind, const char *typed)
 {
-    if (!text_same(kind->name, "ollama"))
-        return address_tidy(typed ? typed : kind->base_url ? kind->base_url : "");
-    AUTO_FREE char *host = address_of_ollama(getenv("OLLAMA_HOST"));
-    return address_under(typed ? typed : host, "/v1");
+    AUTO_FREE char *host =
+        text_same(kind->name, "ollama") ? address_of_ollama(getenv("OLLAMA_HOST")) : NULL;
+    const char *address = typed ? typed : host ? host : kind->base_url;
+    return (kind->settle ? kind->settle : address_tidy)(address ? address : "");
 }
 
 /* A key that the document does not name goes only to the service that issued it. */
 static const char *default_key(const struct provider_kind *kind, const char *address)
 {
-    if (text_same(kind->name, "ollama") && text_same(address, "https://ollama.com/v1"))
+    if (text_same(kind->name, "ollama") && text_same(address, "https://ollama.com"))
         return "OLLAMA_API_KEY";
-    return text_same(address, kind->base_url) ? kind->key_env : NULL;
+    if (!text_same(address, kind->base_url))
+        return NULL;
+    return !variable(kind->key_env) && variable(kind->other_key_env) ? kind->other_key_env
+                                                                     : kind->key_env;
 }
 
 static struct endpoint *create(const char *name, const char *kind, const char *address,
@@ -152,20 +164,17 @@ static struct endpoint *from_convention(const struct convention *row)
     const char *origin = variable(row->origin_env) ? variable(row->origin_env) : row->origin;
     if (!variable(row->key_env) || (row->path && !origin))
         return NULL;
-    AUTO_FREE char *address = origin ? address_under(origin, row->path) : NULL;
+    AUTO_FREE char *address = origin ? address_under(origin, row->path ? row->path : "") : NULL;
     return create(row->name, row->kind, address, row->key_env, NULL, variable("LEVI_MODEL"));
 }
 
 struct endpoint *endpoint_from_environment(void)
 {
     const char *typed = variable("OPENAI_BASE_URL");
-    if (typed) {
-        AUTO_FREE char *address = address_tidy(typed);
-        bool official = text_same(address, find_kind("openai")->base_url);
-        return create("env", official ? "openai" : "compatible", address,
+    if (typed)
+        return create("env", "compatible", typed,
                       variable("OPENAI_API_KEY") ? "OPENAI_API_KEY" : NULL, NULL,
                       variable("LEVI_MODEL"));
-    }
     struct endpoint *endpoint = NULL;
     for (size_t i = 0; i < COUNT(conventions) && !endpoint; i++)
         endpoint = from_convention(&conventions[i]);
@@ -214,7 +223,13 @@ bool endpoint_has_key(const struct endpoint *endpoint, struct error *err)
 const char *endpoint_ignores(const struct endpoint *endpoint, const char *model, const char *field)
 {
     model = model ? model : endpoint->model;
-    return endpoint->kind->dialect->ignores(model ? model : "", field);
+    const struct dialect *dialect = endpoint->kind->dialect;
+    if (dialect->answer)
+        return "echo only repeats what it is told";
+    if (text_same(field, "max_tokens"))
+        return NULL;
+    const char *why = dialect->fixed_sampling ? dialect->fixed_sampling(endpoint) : NULL;
+    return why ? why : model_fixed_sampling(model ? model : "");
 }
 
 bool endpoint_within(const struct endpoint *endpoint, const char *domain)

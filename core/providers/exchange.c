@@ -1,12 +1,16 @@
 #include "core/providers/exchange.h"
 
+#include "core/base/text.h"
 #include "core/loop/loop.h"
+#include "core/net/url.h"
 #include "core/providers/dialect.h"
 #include "core/providers/fetch.h"
 #include "core/providers/history.h"
+#include "core/providers/model_names.h"
 
 /* After the last event, the response gets this long to end, which saves its connection. */
 enum { CLOSING_MS = 250 };
+enum { MOST_FOLLOW_UPS = 16 };
 
 struct exchange {
     struct endpoint *endpoint;
@@ -16,23 +20,47 @@ struct exchange {
     struct reading reading;
     struct fetch *fetch;
     struct timer timer;
-    int retries;
+    int retries, follow_ups;
+    struct usage earlier; /* of the requests that paused */
+
+    /* The request, repaired, and what it points to. */
+    struct request request;
+    struct history history;
+    char *model, *system;
+    cJSON *tools, *sampling;
+    bool unsigned_only;
 };
+
+static struct request over(const struct request *request, const struct history *history)
+{
+    struct request repaired = *request;
+    repaired.model = request->model ? request->model : "";
+    repaired.system = request->system ? request->system : "";
+    repaired.messages = history->messages.at;
+    repaired.message_count = history->messages.count;
+    return repaired;
+}
 
 cJSON *exchange_body(const struct endpoint *endpoint, const struct request *request)
 {
-    AUTO_HISTORY struct history history = history_repair(endpoint->name, request);
-    struct request repaired = *request;
-    repaired.messages = history.messages.at;
-    repaired.message_count = history.messages.count;
+    AUTO_HISTORY struct history history = history_repair(endpoint, request);
+    struct request repaired = over(request, &history);
     return endpoint->kind->dialect->body(endpoint, &repaired);
+}
+
+static char *chat_path(const struct endpoint *endpoint, const char *model)
+{
+    const char *path = endpoint->kind->dialect->path, *slot = strstr(path, "{model}");
+    if (!slot)
+        return xstrdup(path);
+    AUTO_FREE char *escaped = url_escaped("", model_unlisted(model ? model : ""));
+    return xformat("%.*s%s%s", (int)(slot - path), path, escaped, slot + strlen("{model}"));
 }
 
 cJSON *exchange_describe(const struct endpoint *endpoint, const struct request *request)
 {
-    AUTO_BUF struct buf path = {0};
-    endpoint->kind->dialect->path(&path, request->model);
-    cJSON *json = fetch_describe((struct fetch_request){endpoint, path.data, .body = ""});
+    AUTO_FREE char *path = chat_path(endpoint, request->model);
+    cJSON *json = fetch_describe((struct fetch_request){endpoint, path, .body = ""});
     json_set(json, "body", exchange_body(endpoint, request));
     return json;
 }
@@ -41,13 +69,64 @@ void exchange_cancel(struct exchange *exchange)
 {
     if (!exchange)
         return;
+    if (exchange->follow_ups)
+        usage_add(&exchange->reading.reply->usage, exchange->earlier);
     timer_stop(&exchange->timer);
     fetch_cancel(exchange->fetch);
     reading_free(&exchange->reading);
     endpoint_free(exchange->endpoint);
+    history_free(&exchange->history);
+    cJSON_Delete(exchange->tools);
+    cJSON_Delete(exchange->sampling);
+    free(exchange->model);
+    free(exchange->system);
     free(exchange->path);
     free(exchange->body);
     free(exchange);
+}
+
+/* Makes the body from `request`, which may be the exchange's own. */
+static void prepare(struct exchange *exchange, const struct request *request)
+{
+    struct history history = history_repair(exchange->endpoint, request);
+    history_free(&exchange->history);
+    exchange->history = history;
+    exchange->request = over(&exchange->request, &history);
+    AUTO_JSON cJSON *body = exchange->endpoint->kind->dialect->body(exchange->endpoint, &exchange->request);
+    free(exchange->body);
+    exchange->body = json_print(body);
+}
+
+/* A key or a gateway can change unseen. Repaired messages are nobody's own, and lose signatures. */
+static bool drop_signatures(struct exchange *exchange)
+{
+    if (exchange->unsigned_only || exchange->follow_ups)
+        return false;
+    exchange->unsigned_only = true;
+    AUTO_FREE char *refused = xstrdup(exchange->body);
+    prepare(exchange, &exchange->request);
+    return !text_same(refused, exchange->body);
+}
+
+/* Whether the reading calls for another request, which is then ready to send. */
+static bool follow_up(struct exchange *exchange)
+{
+    const struct reading *reading = &exchange->reading;
+    bool refused = reading->failed && !reading->additions;
+    if (refused && reading->problem.bad_signature)
+        return drop_signatures(exchange);
+    bool wanted = reading->failed ? refused && reading->problem.fault == FAULT_TOO_LONG : reading->paused;
+    if (!wanted || !reading->dialect->follow || exchange->follow_ups == MOST_FOLLOW_UPS)
+        return false;
+    AUTO_JSON cJSON *body = json_parse(exchange->body, NULL);
+    if (!body || !reading->dialect->follow(body, &exchange->request, reading))
+        return false;
+    free(exchange->body);
+    exchange->body = json_print(body);
+    exchange->follow_ups++;
+    usage_add(&exchange->earlier, reading->reply->usage);
+    reading->reply->usage = (struct usage){0};
+    return true;
 }
 
 static void attempt(void *context);
@@ -55,7 +134,13 @@ static void attempt(void *context);
 static void report(void *context)
 {
     struct exchange *exchange = context;
-    const struct reading *reading = &exchange->reading;
+    struct reading *reading = &exchange->reading;
+    if (follow_up(exchange)) {
+        attempt(exchange);
+        return;
+    }
+    if (reading->paused)
+        reading_stop(reading, STOP_EARLY, "it kept pausing");
     const struct exchange_events *events = exchange->events;
     void *listener = exchange->context;
     bool failed = reading->failed;
@@ -66,6 +151,8 @@ static void report(void *context)
     if (failed && !reading->additions)
         wait = problem_retry_after(&reading->problem, exchange->retries++);
     if (wait < 0) {
+        bool moot = reading->problem.fault == FAULT_NO_TOOLS && !json_first(exchange->tools);
+        reading->reply->fault = moot ? FAULT_OTHER : reading->problem.fault;
         exchange_cancel(exchange);
         events->ended(listener, failed ? &failure : NULL);
         return;
@@ -116,6 +203,8 @@ static void attempt(void *context)
     struct reading *reading = &exchange->reading;
     reading_free(reading);
     reading_start(reading, exchange->endpoint->kind->dialect, reading->reply);
+    reading->most_tokens = json_long(exchange->sampling, "max_tokens", 0);
+    reading->binding = *exchange->history.binding ? exchange->history.binding : NULL;
     struct fetch_request request = {exchange->endpoint, exchange->path, exchange->body};
     exchange->fetch = fetch_start(request, &events, exchange);
 }
@@ -124,18 +213,21 @@ struct exchange *exchange_start(const struct endpoint *endpoint, const struct re
                                 struct message *reply, const struct exchange_events *events,
                                 void *context)
 {
-    AUTO_JSON cJSON *body = exchange_body(endpoint, request);
-    struct buf path = {0};
-    endpoint->kind->dialect->path(&path, request->model);
     struct exchange *exchange = xmalloc(sizeof *exchange);
     *exchange = (struct exchange){
         .endpoint = endpoint_copy(endpoint),
-        .path = buf_take(&path),
-        .body = json_print(body),
+        .path = chat_path(endpoint, request->model),
         .events = events,
         .context = context,
         .reading.reply = reply,
+        .tools = json_copy(request->tools),
+        .sampling = json_copy(request->sampling),
     };
+    xreplace(&exchange->model, request->model);
+    xreplace(&exchange->system, request->system);
+    exchange->request = (struct request){exchange->model, exchange->system, exchange->tools, exchange->sampling,
+                                         .context = request->context, .output = request->output};
+    prepare(exchange, request);
     attempt(exchange);
     return exchange;
 }

@@ -29,7 +29,10 @@ struct exchange_events {
 
 struct exchange;
 
-/* The body that exchange_start sends. */
+/*
+ * The body that exchange_start sends first. It depends on nothing but the arguments. A paused
+ * reply, a refused signature or too small a window on Ollama leads to an amended one.
+ */
 cJSON *exchange_body(const struct endpoint *endpoint, const struct request *request) ALLOCATES;
 /*
  * The whole request as {method, url, headers, body}, with "[key]" for the key. No key command

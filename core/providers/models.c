@@ -5,14 +5,16 @@
 #include "core/providers/fetch.h"
 #include "core/providers/model_names.h"
 
-enum { LIST_LIMIT = 16 << 20, LIST_MS = 30 * 1000, LOCAL_LIST_MS = 3 * 1000 };
+enum { LIST_LIMIT = 16 << 20, LIST_MS = 30 * 1000, LOCAL_LIST_MS = 3 * 1000, MOST_PAGES = 100 };
 
 struct lookup {
     lookup_fn *done;
     void *context;
     struct endpoint *endpoint;
     struct fetch *fetch;
-    struct buf body;
+    struct buf path, body;
+    cJSON *models; /* from the pages so far */
+    int pages;
     const struct local_server *server; /* the one being tried, in a search of this machine */
     size_t tried;
     struct error failure; /* empty until there is one worth telling */
@@ -24,7 +26,9 @@ void models_cancel(struct lookup *lookup)
         return;
     fetch_cancel(lookup->fetch);
     endpoint_free(lookup->endpoint);
+    buf_free(&lookup->path);
     buf_free(&lookup->body);
+    cJSON_Delete(lookup->models);
     free(lookup);
 }
 
@@ -33,7 +37,8 @@ static const cJSON *best_default(const struct endpoint *endpoint, const cJSON *m
 {
     const cJSON *best = NULL;
     long most = 0;
-    JSON_EACH (model, endpoint->kind->key_env ? models : NULL) {
+    bool vendor = endpoint->kind->key_env || endpoint_within(endpoint, "api.openai.com");
+    JSON_EACH (model, vendor ? models : NULL) {
         long merit = json_true(model, "retiring") ? 0 : model_merit(json_text(model, "id"));
         if (merit > most) {
             most = merit;
@@ -51,23 +56,42 @@ static cJSON *in_order(const struct endpoint *endpoint, const cJSON *models)
         JSON_EACH (model, models) {
             if (rank != (model == best ? 0 : model_chats(json_text(model, "id")) ? 1 : 2))
                 continue;
-            cJSON *entry = json_push(ordered, json_object());
-            json_set_text(entry, "id", json_text(model, "id"));
-            json_set(entry, "context", json_copy(json_get(model, "context")));
+            cJSON *entry = json_push(ordered, json_copy(model));
+            json_set(entry, "owner", NULL);
+            json_set(entry, "retiring", NULL);
         }
     }
     return ordered;
 }
 
-static cJSON *read_list(const struct lookup *lookup, struct problem *problem)
+static void ask_page(struct lookup *lookup, const char *query);
+
+/* Adds a page's models. *next, if it is set, asks for the page after. */
+static bool read_page(struct lookup *lookup, char **next, struct problem *problem)
+{
+    const struct dialect *dialect = lookup->endpoint->kind->dialect;
+    AUTO_JSON cJSON *list = json_parse_bytes(buf_text(&lookup->body), lookup->body.length, NULL);
+    AUTO_JSON cJSON *page = json_array();
+    if (!dialect->models(list, page)) {
+        problem_set(problem, "the answer is not a list of models; check the address");
+        return false;
+    }
+    JSON_EACH (model, page)
+        if (!text_blank(json_text(model, "id")))
+            json_push(lookup->models, json_copy(model));
+    *next = dialect->next_page ? dialect->next_page(list) : NULL;
+    if (!*next || ++lookup->pages < MOST_PAGES)
+        return true;
+    problem_set(problem, "the list of models is longer than the limit of %d pages", MOST_PAGES);
+    return false;
+}
+
+static cJSON *whole_list(const struct lookup *lookup, struct problem *problem)
 {
     const struct endpoint *endpoint = lookup->endpoint;
     const char *owner = lookup->server ? lookup->server->owner : NULL;
-    AUTO_JSON cJSON *list = json_parse_bytes(buf_text(&lookup->body), lookup->body.length, NULL);
-    AUTO_JSON cJSON *models = json_array();
-    if (!endpoint->kind->dialect->models(list, models))
-        problem_set(problem, "the answer is not a list of models; check the address");
-    else if (!json_first(models))
+    const cJSON *models = lookup->models;
+    if (!json_first(models))
         problem_set(problem, "the server has no models%s",
                     text_same(endpoint->kind->name, "ollama") ? "; add one with `ollama pull`"
                                                               : "");
@@ -78,7 +102,12 @@ static cJSON *read_list(const struct lookup *lookup, struct problem *problem)
     return NULL;
 }
 
-static void ask(struct lookup *lookup);
+static void ask(struct lookup *lookup)
+{
+    cJSON_Delete(lookup->models);
+    lookup->models = json_array();
+    ask_page(lookup, "");
+}
 
 static bool try_next_server(struct lookup *lookup)
 {
@@ -103,7 +132,13 @@ static void on_ended(void *context, const struct problem *problem)
     struct lookup *lookup = context;
     lookup->fetch = NULL;
     struct problem unusable;
-    AUTO_JSON cJSON *models = problem ? NULL : read_list(lookup, &unusable);
+    AUTO_FREE char *next = NULL;
+    bool read = !problem && read_page(lookup, &next, &unusable);
+    if (read && next) {
+        ask_page(lookup, next);
+        return;
+    }
+    AUTO_JSON cJSON *models = read ? whole_list(lookup, &unusable) : NULL;
     if (models) {
         lookup->done(lookup->context, lookup->endpoint, models, NULL);
         models_cancel(lookup);
@@ -133,11 +168,14 @@ static void on_body(void *context, const char *bytes, size_t length)
     on_ended(lookup, &problem);
 }
 
-static void ask(struct lookup *lookup)
+static void ask_page(struct lookup *lookup, const char *query)
 {
     static const struct fetch_events events = {on_body, on_ended};
     buf_cut(&lookup->body, 0);
-    struct fetch_request request = {lookup->endpoint, lookup->endpoint->kind->dialect->models_path,
+    const char *path = lookup->endpoint->kind->dialect->models_path;
+    buf_cut(&lookup->path, 0);
+    buf_format(&lookup->path, "%s%s", path, query);
+    struct fetch_request request = {lookup->endpoint, lookup->path.data,
                                     .limit_ms = lookup->server ? LOCAL_LIST_MS : LIST_MS};
     lookup->fetch = fetch_start(request, &events, lookup);
 }

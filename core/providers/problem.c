@@ -75,16 +75,29 @@ static bool mentions(const char *text, const char *const *phrases)
 static const char *const overflows[] = {
     "context_length_exceeded", "exceed_context_size_error",
     "prompt is too long",      "exceeds the maximum number of tokens",
-    "maximum context length",  NULL,
+    "maximum context length", "exceeds the context length", "exceeds the context window",
+    "exceeds the available context size", "exceed context limit", NULL,
+};
+static const char *const no_tools[] = {
+    "does not support tools", "enable-auto-tool-choice", "requires --jinja", "support tool use",
+    "Function calling is not enabled", "calling is not supported", "calling` is not supported",
+    "does not support function calling", "tools is not supported", "'tools' is not supported", NULL,
+};
+static const char *const bad_signatures[] = {
+    "bound to a different conversation", "`signature`", "thought_signature", "hought signature",
+    "invalid_encrypted_content", "blocks in the latest assistant message", NULL,
 };
 static const char *const exhausted_quotas[] = {"insufficient_quota", "PerDay", NULL};
-static const char *const passing_errors[] = {"overloaded_error", "rate_limit", "server_error",
-                                             NULL};
+static const char *const passing_errors[] = {"overloaded_error", "rate_limit", "server_error", "api_error", NULL};
 
 static const char *headline(long status, const char *body)
 {
     if (mentions(body, overflows))
         return "the conversation is too long for this model";
+    if (mentions(body, no_tools))
+        return "this model or server takes no tools";
+    if (strstr(body, "API_KEY_INVALID"))
+        status = 401;
     if (status == 402 || mentions(body, exhausted_quotas))
         return "the account is out of credit or quota";
     if (status >= 300 && status < 400)
@@ -106,12 +119,26 @@ static const char *headline(long status, const char *body)
     }
 }
 
+/* The sampling field that a refusal speaks of, by the name that a persona has for it. */
+static const char *refused_field(long status, const cJSON *error, const char *said)
+{
+    static const char *const spellings[][6] = {
+        {"temperature"},
+        {"top_p", "topP"},
+        {"max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens"},
+    };
+    for (size_t i = 0; i < COUNT(spellings) && (status == 400 || status == 422); i++)
+        if (mentions(said, spellings[i]) || mentions(json_text_or(error, "param", ""), spellings[i]))
+            return spellings[i][0];
+    return NULL;
+}
+
 static bool may_pass(long status, const cJSON *error, const char *body)
 {
     /* This shape is llama.cpp's, which answers a malformed request with a 500. */
     bool malformed =
         json_long(error, "code", 0) == 500 && text_same(json_text(error, "type"), "server_error");
-    if (malformed || mentions(body, exhausted_quotas) || mentions(body, overflows))
+    if (malformed || mentions(body, exhausted_quotas) || mentions(body, overflows) || mentions(body, no_tools))
         return false;
     if (!status)
         return mentions(body, passing_errors);
@@ -152,7 +179,12 @@ static void read_error(struct problem *problem, long status, const cJSON *header
     int64_t wait = requested_wait(headers, error);
 
     AUTO_BUF struct buf text = {0};
-    buf_put(&text, headline(status, body));
+    enum fault fault = mentions(body, overflows) ? FAULT_TOO_LONG : mentions(body, no_tools) ? FAULT_NO_TOOLS : FAULT_OTHER;
+    const char *field = fault ? NULL : refused_field(status, error, said);
+    if (field)
+        buf_format(&text, "the server refuses this %s; change or clear it in the persona", field);
+    else
+        buf_put(&text, headline(status, body));
     if (status)
         buf_format(&text, " (HTTP %ld)", status);
     if (*said)
@@ -164,7 +196,11 @@ static void read_error(struct problem *problem, long status, const cJSON *header
     problem_set(problem, "%s", text.data);
 
     const char *advice = json_text(headers, "x-should-retry");
-    problem->transient = advice ? text_same(advice, "true") : may_pass(status, error, body);
+    /* Anthropic's rate limits name a wait, and its spending cap does not. */
+    bool capped = status == 429 && wait < 0 && text_same(json_text(json, "type"), "error");
+    problem->transient = advice ? text_same(advice, "true") : !capped && may_pass(status, error, body);
+    problem->bad_signature = status == 400 && mentions(body, bad_signatures);
+    problem->fault = fault;
     problem->wait_ms = wait;
 }
 
@@ -185,7 +221,7 @@ void problem_from_response(struct problem *problem, const struct http_response *
 
 void problem_from_event(struct problem *problem, const cJSON *event)
 {
-    AUTO_FREE char *body = json_print(event);
+    AUTO_FREE char *body = event ? json_print(unwrap(event)) : xstrdup("");
     long code = json_long(unwrap(event), "code", 0);
     read_error(problem, code >= 400 && code < 600 ? code : 0, NULL, event, body);
 }

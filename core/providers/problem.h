@@ -1,12 +1,15 @@
 /* What went wrong with a request, in plain words, and whether to try it again. */
 #pragma once
 
+#include "core/chat/message.h"
 #include "core/net/http.h"
 
 struct problem {
     struct error error; /* one line, without keys or control characters */
     bool transient;     /* the same request may work later */
     bool unreachable;
+    bool bad_signature; /* the server would not take back its model's signed thinking */
+    enum fault fault;
     int64_t wait_ms; /* what the server asked for; negative when it did not say */
 };
 

@@ -3,6 +3,7 @@
 #include "core/base/id.h"
 #include "core/base/text.h"
 #include "core/providers/dialect.h"
+#include "core/providers/history.h"
 
 #define THINK_OPEN "<think>"
 #define THINK_CLOSE "</think>"
@@ -23,17 +24,56 @@ static struct problem *fatal(struct reading *reading)
     return failure(reading);
 }
 
-static void append(struct reading *reading, enum part_kind kind, const char *text, size_t length)
+struct part *reading_open(struct reading *reading, enum part_kind kind)
 {
-    if (!length)
-        return;
-    message_append(reading->reply, kind, text, length);
+    struct message *reply = reading->reply;
     reading->additions++;
+    if (reply->parts.count > reading->sealed && VEC_LAST(reply->parts).kind == kind)
+        return &VEC_LAST(reply->parts);
+    return message_add(reply, kind);
 }
 
-void reading_reasoning(struct reading *reading, const char *text)
+void reading_break(struct reading *reading)
 {
-    append(reading, PART_REASONING, text, text ? strlen(text) : 0);
+    reading->sealed = reading->reply->parts.count;
+}
+
+cJSON *reading_notes(struct reading *reading, struct part *part)
+{
+    reading->additions++;
+    if (!part->opaque)
+        part->opaque = json_object();
+    return part->opaque;
+}
+
+struct part *reading_seal(struct reading *reading, enum part_kind kind)
+{
+    struct part *part = NULL;
+    for (size_t i = reading->reply->parts.count; !part && i--;)
+        if (reading->reply->parts.at[i].kind == kind)
+            part = &reading->reply->parts.at[i];
+    if (!part || part->opaque)
+        part = message_add(reading->reply, kind);
+    if (part == &VEC_LAST(reading->reply->parts))
+        reading_break(reading);
+    reading_notes(reading, part);
+    return part;
+}
+
+void reading_bind(const struct reading *reading, cJSON *notes)
+{
+    json_set_text(notes, HISTORY_BOUND, reading->binding);
+}
+
+static void append(struct reading *reading, enum part_kind kind, const char *text, size_t length)
+{
+    if (length)
+        buf_add(&reading_open(reading, kind)->text, text, length);
+}
+
+void reading_add(struct reading *reading, enum part_kind kind, const char *text)
+{
+    append(reading, kind, text, text ? strlen(text) : 0);
 }
 
 static void release(struct reading *reading, enum part_kind kind, size_t length, size_t dropped)
@@ -94,6 +134,19 @@ struct part *reading_add_call(struct reading *reading, long index)
     return message_add(reading->reply, PART_CALL);
 }
 
+struct part *reading_whole_call(struct reading *reading, long index, const char *id,
+                                const char *name, const cJSON *arguments)
+{
+    struct part *call = reading_add_call(reading, index);
+    if (!call)
+        return NULL;
+    xreplace(&call->call_id, id);
+    xreplace(&call->tool, name);
+    AUTO_FREE char *printed = cJSON_IsObject(arguments) ? json_print(arguments) : NULL;
+    reading_arguments(reading, call, printed ? printed : cJSON_GetStringValue(arguments));
+    return call;
+}
+
 struct part *reading_find_call(struct reading *reading, long index, const char *id)
 {
     for (size_t i = reading->calls.count; i--;) {
@@ -107,6 +160,8 @@ struct part *reading_find_call(struct reading *reading, long index, const char *
 
 void reading_arguments(struct reading *reading, struct part *call, const char *text)
 {
+    if (!call)
+        return;
     buf_put(&call->text, text ? text : "");
     reading->additions++;
 }
@@ -114,6 +169,12 @@ void reading_arguments(struct reading *reading, struct part *call, const char *t
 void reading_stop(struct reading *reading, enum stop stop, const char *reason)
 {
     reading->finished = true;
+    reading->paused = stop == STOP_PAUSED;
+    if (stop == STOP_FULL) {
+        struct problem *problem = failure(reading);
+        problem_set(problem, "the reply was cut off: the conversation is too long for this model");
+        problem->fault = FAULT_TOO_LONG;
+    }
     if (stop == STOP_LENGTH)
         problem_set(failure(reading), "the reply was cut off at the token limit; raise max_tokens "
                                       "or shorten the conversation");
@@ -121,6 +182,13 @@ void reading_stop(struct reading *reading, enum stop stop, const char *reason)
         problem_set(failure(reading), "a content filter stopped the reply");
     else if (stop == STOP_EARLY)
         problem_set(failure(reading), "the server stopped the reply early (%s)", reason);
+}
+
+void reading_stop_by(struct reading *reading, const struct stop_word *words, const char *reason)
+{
+    while (words->reason && !text_same(words->reason, reason))
+        words++;
+    reading_stop(reading, words->stop, reason);
 }
 
 void reading_error(struct reading *reading, const cJSON *error)
@@ -142,7 +210,8 @@ static void read_event(void *context, const char *name, const char *data, size_t
     if (reading->closed)
         return;
     if (text_starts(data, "[DONE]")) {
-        reading->finished = reading->closed = true;
+        reading->finished |= reading->dialect->ends_with_done;
+        reading->closed = true;
         return;
     }
     AUTO_JSON cJSON *json = json_parse_bytes(data, length, NULL);
@@ -163,7 +232,7 @@ static void read_event(void *context, const char *name, const char *data, size_t
 
 void reading_start(struct reading *reading, const struct dialect *dialect, struct message *reply)
 {
-    *reading = (struct reading){dialect, reply, .frames = {read_event, reading}};
+    *reading = (struct reading){dialect, reply, .first_part = reply->parts.count, .frames = {read_event, reading}};
 }
 
 void reading_feed(struct reading *reading, const char *bytes, size_t length)
@@ -214,5 +283,6 @@ void reading_free(struct reading *reading)
 {
     frames_free(&reading->frames);
     VEC_FREE(reading->calls);
+    free(reading->token);
     buf_free(&reading->undecided);
 }

@@ -1,5 +1,7 @@
 #include "tests/core/providers/talk.h"
 
+#define OPENAI "'kind':'compatible','base_url':'https://api.openai.com/v1'"
+
 TestSuite(completions, .init = forget_environment);
 
 /* A request with a system prompt, sampling, a tool, and a call that was answered. */
@@ -25,7 +27,7 @@ static cJSON *full_body(const char *fields, const char *model)
 
 Test(completions, a_request_has_the_plain_shape)
 {
-    AUTO_JSON cJSON *body = full_body("'kind':'ollama'", "qwen3");
+    AUTO_JSON cJSON *body = full_body("'kind':'compatible','base_url':'http://h/v1'", "qwen3");
     AUTO_FREE char *wanted = requoted(
         "{'model':'qwen3','stream':true,'stream_options':{'include_usage':true},"
         "'temperature':0,'top_p':0.5,'max_tokens':9,"
@@ -39,16 +41,16 @@ Test(completions, a_request_has_the_plain_shape)
 
 Test(completions, what_is_empty_is_left_out)
 {
-    AUTO_ENDPOINT struct endpoint *endpoint = provider_with("'kind':'openai'");
+    AUTO_ENDPOINT struct endpoint *endpoint = provider_with(OPENAI);
     AUTO_JSON cJSON *tools = json_array();
     AUTO_JSON cJSON *body = exchange_body(endpoint, &(struct request){"gpt-6-luna", "", tools});
-    expect_json(body, "{\"model\":\"gpt-6-luna\",\"messages\":[],\"stream\":true,"
+    expect_json(body, "{\"model\":\"gpt-6-luna\",\"messages\":[],\"store\":false,\"stream\":true,"
                       "\"stream_options\":{\"include_usage\":true}}");
 }
 
 Test(completions, a_reasoning_model_gets_only_what_it_accepts)
 {
-    AUTO_JSON cJSON *body = full_body("'kind':'openai'", "gpt-6.1-terra");
+    AUTO_JSON cJSON *body = full_body(OPENAI, "gpt-6.1-terra");
     expect_same(json_text(json_first(json_get(body, "messages")), "role"), "developer");
     expect_same(json_text(body, "reasoning_effort"), "none");
     cr_assert_eq(json_long(body, "max_completion_tokens", 0), 9);

@@ -17,7 +17,7 @@ static void expect_endpoint(struct endpoint *taken, const char *wanted)
 Test(endpoint, a_bad_document_is_refused_without_quoting_secrets)
 {
     static const char *const cases[][2] = {
-        {"{'kind':'anthropic'}", "kind: this version cannot talk to \"anthropic\"; use one of"},
+        {"{'kind':'morse'}", "kind: this version cannot talk to \"morse\"; use one of"},
         {"{'kind':'compatible','base_url':''}", "base_url: a compatible provider needs an address"},
         {"{'kind':'openai','base_url':'localhost:8080'}", "must start with http:// or https://"},
         {"{'kind':'openai','base_url':'https://me:SECRET@host/v1'}", "user name or password"},
@@ -47,9 +47,13 @@ Test(endpoint, a_default_key_belongs_to_the_default_address)
         {"'kind':'openai','key_command':['pass']", "p openai https://api.openai.com/v1 -"},
         {"'kind':'openrouter','base_url':'https://h/v1','key_env':'K'",
          "p openrouter https://h/v1 K"},
-        {"'kind':'ollama','base_url':'http://h:1/'", "p ollama http://h:1/v1 -"},
+        {"'kind':'ollama','base_url':'http://h:1/'", "p ollama http://h:1 -"},
+        {"'kind':'anthropic'", "p anthropic https://api.anthropic.com ANTHROPIC_API_KEY"},
+        {"'kind':'anthropic','base_url':'http://h/v1/messages'", "p anthropic http://h -"},
+        {"'kind':'gemini','base_url':'http://h'", "p gemini http://h/v1 -"},
+        {"'kind':'gemini','base_url':'http://h/v1beta/'", "p gemini http://h/v1beta -"},
         {"'kind':'ollama','base_url':'https://ollama.com/v1'",
-         "p ollama https://ollama.com/v1 OLLAMA_API_KEY"},
+         "p ollama https://ollama.com OLLAMA_API_KEY"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)
         expect_endpoint(provider_with("%s", cases[i][0]), cases[i][1]);
@@ -81,6 +85,12 @@ Test(endpoint, each_variable_outranks_those_set_before_it)
         {"GROQ_BASE_URL", "https://h", "groq compatible https://h/openai/v1 GROQ_API_KEY"},
         {"OPENROUTER_API_KEY", "k",
          "openrouter openrouter https://openrouter.ai/api/v1 OPENROUTER_API_KEY"},
+        {"GEMINI_API_KEY", "k", "gemini gemini https://generativelanguage.googleapis.com/v1 GEMINI_API_KEY"},
+        {"GOOGLE_GEMINI_BASE_URL", "http://g", "gemini gemini http://g/v1 GEMINI_API_KEY"},
+        {"GOOGLE_API_KEY", "k", "gemini gemini http://g/v1 GOOGLE_API_KEY"},
+        {"ANTHROPIC_AUTH_TOKEN", "k", "anthropic anthropic https://api.anthropic.com ANTHROPIC_AUTH_TOKEN"},
+        {"ANTHROPIC_BASE_URL", "http://a/", "anthropic anthropic http://a ANTHROPIC_AUTH_TOKEN"},
+        {"ANTHROPIC_API_KEY", "k", "anthropic anthropic http://a ANTHROPIC_API_KEY"},
         {"OPENAI_API_KEY", "k", "openai openai https://api.openai.com/v1 OPENAI_API_KEY"},
         {"OPENAI_BASE_URL", "http://h/v1/", "env compatible http://h/v1 OPENAI_API_KEY"},
         {"OPENAI_API_KEY", "", "env compatible http://h/v1 -"},
@@ -99,7 +109,7 @@ Test(endpoint, each_variable_outranks_those_set_before_it)
 Test(endpoint, ollama_host_replaces_the_usual_local_places)
 {
     static const char *const places[] = {
-        "ollama ollama http://127.0.0.1:11434/v1 -",
+        "ollama ollama http://127.0.0.1:11434 -",
         "llama.cpp compatible http://127.0.0.1:9931/v1 -",
         "llama.cpp compatible http://127.0.0.1:8080/v1 -",
     };
@@ -111,6 +121,6 @@ Test(endpoint, ollama_host_replaces_the_usual_local_places)
 
     setenv("OLLAMA_HOST", "box:1", true);
     expect_endpoint(endpoint_from_local(endpoint_local_server(0)),
-                    "ollama ollama http://box:1/v1 -");
+                    "ollama ollama http://box:1 -");
     cr_assert_null(endpoint_local_server(1));
 }

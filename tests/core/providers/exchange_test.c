@@ -110,7 +110,7 @@ Test(exchange, a_default_key_stays_away_from_another_address)
     mock_say(mock, "Hello");
     setenv("OPENAI_API_KEY", KEY, true);
     AUTO_ENDPOINT struct endpoint *moved =
-        provider_with("'kind':'openai','base_url':'%s'", mock_url(mock));
+        provider_with("'kind':'openrouter','base_url':'%s'", mock_url(mock));
 
     expect_same(ask(moved, "Hi"), "");
 

@@ -23,8 +23,9 @@ static void add(enum part_kind kind, const char *id, const char *text)
 
 static struct history repair_first(size_t count)
 {
-    return history_repair(
-        "p", &(struct request){"m", .messages = stored.messages.at, .message_count = count});
+    AUTO_ENDPOINT struct endpoint *endpoint = provider_with("'kind':'echo'");
+    AUTO_JSON cJSON *tools = loose_json("[{'name':'f'}]");
+    return history_repair(endpoint, &(struct request){"m", "", tools, NULL, stored.messages.at, count});
 }
 
 /* A line for each message, after the first letter of its role. */

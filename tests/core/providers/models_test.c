@@ -34,6 +34,7 @@ static const char *list(const char *kind, const char *loose)
     AUTO_MOCK struct mock *mock = mock_start();
     AUTO_FREE char *body = requoted(loose);
     mock_route(mock, "/v1/models", (struct mock_reply){.body = body});
+    mock_route(mock, "/api/tags", (struct mock_reply){.body = body});
     AUTO_ENDPOINT struct endpoint *endpoint =
         provider_with("'kind':'%s','base_url':'%s'", kind, mock_url(mock));
     return outcome(models_list(endpoint, listed, NULL));
@@ -61,7 +62,7 @@ Test(models, a_vendor_s_list_starts_with_its_newest_general_model_that_takes_too
 
 Test(models, an_unusable_list_is_a_failure)
 {
-    expect_contains(list("ollama", "{'data':null}"), "no models; add one with `ollama pull`");
+    expect_contains(list("ollama", "{'models':[]}"), "no models; add one with `ollama pull`");
     expect_contains(list("compatible", "<html>"), "not a list of models");
 }
 
@@ -74,11 +75,13 @@ Test(models, echo_lists_itself)
 Test(models, the_local_search_asks_only_ollama_host)
 {
     AUTO_MOCK struct mock *mock = mock_start();
+    mock_route(mock, "/api/tags",
+               (struct mock_reply){.body = "{\"models\":[{\"name\":\"mock\"}]}"});
     setenv("OLLAMA_HOST", mock_origin(mock), true);
     models_cancel(models_find_local(listed, NULL));
     expect_same(outcome(models_find_local(listed, NULL)), "ollama mock");
     cr_assert_eq(mock_requests(mock, NULL), 1);
 
     setenv("OLLAMA_HOST", mock_dead_url(mock), true);
-    expect_contains(outcome(models_find_local(listed, NULL)), mock_dead_url(mock));
+    expect_contains(outcome(models_find_local(listed, NULL)), "cannot reach provider \"ollama\"");
 }

@@ -205,7 +205,7 @@ static void expect_echoed(const char *stream, const char *model, const char *loo
     struct message *reply = read_whole(stream);
     xreplace(&reply->provider, "p");
     xreplace(&reply->model, "m");
-    AUTO_ENDPOINT struct endpoint *endpoint = provider_with("'kind':'echo'");
+    AUTO_ENDPOINT struct endpoint *endpoint = provider_with("'kind':'openrouter'");
     struct request request = {model, .messages = &reply, .message_count = 1};
     AUTO_JSON cJSON *body = exchange_body(endpoint, &request);
     message_free(reply);
