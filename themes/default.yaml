@@ -31,6 +31,14 @@ roles:
   context: bright-blue bold
   code: cyan
   link: bright-blue underline
+  literal: cyan
+  marker: cyan
+  keyword: magenta
+  type: cyan
+  function: bright-blue
+  string: green
+  number: yellow
+  comment: dim italic
 
 # Without colour a role keeps its attributes, unless it is listed here.
 mono:
@@ -40,3 +48,5 @@ mono:
   agent: underline
   added: bold
   removed: dim
+  literal: underline
+  keyword: bold

@@ -1,17 +1,21 @@
 #include "tui/canvas/theme.h"
 
+#include "core/base/assets.h"
 #include "core/base/text.h"
 
 static const char *const roles[STYLE_ROLES] = {
-    [STYLE_TEXT] = "text",       [STYLE_STRONG] = "strong",       [STYLE_MUTED] = "muted",
-    [STYLE_ACCENT] = "accent",   [STYLE_BRAND] = "brand",         [STYLE_HEADING] = "heading",
-    [STYLE_FRAME] = "frame",     [STYLE_FOCUS] = "focus",         [STYLE_SELECTED] = "selected",
-    [STYLE_KEY] = "key",         [STYLE_MATCH] = "match",         [STYLE_OK] = "ok",
-    [STYLE_WARNING] = "warning", [STYLE_DANGER] = "danger",       [STYLE_DRAFT] = "draft",
-    [STYLE_AGENT] = "agent",     [STYLE_ADDED] = "added",         [STYLE_REMOVED] = "removed",
-    [STYLE_USER] = "user",       [STYLE_ASSISTANT] = "assistant", [STYLE_MUST] = "must",
-    [STYLE_NEVER] = "never",     [STYLE_PREFER] = "prefer",       [STYLE_CONTEXT] = "context",
-    [STYLE_CODE] = "code",       [STYLE_LINK] = "link",
+    [STYLE_TEXT] = "text",         [STYLE_STRONG] = "strong",       [STYLE_MUTED] = "muted",
+    [STYLE_ACCENT] = "accent",     [STYLE_BRAND] = "brand",         [STYLE_HEADING] = "heading",
+    [STYLE_FRAME] = "frame",       [STYLE_FOCUS] = "focus",         [STYLE_SELECTED] = "selected",
+    [STYLE_KEY] = "key",           [STYLE_MATCH] = "match",         [STYLE_OK] = "ok",
+    [STYLE_WARNING] = "warning",   [STYLE_DANGER] = "danger",       [STYLE_DRAFT] = "draft",
+    [STYLE_AGENT] = "agent",       [STYLE_ADDED] = "added",         [STYLE_REMOVED] = "removed",
+    [STYLE_USER] = "user",         [STYLE_ASSISTANT] = "assistant", [STYLE_MUST] = "must",
+    [STYLE_NEVER] = "never",       [STYLE_PREFER] = "prefer",       [STYLE_CONTEXT] = "context",
+    [STYLE_CODE] = "code",         [STYLE_LINK] = "link",           [STYLE_LITERAL] = "literal",
+    [STYLE_MARKER] = "marker",     [STYLE_KEYWORD] = "keyword",     [STYLE_TYPE] = "type",
+    [STYLE_FUNCTION] = "function", [STYLE_STRING] = "string",       [STYLE_NUMBER] = "number",
+    [STYLE_COMMENT] = "comment",
 };
 /* In the order of the palette, and of the attribute bits. */
 static const char *const colours[] = {"black", "red",     "green", "yellow",
@@ -73,4 +77,21 @@ bool theme_read(const cJSON *document, struct theme *out, struct error *err)
     for (size_t role = 0; role < STYLE_ROLES; role++)
         out->mono[role] = (struct look){-1, -1, out->colour[role].attributes};
     return read_looks(json_get(document, "mono"), out->mono, err);
+}
+
+const struct theme *theme_default(void)
+{
+    static struct theme theme;
+    static bool loaded;
+    struct error err;
+    if (!loaded && !theme_read(asset_json("themes/default"), &theme, &err))
+        die("the built-in theme: %s", err.text);
+    loaded = true;
+    return &theme;
+}
+
+bool theme_colour_refused(void)
+{
+    const char *refused = getenv("NO_COLOR");
+    return refused && *refused;
 }

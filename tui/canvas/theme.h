@@ -32,6 +32,14 @@ enum style {
     STYLE_CONTEXT,
     STYLE_CODE,
     STYLE_LINK,
+    STYLE_LITERAL, /* code within prose */
+    STYLE_MARKER,  /* of a list item */
+    STYLE_KEYWORD,
+    STYLE_TYPE,
+    STYLE_FUNCTION,
+    STYLE_STRING,
+    STYLE_NUMBER,
+    STYLE_COMMENT,
     STYLE_ROLES,
 
     STYLE_ROLE_MASK = 0xff,
@@ -54,3 +62,7 @@ struct theme {
 
 /* Reads a document shaped like themes/default.yaml. Roles that it leaves out are plain. */
 bool theme_read(const cJSON *document, struct theme *out, struct error *err);
+/* The built-in theme, read on first use. */
+const struct theme *theme_default(void);
+/* Whether NO_COLOR asks for the mono looks. */
+bool theme_colour_refused(void);

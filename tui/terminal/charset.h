@@ -1,0 +1,7 @@
+/* The locale, on which the width of every character depends. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Sets LC_CTYPE on the first call: the user's if it is UTF-8, else C.UTF-8. False with neither. */
+bool charset_choose(void);
