@@ -5,65 +5,24 @@
 #include "capabilities/selection.h"
 #include "cli/consent.h"
 #include "cli/output.h"
+#include "cli/printer.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/chat/archive.h"
+#include "core/chat/attach.h"
 #include "core/chat/turn.h"
 
 enum { MESSAGE_LIMIT = 16 << 20 };
 
 struct asking {
-    struct conversation *conversation;
+    struct turn_setup setup;
     struct turn *turn;
-    size_t message, part, byte; /* how far it has been printed */
-    bool line_open;
+    struct printer printer;
     int64_t announced_retry;
     struct timer stop;
     bool done;
     enum status status;
 };
-
-static void end_line(struct asking *asking)
-{
-    if (asking->line_open)
-        output_text("\n");
-    asking->line_open = false;
-}
-
-static void print_part(struct asking *asking, const struct message *message, bool growing)
-{
-    const struct part *part = &message->parts.at[asking->part];
-    size_t end = part->text.length;
-    if (part->kind == PART_RESULT && !asking->byte)
-        output_note("[%s%s%s]", part->tool, part->refused ? ": " : "",
-                    part->refused ? buf_text(&part->text) : "");
-    /* A CR may be half of a line end, which must be judged whole. */
-    if (growing && end && part->text.data[end - 1] == '\r')
-        end--;
-    if (part->kind == PART_TEXT && end > asking->byte) {
-        output_bytes(part->text.data + asking->byte, end - asking->byte);
-        asking->line_open = part->text.data[end - 1] != '\n';
-    }
-    asking->byte = MAX(end, asking->byte);
-}
-
-static void print_news(void *context)
-{
-    struct asking *asking = context;
-    for (; asking->message < asking->conversation->messages.count; asking->message++) {
-        const struct message *message = asking->conversation->messages.at[asking->message];
-        bool last = asking->message + 1 == asking->conversation->messages.count;
-        for (; asking->part < message->parts.count; asking->part++, asking->byte = 0) {
-            bool tail = last && asking->part + 1 == message->parts.count;
-            print_part(asking, message, tail && message->status == MESSAGE_STREAMING);
-            if (tail)
-                return;
-        }
-        if (last)
-            return;
-        end_line(asking);
-        asking->part = 0;
-    }
-}
 
 static void stop(void *context)
 {
@@ -72,78 +31,168 @@ static void stop(void *context)
         turn_cancel(asking->turn);
 }
 
+static void announce_retry(struct asking *asking)
+{
+    int64_t until;
+    const char *reason = turn_retrying(asking->turn, &until);
+    if (!reason || until == asking->announced_retry)
+        return;
+    asking->announced_retry = until;
+    double seconds = (double)MAX(until - loop_now(), 0) / 1000;
+    output_note("levi: %s; trying again in %.1f s", reason, seconds);
+    if (asking->printer.as_json) {
+        cJSON *event = json_object();
+        json_set_text(event, "message", reason);
+        json_set_number(event, "seconds", seconds);
+        printer_event("retry", event);
+    }
+}
+
 static void changed(void *context)
 {
     struct asking *asking = context;
-    print_news(asking);
+    printer_update(&asking->printer, false);
     if (!output_open())
         timer_start(&asking->stop, 0, stop, asking);
-    int64_t until;
-    const char *reason = turn_retrying(asking->turn, &until);
-    if (reason && until != asking->announced_retry)
-        output_note("levi: %s; trying again in %.1f s", reason,
-                    (double)MAX(until - loop_now(), 0) / 1000);
-    asking->announced_retry = until;
+    announce_retry(asking);
+}
+
+static void print_ending(struct conversation *conversation, const struct turn_result *result)
+{
+    const struct message *reply = result->fruitless ? NULL : conversation_head(conversation);
+    cJSON *event = json_object();
+    if (result->outcome != TURN_DONE)
+        json_set_text(event, "message", result->problem.text);
+    if (conversation->id)
+        json_set_number(event, "conversation", (double)conversation->id);
+    json_set_text(event, "model", reply ? reply->model : NULL);
+    json_set(event, "usage", usage_to_json(result->usage));
+    printer_event(result->outcome == TURN_DONE ? "done" : "error", event);
+}
+
+/* Whether to go on, and if so with what allowed. */
+static bool may_retry(struct asking *asking, const struct turn_result *result)
+{
+    if (result->outcome == TURN_NEAR_LIMIT) {
+        output_note("levi: %s; the HUD can summarise old turns", result->problem.text);
+        return asking->setup.may_fill = true;
+    }
+    if (result->outcome != TURN_WOULD_MOVE || !output_can_ask())
+        return false;
+    output_note("levi: %s", result->problem.text);
+    return asking->setup.may_move = output_ask("Move it? [y/N] ", NULL);
 }
 
 static void ended(void *context, const struct turn_result *result)
 {
+    static const char *const advice[TURN_TOO_LONG + 1] = {
+        [TURN_WOULD_MOVE] = "; pass --yes to move it",
+        [TURN_TOO_LONG] = "; send less, or summarise old turns in the HUD"};
     struct asking *asking = context;
-    print_news(asking);
-    end_line(asking);
+    if (may_retry(asking, result)) {
+        asking->turn = turn_start(&asking->setup, message_copy(result->message));
+        return;
+    }
+    printer_update(&asking->printer, true);
     timer_stop(&asking->stop);
     asking->done = true;
+    if (asking->printer.as_json && !asking->setup.dry_run)
+        print_ending(asking->setup.conversation, result);
     if (result->outcome != TURN_DONE && output_open())
-        asking->status = output_error(STATUS_FAILED, "%s", result->problem.text);
+        asking->status = output_error(STATUS_FAILED, "%s%s", result->problem.text,
+                                      advice[result->outcome] ? advice[result->outcome] : "");
 }
 
-static bool read_message(const struct arguments *arguments, struct buf *message, struct error *err)
+static void print_request(void *context, const struct prompt *prompt)
+{
+    struct request request = prompt_request(prompt);
+    AUTO_JSON cJSON *description = exchange_describe(prompt->endpoint, &request);
+    output_json(description);
+}
+
+static struct message *read_message(const struct arguments *arguments, struct error *err)
 {
     AUTO_BUF struct buf bytes = {0};
     AUTO_BUF struct buf piped = {0};
     for (size_t i = 0; i < arguments->count; i++)
         buf_join(&bytes, " ", arguments->words[i]);
-    if (!isatty(STDIN_FILENO) && !file_read_fd(STDIN_FILENO, MESSAGE_LIMIT, &piped, err))
-        return fail_in(err, "standard input");
-    size_t valid = text_valid(buf_text(&piped), piped.length);
-    if (valid < piped.length)
-        return fail(err, "standard input is not UTF-8 text (see byte %zu); convert it with iconv",
-                    valid + 1);
-    size_t mark = text_starts(buf_text(&piped), "\xef\xbb\xbf") ? 3 : 0;
-    buf_put(&bytes, bytes.length && piped.length > mark ? "\n\n" : "");
-    buf_add(&bytes, buf_text(&piped) + mark, piped.length - mark);
-    text_adopt(message, bytes.data, bytes.length);
-    return true;
+    if ((!isatty(STDIN_FILENO) && !file_read_fd(STDIN_FILENO, MESSAGE_LIMIT, &piped, err)) ||
+        !attach_check_text(&piped, err)) {
+        error_prefix(err, "standard input");
+        return NULL;
+    }
+    buf_put(&bytes, bytes.length && piped.length ? "\n\n" : "");
+    buf_add(&bytes, piped.data, piped.length);
+    AUTO_BUF struct buf text = {0};
+    text_adopt(&text, bytes.data, bytes.length);
+    struct message *message =
+        text_blank(text.data) ? message_new(ROLE_USER) : message_saying(text.data);
+    VEC_EACH (path, arguments->files) {
+        if (!attach_file(message, *path, err)) {
+            message_free(message);
+            return NULL;
+        }
+    }
+    return message;
+}
+
+static struct conversation *choose_conversation(const struct arguments *arguments,
+                                                struct error *err)
+{
+    error_set(err, "there are no personas; make one in the HUD, or import one");
+    struct doc *persona = arguments->persona ? doc_find(persona_type, arguments->persona, err)
+                                             : selection_get(persona_type);
+    if (!persona || !arguments->resume)
+        return persona ? conversation_new(persona, CONVERSATION_CHAT) : NULL;
+    int64_t id = archive_latest(arguments->persona ? persona : NULL, false);
+    error_set(err, "there is no conversation to continue");
+    return id ? conversation_open(id, err) : NULL;
+}
+
+static enum status run_turn(const struct arguments *arguments, struct conversation *conversation,
+                            struct message *message)
+{
+    if (arguments->dry_run)
+        conversation->kind = CONVERSATION_PRIVATE;
+    struct caller caller = {.persona = conversation->persona,
+                            .view = VIEW_SAVED,
+                            .consent = consent_for(arguments),
+                            .conversation = conversation};
+    struct asking asking = {
+        .setup = {.conversation = conversation,
+                  .view = caller.view,
+                  .toolbox = caller_toolbox(&caller),
+                  .caller = "ask",
+                  .model = arguments->model,
+                  .may_move = arguments->yes,
+                  .dry_run = arguments->dry_run ? print_request : NULL,
+                  .changed = changed,
+                  .ended = ended,
+                  .context = &asking},
+        .printer = printer_start(conversation, arguments->json),
+    };
+    loop_signal(SIGINT, stop, &asking);
+    loop_signal(SIGTERM, stop, &asking);
+    loop_signal(SIGHUP, stop, &asking);
+    asking.turn = turn_start(&asking.setup, message);
+    loop_run(&asking.done);
+    return asking.status;
 }
 
 enum status command_ask(const struct arguments *arguments)
 {
-    struct error err = {"there are no personas; make one in the HUD, or import one"};
-    struct doc *persona = arguments->persona ? doc_find(persona_type, arguments->persona, &err)
-                                             : selection_get(persona_type);
-    AUTO_BUF struct buf message = {0};
-    if (!persona || !read_message(arguments, &message, &err))
-        return output_error(STATUS_FAILED, "%s", err.text);
-    if (text_blank(message.data))
-        return output_error(STATUS_USAGE, "give a message, as an argument or on standard input");
-
-    struct asking asking = {conversation_new(persona), .message = 1};
-    struct caller caller = {.persona = persona,
-                            .view = VIEW_SAVED,
-                            .consent = consent_for(arguments),
-                            .conversation = asking.conversation};
-    struct turn_setup setup = {.conversation = asking.conversation,
-                               .view = caller.view,
-                               .toolbox = caller_toolbox(&caller),
-                               .caller = "ask",
-                               .changed = changed,
-                               .ended = ended,
-                               .context = &asking};
-    loop_signal(SIGINT, stop, &asking);
-    loop_signal(SIGTERM, stop, &asking);
-    loop_signal(SIGHUP, stop, &asking);
-    asking.turn = turn_start(&setup, message.data);
-    loop_run(&asking.done);
-    conversation_free(asking.conversation);
-    return asking.status;
+    struct error err;
+    struct conversation *conversation = choose_conversation(arguments, &err);
+    struct message *message = conversation ? read_message(arguments, &err) : NULL;
+    enum status status;
+    if (!message) {
+        status = output_error(STATUS_FAILED, "%s", err.text);
+    } else if (!message->parts.count) {
+        message_free(message);
+        status = output_error(STATUS_USAGE, "give a message, as an argument or on standard input");
+    } else {
+        status = run_turn(arguments, conversation, message);
+    }
+    conversation_free(conversation);
+    return status;
 }

@@ -8,8 +8,9 @@ enum status { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
 struct arguments {
     char **words; /* after the command's name */
     size_t count;
-    const char *persona, *map, *as, *output;
-    bool json, yes, trust, replace, force;
+    const char *persona, *map, *as, *output, *model;
+    VEC(const char *) files;
+    bool json, yes, trust, replace, force, resume, dry_run;
 };
 
 /* The store is open unless the command's row says otherwise. */
@@ -21,3 +22,7 @@ command_fn command_ask, command_call, command_list, command_show, command_diff, 
 
 /* The saved document that the first two words name. Says why not, and sets *status. */
 struct doc *command_document(const struct arguments *arguments, enum status *status);
+
+/* Conversations are not documents, but `list` and `export` take them as a TYPE. */
+bool command_names_conversations(const struct arguments *arguments);
+command_fn command_list_conversations;

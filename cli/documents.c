@@ -31,6 +31,8 @@ struct doc *command_document(const struct arguments *arguments, enum status *sta
 enum status command_list(const struct arguments *arguments)
 {
     enum { WIDEST_NAME = 32 };
+    if (command_names_conversations(arguments))
+        return command_list_conversations(arguments);
     const struct doctype *type = named_type(arguments);
     if (!type)
         return STATUS_USAGE;

@@ -18,7 +18,9 @@ static const struct option options[] = {
     {"yes", no_argument, NULL, 'y'},           {"trust", no_argument, NULL, 't'},
     {"replace", no_argument, NULL, 'r'},       {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'V'},       {"output", required_argument, NULL, 'o'},
-    {"force", no_argument, NULL, 'f'},         {0},
+    {"force", no_argument, NULL, 'f'},         {"model", required_argument, NULL, 'M'},
+    {"file", required_argument, NULL, 'F'},    {"continue", no_argument, NULL, 'c'},
+    {"dry-run", no_argument, NULL, 'n'},       {0},
 };
 
 static enum status command_hud(const struct arguments *arguments)
@@ -37,8 +39,8 @@ static const struct row {
     bool storeless, online;
 } rows[] = {
     {"", "[--persona NAME] [--map NAME]", "open the HUD", "pm", 0, 0, command_hud},
-    {"ask", "[-p PERSONA] [MESSAGE]", "one turn, streamed; piped input is appended", "py", 0, ANY,
-     command_ask, .online = true},
+    {"ask", "[-p PERSONA] [--model ID] [--continue] [--file PATH]... [--dry-run] [MESSAGE]",
+     "one turn, streamed; piped input is appended", "pyjMFcn", 0, ANY, command_ask, .online = true},
     {"list", "TYPE", "saved documents", "j", 1, 1, command_list},
     {"show", "TYPE NAME", "one saved document, as YAML", "j", 2, 2, command_show},
     {"diff", "[TYPE NAME]", "drafts against what is saved", "j", 0, 2, command_diff},
@@ -84,7 +86,7 @@ static enum status print_help(const struct row *only)
     for (const struct doctype *type = doctypes; type->name; type++)
         buf_join(&types, ", ", type->name);
     output_format(
-        "\nTYPE is one of %s.\n"
+        "\nTYPE is one of %s; for list and export, also conversation.\n"
         "--json prints data as JSON. --yes answers a hold. --version prints the version.\n"
         "Exit status: 0 success, 1 failure or refusal, 2 bad usage.\n",
         buf_text(&types));
@@ -144,10 +146,10 @@ static enum status run(const struct row *row, const struct arguments *arguments)
 
 static enum status dispatch(int argc, char **argv)
 {
-    struct arguments arguments = {0};
+    static struct arguments arguments;
     AUTO_BUF struct buf given = {0};
     struct error err = {""};
-    for (int letter; (letter = getopt_long(argc, argv, ":p:o:yh", options, NULL)) != -1;) {
+    for (int letter; (letter = getopt_long(argc, argv, ":p:o:ych", options, NULL)) != -1;) {
         if (letter == ':' || letter == '?')
             error_set(&err, letter == ':' ? "%s needs a value" : "unknown option %s",
                       argv[optind - 1]);
@@ -155,6 +157,9 @@ static enum status dispatch(int argc, char **argv)
         arguments.persona = letter == 'p' ? optarg : arguments.persona;
         arguments.map = letter == 'm' ? optarg : arguments.map;
         arguments.output = letter == 'o' ? optarg : arguments.output;
+        arguments.model = letter == 'M' ? optarg : arguments.model;
+        if (letter == 'F')
+            VEC_PUSH(arguments.files, optarg);
         arguments.as = letter == 'a' ? optarg : arguments.as;
     }
     const char *letters = buf_text(&given);
@@ -164,6 +169,8 @@ static enum status dispatch(int argc, char **argv)
     arguments.json = strchr(letters, 'j');
     arguments.yes = strchr(letters, 'y');
     arguments.force = strchr(letters, 'f');
+    arguments.resume = strchr(letters, 'c');
+    arguments.dry_run = strchr(letters, 'n');
     arguments.trust = strchr(letters, 't');
     arguments.replace = strchr(letters, 'r');
 

@@ -26,6 +26,12 @@ void output_bytes(const char *text, size_t length)
         failure = errno;
 }
 
+void output_styled(const struct buf *bytes)
+{
+    if (!failure && !file_write_fd(STDOUT_FILENO, bytes->data, bytes->length))
+        failure = errno;
+}
+
 void output_text(const char *text)
 {
     output_bytes(text, strlen(text));

@@ -7,6 +7,8 @@
 void output_bytes(const char *text, size_t length);
 void output_text(const char *text);
 void output_format(const char *format, ...) PRINTF(1, 2);
+/* Bytes with control sequences of our own making, for a terminal. */
+void output_styled(const struct buf *bytes);
 void output_json(const cJSON *json);
 /* False after a write has failed, for any reason. */
 bool output_open(void);

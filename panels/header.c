@@ -13,12 +13,13 @@ void header_breadcrumb(struct styled *out)
 }
 
 /* What the last request and its reply took, as the provider counted it. */
-static long context_used(const struct conversation *conversation)
+static long context_used(struct conversation *conversation)
 {
-    for (size_t i = conversation->messages.count; i--;) {
-        struct usage usage = conversation->messages.at[i]->usage;
-        if (usage.input)
-            return usage.input + usage.output;
+    enum { FURTHEST = 4 };
+    for (size_t back = 1; back <= MIN(conversation->length, FURTHEST); back++) {
+        const struct message *message = conversation_at(conversation, conversation->length - back);
+        if (message->usage.input && message->role == ROLE_ASSISTANT)
+            return message->usage.input + message->usage.output;
     }
     return 0;
 }
@@ -35,6 +36,7 @@ void header_status(struct styled *out)
         return;
     const struct facts *facts = facts_of(chat_persona(chat));
     styled_put(out, facts->state == ROUTE_READY ? STYLE_MUTED : STYLE_WARNING, facts->route);
+    styled_put(out, STYLE_WARNING, facts->no_tools ? " (no tool support)" : "");
     long used = context_used(chat->conversation);
     if (used)
         styled_format(out, STYLE_MUTED, "   %s%s%s", marks_count(used),

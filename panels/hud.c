@@ -13,6 +13,10 @@
 #include "panels/common/stage.h"
 #include "panels/composer/chat.h"
 #include "panels/composer/composer.h"
+#include "panels/composer/conversations.h"
+#include "panels/composer/input.h"
+#include "panels/composer/inspector.h"
+#include "panels/composer/try.h"
 #include "panels/deck/deck.h"
 #include "panels/header.h"
 #include "panels/interlock.h"
@@ -38,12 +42,17 @@ static void show_composer(struct panel *panel, int unused)
     shell_open(&composer_panel, NULL, true);
 }
 
-static void toggle_capabilities(struct panel *panel, int unused)
+enum { CAPABILITIES, INSPECTOR, CONVERSATIONS };
+static const struct panel_ops *const views[] = {&capabilities_panel, &inspector_panel,
+                                                &conversations_panel};
+
+static void toggle_view(struct panel *panel, int view)
 {
-    if (shell_find(&capabilities_panel))
-        shell_close(shell_find(&capabilities_panel));
-    else
-        shell_open(&capabilities_panel, NULL, true);
+    bool was_focused = shell_focused() && shell_focused()->ops == views[view];
+    for (size_t i = 0; i < COUNT(views); i++)
+        shell_close(shell_find(views[i]));
+    if (!was_focused)
+        shell_open(views[view], &(size_t){SIZE_MAX}, true);
 }
 
 static const char *nothing_to_save(struct panel *panel)
@@ -66,6 +75,11 @@ static const char *save_hint(struct panel *panel)
     size_t length = text_fit(name, 20);
     snprintf(hint, sizeof hint, "save %.*s%s", (int)length, name, name[length] ? "…" : "");
     return doc ? hint : NULL;
+}
+
+static const char *try_hint(struct panel *panel)
+{
+    return stage_document() && draft_changed(stage_document()) ? "try" : NULL;
 }
 
 static void save(struct panel *panel, int unused)
@@ -114,8 +128,8 @@ static void cancel(struct panel *panel, int unused)
     struct chat *chat = at_hold ? chat_of(gate_holds().at[0]) : chat_current();
     if (chat && chat_busy(chat))
         chat_cancel(chat);
-    else if (shell_focused() && shell_focused()->ops == &composer_panel && !composer_is_empty())
-        free(composer_take_input());
+    else if (shell_focused() && shell_focused()->ops == &composer_panel && !input_is_empty())
+        input_clear();
     else
         shell_toast(TOAST_INFO, "Nothing to cancel; Ctrl+Q quits");
 }
@@ -132,7 +146,11 @@ static const struct command commands[] = {
     {"hud.deck", "f2", "Open the persona deck", show_tab, .value = TAB_PERSONAS},
     {"hud.maps", "f3", "Open the map editor", show_tab, .value = TAB_MAPS},
     {"hud.composer", "f4", "Open the composer, or zoom it", show_composer},
-    {"hud.capabilities", "f5", "Show capabilities", toggle_capabilities},
+    {"hud.capabilities", "f5", "Show capabilities", toggle_view, .value = CAPABILITIES},
+    {"hud.inspector", "f6 alt+i", "Inspect the next request", toggle_view, .value = INSPECTOR},
+    {"hud.try", "f7 alt+t", "Try the last message on the draft", try_again, .hint_now = try_hint},
+    {"hud.conversations", "f8 alt+h", "List and search conversations", toggle_view,
+     .value = CONVERSATIONS},
     {"hud.undo", "u", "Undo", stage_undo, .value = -1, .why_not = stage_empty},
     {"hud.redo", "U", "Redo", stage_undo, .value = 1, .why_not = stage_empty},
     {"hud.review", "=", "Review the draft", review, .why_not = nothing_to_save},
@@ -197,7 +215,7 @@ static void page_changed(struct doc *recovered)
     shell_redraw_soon();
 }
 
-static const struct page_host host = {show_panel, typing_in, composer_append, current_conversation,
+static const struct page_host host = {show_panel, typing_in, input_append, current_conversation,
                                       page_changed};
 
 static void redraw(void *context)
@@ -263,7 +281,7 @@ bool hud_run(const char *persona, const char *map, struct error *err)
     docs_observe(redraw, NULL);
     gate_observe(interlock_sync, NULL);
     db_on_trouble(troubled);
-    composer_recover();
+    input_recover();
     chat_current();
     offer_recovered_drafts(!persona && !map);
     shell_open(&composer_panel, NULL, true);
@@ -278,6 +296,8 @@ void hud_each_command(command_visit_fn *visit, void *context)
         const struct command *commands;
     } tables[] = {
         {composer_panel.title, composer_panel.commands},
+        {inspector_panel.title, inspector_panel.commands},
+        {conversations_panel.title, conversations_panel.commands},
         {deck_panel.title, deck_panel.commands},
         {prompt_panel.title, prompt_panel.commands},
         {map_editor_panel.title, map_editor_panel.commands},

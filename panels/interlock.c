@@ -3,6 +3,7 @@
 #include "capabilities/gate.h"
 #include "panels/common/marks.h"
 #include "panels/composer/composer.h"
+#include "panels/composer/input.h"
 #include "tui/shell/shell.h"
 #include "tui/widgets/pager.h"
 
@@ -58,7 +59,7 @@ static bool may_take_focus(void)
     if (!panel || panel->ops->placement == PLACE_MODAL)
         return false;
     if (panel->ops == &composer_panel)
-        return composer_is_empty();
+        return composer_is_idle();
     return !(panel->ops->editor && panel->ops->editor(panel)) &&
            loop_now() - shell_last_key() > BUSY_MS;
 }
@@ -67,6 +68,9 @@ void interlock_sync(void *unused)
 {
     struct panel *panel = shell_find(&interlock_panel);
     shell_redraw_soon();
+    struct holds holds = gate_holds();
+    VEC_EACH (call, holds)
+        chat_changed(chat_of(*call));
     if (!gate_holds().count) {
         shell_close(panel);
         return;
@@ -180,7 +184,7 @@ static bool interlock_paste(struct panel *panel, const char *text)
 {
     const struct panel *before = explaining(panel) ? NULL : step_aside(panel);
     if (before && before->ops == &composer_panel)
-        composer_append(text);
+        input_append(text);
     return before;
 }
 

@@ -15,13 +15,13 @@ static struct conversation *conversation_of(const struct call *call)
 
 static bool read_conversation(struct call *call, struct error *err)
 {
-    const struct conversation *conversation = conversation_of(call);
+    struct conversation *conversation = conversation_of(call);
     size_t wanted = (size_t)json_long(call->arguments, "last", DEFAULT_MESSAGES), earlier = 0;
     json_set_text(call->result, "title", conversation->title);
     json_set_text(call->result, "persona", conversation->persona->name);
     cJSON *messages = json_array_at(call->result, "messages");
-    for (size_t i = conversation->messages.count; i--;) {
-        const struct message *message = conversation->messages.at[i];
+    for (size_t i = conversation->length; i--;) {
+        const struct message *message = conversation_at(conversation, i);
         if (!message_has(message, PART_TEXT))
             continue;
         if (!wanted) {

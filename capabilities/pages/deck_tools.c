@@ -113,9 +113,9 @@ static void say_what_is_ignored(struct call *call)
         call_say(call, "It cannot answer yet: %s.", route.problem.text);
         return;
     }
-    const char *model = json_text_or(body, "model", route.endpoint->model);
+    xreplace(&route.endpoint->model, json_text_or(body, "model", route.endpoint->model));
     for (const char *const *field = route_sampling_fields; *field; field++) {
-        const char *why = endpoint_ignores(route.endpoint, model, *field);
+        const char *why = route_ignores(route.endpoint, *field);
         if (why && json_get(body, *field))
             call_say(call, "%s is not sent: %s.", *field, why);
     }

@@ -1,150 +1,193 @@
+/* The path in memory, and reading it from the store. conversation_write.c has the rest. */
 #include "core/chat/conversation.h"
 
-#include "core/base/text.h"
+#include "core/chat/conversation_write.h"
 #include "core/store/db.h"
 
-enum { STORE_DELAY_MS = 250, TITLE_BYTES = 72 };
-
-struct conversation *conversation_new(struct doc *persona)
+struct conversation *conversation_new(struct doc *persona, enum conversation_kind kind)
 {
     struct conversation *conversation = xmalloc(sizeof *conversation);
-    *conversation = (struct conversation){.persona = persona};
+    *conversation = (struct conversation){.persona = persona, .kind = kind};
     return conversation;
 }
 
-static void drop_after(struct conversation *conversation, size_t count)
+static void unload(struct conversation *conversation, size_t count)
 {
     timer_stop(&conversation->store_timer);
-    while (conversation->messages.count > count)
-        message_free(conversation->messages.at[--conversation->messages.count]);
+    size_t kept = 0;
+    for (size_t i = 0; i < conversation->newest_first.count; i++) {
+        if (i < count)
+            message_free(conversation->newest_first.at[i]);
+        else
+            conversation->newest_first.at[kept++] = conversation->newest_first.at[i];
+    }
+    conversation->newest_first.count = kept;
 }
 
 void conversation_free(struct conversation *conversation)
 {
     if (!conversation)
         return;
-    drop_after(conversation, 0);
-    VEC_FREE(conversation->messages);
+    unload(conversation, SIZE_MAX);
+    VEC_FREE(conversation->newest_first);
     free(conversation->title);
     free(conversation->destination);
     free(conversation);
 }
 
-static int64_t head_id(const struct conversation *conversation)
+/* Whoever was streaming it is not us, so it is shown as far as it got. */
+static void recover(struct message *message)
 {
-    return conversation->messages.count ? VEC_LAST(conversation->messages)->id : 0;
+    message->status = MESSAGE_INCOMPLETE;
+    xreplace(&message->problem, "interrupted");
+    AUTO_QUERY struct query query = db_query(
+        "SELECT kind, text FROM chunks WHERE message = ? ORDER BY rowid", DB_INT(message->id));
+    while (db_row(&query))
+        message_append(message, (enum part_kind)db_int(&query, 0), db_text(&query, 1),
+                       strlen(db_text(&query, 1)));
 }
 
-static void store_summary(const struct conversation *conversation)
+struct message *conversation_read_message(int64_t id)
 {
-    db_run("UPDATE conversations SET title = ?, destination = ?, head = ?, time = ?,"
-           " input_tokens = ?, output_tokens = ? WHERE id = ?",
-           DB_TEXT(conversation->title ? conversation->title : ""),
-           DB_TEXT(conversation->destination), DB_INT(head_id(conversation)), DB_INT(loop_wall()),
-           DB_INT(conversation->usage.input), DB_INT(conversation->usage.output),
-           DB_INT(conversation->id));
+    AUTO_QUERY struct query query =
+        db_query("SELECT parent, body FROM messages WHERE id = ?", DB_INT(id));
+    bool found = db_row(&query);
+    AUTO_JSON cJSON *body = found ? db_json(&query, 1) : NULL;
+    struct message *message = message_from_json(body);
+    message->id = id;
+    message->parent_id = found ? db_int(&query, 0) : 0;
+    if (!body)
+        xreplace(&message->problem, "this message is no longer in the store");
+    if (message->status == MESSAGE_STREAMING)
+        recover(message);
+    return message;
 }
 
-static bool commit(void)
+static void load_path(struct conversation *conversation, int64_t head)
 {
-    struct error err;
-    if (db_commit(&err))
-        return true;
-    error_prefix(&err, "the conversation is not being kept");
-    db_note_trouble(err.text);
-    return false;
+    unload(conversation, SIZE_MAX);
+    conversation->length =
+        (size_t)db_run("SELECT position + 1 FROM messages WHERE id = ?", DB_INT(head));
+    if (conversation->length)
+        VEC_PUSH(conversation->newest_first, conversation_read_message(head));
 }
 
-static char *title_from(const struct message *message)
+struct conversation *conversation_open(int64_t id, struct error *err)
 {
-    AUTO_FREE char *text = message_text(message);
-    char *line = text + strspn(text, " \t\r\n");
-    line[strcspn(line, "\r\n")] = '\0';
-    return xstrndup(line, text_fit(line, TITLE_BYTES));
-}
-
-void conversation_add(struct conversation *conversation, struct message *message)
-{
-    if (!conversation->title)
-        conversation->title = title_from(message);
-    VEC_PUSH(conversation->messages, message);
-    conversation->stored_parts = conversation->stored_bytes = 0;
-
-    /* Messages that an earlier failure kept out of the store go in now. */
-    size_t first = conversation->messages.count - 1;
-    while (first && !conversation->messages.at[first - 1]->id)
-        first--;
-    int64_t known_id = conversation->id;
-    db_begin(DB_QUICK);
-    if (!conversation->id)
-        conversation->id =
-            db_run("INSERT INTO conversations(persona, title, time) VALUES(?, '', 0) RETURNING id",
-                   DB_TEXT(conversation->persona->id));
-    for (size_t i = first; i < conversation->messages.count; i++) {
-        struct message *next = conversation->messages.at[i];
-        AUTO_JSON cJSON *body = message_to_json(next);
-        next->parent_id = i ? conversation->messages.at[i - 1]->id : 0;
-        next->id = db_run("INSERT INTO messages VALUES(NULL, ?, ?, ?, ?) RETURNING id",
-                          DB_INT(conversation->id), DB_INT(next->parent_id), DB_INT(loop_wall()),
-                          DB_JSON(body));
+    AUTO_QUERY struct query query =
+        db_query("SELECT persona, kind, title, destination, head, input_tokens, output_tokens,"
+                 " microdollars, unpriced FROM conversations WHERE id = ?",
+                 DB_INT(id));
+    if (!db_row(&query)) {
+        error_set(err, "there is no conversation %lld", (long long)id);
+        return NULL;
     }
-    store_summary(conversation);
-    if (commit())
+    struct conversation *conversation =
+        conversation_new(doc_by_id(persona_type, db_text(&query, 0), true),
+                         (enum conversation_kind)db_int(&query, 1));
+    conversation->id = id;
+    if (!conversation->persona->name)
+        xreplace(&conversation->persona->name, "(deleted)");
+    xreplace(&conversation->title, db_text(&query, 2));
+    xreplace(&conversation->destination, db_text(&query, 3));
+    conversation->usage =
+        (struct usage){(long)db_int(&query, 5), (long)db_int(&query, 6),
+                       .usd = (double)db_int(&query, 7) / 1e6, .unpriced = db_int(&query, 8) != 0};
+    load_path(conversation, db_int(&query, 4));
+    return conversation;
+}
+
+struct message *conversation_at(struct conversation *conversation, size_t position)
+{
+    size_t back = conversation->length - 1 - position;
+    while (conversation->newest_first.count <= back) {
+        struct message *parent =
+            conversation_read_message(VEC_LAST(conversation->newest_first)->parent_id);
+        VEC_PUSH(conversation->newest_first, parent);
+    }
+    return conversation->newest_first.at[back];
+}
+
+struct message *conversation_head(struct conversation *conversation)
+{
+    return conversation->length ? conversation->newest_first.at[0] : NULL;
+}
+
+size_t conversation_last_asked(struct conversation *conversation, size_t end)
+{
+    while (end--)
+        if (conversation_at(conversation, end)->role == ROLE_USER)
+            return end;
+    return conversation->length;
+}
+
+void conversation_rewind(struct conversation *conversation, size_t length)
+{
+    if (length >= conversation->length)
         return;
-    conversation->id = known_id;
-    for (size_t i = first; i < conversation->messages.count; i++)
-        conversation->messages.at[i]->id = 0;
+    /* The new head is read first, since it is found through the old one. */
+    if (length)
+        conversation_at(conversation, length - 1);
+    unload(conversation, conversation->length - length);
+    conversation->length = length;
+    conversation_store_summary(conversation);
 }
 
-/* Appends only what is new, so that storing a reply costs no more than its length. */
-static void store_chunks(void *context)
+void conversation_abandon(struct conversation *conversation, size_t position, int64_t head)
 {
-    struct conversation *conversation = context;
-    const struct message *head = VEC_LAST(conversation->messages);
     db_begin(DB_QUICK);
-    for (size_t i = conversation->stored_parts; i < head->parts.count; i++) {
-        const struct part *part = &head->parts.at[i];
-        size_t from = i == conversation->stored_parts ? conversation->stored_bytes : 0;
-        if (part->kind != PART_CALL && from < part->text.length)
-            db_run("INSERT INTO chunks VALUES(?, ?, ?)", DB_INT(head->id), DB_INT(part->kind),
-                   DB_TEXT(part->text.data + from));
-    }
-    if (commit() && head->parts.count) {
-        conversation->stored_parts = head->parts.count - 1;
-        conversation->stored_bytes = VEC_LAST(head->parts).text.length;
-    }
-}
-
-void conversation_grew(struct conversation *conversation)
-{
-    if (!conversation->store_timer.armed && head_id(conversation))
-        timer_start(&conversation->store_timer, STORE_DELAY_MS, store_chunks, conversation);
-}
-
-void conversation_store_head(struct conversation *conversation)
-{
-    const struct message *head = VEC_LAST(conversation->messages);
-    timer_stop(&conversation->store_timer);
-    conversation->usage.input += head->usage.input;
-    conversation->usage.output += head->usage.output;
-    AUTO_JSON cJSON *body = message_to_json(head);
-    db_begin(DB_QUICK);
-    db_run("UPDATE messages SET body = ? WHERE id = ?", DB_JSON(body), DB_INT(head->id));
-    db_run("DELETE FROM chunks WHERE message = ?", DB_INT(head->id));
-    store_summary(conversation);
-    commit();
-}
-
-void conversation_rewind(struct conversation *conversation, size_t count)
-{
-    drop_after(conversation, count);
-    if (!count)
+    for (size_t at = position; at < conversation->length; at++)
+        db_run("DELETE FROM messages WHERE id = ?", DB_INT(conversation_at(conversation, at)->id));
+    conversation_rewind(conversation, position);
+    if (head && (!conversation->length || conversation_head(conversation)->id != head))
+        load_path(conversation, head);
+    conversation_store_summary(conversation);
+    if (!conversation->length) {
+        db_run("DELETE FROM conversations WHERE id = ?", DB_INT(conversation->id));
+        conversation->id = 0;
         xreplace(&conversation->title, NULL);
-    store_summary(conversation);
+    }
+    conversation_commit();
 }
 
-void conversation_retitle(struct conversation *conversation, const char *title)
+struct branch conversation_branch(struct conversation *conversation, size_t position)
 {
-    xreplace(&conversation->title, title);
-    store_summary(conversation);
+    const struct message *message = conversation_at(conversation, position);
+    AUTO_QUERY struct query query = db_query(
+        "SELECT sum(id <= ?), count(*) FROM messages WHERE conversation = ? AND parent = ?",
+        DB_INT(message->id), DB_INT(conversation->id), DB_INT(message->parent_id));
+    return db_row(&query) && message->id
+               ? (struct branch){(size_t)db_int(&query, 0), (size_t)db_int(&query, 1)}
+               : (struct branch){1, 1};
+}
+
+/* Goes to the end of the latest branch under a message. */
+static void descend(struct conversation *conversation, int64_t message)
+{
+    load_path(conversation,
+              db_run("WITH RECURSIVE down(id) AS (SELECT ?1 UNION ALL SELECT (SELECT max(id) FROM"
+                     " messages WHERE conversation = ?2 AND parent = down.id) FROM down"
+                     " WHERE id IS NOT NULL) SELECT max(id) FROM down",
+                     DB_INT(message), DB_INT(conversation->id)));
+    conversation_store_summary(conversation);
+}
+
+bool conversation_flip(struct conversation *conversation, size_t position, int step)
+{
+    const struct message *message = conversation_at(conversation, position);
+    int64_t sibling = db_run("SELECT id FROM messages WHERE conversation = ?1 AND parent = ?2"
+                             " AND (id - ?3) * ?4 > 0 ORDER BY id * ?4 LIMIT 1",
+                             DB_INT(conversation->id), DB_INT(message->parent_id),
+                             DB_INT(message->id), DB_INT(step));
+    if (sibling)
+        descend(conversation, sibling);
+    return sibling;
+}
+
+size_t conversation_visit(struct conversation *conversation, int64_t message)
+{
+    size_t position = (size_t)db_run("SELECT position FROM messages WHERE id = ?", DB_INT(message));
+    if (position >= conversation->length || conversation_at(conversation, position)->id != message)
+        descend(conversation, message);
+    return position;
 }

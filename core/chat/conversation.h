@@ -1,27 +1,46 @@
 /*
- * A tree of messages, stored as it grows. In memory it is the one path that ends at the head.
- * A store that cannot be written does not stop a chat; it shows in db_trouble.
+ * A tree of messages, stored as it grows. In memory it is the one path that ends at the head,
+ * read from the head backwards as far as anything looks. A store that cannot be written does not
+ * stop a chat; it shows in db_trouble.
  */
 #pragma once
 
 #include "core/chat/message.h"
 #include "core/docs/doc.h"
 
+enum conversation_kind {
+    CONVERSATION_CHAT,
+    CONVERSATION_TRY,     /* each first message is one try of a draft */
+    CONVERSATION_PRIVATE, /* never stored */
+};
+
 struct conversation {
     int64_t id; /* 0 until it has a message */
+    enum conversation_kind kind;
     struct doc *persona;
     char *title;
-    char *destination;              /* the address that has seen it; NULL before the first reply */
-    VEC(struct message *) messages; /* oldest first */
-    struct usage usage;             /* over all of its requests */
+    char *destination;  /* the address that has seen it; NULL before the first reply */
+    size_t length;      /* of the path */
+    struct usage usage; /* over all of its requests, on every branch */
 
-    /* How much of the streaming reply is in the store. */
-    size_t stored_parts, stored_bytes;
+    /* Private. */
+    VEC(struct message *) newest_first;
+    size_t stored_parts, stored_bytes; /* of the streaming reply */
     struct timer store_timer;
 };
 
-struct conversation *conversation_new(struct doc *persona) ALLOCATES;
+struct conversation *conversation_new(struct doc *persona, enum conversation_kind kind) ALLOCATES;
+/* NULL if there is none. If its persona was deleted, doc_exists says so. */
+struct conversation *conversation_open(int64_t id, struct error *err);
 void conversation_free(struct conversation *conversation);
+
+/* The message at a position below `length`. It lasts until the head moves back past it. */
+struct message *conversation_at(struct conversation *conversation, size_t position)
+    __attribute__((returns_nonnull));
+/* NULL when it is empty. */
+struct message *conversation_head(struct conversation *conversation);
+/* The position of the last user message before `end`; `length` when there is none. */
+size_t conversation_last_asked(struct conversation *conversation, size_t end);
 
 /* Takes the message and makes it the head. The first one also gives the title. */
 void conversation_add(struct conversation *conversation, struct message *message);
@@ -29,7 +48,20 @@ void conversation_add(struct conversation *conversation, struct message *message
 void conversation_grew(struct conversation *conversation);
 /* Stores the head as it now stands, and counts its usage. */
 void conversation_store_head(struct conversation *conversation);
-/* Moves the head back, keeping `count` messages. The rest stay in the store, as a branch. */
-void conversation_rewind(struct conversation *conversation, size_t count);
+
+/* Moves the head back, keeping `length` messages. The rest stay in the store, as a branch. */
+void conversation_rewind(struct conversation *conversation, size_t length);
+/* Deletes the messages from `position` on, which came to nothing, and goes back to `head`. */
+void conversation_abandon(struct conversation *conversation, size_t position, int64_t head);
+
+/* Which of its siblings a message is, from 1, and how many they are. */
+struct branch {
+    size_t number, count;
+};
+struct branch conversation_branch(struct conversation *conversation, size_t position);
+/* Turns to the next or previous sibling at a position. False when there is none. */
+bool conversation_flip(struct conversation *conversation, size_t position, int step);
+/* Makes the path pass through a stored message, and gives its position. */
+size_t conversation_visit(struct conversation *conversation, int64_t message);
 
 void conversation_retitle(struct conversation *conversation, const char *title);

@@ -18,11 +18,38 @@ void usage_add(struct usage *total, struct usage more)
     total->estimated = total->estimated || more.estimated;
 }
 
+cJSON *usage_to_json(struct usage usage)
+{
+    cJSON *json = json_object();
+    json_set_number(json, "input", (double)usage.input);
+    json_set_number(json, "output", (double)usage.output);
+    json_set_number(json, "cached", (double)usage.cached);
+    json_set_number(json, "written", (double)usage.written);
+    if (!usage.unpriced)
+        json_set_number(json, "usd", usage.usd);
+    if (usage.estimated)
+        json_set_bool(json, "estimated", true);
+    return json;
+}
+
 struct message *message_new(enum role role)
 {
     struct message *message = xcalloc(1, sizeof *message);
     message->role = role;
     return message;
+}
+
+struct message *message_saying(const char *text)
+{
+    struct message *message = message_new(ROLE_USER);
+    message_append(message, PART_TEXT, text, strlen(text));
+    return message;
+}
+
+struct message *message_copy(const struct message *message)
+{
+    AUTO_JSON cJSON *json = message_to_json(message);
+    return message_from_json(json);
 }
 
 void message_free(struct message *message)
@@ -99,15 +126,7 @@ cJSON *message_to_json(const struct message *message)
         json_set_number(json, "revision", (double)message->revision);
         json_set_text(json, "provider", message->provider);
         json_set_text(json, "model", message->model);
-        cJSON *usage = json_object_at(json, "usage");
-        json_set_number(usage, "input", (double)message->usage.input);
-        json_set_number(usage, "output", (double)message->usage.output);
-        json_set_number(usage, "cached", (double)message->usage.cached);
-        json_set_number(usage, "written", (double)message->usage.written);
-        if (!message->usage.unpriced)
-            json_set_number(usage, "usd", message->usage.usd);
-        if (message->usage.estimated)
-            json_set_bool(usage, "estimated", true);
+        json_set(json, "usage", usage_to_json(message->usage));
     }
     cJSON *parts = json_array_at(json, "parts");
     VEC_EACH (part, message->parts) {

@@ -46,6 +46,8 @@ struct usage {
 };
 
 void usage_add(struct usage *total, struct usage more);
+/* Without `usd` when that is not known. */
+cJSON *usage_to_json(struct usage usage) ALLOCATES;
 
 /* Failures that a turn can do something about. */
 enum fault { FAULT_OTHER, FAULT_TOO_LONG, FAULT_NO_TOOLS };
@@ -66,6 +68,10 @@ struct message {
 };
 
 struct message *message_new(enum role role) ALLOCATES;
+/* A user's message with this text. */
+struct message *message_saying(const char *text) ALLOCATES;
+/* Without its ids. */
+struct message *message_copy(const struct message *message) ALLOCATES;
 void message_free(struct message *message);
 
 /* Adds an empty part. The pointer lasts until the next part is added. */

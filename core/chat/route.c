@@ -1,6 +1,7 @@
 #include "core/chat/route.h"
 
 #include "core/base/text.h"
+#include "core/models/model.h"
 #include "core/providers/secrets.h"
 
 const char *const route_sampling_fields[] = {"temperature", "top_p", "max_tokens", NULL};
@@ -21,6 +22,7 @@ void route_learn(const struct endpoint *endpoint, const cJSON *models, bool loca
         model_lists = json_object();
     if (endpoint->base_url)
         json_set(model_lists, endpoint->base_url, json_copy(models));
+    model_learn_list(endpoint, models);
     if (local) {
         endpoint_free(found_locally);
         found_locally = endpoint_copy(endpoint);
@@ -29,12 +31,24 @@ void route_learn(const struct endpoint *endpoint, const cJSON *models, bool loca
 
 unsigned long route_version(void)
 {
-    return version;
+    return version + model_version();
 }
 
-long route_context(const struct endpoint *endpoint)
+bool route_wants_list(const struct endpoint *endpoint)
 {
-    return json_long(json_find_by(models_of(endpoint), "id", endpoint->model), "context", 0);
+    static cJSON *tried;
+    tried = tried ? tried : json_array();
+    if (!endpoint->base_url || json_find(tried, endpoint->base_url))
+        return false;
+    json_push(tried, json_string(endpoint->base_url));
+    return model_list_is_stale(endpoint);
+}
+
+const char *route_ignores(const struct endpoint *endpoint, const char *field)
+{
+    if (!text_same(field, "max_tokens") && model_of(endpoint).no_sampling)
+        return "this model takes no sampling settings";
+    return endpoint_ignores(endpoint, endpoint->model, field);
 }
 
 /* Takes the endpoint. */

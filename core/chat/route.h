@@ -32,10 +32,12 @@ char *route_label(const struct endpoint *endpoint) ALLOCATES;
 
 /* Remembers, for this process, a server's models; with `local`, also that `auto` may use it. */
 void route_learn(const struct endpoint *endpoint, const cJSON *models, bool local);
-/* Grows with each route_learn. */
+/* Whether to ask for the list, for its facts: it is stale, and this process has not yet tried. */
+bool route_wants_list(const struct endpoint *endpoint);
+/* Grows whenever something is learnt about a server or a model. */
 unsigned long route_version(void);
-/* The context window that the server gave for its model, or 0. */
-long route_context(const struct endpoint *endpoint);
+/* Why a sampling field is not sent to the endpoint's model, or NULL when it is. */
+const char *route_ignores(const struct endpoint *endpoint, const char *field);
 
 /* Tells secrets.h about every variable that a provider names. */
 void route_name_keys(void);

@@ -15,11 +15,12 @@ int64_t run_begin(const char *caller, const struct conversation *conversation, c
                   DB_INT(loop_wall()));
 }
 
-void run_event(int64_t run, const char *kind, cJSON *data)
+int64_t run_event(int64_t run, const char *kind, cJSON *data)
 {
-    db_run("INSERT INTO events VALUES(NULL, ?, ?, ?, ?)", DB_INT(run), DB_INT(loop_wall()),
-           DB_TEXT(kind), DB_JSON(data));
+    int64_t id = db_run("INSERT INTO events VALUES(NULL, ?, ?, ?, ?) RETURNING id", DB_INT(run),
+                        DB_INT(loop_wall()), DB_TEXT(kind), DB_JSON(data));
     cJSON_Delete(data);
+    return id;
 }
 
 void run_end(int64_t run, const char *status, struct usage usage)
@@ -39,4 +40,16 @@ int64_t run_blob(const cJSON *data)
     return id ? id
               : db_run("INSERT INTO blobs VALUES(NULL, ?, ?) RETURNING id", DB_INT(hash),
                        DB_TEXT(text));
+}
+
+cJSON *run_read_event(int64_t id)
+{
+    AUTO_QUERY struct query query = db_query("SELECT data FROM events WHERE id = ?", DB_INT(id));
+    return db_row(&query) ? db_json(&query, 0) : NULL;
+}
+
+cJSON *run_read_blob(int64_t id)
+{
+    AUTO_QUERY struct query query = db_query("SELECT data FROM blobs WHERE id = ?", DB_INT(id));
+    return db_row(&query) ? db_json(&query, 0) : NULL;
 }

@@ -6,9 +6,13 @@
 /* `conversation` may be NULL. Returns the run's id, or 0 if the store cannot be written. */
 int64_t run_begin(const char *caller, const struct conversation *conversation, const char *provider,
                   const char *model);
-/* Takes `data`. */
-void run_event(int64_t run, const char *kind, cJSON *data);
+/* Takes `data`, and returns the event's id. */
+int64_t run_event(int64_t run, const char *kind, cJSON *data);
 void run_end(int64_t run, const char *status, struct usage usage);
 
 /* Stores JSON once however often it is given, and returns its id for use in an event. */
 int64_t run_blob(const cJSON *data);
+
+/* The caller owns these. NULL when there is no such row. */
+cJSON *run_read_event(int64_t id);
+cJSON *run_read_blob(int64_t id);

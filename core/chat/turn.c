@@ -1,31 +1,31 @@
 #include "core/chat/turn.h"
 
 #include "core/base/text.h"
-#include "core/chat/compile.h"
-#include "core/chat/route.h"
+#include "core/chat/conversation_write.h"
+#include "core/chat/reach.h"
 #include "core/chat/run.h"
+#include "core/chat/spend.h"
 #include "core/docs/draft.h"
-#include "core/providers/exchange.h"
-#include "core/providers/models.h"
 #include "core/store/db.h"
 
-enum { DEFAULT_STEPS = 25 };
+enum { DEFAULT_STEPS = 25, NEAR_PERCENT = 85 };
 
 struct turn {
     struct turn_setup setup;
-    char *text;
-    size_t first_message; /* the conversation's length before this turn */
+    struct message *message; /* a copy of the one that it began with */
+    size_t first;            /* the position of the first message that it added */
+    int64_t old_head;
     struct endpoint *endpoint;
-    bool searched, listed; /* each look-up is made once */
     int64_t run;
     long steps;
+    long asked_tokens; /* an estimate for the current request */
+    bool offered_tools;
     struct usage usage;
     bool fruitful; /* some reply has arrived */
     bool cancelled;
 
     /* At most one of these is under way. */
-    struct timer opening;
-    struct lookup *lookup;
+    struct reach reach;
     struct exchange *exchange;
     struct call *call;
 
@@ -33,7 +33,6 @@ struct turn {
     int64_t retry_at;
 };
 
-static void choose_provider(void *context);
 static void send_request(struct turn *turn);
 static void call_next_tool(struct turn *turn);
 
@@ -50,12 +49,11 @@ static void notify(const struct turn *turn)
 
 static void finish(struct turn *turn, enum turn_outcome outcome, const char *problem)
 {
-    struct turn_result result = {outcome};
+    struct turn_result result = {outcome, .fruitless = !turn->fruitful, turn->message, turn->usage,
+                                 turn->endpoint ? model_of(turn->endpoint).context : 0};
     error_set(&result.problem, "%s", problem);
-    if (outcome != TURN_DONE && !turn->fruitful) {
-        result.unsent = turn->text;
-        conversation_rewind(chat(turn), turn->first_message);
-    }
+    if (result.fruitless && !turn->setup.dry_run)
+        conversation_abandon(chat(turn), turn->first, turn->old_head);
     if (turn->run)
         run_end(turn->run,
                 outcome == TURN_DONE        ? "done"
@@ -64,8 +62,8 @@ static void finish(struct turn *turn, enum turn_outcome outcome, const char *pro
                 turn->usage);
     turn->setup.ended(turn->setup.context, &result);
     endpoint_free(turn->endpoint);
+    message_free(turn->message);
     free(turn->retry_reason);
-    free(turn->text);
     free(turn);
 }
 
@@ -74,19 +72,11 @@ static const char *destination_of(const struct endpoint *endpoint)
     return endpoint->base_url ? endpoint->base_url : endpoint->kind->name;
 }
 
-static void note_fruit(struct turn *turn)
-{
-    if (!turn->fruitful)
-        xreplace(&chat(turn)->destination, destination_of(turn->endpoint));
-    turn->fruitful = true;
-}
-
 /* The calls are in the reply, and their results in the message after it. */
 static const struct part *unanswered_call(const struct turn *turn)
 {
-    struct message **end = chat(turn)->messages.at + chat(turn)->messages.count;
-    size_t answered = end[-1]->parts.count;
-    VEC_EACH (part, end[-2]->parts)
+    size_t answered = conversation_head(chat(turn))->parts.count;
+    VEC_EACH (part, conversation_at(chat(turn), chat(turn)->length - 2)->parts)
         if (part->kind == PART_CALL && !answered--)
             return part;
     return NULL;
@@ -95,7 +85,7 @@ static const struct part *unanswered_call(const struct turn *turn)
 static void add_result(struct turn *turn, const char *answer, bool refused)
 {
     const struct part *call = unanswered_call(turn);
-    struct part *result = message_add(VEC_LAST(chat(turn)->messages), PART_RESULT);
+    struct part *result = message_add(conversation_head(chat(turn)), PART_RESULT);
     buf_put(&result->text, answer);
     xreplace(&result->call_id, call->call_id);
     xreplace(&result->tool, call->tool);
@@ -141,19 +131,35 @@ static void reply_delayed(void *context, const struct error *reason, int64_t del
     notify(turn);
 }
 
+/* A reply that was cut off has no count, but it was not free. */
+static void meter(struct turn *turn, struct message *reply)
+{
+    struct usage *usage = &reply->usage;
+    usage->estimated = reply->parts.count && (!usage->input || !usage->output);
+    if (usage->estimated) {
+        usage->input = usage->input ? usage->input : turn->asked_tokens;
+        usage->output = usage->output ? usage->output : message_tokens(reply);
+    }
+    struct model model = model_of(turn->endpoint);
+    if (usage->input || usage->output)
+        model_price(&model, usage);
+    usage_add(&turn->usage, *usage);
+    spend_record(chat(turn)->persona, turn->run, *usage);
+}
+
 /* `problem` is NULL for a whole reply. */
 static void close_reply(struct turn *turn, const char *problem)
 {
-    struct message *reply = VEC_LAST(chat(turn)->messages);
+    struct message *reply = conversation_head(chat(turn));
     turn->exchange = NULL;
     xreplace(&turn->retry_reason, NULL);
     reply->status = problem ? MESSAGE_INCOMPLETE : MESSAGE_COMPLETE;
     xreplace(&reply->problem, problem);
-    turn->usage.input += reply->usage.input;
-    turn->usage.output += reply->usage.output;
-    if (!problem || reply->parts.count)
-        note_fruit(turn);
-
+    meter(turn, reply);
+    if (!problem || reply->parts.count) {
+        xreplace(&chat(turn)->destination, destination_of(turn->endpoint));
+        turn->fruitful = true;
+    }
     cJSON *event = json_object();
     json_set_number(event, "message", (double)reply->id);
     json_set_number(event, "input", (double)reply->usage.input);
@@ -166,10 +172,15 @@ static void close_reply(struct turn *turn, const char *problem)
 static void reply_ended(void *context, const struct error *failure)
 {
     struct turn *turn = context;
+    const struct message *reply = conversation_head(chat(turn));
     close_reply(turn, failure ? failure->text : NULL);
-    if (failure) {
-        finish(turn, TURN_FAILED, failure->text);
-    } else if (message_has(VEC_LAST(chat(turn)->messages), PART_CALL)) {
+    if (failure && reply->fault == FAULT_NO_TOOLS && turn->offered_tools) {
+        model_learn_no_tools(turn->endpoint);
+        conversation_abandon(chat(turn), chat(turn)->length - 1, 0);
+        send_request(turn);
+    } else if (failure) {
+        finish(turn, reply->fault == FAULT_TOO_LONG ? TURN_TOO_LONG : TURN_FAILED, failure->text);
+    } else if (message_has(reply, PART_CALL) && turn->setup.toolbox) {
         conversation_add(chat(turn), message_new(ROLE_TOOL));
         call_next_tool(turn);
     } else {
@@ -177,144 +188,130 @@ static void reply_ended(void *context, const struct error *failure)
     }
 }
 
-static cJSON *sampling_of(const cJSON *persona, const struct endpoint *endpoint)
-{
-    cJSON *sampling = json_object();
-    for (const char *const *field = route_sampling_fields; *field; field++)
-        if (!endpoint_ignores(endpoint, endpoint->model, *field))
-            json_set(sampling, *field, json_copy(json_get(persona, *field)));
-    return sampling;
-}
-
-/* With the messages up to `head`, this is all that is needed to show the request again. */
-static void record_request(const struct turn *turn, const struct request *request)
-{
-    AUTO_JSON cJSON *system = json_string(request->system);
-    cJSON *event = json_object();
-    json_set_number(event, "head", (double)VEC_LAST(chat(turn)->messages)->id);
-    json_set_number(event, "system", (double)run_blob(system));
-    json_set_number(event, "tools", (double)run_blob(request->tools));
-    json_set(event, "sampling", json_copy(request->sampling));
-    run_event(turn->run, "request", event);
-}
-
 static struct message *new_reply(const struct turn *turn)
 {
     struct doc *persona = chat(turn)->persona;
     struct message *reply = message_new(ROLE_ASSISTANT);
     reply->status = MESSAGE_STREAMING;
-    reply->revision = turn->setup.view.drafts && draft_changed(persona) ? 0 : persona->revision;
+    reply->revision = persona->revision;
     xreplace(&reply->author, persona->name);
     xreplace(&reply->provider, turn->endpoint->name);
     xreplace(&reply->model, turn->endpoint->model);
     return reply;
 }
 
-static bool may_go_on(struct turn *turn, struct error *err)
+static bool is_from_draft(const struct turn *turn, const struct prompt *prompt)
+{
+    bool drafted = draft_changed(chat(turn)->persona);
+    VEC_EACH (span, prompt->system.spans)
+        drafted = drafted || (span->doc && draft_changed(span->doc));
+    return drafted && turn->setup.view.drafts;
+}
+
+/* Only at its start, and only if there are old turns to give up. */
+static bool is_near_limit(const struct turn *turn, const struct prompt *prompt, struct error *err)
+{
+    if (turn->fruitful || turn->setup.may_fill || !prompt->context ||
+        turn->asked_tokens <= prompt->context * NEAR_PERCENT / 100)
+        return false;
+    size_t asked = conversation_last_asked(chat(turn), chat(turn)->length);
+    error_set(err, "this would take about %ld of the %ld tokens that %s can hold",
+              turn->asked_tokens, prompt->context, turn->endpoint->model);
+    return asked > prompt->left_out;
+}
+
+static enum turn_outcome check_request(struct turn *turn, const struct prompt *prompt,
+                                       struct error *err)
 {
     struct doc *persona = chat(turn)->persona;
     const cJSON *authority = doc_authority(persona, turn->setup.view);
     long limit = json_long(authority, "max_steps", DEFAULT_STEPS);
     if (!authority)
-        return fail(err, "persona \"%s\" no longer exists", persona->name);
-    return turn->steps++ < limit ||
-           fail(err,
-                "stopped at the limit of %ld step%s; send a message to go on, or raise the "
-                "persona's max_steps",
-                limit, plural((size_t)limit));
+        error_set(err, "its persona no longer exists");
+    else if (turn->steps++ >= limit)
+        error_set(err,
+                  "stopped at the limit of %ld step%s; send a message to go on, or raise the "
+                  "persona's max_steps",
+                  limit, plural((size_t)limit));
+    else if (spend_allows(persona, authority, turn->endpoint, turn->asked_tokens, err))
+        return is_near_limit(turn, prompt, err) ? TURN_NEAR_LIMIT : TURN_DONE;
+    return TURN_FAILED;
 }
 
 static void send_request(struct turn *turn)
 {
     static const struct exchange_events events = {
         .grew = reply_grew, .ended = reply_ended, .waiting = reply_delayed};
-    struct error err;
-    if (!may_go_on(turn, &err)) {
-        finish(turn, TURN_FAILED, err.text);
+    AUTO_PROMPT struct prompt prompt =
+        prompt_next(chat(turn), turn->setup.view, turn->setup.toolbox, turn->endpoint);
+    if (turn->setup.dry_run) {
+        turn->setup.dry_run(turn->setup.context, &prompt);
+        finish(turn, TURN_DONE, "");
         return;
     }
-    struct doc *persona = chat(turn)->persona;
-    AUTO_OFFER struct offer offer = turn->setup.toolbox->offer(turn->setup.toolbox);
-    AUTO_COMPILED struct compiled system = compile_persona(persona, turn->setup.view, offer.pages);
-    AUTO_JSON cJSON *sampling = sampling_of(doc_wording(persona, turn->setup.view), turn->endpoint);
-    struct request request = {
-        .model = turn->endpoint->model,
-        .system = buf_text(&system.text),
-        .tools = offer.tools,
-        .sampling = sampling,
-        .messages = chat(turn)->messages.at,
-        .message_count = chat(turn)->messages.count,
-    };
+    turn->asked_tokens = prompt_tokens(&prompt);
+    turn->offered_tools = json_first(prompt.tools);
+    struct error err;
+    enum turn_outcome verdict = check_request(turn, &prompt, &err);
+    if (verdict != TURN_DONE) {
+        finish(turn, verdict, err.text);
+        return;
+    }
     struct message *reply = new_reply(turn);
+    struct request request = prompt_request(&prompt);
     turn->exchange = exchange_start(turn->endpoint, &request, reply, &events, turn);
-    record_request(turn, &request);
+    db_begin(DB_QUICK);
+    if (!turn->run)
+        turn->run =
+            run_begin(turn->setup.caller, chat(turn), turn->endpoint->name, turn->endpoint->model);
+    reply->request = prompt_record(&prompt, turn->run);
+    conversation_commit();
+    reply->revision = is_from_draft(turn, &prompt) ? 0 : reply->revision;
     conversation_add(chat(turn), reply);
     notify(turn);
 }
 
-static void looked_up(void *context, const struct endpoint *endpoint, const cJSON *models,
-                      const struct error *failure)
+static void reached(void *context, const struct reach_result *result)
 {
     struct turn *turn = context;
-    turn->lookup = NULL;
-    if (failure && turn->listed) {
-        finish(turn, TURN_FAILED, failure->text);
-        return;
-    }
-    if (!failure)
-        route_learn(endpoint, models, !turn->listed);
-    choose_provider(turn);
-}
-
-static void choose_provider(void *context)
-{
-    struct turn *turn = context;
-    AUTO_ROUTE struct route route = route_of_persona(chat(turn)->persona, turn->setup.view);
     const char *before = chat(turn)->destination;
-    struct error err;
-    if (route.state == ROUTE_UNKNOWN && !turn->searched) {
-        turn->searched = true;
-        turn->lookup = models_find_local(looked_up, turn);
-    } else if (route.state != ROUTE_READY) {
-        finish(turn, TURN_NO_PROVIDER, route.problem.text);
-    } else if (before && !text_same(before, destination_of(route.endpoint)) &&
-               !turn->setup.may_move) {
+    if (!result->endpoint) {
+        finish(turn, result->no_provider ? TURN_NO_PROVIDER : TURN_FAILED, result->problem.text);
+    } else if (before && !text_same(before, destination_of(result->endpoint)) &&
+               !turn->setup.may_move && !turn->setup.dry_run) {
+        struct error err;
         error_set(&err, "this conversation was held with %s, and would now go to %s", before,
-                  destination_of(route.endpoint));
+                  destination_of(result->endpoint));
         finish(turn, TURN_WOULD_MOVE, err.text);
-    } else if (!route.endpoint->model && !turn->listed) {
-        turn->listed = true;
-        turn->lookup = models_list(route.endpoint, looked_up, turn);
-    } else if (!route.endpoint->model) {
-        error_set(&err, "%s lists no models; load one, or name one in the persona",
-                  destination_of(route.endpoint));
-        finish(turn, TURN_FAILED, err.text);
     } else {
-        turn->endpoint = endpoint_copy(route.endpoint);
-        turn->run =
-            run_begin(turn->setup.caller, chat(turn), turn->endpoint->name, turn->endpoint->model);
+        turn->endpoint = endpoint_copy(result->endpoint);
         send_request(turn);
     }
 }
 
-struct turn *turn_start(const struct turn_setup *setup, const char *text)
+struct turn *turn_start(const struct turn_setup *setup, struct message *message)
 {
+    struct conversation *conversation = setup->conversation;
+    const struct message *head = conversation_head(conversation);
     struct turn *turn = xmalloc(sizeof *turn);
-    *turn = (struct turn){*setup, xstrdup(text), setup->conversation->messages.count};
-    struct message *message = message_new(ROLE_USER);
-    message_append(message, PART_TEXT, text, strlen(text));
-    conversation_add(chat(turn), message);
-    route_name_keys();
-    timer_start(&turn->opening, 0, choose_provider, turn);
+    *turn = (struct turn){
+        .setup = *setup,
+        .message = message ? message_copy(message) : NULL,
+        .first = conversation->length - setup->replaces,
+        .old_head = head ? head->id : 0,
+        .reach = {conversation->persona, setup->view, setup->model, reached, turn, setup->dry_run},
+    };
+    conversation_rewind(conversation, turn->first);
+    if (message)
+        conversation_add(conversation, message);
+    reach_start(&turn->reach);
     return turn;
 }
 
 void turn_cancel(struct turn *turn)
 {
     turn->cancelled = true;
-    timer_stop(&turn->opening);
-    if (turn->lookup)
-        models_cancel(turn->lookup);
+    reach_cancel(&turn->reach);
     if (turn->exchange) {
         exchange_cancel(turn->exchange);
         close_reply(turn, "cancelled");

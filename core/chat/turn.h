@@ -1,8 +1,7 @@
 /* A turn: one message from the user, then requests and tool calls until the model is done. */
 #pragma once
 
-#include "core/chat/conversation.h"
-#include "core/chat/toolbox.h"
+#include "core/chat/prompt.h"
 
 enum turn_outcome {
     TURN_DONE,
@@ -10,22 +9,31 @@ enum turn_outcome {
     TURN_CANCELLED,
     TURN_NO_PROVIDER,
     TURN_WOULD_MOVE, /* the conversation was held with another provider; ask, then set `may_move` */
+    TURN_NEAR_LIMIT, /* of the model's context; offer a cut, or set `may_fill` */
+    TURN_TOO_LONG,   /* the provider refused it for that */
 };
 
 struct turn_result {
     enum turn_outcome outcome;
     struct error problem;
-    /* The message, if nothing came of it. It is then no longer in the conversation. */
-    const char *unsent;
+    /* Nothing came of it, so the conversation is as it was before. */
+    bool fruitless;
+    const struct message *message; /* the one that it began with, or NULL */
+    struct usage usage;
+    long context; /* the model's window, or 0 */
 };
 
 /* Callbacks come from the loop or from turn_cancel, never from turn_start. */
 struct turn_setup {
     struct conversation *conversation; /* names the persona */
     struct view view;
-    struct toolbox *toolbox;
-    const char *caller; /* for the record, such as "composer"; must outlive the turn */
-    bool may_move;
+    struct toolbox *toolbox; /* NULL for an errand, which has no tools and no system prompt */
+    const char *caller;      /* for the record, such as "composer"; must outlive the turn */
+    const char *model;       /* in place of the persona's, or NULL; the same */
+    size_t replaces;         /* how many of the latest messages to leave behind, as a branch */
+    bool may_move, may_fill;
+    /* If set, it gets the first request instead of the provider, and the turn ends there. */
+    void (*dry_run)(void *context, const struct prompt *prompt);
 
     /* The conversation, or what the turn is doing, has changed. Must not cancel the turn. */
     loop_fn *changed;
@@ -36,7 +44,8 @@ struct turn_setup {
 
 struct turn;
 
-struct turn *turn_start(const struct turn_setup *setup, const char *text) ALLOCATES;
+/* Takes the message. With NULL it answers again the one that is then at the head. */
+struct turn *turn_start(const struct turn_setup *setup, struct message *message) ALLOCATES;
 /* Ends it now, keeping a partial reply. Calls `ended`. */
 void turn_cancel(struct turn *turn);
 

@@ -20,21 +20,33 @@ const char *const migrations[] = {
     " data TEXT NOT NULL, UNIQUE(key, owner));"
 
     "CREATE TABLE conversations(id INTEGER PRIMARY KEY AUTOINCREMENT, persona TEXT NOT NULL,"
-    " title TEXT NOT NULL, destination TEXT, head INT NOT NULL DEFAULT 0, time INT NOT NULL,"
-    " input_tokens INT NOT NULL DEFAULT 0, output_tokens INT NOT NULL DEFAULT 0);"
+    " kind INT NOT NULL, title TEXT NOT NULL, destination TEXT, head INT NOT NULL DEFAULT 0,"
+    " time INT NOT NULL, input_tokens INT NOT NULL DEFAULT 0,"
+    " output_tokens INT NOT NULL DEFAULT 0, microdollars INT NOT NULL DEFAULT 0,"
+    " unpriced INT NOT NULL DEFAULT 0);"
+    "CREATE INDEX conversations_by_time ON conversations(time);"
+    /* `position` counts a message's ancestors, so a path's length needs no walk. */
     "CREATE TABLE messages(id INTEGER PRIMARY KEY AUTOINCREMENT,"
     " conversation INT NOT NULL REFERENCES conversations ON DELETE CASCADE,"
-    " parent INT NOT NULL, time INT NOT NULL, body TEXT NOT NULL);"
+    " parent INT NOT NULL, position INT NOT NULL, time INT NOT NULL, body TEXT NOT NULL);"
     "CREATE INDEX messages_tree ON messages(conversation, parent);"
     /* The pieces of a reply that is still arriving. */
     "CREATE TABLE chunks(message INT NOT NULL REFERENCES messages ON DELETE CASCADE,"
     " kind INT NOT NULL, text TEXT NOT NULL);"
+    /* Each message's text, folded for searching. */
+    "CREATE TABLE words(message INTEGER PRIMARY KEY REFERENCES messages ON DELETE CASCADE,"
+    " text TEXT NOT NULL);"
+    /* The composer's history. */
+    "CREATE TABLE inputs(id INTEGER PRIMARY KEY, conversation INT NOT NULL, text TEXT NOT NULL);"
+    "CREATE TABLE spend(persona TEXT NOT NULL, time INT NOT NULL, run INT NOT NULL,"
+    " tokens INT NOT NULL, microdollars INT NOT NULL);"
+    "CREATE INDEX spend_of ON spend(persona, time);"
 
     "CREATE TABLE runs(id INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT NOT NULL,"
     " caller TEXT NOT NULL, persona TEXT, conversation INT, provider TEXT, model TEXT,"
     " status TEXT NOT NULL, started INT NOT NULL, ended INT,"
     " input_tokens INT NOT NULL DEFAULT 0, output_tokens INT NOT NULL DEFAULT 0);"
-    "CREATE TABLE events(id INTEGER PRIMARY KEY, run INT NOT NULL, time INT NOT NULL,"
+    "CREATE TABLE events(id INTEGER PRIMARY KEY AUTOINCREMENT, run INT NOT NULL, time INT NOT NULL,"
     " kind TEXT NOT NULL, data TEXT NOT NULL);"
     "CREATE INDEX events_of ON events(run);"
     /* Long JSON that many events share, such as a system prompt. */

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/chat/compile.h"
 #include "core/docs/draft.h"
+#include "core/models/model.h"
 
 /* More than the cards that fit on any screen. */
 enum { REMEMBERED = 32 };
@@ -25,17 +26,22 @@ static struct facts work_out(struct doc *persona)
     AUTO_COMPILED struct compiled compiled = compile_persona(persona, VIEW_DRAFTS, NULL);
     struct caller caller = {.persona = persona, .view = VIEW_DRAFTS, .sees_pages = true};
     AUTO_POLICY struct policy policy = policy_of(&caller);
+    struct model model = route.endpoint ? model_of(route.endpoint) : (struct model){0};
     struct facts facts = {
         .state = route.state,
         .route = route.endpoint ? route_label(route.endpoint) : xstrdup(troubles[route.state]),
         .problem = route.problem,
         .tokens = text_tokens(buf_text(&compiled.text), compiled.text.length),
-        .context = route.endpoint ? route_context(route.endpoint) : 0,
-        .tools = policy_count(&policy),
+        .context = model.context,
+        .tools = model.no_tools ? 0 : policy_count(&policy),
+        .no_tools = model.no_tools,
         .trying_draft = draft_changed(persona),
     };
     VEC_EACH (map, policy.maps)
         facts.trying_draft = facts.trying_draft || draft_changed(*map);
+    struct caller shipped = {.persona = persona, .view = VIEW_DRAFTS};
+    AUTO_POLICY struct policy without_pages = policy_of(&shipped);
+    facts.shipped_tools = model.no_tools ? 0 : policy_count(&without_pages);
     return facts;
 }
 

@@ -11,6 +11,8 @@ struct facts {
     long tokens;          /* of its prompt and maps */
     long context;         /* the model's window, or 0 */
     size_t tools;         /* offered now */
+    size_t shipped_tools; /* and with no panel open */
+    bool no_tools;        /* its model takes none */
     bool trying_draft;    /* it, or a map that it loads, has unsaved changes */
 };
 

@@ -3,91 +3,153 @@
 #include "capabilities/selection.h"
 #include "core/base/text.h"
 #include "core/chat/route.h"
-#include "panels/composer/composer.h"
-#include "panels/composer/connect.h"
-#include "tui/shell/dialog.h"
+#include "panels/composer/input.h"
 #include "tui/shell/shell.h"
 
+/* The current one is last. */
 static VEC(struct chat *) chats;
-static struct chat *current;
 
-static void changed(void *context)
+void chat_changed(void *chat)
 {
-    struct chat *chat = context;
-    chat->version++;
+    ((struct chat *)chat)->version++;
     shell_redraw_soon();
 }
 
-static void rewritten(struct chat *chat)
+void chat_rewritten(struct chat *chat)
 {
     static unsigned long epochs;
     chat->epoch = ++epochs;
-    changed(chat);
+    VEC_EACH (aside, chat->asides)
+        (*aside)->position = MIN((*aside)->position, chat->conversation->length);
+    chat_changed(chat);
 }
 
-static void begin_conversation(struct chat *chat, struct doc *persona)
+static void take_out(const struct chat *chat)
 {
-    chat->conversation = conversation_new(persona);
-    chat->by_hand = (struct caller){.view = VIEW_DRAFTS,
-                                    .sees_pages = true,
-                                    .consent = CONSENT_ASK,
-                                    .conversation = chat->conversation};
-    chat->agent = chat->by_hand;
-    chat->agent.persona = persona;
-    rewritten(chat);
+    for (size_t i = 0; i < chats.count; i++)
+        if (chats.at[i] == chat)
+            VEC_REMOVE(chats, i);
 }
 
-static struct chat *chat_with(const struct doc *persona)
+void chat_switch(struct chat *chat)
 {
-    VEC_EACH (chat, chats)
-        if (chat_persona(*chat) == persona)
-            return *chat;
+    take_out(chat);
+    VEC_PUSH(chats, chat);
+    if (chat->unsent.length)
+        input_give_back(chat->unsent.data);
+    buf_free(&chat->unsent);
+    chat_changed(chat);
+}
+
+static struct chat *open_chat(struct conversation *conversation)
+{
+    struct chat *chat = xmalloc(sizeof *chat);
+    struct caller caller = {.view = VIEW_DRAFTS,
+                            .sees_pages = true,
+                            .consent = CONSENT_ASK,
+                            .conversation = conversation};
+    *chat =
+        (struct chat){conversation, caller, caller, .orphaned = !doc_exists(conversation->persona)};
+    chat->agent.persona = conversation->persona;
+    chat->agent.sees_pages = conversation->kind != CONVERSATION_TRY;
+    chat_rewritten(chat);
+    chat_switch(chat);
+    return chat;
+}
+
+struct chat *chat_begin(struct doc *persona, enum conversation_kind kind)
+{
+    return open_chat(conversation_new(persona, kind));
+}
+
+struct chat *chat_with(const struct doc *persona, enum conversation_kind kind)
+{
+    for (size_t i = chats.count; i--;)
+        if ((!persona || chat_persona(chats.at[i]) == persona) &&
+            chats.at[i]->conversation->kind == kind)
+            return chats.at[i];
     return NULL;
 }
 
 void chat_turn_to(struct doc *persona)
 {
-    current = chat_with(persona);
-    if (!current) {
-        current = xcalloc(1, sizeof *current);
-        VEC_PUSH(chats, current);
-        begin_conversation(current, persona);
+    struct chat *chat = chat_with(persona, CONVERSATION_CHAT);
+    if (chat)
+        chat_switch(chat);
+    else
+        chat_begin(persona, CONVERSATION_CHAT);
+}
+
+struct chat *chat_find(int64_t id)
+{
+    VEC_EACH (chat, chats)
+        if ((*chat)->conversation->id == id)
+            return *chat;
+    return NULL;
+}
+
+struct chat *chat_resume(int64_t id, struct error *err)
+{
+    struct chat *chat = chat_find(id);
+    struct conversation *conversation = chat ? NULL : conversation_open(id, err);
+    if (chat)
+        chat_switch(chat);
+    return conversation ? open_chat(conversation) : chat;
+}
+
+void chat_close(struct chat *chat)
+{
+    take_out(chat);
+    VEC_EACH (aside, chat->asides) {
+        free((*aside)->text);
+        free((*aside)->answer);
+        free(*aside);
     }
-    if (current->unsent.length)
-        composer_give_back(current->unsent.data);
-    buf_free(&current->unsent);
+    VEC_FREE(chat->asides);
+    VEC_FREE(chat->queue);
+    if (chat->unsent.length)
+        input_give_back(chat->unsent.data);
+    buf_free(&chat->unsent);
+    message_free(chat->message);
+    conversation_free(chat->conversation);
+    free(chat);
 }
 
 struct chat *chat_of(const struct call *call)
 {
-    return chat_with(call->caller->conversation->persona);
-}
-
-static void give_back(struct chat *chat, const char *text)
-{
-    if (chat == current)
-        composer_give_back(text);
-    else
-        buf_join(&chat->unsent, "\n", text);
+    VEC_EACH (chat, chats)
+        if ((*chat)->conversation == call->caller->conversation)
+            return *chat;
+    return NULL;
 }
 
 struct chat *chat_current(void)
 {
-    if (current && (doc_exists(chat_persona(current)) || chat_busy(current)))
-        return current;
-    current = NULL;
-    if (selection_get(persona_type))
-        chat_turn_to(selection_get(persona_type));
-    return current;
+    struct chat *last = chats.count ? VEC_LAST(chats) : NULL;
+    if (last && (doc_exists(chat_persona(last)) || last->orphaned || chat_busy(last)))
+        return last;
+    if (!selection_get(persona_type))
+        return NULL;
+    chat_turn_to(selection_get(persona_type));
+    return chat_with(selection_get(persona_type), CONVERSATION_CHAT);
+}
+
+void chat_give_back(struct chat *chat, const char *text)
+{
+    if (chat == VEC_LAST(chats))
+        input_give_back(text);
+    else
+        buf_join(&chat->unsent, "\n", text);
+    input_changed();
 }
 
 static struct aside *add_aside(struct chat *chat, struct aside aside)
 {
     aside.chat = chat;
-    aside.position = chat->conversation->messages.count;
+    aside.position = chat->conversation->length;
     VEC_PUSH(chat->asides, xmalloc(sizeof aside));
     *VEC_LAST(chat->asides) = aside;
-    changed(chat);
+    chat_changed(chat);
     return VEC_LAST(chat->asides);
 }
 
@@ -101,83 +163,15 @@ void chat_note(struct chat *chat, bool problem, const char *format, ...)
     add_aside(chat, (struct aside){problem ? ASIDE_PROBLEM : ASIDE_NOTE, .text = buf_take(&text)});
 }
 
-static void start_turn(struct chat *chat, const char *text, bool may_move);
-
-static void move_answered(void *context, int option)
-{
-    enum { CANCEL, FRESH, MOVE };
-    struct chat *chat = context;
-    if (option == DIALOG_CANCELLED || option == CANCEL || chat != current || chat_busy(chat))
-        return;
-    AUTO_FREE char *text = composer_take_input();
-    if (option == FRESH)
-        chat_restart(chat);
-    start_turn(chat, text, true);
-}
-
-static void ask_to_move(struct chat *chat, const char *problem)
-{
-    AUTO_FREE char *text = xformat("The provider has changed: %s. Moving it sends that provider "
-                                   "everything said so far.",
-                                   problem);
-    dialog_choose(&(struct choice_dialog){
-        "Move the conversation?", text,
-        .options = {{"c", "Cancel"}, {"n", "Start a new one"}, {"m", "Move it"}},
-        .done = move_answered, .context = chat, .guarded = true});
-}
-
-static void turn_ended(void *context, const struct turn_result *result)
-{
-    struct chat *chat = context;
-    size_t count = chat->conversation->messages.count;
-    chat->turn = NULL;
-    changed(chat);
-    if (result->unsent) {
-        give_back(chat, result->unsent);
-        VEC_EACH (aside, chat->asides)
-            (*aside)->position = MIN((*aside)->position, count);
-        rewritten(chat);
-    }
-    /* An incomplete reply shows its own problem. */
-    bool shown = !result->unsent && VEC_LAST(chat->conversation->messages)->problem;
-    if (result->outcome == TURN_WOULD_MOVE)
-        ask_to_move(chat, result->problem.text);
-    else if (result->outcome == TURN_NO_PROVIDER)
-        chat_note(chat, true, "%s. Ctrl+O connects one; your message is kept below.",
-                  result->problem.text);
-    else if (result->outcome == TURN_FAILED && !shown)
-        chat_note(chat, true, "%s%s", result->problem.text,
-                  result->unsent ? " (your message is kept below)" : "");
-}
-
-static void start_turn(struct chat *chat, const char *text, bool may_move)
-{
-    chat->turn = turn_start(&(struct turn_setup){.conversation = chat->conversation,
-                                                 .view = chat->agent.view,
-                                                 .toolbox = caller_toolbox(&chat->agent),
-                                                 .caller = "composer",
-                                                 .may_move = may_move,
-                                                 .changed = changed,
-                                                 .ended = turn_ended,
-                                                 .context = chat},
-                            text);
-    changed(chat);
-}
-
-void chat_send(struct chat *chat, const char *text)
-{
-    start_turn(chat, text, false);
-}
-
 static void call_answered(void *context, const char *answer, bool refused)
 {
     struct aside *aside = context;
     aside->call = NULL;
     aside->answer = xstrdup(answer);
     aside->refused = refused;
-    if (refused && strstr(answer, GATE_BAD_ARGUMENTS) && composer_is_empty())
-        give_back(aside->chat, aside->text);
-    rewritten(aside->chat);
+    if (refused && strstr(answer, GATE_BAD_ARGUMENTS) && input_is_empty())
+        chat_give_back(aside->chat, aside->text);
+    chat_changed(aside->chat);
 }
 
 void chat_call(struct chat *chat, const char *line)
@@ -206,27 +200,29 @@ void chat_cancel(struct chat *chat)
         turn_cancel(chat->turn);
 }
 
-void chat_restart(struct chat *chat)
-{
-    struct doc *persona = chat_persona(chat);
-    VEC_EACH (aside, chat->asides) {
-        free((*aside)->text);
-        free((*aside)->answer);
-        free(*aside);
-    }
-    VEC_FREE(chat->asides);
-    conversation_free(chat->conversation);
-    begin_conversation(chat, persona);
-}
-
 enum activity chats_activity(const struct doc *persona)
 {
-    const struct chat *chat = chat_with(persona);
-    return !chat || !chat->turn ? IDLE : gate_is_held(turn_call(chat->turn)) ? HELD : BUSY;
+    enum activity activity = IDLE;
+    VEC_EACH (chat, chats)
+        if (chat_persona(*chat) == persona && (*chat)->turn && activity != HELD)
+            activity = gate_is_held(turn_call((*chat)->turn)) ? HELD : BUSY;
+    return activity;
 }
 
 void chats_cancel_all(void)
 {
     VEC_EACH (chat, chats)
         chat_cancel(*chat);
+}
+
+void chats_put_unsent(struct buf *out)
+{
+    VEC_EACH (chat, chats) {
+        if ((*chat)->unsent.length)
+            buf_join(out, "\n", (*chat)->unsent.data);
+        VEC_EACH (message, (*chat)->queue) {
+            AUTO_FREE char *text = message_text(*message);
+            buf_join(out, "\n", text);
+        }
+    }
 }

@@ -1,10 +1,11 @@
 /*
- * The composer's conversations: one for each persona that has been talked to. They outlive the
- * panel, so a turn goes on while the operator is elsewhere.
+ * The conversations that are open in the composer. They outlive the panel, so a turn goes on
+ * while the operator is elsewhere. chat.c keeps them, and sending.h runs their turns.
  */
 #pragma once
 
 #include "capabilities/gate.h"
+#include "core/chat/cut.h"
 #include "core/chat/turn.h"
 
 /* Something shown in a conversation that the model never sees. */
@@ -20,35 +21,67 @@ struct aside {
 
 struct chat {
     struct conversation *conversation;
-    struct caller agent, by_hand;
+    struct caller agent, by_hand; /* an agent that sees no pages is "as shipped" */
     struct turn *turn;
-    struct buf unsent; /* came to nothing while the operator was talking to someone else */
+    VEC(struct message *) queue; /* sent during the turn, oldest first */
+    struct buf unsent; /* came to nothing while the operator was in another conversation */
     VEC(struct aside *) asides;
+    size_t rewriting; /* one more than the position of the message being edited, or 0 */
+    bool orphaned;    /* opened to be read, though its persona is gone */
+
+    /* For sending.c: the latest attempt, and the summary that it may be waiting for. */
+    struct message *message;
+    struct turn_setup setup;
+    struct conversation *errand;
+    struct cut_plan plan;
+
     unsigned long version; /* grows whenever there is something new to show */
     unsigned long epoch;   /* new whenever what was already shown may have changed */
 };
 
 /* NULL only when there are no personas. */
 struct chat *chat_current(void);
+/* Goes to the persona's latest open conversation, or to a new one. */
 void chat_turn_to(struct doc *persona);
+/* Starts another and goes to it. */
+struct chat *chat_begin(struct doc *persona, enum conversation_kind kind);
+/* The open one of this kind that was used last, or NULL. */
+struct chat *chat_with(const struct doc *persona, enum conversation_kind kind);
+/* NULL when that stored conversation is not open. */
+struct chat *chat_find(int64_t id);
+/* Opens a stored conversation if need be, and goes to it. */
+struct chat *chat_resume(int64_t id, struct error *err);
+void chat_switch(struct chat *chat);
+/* It must not be busy. */
+void chat_close(struct chat *chat);
 /* The one that made a call. */
 struct chat *chat_of(const struct call *call);
+
 static inline struct doc *chat_persona(const struct chat *chat)
 {
     return chat->conversation->persona;
 }
 
-/* If nothing comes of the message, it goes back to the composer's input. */
-void chat_send(struct chat *chat, const char *text);
+static inline bool chat_is_empty(const struct chat *chat)
+{
+    return !chat->conversation->length && !chat->asides.count;
+}
+
+void chat_changed(void *chat);
+/* For a change to what was already there, such as another branch. */
+void chat_rewritten(struct chat *chat);
+/* Puts text back in the input, now or when the operator returns to this chat. */
+void chat_give_back(struct chat *chat, const char *text);
+
 /* Runs a line such as `/TOOL {json}` as the operator. */
 void chat_call(struct chat *chat, const char *line);
 void chat_note(struct chat *chat, bool problem, const char *format, ...) PRINTF(3, 4);
 
 bool chat_busy(const struct chat *chat);
 void chat_cancel(struct chat *chat);
-/* Starts a new conversation with the same persona. The chat must not be busy. */
-void chat_restart(struct chat *chat);
 
 enum activity { IDLE, BUSY, HELD };
 enum activity chats_activity(const struct doc *persona);
 void chats_cancel_all(void);
+/* Appends, a line each, all that the open chats have waiting to be sent. */
+void chats_put_unsent(struct buf *out);

@@ -1,73 +1,22 @@
 #include "panels/composer/composer.h"
 
 #include "capabilities/scopes.h"
-#include "core/store/journal.h"
 #include "panels/common/facts.h"
 #include "panels/common/marks.h"
+#include "panels/composer/browse.h"
 #include "panels/composer/connect.h"
-#include "panels/composer/slash.h"
-#include "panels/composer/transcript.h"
+#include "panels/composer/input.h"
+#include "panels/composer/lines.h"
+#include "panels/composer/mentions.h"
+#include "panels/composer/sending.h"
+#include "panels/composer/try.h"
 #include "tui/shell/shell.h"
 
-#define UNSENT "unsent"
-enum { MOST_INPUT_ROWS = 8, MOST_COMPLETIONS = 8, PROMPT_COLUMNS = 2 };
+enum { MOST_INPUT_ROWS = 8, MOST_COMPLETIONS = 8, MOST_QUEUED = 3, PROMPT_COLUMNS = 2 };
 
-struct composer {
-    struct transcript transcript;
-    struct list completions;
-    bool completions_dismissed;
-    struct timer countdown;
-};
-
-static struct editor input = {.mode = EDITOR_MESSAGE};
-
-static cJSON *unsent_text(void *context)
+static struct composer *state_of(struct panel *panel)
 {
-    return text_blank(editor_text(&input)) ? NULL : json_string(editor_text(&input));
-}
-
-static void input_changed(void)
-{
-    journal_touch(UNSENT, unsent_text, NULL);
-}
-
-void composer_recover(void)
-{
-    AUTO_JSON cJSON *text = journal_take(UNSENT);
-    if (cJSON_IsString(text))
-        editor_load(&input, text->valuestring);
-}
-
-bool composer_is_empty(void)
-{
-    return !input.text.length;
-}
-
-static void join_input(const char *first, const char *second)
-{
-    AUTO_FREE char *text = xformat("%s%s%s", first, *first && *second ? "\n" : "", second);
-    editor_set(&input, text);
-    editor_move(&input, SIZE_MAX);
-    input_changed();
-    shell_redraw_soon();
-}
-
-void composer_append(const char *text)
-{
-    join_input(editor_text(&input), text);
-}
-
-void composer_give_back(const char *text)
-{
-    join_input(text, editor_text(&input));
-}
-
-char *composer_take_input(void)
-{
-    char *text = xstrdup(editor_text(&input));
-    editor_set(&input, "");
-    input_changed();
-    return text;
+    return panel->state;
 }
 
 void composer_talk_to(struct doc *persona)
@@ -76,25 +25,52 @@ void composer_talk_to(struct doc *persona)
     shell_open(&composer_panel, NULL, true);
 }
 
+void composer_show(size_t position, size_t offset)
+{
+    struct panel *panel = shell_open(&composer_panel, NULL, true);
+    browse_select(panel, position);
+    transcript_seek(&state_of(panel)->transcript, chat_current(), position, offset);
+}
+
+bool composer_is_idle(void)
+{
+    struct panel *panel = shell_find(&composer_panel);
+    return input_is_empty() && !(panel && browse_active(panel));
+}
+
+static bool typing(struct panel *panel)
+{
+    return !browse_active(panel);
+}
+
+/* The input can change from outside, and the cursor can leave the word. */
 static bool completing(struct panel *panel)
 {
-    return !((struct composer *)panel->state)->completions_dismissed && slash_count(&input);
+    struct completion *completion = &state_of(panel)->completion;
+    if (completion->candidates.count && (completion->changes != input_editor()->changes ||
+                                         completion->cursor != input_editor()->cursor))
+        completion_clear(completion);
+    if (completion->changes == input_editor()->changes && completion->scopes &&
+        completion->scopes != scopes_version())
+        completion_update(completion, input_editor());
+    return typing(panel) && completion->candidates.count;
 }
 
 static void complete(struct panel *panel, int unused)
 {
-    slash_complete(&input, &((struct composer *)panel->state)->completions);
+    completion_accept(&state_of(panel)->completion, input_editor());
     input_changed();
 }
 
 static void move_completion(struct panel *panel, int key)
 {
-    list_key(&((struct composer *)panel->state)->completions, slash_count(&input), key);
+    struct completion *completion = &state_of(panel)->completion;
+    list_key(&completion->list, completion->candidates.count, key);
 }
 
 static void dismiss_completions(struct panel *panel, int unused)
 {
-    ((struct composer *)panel->state)->completions_dismissed = true;
+    completion_clear(&state_of(panel)->completion);
 }
 
 static const char *nobody(struct panel *panel)
@@ -102,44 +78,100 @@ static const char *nobody(struct panel *panel)
     return chat_current() ? NULL : "There is no persona to talk to; press F2, then n";
 }
 
-static void send(struct panel *panel, int unused)
+static bool rewriting(struct panel *panel)
 {
-    struct composer *composer = panel->state;
-    struct chat *chat = chat_current();
-    bool call = slash_is_call(editor_text(&input));
-    if (completing(panel) && !slash_is_whole(&input)) {
-        complete(panel, 0);
-    } else if (chat->turn && !call && !composer_is_empty()) {
-        shell_toast(TOAST_INFO, "%s is still answering; Ctrl+C stops it", chat_persona(chat)->name);
-    } else if (!text_blank(editor_text(&input))) {
-        AUTO_FREE char *text = composer_take_input();
-        (call ? chat_call : chat_send)(chat, text);
-        pager_key(&composer->transcript.pager, KEY_END);
-    }
+    return typing(panel) && chat_current() && chat_current()->rewriting;
 }
 
-static const char *cannot_restart(struct panel *panel)
+static bool dispatch(struct chat *chat, const char *text, struct error *err)
 {
-    return nobody(panel)               ? nobody(panel)
-           : chat_busy(chat_current()) ? "This conversation is busy; Ctrl+C stops it"
-                                       : NULL;
+    if (completion_is_call(text)) {
+        chat_call(chat, text);
+        return true;
+    }
+    if (chat->rewriting && chat->turn)
+        return fail(err, "It is still answering; Ctrl+C stops it");
+    size_t earlier = chat->rewriting - 1;
+    struct message *message = mentions_compose(
+        text, chat->rewriting ? conversation_at(chat->conversation, earlier) : NULL, err);
+    if (message && chat->rewriting)
+        sending_replace(chat, earlier, message);
+    else if (message)
+        sending_send(chat, message);
+    return message;
+}
+
+static void send(struct panel *panel, int unused)
+{
+    const struct completion *completion = &state_of(panel)->completion;
+    /* A word after @ may be only a word, so Enter completes it only once one is chosen. */
+    if (completing(panel) && !completion->whole &&
+        (completion->candidates.at[0].tool || completion->list.cursor)) {
+        complete(panel, 0);
+        return;
+    }
+    AUTO_FREE char *text = xstrdup(input_text());
+    struct chat *chat = chat_current();
+    struct error err;
+    if (text_blank(text))
+        return;
+    if (!dispatch(chat, text, &err)) {
+        shell_toast(TOAST_ERROR, "%s", err.text);
+        return;
+    }
+    input_clear();
+    input_remember(text, chat->conversation->id);
+    transcript_follow(&state_of(panel)->transcript);
+}
+
+static bool may_withdraw(struct panel *panel)
+{
+    return typing(panel) && input_is_empty() && chat_current() && chat_current()->queue.count;
+}
+
+static void withdraw(struct panel *panel, int unused)
+{
+    struct message *message = sending_withdraw(chat_current());
+    AUTO_FREE char *text = message_text(message);
+    message_free(message);
+    input_append(text);
+}
+
+static void stop_rewriting(struct panel *panel, int unused)
+{
+    chat_current()->rewriting = 0;
+    input_clear();
 }
 
 static void restart(struct panel *panel, int unused)
 {
-    chat_restart(chat_current());
+    struct chat *old = chat_current();
+    chat_begin(chat_persona(old), CONVERSATION_CHAT);
+    if (!chat_busy(old))
+        chat_close(old);
 }
 
-static void scroll(struct panel *panel, int key)
+static void scroll(struct panel *panel, int pages)
 {
-    pager_key(&((struct composer *)panel->state)->transcript.pager, key);
+    if (pages)
+        transcript_scroll(&state_of(panel)->transcript, chat_current(), pages);
+    else
+        transcript_follow(&state_of(panel)->transcript);
 }
 
-static void toggle_detail(struct panel *panel, int unused)
+static bool scrolled_away(struct panel *panel)
 {
-    struct transcript *transcript = &((struct composer *)panel->state)->transcript;
-    transcript->verbose = !transcript->verbose;
-    transcript->epoch = 0;
+    return state_of(panel)->transcript.away;
+}
+
+static void toggle_shipped(struct panel *panel, int unused)
+{
+    chat_current()->agent.sees_pages = !chat_current()->agent.sees_pages;
+}
+
+static void make_room(struct panel *panel, int unused)
+{
+    sending_offer_cut(chat_current());
 }
 
 static void connect_provider(struct panel *panel, int unused)
@@ -153,6 +185,11 @@ static const char *connect_hint(struct panel *panel)
     return chat && facts_of(chat_persona(chat))->state != ROUTE_READY ? "connect" : NULL;
 }
 
+static const char *browse_hint(struct panel *panel)
+{
+    return browse_nothing(panel) ? NULL : "messages";
+}
+
 static void resize(struct panel *panel, int size)
 {
     shell_size_dock(shell_dock_size() == (enum dock_size)size ? DOCK_NORMAL : (enum dock_size)size);
@@ -163,64 +200,156 @@ static void close_composer(struct panel *panel, int unused)
     shell_close(panel);
 }
 
+#define COMPLETING .when = completing, .unlisted = true
+#define BROWSING .when = browse_active, .unlisted = true
+#define ON_LAST(check) .when = typing, .why_not = (check)
+
 static const struct command commands[] = {
-    {"composer.complete", "tab", "Complete the tool's name", complete, "complete",
-     .when = completing, .unlisted = true},
-    {"composer.next", "down", "Next completion", move_completion, .value = KEY_DOWN,
-     .when = completing, .unlisted = true},
+    {"composer.complete", "tab", "Complete a tool's name or a path", complete, "complete",
+     COMPLETING},
+    {"composer.next", "down", "Next completion", move_completion, .value = KEY_DOWN, COMPLETING},
     {"composer.previous", "up", "Previous completion", move_completion, .value = KEY_UP,
-     .when = completing, .unlisted = true},
-    {"composer.dismiss", "esc", "Close the completions", dismiss_completions, .when = completing,
+     COMPLETING},
+    {"composer.dismiss", "esc", "Close the completions", dismiss_completions, COMPLETING},
+
+    {"browse.previous", "k up", "Browsing: previous message", browse_move, "select", -1, "↑↓",
+     BROWSING},
+    {"browse.next", "j down", "Browsing: next message", browse_move, .value = 1, BROWSING},
+    {"browse.first", "g home", "Browsing: first message", browse_move, .value = -2, BROWSING},
+    {"browse.last", "G end", "Browsing: last message", browse_move, .value = 2, BROWSING},
+    {"browse.fold", "enter space", "Browsing: fold or unfold", browse_fold, "unfold", BROWSING},
+    {"browse.copy", "y", "Browsing: copy the message", browse_copy, "copy", false, BROWSING},
+    {"browse.code", "c", "Browsing: copy a code block", browse_copy, "code", true, BROWSING},
+    {"browse.rewrite", "e", "Browsing: edit and resend", browse_rewrite, "edit", BROWSING,
+     .why_not = browse_busy},
+    {"browse.regenerate", "r", "Browsing: regenerate", browse_regenerate, "again", BROWSING,
+     .why_not = browse_busy},
+    {"browse.earlier", "h left", "Browsing: earlier branch", browse_flip, "branch", -1, "←→",
+     BROWSING, .why_not = browse_busy},
+    {"browse.later", "l right", "Browsing: later branch", browse_flip, .value = 1, BROWSING,
+     .why_not = browse_busy},
+    {"browse.inspect", "i", "Browsing: inspect its request", browse_inspect, "inspect", BROWSING},
+    {"browse.save", "s", "Browsing: save to a file", browse_save, "save", BROWSING},
+    {"browse.leave", "esc ctrl+t", "Browsing: back to the input", browse_set, "back", false,
+     BROWSING},
+
+    {"composer.send", "enter", "Send, or run /TOOL {json}", send, "send", ON_LAST(nobody)},
+    {"composer.newline", "ctrl+j alt+enter", "New line", .hint = "newline", .when = typing,
      .unlisted = true},
-    {"composer.send", "enter", "Send, or run /TOOL {json}", send, "send", .why_not = nobody},
-    {"composer.newline", "ctrl+j alt+enter", "New line", .hint = "newline", .unlisted = true},
+    {"composer.withdraw", "up", "Take the last queued message back", withdraw, "unqueue",
+     .when = may_withdraw},
+    {"composer.unedit", "esc", "Stop editing an earlier message", stop_rewriting, "cancel edit",
+     .when = rewriting},
+    {"composer.untry", "esc", "Leave the tries", try_leave, "back", .when = try_is_showing},
     {"composer.connect", "ctrl+o", "Connect a provider", connect_provider, .hint_now = connect_hint,
      .why_not = nobody},
-    {"composer.new", "ctrl+n", "New conversation", restart, .why_not = cannot_restart},
-    {"composer.up", "pageup", "Scroll back", scroll, .value = KEY_PAGE_UP, .unlisted = true},
-    {"composer.down", "pagedown", "Scroll on", scroll, .value = KEY_PAGE_DOWN, .unlisted = true},
-    {"composer.detail", "ctrl+t", "Show tool calls and reasoning in full", toggle_detail},
+    {"composer.browse", "ctrl+t", "Browse the messages", browse_set, .value = true,
+     .hint_now = browse_hint, ON_LAST(browse_nothing)},
+    {"composer.regenerate", "alt+r", "Regenerate the last reply", browse_regenerate,
+     ON_LAST(browse_busy)},
+    {"composer.rewrite", "alt+e", "Edit and resend the last message", browse_rewrite,
+     ON_LAST(browse_busy)},
+    {"composer.earlier", "alt+,", "Earlier branch", browse_flip, .value = -1,
+     .why_not = browse_busy},
+    {"composer.later", "alt+.", "Later branch", browse_flip, .value = 1, .why_not = browse_busy},
+    {"composer.copy", "alt+y", "Copy the last reply", browse_copy, .value = false,
+     ON_LAST(browse_nothing)},
+    {"composer.code", "alt+c", "Copy a code block of the last reply", browse_copy, .value = true,
+     ON_LAST(browse_nothing)},
+    {"composer.save", "alt+s", "Save the last reply, or what was copied, to a file", browse_save,
+     ON_LAST(browse_nothing)},
+    {"composer.shipped", "alt+a", "Talk to it as shipped, or with the panels' tools",
+     toggle_shipped, .why_not = nobody},
+    {"composer.cut", NULL, "Summarise or drop old turns", make_room, .why_not = browse_busy},
+    {"composer.new", "ctrl+n", "New conversation", restart, .why_not = nobody},
+    {"composer.up", "pageup", "Scroll back", scroll, .value = -1, .why_not = nobody,
+     .unlisted = true},
+    {"composer.down", "pagedown", "Scroll on", scroll, .value = 1, .why_not = nobody,
+     .unlisted = true},
+    {"composer.end", "ctrl+end", "Go to the latest", scroll, .when = scrolled_away},
     {"composer.zoom", "alt+z", "Zoom the composer", resize, .value = DOCK_ZOOMED},
-    {"composer.shrink", "alt+s", "Shrink the composer", resize, .value = DOCK_SHRUNK},
+    {"composer.shrink", "alt+-", "Shrink the composer", resize, .value = DOCK_SHRUNK},
     {"composer.close", "alt+w", "Close the composer", close_composer},
     {0},
 };
 
 static struct editor *composer_editor(struct panel *panel)
 {
-    return &input;
+    return typing(panel) ? input_editor() : NULL;
+}
+
+/* Pasting a path after a typed @ is still the operator's choice; pasting the @ is not. */
+static bool composer_paste(struct panel *panel, const char *text)
+{
+    browse_set(panel, false);
+    state_of(panel)->pasted = strpbrk(text, "@\n");
+    return false;
 }
 
 static void composer_edited(struct panel *panel)
 {
     struct composer *composer = panel->state;
-    composer->completions = (struct list){0};
-    composer->completions_dismissed = false;
+    if (!composer->pasted && !editor_is_recalling(input_editor())) {
+        mention_note(input_editor());
+        completion_update(&composer->completion, input_editor());
+    }
+    composer->pasted = false;
     input_changed();
+}
+
+/* Stray letters must not reach the global commands, where one would undo an edit on stage. */
+static bool composer_key(struct panel *panel, int key)
+{
+    return key_printable(key) && key != '?';
 }
 
 static int input_height(struct panel *panel, int width)
 {
-    return editor_height(&input, width - PROMPT_COLUMNS, MOST_INPUT_ROWS);
+    return editor_height(input_editor(), width - PROMPT_COLUMNS, MOST_INPUT_ROWS);
 }
 
 static int composer_height(struct panel *panel, int width)
 {
-    struct composer *composer = panel->state;
     const struct chat *chat = chat_current();
-    if (!chat || chat->conversation->messages.count || chat->asides.count)
+    if (!chat || !chat_is_empty(chat))
         return 0;
     if (!panel->focused)
         return input_height(panel, width);
-    transcript_update(&composer->transcript, chat);
-    int rows =
-        completing(panel) ? MOST_COMPLETIONS : pager_height(&composer->transcript.pager, width);
+    struct pager welcome = {0};
+    lines_put_welcome(&welcome.content, chat);
+    int rows = completing(panel) ? MOST_COMPLETIONS : pager_height(&welcome, width);
+    pager_free(&welcome);
     return rows + 1 + input_height(panel, width);
 }
 
 static void tick(void *context)
 {
     shell_redraw_soon();
+}
+
+static void put_note(struct panel *panel, const struct chat *chat)
+{
+    struct styled *note = &panel->frame.note;
+    int64_t until;
+    const char *reason = chat->turn ? turn_retrying(chat->turn, &until) : NULL;
+    AUTO_BUF struct buf files = {0};
+    mentions_list(input_text(), &files);
+    if (reason) {
+        int64_t left = MAX(until - loop_now(), 0);
+        styled_format(note, STYLE_WARNING, "retrying in %d s, ^C stops: %s",
+                      (int)((left + 999) / 1000), reason);
+        if (left)
+            timer_start(&state_of(panel)->countdown, left % 1000 + 1, tick, NULL);
+    } else if (files.length) {
+        styled_format(note, STYLE_CODE, "attaches %s", files.data);
+    } else if (chat->rewriting) {
+        styled_put(note, STYLE_DRAFT, "editing an earlier message · Enter starts a branch");
+    } else if (chat_busy(chat)) {
+        styled_format(note, STYLE_ACCENT, "%s · ^C stops",
+                      chat->errand ? "summarising" : "working");
+    } else if (chat->conversation->title) {
+        styled_put(note, STYLE_MUTED, chat->conversation->title);
+    }
 }
 
 static void label(struct panel *panel, const struct chat *chat)
@@ -230,62 +359,65 @@ static void label(struct panel *panel, const struct chat *chat)
     styled_put(&frame->title, STYLE_ASSISTANT, marks_name(chat_persona(chat)));
     if (facts->trying_draft)
         styled_put(&frame->title, STYLE_DRAFT, " · trying draft");
-    styled_format(&frame->status, STYLE_MUTED, "%zu tool%s", facts->tools, plural(facts->tools));
+    if (!chat->agent.sees_pages)
+        styled_put(&frame->title, STYLE_ACCENT, " · as shipped");
+    if (scrolled_away(panel))
+        styled_put(&frame->status, STYLE_ACCENT, "↓ more · ");
+    if (chat->conversation->usage.input) {
+        lines_put_usage(&frame->status, chat->conversation->usage);
+        styled_put(&frame->status, STYLE_MUTED, " · ");
+    }
+    size_t tools = chat->agent.sees_pages ? facts->tools : facts->shipped_tools;
+    styled_format(&frame->status, STYLE_MUTED, "%zu tool%s", tools, plural(tools));
+    put_note(panel, chat);
+}
 
-    int64_t until;
-    const char *reason = chat->turn ? turn_retrying(chat->turn, &until) : NULL;
-    if (reason) {
-        int64_t left = MAX(until - loop_now(), 0);
-        styled_format(&frame->note, STYLE_WARNING, "retrying in %d s: %s",
-                      (int)((left + 999) / 1000), reason);
-        if (left)
-            timer_start(&((struct composer *)panel->state)->countdown, left % 1000 + 1, tick, NULL);
-    } else if (chat_busy(chat)) {
-        styled_put(&frame->note, STYLE_ACCENT, "working · ^C stops");
-    } else if (chat->conversation->title) {
-        styled_put(&frame->note, STYLE_MUTED, chat->conversation->title);
+static void draw_queue(const struct chat *chat, struct canvas *canvas)
+{
+    for (size_t i = chat->queue.count; i && chat->queue.count - i < MOST_QUEUED; i--) {
+        AUTO_FREE char *text = message_text(chat->queue.at[i - 1]);
+        struct pen pen = pen_at(canvas_take_bottom(canvas, 1), 0, 0);
+        pen_format(&pen, STYLE_DRAFT, "queued %zu ", i);
+        pen_add(&pen, STYLE_MUTED, text, text_fit(text, 1000));
     }
 }
 
 static void composer_draw(struct panel *panel, struct canvas canvas)
 {
     struct composer *composer = panel->state;
-    const struct chat *chat = chat_current();
-    int rows = input_height(panel, canvas.width);
-    struct canvas below = canvas_take_bottom(&canvas, rows);
-    pen_line(canvas_take_left(&below, PROMPT_COLUMNS), 0,
-             panel->focused ? STYLE_FOCUS : STYLE_MUTED, "›");
-    editor_draw(&input, below, panel->focused);
+    struct chat *chat = chat_current();
+    bool cursor = panel->focused && typing(panel);
+    struct canvas below = canvas_take_bottom(&canvas, input_height(panel, canvas.width));
+    pen_line(canvas_take_left(&below, PROMPT_COLUMNS), 0, cursor ? STYLE_FOCUS : STYLE_MUTED, "›");
+    editor_draw(input_editor(), below, cursor);
+    if (chat && canvas.height >= 2) {
+        canvas_take_bottom(&canvas, 1);
+        frame_divide(&panel->frame, canvas.height);
+        bool offering = panel->focused && completing(panel);
+        int rows = offering ? (int)MIN(composer->completion.candidates.count, MOST_COMPLETIONS) : 0;
+        completion_draw(&composer->completion, canvas_take_bottom(&canvas, rows));
+        draw_queue(chat, &canvas);
+        if (!chat_is_empty(chat)) {
+            transcript_draw(&composer->transcript, chat, canvas,
+                            browse_active(panel) ? composer->selected : SIZE_MAX);
+        } else if (!offering) {
+            struct pager welcome = {0};
+            lines_put_welcome(&welcome.content, chat);
+            pager_draw(&welcome, canvas);
+            pager_free(&welcome);
+        }
+    }
     if (chat)
         label(panel, chat);
-    if (!chat || canvas.height < 2)
-        return;
-    canvas_take_bottom(&canvas, 1);
-    frame_divide(&panel->frame, canvas.height);
-
-    if (panel->focused && completing(panel)) {
-        bool empty = !chat->conversation->messages.count && !chat->asides.count;
-        rows = (int)MIN(slash_count(&input), MOST_COMPLETIONS);
-        slash_draw(&input, &composer->completions, canvas_take_bottom(&canvas, rows));
-        if (empty)
-            return;
-    }
-    transcript_update(&composer->transcript, chat);
-    struct scroll scrolled = pager_draw(&composer->transcript.pager, canvas);
-    if (composer->transcript.pager.away)
-        panel->frame.scroll = scrolled;
-}
-
-static void composer_open(struct panel *panel, const void *argument)
-{
-    ((struct composer *)panel->state)->transcript.pager.follows = true;
 }
 
 static void composer_close(struct panel *panel)
 {
     struct composer *composer = panel->state;
     timer_stop(&composer->countdown);
-    pager_free(&composer->transcript.pager);
+    transcript_free(&composer->transcript);
+    completion_clear(&composer->completion);
+    free(composer->copied);
 }
 
 const struct panel_ops composer_panel = {
@@ -297,9 +429,10 @@ const struct panel_ops composer_panel = {
     .commands = commands,
     .height_for = composer_height,
     .input_height = input_height,
-    .open = composer_open,
     .close = composer_close,
     .draw = composer_draw,
     .editor = composer_editor,
     .edited = composer_edited,
+    .paste = composer_paste,
+    .key = composer_key,
 };

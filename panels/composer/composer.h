@@ -1,18 +1,28 @@
 /* The composer: the current chat above, and the input below. */
 #pragma once
 
-#include "core/docs/doc.h"
+#include "panels/composer/completion.h"
+#include "panels/composer/transcript.h"
 #include "tui/shell/panel.h"
 
 extern const struct panel_ops composer_panel;
 
+/* The panel's state, which browse.c shares. */
+struct composer {
+    struct transcript transcript;
+    struct completion completion;
+    bool pasted;
+    struct timer countdown;
+
+    /* While the operator moves among the messages, in place of typing. */
+    const struct conversation *browsed;
+    size_t selected;
+    char *copied; /* the last text copied, which can be saved instead */
+};
+
 /* Turns to a persona, and puts the cursor in the input. */
 void composer_talk_to(struct doc *persona);
-
-/* The input outlives the panel, and the process: this takes up what an ended HUD left unsent. */
-void composer_recover(void);
-bool composer_is_empty(void);
-/* Each of these can be undone in the input. */
-void composer_append(const char *text);
-void composer_give_back(const char *text);
-char *composer_take_input(void) ALLOCATES;
+/* Opens the composer on the current chat, at a byte of a message's text. */
+void composer_show(size_t position, size_t offset);
+/* Whether the operator is in the middle of nothing there. */
+bool composer_is_idle(void);

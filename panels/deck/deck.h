@@ -23,6 +23,8 @@ extern const struct panel_ops *const deck_dials[DIAL_COUNT];
 
 /* Opens a dial in place of any other. */
 void dials_open(enum dial_id dial, bool focus);
+/* The same for the dial that has this field. */
+void dials_open_field(const char *field);
 /* Edits the selected persona's prompt in $EDITOR. */
 void prompt_edit_outside(struct panel *panel, int unused);
 

@@ -1,4 +1,5 @@
 /* The persona's dials, and the pickers behind the provider's. */
+#include "core/chat/spend.h"
 #include "core/providers/models.h"
 #include "panels/common/dial.h"
 #include "panels/common/facts.h"
@@ -108,18 +109,26 @@ static void remark_on_route(struct styled *out, struct doc *persona, const char 
 static void remark_on_sampling(struct styled *out, struct doc *persona, const char *field)
 {
     AUTO_ROUTE struct route route = route_of_persona(persona, VIEW_DRAFTS);
-    const char *why =
-        route.endpoint ? endpoint_ignores(route.endpoint, route.endpoint->model, field) : NULL;
-    if (why && !text_same(field, "max_steps"))
-        styled_format(out, STYLE_WARNING, "! Not sent: %s.", why);
+    for (const char *const *name = route_sampling_fields; route.endpoint && *name; name++)
+        if (text_same(*name, field) && route_ignores(route.endpoint, field))
+            styled_format(out, STYLE_WARNING, "! Not sent: %s.",
+                          route_ignores(route.endpoint, field));
+    if (!text_starts(field, "cap_") || !json_get(draft_body(persona), field))
+        return;
+    struct usage spent = spend_so_far(persona, draft_body(persona));
+    if (text_same(field, "cap_usd") && route.endpoint && !model_of(route.endpoint).priced)
+        styled_put(out, STYLE_WARNING, "! This model's price is unknown, so this cap refuses.");
+    else
+        styled_format(out, STYLE_MUTED, "So far: $%.4f, and %ld tokens.", spent.usd, spent.input);
 }
 
 static const struct dial identity = {&persona_type, FIELDS("name", "description")};
 static const struct dial provider = {&persona_type, FIELDS("provider", "model"), choose_route,
                                      remark_on_route};
-static const struct dial sampling = {&persona_type,
-                                     FIELDS("temperature", "top_p", "max_tokens", "max_steps"),
-                                     .remark = remark_on_sampling};
+static const struct dial sampling = {
+    &persona_type,
+    FIELDS("temperature", "top_p", "max_tokens", "max_steps", "cap_usd", "cap_tokens", "cap_per"),
+    .remark = remark_on_sampling};
 static const struct dial maps = {&persona_type, FIELDS("maps")};
 static const struct dial toolbanks = {&persona_type, FIELDS("toolbanks")};
 static const struct dial policy = {&persona_type, FIELDS("capabilities")};
@@ -142,4 +151,13 @@ void dials_open(enum dial_id dial, bool focus)
             shell_close(panel);
     }
     shell_open(deck_dials[dial], NULL, focus);
+}
+
+void dials_open_field(const char *field)
+{
+    for (unsigned dial = 0; dial < DIAL_COUNT; dial++)
+        for (const char *const *name = ((const struct dial *)deck_dials[dial]->data)->fields; *name;
+             name++)
+            if (text_same(*name, field))
+                dials_open(dial, true);
 }

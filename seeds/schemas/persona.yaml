@@ -46,6 +46,21 @@ properties:
     maximum: 1000
     x-authority: true
     description: The most requests in one turn. Empty means 25.
+  cap_usd:
+    type: number
+    minimum: 0
+    x-authority: true
+    description: The most that it may spend, in dollars. Needs the model's price.
+  cap_tokens:
+    type: integer
+    minimum: 0
+    x-authority: true
+    description: The most tokens that it may use, in and out.
+  cap_per:
+    type: string
+    enum: [total, month, day]
+    x-authority: true
+    description: What the caps count over. Empty means total.
   prompt:
     type: string
     default: ""

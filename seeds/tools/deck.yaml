@@ -50,7 +50,7 @@ tools:
         field:
           type: string
           enum: [name, description, prompt, model, temperature, top_p, max_tokens, max_steps,
-                 functioncalls, capabilities]
+                 cap_usd, cap_tokens, cap_per, functioncalls, capabilities]
         value:
           description: >-
             Text, a number, a list of tool names for functioncalls, or

@@ -67,19 +67,19 @@ Test(hud_composer, cancel_stops_a_slow_tool_and_the_calls_after_it)
     expect_no_text(hud, "1 draft");
 }
 
-Test(hud_composer, a_message_sent_during_a_reply_stays_in_the_input)
+Test(hud_composer, a_message_sent_during_a_reply_waits_its_turn)
 {
     AUTO_BOX struct sandbox *box = desk_open();
     AUTO_HUD struct hud *hud = desk_hud(box);
-    int chat = mock_say_paused(box->mock, "Thinking", " done.");
-    submit(hud, "First.");
-    expect_text(hud, "Thinking");
-    submit(hud, "Second.");
-    expect_text(hud, "still answering");
-    mock_release(box->mock, chat);
-    expect_rows(box, "SELECT status FROM runs", "done");
-    press(hud, "enter");
-    expect_same(mock_user_text(mock_chat(box->mock, 2)), "Second.");
+    int first = mock_say_paused(box->mock, "An old pond.", " A frog.");
+    int second = mock_say(box->mock, "A splash.");
+    submit(hud, "One.");
+    expect_text(hud, "An old pond.");
+    submit(hud, "Two.");
+    expect_text(hud, "queued 1 Two.");
+    mock_release(box->mock, first);
+    expect_same(mock_user_text(mock_chat(box->mock, second)), "Two.");
+    expect_text(hud, "A splash.");
 }
 
 Test(hud_composer, a_turn_stops_at_the_step_limit)

@@ -1,0 +1,158 @@
+#include "core/chat/archive.h"
+
+#include "core/base/text.h"
+#include "core/chat/conversation_write.h"
+#include "core/store/db.h"
+
+enum { SLICE_BYTES = 1 << 20, ROW_BYTES = 256, MOST_HITS = 200, BEFORE_HIT = 24, EXCERPT = 200 };
+
+/* From a row that starts with a conversation's id, title, persona and time. */
+static cJSON *add_entry(cJSON *list, const struct query *query)
+{
+    cJSON *entry = json_push(list, json_object());
+    const struct doc *persona = doc_by_id(persona_type, db_text(query, 2), false);
+    json_set_number(entry, "id", (double)db_int(query, 0));
+    json_set_text(entry, "title", db_text(query, 1));
+    json_set_text(entry, "persona", doc_exists(persona) ? persona->name : "(deleted)");
+    json_set_number(entry, "time", (double)db_int(query, 3));
+    return entry;
+}
+
+cJSON *archive_list(size_t skip, size_t most)
+{
+    cJSON *list = json_array();
+    AUTO_QUERY struct query query = db_query(
+        "SELECT id, title, persona, time, (SELECT position + 1 FROM messages WHERE id = head),"
+        " input_tokens + output_tokens, kind FROM conversations ORDER BY time DESC, id DESC"
+        " LIMIT ? OFFSET ?",
+        DB_INT(most), DB_INT(skip));
+    while (db_row(&query)) {
+        cJSON *entry = add_entry(list, &query);
+        json_set_number(entry, "messages", (double)db_int(&query, 4));
+        json_set_number(entry, "tokens", (double)db_int(&query, 5));
+        if (db_int(&query, 6) == CONVERSATION_TRY)
+            json_set_bool(entry, "tries", true);
+    }
+    return list;
+}
+
+int64_t archive_latest(const struct doc *persona, bool tries_too)
+{
+    return db_run("SELECT id FROM conversations WHERE (?1 IS NULL OR persona = ?1)"
+                  " AND (?2 OR kind = ?3) ORDER BY time DESC, id DESC LIMIT 1",
+                  DB_TEXT(persona ? persona->id : NULL), DB_INT(tries_too),
+                  DB_INT(CONVERSATION_CHAT));
+}
+
+bool archive_rename(int64_t id, const char *title, struct error *err)
+{
+    db_begin(DB_QUICK);
+    db_run("UPDATE conversations SET title = ? WHERE id = ?", DB_TEXT(title), DB_INT(id));
+    return db_commit(err);
+}
+
+bool archive_delete(int64_t id, struct error *err)
+{
+    db_begin(DB_DURABLE);
+    db_run("DELETE FROM events WHERE run IN (SELECT id FROM runs WHERE conversation = ?)",
+           DB_INT(id));
+    db_run("DELETE FROM holds WHERE run IN (SELECT id FROM runs WHERE conversation = ?)",
+           DB_INT(id));
+    db_run("DELETE FROM inputs WHERE conversation = ?", DB_INT(id));
+    db_run("DELETE FROM conversations WHERE id = ?", DB_INT(id));
+    return db_commit(err);
+}
+
+struct search search_start(const char *query)
+{
+    struct search search = {.before = INT64_MAX, .hits = json_array()};
+    AUTO_FREE char *folded = text_folded(query);
+    const char *at = folded;
+    for (size_t length; *(at += strspn(at, " \t\n")); at += length) {
+        length = strcspn(at, " \t\n");
+        VEC_PUSH(search.words, xstrndup(at, length));
+    }
+    return search;
+}
+
+void search_free(struct search *search)
+{
+    VEC_EACH (word, search->words)
+        free(*word);
+    VEC_FREE(search->words);
+    cJSON_Delete(search->hits);
+    search->hits = NULL;
+}
+
+static bool holds(const char *text, size_t length, const char *word)
+{
+    AUTO_FREE char *piece = xstrndup(text, length);
+    AUTO_FREE char *folded = text_folded(piece);
+    return strstr(folded, word);
+}
+
+/* Folding changes lengths, so the place is found by halving the text itself. */
+static size_t locate(const char *text, const char *word)
+{
+    size_t low = 0, high = strlen(text);
+    if (!holds(text, high, word))
+        return 0;
+    while (high - low > 4) {
+        size_t middle = (low + high) / 2;
+        *(holds(text, text_fit(text, middle), word) ? &high : &low) = middle;
+    }
+    return text_fit(text, high - MIN(high, strlen(word) + 4));
+}
+
+size_t search_locate(const char *text, const char *query)
+{
+    struct search search = search_start(query);
+    size_t at = search.words.count ? locate(text, search.words.at[0]) : 0;
+    at = search.words.count ? text_fit(text, at + 4) : 0;
+    search_free(&search);
+    return at;
+}
+
+static void add_hit(struct search *search, int64_t id)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT c.id, title, persona, m.time FROM messages m"
+                 " JOIN conversations c ON c.id = conversation WHERE m.id = ?",
+                 DB_INT(id));
+    if (!db_row(&query))
+        return;
+    cJSON *hit = add_entry(search->hits, &query);
+    struct message *message = conversation_read_message(id);
+    AUTO_FREE char *text = message_text(message);
+    message_free(message);
+    size_t at = locate(text, search->words.at[0]);
+    char *excerpt = text + text_fit(text, at - MIN(at, BEFORE_HIT));
+    excerpt[text_fit(excerpt, EXCERPT)] = '\0';
+    for (char *c = excerpt; (c = strpbrk(c, "\r\n\t"));)
+        *c = ' ';
+    json_set_number(hit, "message", (double)id);
+    json_set_text(hit, "excerpt", excerpt);
+}
+
+bool search_step(struct search *search)
+{
+    enum { HIT_WEIGHT = 32 }; /* a hit is read again, and folded several times */
+    size_t bytes = 0, hits = json_count(search->hits);
+    AUTO_QUERY struct query query =
+        db_query("SELECT message, text FROM words WHERE message < ? ORDER BY message DESC",
+                 DB_INT(search->before));
+    while (search->words.count && hits < MOST_HITS && db_row(&query)) {
+        const char *text = db_text(&query, 1);
+        bool all = true;
+        VEC_EACH (word, search->words)
+            all = all && strstr(text, *word);
+        search->before = db_int(&query, 0);
+        bytes += (strlen(text) + ROW_BYTES) * (all ? HIT_WEIGHT : 1);
+        if (all)
+            add_hit(search, search->before);
+        hits += all;
+        if (bytes > SLICE_BYTES)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,95 @@
+#include "core/chat/attach.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+char *attach_expand(const char *path)
+{
+    const char *home = getenv("HOME");
+    return home && text_starts(path, "~/") ? xformat("%s%s", home, path + 1) : xstrdup(path);
+}
+
+static const char *image_type(const struct buf *bytes)
+{
+    static const struct {
+        size_t at;
+        const char *magic, *media;
+    } types[] = {{0, "\x89PNG", "image/png"},
+                 {0, "\xff\xd8\xff", "image/jpeg"},
+                 {0, "GIF87a", "image/gif"},
+                 {0, "GIF89a", "image/gif"},
+                 {8, "WEBPVP8", "image/webp"}};
+    for (size_t i = 0; i < COUNT(types); i++)
+        if (bytes->length > types[i].at && text_starts(bytes->data + types[i].at, types[i].magic))
+            return types[i].media;
+    return NULL;
+}
+
+static void put_base64(struct buf *out, const struct buf *bytes)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < bytes->length; at += 3) {
+        unsigned char in[3] = {0};
+        size_t count = MIN(bytes->length - at, 3);
+        memcpy(in, bytes->data + at, count);
+        unsigned bits = (unsigned)in[0] << 16 | (unsigned)in[1] << 8 | in[2];
+        char group[] = "====";
+        for (size_t i = 0; i <= count; i++)
+            group[i] = digits[bits >> (18 - 6 * i) & 63];
+        buf_add(out, group, 4);
+    }
+}
+
+bool attach_check_text(struct buf *bytes, struct error *err)
+{
+    size_t valid = text_valid(buf_text(bytes), bytes->length);
+    if (valid < bytes->length)
+        return fail(err, "this is not UTF-8 text (see byte %zu); convert it with iconv", valid + 1);
+    if (text_starts(buf_text(bytes), BYTE_ORDER_MARK))
+        buf_splice(bytes, 0, strlen(BYTE_ORDER_MARK), "", 0);
+    return true;
+}
+
+static bool read_attachment(const char *path, struct buf *bytes, struct error *err)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return fail(err, "%s", strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return fail(err, "this is %s; name a file",
+                    S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
+    if (!file_read(path, ATTACH_IMAGE_LIMIT, bytes, err))
+        return false;
+    if (image_type(bytes))
+        return true;
+    if (bytes->length > ATTACH_TEXT_LIMIT)
+        return fail(err, "larger than the limit of %d MiB for text", ATTACH_TEXT_LIMIT >> 20);
+    if (strlen(buf_text(bytes)) < bytes->length)
+        return fail(err, "this is neither UTF-8 text nor a PNG, JPEG, GIF or WebP image; if it is "
+                         "UTF-16, convert it with iconv");
+    return attach_check_text(bytes, err);
+}
+
+bool attach_file(struct message *message, const char *path, struct error *err)
+{
+    AUTO_FREE char *expanded = attach_expand(path);
+    AUTO_BUF struct buf bytes = {0};
+    AUTO_BUF struct buf name = {0};
+    text_adopt(&name, path, strlen(path));
+    if (!read_attachment(expanded, &bytes, err))
+        return fail_in(err, "cannot attach %s", buf_text(&name));
+    const char *media = image_type(&bytes);
+    struct part *part = message_add(message, media ? PART_IMAGE : PART_FILE);
+    part->name = buf_take(&name);
+    xreplace(&part->media, media);
+    if (media)
+        put_base64(&part->text, &bytes);
+    else
+        buf_add(&part->text, bytes.data, bytes.length);
+    return true;
+}

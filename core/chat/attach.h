@@ -1,0 +1,13 @@
+/* Files that go with a message. */
+#pragma once
+
+#include "core/chat/message.h"
+
+enum { ATTACH_TEXT_LIMIT = 4 << 20, ATTACH_IMAGE_LIMIT = 16 << 20 };
+
+/* The path with a leading "~/" spelt out. */
+char *attach_expand(const char *path) ALLOCATES;
+/* Adds a UTF-8 text file, or a PNG, JPEG, GIF or WebP image. The message names the file. */
+bool attach_file(struct message *message, const char *path, struct error *err);
+/* The same for text that came some other way. Drops a byte-order mark. */
+bool attach_check_text(struct buf *bytes, struct error *err);

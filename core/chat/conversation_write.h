@@ -1,0 +1,11 @@
+/* Shared by the files that keep conversations in the store. */
+#pragma once
+
+#include "core/chat/conversation.h"
+
+/* One that is missing comes back empty, with a problem that says so. */
+struct message *conversation_read_message(int64_t id) ALLOCATES;
+/* Writes the title, the destination and the head. */
+void conversation_store_summary(struct conversation *conversation);
+/* db_commit, with a failure left for db_trouble. */
+bool conversation_commit(void);

@@ -1,0 +1,154 @@
+#include "core/chat/prompt.h"
+
+#include "core/base/text.h"
+#include "core/chat/cut.h"
+#include "core/chat/route.h"
+#include "core/chat/run.h"
+#include "core/models/model.h"
+
+#define SUMMARY_LEAD "A summary of the earlier part of this conversation:\n\n"
+
+static void add_history(struct prompt *prompt, struct conversation *conversation, size_t end)
+{
+    size_t at = cut_find(conversation, end);
+    const struct message *cut = at < end ? conversation_at(conversation, at) : NULL;
+    prompt->left_out = cut ? cut->first_kept : 0;
+    if (cut && message_has(cut, PART_TEXT)) {
+        AUTO_FREE char *text = message_text(cut);
+        prompt->summary = message_new(ROLE_USER);
+        buf_format(&message_add(prompt->summary, PART_TEXT)->text, SUMMARY_LEAD "%s", text);
+        VEC_PUSH(prompt->messages, prompt->summary);
+    }
+    for (size_t position = prompt->left_out; position < end; position++) {
+        struct message *message = conversation_at(conversation, position);
+        if (message->role == ROLE_CUT) {
+            prompt->counted = 0;
+            continue;
+        }
+        VEC_PUSH(prompt->messages, message);
+        if (message->usage.input && !message->usage.estimated)
+            prompt->counted = message->usage.input;
+        prompt->counted += prompt->counted ? message_tokens(message) : 0;
+    }
+}
+
+struct prompt prompt_next(struct conversation *conversation, struct view view,
+                          struct toolbox *toolbox, const struct endpoint *endpoint)
+{
+    struct model model = model_of(endpoint);
+    AUTO_OFFER struct offer offer = toolbox ? toolbox->offer(toolbox) : (struct offer){0};
+    JSON_EACH (page, model.no_tools ? offer.pages : NULL)
+        json_set(page, "briefing", NULL);
+    struct prompt prompt = {
+        .endpoint = endpoint_copy(endpoint),
+        .tools = offer.tools && !model.no_tools ? json_copy(offer.tools) : json_array(),
+        .sampling = json_object(),
+        .context = model.context,
+        .output = model.output,
+    };
+    /* The program's own errands, such as a summary, are not the persona speaking. */
+    if (toolbox) {
+        prompt.system = compile_persona(conversation->persona, view, offer.pages);
+        const cJSON *persona = doc_wording(conversation->persona, view);
+        for (const char *const *field = route_sampling_fields; *field; field++)
+            if (!route_ignores(endpoint, *field))
+                json_set(prompt.sampling, *field, json_copy(json_get(persona, *field)));
+    }
+    add_history(&prompt, conversation, conversation->length);
+    return prompt;
+}
+
+void prompt_free(struct prompt *prompt)
+{
+    endpoint_free(prompt->endpoint);
+    compiled_free(&prompt->system);
+    cJSON_Delete(prompt->tools);
+    cJSON_Delete(prompt->sampling);
+    VEC_FREE(prompt->messages);
+    message_free(prompt->summary);
+    *prompt = (struct prompt){0};
+}
+
+struct request prompt_request(const struct prompt *prompt)
+{
+    return (struct request){
+        .model = prompt->endpoint->model,
+        .system = buf_text(&prompt->system.text),
+        .tools = prompt->tools,
+        .sampling = prompt->sampling,
+        .messages = prompt->messages.at,
+        .message_count = prompt->messages.count,
+        .context = prompt->context,
+        .output = prompt->output,
+    };
+}
+
+long prompt_tool_tokens(const cJSON *tool)
+{
+    AUTO_FREE char *text = json_print(tool);
+    return text_tokens(text, strlen(text));
+}
+
+long prompt_tokens(const struct prompt *prompt)
+{
+    long tokens = text_tokens(prompt->system.text.data, prompt->system.text.length);
+    JSON_EACH (tool, prompt->tools)
+        tokens += prompt_tool_tokens(tool);
+    VEC_EACH (message, prompt->messages)
+        tokens += message_tokens(*message);
+    return MAX(tokens, prompt->counted);
+}
+
+/* The messages are in the conversation, and what is long is shared between requests. */
+int64_t prompt_record(const struct prompt *prompt, int64_t run)
+{
+    AUTO_JSON cJSON *system = json_object();
+    json_set_text(system, "text", buf_text(&prompt->system.text));
+    VEC_EACH (span, prompt->system.spans) {
+        cJSON *item = json_push(json_array_at(system, "spans"), json_object());
+        json_set_number(item, "start", (double)span->start);
+        json_set_number(item, "end", (double)span->end);
+        json_set_text(item, "type", span->doc ? span->doc->type->name : NULL);
+        json_set_text(item, "id", span->doc ? span->doc->id : NULL);
+        json_set_text(item, "path", span->path);
+    }
+    cJSON *event = json_object();
+    json_set_number(event, "system", (double)run_blob(system));
+    json_set_number(event, "tools", (double)run_blob(prompt->tools));
+    json_set(event, "sampling", json_copy(prompt->sampling));
+    json_set_number(event, "context", (double)prompt->context);
+    json_set_number(event, "output", (double)prompt->output);
+    cJSON *provider = json_object_at(event, "provider");
+    json_set_text(provider, "name", prompt->endpoint->name);
+    json_set_text(provider, "kind", prompt->endpoint->kind->name);
+    json_set_text(provider, "base_url", prompt->endpoint->base_url);
+    json_set_text(provider, "model", prompt->endpoint->model);
+    return run_event(run, "request", event);
+}
+
+bool prompt_past(struct conversation *conversation, size_t position, struct prompt *out,
+                 struct error *err)
+{
+    AUTO_JSON cJSON *event = run_read_event(conversation_at(conversation, position)->request);
+    if (!json_get(event, "provider"))
+        return fail(err, "the record of that request is gone");
+    AUTO_JSON cJSON *system = run_read_blob(json_long(event, "system", 0));
+    *out = (struct prompt){
+        .endpoint = endpoint_from_document(json_get(event, "provider")),
+        .tools = run_read_blob(json_long(event, "tools", 0)),
+        .sampling = json_copy(json_get(event, "sampling")),
+        .context = json_long(event, "context", 0),
+        .output = json_long(event, "output", 0),
+    };
+    buf_put(&out->system.text, json_text_or(system, "text", ""));
+    JSON_EACH (item, json_get(system, "spans")) {
+        const struct doctype *type = doctype_find(json_text_or(item, "type", ""), NULL);
+        VEC_PUSH(out->system.spans,
+                 (struct span){(size_t)json_long(item, "start", 0),
+                               (size_t)json_long(item, "end", 0),
+                               type ? doc_by_id(type, json_text(item, "id"), true) : NULL,
+                               xstrdup(json_text_or(item, "path", ""))});
+    }
+    add_history(out, conversation, position);
+    return true;
+}

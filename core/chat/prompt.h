@@ -1,0 +1,36 @@
+/* Everything that goes into one request. A turn sends it, and the inspector shows it. */
+#pragma once
+
+#include "core/chat/compile.h"
+#include "core/chat/conversation.h"
+#include "core/chat/toolbox.h"
+#include "core/providers/exchange.h"
+
+struct prompt {
+    struct endpoint *endpoint;
+    struct compiled system;
+    cJSON *tools, *sampling;
+    long context, output;
+    VEC(struct message *) messages; /* borrowed from the conversation, but for `summary` */
+    struct message *summary;        /* stands first, for what was left out; or NULL */
+    size_t left_out;                /* how many messages that is */
+    long counted;                   /* the provider's last count, with what came after it */
+};
+
+/* What the conversation would send now. A NULL toolbox offers nothing. */
+struct prompt prompt_next(struct conversation *conversation, struct view view,
+                          struct toolbox *toolbox, const struct endpoint *endpoint);
+/* What was sent to get the reply at `position`. */
+bool prompt_past(struct conversation *conversation, size_t position, struct prompt *out,
+                 struct error *err);
+void prompt_free(struct prompt *prompt);
+#define AUTO_PROMPT __attribute__((cleanup(prompt_free)))
+
+/* It borrows from the prompt. */
+struct request prompt_request(const struct prompt *prompt);
+/* An estimate of its tokens. */
+long prompt_tokens(const struct prompt *prompt);
+long prompt_tool_tokens(const cJSON *tool);
+
+/* Adds it to a run's events, and gives the id for the reply's `request`. */
+int64_t prompt_record(const struct prompt *prompt, int64_t run);

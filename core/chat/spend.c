@@ -1,0 +1,81 @@
+#include "core/chat/spend.h"
+
+#include <math.h>
+#include <time.h>
+
+#include "core/base/text.h"
+#include "core/store/db.h"
+
+void spend_record(const struct doc *persona, int64_t run, struct usage usage)
+{
+    if (usage.input || usage.output)
+        db_run("INSERT INTO spend VALUES(?, ?, ?, ?, ?)", DB_TEXT(persona->id), DB_INT(loop_wall()),
+               DB_INT(run), DB_INT(usage.input + usage.output), DB_INT(ceil(usage.usd * 1e6)));
+}
+
+/* Days and months are the operator's own. */
+static int64_t period_start(const char *period)
+{
+    time_t now = (time_t)(loop_wall() / 1000);
+    struct tm local;
+    tzset();
+    if (!period || text_same(period, "total") || !localtime_r(&now, &local))
+        return 0;
+    struct tm start = {.tm_year = local.tm_year,
+                       .tm_mon = local.tm_mon,
+                       .tm_mday = text_same(period, "day") ? local.tm_mday : 1,
+                       .tm_isdst = -1};
+    return (int64_t)mktime(&start) * 1000;
+}
+
+struct usage spend_so_far(const struct doc *persona, const cJSON *authority)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT sum(tokens), sum(microdollars) FROM spend WHERE persona = ? AND time >= ?",
+                 DB_TEXT(persona->id), DB_INT(period_start(json_text(authority, "cap_per"))));
+    return db_row(&query)
+               ? (struct usage){(long)db_int(&query, 0), .usd = (double)db_int(&query, 1) / 1e6}
+               : (struct usage){0};
+}
+
+bool spend_allows(const struct doc *persona, const cJSON *authority,
+                  const struct endpoint *endpoint, long tokens, struct error *err)
+{
+    double most_usd = json_number(authority, "cap_usd", -1);
+    long most_tokens = json_long(authority, "cap_tokens", -1);
+    if (most_usd < 0 && most_tokens < 0)
+        return true;
+    struct model model = model_of(endpoint);
+    struct usage spent = spend_so_far(persona, authority), next = {tokens};
+    model_price(&model, &next);
+    const char *period = json_text_or(authority, "cap_per", "total");
+    const char *when = text_same(period, "day")     ? " today"
+                       : text_same(period, "month") ? " this month"
+                                                    : "";
+    if (most_usd >= 0 && next.unpriced)
+        return fail(err,
+                    "persona \"%s\" has a cap in dollars, but the price of %s is unknown; give "
+                    "its price in the provider, fetch the models.dev table, or use cap_tokens",
+                    persona->name, endpoint->model);
+    if (most_usd >= 0 && spent.usd + next.usd > most_usd)
+        return fail(err,
+                    "persona \"%s\" has spent $%.4f%s, and this request would pass its cap of "
+                    "$%g; raise cap_usd",
+                    persona->name, spent.usd, when, most_usd);
+    return most_tokens < 0 || spent.input + tokens <= most_tokens ||
+           fail(err,
+                "persona \"%s\" has used %ld tokens%s, and this request would pass its cap of "
+                "%ld; raise cap_tokens",
+                persona->name, spent.input, when, most_tokens);
+}
+
+void spend_put_cost(struct buf *out, struct usage usage)
+{
+    if (usage.unpriced && usage.usd == 0)
+        buf_put(out, "cost unknown");
+    else if (usage.usd > 0 && usage.usd < 0.0001)
+        buf_put(out, "<$0.0001");
+    else
+        buf_format(out, "$%.*f", usage.usd > 0 && usage.usd < 0.1 ? 4 : 2, usage.usd);
+    buf_put(out, usage.unpriced && usage.usd > 0 ? " + unknown" : "");
+}

@@ -1,0 +1,16 @@
+/* What each persona has spent, and its caps. */
+#pragma once
+
+#include "core/docs/doc.h"
+#include "core/models/model.h"
+
+void spend_record(const struct doc *persona, int64_t run, struct usage usage);
+/* In the cap's current period, which is all time unless `cap_per` says otherwise. */
+struct usage spend_so_far(const struct doc *persona, const cJSON *authority);
+
+/* Refuses a request of about `tokens` that would pass a cap, or whose cost a cap cannot know. */
+bool spend_allows(const struct doc *persona, const cJSON *authority,
+                  const struct endpoint *endpoint, long tokens, struct error *err);
+
+/* Appends a cost, such as "$0.0042" or "cost unknown". */
+void spend_put_cost(struct buf *out, struct usage usage);

@@ -1,0 +1,201 @@
+#include "panels/composer/browse.h"
+
+#include "panels/common/files.h"
+#include "panels/composer/input.h"
+#include "panels/composer/inspector.h"
+#include "panels/composer/sending.h"
+#include "tui/shell/dialog.h"
+#include "tui/shell/shell.h"
+#include "tui/terminal/clipboard.h"
+
+static struct conversation *talk(void)
+{
+    return chat_current()->conversation;
+}
+
+bool browse_active(struct panel *panel)
+{
+    struct composer *composer = panel->state;
+    if (composer->browsed &&
+        (!chat_current() || composer->browsed != talk() || composer->selected >= talk()->length))
+        composer->browsed = NULL;
+    return composer->browsed;
+}
+
+const char *browse_nothing(struct panel *panel)
+{
+    return chat_current() && talk()->length ? NULL : "There are no messages yet";
+}
+
+const char *browse_busy(struct panel *panel)
+{
+    return browse_nothing(panel)  ? browse_nothing(panel)
+           : chat_current()->turn ? "It is still answering; Ctrl+C stops it"
+                                  : NULL;
+}
+
+static size_t target(struct panel *panel)
+{
+    return browse_active(panel) ? ((struct composer *)panel->state)->selected : talk()->length - 1;
+}
+
+void browse_select(struct panel *panel, size_t position)
+{
+    struct composer *composer = panel->state;
+    composer->browsed = talk();
+    composer->selected = position;
+    xreplace(&composer->copied, NULL);
+}
+
+void browse_set(struct panel *panel, int on)
+{
+    struct composer *composer = panel->state;
+    composer->browsed = NULL;
+    if (on && composer->transcript.away)
+        browse_select(panel, MIN(composer->transcript.top, talk()->length - 1));
+    else if (on)
+        browse_select(panel, talk()->length - 1);
+}
+
+void browse_move(struct panel *panel, int step)
+{
+    struct composer *composer = panel->state;
+    size_t at = target(panel), last = talk()->length - 1;
+    if (step < -1 || step > 1)
+        at = step < 0 ? 0 : last;
+    else
+        do
+            at += (size_t)step;
+        while (at <= last && !transcript_shows(&composer->transcript, chat_current(), at));
+    if (at > last)
+        return;
+    browse_select(panel, at);
+    transcript_reveal(&composer->transcript, chat_current(), at);
+}
+
+void browse_fold(struct panel *panel, int unused)
+{
+    struct composer *composer = panel->state;
+    transcript_toggle_fold(&composer->transcript, composer->selected);
+    transcript_reveal(&composer->transcript, chat_current(), composer->selected);
+}
+
+static void back_to_input(struct panel *panel)
+{
+    browse_set(panel, false);
+    transcript_follow(&((struct composer *)panel->state)->transcript);
+}
+
+void browse_regenerate(struct panel *panel, int unused)
+{
+    size_t asked = conversation_last_asked(talk(), target(panel) + 1);
+    back_to_input(panel);
+    if (asked < talk()->length)
+        sending_regenerate(chat_current(), asked);
+}
+
+void browse_rewrite(struct panel *panel, int unused)
+{
+    size_t asked = conversation_last_asked(talk(), target(panel) + 1);
+    if (!input_is_empty() || asked == talk()->length) {
+        shell_toast(TOAST_INFO, "Send or clear what is in the input first");
+        return;
+    }
+    AUTO_FREE char *text = message_text(conversation_at(talk(), asked));
+    input_append(text);
+    chat_current()->rewriting = asked + 1;
+    browse_set(panel, false);
+}
+
+/* At the nearest fork at or before the message, within its own turn. */
+void browse_flip(struct panel *panel, int step)
+{
+    size_t at = target(panel), asked = conversation_last_asked(talk(), at + 1);
+    while (at > asked && conversation_branch(talk(), at).count < 2)
+        at--;
+    bool browsing = browse_active(panel);
+    if (!conversation_flip(talk(), at, step)) {
+        shell_toast(TOAST_INFO, "There is no %s branch here", step < 0 ? "earlier" : "later");
+        return;
+    }
+    chat_current()->rewriting = 0;
+    chat_rewritten(chat_current());
+    if (browsing)
+        browse_select(panel, at);
+    transcript_reveal(&((struct composer *)panel->state)->transcript, chat_current(), at);
+}
+
+void browse_inspect(struct panel *panel, int unused)
+{
+    size_t at = target(panel);
+    enum role role = conversation_at(talk(), at)->role;
+    inspector_open(role == ROLE_ASSISTANT ? at : role == ROLE_TOOL ? at - 1 : at + 1);
+}
+
+/* A tool message stands for its answers. */
+static char *words_of(const struct message *message)
+{
+    struct buf text = {0};
+    VEC_EACH (part, message->parts)
+        if (part->kind == PART_TEXT || part->kind == PART_RESULT)
+            buf_format(&text, "%s%s", part->kind == PART_RESULT && text.length ? "\n" : "",
+                       buf_text(&part->text));
+    return buf_take(&text);
+}
+
+static void copied(void *context, bool sent, const char *what_is_known)
+{
+    const struct panel *panel = shell_find(&composer_panel);
+    bool browsing = panel && ((const struct composer *)panel->state)->browsed;
+    shell_toast(sent ? TOAST_INFO : TOAST_ERROR, "%s. %s saves it to a file.", what_is_known,
+                browsing ? "s" : "Alt+S");
+}
+
+static void copy(const char *text)
+{
+    struct panel *panel = shell_find(&composer_panel);
+    if (panel)
+        xreplace(&((struct composer *)panel->state)->copied, text);
+    clipboard_copy(text, copied, NULL);
+}
+
+static void block_picked(void *context, const struct pick *pick)
+{
+    AUTO_JSON cJSON *blocks = context;
+    if (pick)
+        copy(json_text(cJSON_GetArrayItem(blocks, (int)pick->value), "code"));
+}
+
+void browse_copy(struct panel *panel, int code)
+{
+    AUTO_FREE char *text = words_of(conversation_at(talk(), target(panel)));
+    AUTO_JSON cJSON *blocks = code ? markdown_code_blocks(text) : NULL;
+    if (code && !json_first(blocks)) {
+        shell_toast(TOAST_INFO, "This message has no code block");
+    } else if (json_count(blocks) < 2) {
+        copy(code ? json_text(blocks->child, "code") : text);
+    } else {
+        struct panel *picker = dialog_pick(&(struct picker_dialog){
+            "Copy which block?", .done = block_picked, .context = json_copy(blocks)});
+        long position = 0;
+        JSON_EACH (block, blocks) {
+            const char *lines = json_text(block, "code");
+            AUTO_FREE char *first = xstrndup(lines, strcspn(lines, "\n"));
+            picker_add(picker, &(struct pick){first, .aside = json_text(block, "language"),
+                                              .value = position++});
+        }
+    }
+}
+
+static void put_text(struct buf *out, const char *path, void *text)
+{
+    buf_put(out, text);
+}
+
+void browse_save(struct panel *panel, int unused)
+{
+    const struct composer *composer = panel->state;
+    files_save("Save to a file", NULL, NULL, put_text,
+               composer->copied ? xstrdup(composer->copied)
+                                : words_of(conversation_at(talk(), target(panel))));
+}

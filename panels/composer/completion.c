@@ -1,0 +1,164 @@
+#include "panels/composer/completion.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
+
+#include "capabilities/policy.h"
+#include "capabilities/scopes.h"
+#include "core/chat/attach.h"
+#include "panels/composer/mentions.h"
+#include "tui/text/fuzzy.h"
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
+/* A larger folder is listed in part, so that a key never waits for it. */
+enum { MOST_ENTRIES = 10000, DETAIL_COLUMN = 26 };
+
+bool completion_is_call(const char *text)
+{
+    size_t length = *text == '/' ? strspn(text + 1, NAME_CHARACTERS) : 0;
+    return length && strchr(" \t\n{", text[1 + length]);
+}
+
+void completion_clear(struct completion *completion)
+{
+    VEC_EACH (candidate, completion->candidates)
+        free(candidate->label);
+    VEC_FREE(completion->candidates);
+    *completion = (struct completion){0};
+}
+
+static void consider(struct completion *completion, const char *typed, const char *label,
+                     const struct tool *tool)
+{
+    struct candidate candidate = {.tool = tool};
+    candidate.score = fuzzy_score(typed, label, &candidate.hits);
+    if (candidate.score < 0)
+        return;
+    candidate.label = xstrdup(label);
+    VEC_PUSH(completion->candidates, candidate);
+    completion->whole = completion->whole || text_same(typed, label);
+}
+
+static void find_tools(struct completion *completion, const char *typed)
+{
+    struct caller by_hand = {.sees_pages = true};
+    AUTO_POLICY struct policy policy = policy_of(&by_hand);
+    struct tools tools = tools_all();
+    VEC_EACH (tool, tools)
+        if (policy_allows(&policy, tool, NULL))
+            consider(completion, typed, tool->name, tool);
+    completion->whole = tool_find(typed, NULL);
+}
+
+static void find_files(struct completion *completion, const char *path)
+{
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    AUTO_FREE char *folder = xformat("%.*s.", (int)(name - path), path);
+    AUTO_FREE char *expanded = attach_expand(folder);
+    DIR *dir = opendir(expanded);
+    const struct dirent *entry;
+    for (int count = 0; dir && count < MOST_ENTRIES && (entry = readdir(dir)); count++) {
+        const char *found = entry->d_name;
+        if ((*found == '.' && (*name != '.' || !found[strspn(found, ".")])) ||
+            text_valid(found, strlen(found)) < strlen(found))
+            continue;
+        struct stat status;
+        bool is_folder = entry->d_type == DT_DIR ||
+                         (entry->d_type != DT_REG && fstatat(dirfd(dir), found, &status, 0) == 0 &&
+                          S_ISDIR(status.st_mode));
+        AUTO_FREE char *label = xformat("%s%s", found, is_folder ? "/" : "");
+        consider(completion, name, label, NULL);
+    }
+    if (dir)
+        closedir(dir);
+}
+
+static int by_score(const void *a, const void *b)
+{
+    const struct candidate *x = a, *y = b;
+    if (x->score != y->score)
+        return y->score - x->score;
+    return x->tool ? (int)(x->tool - y->tool) : strcmp(x->label, y->label);
+}
+
+void completion_update(struct completion *completion, const struct editor *input)
+{
+    completion_clear(completion);
+    completion->changes = input->changes;
+    completion->cursor = input->cursor;
+    completion->scopes = scopes_version();
+    const char *text = editor_text(input);
+    ssize_t mention = mention_at_cursor(input);
+    if (*text == '/' && !text[1 + strspn(text + 1, NAME_CHARACTERS)]) {
+        find_tools(completion, text + 1);
+    } else if (mention >= 0) {
+        completion->start = (size_t)mention;
+        AUTO_FREE char *path = mention_path(text + mention, input->cursor - completion->start);
+        find_files(completion, path);
+    }
+    if (completion->candidates.count)
+        qsort(completion->candidates.at, completion->candidates.count,
+              VEC_SIZE(completion->candidates), by_score);
+}
+
+static void put_call(struct editor *input, const struct tool *tool)
+{
+    AUTO_BUF struct buf line = {0};
+    size_t cursor = 0;
+    buf_format(&line, "/%s ", tool->name);
+    JSON_EACH (name, json_get(tool->parameters, "required")) {
+        const cJSON *schema = json_get(json_get(tool->parameters, "properties"), name->valuestring);
+        const char *type = json_text_or(schema, "type", "string");
+        const char *blank = text_same(type, "string")  ? "\"\""
+                            : text_same(type, "array") ? "[]"
+                                                       : "";
+        buf_format(&line, "%s\"%s\": %s", cursor ? ", " : "{", name->valuestring, blank);
+        cursor = cursor ? cursor : line.length - (*blank != '\0');
+    }
+    buf_put(&line, cursor ? "}" : "");
+    editor_set(input, line.data);
+    editor_move(input, cursor ? cursor : line.length);
+}
+
+static void put_path(struct editor *input, size_t start, const char *name)
+{
+    const char *text = editor_text(input);
+    size_t from = input->cursor;
+    while (from > start + 1 && text[from - 1] != '/')
+        from--;
+    AUTO_BUF struct buf line = {0};
+    buf_add(&line, text, from);
+    for (const char *c = name; *c; c++)
+        buf_format(&line, "%s%c", *c == ' ' ? "\\" : "", *c);
+    size_t cursor = line.length;
+    buf_put(&line, text + input->cursor);
+    editor_set(input, line.data);
+    editor_move(input, cursor);
+    mention_note(input);
+    if (name[strlen(name) - 1] != '/')
+        editor_insert(input, " ");
+}
+
+void completion_accept(struct completion *completion, struct editor *input)
+{
+    const struct candidate *chosen = &completion->candidates.at[completion->list.cursor];
+    if (chosen->tool)
+        put_call(input, chosen->tool);
+    else
+        put_path(input, completion->start, chosen->label);
+    completion_update(completion, input);
+}
+
+static void draw_candidate(void *context, size_t index, struct pen *pen)
+{
+    const struct candidate *candidate = &((const struct completion *)context)->candidates.at[index];
+    pen_matched(pen, STYLE_TEXT, candidate->label, candidate->hits);
+    pen_to(pen, DETAIL_COLUMN);
+    pen_put(pen, STYLE_MUTED, candidate->tool ? candidate->tool->description : "");
+}
+
+void completion_draw(struct completion *completion, struct canvas canvas)
+{
+    list_draw(&completion->list, completion->candidates.count, canvas, true, draw_candidate,
+              completion);
+}

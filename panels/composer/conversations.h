@@ -1,0 +1,6 @@
+/* The stored conversations: resume, search, rename, delete and export. */
+#pragma once
+
+#include "tui/shell/panel.h"
+
+extern const struct panel_ops conversations_panel;

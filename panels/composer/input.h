@@ -1,0 +1,25 @@
+/* The composer's input. It outlives the panel and, through the journal, the process. */
+#pragma once
+
+#include "tui/widgets/editor.h"
+
+struct editor *input_editor(void);
+const char *input_text(void);
+bool input_is_empty(void);
+
+/* Takes up what an ended HUD left unsent. */
+void input_recover(void);
+/* After any change to what is unsent, here or in a chat's queue. */
+void input_changed(void);
+
+/* Each of these can be undone in the editor. */
+void input_append(const char *text);
+void input_give_back(const char *text);
+/* Takes out again what input_give_back put in, if it is still there. */
+void input_retract(const char *text);
+void input_clear(void);
+
+/* Adds the text to the history. With a conversation's id, it is deleted along with that. */
+void input_remember(const char *text, int64_t conversation);
+/* After conversations were deleted. */
+void input_forget(void);

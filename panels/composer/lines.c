@@ -1,0 +1,249 @@
+#include "panels/composer/lines.h"
+
+#include "core/chat/spend.h"
+#include "core/formats/yaml.h"
+#include "panels/common/facts.h"
+#include "panels/common/marks.h"
+
+enum { BRIEF_ARGUMENTS = 40, BRIEF_ANSWER = 40, BRIEF_QUOTE = 48 };
+
+static void end_line(struct styled *out)
+{
+    if (out->text.length && out->text.data[out->text.length - 1] != '\n')
+        styled_put(out, STYLE_TEXT, "\n");
+}
+
+void lines_put(struct styled *out, enum style style, const char *text)
+{
+    for (size_t length; *text; text += length + (text[length] == '\n')) {
+        length = strcspn(text, "\n");
+        styled_pad(out, MARGIN);
+        styled_hang(out);
+        styled_add(out, style, text, length - (length && text[length - 1] == '\r'));
+        styled_put(out, STYLE_TEXT, "\n");
+    }
+}
+
+static void put_brief(struct styled *out, enum style style, const char *text, size_t limit)
+{
+    size_t length = MIN(text_fit(text, limit), strcspn(text, "\n"));
+    styled_add(out, style, text, length);
+    styled_put(out, style, text[length] ? "…" : "");
+}
+
+/* The first argument usually says which field, panel or persona is meant. */
+static void put_arguments(struct styled *out, const char *text, bool verbose)
+{
+    AUTO_JSON cJSON *arguments = verbose ? NULL : json_parse(text, NULL);
+    const char *first = cJSON_GetStringValue(json_first(arguments));
+    if (arguments && !json_first(arguments))
+        return;
+    styled_put(out, STYLE_TEXT, " ");
+    if (verbose)
+        styled_put(out, STYLE_CODE, text);
+    else
+        put_brief(out, STYLE_CODE, first ? first : text, BRIEF_ARGUMENTS);
+}
+
+static void put_state(struct styled *out, const char *answer, bool refused, const struct call *call)
+{
+    styled_pad(out, MARGIN - 2);
+    if (answer)
+        styled_put(out, refused ? STYLE_DANGER : STYLE_OK, refused ? "✗ " : "✓ ");
+    else
+        styled_put(out, gate_is_held(call) ? STYLE_WARNING : STYLE_MUTED,
+                   gate_is_held(call) ? "! " : "· ");
+    styled_hang(out);
+}
+
+static void put_answer(struct styled *out, const char *answer, bool refused,
+                       const struct call *call, bool whole)
+{
+    AUTO_JSON cJSON *result = answer && !refused ? json_parse(answer, NULL) : NULL;
+    const char *message = json_text(result, "message");
+    json_set(result, "ok", NULL);
+    styled_put(out, STYLE_TEXT, "  ");
+    if (!answer) {
+        if (call)
+            styled_put(out, gate_is_held(call) ? STYLE_WARNING : STYLE_MUTED,
+                       gate_is_held(call) ? "waits for you at the interlock" : "running…");
+    } else if (!result || (message && (!whole || json_count(result) == 1))) {
+        styled_put(out, refused ? STYLE_DANGER : STYLE_MUTED, message ? message : answer);
+    } else if (whole) {
+        AUTO_BUF struct buf yaml = {0};
+        yaml_write(&yaml, result);
+        end_line(out);
+        lines_put(out, STYLE_MUTED, yaml.data);
+    } else {
+        AUTO_FREE char *compact = json_print(result);
+        put_brief(out, STYLE_MUTED, compact, BRIEF_ANSWER);
+    }
+    end_line(out);
+}
+
+void lines_put_calls(struct styled *out, struct chat *chat, size_t position, bool unfolded)
+{
+    struct conversation *conversation = chat->conversation;
+    const struct message *results = conversation_at(conversation, position);
+    bool live = chat->turn && position + 1 == conversation->length;
+    size_t index = 0;
+    VEC_EACH (part, conversation_at(conversation, position - 1)->parts) {
+        if (part->kind != PART_CALL)
+            continue;
+        const struct part *result = index < results->parts.count ? &results->parts.at[index] : NULL;
+        const struct call *call =
+            live && index == results->parts.count ? turn_call(chat->turn) : NULL;
+        const char *answer = result ? buf_text(&result->text) : NULL;
+        put_state(out, answer, result && result->refused, call);
+        styled_put(out, STYLE_TEXT, part->tool);
+        put_arguments(out, buf_text(&part->text), unfolded);
+        put_answer(out, answer, result && result->refused, call, unfolded);
+        index++;
+    }
+}
+
+bool lines_speaks(const struct message *message)
+{
+    bool thinks = false;
+    VEC_EACH (part, message->parts)
+        thinks = thinks || (part->kind == PART_REASONING && part->text.length);
+    return thinks || message_has(message, PART_TEXT) || message->status != MESSAGE_COMPLETE ||
+           !message_has(message, PART_CALL);
+}
+
+static void put_cut(struct styled *out, struct conversation *conversation, size_t position)
+{
+    const struct message *cut = conversation_at(conversation, position);
+    styled_put(out, STYLE_TEXT, "\n");
+    styled_pad(out, MARGIN - 2);
+    styled_put(out, STYLE_WARNING, "! ");
+    styled_hang(out);
+    styled_format(out, STYLE_WARNING, "From here on the model is not sent the first %zu message%s",
+                  cut->first_kept, plural(cut->first_kept));
+    if (cut->first_kept < position) {
+        AUTO_FREE char *kept = message_text(conversation_at(conversation, cut->first_kept));
+        styled_put(out, STYLE_WARNING, ", up to “");
+        put_brief(out, STYLE_WARNING, kept, BRIEF_QUOTE);
+        styled_put(out, STYLE_WARNING, "”");
+    }
+    styled_put(out, STYLE_WARNING, cut->parts.count ? ". It gets this summary instead:\n" : ".\n");
+}
+
+void lines_put_opening(struct styled *out, struct chat *chat, size_t position)
+{
+    struct branch branch = conversation_branch(chat->conversation, position);
+    bool tries = chat->conversation->kind == CONVERSATION_TRY && !position;
+    if (branch.count > 1) {
+        styled_pad(out, MARGIN);
+        styled_format(out, STYLE_ACCENT, "‹ %s %zu of %zu ›", tries ? "try" : "branch",
+                      branch.number, branch.count);
+        styled_put(out, STYLE_MUTED, "  Alt+, and Alt+. flip\n");
+    }
+    if (conversation_at(chat->conversation, position)->role == ROLE_CUT)
+        put_cut(out, chat->conversation, position);
+}
+
+void lines_put_usage(struct styled *out, struct usage usage)
+{
+    AUTO_BUF struct buf cost = {0};
+    spend_put_cost(&cost, usage);
+    styled_format(out, STYLE_MUTED, "%s%s in · %s out · %s", usage.estimated ? "about " : "",
+                  marks_count(usage.input), marks_count(usage.output), cost.data);
+}
+
+/* With the steps before it that showed no line of their own. */
+static struct usage usage_of_reply(struct conversation *conversation, size_t position)
+{
+    struct usage usage = conversation_at(conversation, position)->usage;
+    for (; position >= 2 && conversation_at(conversation, position - 1)->role == ROLE_TOOL;
+         position -= 2)
+        usage_add(&usage, conversation_at(conversation, position - 2)->usage);
+    return usage;
+}
+
+void lines_put_closing(struct styled *out, struct chat *chat, size_t position, bool blank)
+{
+    const struct message *message = conversation_at(chat->conversation, position);
+    bool streaming = message->status == MESSAGE_STREAMING;
+    if (message->problem) {
+        AUTO_FREE char *problem = xformat("✗ incomplete: %s", message->problem);
+        lines_put(out, STYLE_DANGER, problem);
+    } else if (blank && message->role == ROLE_ASSISTANT && lines_speaks(message)) {
+        lines_put(out, STYLE_MUTED, streaming ? "…" : "(no reply)");
+    }
+    if (message->role != ROLE_ASSISTANT || streaming ||
+        (!message->problem && message_has(message, PART_CALL)))
+        return;
+    styled_pad(out, MARGIN);
+    styled_hang(out);
+    styled_format(out, STYLE_MUTED, "%s · ", message->model ? message->model : "");
+    if (message->revision)
+        styled_format(out, STYLE_MUTED, "revision %ld · ", message->revision);
+    else
+        styled_put(out, STYLE_MUTED, "draft · ");
+    lines_put_usage(out, usage_of_reply(chat->conversation, position));
+}
+
+void lines_put_folded(struct styled *out, const struct part *part, bool unfolded, bool growing)
+{
+    if (part->kind == PART_REASONING && !part->text.length)
+        return;
+    styled_pad(out, MARGIN);
+    styled_hang(out);
+    /* Counting a growing text's tokens on every frame would cost the square of its length. */
+    if (part->kind == PART_REASONING)
+        styled_format(out, STYLE_MUTED, "%s %s, about %s tokens\n", unfolded ? "▾" : "▸",
+                      growing ? "thinking" : "thought", marks_count((long)part->text.length / 4));
+    else if (part->kind == PART_IMAGE)
+        styled_format(out, STYLE_CODE, "@%s, an image\n", part->name);
+    else
+        styled_format(out, STYLE_CODE, "%s @%s, about %s tokens\n", unfolded ? "▾" : "▸",
+                      part->name, marks_count(text_tokens(part->text.data, part->text.length)));
+    if (unfolded && part->kind == PART_FILE)
+        lines_put(out, STYLE_MUTED, buf_text(&part->text));
+}
+
+void lines_put_aside(struct styled *out, const struct aside *aside)
+{
+    if (aside->kind == ASIDE_CALL) {
+        put_state(out, aside->answer, aside->refused, aside->call);
+        styled_put(out, STYLE_CODE, aside->text);
+        put_answer(out, aside->answer, aside->refused, aside->call, true);
+        return;
+    }
+    bool problem = aside->kind == ASIDE_PROBLEM;
+    styled_pad(out, MARGIN - 2);
+    styled_put(out, problem ? STYLE_DANGER : STYLE_DRAFT, problem ? "✗ " : "● ");
+    lines_put(out, problem ? STYLE_DANGER : STYLE_TEXT, aside->text);
+}
+
+static void put_tip(struct styled *out, const char *key, const char *text)
+{
+    styled_put(out, STYLE_KEY, key);
+    lines_put(out, STYLE_MUTED, text);
+}
+
+void lines_put_welcome(struct styled *out, const struct chat *chat)
+{
+    struct doc *persona = chat_persona(chat);
+    if (chat->conversation->kind == CONVERSATION_TRY) {
+        styled_format(out, STYLE_TEXT, "Type a message to try on the draft of %s, as shipped.\n",
+                      marks_name(persona));
+        put_tip(out, "F7", "sends it again after each edit");
+        return;
+    }
+    const struct facts *facts = facts_of(persona);
+    if (facts->state == ROUTE_UNKNOWN) {
+        styled_put(out, STYLE_WARNING, "No provider is connected yet.\n");
+        put_tip(out, "^O", "connect one; or just send, to try a local Ollama or llama.cpp");
+        put_tip(out, "/", "run any tool by hand, which needs no model");
+    } else if (facts->state != ROUTE_READY) {
+        styled_format(out, STYLE_WARNING, "It cannot answer yet: %s.\n", facts->problem.text);
+        put_tip(out, "^O", "connect a provider");
+    } else {
+        styled_format(out, STYLE_TEXT, "Ask %s anything, or have it edit what is on screen.\n",
+                      marks_name(persona));
+        put_tip(out, "try", "Make critic stricter about missing tests.");
+    }
+    put_tip(out, "F2 F3", "edit personas and maps; everything is a draft until ^S");
+}

@@ -1,0 +1,257 @@
+#include "panels/composer/sending.h"
+
+#include "core/base/text.h"
+#include "panels/common/facts.h"
+#include "panels/common/marks.h"
+#include "panels/composer/input.h"
+#include "tui/shell/dialog.h"
+#include "tui/shell/shell.h"
+
+static void turn_ended(void *context, const struct turn_result *result);
+
+static void give_back(struct chat *chat, const struct message *message)
+{
+    AUTO_FREE char *text = message ? message_text(message) : NULL;
+    if (text)
+        chat_give_back(chat, text);
+}
+
+/* Runs the attempt that the chat holds. */
+static void attempt(struct chat *chat)
+{
+    chat->setup.conversation = chat->conversation;
+    chat->setup.toolbox = caller_toolbox(&chat->agent);
+    chat->setup.context = chat;
+    chat->turn = turn_start(&chat->setup, chat->message ? message_copy(chat->message) : NULL);
+    if (chat->setup.replaces)
+        chat_rewritten(chat);
+    else
+        chat_changed(chat);
+}
+
+/* The operator answered a question about it, so it leaves the input again. */
+static void attempt_again(struct chat *chat)
+{
+    AUTO_FREE char *text = chat->message ? message_text(chat->message) : NULL;
+    if (text)
+        input_retract(text);
+    attempt(chat);
+}
+
+static void start(struct chat *chat, struct message *message, size_t replaces)
+{
+    message_free(chat->message);
+    chat->message = message;
+    chat->setup = (struct turn_setup){
+        .view = chat->agent.view,
+        .caller = "composer",
+        .replaces = replaces,
+        /* With nothing before it, there is nothing to move; and a branch cannot be cut. */
+        .may_move = replaces == chat->conversation->length,
+        .may_fill = replaces > 0,
+        .changed = chat_changed,
+        .ended = turn_ended,
+    };
+    attempt(chat);
+}
+
+static void move_answered(void *context, int option)
+{
+    enum { CANCEL, FRESH, MOVE };
+    struct chat *chat = context;
+    if (option <= CANCEL || chat_busy(chat))
+        return;
+    if (option == FRESH && chat->message) {
+        struct chat *fresh = chat_begin(chat_persona(chat), CONVERSATION_CHAT);
+        fresh->message = message_copy(chat->message);
+        fresh->setup = chat->setup;
+        fresh->setup.replaces = 0;
+        chat = fresh;
+    } else if (option == FRESH) {
+        chat_begin(chat_persona(chat), CONVERSATION_CHAT);
+        return;
+    }
+    chat->setup.may_move = true;
+    attempt_again(chat);
+}
+
+static void ask_to_move(struct chat *chat, const char *problem)
+{
+    AUTO_FREE char *text = xformat("The provider has changed: %s. Moving it sends that provider "
+                                   "everything said so far.",
+                                   problem);
+    dialog_choose(&(struct choice_dialog){
+        "Move the conversation?", text,
+        .options = {{"c", "Cancel"}, {"n", "Start a new one"}, {"m", "Move it"}},
+        .done = move_answered, .context = chat, .guarded = true});
+}
+
+static void after_cut(struct chat *chat, const struct message *summary)
+{
+    cut_make(chat->conversation, chat->plan, summary);
+    chat_changed(chat);
+    chat->setup.may_fill = true;
+    if (chat->message && chat == chat_current())
+        attempt_again(chat);
+}
+
+static void return_queue(struct chat *chat)
+{
+    for (struct message *message; (message = sending_withdraw(chat)); message_free(message))
+        give_back(chat, message);
+}
+
+static void summary_ended(void *context, const struct turn_result *result)
+{
+    struct chat *chat = context;
+    struct conversation *errand = chat->errand;
+    chat->turn = NULL;
+    chat->errand = NULL;
+    if (result->outcome == TURN_DONE && message_has(conversation_head(errand), PART_TEXT))
+        after_cut(chat, conversation_head(errand));
+    else
+        chat_note(chat, true, "No summary, so nothing was left out: %s",
+                  result->outcome == TURN_DONE ? "the model said nothing" : result->problem.text);
+    if (!chat->turn)
+        return_queue(chat);
+    conversation_free(errand);
+}
+
+static void summarise(struct chat *chat)
+{
+    chat->errand = conversation_new(chat_persona(chat), CONVERSATION_PRIVATE);
+    xreplace(&chat->errand->destination, chat->conversation->destination);
+    chat->turn = turn_start(&(struct turn_setup){.conversation = chat->errand,
+                                                 .view = chat->agent.view,
+                                                 .caller = "summary",
+                                                 .may_move = chat->setup.may_move,
+                                                 .ended = summary_ended,
+                                                 .context = chat},
+                            cut_summary_request(chat->conversation, chat->plan));
+    chat_changed(chat);
+}
+
+static void cut_answered(void *context, int option)
+{
+    enum { CANCEL, SUMMARISE, DROP, SEND };
+    struct chat *chat = context;
+    if (option <= CANCEL || chat_busy(chat))
+        return;
+    chat->setup.may_fill = true;
+    if (option == SUMMARISE)
+        summarise(chat);
+    else if (option == DROP)
+        after_cut(chat, NULL);
+    else
+        attempt_again(chat);
+}
+
+/* False when there is nothing to leave out. */
+static bool ask_to_cut(struct chat *chat, const char *lead, long context, bool may_send)
+{
+    chat->plan = cut_plan(chat->conversation, chat->conversation->length, context);
+    size_t count = chat->plan.first_kept - chat->plan.first;
+    if (!count)
+        return false;
+    AUTO_FREE char *text = xformat(
+        "%sThe oldest %zu message%s, about %s tokens, can be left out from now on. They stay "
+        "on screen and in the store.",
+        lead, count, plural(count), marks_count(chat->plan.tokens));
+    dialog_choose(
+        &(struct choice_dialog){"Make room?", text,
+                                .options = {{"c", "Cancel"},
+                                            {"s", "Summarise them"},
+                                            {"d", "Drop them"},
+                                            {"a", may_send ? "Send it all anyway" : NULL}},
+                                .done = cut_answered, .context = chat, .guarded = true});
+    return true;
+}
+
+void sending_offer_cut(struct chat *chat)
+{
+    message_free(chat->message);
+    chat->message = NULL;
+    if (!ask_to_cut(chat, "", facts_of(chat_persona(chat))->context, false))
+        shell_toast(TOAST_INFO, "There is nothing old enough to leave out");
+}
+
+/* False when there is nothing to ask, or nobody looking at this chat. */
+static bool ask_about(struct chat *chat, const struct turn_result *result)
+{
+    if (chat != chat_current())
+        return false;
+    if (result->outcome == TURN_WOULD_MOVE) {
+        ask_to_move(chat, result->problem.text);
+        return true;
+    }
+    bool near = result->outcome == TURN_NEAR_LIMIT;
+    if ((!near && result->outcome != TURN_TOO_LONG) || (chat->setup.replaces && result->fruitless))
+        return false;
+    AUTO_FREE char *lead = xformat("The conversation is %s the model's context: %s.\n\n",
+                                   near ? "near the end of" : "too long for", result->problem.text);
+    return ask_to_cut(chat, lead, result->context, near);
+}
+
+static void turn_ended(void *context, const struct turn_result *result)
+{
+    struct chat *chat = context;
+    chat->turn = NULL;
+    chat_changed(chat);
+    if (result->outcome == TURN_DONE && chat->queue.count) {
+        struct message *next = chat->queue.at[0];
+        VEC_REMOVE(chat->queue, 0);
+        input_changed();
+        start(chat, next, 0);
+        return;
+    }
+    return_queue(chat);
+    bool kept = result->fruitless && chat->message;
+    if (result->fruitless) {
+        give_back(chat, chat->message);
+        if (kept && chat->setup.replaces && chat->conversation->kind == CONVERSATION_CHAT)
+            chat->rewriting = chat->conversation->length - chat->setup.replaces + 1;
+        chat_rewritten(chat);
+    } else {
+        message_free(chat->message);
+        chat->message = NULL;
+        chat->rewriting = 0;
+    }
+    /* An incomplete reply shows its own problem. */
+    bool shown = !result->fruitless && conversation_head(chat->conversation)->problem;
+    if (result->outcome == TURN_DONE || result->outcome == TURN_CANCELLED ||
+        ask_about(chat, result))
+        return;
+    if (result->outcome == TURN_NO_PROVIDER)
+        chat_note(chat, true, "%s. Ctrl+O connects one%s.", result->problem.text,
+                  kept ? "; your message is kept below" : "");
+    else if (!shown)
+        chat_note(chat, true, "%s%s", result->problem.text,
+                  kept ? " (your message is kept below)" : "");
+}
+
+void sending_send(struct chat *chat, struct message *message)
+{
+    if (!chat->turn) {
+        start(chat, message, 0);
+        return;
+    }
+    VEC_PUSH(chat->queue, message);
+    input_changed();
+}
+
+void sending_replace(struct chat *chat, size_t position, struct message *message)
+{
+    chat->rewriting = 0;
+    start(chat, message, chat->conversation->length - position);
+}
+
+void sending_regenerate(struct chat *chat, size_t position)
+{
+    start(chat, NULL, chat->conversation->length - position - 1);
+}
+
+struct message *sending_withdraw(struct chat *chat)
+{
+    input_changed();
+    return chat->queue.count ? chat->queue.at[--chat->queue.count] : NULL;
+}

@@ -1,0 +1,74 @@
+#include "panels/composer/try.h"
+
+#include "core/chat/archive.h"
+#include "panels/common/stage.h"
+#include "panels/composer/composer.h"
+#include "panels/composer/sending.h"
+
+/* For a map or a provider: whoever is talking, if that uses it, and otherwise its first user. */
+static struct doc *persona_to_try(void)
+{
+    struct doc *doc = stage_document(), *talking = chat_persona(chat_current());
+    if (!doc || doc->type == persona_type)
+        return doc;
+    struct users users = refs_users(doc->type->name, doc->name, VIEW_DRAFTS);
+    struct doc *persona = users.count ? users.at[0] : NULL;
+    VEC_EACH (user, users)
+        persona = *user == talking ? talking : persona;
+    VEC_FREE(users);
+    return persona;
+}
+
+static struct message *last_message(struct conversation *conversation)
+{
+    size_t asked = conversation_last_asked(conversation, conversation->length);
+    return asked < conversation->length ? message_copy(conversation_at(conversation, asked)) : NULL;
+}
+
+/* The last one said to this persona, here or in the store; failing that, to whoever is talking. */
+static struct message *message_to_try(struct doc *persona)
+{
+    struct conversation *current = chat_current()->conversation;
+    int64_t id = current->persona == persona && current->length ? 0 : archive_latest(persona, true);
+    struct conversation *stored = id ? conversation_open(id, NULL) : NULL;
+    struct message *message = last_message(stored ? stored : current);
+    conversation_free(stored);
+    return message;
+}
+
+void try_again(struct panel *panel, int unused)
+{
+    struct doc *persona = chat_current() ? persona_to_try() : NULL;
+    if (!persona) {
+        shell_toast(TOAST_INFO, "No persona uses this, so there is none to try it on");
+        return;
+    }
+    struct message *message = message_to_try(persona);
+    struct chat *chat = chat_with(persona, CONVERSATION_TRY);
+    if (chat) {
+        chat_cancel(chat);
+        chat_switch(chat);
+    } else {
+        chat = chat_begin(persona, CONVERSATION_TRY);
+    }
+    chat->agent.sees_pages = false;
+    panel = shell_open(&composer_panel, NULL, true);
+    transcript_follow(&((struct composer *)panel->state)->transcript);
+    if (message)
+        sending_replace(chat, 0, message);
+}
+
+bool try_is_showing(struct panel *panel)
+{
+    return chat_current() && chat_current()->conversation->kind == CONVERSATION_TRY;
+}
+
+void try_leave(struct panel *panel, int unused)
+{
+    struct chat *before = chat_with(NULL, CONVERSATION_CHAT);
+    if (before)
+        chat_switch(before);
+    else
+        chat_turn_to(chat_persona(chat_current()));
+    shell_focus(shell_focused_before());
+}
