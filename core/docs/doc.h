@@ -16,7 +16,7 @@ struct doc {
     bool approved;         /* false while its x-approval fields are inert */
     unsigned long version; /* grows with every change to it, saved or drafted */
     cJSON *saved;          /* use doc_saved */
-    struct draft *draft;   /* private to draft.c */
+    struct draft *draft;   /* see draft_state.h */
 };
 
 /* Which state of the documents a turn or a command reads. */

@@ -26,7 +26,10 @@ struct doc *draft_create(const struct doctype *type, const char *name, const cJS
 /* A copy in which agents' edits are still theirs. Refuses an inert document. */
 struct doc *draft_duplicate(struct doc *original, const char *name, struct error *err);
 
-/* Each of these is one undoable step. It takes its JSON, and on failure changes nothing. */
+/*
+ * Each of these is one undoable step. It takes its JSON, and on failure changes nothing. A body
+ * that is a sketch of draft_body (see patch.h) is checked and compared only where it was opened.
+ */
 bool draft_replace(struct doc *doc, cJSON *body, enum author by, struct error *err);
 /* NULL clears the field. */
 bool draft_set(struct doc *doc, const char *path, cJSON *value, enum author by, struct error *err);

@@ -1,14 +1,17 @@
 #include "core/docs/path.h"
 
+#include "core/docs/patch.h"
 #include "core/docs/schema.h"
 
-struct place path_find(const cJSON *schema, const cJSON *root, const char *path)
+static struct place walk(const cJSON *schema, const cJSON *root, const char *path, bool opening)
 {
     struct place place = {.value = (cJSON *)root, .schema = schema};
     for (const char *next = path; next;) {
         const char *slash = strchr(next, '/');
         AUTO_FREE char *step = xstrndup(next, slash ? (size_t)(slash - next) : strlen(next));
         const char *key = json_text(place.schema, "x-key");
+        if (opening)
+            sketch_open(place.value);
         place = (struct place){
             .parent = place.value,
             .parent_schema = place.schema,
@@ -19,6 +22,16 @@ struct place path_find(const cJSON *schema, const cJSON *root, const char *path)
         next = slash ? slash + 1 : NULL;
     }
     return place;
+}
+
+struct place path_find(const cJSON *schema, const cJSON *root, const char *path)
+{
+    return walk(schema, root, path, false);
+}
+
+struct place path_open(const cJSON *schema, cJSON *sketch, const char *path)
+{
+    return walk(schema, sketch, path, true);
 }
 
 void path_set(const struct place *place, cJSON *value)

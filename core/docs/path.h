@@ -11,5 +11,7 @@ struct place {
 
 /* Steps into an array by its items' x-key. */
 struct place path_find(const cJSON *schema, const cJSON *root, const char *path);
+/* The same in a sketch, which it opens as far as the parent. */
+struct place path_open(const cJSON *schema, cJSON *sketch, const char *path);
 /* Sets a property, in the form that schema_tidy would give it. Takes `value`; NULL clears it. */
 void path_set(const struct place *place, cJSON *value);

@@ -4,6 +4,7 @@
 
 #include "core/base/index.h"
 #include "core/base/text.h"
+#include "core/docs/patch.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define DIGITS "0123456789"
@@ -185,15 +186,38 @@ static bool check_part(const struct check *check, const cJSON *schema, const cJS
     return check_value(&(struct check){&step, check->where, check->err}, schema, part);
 }
 
+static const cJSON *identity_of(const cJSON *item, const char *key)
+{
+    return key ? json_get(item, key) : item;
+}
+
+/* Borrowed items differ from each other, so a few new ones are only compared with the rest. */
+static bool plainly_unique(const cJSON *array, const char *key)
+{
+    enum { FEW = 8 };
+    size_t fresh = 0;
+    JSON_EACH (item, array) {
+        if (sketch_borrows(item))
+            continue;
+        if (++fresh > FEW)
+            return false;
+        const cJSON *identity = identity_of(item, key);
+        JSON_EACH (other, array)
+            if (other != item && json_equal(identity, identity_of(other, key)))
+                return false;
+    }
+    return true;
+}
+
 static bool check_unique(const struct check *check, const cJSON *schema, const cJSON *array)
 {
     const char *key = json_text(schema, "x-key");
-    if (!key && !json_true(schema, "uniqueItems"))
+    if ((!key && !json_true(schema, "uniqueItems")) || plainly_unique(array, key))
         return true;
     AUTO_JSON cJSON *kept = json_array();
     AUTO_INDEX struct index seen = {0};
     JSON_EACH (item, array) {
-        const cJSON *identity = key ? json_get(item, key) : item;
+        const cJSON *identity = identity_of(item, key);
         AUTO_FREE char *text = json_print(identity);
         if (identity && !index_add(&seen, json_push(kept, json_string(text))->valuestring, 0))
             return refuse(check, item, "%s%s%s is there twice; keep one%s", key ? key : "",
@@ -257,7 +281,7 @@ static bool check_object(const struct check *check, const cJSON *schema, const c
 
 static bool check_value(const struct check *check, const cJSON *schema, const cJSON *value)
 {
-    if (!schema)
+    if (!schema || sketch_borrows(value))
         return true;
     if (!check_type(check, json_get(schema, "type"), value) ||
         !check_enum(check, json_get(schema, "enum"), value))

@@ -10,6 +10,8 @@
  *   x-ref        the string names something of this kind; x-also lists other allowed words
  *   x-authority  true, or the sibling whose presence makes the field authority
  *   x-approval   imported, the field is inert until the operator approves it
+ *
+ * What a sketch borrows (see patch.h) is taken to be checked and tidy already.
  */
 #pragma once
 

@@ -1,4 +1,5 @@
 /* The parts of schema.h that reshape a value rather than check it. */
+#include "core/docs/patch.h"
 #include "core/docs/schema.h"
 
 static bool is_empty(const cJSON *value)
@@ -19,9 +20,12 @@ bool schema_omits(const cJSON *parent_schema, const char *name, const cJSON *val
 
 void schema_tidy(const cJSON *schema, cJSON *value)
 {
+    if (sketch_borrows(value))
+        return;
+    const cJSON *items = json_get(schema, "items");
     if (cJSON_IsArray(value))
         JSON_EACH (item, value)
-            schema_tidy(json_get(schema, "items"), item);
+            schema_tidy(items, item);
     if (!cJSON_IsObject(value))
         return;
     /* Moving each known key to the end, in turn, sorts them. */

@@ -24,11 +24,28 @@ static void add_link(struct graph *graph, const cJSON *json)
         return;
     enum link_kind kind = kind_of(json, link_kind_names, LINK_KINDS);
     bool backwards = kind == LINK_REQUIRES;
-    VEC_PUSH(graph->rules.at[from].links, graph->links.count);
-    VEC_PUSH(graph->rules.at[to].links, graph->links.count);
+    graph->rules.at[from].links.count++;
+    graph->rules.at[to].links.count++;
     VEC_PUSH(graph->links,
              (struct link){kind, (size_t)from, (size_t)to, (size_t)(backwards ? to : from),
                            (size_t)(backwards ? from : to), json});
+}
+
+/* Shares one allocation out among the rules, whose links are counted already. */
+static void list_ends(struct graph *graph)
+{
+    size_t *next = graph->ends = xcalloc(2 * graph->links.count, sizeof *next);
+    VEC_EACH (rule, graph->rules) {
+        rule->links.at = next;
+        next += rule->links.count;
+        rule->links.count = 0;
+    }
+    for (size_t i = 0; graph->rules.at && i < graph->links.count; i++) {
+        struct rule *from = &graph->rules.at[graph->links.at[i].from];
+        struct rule *to = &graph->rules.at[graph->links.at[i].to];
+        from->links.at[from->links.count++] = i;
+        to->links.at[to->links.count++] = i;
+    }
 }
 
 struct graph graph_of(const cJSON *map)
@@ -41,13 +58,14 @@ struct graph graph_of(const cJSON *map)
     }
     JSON_EACH (json, json_get(map, "links"))
         add_link(&graph, json);
+    list_ends(&graph);
     return graph;
 }
 
 void graph_free(struct graph *graph)
 {
-    VEC_EACH (rule, graph->rules)
-        VEC_FREE(rule->links);
+    free(graph->ends);
+    graph->ends = NULL;
     VEC_FREE(graph->rules);
     VEC_FREE(graph->links);
     index_free(&graph->by_id);

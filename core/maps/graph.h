@@ -25,13 +25,16 @@ struct rule {
     const cJSON *json;
     const char *id;
     enum rule_kind kind;
-    VEC(size_t) links; /* those that touch it */
+    struct {
+        size_t *at, count;
+    } links; /* those that touch it */
 };
 
 struct graph {
     VEC(struct rule) rules;
     VEC(struct link) links; /* without any that name a missing rule */
     struct index by_id;
+    size_t *ends; /* holds every rule's `links` */
 };
 
 struct graph graph_of(const cJSON *map);

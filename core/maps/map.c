@@ -31,14 +31,15 @@ void map_complete(cJSON *map)
 {
     AUTO_INDEX struct index taken = {0};
     const cJSON *rules = json_get(map, "rules");
-    JSON_EACH (rule, rules)
-        if (json_text(rule, "id"))
-            index_add(&taken, json_text(rule, "id"), 0);
     JSON_EACH (rule, rules) {
         const cJSON *given = json_get(rule, "id");
         if (!cJSON_IsObject(rule) ||
             (given && !cJSON_IsNull(given) && !text_same(cJSON_GetStringValue(given), "")))
             continue;
+        if (!taken.count)
+            JSON_EACH (other, rules)
+                if (*json_text_or(other, "id", ""))
+                    index_add(&taken, json_text(other, "id"), 0);
         AUTO_BUF struct buf id = {0};
         for (unsigned attempt = 0; !id.length || index_find(&taken, id.data) >= 0; attempt++) {
             buf_cut(&id, 0);
@@ -69,7 +70,9 @@ static bool check_links(const cJSON *map, const struct graph *graph, const cJSON
 {
     static const char *const ends[] = {"from", "to"};
     size_t position = 0;
-    JSON_EACH (link, json_get(map, "links")) {
+    const cJSON *links = json_get(map, "links");
+    /* The graph leaves out exactly those that name a missing rule. */
+    JSON_EACH (link, graph->links.count < json_count(links) ? links : NULL) {
         *where = link;
         for (size_t i = 0; i < COUNT(ends); i++) {
             const char *id = json_text(link, ends[i]);
@@ -80,7 +83,7 @@ static bool check_links(const cJSON *map, const struct graph *graph, const cJSON
     }
     AUTO_BUF struct buf cycle = {0};
     AUTO_FREE size_t *order = graph_order(graph, &cycle);
-    *where = json_get(map, "links");
+    *where = links;
     return order || fail(err, "links: these would form a cycle, so one must go: %s", cycle.data);
 }
 

@@ -1,11 +1,12 @@
 #include "core/maps/rules.h"
 
 #include "core/base/text.h"
+#include "core/docs/patch.h"
 #include "core/maps/map.h"
 
 struct rules_edit rules_begin(struct doc *map, enum author by, bool heeds_locks)
 {
-    return (struct rules_edit){map, by, heeds_locks, json_copy(draft_body(map))};
+    return (struct rules_edit){map, by, heeds_locks, sketch_of(draft_body(map))};
 }
 
 bool rules_end(struct rules_edit *edit, bool ok, struct error *err)
@@ -16,6 +17,11 @@ bool rules_end(struct rules_edit *edit, bool ok, struct error *err)
         return draft_replace(edit->map, body, edit->by, err);
     cJSON_Delete(body);
     return false;
+}
+
+static cJSON *open_list(const struct rules_edit *edit, const char *name)
+{
+    return sketch_open(json_array_at(edit->body, name));
 }
 
 static cJSON *changeable(const struct rules_edit *edit, const char *id, struct error *err)
@@ -32,7 +38,7 @@ const char *rules_add(struct rules_edit *edit, const cJSON *rule, size_t positio
     cJSON *copy = json_copy(rule);
     if (map_rule(edit->body, json_text(copy, "id"), NULL))
         json_set(copy, "id", NULL);
-    json_insert(json_array_at(edit->body, "rules"), position, copy);
+    json_insert(open_list(edit, "rules"), position, copy);
     map_complete(edit->body);
     return json_text(copy, "id");
 }
@@ -41,7 +47,7 @@ cJSON *rules_append(struct rules_edit *edit, const cJSON *rules)
 {
     const cJSON *first = NULL;
     JSON_EACH (rule, rules) {
-        cJSON *copy = json_push(json_array_at(edit->body, "rules"), json_copy(rule));
+        cJSON *copy = json_push(open_list(edit, "rules"), json_copy(rule));
         first = first ? first : copy;
     }
     map_complete(edit->body);
@@ -54,9 +60,10 @@ cJSON *rules_append(struct rules_edit *edit, const cJSON *rules)
 bool rules_set(struct rules_edit *edit, const char *id, const char *field, cJSON *value,
                struct error *err)
 {
+    open_list(edit, "rules");
     cJSON *rule = changeable(edit, id, err);
     if (rule)
-        json_set(rule, field, value);
+        json_set(sketch_open(rule), field, value);
     else
         cJSON_Delete(value);
     return rule;
@@ -64,10 +71,10 @@ bool rules_set(struct rules_edit *edit, const char *id, const char *field, cJSON
 
 bool rules_remove(struct rules_edit *edit, const char *id, struct error *err)
 {
-    cJSON *rule = changeable(edit, id, err);
+    cJSON *rules = open_list(edit, "rules"), *rule = changeable(edit, id, err);
     if (!rule)
         return false;
-    cJSON *links = json_get(edit->body, "links");
+    cJSON *links = open_list(edit, "links");
     for (cJSON *link = json_first(links), *next; link; link = next) {
         next = link->next;
         const char *from = json_text(link, "from"), *to = json_text(link, "to");
@@ -77,13 +84,13 @@ bool rules_remove(struct rules_edit *edit, const char *id, struct error *err)
             return fail_in(err, "it is linked to a locked rule");
         json_remove(links, link);
     }
-    json_remove(json_get(edit->body, "rules"), rule);
+    json_remove(rules, rule);
     return true;
 }
 
 bool rules_move(struct rules_edit *edit, const char *id, size_t position, struct error *err)
 {
-    cJSON *rule = changeable(edit, id, err), *rules = json_get(edit->body, "rules");
+    cJSON *rules = open_list(edit, "rules"), *rule = changeable(edit, id, err);
     if (rule)
         json_insert(rules, position, cJSON_DetachItemViaPointer(rules, rule));
     return rule;
@@ -91,7 +98,7 @@ bool rules_move(struct rules_edit *edit, const char *id, size_t position, struct
 
 static cJSON *find_link(const struct rules_edit *edit, const char *from, const char *to)
 {
-    JSON_EACH (link, json_get(edit->body, "links"))
+    JSON_EACH (link, open_list(edit, "links"))
         if (text_same(json_text(link, "from"), from) && text_same(json_text(link, "to"), to))
             return link;
     return NULL;
@@ -104,7 +111,7 @@ bool rules_link(struct rules_edit *edit, const char *from, const char *to, const
         return false;
     if (text_same(from, to))
         return fail(err, "a rule cannot link to itself, which would be a cycle; pick another");
-    cJSON *link = find_link(edit, from, to);
+    cJSON *link = sketch_open(find_link(edit, from, to));
     if (!link)
         link = json_push(json_array_at(edit->body, "links"), json_object());
     json_set_text(link, "from", from);

@@ -1,5 +1,5 @@
 /*
- * Edits to a map's rules, for keys and tools alike. Each changes a working copy of the body, so
+ * Edits to a map's rules, for keys and tools alike. Each changes a sketch of the body, so
  * several make one undoable step:
  *
  *     struct rules_edit edit = rules_begin(map, BY_AGENT, true);
@@ -17,7 +17,7 @@ struct rules_edit {
 };
 
 struct rules_edit rules_begin(struct doc *map, enum author by, bool heeds_locks);
-/* If `ok`, checks the copy and makes it the draft. Frees it either way. */
+/* If `ok`, checks the sketch and makes it the draft. Frees it either way. */
 bool rules_end(struct rules_edit *edit, bool ok, struct error *err);
 
 /* Inserts a copy of `rule` at `position` (past the end appends). Returns its id, borrowed. */

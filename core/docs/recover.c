@@ -1,0 +1,93 @@
+/* The parts of draft.h that journal a draft, and take it up again. */
+#include "core/docs/draft_state.h"
+#include "core/docs/patch.h"
+#include "core/docs/refs.h"
+#include "core/store/journal.h"
+
+#define KEY_PREFIX "draft/"
+
+static char *key_of(const struct doc *doc)
+{
+    return xformat(KEY_PREFIX "%s", doc->id);
+}
+
+static cJSON *journal_entry(void *context)
+{
+    const struct doc *doc = context;
+    if (!draft_changed(doc))
+        return NULL;
+    cJSON *entry = sketch_of(doc->draft->timeline.now);
+    json_set_text(entry, "type", doc->type->name);
+    json_set_text(entry, "id", doc->id);
+    json_set_number(entry, "base", (double)doc->draft->base_revision);
+    json_set_number(entry, "time", (double)loop_wall());
+    return entry;
+}
+
+void draft_journal(struct doc *doc)
+{
+    AUTO_FREE char *key = key_of(doc);
+    journal_touch(key, journal_entry, doc);
+}
+
+void draft_forget(const struct doc *doc)
+{
+    AUTO_FREE char *key = key_of(doc);
+    journal_forget(key);
+}
+
+/* No process held this body, so nobody made it follow what was renamed meanwhile. */
+static void catch_up(const struct doc *doc, cJSON *body, int64_t since)
+{
+    AUTO_REFS struct refs refs = refs_in(doc->type, body);
+    VEC_EACH (ref, refs) {
+        const struct doctype *type = doctype_find(ref->kind, NULL);
+        const char *name = ref->node->valuestring;
+        const struct doc *renamed =
+            type && !doc_find(type, name, NULL) ? doc_once_called(type, name, since) : NULL;
+        if (renamed)
+            xreplace(&ref->node->valuestring, renamed->name);
+    }
+}
+
+bool draft_recover(struct doc *doc)
+{
+    AUTO_FREE char *key = key_of(doc);
+    AUTO_JSON cJSON *entry = draft_changed(doc) ? NULL : journal_take(key);
+    if (!json_get(entry, "body"))
+        return false;
+    struct draft *draft = draft_open(doc);
+    timeline_forget(&draft->timeline);
+    draft->base_revision = json_long(entry, "base", 0);
+    cJSON_Delete(draft->base);
+    draft->base = doc_revision(doc->id, draft->base_revision);
+    cJSON *bodies[] = {draft->base, json_get(entry, "body"), json_get(entry, "trusted")};
+    for (size_t i = 0; i < COUNT(bodies); i++)
+        catch_up(doc, bodies[i], (int64_t)json_number(entry, "time", 0));
+    draft_adopt(doc, bodies[1], bodies[2], false);
+    draft_follow(doc);
+    return draft_changed(doc);
+}
+
+cJSON *drafts_journalled(void)
+{
+    AUTO_JSON cJSON *entries = journal_list(KEY_PREFIX);
+    cJSON *drafts = json_array();
+    JSON_EACH (entry, entries) {
+        const cJSON *data = json_get(entry, "data");
+        if (json_text(data, "id") && doctype_find(json_text_or(data, "type", ""), NULL))
+            json_set_text(json_push(drafts, json_copy(data)), "owner", json_text(entry, "owner"));
+    }
+    return drafts;
+}
+
+size_t drafts_recover(void)
+{
+    size_t count = 0;
+    AUTO_JSON cJSON *drafts = drafts_journalled();
+    JSON_EACH (draft, drafts) {
+        const struct doctype *type = doctype_find(json_text(draft, "type"), NULL);
+        count += draft_recover(doc_by_id(type, json_text(draft, "id"), true));
+    }
+    return count;
+}
