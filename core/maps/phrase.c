@@ -10,6 +10,7 @@
 static const struct opening {
     const char *words, *kind;
     bool kept; /* the words say more than the kind does */
+    bool noun; /* with a capital it starts a sentence, as in "Context switching is slow" */
 } openings[] = {
     {"must never", "never"},
     {"must not", "never"},
@@ -26,7 +27,7 @@ static const struct opening {
     {"should not", "prefer", true},
     {"should", "prefer"},
     {"context:", "context"},
-    {"context", "context"},
+    {"context", "context", .noun = true},
     {"note:", "context"},
 };
 
@@ -50,7 +51,8 @@ static char *without_opening(const char *line, const char **kind)
         if (!end)
             continue;
         *kind = opening->kind;
-        if (opening->kept)
+        bool capital = line[stars] != opening->words[0] && line[stars + 1] == opening->words[1];
+        if (opening->kept || (opening->noun && capital && *end == ' '))
             break;
         size_t closed = MIN(strspn(end, EMPHASIS), stars);
         end += closed;
