@@ -74,6 +74,12 @@ static bool filtering(struct panel *panel)
     return ((struct deck *)panel->state)->filtering;
 }
 
+/* While the filter is typed, Delete and the keys that move along a line belong to it. */
+static bool browsing(struct panel *panel)
+{
+    return !filtering(panel);
+}
+
 static bool filtered(struct panel *panel)
 {
     return filtering(panel) || ((struct deck *)panel->state)->filter.text.length;
@@ -104,14 +110,18 @@ static const char *no_card(struct panel *panel)
                                                       : NULL;
 }
 
+#define WHILE(test) .when = (test), .unlisted = true
+
 static const struct command commands[] = {
     {"deck.filter.keep", "enter", "Keep the filter", set_filtering, "keep", false,
-     .when = filtering, .unlisted = true},
+     WHILE(filtering)},
     {"deck.filter.clear", "esc", "Clear the filter", clear_filter, "clear", .when = filtered},
-    {"deck.next", "l j right down", "Next persona", move, "move", 1, "←→", .unlisted = true},
-    {"deck.previous", "h k left up", "Previous persona", move, .value = -1, .unlisted = true},
-    {"deck.first", "g home", "First persona", move, .value = -INT32_MAX, .unlisted = true},
-    {"deck.last", "G end", "Last persona", move, .value = INT32_MAX, .unlisted = true},
+    {"deck.filter.next", "down", "Next match", move, .value = 1, WHILE(filtering)},
+    {"deck.filter.previous", "up", "Previous match", move, .value = -1, WHILE(filtering)},
+    {"deck.next", "l j right down", "Next persona", move, "move", 1, "←→", WHILE(browsing)},
+    {"deck.previous", "h k left up", "Previous persona", move, .value = -1, WHILE(browsing)},
+    {"deck.first", "g home", "First persona", move, .value = -INT32_MAX, WHILE(browsing)},
+    {"deck.last", "G end", "Last persona", move, .value = INT32_MAX, WHILE(browsing)},
     {"deck.talk", "enter", "Talk to this persona", talk, "talk", .why_not = no_card},
     {"deck.prompt", "e", "Edit the prompt", open_dial, "edit", DIAL_PROMPT, .why_not = no_card},
     {"deck.outside", "E", "Edit the prompt in $EDITOR", prompt_edit_outside, .why_not = no_card},
@@ -130,7 +140,8 @@ static const struct command commands[] = {
     {"deck.filter", "/", "Filter the personas", set_filtering, "filter", true},
     {"deck.duplicate", "y", "Duplicate the persona", create, .value = true, .why_not = no_card},
     {"deck.rename", "r", "Rename the persona", stage_rename, .why_not = no_card},
-    {"deck.delete", "x delete", "Delete the persona", stage_delete, .why_not = no_card},
+    {"deck.delete", "x delete", "Delete the persona", stage_delete, .when = browsing,
+     .why_not = no_card},
     {0},
 };
 

@@ -41,6 +41,17 @@ Test(hud_deck, the_filter_finds_a_description_and_escape_clears_it)
     expect_text(hud, "A poet");
 }
 
+Test(hud_deck, editing_keys_belong_to_the_filter_while_it_is_typed)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    press(hud, "f2 / x o e home delete n end i left v right right l");
+    expect_text(hud, "/ noevil");
+    press(hud, "home right right delete right e delete l i s delete");
+    expect_text(hud, "/ novelis ");
+    expect_text(hud, "Answer in prose.");
+}
+
 Test(hud_deck, moving_chooses_who_is_edited_and_enter_who_answers)
 {
     AUTO_BOX struct sandbox *box = desk_open();
