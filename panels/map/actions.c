@@ -7,6 +7,8 @@
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
 
+enum { LONGEST_NAME = 24 };
+
 static struct error problem;
 
 static struct rules_edit begin(void)
@@ -48,6 +50,15 @@ void actions_next_kind(struct panel *panel, int step)
 {
     AUTO_JSON cJSON *ids = model_targets();
     int kind = ((int)leader(ids)->kind + RULE_KINDS + step) % RULE_KINDS;
+    JSON_EACH (id, kind == RULE_NEVER ? NULL : ids) {
+        const struct graph *graph = &model_get()->graph;
+        if (json_get(graph->rules.at[index_find(&graph->by_id, id->valuestring)].json, "blocks")) {
+            selection_set_rule(id->valuestring);
+            shell_toast(TOAST_ERROR,
+                        "Only a never rule can block tools; B removes this one's blocks");
+            return;
+        }
+    }
     set_all(ids, "kind", json_string(rule_kind_names[kind]));
 }
 
@@ -185,11 +196,46 @@ bool actions_add(const cJSON *rules)
     return true;
 }
 
+/* What the operator can see of a rule: its number, or its text while it is off. */
+static const char *name_on_card(cJSON *kept, const struct model *model, size_t at)
+{
+    const char *text = json_text_or(model->graph.rules.at[at].json, "text", "");
+    AUTO_FREE char *name = model->facts[at].number
+                               ? xformat("rule %zu", model->facts[at].number)
+                               : xformat("\"%.*s\"", (int)text_fit(text, LONGEST_NAME), text);
+    return json_push(kept, json_string(name))->valuestring;
+}
+
+static bool link_all(struct rules_edit *edit, const cJSON *from, const char *to,
+                     enum link_kind kind)
+{
+    JSON_EACH (id, from)
+        if (!rules_link(edit, id->valuestring, to, link_kind_names[kind], &problem))
+            return false;
+    return true;
+}
+
+/* If these links close a cycle, says so in the cards' terms: no card shows an id. */
+static void explain_cycle(const cJSON *from, const char *to, enum link_kind kind)
+{
+    struct rules_edit edit = begin();
+    link_all(&edit, from, to, kind);
+    AUTO_GRAPH struct graph graph = graph_of(edit.body);
+    AUTO_JSON cJSON *names = json_array();
+    for (size_t i = 0; i < graph.rules.count; i++)
+        graph.rules.at[i].id = name_on_card(names, model_get(), i);
+    AUTO_BUF struct buf cycle = {0};
+    AUTO_FREE size_t *order = graph_order(&graph, &cycle);
+    if (!order)
+        shell_toast(TOAST_ERROR, "That would make a cycle: %s", buf_text(&cycle));
+    rules_end(&edit, false, NULL);
+}
+
 bool actions_link(const cJSON *from, const char *to, enum link_kind kind)
 {
     struct rules_edit edit = begin();
-    bool ok = true;
-    JSON_EACH (id, from)
-        ok = ok && rules_link(&edit, id->valuestring, to, link_kind_names[kind], &problem);
-    return finish(&edit, ok);
+    if (finish(&edit, link_all(&edit, from, to, kind)))
+        return true;
+    explain_cycle(from, to, kind);
+    return false;
 }

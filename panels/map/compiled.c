@@ -52,6 +52,15 @@ static int span_height(struct canvas canvas, const struct model *model, size_t i
     return draw_span(canvas_take_top(&canvas, 0), 0, model, index);
 }
 
+/* The first span from which all the rest fit. Scrolling any further would only waste rows. */
+static size_t last_page(struct canvas canvas, const struct model *model)
+{
+    size_t first = model->compiled.spans.count;
+    for (int used = 0; first && (used += span_height(canvas, model, first - 1)) <= canvas.height;)
+        first--;
+    return first;
+}
+
 static void follow_selection(struct compiled_view *view, const struct model *model)
 {
     if (model->selected >= 0 && model->facts[model->selected].number)
@@ -65,7 +74,7 @@ static void follow_selection(struct compiled_view *view, const struct model *mod
 static void compiled_draw(struct panel *panel, struct canvas canvas)
 {
     struct compiled_view *view = panel->state;
-    const struct model *model = model_get();
+    const struct model *model = model_compiled();
     size_t count = model->compiled.spans.count;
     styled_format(&panel->frame.status, STYLE_MUTED, "about %s tokens", marks_count(model->tokens));
     if (!count) {
@@ -78,6 +87,8 @@ static void compiled_draw(struct panel *panel, struct canvas canvas)
     view->hidden = used - (int)view->skipped - canvas.height;
     while (first > wanted && (used += span_height(canvas, model, first - 1)) <= canvas.height)
         first--;
+    if (!view->skipped)
+        first = MIN(first, last_page(canvas, model));
     size_t end = view->list.top = first;
     for (int y = -(int)view->skipped; end < count && y < canvas.height; end++)
         y += draw_span(canvas, y, model, end);
@@ -88,7 +99,7 @@ static void compiled_draw(struct panel *panel, struct canvas canvas)
 static bool compiled_key(struct panel *panel, int key)
 {
     struct compiled_view *view = panel->state;
-    const struct model *model = model_get();
+    const struct model *model = model_compiled();
     if (!model->compiled.spans.count)
         return stage_take_key(panel, key);
     follow_selection(view, model);

@@ -148,7 +148,7 @@ static void start_link(struct panel *panel, int kind)
 {
     state_of(panel)->link_from = model_targets();
     state_of(panel)->link_kind = (enum link_kind)kind;
-    viewport_label(&state_of(panel)->viewport, LABEL_KEYS);
+    model_label(LABEL_KEYS);
     shell_focus(panel);
 }
 
@@ -157,7 +157,7 @@ static void end_link(struct panel *panel, int make)
     struct map_editor *editor = panel->state;
     AUTO_JSON cJSON *from = editor->link_from;
     editor->link_from = NULL;
-    viewport_label(&editor->viewport, NULL);
+    model_label("");
     AUTO_FREE char *to = selection_rule() ? xstrdup(selection_rule()) : NULL;
     if (make && to && actions_link(from, to, editor->link_kind))
         mark_all(panel, false);
@@ -200,6 +200,7 @@ static void zoom(struct panel *panel, int step)
 {
     struct viewport *viewport = &state_of(panel)->viewport;
     viewport->zoom = (enum zoom)CLAMP((int)viewport->zoom + step, 0, ZOOMS - 1);
+    viewport->zoomed = true;
 }
 
 static void toggle(struct panel *panel, int which)
@@ -292,8 +293,12 @@ static bool editor_keys(struct panel *panel, int key)
     }
     if (!viewport_is_outline(viewport))
         viewport->outline.height = viewport->height;
-    return (!is_typing(panel) && outline_key(&viewport->outline, key)) ||
-           (is_linking(panel) && key_printable(key));
+    if (!is_typing(panel) && outline_key(&viewport->outline, key))
+        return true;
+    bool stray = is_linking(panel) && key_printable(key);
+    if (stray)
+        shell_toast(TOAST_ERROR, "No rule has that letter; move to the rule, or find it with /");
+    return stray;
 }
 
 static void draw_link_prompt(const struct map_editor *editor, struct canvas row)

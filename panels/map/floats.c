@@ -35,7 +35,7 @@ static void put_links(struct styled *out, const struct model *model)
 
 static void remark_on_rule(struct styled *out, struct doc *map, const char *field)
 {
-    const struct model *model = model_get();
+    const struct model *model = model_compiled();
     const struct rule_facts *facts = &model->facts[model->selected];
     if (!text_same(field, "kind"))
         return;
@@ -73,6 +73,18 @@ const struct panel_ops *const map_floats[FLOAT_COUNT] = {
     &(const struct panel_ops)CHECKLIST_DIAL("tools", "Routed tools", &tools),
     &(const struct panel_ops)CHECKLIST_DIAL("blocks", "Blocked tools", &blocks),
 };
+
+struct rect floats_beside(struct rect stage, bool tall_only)
+{
+    int left = 0, right = 0;
+    for (size_t i = 0; i < FLOAT_COUNT; i++) {
+        const struct panel_ops *ops = map_floats[i];
+        int *side = ops->placement == PLACE_LEFT ? &left : &right;
+        if (shell_find(ops) && !(tall_only && (ops->height || ops->height_for)))
+            *side = MAX(*side, ops->width + FRAME_COLUMNS);
+    }
+    return (struct rect){left, stage.y, MAX(stage.width - left - right, 0), stage.height};
+}
 
 void floats_toggle(enum map_float which)
 {

@@ -4,28 +4,37 @@
 #include "core/docs/draft.h"
 #include "tui/shell/shell.h"
 
-/* Checking compares rules in pairs, so on a larger map it waits for a pause in the editing. */
+/* Analysis reads every rule, so on a larger map it waits for a pause in the editing. */
 enum { PAUSE_MS = 150, CHECKED_AT_ONCE = 100 };
 
 static struct model model;
-static cJSON *marks; /* an object whose keys are ids, which outlast the graph */
-static unsigned long shaped_for, analysed_for, waiting_for;
+static cJSON *marks, *labels; /* objects whose keys are ids, which outlast the graph */
+static unsigned long shaped_for, compiled_for, analysed_for, waiting_for;
 static struct timer pause;
 
 static void compile(void)
 {
+    compiled_for = docs_shape();
     compiled_free(&model.compiled);
     model.compiled = compile_map(model.map, VIEW_DRAFTS);
     model.tokens = text_tokens(buf_text(&model.compiled.text), model.compiled.text.length);
-    size_t number = 0;
     VEC_EACH (span, model.compiled.spans) {
         ssize_t at = index_find(&model.graph.by_id, span_rule(span));
-        if (at < 0)
-            continue;
-        model.facts[at].number = ++number;
-        model.facts[at].tokens =
-            text_tokens(model.compiled.text.data + span->start, span->end - span->start);
+        if (at >= 0)
+            model.facts[at].tokens =
+                text_tokens(model.compiled.text.data + span->start, span->end - span->start);
     }
+}
+
+static void analyse(void)
+{
+    analysed_for = docs_version();
+    timer_stop(&pause);
+    findings_free(&model.findings);
+    if (!model.map)
+        return;
+    compile();
+    model.findings = lint_map(model.map, VIEW_DRAFTS);
     buf_cut(&model.users, 0);
     struct users users = refs_users(map_type->name, model.map->name, VIEW_DRAFTS);
     VEC_EACH (user, users)
@@ -33,25 +42,24 @@ static void compile(void)
     VEC_FREE(users);
 }
 
-static void analyse(bool check)
+static void attach_findings(void)
 {
-    model.analysis++;
-    if (check) {
-        analysed_for = docs_version();
-        timer_stop(&pause);
-        findings_free(&model.findings);
-    }
-    if (!model.map)
-        return;
-    compile();
-    if (check)
-        model.findings = lint_map(model.map, VIEW_DRAFTS);
     for (size_t i = 0; i < model.graph.rules.count; i++)
         model.facts[i].finding = NULL;
     VEC_EACH (finding, model.findings) {
         ssize_t at = index_find(&model.graph.by_id, finding->rule);
         if (at >= 0 && !model.facts[at].finding)
             model.facts[at].finding = finding;
+    }
+}
+
+static void number_rules(void)
+{
+    AUTO_FREE size_t *order = graph_order(&model.graph, NULL);
+    for (size_t i = 0, number = 0; i < model.graph.rules.count; i++) {
+        size_t at = order ? order[i] : i;
+        if (!json_true(model.graph.rules.at[at].json, "off"))
+            model.facts[at].number = ++number;
     }
 }
 
@@ -97,17 +105,23 @@ static void reshape(struct doc *map)
             .by_agent = !json_equal(rule->json, trusted[i]),
             .enforced = json_get(trusted[i], "blocks") && !json_true(trusted[i], "off"),
             .marked = json_get(marks, rule->id),
+            .label = *json_text_or(labels, rule->id, ""),
         };
         model.marked += model.facts[i].marked;
     }
     shaped_for = docs_shape();
-    analyse(opening || model.graph.rules.count <= CHECKED_AT_ONCE);
+    number_rules();
+    if (opening || model.graph.rules.count <= CHECKED_AT_ONCE)
+        analyse();
+    attach_findings();
 }
 
 static void catch_up(void *context)
 {
-    if (model_get()->map && analysed_for != docs_version())
-        analyse(true);
+    if (model_get()->map && analysed_for != docs_version()) {
+        analyse();
+        attach_findings();
+    }
     shell_redraw_soon();
 }
 
@@ -124,6 +138,13 @@ struct model *model_get(void)
     return &model;
 }
 
+struct model *model_compiled(void)
+{
+    if (model_get()->map && compiled_for != docs_shape())
+        compile();
+    return &model;
+}
+
 void model_close(void)
 {
     timer_stop(&pause);
@@ -133,8 +154,9 @@ void model_close(void)
     graph_free(&model.graph);
     free(model.facts);
     cJSON_Delete(marks);
-    marks = NULL;
-    model = (struct model){.shape = model.shape, .analysis = model.analysis};
+    cJSON_Delete(labels);
+    marks = labels = NULL;
+    model = (struct model){.shape = model.shape};
 }
 
 void model_select(size_t rule)
@@ -151,6 +173,23 @@ void model_mark(size_t rule, bool marked)
     json_set(marks, model.graph.rules.at[rule].id, marked ? cJSON_CreateTrue() : NULL);
     model.facts[rule].marked = marked;
     model.marked = marked ? model.marked + 1 : model.marked - 1;
+}
+
+void model_label(const char *keys)
+{
+    ssize_t count = (ssize_t)model_get()->graph.rules.count;
+    for (ssize_t i = 0; i < count; i++)
+        model.facts[i].label = '\0';
+    cJSON_Delete(labels);
+    labels = json_object();
+    /* One earlier, one later, two earlier, and so on. */
+    for (ssize_t step = -1; *keys && labs(step) < count; step = step < 0 ? -step : -step - 1) {
+        ssize_t at = model.selected + step;
+        if (at < 0 || at >= count)
+            continue;
+        model.facts[at].label = *keys;
+        json_set_text(labels, model.graph.rules.at[at].id, (char[]){*keys++, '\0'});
+    }
 }
 
 cJSON *model_targets(void)

@@ -8,7 +8,7 @@
 
 struct rule_facts {
     size_t number; /* in the compiled text; 0 when it is off */
-    long tokens;
+    long tokens;   /* see model_compiled */
     bool changed, by_agent;
     bool enforced;
     bool marked;
@@ -23,23 +23,29 @@ struct model {
     ssize_t selected;         /* -1 when there are no rules */
     size_t marked;
 
-    /* While the operator types, these lag by a moment. On a large map the findings always do. */
-    struct compiled compiled;
+    /* These lag by a moment while the operator types, and on a large map after any edit. */
+    struct compiled compiled; /* see model_compiled */
     struct findings findings;
     long tokens;
     struct buf users;
 
-    unsigned long shape;    /* grows when the graph needs a new layout */
-    unsigned long analysis; /* grows when the lagging part is renewed */
+    unsigned long shape; /* grows when the graph needs a new layout */
 };
 
 /* Valid until a document changes. */
 struct model *model_get(void) ALLOCATES;
+/* The same, for what shows the compiled text or a rule's tokens: those then lag only typing. */
+struct model *model_compiled(void) ALLOCATES;
 /* Lets go of everything, marks included. */
 void model_close(void);
 
 void model_select(size_t rule);
 void model_mark(size_t rule, bool marked);
+/*
+ * Gives the letters of `keys` to the rules nearest the selected one in the list, and takes all
+ * others away. The view plays no part, so a letter typed ahead of a redraw means the same.
+ */
+void model_label(const char *keys);
 /* The ids of the marked rules, or else of the selected one, in order. */
 cJSON *model_targets(void) ALLOCATES;
 

@@ -1,7 +1,6 @@
 #include "panels/map/viewport.h"
 
-#include <limits.h>
-
+#include "panels/map/floats.h"
 #include "panels/map/outline.h"
 
 enum { NARROW = 64, PEEK_COLUMNS = 5, PEEK_ROWS = 1 };
@@ -26,21 +25,19 @@ static void lay_out(struct viewport *viewport, const struct model *model)
 {
     layout_free(&viewport->layout);
     viewport->layout =
-        layout_map(&model->graph, drawing_shape(viewport->zoom, viewport->width), viewport->width);
+        layout_map(&model->graph, drawing_shape(viewport->zoom, viewport->flow), viewport->flow);
     viewport->shape = model->shape;
     viewport->laid_zoom = viewport->zoom;
-    viewport->laid_width = viewport->width;
+    viewport->laid_flow = viewport->flow;
 }
 
-/* A map opens with full cards if they all fit. */
-static void open_map(struct viewport *viewport, const struct model *model)
+/* Full cards if they all fit. */
+static void zoom_to_fit(struct viewport *viewport, const struct model *model)
 {
-    viewport->map = model->map;
-    viewport->origin = (struct point){0};
     viewport->zoom = ZOOM_FULL;
     lay_out(viewport, model);
-    if (viewport->layout.width > viewport->width || viewport->layout.height > viewport->height ||
-        viewport->width < 3 * drawing_shape(ZOOM_FULL, 0).width) {
+    if (viewport->layout.width > viewport->flow || viewport->layout.height > viewport->height ||
+        viewport->flow < 3 * drawing_shape(ZOOM_FULL, 0).width) {
         viewport->zoom = ZOOM_COMPACT;
         lay_out(viewport, model);
     }
@@ -48,11 +45,15 @@ static void open_map(struct viewport *viewport, const struct model *model)
 
 static void refresh(struct viewport *viewport, const struct model *model)
 {
+    bool reflows = viewport->laid_flow != viewport->flow;
     if (viewport->map != model->map) {
-        open_map(viewport, model);
-    } else if (viewport->shape != model->shape || viewport->laid_zoom != viewport->zoom ||
-               viewport->laid_width != viewport->width) {
-        lay_out(viewport, model);
+        viewport->map = model->map;
+        viewport->origin = (struct point){0};
+        viewport->zoomed = false;
+        zoom_to_fit(viewport, model);
+    } else if (reflows || viewport->shape != model->shape ||
+               viewport->laid_zoom != viewport->zoom) {
+        (reflows && !viewport->zoomed ? zoom_to_fit : lay_out)(viewport, model);
         /* If cards did move, the one that the eye was on stays where it was. */
         ssize_t at = index_find(&model->graph.by_id, viewport->anchor);
         if (at >= 0)
@@ -79,6 +80,11 @@ void viewport_draw(struct viewport *viewport, struct canvas canvas, struct rect 
     if (model->selected < 0)
         return;
     struct rect all = {0, 0, canvas.width, canvas.height}, view = rect_overlap(uncovered, all);
+    /* Staying below a short panel would push the whole map down. */
+    if (view.y > 0)
+        view = floats_beside(all, false);
+    int beside = floats_beside(all, true).width;
+    viewport->flow = beside >= NARROW ? beside : all.width;
     if (viewport_is_outline(viewport)) {
         outline_draw(&viewport->outline, canvas, focused);
         viewport->selected = (struct rect){
@@ -94,7 +100,6 @@ void viewport_draw(struct viewport *viewport, struct canvas canvas, struct rect 
                                 viewport->layout.width, PEEK_COLUMNS);
     viewport->origin.y = follow(viewport->origin.y, card.y, card.height, view.y, view.height,
                                 viewport->layout.height, PEEK_ROWS);
-    viewport->view = view;
     viewport->selected = (struct rect){card.x - viewport->origin.x, card.y - viewport->origin.y,
                                        card.width, card.height};
     xreplace(&viewport->anchor, model->graph.rules.at[model->selected].id);
@@ -124,43 +129,4 @@ void viewport_move(struct viewport *viewport, int dx, int dy)
     }
     refresh(viewport, model);
     model_select(layout_neighbour(&viewport->layout, (size_t)model->selected, dx, dy));
-}
-
-/* How far a rule is from the selected one, or LONG_MAX if its title is out of view. */
-static long distance(const struct viewport *viewport, const struct model *model, size_t at)
-{
-    if (viewport_is_outline(viewport)) {
-        size_t top = viewport->outline.top;
-        bool shown = at >= top && at < top + (size_t)viewport->height;
-        return shown ? labs((long)at - (long)model->selected) : LONG_MAX;
-    }
-    struct rect card = viewport->layout.cards[at], from = viewport->layout.cards[model->selected];
-    struct rect title = {card.x - viewport->origin.x + 3, card.y - viewport->origin.y, 1, 1};
-    return rect_overlap(title, viewport->view).width
-               ? abs(card.x - from.x) + 4L * abs(card.y - from.y)
-               : LONG_MAX;
-}
-
-void viewport_label(struct viewport *viewport, const char *keys)
-{
-    const struct model *model = model_get();
-    size_t count = model->graph.rules.count;
-    for (size_t i = 0; i < count; i++)
-        model->facts[i].label = '\0';
-    if (!keys || model->selected < 0)
-        return;
-    if (!viewport_is_outline(viewport))
-        refresh(viewport, model);
-    for (; *keys; keys++) {
-        size_t best = count;
-        long least = LONG_MAX;
-        for (size_t i = 0; i < count; i++) {
-            bool free_for_it = !model->facts[i].label && (ssize_t)i != model->selected;
-            long away = free_for_it ? distance(viewport, model, i) : LONG_MAX;
-            best = away < least ? i : best;
-            least = MIN(least, away);
-        }
-        if (best < count)
-            model->facts[best].label = *keys;
-    }
 }

@@ -7,6 +7,7 @@
 /* All zeros is ready. */
 struct viewport {
     enum zoom zoom;
+    bool zoomed;  /* by the operator; until then the zoom suits the room */
     bool flipped; /* the outline on a wide stage, or the canvas on a narrow one */
     struct list outline;
 
@@ -14,10 +15,10 @@ struct viewport {
     struct layout layout;
     unsigned long shape;
     enum zoom laid_zoom;
-    int laid_width;
+    int laid_flow;
     struct point origin;
-    struct rect view; /* the size of the stage, and the part of it that nothing covers */
-    int width, height;
+    int width, height;    /* of the stage */
+    int flow;             /* the columns that cards flow into */
     struct rect selected; /* where the selected rule was last drawn */
     char *anchor;         /* that rule's id */
 };
@@ -33,5 +34,3 @@ void viewport_draw(struct viewport *viewport, struct canvas canvas, struct rect 
 void viewport_put_beyond(const struct viewport *viewport, struct styled *out);
 /* Moves the selection in a direction. */
 void viewport_move(struct viewport *viewport, int dx, int dy);
-/* Gives the rules in view the letters of `keys` as labels, nearest first. NULL removes them. */
-void viewport_label(struct viewport *viewport, const char *keys);

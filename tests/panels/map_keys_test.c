@@ -105,7 +105,8 @@ Test(map_keys, links_are_made_by_letter_or_by_moving_and_a_cycle_is_refused)
     press(hud, "enter");
     expect_text(hud, "Move to the other rule first");
     press(hud, "a f tab tab l enter f h h enter");
-    expect_wrapped(hud, "cycle");
+    expect_wrapped(hud,
+                   "cycle: rule 1 before rule 2, rule 2 overrides rule 3, rule 3 before rule 1");
     press(hud, "f h esc");
     expect_text(hud, SELECTED("3 PREFER"));
     press(hud, "enter");

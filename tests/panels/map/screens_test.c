@@ -103,3 +103,62 @@ Test(map_screens, the_warnings_of_a_large_map_catch_up)
     expect_text(hud, "120 rules");
     expect_no_text(hud, "✗");
 }
+
+Test(map_screens, a_link_s_letter_means_the_same_when_typed_ahead_of_the_screen)
+{
+    AUTO_BOX struct sandbox *box = open_with(60);
+    AUTO_HUD struct hud *hud = hud_start(box, 80, 24, "--map", "m");
+    type(hud, "\x1bORGfsgfd");
+    save_once(hud, box, "m");
+    expect_contains(saved(box, "map", "m"), "{from: r60, to: r58, kind: before}");
+    expect_contains(saved(box, "map", "m"), "{from: r1, to: r4, kind: before}");
+    press(hud, "G f");
+    expect_text(hud, " s  MUST");
+    cr_assert_eq(cell_at(hud, " s  MUST").row + 1, cell_at(hud, "58 steps").row);
+    press(hud, "7");
+    expect_text(hud, "No rule has that letter");
+}
+
+Test(map_screens, a_short_panel_leaves_the_cards_where_they_are)
+{
+    AUTO_BOX struct sandbox *box = open_with(3);
+    AUTO_HUD struct hud *hud = hud_start(box, 100, 28, "--map", "m");
+    press(hud, "f3");
+    struct hud_cell before = cell_at(hud, "┃ 1 steps");
+    press(hud, "W");
+    expect_text(hud, "Warnings");
+    cr_assert_eq(cell_at(hud, "┃ 1 steps").row, before.row);
+    cr_assert_eq(cell_at(hud, "┃ 1 steps").column, before.column);
+    press(hud, "f3 G");
+    cr_assert_eq(cell_at(hud, "┃ 3 保留格式").row, before.row);
+}
+
+Test(map_screens, cards_flow_beside_the_compiled_text)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_HUD struct hud *hud = hud_start(box, 146, 36, "--map", "patch-review");
+    press(hud, "f3 p G");
+    expect_text(hud, "┃ A formatter");
+    for (int number = 1; number <= 6; number++)
+        expect_text(hud, sandbox_format(box, number < 6 ? "╭ %d " : "┏ %d ", number));
+}
+
+Test(map_screens, the_compiled_text_scrolls_back_when_it_has_room)
+{
+    AUTO_BOX struct sandbox *box = open_with(12);
+    AUTO_HUD struct hud *hud = hud_start(box, 146, 26, "--map", "m");
+    press(hud, "f3 p G");
+    expect_text(hud, "12. MUST");
+    expect_no_text(hud, "# Rules: m");
+    resize(hud, 146, 70);
+    expect_text(hud, "# Rules: m");
+}
+
+Test(map_screens, the_compiled_text_of_a_large_map_follows_an_edit)
+{
+    AUTO_BOX struct sandbox *box = open_with(120);
+    AUTO_HUD struct hud *hud = hud_start(box, 160, 48, "--map", "m");
+    press(hud, "f3 z p");
+    expect_text(hud, "1. MUST: 2 steps");
+    expect_text(hud, "╭ 1 MUST");
+}
