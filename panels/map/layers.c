@@ -37,6 +37,7 @@ struct arranging {
     const int *layers;
     struct card_shape shape;
     struct layout *layout;
+    size_t *of_rule, *of_link; /* their nodes in the column being ordered */
     struct point size;
 };
 
@@ -121,8 +122,7 @@ static void index_column(const struct column *column, size_t *of_rule, size_t *o
 static void order_column(const struct arranging *job, const struct column *last,
                          struct column *next, int layer, struct hops *hops)
 {
-    AUTO_FREE size_t *of_rule = xmalloc(job->graph->rules.count * sizeof *of_rule);
-    AUTO_FREE size_t *of_link = xmalloc(job->graph->links.count * sizeof *of_link);
+    size_t *of_rule = job->of_rule, *of_link = job->of_link;
     index_column(next, of_rule, of_link);
     VEC_EACH (hop, *hops) {
         size_t target = job->graph->links.at[hop->link].second;
@@ -187,7 +187,9 @@ static void lay_wires(struct arranging *job, const struct column *last, const st
 struct point layers_arrange(const struct graph *graph, const struct group *group, const int *layers,
                             struct card_shape shape, struct layout *layout)
 {
-    struct arranging job = {graph, layers, shape, layout};
+    AUTO_FREE size_t *of_rule = xmalloc(graph->rules.count * sizeof *of_rule);
+    AUTO_FREE size_t *of_link = xmalloc(graph->links.count * sizeof *of_link);
+    struct arranging job = {graph, layers, shape, layout, of_rule, of_link};
     int first = INT_MAX, end = 0;
     VEC_EACH (rule, *group) {
         first = MIN(first, layers[*rule]);

@@ -101,7 +101,8 @@ static void reshape(struct doc *map)
     for (size_t i = 0; i < model.graph.rules.count; i++) {
         const struct rule *rule = &model.graph.rules.at[i];
         model.facts[i] = (struct rule_facts){
-            .changed = !json_equal(rule->json, saved[i]),
+            .drafted = rule->json,
+            .saved = saved[i],
             .by_agent = !json_equal(rule->json, trusted[i]),
             .enforced = json_get(trusted[i], "blocks") && !json_true(trusted[i], "off"),
             .marked = json_get(marks, rule->id),
@@ -211,7 +212,7 @@ void model_put_signs(struct styled *out, const struct rule_facts *facts)
 {
     if (facts->marked)
         styled_put(out, STYLE_SELECTED, "✓");
-    if (facts->changed)
+    if (!json_equal(facts->drafted, facts->saved))
         styled_put(out, facts->by_agent ? STYLE_AGENT : STYLE_DRAFT, facts->by_agent ? "◆" : "●");
     if (facts->finding)
         styled_put(out, facts->finding->error ? STYLE_DANGER : STYLE_WARNING,

@@ -7,9 +7,10 @@
 #include "tui/canvas/pen.h"
 
 struct rule_facts {
-    size_t number; /* in the compiled text; 0 when it is off */
-    long tokens;   /* see model_compiled */
-    bool changed, by_agent;
+    size_t number;                /* in the compiled text; 0 when it is off */
+    long tokens;                  /* see model_compiled */
+    const cJSON *drafted, *saved; /* compared only for the rules in view */
+    bool by_agent;
     bool enforced;
     bool marked;
     char label;                    /* the key that picks it as a link's target */
