@@ -10,7 +10,7 @@ struct arguments {
     size_t count;
     const char *persona, *map, *as, *output, *model;
     VEC(const char *) files;
-    bool json, yes, trust, replace, force, resume, dry_run;
+    bool json, yes, trust, replace, force, fetch, resume, dry_run;
 };
 
 /* The store is open unless the command's row says otherwise. */
@@ -18,7 +18,7 @@ typedef enum status command_fn(const struct arguments *arguments);
 
 command_fn command_ask, command_call, command_list, command_show, command_diff, command_compile,
     command_import, command_approve, command_discard, command_check, command_export, command_doctor,
-    command_reference;
+    command_models, command_reference;
 
 /* The saved document that the first two words name. Says why not, and sets *status. */
 struct doc *command_document(const struct arguments *arguments, enum status *status);

@@ -13,14 +13,23 @@
 #define ANY SIZE_MAX
 
 static const struct option options[] = {
-    {"persona", required_argument, NULL, 'p'}, {"map", required_argument, NULL, 'm'},
-    {"as", required_argument, NULL, 'a'},      {"json", no_argument, NULL, 'j'},
-    {"yes", no_argument, NULL, 'y'},           {"trust", no_argument, NULL, 't'},
-    {"replace", no_argument, NULL, 'r'},       {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},       {"output", required_argument, NULL, 'o'},
-    {"force", no_argument, NULL, 'f'},         {"model", required_argument, NULL, 'M'},
-    {"file", required_argument, NULL, 'F'},    {"continue", no_argument, NULL, 'c'},
-    {"dry-run", no_argument, NULL, 'n'},       {0},
+    {"persona", required_argument, NULL, 'p'},
+    {"map", required_argument, NULL, 'm'},
+    {"as", required_argument, NULL, 'a'},
+    {"json", no_argument, NULL, 'j'},
+    {"yes", no_argument, NULL, 'y'},
+    {"trust", no_argument, NULL, 't'},
+    {"replace", no_argument, NULL, 'r'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, 'V'},
+    {"output", required_argument, NULL, 'o'},
+    {"force", no_argument, NULL, 'f'},
+    {"model", required_argument, NULL, 'M'},
+    {"file", required_argument, NULL, 'F'},
+    {"continue", no_argument, NULL, 'c'},
+    {"dry-run", no_argument, NULL, 'n'},
+    {"fetch", no_argument, NULL, 'T'},
+    {0},
 };
 
 static enum status command_hud(const struct arguments *arguments)
@@ -57,6 +66,8 @@ static const struct row {
      "one tool, with that page open", "pmajy", 1, 2, command_call},
     {"discard", "TYPE NAME", "drop the draft that `levi call` has of a document", "", 2, 2,
      command_discard},
+    {"models", "[PROVIDER] [--fetch]", "its models, their limits and prices", "jT", 0, 1,
+     command_models, .online = true},
     {"doctor", "", "what is wrong with this install", "j", 0, 0, command_doctor, .storeless = true},
     {"help", "[keys | tools | fields]", "this, or a reference table", "", 0, 1, command_reference,
      .storeless = true},
@@ -171,6 +182,7 @@ static enum status dispatch(int argc, char **argv)
     arguments.force = strchr(letters, 'f');
     arguments.resume = strchr(letters, 'c');
     arguments.dry_run = strchr(letters, 'n');
+    arguments.fetch = strchr(letters, 'T');
     arguments.trust = strchr(letters, 't');
     arguments.replace = strchr(letters, 'r');
 

@@ -131,6 +131,26 @@ struct model model_of(const struct endpoint *endpoint)
     return model_under(model_document(endpoint), endpoint, endpoint->model);
 }
 
+char *model_price_words(const struct model *model)
+{
+    if (!model->priced)
+        return xstrdup("price unknown");
+    if (model->price.input + model->price.output <= 0)
+        return xstrdup("free");
+    return xformat("$%g in, $%g out", model->price.input, model->price.output);
+}
+
+const char *model_source_name(enum model_source source)
+{
+    static const char *const names[] = {
+        [MODEL_BUILT_IN] = "built in",
+        [MODEL_DOCUMENT] = "document",
+        [MODEL_SERVER] = "server",
+        [MODEL_TABLE] = "models.dev",
+    };
+    return names[source];
+}
+
 void model_price(const struct model *model, struct usage *usage)
 {
     if (usage->billed)
@@ -175,6 +195,22 @@ char *model_default(const struct endpoint *endpoint)
 {
     AUTO_JSON cJSON *summary = shelf_get(endpoint->base_url, summary_row);
     return json_text(summary, "first") ? xstrdup(json_text(summary, "first")) : NULL;
+}
+
+static void add_id(cJSON *ids, const char *id)
+{
+    if (id && !json_find(ids, id))
+        json_push(ids, json_string(id));
+}
+
+cJSON *model_ids(const cJSON *provider, const struct endpoint *endpoint)
+{
+    cJSON *ids = model_list(endpoint);
+    ids = ids ? ids : json_array();
+    add_id(ids, json_text(provider, "model"));
+    JSON_EACH (model, json_get(provider, "models"))
+        add_id(ids, json_text(model, "id"));
+    return ids;
 }
 
 bool model_list_is_stale(const struct endpoint *endpoint)

@@ -28,6 +28,10 @@ struct model model_of(const struct endpoint *endpoint);
 const cJSON *model_document(const struct endpoint *endpoint);
 /* Of the model `id`, with `provider` as its document. Either may be NULL. */
 struct model model_under(const cJSON *provider, const struct endpoint *endpoint, const char *id);
+/* Such as "$3 in, $15 out", "free" or "price unknown". */
+char *model_price_words(const struct model *model) ALLOCATES;
+/* "document", "server", "models.dev" or "built in"; NULL for MODEL_UNKNOWN. */
+const char *model_source_name(enum model_source source);
 /* Fills in `usd`, or else sets `unpriced`. A figure that the provider billed stands. */
 void model_price(const struct model *model, struct usage *usage);
 
@@ -37,6 +41,8 @@ void model_learn_list(const struct endpoint *endpoint, const cJSON *models);
 cJSON *model_list(const struct endpoint *endpoint);
 /* The first of them, or NULL. The caller owns it. */
 char *model_default(const struct endpoint *endpoint);
+/* That list, and then the other ids that the document `provider` names. It may be NULL. */
+cJSON *model_ids(const cJSON *provider, const struct endpoint *endpoint) ALLOCATES;
 /* Whether the store's list for this server is missing, or older than a day. */
 bool model_list_is_stale(const struct endpoint *endpoint);
 /* The server refused tools for the endpoint's model. That holds until its list is next read. */
