@@ -83,6 +83,17 @@ static void add_items(struct sheet *sheet, const char *kind)
         add_item(sheet, (struct item){sheet->filter, "unknown here; add it anyway"});
 }
 
+static const char *kind_named_by(const cJSON *schema)
+{
+    const cJSON *list = schema_property(schema, "mode") ? schema_property(schema, "tools") : schema;
+    return json_text(json_get(list, "items"), "x-ref");
+}
+
+bool checklist_suits(const cJSON *schema)
+{
+    return kind_named_by(schema);
+}
+
 static struct sheet sheet_of(struct panel *panel)
 {
     struct checklist *checklist = panel->state;
@@ -96,8 +107,7 @@ static struct sheet sheet_of(struct panel *panel)
     sheet.schema = place.schema;
     sheet.trusted = path_find(root, draft_trusted(sheet.doc), sheet.path).value;
     sheet.policy = schema_property(place.schema, "mode");
-    const cJSON *list = sheet.policy ? schema_property(place.schema, "tools") : place.schema;
-    add_items(&sheet, json_text(json_get(list, "items"), "x-ref"));
+    add_items(&sheet, kind_named_by(place.schema));
     return sheet;
 }
 
@@ -261,4 +271,15 @@ void checklist_draw(struct panel *panel, struct canvas canvas)
         pen_line(canvas, 0, STYLE_MUTED, "There are none.");
     panel->frame.scroll =
         list_draw(&checklist->list, sheet.items.count, canvas, panel->focused, draw_item, &sheet);
+}
+
+void checklist_open_for(const struct doctype *const *type, const char *field)
+{
+    static const char *fields[2];
+    static struct dial dial = {.fields = fields};
+    static struct panel_ops ops = CHECKLIST_DIAL("checklist", NULL, &dial);
+    shell_close(shell_find(&ops));
+    dial.type = type;
+    ops.title = fields[0] = field;
+    shell_open(&ops, NULL, true);
 }

@@ -6,6 +6,8 @@
 struct doc *dial_document(const struct panel *panel)
 {
     const struct dial *dial = dial_of(panel);
+    if (panel->ops->placement == PLACE_STAGE)
+        return stage_document();
     return dial->of_rule && !selection_rule() ? NULL : selection_get(*dial->type);
 }
 

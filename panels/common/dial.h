@@ -16,6 +16,8 @@ struct dial {
     bool (*choose)(struct doc *doc, const char *field);
     /* Optional. Appends a remark on the field under the cursor. */
     void (*remark)(struct styled *out, struct doc *doc, const char *field);
+    /* Optional. Appends what stands in for a field that is empty. */
+    void (*fallback)(struct buf *out, struct doc *doc, const char *field);
 };
 
 #define FIELDS(...)                                                                                \
@@ -24,9 +26,16 @@ struct dial {
         __VA_ARGS__, NULL                                                                          \
     }
 
+/* A stage that holds a form. Its state starts with a `struct form`. */
+struct dial_stage {
+    struct panel_ops ops;
+    struct dial dial;
+};
+
 static inline const struct dial *dial_of(const struct panel *panel)
 {
-    return panel->ops->data;
+    return panel->ops->placement == PLACE_STAGE ? &((const struct dial_stage *)panel->ops)->dial
+                                                : panel->ops->data;
 }
 
 /* NULL when nothing is selected. */
@@ -39,12 +48,16 @@ void dial_label(struct panel *panel);
 struct form {
     struct list list;
     struct field field;
+    bool idle; /* on a stage, while the keys go to something beside it */
 };
 extern const struct command form_commands[];
 void form_open(struct panel *panel, const void *field);
 void form_close(struct panel *panel);
 int form_height(struct panel *panel, int width);
 void form_draw(struct panel *panel, struct canvas canvas);
+/* The rows alone, with the remark while it is not idle. Lines are asked of `frame`, `top` rows
+ * down. */
+void form_draw_fields(struct panel *panel, struct canvas canvas, struct frame *frame, int top);
 struct editor *form_editor(struct panel *panel);
 void form_edited(struct panel *panel);
 
@@ -70,6 +83,10 @@ void checklist_draw(struct panel *panel, struct canvas canvas);
 struct editor *checklist_editor(struct panel *panel);
 void checklist_edited(struct panel *panel);
 bool checklist_key(struct panel *panel, int key);
+/* Whether a field with this schema is a list of names or a tool policy. */
+bool checklist_suits(const cJSON *schema);
+/* Opens one for a field of the selected document. `field` is borrowed. */
+void checklist_open_for(const struct doctype *const *type, const char *field);
 
 #define CHECKLIST_DIAL(id, heading, dial)                                                          \
     {                                                                                              \

@@ -3,10 +3,40 @@
 #include "core/docs/path.h"
 #include "core/formats/yaml.h"
 #include "panels/common/marks.h"
+#include "panels/common/words.h"
 
 static struct place place_of(const struct field *field)
 {
     return path_find(doctype_schema(field->doc->type), draft_body(field->doc), field->path);
+}
+
+static bool is_type(const cJSON *schema, const char *type)
+{
+    return text_same(json_text(schema, "type"), type);
+}
+
+static bool is_words(const cJSON *schema)
+{
+    return is_type(schema, "array") && is_type(json_get(schema, "items"), "string");
+}
+
+static bool is_nested(const cJSON *schema)
+{
+    return is_type(schema, "object") || (is_type(schema, "array") && !is_words(schema));
+}
+
+void field_spell(struct buf *out, const cJSON *schema, const cJSON *value)
+{
+    if (is_words(schema)) {
+        words_join(out, value);
+    } else if (!is_nested(schema)) {
+        marks_value(out, value);
+    } else if (json_first(value)) {
+        yaml_write(out, value);
+        /* A last line end means something only to a block of text. */
+        if (!strchr(out->data, '|'))
+            buf_cut(out, out->length - 1);
+    }
 }
 
 /* Notes the draft's value as the one to fall back on, and gives its text. */
@@ -16,7 +46,7 @@ static char *read_value(struct field *field)
     field->original = json_copy(place_of(field).value);
     field->version = field->doc->version;
     struct buf text = {0};
-    marks_value(&text, field->original);
+    field_spell(&text, place_of(field).schema, field->original);
     return buf_take(&text);
 }
 
@@ -25,7 +55,9 @@ void field_open(struct field *field, struct doc *doc, const char *path, enum edi
     field_close(field);
     *field = (struct field){doc, xstrdup(path), .editor.mode = mode};
     AUTO_FREE char *text = read_value(field);
-    if (mode == EDITOR_LINE && strchr(text, '\n'))
+    if (is_nested(place_of(field).schema))
+        field->editor.mode = EDITOR_DOCUMENT;
+    else if (mode == EDITOR_LINE && strchr(text, '\n'))
         field->editor.mode = EDITOR_MESSAGE;
     editor_load(&field->editor, text);
 }
@@ -41,13 +73,45 @@ void field_close(struct field *field)
     *field = (struct field){0};
 }
 
+static bool read_nested(const char *text, cJSON **value, struct error *err)
+{
+    AUTO_JSON cJSON *trees = yaml_read(text, strlen(text), err);
+    if (!trees) {
+        AUTO_FREE char *reason = xstrdup(err->text);
+        return fail(err, "line %s", reason);
+    }
+    if (json_count(trees) > 1)
+        return fail(err, "one value goes here; take out the ---");
+    *value = cJSON_DetachItemFromArray(trees, 0);
+    return true;
+}
+
 /* What the text stands for: the same as if it were typed into a YAML file. */
-static cJSON *typed_value(const struct field *field)
+static bool read_typed(const struct field *field, cJSON **value, struct error *err)
 {
     const cJSON *schema = place_of(field).schema;
-    cJSON *value = json_string(editor_text(&field->editor));
-    yaml_type(value, schema);
-    return value;
+    const char *text = editor_text(&field->editor);
+    if (is_words(schema))
+        return (*value = words_split(text, err));
+    if (!is_nested(schema))
+        *value = json_string(text);
+    else if (!read_nested(text, value, err))
+        return false;
+    if (*value)
+        yaml_type(*value, schema);
+    return true;
+}
+
+/* Also puts the value in its standard form. */
+static bool check_whole(const struct field *field, cJSON **value, struct error *err)
+{
+    const cJSON *schema = doctype_schema(field->doc->type);
+    AUTO_JSON cJSON *body = json_copy(draft_body(field->doc));
+    struct place place = path_find(schema, body, field->path);
+    path_set(&place, *value);
+    bool accepted = doctype_accept(field->doc->type, body, NULL, err);
+    *value = json_copy(path_find(schema, body, field->path).value);
+    return accepted;
 }
 
 bool field_follow(struct field *field)
@@ -59,7 +123,8 @@ bool field_follow(struct field *field)
         return true;
     }
     field->version = field->doc->version;
-    AUTO_JSON cJSON *typed = typed_value(field);
+    AUTO_JSON cJSON *typed = NULL;
+    read_typed(field, &typed, &(struct error){0});
     if (json_equal(place_of(field).value, *field->problem.text ? field->original : typed))
         return true;
     AUTO_FREE char *text = read_value(field);
@@ -77,8 +142,11 @@ struct editor *field_editor(struct field *field)
 void field_edited(struct field *field)
 {
     *field->problem.text = '\0';
+    AUTO_JSON cJSON *typed = NULL;
+    bool fits = read_typed(field, &typed, &field->problem) &&
+                (!field->thorough || check_whole(field, &typed, &field->problem));
     /* Half of a refused value must not stay behind: "25" passes through "2". */
-    if (!draft_type(field->doc, field->path, typed_value(field), &field->problem))
+    if (!fits || !draft_type(field->doc, field->path, json_copy(typed), &field->problem))
         draft_type(field->doc, field->path, json_copy(field->original), NULL);
     field->version = field->doc->version;
 }

@@ -11,9 +11,14 @@ struct field {
     struct editor editor;
     struct error problem; /* while the text does not fit; the draft then has `original` */
     cJSON *original;
+    bool thorough;         /* each key checks the whole document, which suits only a small one */
     unsigned long version; /* of the document, when the two last agreed */
 };
 
+/* Appends a value as it is typed: text as it is, words as in a shell, anything nested as YAML. */
+void field_spell(struct buf *out, const cJSON *schema, const cJSON *value);
+
+/* A nested value is always edited as EDITOR_DOCUMENT. */
 void field_open(struct field *field, struct doc *doc, const char *path, enum editor_mode mode);
 void field_close(struct field *field);
 

@@ -1,10 +1,11 @@
 #include "core/docs/path.h"
 #include "panels/common/dial.h"
 #include "panels/common/marks.h"
+#include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
 #include "tui/text/wrap.h"
 
-enum { LABEL_COLUMNS = 15, MOST_ROWS = 4, REMARK_ROWS = 2 };
+enum { FEWEST_LABEL_COLUMNS = 15, MOST_ROWS = 4, MOST_YAML_ROWS = 12, REMARK_ROWS = 2 };
 
 static size_t field_count(const struct panel *panel)
 {
@@ -12,6 +13,14 @@ static size_t field_count(const struct panel *panel)
     while (dial_of(panel)->fields[count])
         count++;
     return count;
+}
+
+static int label_columns(const struct panel *panel)
+{
+    size_t columns = FEWEST_LABEL_COLUMNS;
+    for (const char *const *field = dial_of(panel)->fields; *field; field++)
+        columns = MAX(columns, strlen(*field) + 3);
+    return (int)columns;
 }
 
 static const char *current_field(const struct panel *panel)
@@ -24,34 +33,70 @@ static struct place find(struct doc *doc, const char *path)
     return path_find(doctype_schema(doc->type), draft_body(doc), path);
 }
 
-static cJSON *next_choice(const struct place *place, int step)
+static bool is_choice(const struct place *place)
 {
-    const cJSON *choices = json_get(place->schema, "enum");
-    if (!choices)
-        return cJSON_CreateBool(!cJSON_IsTrue(place->value));
-    const cJSON *now = json_find(choices, cJSON_GetStringValue(place->value));
-    /* In cJSON the first item's `prev` is the last. */
-    const cJSON *next = !now ? NULL : step < 0 ? now->prev : now->next;
-    return json_copy(next ? next : choices->child);
+    return json_get(place->schema, "enum") ||
+           text_same(json_text(place->schema, "type"), "boolean");
+}
+
+/* What turning goes through. Null stands for leaving an optional field empty. */
+static cJSON *choices_for(const struct place *place)
+{
+    cJSON *choices = json_copy(json_get(place->schema, "enum"));
+    if (!choices) {
+        choices = json_array();
+        json_push(choices, cJSON_CreateBool(!cJSON_IsTrue(place->value)));
+    } else if (!json_get(place->schema, "default") &&
+               !json_find(json_get(place->parent_schema, "required"), place->name)) {
+        json_insert(choices, 0, cJSON_CreateNull());
+    }
+    return choices;
+}
+
+/* Passes over a choice that the other fields rule out, which would bar the way to the rest. */
+static void turn(struct doc *doc, const char *path, int step)
+{
+    struct place place = find(doc, path);
+    AUTO_JSON cJSON *choices = choices_for(&place);
+    const cJSON *at = json_find(choices, cJSON_GetStringValue(place.value));
+    at = at ? at : choices->child;
+    struct error err;
+    for (size_t tries = json_count(choices); tries--;) {
+        /* In cJSON the first item's `prev` is the last. */
+        at = step < 0 ? at->prev : at->next ? at->next : choices->child;
+        if (draft_set(doc, path, cJSON_IsNull(at) ? NULL : json_copy(at), BY_OPERATOR, &err))
+            return;
+        shell_toast(TOAST_ERROR, "%s", err.text);
+    }
 }
 
 /* `step` is 0 for Enter, and otherwise the way to turn a choice. */
 static void change(struct panel *panel, int step)
 {
     struct form *form = panel->state;
+    const struct dial *dial = dial_of(panel);
     struct doc *doc = dial_document(panel);
-    if (!doc ||
-        (!step && dial_of(panel)->choose && dial_of(panel)->choose(doc, current_field(panel))))
+    if (!doc || (!step && dial->choose && dial->choose(doc, current_field(panel))))
         return;
     AUTO_FREE char *path = dial_path(panel, current_field(panel));
     struct place place = find(doc, path);
-    struct error err;
-    if (json_get(place.schema, "enum") || text_same(json_text(place.schema, "type"), "boolean")) {
-        if (!draft_set(doc, path, next_choice(&place, step), BY_OPERATOR, &err))
-            shell_toast(TOAST_ERROR, "%s", err.text);
+    if (is_choice(&place)) {
+        turn(doc, path, step);
+    } else if (!step && checklist_suits(place.schema)) {
+        checklist_open_for(dial->type, current_field(panel));
     } else if (!step) {
         field_open(&form->field, doc, path, EDITOR_LINE);
+        form->field.thorough = panel->ops->placement == PLACE_STAGE;
     }
+}
+
+static void clear(struct panel *panel, int unused)
+{
+    struct doc *doc = dial_document(panel);
+    AUTO_FREE char *path = doc ? dial_path(panel, current_field(panel)) : NULL;
+    struct error err;
+    if (doc && !draft_set(doc, path, NULL, BY_OPERATOR, &err))
+        shell_toast(TOAST_ERROR, "%s", err.text);
 }
 
 void form_open(struct panel *panel, const void *field)
@@ -92,13 +137,39 @@ static bool typing(struct panel *panel)
 
 static bool browsing(struct panel *panel)
 {
-    return !typing(panel);
+    return !((struct form *)panel->state)->idle && !typing(panel);
+}
+
+static bool typing_yaml(struct panel *panel)
+{
+    return typing(panel) && form_editor(panel)->mode == EDITOR_DOCUMENT;
+}
+
+static bool typing_line(struct panel *panel)
+{
+    return typing(panel) && !typing_yaml(panel);
+}
+
+static void abandon_if_sure(void *form, int option)
+{
+    if (option == 1)
+        field_close(&((struct form *)form)->field);
+}
+
+static const char *leave_hint(struct panel *panel)
+{
+    return typing_yaml(panel) ? "done" : NULL;
 }
 
 static void stop_typing(struct panel *panel, int abandon)
 {
     struct form *form = panel->state;
-    if (abandon || !*form->field.problem.text)
+    if (*form->field.problem.text && typing_yaml(panel))
+        dialog_choose(&(struct choice_dialog){"This YAML is not in the draft",
+                                              form->field.problem.text,
+                                              .options = {{"k", "Keep editing"}, {"d", "Drop it"}},
+                                              .done = abandon_if_sure, .context = form});
+    else if (abandon || !*form->field.problem.text)
         field_close(&form->field);
 }
 
@@ -111,8 +182,10 @@ static void move(struct panel *panel, int step)
 
 const struct command form_commands[] = {
     {"form.change", "enter space", "Change this field", change, "change", .when = browsing},
-    {"form.done", "enter", "Finish typing", stop_typing, "done", .when = typing, .unlisted = true},
-    {"form.leave", "esc", "Stop typing", stop_typing, .value = 1, .when = typing, .unlisted = true},
+    {"form.done", "enter", "Finish typing", stop_typing, "done", .when = typing_line,
+     .unlisted = true},
+    {"form.leave", "esc", "Stop typing", stop_typing, .value = 1, .hint_now = leave_hint,
+     .when = typing, .unlisted = true},
     {"form.down", "j down", "Next field", move, "field", 1, "↑↓", .when = browsing,
      .unlisted = true},
     {"form.up", "k up", "Previous field", move, .value = -1, .when = browsing, .unlisted = true},
@@ -120,6 +193,7 @@ const struct command form_commands[] = {
      .unlisted = true},
     {"form.left", "h left", "Previous choice", change, .value = -1, .when = browsing,
      .unlisted = true},
+    {"form.clear", "backspace", "Empty this field", clear, .when = browsing},
     {0},
 };
 
@@ -127,20 +201,32 @@ static void describe_value(struct buf *out, const struct place *place)
 {
     if (text_same(json_text(place->schema, "type"), "boolean"))
         buf_put(out, cJSON_IsTrue(place->value) ? "yes" : "no");
-    else
+    else if (checklist_suits(place->schema))
         marks_value(out, place->value);
+    else
+        field_spell(out, place->schema, place->value);
+}
+
+/* YAML needs the whole width, so it is edited under its label. */
+static bool is_underneath(struct panel *panel, size_t row)
+{
+    return row == ((struct form *)panel->state)->list.cursor && typing_yaml(panel);
 }
 
 static int row_height(struct panel *panel, size_t row, int width)
 {
     struct form *form = panel->state;
+    if (is_underneath(panel, row)) {
+        int rows = editor_height(&form->field.editor, width - 2, MOST_YAML_ROWS);
+        return 1 + MAX(rows, MOST_ROWS);
+    }
     if (row == form->list.cursor && form_editor(panel))
-        return editor_height(&form->field.editor, width - LABEL_COLUMNS, MOST_ROWS);
+        return editor_height(&form->field.editor, width - label_columns(panel), MOST_ROWS);
     AUTO_FREE char *path = dial_path(panel, dial_of(panel)->fields[row]);
     struct place place = find(dial_document(panel), path);
     AUTO_BUF struct buf value = {0};
     describe_value(&value, &place);
-    int rows = wrap_height(buf_text(&value), width - LABEL_COLUMNS);
+    int rows = wrap_height(buf_text(&value), width - label_columns(panel));
     return CLAMP(rows, 1, MOST_ROWS);
 }
 
@@ -182,12 +268,21 @@ static void draw_row(struct panel *panel, size_t row, struct canvas canvas)
     const char *field = dial_of(panel)->fields[row];
     AUTO_FREE char *path = dial_path(panel, field);
     bool current = row == form->list.cursor;
-    struct pen pen = pen_at(canvas_take_left(&canvas, LABEL_COLUMNS), 0, 0);
-    if (current && panel->focused)
+    bool marked = current && panel->focused && !form->idle;
+    struct pen pen =
+        pen_at(is_underneath(panel, row) ? canvas_take_top(&canvas, 1)
+                                         : canvas_take_left(&canvas, label_columns(panel)),
+               0, 0);
+    if (marked)
         pen_put(&pen, STYLE_FOCUS, "▸ ");
     else
         marks_put(&pen, doc, path);
-    pen_put(&pen, current && panel->focused ? STYLE_STRONG : STYLE_MUTED, field);
+    pen_put(&pen, marked ? STYLE_STRONG : STYLE_MUTED, field);
+    if (is_underneath(panel, row)) {
+        pen_right(&pen, STYLE_MUTED, "YAML");
+        canvas_fill(canvas_take_left(&canvas, 1), STYLE_FRAME, U'│');
+        canvas_take_left(&canvas, 1);
+    }
     if (current && form_editor(panel)) {
         editor_draw(&form->field.editor, canvas, panel->focused);
         return;
@@ -195,37 +290,51 @@ static void draw_row(struct panel *panel, size_t row, struct canvas canvas)
     struct place place = find(doc, path);
     AUTO_BUF struct buf value = {0};
     describe_value(&value, &place);
-    if (value.length)
+    if (value.length) {
         pen_paragraph(canvas, marks_style(doc, path, STYLE_TEXT), value.data);
-    else
-        pen_line(canvas, 0, marks_style(doc, path, STYLE_MUTED), "–");
-}
-
-void form_draw(struct panel *panel, struct canvas canvas)
-{
-    const struct form *form = panel->state;
-    dial_label(panel);
-    if (!dial_document(panel)) {
-        pen_line(canvas, 0, STYLE_MUTED, "Nothing is selected.");
         return;
     }
+    if (dial_of(panel)->fallback)
+        dial_of(panel)->fallback(&value, doc, field);
+    pen_line(canvas, 0, marks_style(doc, path, STYLE_MUTED), "%s", value.length ? value.data : "–");
+}
+
+static size_t first_row_to_end_at(struct panel *panel, size_t row, struct canvas canvas)
+{
+    int room = canvas.height - row_height(panel, row, canvas.width);
+    while (row && (room -= row_height(panel, row - 1, canvas.width)) >= 0)
+        row--;
+    return row;
+}
+
+void form_draw_fields(struct panel *panel, struct canvas canvas, struct frame *frame, int top)
+{
+    struct form *form = panel->state;
     AUTO_STYLED struct styled remark = {0};
     find_remark(panel, &remark);
     int rows = remark_height(&remark, canvas.width);
-    if (canvas.height > rows + 2) {
+    if (!form->idle && canvas.height > rows + 2) {
         size_t end;
         pen_paragraph(canvas_take_bottom(&canvas, rows), styled_at(&remark, 0, &end),
                       buf_text(&remark.text));
         canvas_take_bottom(&canvas, 1);
-        frame_divide(&panel->frame, canvas.height);
+        frame_divide(frame, top + canvas.height);
     }
-    int y = canvas.height;
-    for (size_t row = 0; row <= form->list.cursor; row++)
-        y -= row_height(panel, row, canvas.width);
-    y = MIN(y, 0);
-    for (size_t row = 0; row < field_count(panel); row++) {
-        int height = row_height(panel, row, canvas.width);
-        draw_row(panel, row, canvas_part(canvas, (struct rect){0, y, canvas.width, height}));
-        y += height;
-    }
+    size_t count = field_count(panel), row;
+    /* Scrolls no further than it must to show the cursor's row, and never past the last row. */
+    size_t least = first_row_to_end_at(panel, form->list.cursor, canvas);
+    size_t most = first_row_to_end_at(panel, count - 1, canvas);
+    size_t first = form->list.top = CLAMP(form->list.top, least, MIN(most, form->list.cursor));
+    for (row = first; row < count && canvas.height; row++)
+        draw_row(panel, row, canvas_take_top(&canvas, row_height(panel, row, canvas.width)));
+    frame->scroll = (struct scroll){first, row - first, count};
+}
+
+void form_draw(struct panel *panel, struct canvas canvas)
+{
+    dial_label(panel);
+    if (dial_document(panel))
+        form_draw_fields(panel, canvas, &panel->frame, 0);
+    else
+        pen_line(canvas, 0, STYLE_MUTED, "Nothing is selected.");
 }

@@ -6,6 +6,7 @@
 #include "tui/shell/dialog.h"
 
 static const struct tab *all_tabs;
+static const char *withheld;
 
 void stage_use_tabs(const struct tab *tabs)
 {
@@ -24,11 +25,17 @@ const struct doctype *stage_type(void)
 
 struct doc *stage_document(void)
 {
-    return selection_get(stage_type());
+    return withheld ? NULL : selection_get(stage_type());
+}
+
+void stage_withhold(const char *why)
+{
+    withheld = why;
 }
 
 void stage_show(struct doc *doc, bool focus)
 {
+    withheld = NULL;
     selection_set(doc);
     for (size_t tab = 0; all_tabs[tab].id; tab++)
         if (type_of(&all_tabs[tab]) == doc->type)
@@ -47,30 +54,51 @@ bool stage_take_key(struct panel *from, int key)
 
 const char *stage_empty(struct panel *panel)
 {
-    return stage_document() ? NULL : "There is nothing here yet; n makes one";
+    return stage_document() ? NULL : withheld ? withheld : "There is nothing here yet; n makes one";
 }
 
-static bool create(void *model, const char *answer, struct error *err)
+/* What a new document starts as: a copy of another, or these fields. */
+struct origin {
+    struct doc *original;
+    cJSON *model;
+};
+
+static bool create(void *context, const char *answer, struct error *err)
 {
-    if (!answer)
-        return true;
-    AUTO_FREE char *name = text_trimmed(answer);
-    struct doc *original = model;
-    struct doc *doc = original ? draft_duplicate(original, name, err)
-                               : draft_create(stage_type(), name, NULL, err);
-    if (doc)
-        selection_set(doc);
-    return doc;
+    struct origin *origin = context;
+    if (answer) {
+        AUTO_FREE char *name = text_trimmed(answer);
+        struct doc *doc = origin->original ? draft_duplicate(origin->original, name, err)
+                                           : draft_create(stage_type(), name, origin->model, err);
+        if (!doc)
+            return false;
+        stage_show(doc, false);
+    }
+    cJSON_Delete(origin->model);
+    free(origin);
+    return true;
+}
+
+static void ask_name(struct doc *original, const cJSON *model, const char *initial)
+{
+    struct origin *origin = xmalloc(sizeof *origin);
+    *origin = (struct origin){original, json_copy(model)};
+    AUTO_FREE char *title = original ? xformat("Duplicate %s", marks_name(original))
+                                     : xformat("New %s", stage_type()->name);
+    dialog_prompt(&(struct prompt_dialog){title, "It is a draft until you save it.", initial,
+                                          "name", create, origin});
 }
 
 void stage_create(struct panel *panel, int as_copy)
 {
-    struct doc *model = as_copy ? stage_document() : NULL;
-    AUTO_FREE char *title =
-        model ? xformat("Duplicate %s", marks_name(model)) : xformat("New %s", stage_type()->name);
-    AUTO_FREE char *initial = model ? xformat("%s-copy", marks_name(model)) : NULL;
-    dialog_prompt(&(struct prompt_dialog){title, "It is a draft until you save it.", initial,
-                                          "name", create, model});
+    struct doc *original = as_copy ? stage_document() : NULL;
+    AUTO_FREE char *initial = original ? xformat("%s-copy", marks_name(original)) : NULL;
+    ask_name(original, NULL, initial);
+}
+
+void stage_create_from(const cJSON *model, const char *initial)
+{
+    ask_name(NULL, model, initial);
 }
 
 static bool rename_to(void *doc, const char *answer, struct error *err)

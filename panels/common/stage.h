@@ -10,6 +10,8 @@ const struct doctype *stage_type(void);
 struct doc *stage_document(void);
 /* Goes to the document's tab and selects it. */
 void stage_show(struct doc *doc, bool focus);
+/* While `why` is not NULL the stage has no document, and commands that need one say why. */
+void stage_withhold(const char *why);
 void stage_use_tabs(const struct tab *tabs);
 /* Offers the stage a letter that a float has no use for, so that one dial leads to another. */
 bool stage_take_key(struct panel *from, int key);
@@ -18,6 +20,9 @@ bool stage_take_key(struct panel *from, int key);
 const char *stage_empty(struct panel *panel);
 
 void stage_create(struct panel *panel, int as_copy);
+/* Asks for the name of a new document with the fields of `model`, which is copied and may be NULL.
+ */
+void stage_create_from(const cJSON *model, const char *initial);
 void stage_rename(struct panel *panel, int unused);
 void stage_delete(struct panel *panel, int unused);
 /* Back with a negative step, and otherwise forward. */
