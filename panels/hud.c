@@ -8,6 +8,7 @@
 #include "core/store/journal.h"
 #include "core/store/peers.h"
 #include "panels/capabilities.h"
+#include "panels/catalogue/tabs.h"
 #include "panels/common/marks.h"
 #include "panels/common/saving.h"
 #include "panels/common/stage.h"
@@ -27,6 +28,8 @@ enum { TAB_PERSONAS, TAB_MAPS };
 static const struct tab tabs[] = {
     [TAB_PERSONAS] = {"tab.personas", "Personas", &deck_panel},
     [TAB_MAPS] = {"tab.maps", "Maps", &map_editor_panel, .rail = RAIL_NARROW},
+    {"tab.toolbanks", "Toolbanks", &toolbanks_tab.stage.ops},
+    {"tab.providers", "Providers", &providers_tab.stage.ops},
     {0},
 };
 
@@ -301,6 +304,8 @@ void hud_each_command(command_visit_fn *visit, void *context)
         {deck_panel.title, deck_panel.commands},
         {prompt_panel.title, prompt_panel.commands},
         {map_editor_panel.title, map_editor_panel.commands},
+        {"Catalogues", catalogue_commands},
+        {providers_tab.stage.ops.title, providers_tab.commands},
         {"Forms", deck_dials[DIAL_IDENTITY]->commands},
         {"Checklists", deck_dials[DIAL_POLICY]->commands},
         {interlock_panel.title, interlock_panel.commands},

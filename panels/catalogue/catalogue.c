@@ -1,0 +1,267 @@
+/* What a catalogue lists, and its keys. */
+#include "panels/catalogue/catalogue.h"
+
+#include "capabilities/selection.h"
+#include "panels/common/saving.h"
+#include "tui/shell/dialog.h"
+#include "tui/text/fuzzy.h"
+
+static struct catalogue_state *state_of(struct panel *panel)
+{
+    return panel->state;
+}
+
+/* Negative when it is filtered out. Any match of the name beats one of the description. */
+static int score(const struct catalogue_state *state, const cJSON *body)
+{
+    const char *filter = editor_text(&state->filter);
+    int by_name = fuzzy_score(filter, json_text(body, "name"), NULL);
+    if (by_name >= 0)
+        return by_name + 1;
+    AUTO_FREE char *wanted = text_folded(filter);
+    AUTO_FREE char *description = text_folded(json_text_or(body, "description", ""));
+    return strstr(description, wanted) ? 0 : -1;
+}
+
+static void list_entries(struct catalogue_state *state)
+{
+    struct docs docs = docs_of(stage_type());
+    unsigned long stamp = docs_version() + state->filter.changes + 1; /* 0 is never */
+    if (state->shown_for == stamp)
+        return;
+    state->shown_for = stamp;
+    state->shown.count = 0;
+    VEC_EACH (doc, docs)
+        if (score(state, draft_body(*doc)) >= 0)
+            VEC_PUSH(state->shown, (struct entry){*doc, draft_body(*doc)});
+    JSON_EACH (body, state->given)
+        if (score(state, body) >= 0)
+            VEC_PUSH(state->shown, (struct entry){NULL, body});
+}
+
+static void select_entry(struct catalogue_state *state, struct entry entry)
+{
+    state->chosen = entry.doc ? NULL : entry.body;
+    stage_withhold(entry.doc    ? NULL
+                   : entry.body ? "This one is not a document; y makes a copy that you can edit"
+                                : "Nothing matches; Esc clears the filter");
+    if (entry.doc)
+        selection_set(entry.doc);
+}
+
+static size_t find_selected(const struct catalogue_state *state)
+{
+    const struct doc *doc = stage_document();
+    size_t at = 0;
+    while (at < state->shown.count &&
+           (doc ? state->shown.at[at].doc != doc : state->shown.at[at].body != state->chosen))
+        at++;
+    return at;
+}
+
+size_t catalogue_refresh(struct panel *panel)
+{
+    struct catalogue_state *state = state_of(panel);
+    list_entries(state);
+    /* What commands act on is always in view, even if a rename took it out of the filter. */
+    if (stage_document() && find_selected(state) == state->shown.count) {
+        editor_set(&state->filter, "");
+        list_entries(state);
+    }
+    if (state->shown.count && find_selected(state) == state->shown.count) {
+        select_entry(state, state->shown.at[0]);
+        list_entries(state);
+    }
+    state->form.idle |= !stage_document();
+    return find_selected(state);
+}
+
+struct entry catalogue_entry(struct panel *panel)
+{
+    size_t at = catalogue_refresh(panel);
+    return at < state_of(panel)->shown.count ? state_of(panel)->shown.at[at] : (struct entry){0};
+}
+
+const char *catalogue_no_entry(struct panel *panel)
+{
+    return catalogue_entry(panel).body ? NULL : stage_empty(panel);
+}
+
+static bool in_list(struct panel *panel)
+{
+    catalogue_refresh(panel);
+    return state_of(panel)->form.idle;
+}
+
+static bool in_form(struct panel *panel)
+{
+    return !in_list(panel) && !form_editor(panel);
+}
+
+static bool filtering(struct panel *panel)
+{
+    return state_of(panel)->filtering;
+}
+
+static bool filtered(struct panel *panel)
+{
+    return in_list(panel) && (filtering(panel) || state_of(panel)->filter.text.length);
+}
+
+static bool at_rest(struct panel *panel)
+{
+    return !catalogue_editor(panel);
+}
+
+static bool inert(struct panel *panel)
+{
+    return stage_document() && !stage_document()->approved;
+}
+
+static void move(struct panel *panel, int step)
+{
+    struct catalogue_state *state = state_of(panel);
+    long at = (long)catalogue_refresh(panel), count = (long)state->shown.count;
+    if (count)
+        select_entry(state, state->shown.at[CLAMP(at + step, 0, count - 1)]);
+}
+
+static void leave_form(struct panel *panel, int unused)
+{
+    form_close(panel);
+    state_of(panel)->form.idle = true;
+    state_of(panel)->form.list = (struct list){0};
+}
+
+static void enter_form(struct panel *panel, int unused)
+{
+    state_of(panel)->form.idle = state_of(panel)->filtering = false;
+}
+
+static void set_filtering(struct panel *panel, int on)
+{
+    leave_form(panel, 0);
+    state_of(panel)->filtering = on;
+}
+
+static void clear_filter(struct panel *panel, int unused)
+{
+    editor_set(&state_of(panel)->filter, "");
+    state_of(panel)->filtering = false;
+    if (!state_of(panel)->chosen)
+        stage_withhold(NULL);
+}
+
+static void create(struct panel *panel, int unused)
+{
+    const char *blank = catalogue_of(panel)->blank;
+    AUTO_JSON cJSON *model = blank ? json_parse(blank, NULL) : NULL;
+    stage_create_from(model, NULL);
+}
+
+static void duplicate(struct panel *panel, int unused)
+{
+    struct entry entry = catalogue_entry(panel);
+    if (entry.doc)
+        stage_create(panel, true);
+    else
+        stage_create_from(entry.body, json_text(entry.body, "name"));
+}
+
+static void approve(struct panel *panel, int unused)
+{
+    saving_approve();
+    picker_select(shell_focused(), stage_document()->name);
+}
+
+const struct command catalogue_commands[] = {
+    {"catalogue.filter.keep", "enter", "Keep the filter", set_filtering, "keep", false,
+     .when = filtering, .unlisted = true},
+    {"catalogue.filter.clear", "esc", "Clear the filter", clear_filter, "clear", .when = filtered},
+    {"catalogue.approve", "a", "Approve this import", approve, "approve", .when = inert},
+    {"catalogue.back", "esc", "Back to the list", leave_form, "list", .when = in_form,
+     .unlisted = true},
+    {"catalogue.next", "j down", "Next in the list", move, "move", 1, "↑↓", .when = in_list,
+     .unlisted = true},
+    {"catalogue.previous", "k up", "Previous in the list", move, .value = -1, .when = in_list,
+     .unlisted = true},
+    {"catalogue.first", "g home", "First in the list", move, .value = -INT32_MAX, .when = in_list,
+     .unlisted = true},
+    {"catalogue.last", "G end", "Last in the list", move, .value = INT32_MAX, .when = in_list,
+     .unlisted = true},
+    {"catalogue.edit", "enter e l right", "Edit its fields", enter_form, "edit", .when = in_list,
+     .why_not = stage_empty},
+    {"catalogue.new", "n", "New", create, "new"},
+    {"catalogue.filter", "/", "Filter the list", set_filtering, "filter", true},
+    {"catalogue.duplicate", "y", "Duplicate", duplicate, .why_not = catalogue_no_entry},
+    {"catalogue.rename", "r", "Rename", stage_rename, .why_not = stage_empty},
+    {"catalogue.delete", "x delete", "Delete", stage_delete, .when = at_rest,
+     .why_not = stage_empty},
+    {0},
+};
+
+struct editor *catalogue_editor(struct panel *panel)
+{
+    return filtering(panel) ? &state_of(panel)->filter : form_editor(panel);
+}
+
+void catalogue_edited(struct panel *panel)
+{
+    struct catalogue_state *state = state_of(panel);
+    if (!state->filtering) {
+        form_edited(panel);
+        return;
+    }
+    list_entries(state);
+    struct entry best = {0};
+    VEC_EACH (entry, state->shown)
+        if (!best.body || score(state, entry->body) > score(state, best.body))
+            best = *entry;
+    if (state->filter.text.length)
+        select_entry(state, best);
+    else if (!state->chosen)
+        stage_withhold(NULL);
+}
+
+/* Kept for the life of the process. */
+static void assemble(struct catalogue *catalogue)
+{
+    VEC(const char *) fields = {0};
+    JSON_EACH (property, json_get(doctype_schema(*catalogue->stage.dial.type), "properties"))
+        if (!text_same(property->string, "type"))
+            VEC_PUSH(fields, property->string);
+    VEC_PUSH(fields, NULL);
+    catalogue->stage.dial.fields = fields.at;
+
+    /* The tab's own come before "new", since the footer shows the earlier rows first. */
+    VEC(struct command) commands = {0};
+    for (const struct command *row = form_commands; row->id; row++)
+        VEC_PUSH(commands, *row);
+    for (const struct command *row = catalogue_commands; row->id; row++) {
+        for (const struct command *own = catalogue->commands; row->run == create && own && own->id;
+             own++)
+            VEC_PUSH(commands, *own);
+        VEC_PUSH(commands, *row);
+    }
+    VEC_PUSH(commands, (struct command){0});
+    catalogue->stage.ops.commands = commands.at;
+}
+
+void catalogue_open(struct panel *panel, const void *unused)
+{
+    struct catalogue *catalogue = (struct catalogue *)catalogue_of(panel);
+    if (!catalogue->stage.dial.fields)
+        assemble(catalogue);
+    state_of(panel)->form.idle = true;
+    state_of(panel)->given = catalogue->given ? catalogue->given() : NULL;
+}
+
+void catalogue_close(struct panel *panel)
+{
+    struct catalogue_state *state = state_of(panel);
+    form_close(panel);
+    editor_free(&state->filter);
+    cJSON_Delete(state->given);
+    VEC_FREE(state->shown);
+    stage_withhold(NULL);
+}

@@ -1,0 +1,140 @@
+/* How a catalogue looks. */
+#include "panels/catalogue/catalogue.h"
+#include "panels/common/marks.h"
+
+/* The fewest columns in which the form shows beside the list; and stays there while it is used. */
+enum { PREVIEW_COLUMNS = 62, ROOMY_COLUMNS = 90 };
+enum { NARROWEST_LIST = 24, WIDEST_LIST = 40, GLANCE_ROWS = 8, SUMMARY_FROM_ROWS = 14 };
+
+int catalogue_height(struct panel *panel, int width)
+{
+    const struct catalogue_state *state = panel->state;
+    int fields = (int)json_count(json_get(doctype_schema(stage_type()), "properties"));
+    /* The composer gives way only while the form is in use. */
+    return state->form.idle || !panel->focused ? GLANCE_ROWS : fields + GLANCE_ROWS;
+}
+
+static void draw_entry(void *context, size_t index, struct pen *pen)
+{
+    struct panel *panel = context;
+    struct entry entry = ((struct catalogue_state *)panel->state)->shown.at[index];
+    AUTO_STYLED struct styled status = {0};
+    size_t end;
+    if (entry.doc && !entry.doc->approved)
+        styled_put(&status, STYLE_WARNING, "! inert");
+    else if (catalogue_of(panel)->status)
+        catalogue_of(panel)->status(&status, entry);
+    if (status.text.length)
+        pen_right(pen, styled_at(&status, 0, &end), "%s", status.text.data);
+
+    /* A long name gives way to its mark. */
+    bool drafted = entry.doc && draft_changed(entry.doc);
+    pen->end -= drafted ? 2 : 0;
+    pen_put(pen, entry.doc ? STYLE_TEXT : STYLE_TEXT | STYLE_ITALIC, json_text(entry.body, "name"));
+    if (drafted)
+        canvas_put(pen->canvas, MIN(pen->x, pen->end) + 1, pen->y, STYLE_DRAFT, U'●');
+}
+
+static void draw_list(struct panel *panel, struct canvas canvas, size_t selected)
+{
+    struct catalogue_state *state = panel->state;
+    AUTO_FRAME struct frame frame = {panel->focused && state->form.idle};
+    struct canvas inside = frame_inside(canvas);
+    styled_put(&frame.title, STYLE_STRONG, panel->ops->title);
+    styled_format(&frame.status, STYLE_MUTED, "%zu", state->shown.count);
+    if (state->filtering || state->filter.text.length) {
+        struct canvas row = canvas_take_top(&inside, 1);
+        pen_line(canvas_take_left(&row, 2), 0, STYLE_KEY, "/");
+        editor_draw(&state->filter, row, panel->focused && state->filtering);
+    }
+    state->list.cursor = selected;
+    frame.scroll =
+        list_draw(&state->list, state->shown.count, inside, frame.focused, draw_entry, panel);
+    if (!state->shown.count)
+        pen_paragraph(inside, STYLE_MUTED, "Nothing matches. Esc clears the filter.");
+    frame_draw(&frame, canvas);
+}
+
+/* Takes its rows, and a line under them, off the top of the canvas. Gives how many that is. */
+static int draw_summary(struct panel *panel, struct entry entry, struct canvas *canvas,
+                        struct frame *frame)
+{
+    AUTO_STYLED struct styled summary = {0};
+    if (entry.doc && !entry.doc->approved)
+        styled_put(&summary, STYLE_WARNING, "! Imported, and inert until you approve it with a.\n");
+    else if (catalogue_of(panel)->summary)
+        catalogue_of(panel)->summary(&summary, entry);
+    int rows = 0, most = MAX(canvas->height / 2 - 1, MIN(canvas->height, 2));
+    const char *text = buf_text(&summary.text);
+    for (size_t at = 0, length, end; at < summary.text.length && rows < most; at += length + 1) {
+        length = strcspn(text + at, "\n");
+        AUTO_FREE char *line = xstrndup(text + at, length);
+        rows +=
+            pen_paragraph(canvas_part(*canvas, (struct rect){0, rows, canvas->width, most - rows}),
+                          styled_at(&summary, at, &end), line);
+    }
+    if (rows && rows < canvas->height)
+        frame_divide(frame, rows++);
+    canvas_take_top(canvas, rows);
+    return rows;
+}
+
+static void draw_given(const cJSON *body, struct canvas canvas)
+{
+    JSON_EACH (field, body) {
+        AUTO_BUF struct buf value = {0};
+        marks_value(&value, field);
+        struct pen pen = pen_at(canvas_take_top(&canvas, 1), 2, 0);
+        pen_format(&pen, STYLE_MUTED, "%-12s ", field->string);
+        pen_put(&pen, STYLE_TEXT, buf_text(&value));
+    }
+}
+
+static void draw_form(struct panel *panel, struct canvas canvas, struct entry entry)
+{
+    const struct catalogue_state *state = panel->state;
+    AUTO_FRAME struct frame frame = {panel->focused && !state->form.idle};
+    struct canvas inside = frame_inside(canvas);
+    if (entry.body) {
+        styled_put(&frame.title, STYLE_STRONG, json_text(entry.body, "name"));
+        /* On a short screen, fields that are being edited need the rows more. */
+        bool cramped = !state->form.idle && inside.height < SUMMARY_FROM_ROWS;
+        int top = cramped ? 0 : draw_summary(panel, entry, &inside, &frame);
+        if (entry.doc)
+            form_draw_fields(panel, inside, &frame, top);
+        else
+            draw_given(entry.body, inside);
+    }
+    if (entry.doc && draft_changed(entry.doc))
+        styled_put(&frame.status, STYLE_DRAFT, entry.doc->revision ? "● unsaved" : "● new");
+    else if (entry.doc)
+        styled_format(&frame.status, STYLE_MUTED, "revision %ld", entry.doc->revision);
+    else if (entry.body)
+        styled_format(&frame.status, STYLE_MUTED, "from %s", catalogue_of(panel)->given_by);
+    frame_draw(&frame, canvas);
+}
+
+static void draw_nothing(struct panel *panel, struct canvas canvas)
+{
+    const char *empty = catalogue_of(panel)->empty;
+    AUTO_FREE char *none = xformat("No %ss yet.", stage_type()->name);
+    pen_centred(canvas, canvas.height / 2 - 1, STYLE_TEXT, none);
+    pen_centred(canvas, canvas.height / 2, STYLE_MUTED, empty ? empty : "n makes one.");
+}
+
+void catalogue_draw(struct panel *panel, struct canvas canvas)
+{
+    const struct catalogue_state *state = panel->state;
+    size_t selected = catalogue_refresh(panel);
+    if (!state->shown.count && !state->filter.text.length && !state->filtering) {
+        draw_nothing(panel, canvas);
+        return;
+    }
+    int list = CLAMP(canvas.width / 4, NARROWEST_LIST, WIDEST_LIST);
+    if (canvas.width < (state->form.idle ? PREVIEW_COLUMNS : ROOMY_COLUMNS))
+        list = state->form.idle ? canvas.width : 0;
+    if (list)
+        draw_list(panel, canvas_take_left(&canvas, list), selected);
+    if (canvas.width)
+        draw_form(panel, canvas, catalogue_entry(panel));
+}
