@@ -1,14 +1,12 @@
 #include "tui/terminal/display.h"
 
 #include <curses.h>
-#include <langinfo.h>
-#include <locale.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "core/base/assets.h"
 #include "core/base/file.h"
 #include "tui/terminal/ascii.h"
+#include "tui/terminal/charset.h"
 
 enum {
     LARGEST_SIDE = 2000,
@@ -17,14 +15,8 @@ enum {
 };
 
 static struct grid drawn, shown;
-static struct theme theme;
 static const struct look *looks;
 static bool unicode, coloured, repairing;
-
-static bool try_locale(const char *name)
-{
-    return setlocale(LC_CTYPE, name) && text_same(nl_langinfo(CODESET), "UTF-8");
-}
 
 static short within_palette(short colour)
 {
@@ -33,13 +25,9 @@ static short within_palette(short colour)
 
 static void apply_theme(void)
 {
-    struct error err;
-    if (!theme_read(asset_json("themes/default"), &theme, &err))
-        die("the built-in theme: %s", err.text);
-    const char *refused = getenv("NO_COLOR");
-    coloured = !(refused && *refused) && has_colors() && start_color() == OK &&
+    coloured = !theme_colour_refused() && has_colors() && start_color() == OK &&
                use_default_colors() == OK && COLOR_PAIRS > STYLE_ROLES;
-    looks = coloured ? theme.colour : theme.mono;
+    looks = coloured ? theme_default()->colour : theme_default()->mono;
     for (int role = 0; coloured && role < STYLE_ROLES; role++)
         init_pair((short)(role + 1), within_palette(looks[role].foreground),
                   within_palette(looks[role].background));
@@ -47,7 +35,7 @@ static void apply_theme(void)
 
 bool display_open(struct error *err)
 {
-    unicode = try_locale("") || try_locale("C.UTF-8");
+    unicode = charset_choose();
     use_env(FALSE); /* LINES and COLUMNS go stale */
     use_tioctl(TRUE);
     if (!newterm(NULL, stdout, stdin) && !newterm("xterm-256color", stdout, stdin))
