@@ -37,7 +37,7 @@ roles:
   type: cyan
   function: bright-blue
   string: green
-  number: yellow
+  number: bright-red
   comment: dim italic
 
 # Without colour a role keeps its attributes, unless it is listed here.

@@ -3,7 +3,7 @@
 #include "core/base/json.h"
 #include "tui/markdown/markdown.h"
 
-enum { CODE_INDENT = 4, SHORTEST_FENCE = 3, DEEPEST_HEADING = 6, LONGEST_NUMBER = 9 };
+enum { SHORTEST_FENCE = 3, DEEPEST_HEADING = 6, LONGEST_NUMBER = 9 };
 
 struct cursor {
     const char *text;
@@ -114,7 +114,7 @@ static bool is_rule(const struct cursor *cursor)
 {
     char mark = peek(cursor, 0);
     size_t marks = 0;
-    if (!mark || !strchr("-*_=", mark))
+    if (!is_among(mark, "-*_="))
         return false;
     for (size_t at = cursor->at; at < cursor->end; at++) {
         if (cursor->text[at] != mark && !is_space(cursor->text[at]))
@@ -130,8 +130,8 @@ static bool take_item(struct cursor *cursor, struct container *item)
     size_t digits = 0;
     while (digits < LONGEST_NUMBER && peek(&mark, digits) >= '0' && peek(&mark, digits) <= '9')
         digits++;
-    if (!is_space(peek(&mark, digits + 1)) || !peek(&mark, digits) ||
-        !strchr(digits ? ".)" : "-+*", peek(&mark, digits)) || is_rule(&mark))
+    if (!is_space(peek(&mark, digits + 1)) ||
+        !is_among(peek(&mark, digits), digits ? ".)" : "-+*") || is_rule(&mark))
         return false;
     *item = (struct container){digits ? CONTAINER_NUMBER : CONTAINER_BULLET,
                                {mark.at, mark.at + digits + 1},
@@ -140,7 +140,7 @@ static bool take_item(struct cursor *cursor, struct container *item)
     mark = past_spaces(mark);
     item->inside = mark.column;
     char task = peek(&mark, 1);
-    if (peek(&mark, 0) == '[' && task && strchr(" xX", task) && peek(&mark, 2) == ']' &&
+    if (peek(&mark, 0) == '[' && is_among(task, " xX") && peek(&mark, 2) == ']' &&
         is_space(peek(&mark, 3))) {
         item->task = task;
         advance(&mark, 4);

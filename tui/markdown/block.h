@@ -11,12 +11,18 @@ enum {
     BLOCK_DEPTH = 12,
     /* A longer line is taken in pieces, which bounds the work that one update repeats. */
     BLOCK_PIECE = 2048,
+    CODE_INDENT = 4,
 };
 
 /* Bytes of the source, from `start` up to `end`. */
 struct range {
     size_t start, end;
 };
+
+static inline bool is_among(char c, const char *set)
+{
+    return c && strchr(set, c);
+}
 
 enum container_kind {
     CONTAINER_QUOTE,

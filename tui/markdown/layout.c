@@ -3,7 +3,7 @@
 #include "tui/markdown/spans.h"
 
 /* How many lines a span may cross. */
-enum { JOINED_LINES = 8, CODE_INDENT = 4 };
+enum { JOINED_LINES = 8 };
 
 struct step {
     struct layout *layout;
@@ -95,10 +95,6 @@ static void add_fence(struct step *step)
     struct sheet *sheet = step->sheet;
     struct range info = step->line.content, name = block_language(step->text, info);
     step->layout->lexer = lexer_for(step->text + name.start, name.end - name.start);
-    if (step->line.kept < step->layout->blocks.depth) {
-        sheet_wrap(sheet);
-        begin(step, step->line.start, 0);
-    }
     if (info.start < info.end) {
         flow_put(&sheet->flow, STYLE_FRAME, "── ");
         flow_copy(&sheet->flow, STYLE_MUTED, step->text, info);

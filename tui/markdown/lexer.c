@@ -142,11 +142,6 @@ struct scan {
     const char *start, *at, *end;
 };
 
-static bool is_among(char c, const char *set)
-{
-    return c && strchr(set, c);
-}
-
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';

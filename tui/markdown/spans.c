@@ -30,11 +30,6 @@ static bool is_alnum(char c)
     return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
 }
 
-static bool is_among(char c, const char *set)
-{
-    return c && strchr(set, c);
-}
-
 /* The length of the address that starts here, less the punctuation that follows it, or 0. */
 static size_t address_length(const char *text, size_t length)
 {
