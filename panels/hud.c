@@ -4,9 +4,12 @@
 
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
+#include "core/chat/route.h"
+#include "core/providers/secrets.h"
 #include "core/store/db.h"
 #include "core/store/journal.h"
 #include "core/store/peers.h"
+#include "core/store/settings.h"
 #include "panels/capabilities.h"
 #include "panels/catalogue/tabs.h"
 #include "panels/common/marks.h"
@@ -174,6 +177,12 @@ static void leave(void)
         db_note_trouble(err.text);
 }
 
+static char **environment_without_keys(void)
+{
+    route_name_keys();
+    return secrets_clean_environment();
+}
+
 static const struct shell_app app = {
     .name = "levi",
     .tabs = tabs,
@@ -183,6 +192,7 @@ static const struct shell_app app = {
     .scope_opened = scope_open,
     .scope_closed = scope_close,
     .leave = leave,
+    .environment = environment_without_keys,
 };
 
 static void show_panel(const char *scope, const char *name)
@@ -270,6 +280,15 @@ static bool select_named(const struct doctype *type, const char *name, struct er
     return doc || !name;
 }
 
+static void apply_settings(void)
+{
+    struct settings settings;
+    struct error err;
+    if (!settings_read(&settings, &err))
+        shell_toast(TOAST_ERROR, "The settings were not used: %s", err.text);
+    editor_use_vi(settings.vi);
+}
+
 bool hud_run(const char *persona, const char *map, struct error *err)
 {
     if (!peers_listen(poked, NULL, err))
@@ -288,6 +307,7 @@ bool hud_run(const char *persona, const char *map, struct error *err)
     chat_current();
     offer_recovered_drafts(!persona && !map);
     shell_open(&composer_panel, NULL, true);
+    apply_settings();
     shell_run();
     return true;
 }
@@ -302,7 +322,6 @@ void hud_each_command(command_visit_fn *visit, void *context)
         {inspector_panel.title, inspector_panel.commands},
         {conversations_panel.title, conversations_panel.commands},
         {deck_panel.title, deck_panel.commands},
-        {prompt_panel.title, prompt_panel.commands},
         {map_editor_panel.title, map_editor_panel.commands},
         {"Catalogues", catalogue_commands},
         {providers_tab.stage.ops.title, providers_tab.commands},

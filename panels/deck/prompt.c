@@ -86,11 +86,6 @@ const struct panel_ops prompt_panel = {
     .placement = PLACE_COVER,
     .data = &(const struct dial){&persona_type, FIELDS("prompt")},
     .state_size = sizeof(struct prompt),
-    .commands =
-        (const struct command[]){
-            {"prompt.outside", "ctrl+o", "Open in $EDITOR", prompt_edit_outside, "$EDITOR"},
-            {0},
-        },
     .draw = prompt_draw,
     .close = prompt_close,
     .editor = prompt_editor,

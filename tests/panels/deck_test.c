@@ -127,7 +127,7 @@ Test(hud_deck, the_outside_editor_changes_the_draft)
     AUTO_BOX struct sandbox *box = desk_open();
     sandbox_set(box, "EDITOR", sandbox_script(box, "edit", "printf ' Again.' >>\"$1\""));
     AUTO_HUD struct hud *hud = desk_hud(box);
-    press(hud, "f2 e ctrl+o");
+    press(hud, "f2 e ctrl+x");
     expect_text(hud, "haiku. Again.");
     press(hud, "esc E");
     expect_text(hud, "haiku. Again. Again.");

@@ -1,5 +1,6 @@
 #include "tui/shell/commands.h"
 
+#include "tui/shell/typing.h"
 #include "tui/terminal/terminal.h"
 
 static VEC(struct command) globals;
@@ -60,10 +61,15 @@ static const struct command shell_commands[] = {
      .anywhere = true},
     {"shell.dismiss", "ctrl+c", "Close a dialog", go_back, .when = in_modal, .unlisted = true,
      .anywhere = true},
+    {"shell.unfold", "alt+o", "Unfold pasted text", typing_unfold, "unfold",
+     .when = typing_has_folds, .anywhere = true},
     {"shell.palette", "ctrl+p", "Find a command", palette_open, "commands", .unlisted = true},
     {"shell.next", "tab", "Focus the next panel", cycle_focus, "focus", 1, .when = has_company},
     {"shell.previous", "shift+tab", "Focus the previous panel", cycle_focus, .value = -1,
      .when = has_company},
+    {"shell.outside", "ctrl+x", "Edit this text in $EDITOR", typing_edit_outside,
+     .hint_now = typing_outside_hint, .when = typing_can_go_outside, .anywhere = true},
+    {"shell.vi", NULL, "Switch vi mode on or off", typing_switch_vi},
     {"shell.help", "f1 ?", "Help", help_open, .anywhere = true},
     {"shell.repaint", "ctrl+l", "Repaint the screen", repaint, .anywhere = true},
     {"shell.suspend", "ctrl+z", "Suspend to the shell", suspend, .anywhere = true},
@@ -166,12 +172,6 @@ int command_live_key(const struct command *command)
     return 0;
 }
 
-static void report_edit(struct panel *panel, const struct editor *editor, unsigned long before)
-{
-    if (editor->changes != before && panel->ops->edited)
-        panel->ops->edited(panel);
-}
-
 static bool offer_to_editor(struct panel *panel, bool (*take)(struct editor *, int), int key)
 {
     struct editor *editor = panel_editor(panel);
@@ -179,7 +179,7 @@ static bool offer_to_editor(struct panel *panel, bool (*take)(struct editor *, i
         return false;
     unsigned long before = editor->changes;
     bool taken = take(editor, key);
-    report_edit(panel, editor, before);
+    panel_report_edit(panel, editor, before);
     return taken || panel_closed(panel);
 }
 
@@ -199,6 +199,16 @@ bool shell_pass_key(struct panel *panel, int key)
            (panel->ops->key && panel->ops->key(panel, key));
 }
 
+/* Over a slow link, Esc and the key after it arrive together, which is how Alt is spelt. */
+static void split_escape(int key)
+{
+    struct editor *editor = panel_editor(shell_focused());
+    if (!editor || !editor_uses_vi() || !(key & KEY_ALT) || !key_printable(key & ~KEY_ALT))
+        return;
+    offer_to_editor(shell_focused(), editor_key_first, KEY_ESC);
+    shell_pass_key(shell_focused(), key & ~KEY_ALT);
+}
+
 void commands_take_key(int key)
 {
     if (shell_pass_key(shell_focused(), key))
@@ -206,6 +216,8 @@ void commands_take_key(int key)
     const struct command *command = global_command(key);
     if (command)
         command_run(command, NULL);
+    else
+        split_escape(key);
 }
 
 void commands_take_paste(const char *text)
@@ -222,5 +234,5 @@ void commands_take_paste(const char *text)
     if (!editor_insert(editor, text))
         shell_toast(TOAST_ERROR, "Nothing was pasted: a text holds at most %d MiB",
                     EDITOR_LIMIT >> 20);
-    report_edit(panel, editor, before);
+    panel_report_edit(panel, editor, before);
 }

@@ -69,10 +69,17 @@ static void draw_toast(struct canvas canvas)
     pen_paragraph(canvas, toast_kind == TOAST_ERROR ? STYLE_STRONG : STYLE_TEXT, toast.data);
 }
 
+static bool escape_is_for_vi(void)
+{
+    const struct editor *editor = editor_uses_vi() ? panel_editor(shell_focused()) : NULL;
+    return editor && !editor_vi_pending(editor);
+}
+
 static void add_hint(struct hints *hints, const struct command *command, struct panel *owner)
 {
     int key = command->hint || command->hint_now ? command_live_key(command) : 0;
-    if (!key || command_refusal(command, owner) || hints->count == MOST_HINTS)
+    if (!key || (key == KEY_ESC && escape_is_for_vi()) || command_refusal(command, owner) ||
+        hints->count == MOST_HINTS)
         return;
     const char *words = command->hint_now ? command->hint_now(owner) : command->hint;
     if (!words)
@@ -120,11 +127,23 @@ static void draw_hints(struct canvas canvas)
     }
 }
 
+static void describe_vi_mode(struct styled *out)
+{
+    const struct editor *editor = editor_uses_vi() ? panel_editor(shell_focused()) : NULL;
+    const char *pending = editor ? editor_vi_pending(editor) : NULL;
+    if (pending)
+        styled_format(out, STYLE_ACCENT | STYLE_BOLD, "NORMAL %s%s ", pending, *pending ? " " : "");
+    else if (editor)
+        styled_put(out, STYLE_MUTED, "INSERT  ");
+}
+
 void footer_draw(struct canvas *screen)
 {
+    AUTO_STYLED struct styled mode = {0};
+    describe_vi_mode(&mode);
     int help_width = glyph_width("F1 help"), rows = 1;
     if (toast.length)
-        rows = wrap_height(toast.data, screen->width - help_width - GAP - 4);
+        rows = wrap_height(toast.data, screen->width - styled_width(&mode) - help_width - GAP - 4);
     rows = CLAMP(rows, 1, screen->height / 2);
     struct canvas footer = canvas_inset(canvas_take_bottom(screen, rows), 1, 0);
 
@@ -132,6 +151,8 @@ void footer_draw(struct canvas *screen)
     pen_put(&pen, STYLE_KEY, "F1");
     pen_put(&pen, STYLE_MUTED, " help");
     canvas_take_right(&footer, GAP);
+    pen = pen_at(canvas_take_left(&footer, styled_width(&mode)), 0, 0);
+    pen_styled(&pen, &mode);
     if (toast.length)
         draw_toast(footer);
     else

@@ -50,6 +50,7 @@ enum placement {
  * Only `name` and `draw` are required. A key goes to the focused panel's `commands`, then to its
  * `editor`, then to its `key`, and then to the global commands. Any callback but those that draw
  * or measure may open and close panels, its own included: the state lasts until it returns.
+ * Only the keys of editor_key_first come before `commands`.
  */
 struct panel_ops {
     const char *name;
@@ -80,8 +81,8 @@ struct panel_ops {
      * printable keys type instead of running commands.
      */
     struct editor *(*editor)(struct panel *panel);
-    void (*edited)(struct panel *panel);       /* a key or a paste changed that editor's text */
-    bool (*key)(struct panel *panel, int key); /* true when it took the key */
+    void (*edited)(struct panel *panel);                  /* the user changed that editor's text */
+    bool (*key)(struct panel *panel, int key);            /* true when it took the key */
     bool (*paste)(struct panel *panel, const char *text); /* asked before the editor */
 };
 

@@ -28,6 +28,8 @@ struct shell_app {
     void (*scope_closed)(const char *scope);
     /* Once, on shell_quit, a hang-up or a signal to end, while the panels are still open. */
     void (*leave)(void);
+    /* For $EDITOR, which is not offered without it. The shell frees the array, not its strings. */
+    char **(*environment)(void);
 };
 
 /* Takes the terminal and opens tab number `tab`, from 0. `app` is borrowed. */

@@ -26,6 +26,12 @@ struct editor *panel_editor(struct panel *panel)
     return panel && panel->ops->editor ? panel->ops->editor(panel) : NULL;
 }
 
+void panel_report_edit(struct panel *panel, const struct editor *editor, unsigned long before)
+{
+    if (editor->changes != before && panel->ops->edited)
+        panel->ops->edited(panel);
+}
+
 const struct shell_app *stack_app(void)
 {
     return app;

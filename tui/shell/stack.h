@@ -33,6 +33,8 @@ bool panel_closed(const struct panel *panel);
 const char *panel_title(const struct panel *panel);
 /* The editor that it is taking text into, or NULL. */
 struct editor *panel_editor(struct panel *panel);
+/* Calls its `edited` if the editor's `changes` are no longer `before`. */
+void panel_report_edit(struct panel *panel, const struct editor *editor, unsigned long before);
 
 void stack_start(const struct shell_app *started, size_t tab);
 const struct shell_app *stack_app(void);

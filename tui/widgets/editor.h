@@ -16,10 +16,23 @@ struct editor_range {
     size_t start, end;
 };
 
+/* Text that is drawn as one chip, and that the cursor steps over. */
+struct editor_fold {
+    size_t start, end;
+    char label[40];
+};
+
+/* In order, and apart. */
+struct editor_folds {
+    VEC(struct editor_fold) list;
+};
+
 /* One change: at `at`, `removed` gave way to `added`. */
 struct editor_step {
     size_t at, cursor;
     struct buf removed, added;
+    struct editor_folds folds; /* those that undoing it, or once undone redoing it, brings back */
+    bool chained;              /* undone along with the step before it */
 };
 
 /* All zeros is an empty one-line editor. Set the first four members; read the next three. */
@@ -39,8 +52,10 @@ struct editor {
 
     VEC(struct editor_step) steps;
     size_t steps_done, steps_bytes;
-    int last_action, goal_column;
+    int last_action, goal_column, grouping;
     struct buf killed;
+    bool killed_lines; /* vi puts them back as whole lines */
+    struct editor_folds folds;
     VEC(struct editor_range) highlights;
     bool marks_matches; /* the highlights are a search's */
     VEC(size_t) rows;   /* where each starts, as far as anything has looked */
@@ -48,6 +63,8 @@ struct editor {
     size_t top, left;
     struct editor_walk *walk;     /* while the text comes from the history */
     struct editor_search *search; /* while the history is being searched */
+    struct editor_vi *vi;         /* from the first Esc in vi mode */
+    unsigned long loan;           /* names this text while $EDITOR has it; loading clears it */
 };
 
 void editor_free(struct editor *editor);
@@ -62,8 +79,15 @@ static inline const char *editor_text(const struct editor *editor)
 void editor_load(struct editor *editor, const char *text);
 /* Replaces the text as one step that can be undone. The cursor stays with the text around it. */
 void editor_set(struct editor *editor, const char *text);
-/* Inserts at the cursor as one step. Refuses to grow past EDITOR_LIMIT bytes. */
+/*
+ * Inserts at the cursor as one step, folded if it is long and the mode is EDITOR_MESSAGE. Refuses
+ * to grow past EDITOR_LIMIT bytes.
+ */
 bool editor_insert(struct editor *editor, const char *text);
+/* A copy of the text that suits the mode: in EDITOR_LINE, line ends become spaces. */
+char *editor_suited(const struct editor *editor, const char *text) ALLOCATES;
+/* Opens the fold nearest to the cursor, as a step that can be undone. */
+void editor_unfold(struct editor *editor);
 /* Puts the cursor at byte `at`, or at the end. */
 void editor_move(struct editor *editor, size_t at);
 
@@ -78,6 +102,12 @@ bool editor_key_first(struct editor *editor, int key);
 bool editor_is_recalling(const struct editor *editor);
 /* For help: the keys and title of binding number `index`. False past the last. */
 bool editor_binding(size_t index, const char **keys, const char **title);
+
+/* Vi mode is on or off for every editor at once. Each text starts in insert mode. */
+void editor_use_vi(bool on);
+bool editor_uses_vi(void);
+/* In vi's normal mode, the keys of the unfinished command, if any. Otherwise NULL. */
+const char *editor_vi_pending(const struct editor *editor);
 
 /* Shows bytes in STYLE_AGENT until the text next changes. */
 void editor_highlight(struct editor *editor, size_t start, size_t end);

@@ -7,6 +7,7 @@
 struct kept {
     size_t depth;
     char *text;
+    struct editor_folds folds;
 };
 
 struct editor_walk {
@@ -37,8 +38,10 @@ void history_forget(struct editor *editor)
     end_search(editor);
     if (!editor->walk)
         return;
-    VEC_EACH (kept, editor->walk->kept)
+    VEC_EACH (kept, editor->walk->kept) {
         free(kept->text);
+        VEC_FREE(kept->folds.list);
+    }
     VEC_FREE(editor->walk->kept);
     free(editor->walk);
     editor->walk = NULL;
@@ -58,7 +61,8 @@ static struct kept *kept_at(const struct editor *editor, size_t depth)
     return NULL;
 }
 
-static void go_to(struct editor *editor, size_t depth, const char *text)
+/* Takes the folds over. */
+static void go_to(struct editor *editor, size_t depth, const char *text, struct editor_folds folds)
 {
     AUTO_FREE char *copy = xstrdup(text);
     if (!editor->walk)
@@ -67,9 +71,14 @@ static void go_to(struct editor *editor, size_t depth, const char *text)
     if (!walk->depth || walk->arrived != editor->changes) {
         if (!kept_at(editor, walk->depth))
             VEC_PUSH(walk->kept, (struct kept){walk->depth});
-        xreplace(&kept_at(editor, walk->depth)->text, editor_text(editor));
+        struct kept *kept = kept_at(editor, walk->depth);
+        xreplace(&kept->text, editor_text(editor));
+        VEC_FREE(kept->folds.list);
+        kept->folds = folds_copy(&editor->folds);
     }
     editor_replace(editor, (struct editor_range){0, editor->text.length}, copy, false);
+    VEC_FREE(editor->folds.list);
+    editor->folds = folds;
     editor->last_action = ACTION_OTHER;
     walk->depth = depth;
     walk->arrived = editor->changes;
@@ -88,16 +97,28 @@ bool history_step(struct editor *editor, int way)
     depth = way > 0 ? depth - 1 : depth + 1;
     const struct kept *kept = kept_at(editor, depth);
     const char *text = kept ? kept->text : entry_at(editor, depth);
-    if (text)
-        go_to(editor, depth, text);
-    return text;
+    if (!text)
+        return false;
+    go_to(editor, depth, text, kept ? folds_copy(&kept->folds) : (struct editor_folds){0});
+    if (!kept)
+        fold_if_long(editor, (struct editor_range){0, editor->text.length}, FOLD_GIVEN);
+    return true;
+}
+
+static void show_no_hit(struct editor *editor)
+{
+    struct editor *hit = &editor->search->hit;
+    editor->search->depth = 0;
+    editor_load(hit, editor_text(editor));
+    VEC_FREE(hit->folds.list);
+    hit->folds = folds_copy(&editor->folds);
 }
 
 void history_search(struct editor *editor)
 {
     editor->search = xcalloc(1, sizeof *editor->search);
-    editor->search->hit = (struct editor){editor->mode, .marks_matches = true};
-    editor_load(&editor->search->hit, editor_text(editor));
+    editor->search->hit = (struct editor){EDITOR_DOCUMENT, .marks_matches = true};
+    show_no_hit(editor);
 }
 
 static const char *find(const char *text, const struct buf *query)
@@ -135,7 +156,7 @@ void history_accept(struct editor *editor)
 {
     const struct editor_search *search = editor->search;
     if (search && search->depth) {
-        go_to(editor, search->depth, editor_text(&search->hit));
+        go_to(editor, search->depth, editor_text(&search->hit), (struct editor_folds){0});
         editor_move(editor, search->hit.cursor);
     }
     end_search(editor);
@@ -149,8 +170,7 @@ bool history_search_key(struct editor *editor, int key)
         seek(editor, MAX(search->depth, 1), -1);
     } else if (key_among(key, "backspace ctrl+w ctrl+u")) {
         editor_key(&search->query, key);
-        search->depth = 0;
-        editor_load(&search->hit, editor_text(editor));
+        show_no_hit(editor);
         seek(editor, 1, -1);
     } else if (key_among(key, "ctrl+r up")) {
         seek(editor, search->depth + 1, -1);

@@ -1,23 +1,9 @@
 /* The editor's keys. Most are a motion, and what to do with the text that it passes over. */
-#include <ctype.h>
 #include <utf8proc.h>
 
 #include "tui/widgets/editor_internal.h"
 
 typedef size_t motion_fn(const struct editor *editor, size_t at);
-
-static bool in_word(const struct editor *editor, size_t at)
-{
-    int32_t code;
-    text_decode(editor->text.data + at, editor->text.length - at, &code);
-    utf8proc_category_t category = utf8proc_category(code);
-    return code == '_' || (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO);
-}
-
-static bool in_token(const struct editor *editor, size_t at)
-{
-    return !isspace((unsigned char)editor->text.data[at]);
-}
 
 /* Goes back over what is not `inside`, then over what is. */
 static size_t back_over(const struct editor *editor, size_t at,
@@ -35,45 +21,33 @@ static size_t back_over(const struct editor *editor, size_t at,
 
 static size_t word_start(const struct editor *editor, size_t at)
 {
-    return back_over(editor, at, in_word);
+    return back_over(editor, at, editor_in_word);
 }
 
 static size_t token_start(const struct editor *editor, size_t at)
 {
-    return back_over(editor, at, in_token);
+    return back_over(editor, at, editor_in_token);
 }
 
 static size_t word_end(const struct editor *editor, size_t at)
 {
-    while (at < editor->text.length && !in_word(editor, at))
+    while (at < editor->text.length && !editor_in_word(editor, at))
         at = editor_after(editor, at);
-    while (at < editor->text.length && in_word(editor, at))
+    while (at < editor->text.length && editor_in_word(editor, at))
         at = editor_after(editor, at);
     return at;
-}
-
-static size_t line_start(const struct editor *editor, size_t at)
-{
-    while (at && editor->text.data[at - 1] != '\n')
-        at--;
-    return at;
-}
-
-static size_t line_end(const struct editor *editor, size_t at)
-{
-    return at + strcspn(editor_text(editor) + at, "\n");
 }
 
 /* With nothing left on the line these take its line end, so that repeating them carries on. */
 static size_t line_start_or_before(const struct editor *editor, size_t at)
 {
-    size_t start = line_start(editor, at);
+    size_t start = editor_line_start(editor, at);
     return start < at ? start : editor_before(editor, at);
 }
 
 static size_t line_end_or_after(const struct editor *editor, size_t at)
 {
-    size_t end = line_end(editor, at);
+    size_t end = editor_line_end(editor, at);
     return end > at ? end : editor_after(editor, at);
 }
 
@@ -110,8 +84,8 @@ static const struct binding {
     {"right ctrl+f", "Forward a character", editor_after},
     {"alt+b ctrl+left alt+left", "Back a word", word_start},
     {"alt+f ctrl+right alt+right", "Forward a word", word_end},
-    {"home ctrl+a", "Start of the line", line_start},
-    {"end ctrl+e", "End of the line", line_end},
+    {"home ctrl+a", "Start of the line", editor_line_start},
+    {"end ctrl+e", "End of the line", editor_line_end},
     {"ctrl+home alt+<", "Start of the text", text_start},
     {"ctrl+end alt+>", "End of the text", text_end},
     {"backspace", "Delete backwards", editor_before, ACTION_ERASE},
@@ -143,6 +117,7 @@ static void remove_to(struct editor *editor, size_t target, enum action action)
     if (action == ACTION_KILL) {
         if (!again)
             buf_cut(&editor->killed, 0);
+        editor->killed_lines = false;
         buf_splice(&editor->killed, target < editor->cursor ? 0 : editor->killed.length, 0,
                    editor->text.data + range.start, range.end - range.start);
     }
@@ -171,7 +146,8 @@ static void type(struct editor *editor, int code)
     utf8proc_uint8_t bytes[5] = {0};
     utf8proc_encode_char(code, bytes);
     size_t at = editor->cursor;
-    bool joins = editor->last_action == ACTION_TYPE && (code == ' ' || in_token(editor, at - 1));
+    bool joins = editor->last_action == ACTION_TYPE &&
+                 (code == ' ' || editor_in_token(editor, editor_before(editor, at)));
     editor_replace(editor, (struct editor_range){at, at}, (const char *)bytes, joins);
     editor->last_action = ACTION_TYPE;
 }
@@ -195,13 +171,15 @@ static bool applies(const struct editor *editor, const struct binding *binding)
 
 bool editor_key_first(struct editor *editor, int key)
 {
-    return editor->search && history_search_key(editor, key);
+    if (!editor->search)
+        return vi_key_first(editor, key);
+    bool taken = history_search_key(editor, key);
+    vi_settle(editor);
+    return taken;
 }
 
-bool editor_key(struct editor *editor, int key)
+static bool plain_key(struct editor *editor, int key)
 {
-    if (editor_key_first(editor, key))
-        return true;
     if (key_printable(key)) {
         type(editor, key);
         return true;
@@ -225,4 +203,17 @@ bool editor_key(struct editor *editor, int key)
         }
     }
     return false;
+}
+
+bool editor_key(struct editor *editor, int key)
+{
+    if (editor_key_first(editor, key))
+        return true;
+    /* Over a slow link, this is how Esc and the key after it arrive. */
+    if (editor_uses_vi() && (key & KEY_ALT) && key_printable(key & ~KEY_ALT) &&
+        key != (KEY_ALT | '_'))
+        return false;
+    bool taken = vi_key(editor, key) || plain_key(editor, key);
+    vi_settle(editor);
+    return taken;
 }

@@ -7,12 +7,25 @@
 
 /* For keys that arrive before the first frame. */
 enum { USUAL_WIDTH = 80 };
+/* No cluster is longer. */
+enum { MOST_COLUMN_BYTES = 132 };
 
 /* The last column is kept for the cursor. */
 static struct wrap_row row_from(const struct editor *editor, size_t start)
 {
     int width = editor->width ? editor->width : USUAL_WIDTH;
-    return wrap_row(editor_text(editor) + start, editor->text.length - start, width - 1);
+    const struct editor_fold *fold = fold_from(editor, start);
+    if (!fold)
+        return wrap_row(editor_text(editor) + start, editor->text.length - start, width - 1);
+
+    AUTO_BUF struct buf shown = {0};
+    folds_show(editor, (struct editor_range){start, editor->text.length},
+               (size_t)(width + 2) * MOST_COLUMN_BYTES, true, &shown);
+    struct wrap_row row = wrap_row(shown.data, shown.length, width - 1);
+    size_t next = folds_place(editor, start, row.next);
+    if (next == start) /* a chip that is wider than the row */
+        return (struct wrap_row){fold->end - start, fold->end - start};
+    return (struct wrap_row){folds_place(editor, start, row.length) - start, next - start};
 }
 
 /* False when the last row is known already. A text that ends in a break has an empty one. */
@@ -69,9 +82,18 @@ static void set_width(struct editor *editor, int width)
     editor->width = width;
 }
 
-static int column_of(const struct editor *editor, size_t start, size_t at)
+int editor_column(const struct editor *editor, size_t start, size_t at)
 {
-    return glyph_span(editor_text(editor) + start, at - start);
+    AUTO_BUF struct buf shown = {0};
+    folds_show(editor, (struct editor_range){start, at}, SIZE_MAX, true, &shown);
+    return glyph_span(buf_text(&shown), shown.length);
+}
+
+size_t editor_at_column(const struct editor *editor, size_t start, size_t end, int column)
+{
+    AUTO_BUF struct buf shown = {0};
+    folds_show(editor, (struct editor_range){start, end}, SIZE_MAX, true, &shown);
+    return folds_place(editor, start, glyph_fit(buf_text(&shown), shown.length, column));
 }
 
 bool editor_move_rows(struct editor *editor, int rows)
@@ -83,13 +105,13 @@ bool editor_move_rows(struct editor *editor, int rows)
     if (to == from)
         return false;
     if (editor->last_action != ACTION_VERTICAL)
-        editor->goal_column = column_of(editor, editor->rows.at[from], editor->cursor);
+        editor->goal_column = editor_column(editor, editor->rows.at[from], editor->cursor);
     if (distance > 1)
         editor->top = editor->top + to - MIN(from, editor->top + to);
 
     size_t start = editor->rows.at[to];
     size_t length = row_from(editor, start).length;
-    editor->cursor = start + glyph_fit(editor_text(editor) + start, length, editor->goal_column);
+    editor->cursor = editor_at_column(editor, start, start + length, editor->goal_column);
     if (row_of(editor, editor->cursor) != to) /* the end of a row that broke inside a word */
         editor->cursor = editor_before(editor, editor->cursor);
     return true;
@@ -103,18 +125,27 @@ int editor_height(struct editor *editor, int width, int most)
     return (int)count_rows(editor, (size_t)MAX(most, 1));
 }
 
+static void restyle(const struct editor *editor, struct canvas row, struct editor_range whole,
+                    struct editor_range part, enum style style)
+{
+    if (part.start >= whole.end || part.end <= whole.start)
+        return;
+    int from = editor_column(editor, whole.start, MAX(part.start, whole.start));
+    int to = editor_column(editor, whole.start, MIN(part.end, whole.end));
+    canvas_restyle(canvas_part(row, (struct rect){from, 0, to - from, 1}), style);
+}
+
 static void draw_row(const struct editor *editor, struct canvas row, size_t start, size_t end)
 {
+    struct editor_range whole = {start, end};
+    AUTO_BUF struct buf shown = {0};
+    folds_show(editor, whole, (size_t)(row.width + 2) * MOST_COLUMN_BYTES, false, &shown);
     struct pen pen = pen_at(row, 0, 0);
-    pen_add(&pen, STYLE_TEXT, editor_text(editor) + start, end - start);
-    VEC_EACH (range, editor->highlights) {
-        if (range->start >= end || range->end <= start)
-            continue;
-        int from = column_of(editor, start, MAX(range->start, start));
-        int to = column_of(editor, start, MIN(range->end, end));
-        canvas_restyle(canvas_part(row, (struct rect){from, 0, to - from, 1}),
-                       editor->marks_matches ? STYLE_MATCH : STYLE_AGENT);
-    }
+    pen_add(&pen, STYLE_TEXT, buf_text(&shown), shown.length);
+    VEC_EACH (range, editor->highlights)
+        restyle(editor, row, whole, *range, editor->marks_matches ? STYLE_MATCH : STYLE_AGENT);
+    VEC_EACH (fold, editor->folds.list)
+        restyle(editor, row, whole, (struct editor_range){fold->start, fold->end}, STYLE_ACCENT);
 }
 
 /* The first byte from which the text up to `end` fits in `columns`. */
@@ -122,7 +153,7 @@ static size_t reach_back(const struct editor *editor, size_t end, int columns)
 {
     while (end) {
         size_t start = editor_before(editor, end);
-        if ((columns -= column_of(editor, start, end)) < 0)
+        if ((columns -= editor_column(editor, start, end)) < 0)
             break;
         end = start;
     }
@@ -138,7 +169,7 @@ static void draw_sideways(struct editor *editor, struct canvas canvas, bool focu
             reach_back(editor, editor_after(editor, editor->cursor), canvas.width - 1);
         left = MIN(editor->left, MIN(latest, editor_before(editor, editor->cursor)));
         left = editor->left = MAX(left, MIN(earliest, editor->cursor));
-        canvas_cursor(canvas, column_of(editor, left, editor->cursor), 0);
+        canvas_cursor(canvas, editor_column(editor, left, editor->cursor), 0);
     }
     draw_row(editor, canvas, left, editor->text.length);
     if (left)
@@ -158,7 +189,7 @@ static struct scroll draw_wrapped(struct editor *editor, struct canvas canvas, b
                  start + row_from(editor, start).length);
     }
     if (focused) {
-        int column = column_of(editor, editor->rows.at[cursor_row], editor->cursor);
+        int column = editor_column(editor, editor->rows.at[cursor_row], editor->cursor);
         canvas_cursor(canvas, MIN(column, canvas.width - 1), (int)(cursor_row - top));
     }
     size_t first = editor->rows.at[top];

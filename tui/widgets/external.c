@@ -144,6 +144,14 @@ void external_edit(const char *text, const char *suffix, char *const *environmen
     edit_free(edit);
 }
 
+char *external_keep(const char *text, const char *suffix, struct error *err)
+{
+    struct edit edit = {0};
+    if (!write_file(&edit, text, suffix, err))
+        xreplace(&edit.path, NULL);
+    return edit.path;
+}
+
 void external_cancel(void)
 {
     if (!current)

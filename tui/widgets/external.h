@@ -13,5 +13,7 @@ typedef void external_fn(void *context, const char *text, const char *problem);
  */
 void external_edit(const char *text, const char *suffix, char *const *environment,
                    external_fn *done, void *context);
+/* Leaves a text in such a file for good. The caller frees the path; NULL on failure. */
+char *external_keep(const char *text, const char *suffix, struct error *err);
 /* Ends an edit that is under way, with what the editor has saved so far. */
 void external_cancel(void);
