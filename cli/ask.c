@@ -60,6 +60,8 @@ static void changed(void *context)
 static void print_ending(struct conversation *conversation, const struct turn_result *result)
 {
     const struct message *reply = result->fruitless ? NULL : conversation_head(conversation);
+    if (reply && reply->role == ROLE_TOOL)
+        reply = conversation_at(conversation, conversation->length - 2);
     cJSON *event = json_object();
     if (result->outcome != TURN_DONE)
         json_set_text(event, "message", result->problem.text);

@@ -133,16 +133,30 @@ void conversation_rewind(struct conversation *conversation, size_t length)
     conversation_store_summary(conversation);
 }
 
+/* False when it stays, because another process has gone on from it. */
+static bool delete_leaf(const struct conversation *conversation, int64_t message)
+{
+    return !message ||
+           db_run("DELETE FROM messages WHERE id = ?1 AND NOT EXISTS(SELECT 1 FROM messages"
+                  " WHERE conversation = ?2 AND parent = ?1) RETURNING 1",
+                  DB_INT(message), DB_INT(conversation->id));
+}
+
 void conversation_abandon(struct conversation *conversation, size_t position, int64_t head)
 {
     db_begin(DB_QUICK);
-    for (size_t at = position; at < conversation->length; at++)
-        db_run("DELETE FROM messages WHERE id = ?", DB_INT(conversation_at(conversation, at)->id));
+    bool deleted = true;
+    for (size_t at = conversation->length; deleted && at-- > position;)
+        deleted = delete_leaf(conversation, conversation_at(conversation, at)->id);
     conversation_rewind(conversation, position);
     if (head && (!conversation->length || conversation_head(conversation)->id != head))
         load_path(conversation, head);
     conversation_store_summary(conversation);
-    if (!conversation->length) {
+    if ((!deleted || !conversation->length) &&
+        !db_run("UPDATE conversations SET head = (SELECT coalesce(max(id), 0) FROM messages"
+                " WHERE conversation = ?1) WHERE id = ?1 RETURNING head",
+                DB_INT(conversation->id)) &&
+        !conversation->length) {
         db_run("DELETE FROM conversations WHERE id = ?", DB_INT(conversation->id));
         conversation->id = 0;
         xreplace(&conversation->title, NULL);

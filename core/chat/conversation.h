@@ -51,7 +51,10 @@ void conversation_store_head(struct conversation *conversation);
 
 /* Moves the head back, keeping `length` messages. The rest stay in the store, as a branch. */
 void conversation_rewind(struct conversation *conversation, size_t length);
-/* Deletes the messages from `position` on, which came to nothing, and goes back to `head`. */
+/*
+ * Deletes the messages from `position` on, which came to nothing, and goes back to `head`. One
+ * that other stored messages follow is kept.
+ */
 void conversation_abandon(struct conversation *conversation, size_t position, int64_t head);
 
 /* Which of its siblings a message is, from 1, and how many they are. */

@@ -10,8 +10,7 @@ enum { STORE_DELAY_MS = 250, TITLE_BYTES = 72 };
 void conversation_store_summary(struct conversation *conversation)
 {
     const struct message *head = conversation_head(conversation);
-    db_run("UPDATE conversations SET title = ?, destination = ?, head = ?, time = ? WHERE id = ?",
-           DB_TEXT(conversation->title ? conversation->title : ""),
+    db_run("UPDATE conversations SET destination = ?, head = ?, time = ? WHERE id = ?",
            DB_TEXT(conversation->destination), DB_INT(head ? head->id : 0), DB_INT(loop_wall()),
            DB_INT(conversation->id));
 }
@@ -29,6 +28,9 @@ bool conversation_commit(void)
 static char *title_from(const struct message *message)
 {
     AUTO_FREE char *text = message_text(message);
+    VEC_EACH (part, message->parts)
+        if (part->name && text_blank(text))
+            xreplace(&text, part->name);
     char *line = text + strspn(text, " \t\r\n");
     line[strcspn(line, "\r\n")] = '\0';
     return xstrndup(line, text_fit(line, TITLE_BYTES));
@@ -64,8 +66,8 @@ static void store_new_messages(struct conversation *conversation)
     db_begin(DB_QUICK);
     if (!conversation->id)
         conversation->id = db_run("INSERT INTO conversations(persona, kind, title, time)"
-                                  " VALUES(?, ?, '', 0) RETURNING id",
-                                  DB_TEXT(conversation->persona->id), DB_INT(conversation->kind));
+                                  " VALUES(?, ?, ?, 0) RETURNING id",
+                                  DB_TEXT(conversation->persona->id), DB_INT(conversation->kind), DB_TEXT(conversation->title));
     for (size_t position = first; position < conversation->length; position++)
         store_message(conversation, position);
     conversation_store_summary(conversation);
@@ -140,5 +142,5 @@ void conversation_store_head(struct conversation *conversation)
 void conversation_retitle(struct conversation *conversation, const char *title)
 {
     xreplace(&conversation->title, title);
-    conversation_store_summary(conversation);
+    db_run("UPDATE conversations SET title = ? WHERE id = ?", DB_TEXT(title), DB_INT(conversation->id));
 }

@@ -5,7 +5,7 @@
 
 /* One that is missing comes back empty, with a problem that says so. */
 struct message *conversation_read_message(int64_t id) ALLOCATES;
-/* Writes the title, the destination and the head. */
+/* Writes the destination and the head. */
 void conversation_store_summary(struct conversation *conversation);
 /* db_commit, with a failure left for db_trouble. */
 bool conversation_commit(void);

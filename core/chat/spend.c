@@ -6,11 +6,38 @@
 #include "core/base/text.h"
 #include "core/store/db.h"
 
+static int64_t add_row(const struct doc *persona, int64_t run, struct usage usage)
+{
+    /* Rounded up, so that cheap requests add up, but not by the error of the arithmetic. */
+    double microdollars = ceil(usage.usd * 1e6 - 1e-6);
+    return db_run("INSERT INTO spend VALUES(?, ?, ?, ?, ?) RETURNING rowid", DB_TEXT(persona->id),
+                  DB_INT(loop_wall()), DB_INT(run), DB_INT(usage.input + usage.output),
+                  DB_INT(microdollars));
+}
+
 void spend_record(const struct doc *persona, int64_t run, struct usage usage)
 {
-    if (usage.input || usage.output)
-        db_run("INSERT INTO spend VALUES(?, ?, ?, ?, ?)", DB_TEXT(persona->id), DB_INT(loop_wall()),
-               DB_INT(run), DB_INT(usage.input + usage.output), DB_INT(ceil(usage.usd * 1e6)));
+    if (usage.input || usage.output || usage.usd > 0)
+        add_row(persona, run, usage);
+}
+
+static struct usage priced_input(const struct endpoint *endpoint, long tokens)
+{
+    struct model model = model_of(endpoint);
+    struct usage usage = {tokens};
+    model_price(&model, &usage);
+    return usage;
+}
+
+int64_t spend_reserve(const struct doc *persona, int64_t run, const struct endpoint *endpoint,
+                      long tokens)
+{
+    return add_row(persona, run, priced_input(endpoint, tokens));
+}
+
+void spend_release(int64_t reservation)
+{
+    db_run("DELETE FROM spend WHERE rowid = ?", DB_INT(reservation));
 }
 
 /* Days and months are the operator's own. */
@@ -38,16 +65,19 @@ struct usage spend_so_far(const struct doc *persona, const cJSON *authority)
                : (struct usage){0};
 }
 
+bool spend_is_capped(const cJSON *authority)
+{
+    return json_number(authority, "cap_usd", -1) >= 0 || json_long(authority, "cap_tokens", -1) >= 0;
+}
+
 bool spend_allows(const struct doc *persona, const cJSON *authority,
                   const struct endpoint *endpoint, long tokens, struct error *err)
 {
     double most_usd = json_number(authority, "cap_usd", -1);
     long most_tokens = json_long(authority, "cap_tokens", -1);
-    if (most_usd < 0 && most_tokens < 0)
+    if (!spend_is_capped(authority))
         return true;
-    struct model model = model_of(endpoint);
-    struct usage spent = spend_so_far(persona, authority), next = {tokens};
-    model_price(&model, &next);
+    struct usage spent = spend_so_far(persona, authority), next = priced_input(endpoint, tokens);
     const char *period = json_text_or(authority, "cap_per", "total");
     const char *when = text_same(period, "day")     ? " today"
                        : text_same(period, "month") ? " this month"

@@ -5,9 +5,17 @@
 #include "core/models/model.h"
 
 void spend_record(const struct doc *persona, int64_t run, struct usage usage);
+/*
+ * Counts a request of about `tokens` from the moment it is sent, so that neither a crash nor a
+ * request beside it escapes a cap. Release it once its real usage is known.
+ */
+int64_t spend_reserve(const struct doc *persona, int64_t run, const struct endpoint *endpoint,
+                      long tokens);
+void spend_release(int64_t reservation);
 /* In the cap's current period, which is all time unless `cap_per` says otherwise. */
 struct usage spend_so_far(const struct doc *persona, const cJSON *authority);
 
+bool spend_is_capped(const cJSON *authority);
 /* Refuses a request of about `tokens` that would pass a cap, or whose cost a cap cannot know. */
 bool spend_allows(const struct doc *persona, const cJSON *authority,
                   const struct endpoint *endpoint, long tokens, struct error *err);

@@ -8,7 +8,7 @@
 #include "core/docs/draft.h"
 #include "core/store/db.h"
 
-enum { DEFAULT_STEPS = 25, NEAR_PERCENT = 85 };
+enum { DEFAULT_STEPS = 25, NEAR_PERCENT = 85, OPENING_COUNT_SHARE = 4 };
 
 struct turn {
     struct turn_setup setup;
@@ -19,7 +19,8 @@ struct turn {
     int64_t run;
     long steps;
     long asked_tokens; /* an estimate for the current request */
-    bool offered_tools;
+    int64_t reservation; /* of those, against the caps */
+    bool offered_tools, tools_refused;
     struct usage usage;
     bool fruitful; /* some reply has arrived */
     bool cancelled;
@@ -115,9 +116,18 @@ static void call_next_tool(struct turn *turn)
     notify(turn);
 }
 
+static void note_destination(const struct turn *turn)
+{
+    if (text_same(chat(turn)->destination, destination_of(turn->endpoint)))
+        return;
+    xreplace(&chat(turn)->destination, destination_of(turn->endpoint));
+    conversation_store_summary(chat(turn));
+}
+
 static void reply_grew(void *context)
 {
     struct turn *turn = context;
+    note_destination(turn);
     xreplace(&turn->retry_reason, NULL);
     conversation_grew(chat(turn));
     notify(turn);
@@ -131,10 +141,12 @@ static void reply_delayed(void *context, const struct error *reason, int64_t del
     notify(turn);
 }
 
-/* A reply that was cut off has no count, but it was not free. */
+/* A reply that was cut off has no count, or only the one that it opened with, but was not free. */
 static void meter(struct turn *turn, struct message *reply)
 {
     struct usage *usage = &reply->usage;
+    if (reply->problem && usage->output < message_tokens(reply) / OPENING_COUNT_SHARE)
+        usage->output = 0;
     usage->estimated = reply->parts.count && (!usage->input || !usage->output);
     if (usage->estimated) {
         usage->input = usage->input ? usage->input : turn->asked_tokens;
@@ -144,6 +156,9 @@ static void meter(struct turn *turn, struct message *reply)
     if (usage->input || usage->output)
         model_price(&model, usage);
     usage_add(&turn->usage, *usage);
+    /* A provider that is left while it thinks has still read the request. */
+    if (usage->input || !turn->cancelled || turn->retry_reason)
+        spend_release(turn->reservation);
     spend_record(chat(turn)->persona, turn->run, *usage);
 }
 
@@ -152,12 +167,14 @@ static void close_reply(struct turn *turn, const char *problem)
 {
     struct message *reply = conversation_head(chat(turn));
     turn->exchange = NULL;
-    xreplace(&turn->retry_reason, NULL);
     reply->status = problem ? MESSAGE_INCOMPLETE : MESSAGE_COMPLETE;
     xreplace(&reply->problem, problem);
+    db_begin(DB_QUICK);
     meter(turn, reply);
+    conversation_commit();
+    xreplace(&turn->retry_reason, NULL);
     if (!problem || reply->parts.count) {
-        xreplace(&chat(turn)->destination, destination_of(turn->endpoint));
+        note_destination(turn);
         turn->fruitful = true;
     }
     cJSON *event = json_object();
@@ -174,7 +191,9 @@ static void reply_ended(void *context, const struct error *failure)
     struct turn *turn = context;
     const struct message *reply = conversation_head(chat(turn));
     close_reply(turn, failure ? failure->text : NULL);
-    if (failure && reply->fault == FAULT_NO_TOOLS && turn->offered_tools) {
+    if (failure && reply->fault == FAULT_NO_TOOLS && turn->offered_tools && !turn->tools_refused && !reply->parts.count) {
+        turn->tools_refused = true;
+        turn->steps--;
         model_learn_no_tools(turn->endpoint);
         conversation_abandon(chat(turn), chat(turn)->length - 1, 0);
         send_request(turn);
@@ -238,6 +257,32 @@ static enum turn_outcome check_request(struct turn *turn, const struct prompt *p
     return TURN_FAILED;
 }
 
+/* One transaction checks the caps and counts the request, since other processes share them. */
+static enum turn_outcome admit(struct turn *turn, const struct prompt *prompt, int64_t *record,
+                               struct error *err)
+{
+    struct doc *persona = chat(turn)->persona;
+    int64_t known_run = turn->run;
+    db_begin(DB_QUICK);
+    enum turn_outcome verdict = check_request(turn, prompt, err);
+    if (verdict == TURN_DONE) {
+        if (!turn->run)
+            turn->run = run_begin(turn->setup.caller, chat(turn), turn->endpoint->name,
+                                  turn->endpoint->model);
+        *record = prompt_record(prompt, turn->run);
+        turn->reservation = spend_reserve(persona, turn->run, turn->endpoint, turn->asked_tokens);
+    }
+    if (conversation_commit() || verdict != TURN_DONE)
+        return verdict;
+    turn->run = known_run;
+    *record = turn->reservation = 0;
+    if (!spend_is_capped(doc_authority(persona, turn->setup.view)))
+        return TURN_DONE;
+    error_set(err, "persona \"%s\" has a cap, and the store cannot record what it spends",
+              persona->name);
+    return TURN_FAILED;
+}
+
 static void send_request(struct turn *turn)
 {
     static const struct exchange_events events = {
@@ -252,7 +297,8 @@ static void send_request(struct turn *turn)
     turn->asked_tokens = prompt_tokens(&prompt);
     turn->offered_tools = json_first(prompt.tools);
     struct error err;
-    enum turn_outcome verdict = check_request(turn, &prompt, &err);
+    int64_t record = 0;
+    enum turn_outcome verdict = admit(turn, &prompt, &record, &err);
     if (verdict != TURN_DONE) {
         finish(turn, verdict, err.text);
         return;
@@ -260,12 +306,7 @@ static void send_request(struct turn *turn)
     struct message *reply = new_reply(turn);
     struct request request = prompt_request(&prompt);
     turn->exchange = exchange_start(turn->endpoint, &request, reply, &events, turn);
-    db_begin(DB_QUICK);
-    if (!turn->run)
-        turn->run =
-            run_begin(turn->setup.caller, chat(turn), turn->endpoint->name, turn->endpoint->model);
-    reply->request = prompt_record(&prompt, turn->run);
-    conversation_commit();
+    reply->request = record;
     reply->revision = is_from_draft(turn, &prompt) ? 0 : reply->revision;
     conversation_add(chat(turn), reply);
     notify(turn);

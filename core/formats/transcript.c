@@ -8,8 +8,12 @@ static void put_fenced(struct buf *out, const char *lead, const char *name, cons
 {
     AUTO_BUF struct buf fence = {0};
     buf_put(&fence, "```");
-    while (strstr(text, fence.data))
-        buf_char(&fence, '`');
+    size_t run = 0;
+    for (const char *c = text; *c; c++) {
+        run = *c == '`' ? run + 1 : 0;
+        if (run == fence.length)
+            buf_char(&fence, '`');
+    }
     bool ends_line = *text && text[strlen(text) - 1] == '\n';
     buf_format(out, "\n%s `%s`:\n\n%s\n%s%s%s\n", lead, name, fence.data, text,
                ends_line ? "" : "\n", fence.data);

@@ -1,12 +1,6 @@
 #include <signal.h>
 
-#include "tests/support/hud.h"
-
-static void add_persona(struct sandbox *box, const char *fields)
-{
-    const char *yaml = sandbox_format(box, "{type: persona, name: p, %s}", fields);
-    expect_ok(levi_piped(box, yaml, "import", "--replace", "-"));
-}
+#include "tests/cli/asking.h"
 
 Test(ask, the_reply_streams_and_is_stored_as_it_comes)
 {
