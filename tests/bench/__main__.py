@@ -4,9 +4,9 @@ import argparse
 from fnmatch import fnmatch
 from pathlib import Path
 
-from . import maps
+from . import chat, maps
 
-GROUPS = [maps.GROUP]
+GROUPS = [maps.GROUP, chat.GROUP]
 
 
 def print_row(cells: list[str]) -> None:

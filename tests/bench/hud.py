@@ -25,6 +25,7 @@ SETTLE_S = 0.4
 class Hud:
     pid: int
     terminal: int
+    home: Path
 
     def cpu_ms(self) -> float:
         tasks = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
@@ -91,7 +92,7 @@ def open_hud(levi: Path, documents: str, *arguments: str) -> Iterator[Hud]:
         os.close(theirs)
         stack.callback(process.wait)
         stack.callback(process.kill)
-        hud = Hud(process.pid, ours)
+        hud = Hud(process.pid, ours, Path(home))
         hud.await_frame()
         hud.settle()
         yield hud
