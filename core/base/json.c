@@ -119,8 +119,40 @@ static void unmark(struct buf *out, const char *at)
     buf_put(out, at);
 }
 
+/*
+ * True only if nothing in the text needs adopting or protecting, as with nearly every event of a
+ * stream. Digits in a string may raise a false alarm, which costs only time.
+ */
+static bool is_plain(const char *text, size_t length)
+{
+    size_t run = 0; /* of the characters of a number */
+    unsigned char seen = 0;
+    bool in_word = false;
+    for (const char *at = text; at < text + length; at++) {
+        seen |= (unsigned char)*at;
+        if (*at >= '-' && *at <= '9') {
+            if (!run++)
+                in_word = at > text && (at[-1] == '"' || isalpha((unsigned char)at[-1]));
+            if (!in_word && (run > EXACT_DIGITS || (at[1] | 0x20) == 'e'))
+                return false;
+            continue;
+        }
+        run = 0;
+        if (!*at || (*at == '\\' && at[1] == 'u'))
+            return false;
+    }
+    return seen < 0x80 || text_valid(text, length) == length;
+}
+
 cJSON *json_parse_bytes(const char *bytes, size_t length, struct error *err)
 {
+    AUTO_BUF struct buf copy = {0};
+    buf_add(&copy, bytes, length);
+    cJSON *plain = is_plain(copy.data, length) ? cJSON_ParseWithLengthOpts(copy.data, length + 1, NULL, true) : NULL;
+    if (plain)
+        return plain;
+    buf_free(&copy);
+
     AUTO_BUF struct buf text = {0};
     AUTO_BUF struct buf safe = {0};
     text_adopt(&text, bytes, length);

@@ -18,13 +18,13 @@ static void dispatch(struct frames *frames)
 static long depth_change(const char *at, const char *end)
 {
     long change = 0;
-    for (bool quoted = false; at < end; at++) {
-        if (*at == '"')
-            quoted = !quoted;
-        else if (quoted)
-            at += *at == '\\' && at + 1 < end;
-        else
+    for (; at < end; at++) {
+        if (*at != '"') {
             change += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+            continue;
+        }
+        for (at++; at < end && *at != '"'; at++)
+            at += *at == '\\' && at + 1 < end;
     }
     return change;
 }
@@ -79,14 +79,24 @@ static void read_line(struct frames *frames)
     buf_cut(&frames->line, 0);
 }
 
+/* In short stretches, so that a stream with one kind of line end is not searched for the other. */
+static const char *line_end(const char *at, const char *end)
+{
+    for (size_t size; (size = MIN((size_t)(end - at), 512)); at += size) {
+        const char *feed = memchr(at, '\n', size);
+        const char *carriage = memchr(at, '\r', feed ? (size_t)(feed - at) : size);
+        if (carriage || feed)
+            return carriage ? carriage : feed;
+    }
+    return end;
+}
+
 bool frames_feed(struct frames *frames, const char *bytes, size_t length, struct error *err)
 {
     for (const char *at = bytes, *end = bytes + length; at < end;) {
         at += frames->after_cr && *at == '\n';
         frames->after_cr = false;
-        const char *stop = at;
-        while (stop < end && *stop != '\n' && *stop != '\r')
-            stop++;
+        const char *stop = line_end(at, end);
         size_t size = (size_t)(stop - at);
         if (frames->data.length + frames->line.length + size > FRAME_LIMIT)
             return fail(err, "an event is larger than the limit of %d MiB", FRAME_LIMIT >> 20);
