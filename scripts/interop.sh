@@ -41,6 +41,7 @@ if [ ! -f "$maker" ]; then
 fi
 
 server llama.cpp 'llama.cpp=9222=cpu*'
+server ollama 'ollama=0.24.0=cpu*'
 
 INTEROP_SENTENCE='Hello from a tiny model: café, 日本語.'
 mkdir -p "$models"

@@ -1,6 +1,7 @@
 #include "tests/interop/scenarios.h"
 
-static void start(struct sandbox *box, const char *model)
+/* Gives the server's origin. */
+static const char *serve(struct sandbox *box, const char *model)
 {
     const char *path =
         sandbox_format(box, "%s/llama.cpp/bin/llama-server", interop_setting("INTEROP_SERVERS"));
@@ -16,8 +17,15 @@ static void start(struct sandbox *box, const char *model)
     const char *origin = strstr(server->err, "http://127.0.0.1:");
     if (!origin)
         check_fail("llama-server did not say where it listens:\n%s", server->err);
-    sandbox_set(box, "OPENAI_BASE_URL",
-                sandbox_format(box, "%.*s/v1", (int)strcspn(origin, " \n"), origin));
+    return sandbox_format(box, "%.*s", (int)strcspn(origin, " \n"), origin);
+}
+
+static void start(struct sandbox *box, const char *model)
+{
+    sandbox_set(box, "OPENAI_BASE_URL", sandbox_format(box, "%s/v1", serve(box, model)));
 }
 
 INTEROP_TESTS(llama_cpp, start)
+INTEROP_DIALECT(llama_cpp, serve, compatible)
+INTEROP_DIALECT(llama_cpp, serve, openai)
+INTEROP_DIALECT(llama_cpp, serve, anthropic)

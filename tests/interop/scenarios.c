@@ -69,3 +69,34 @@ void interop_hud_with_tool(server_fn *start)
     expect_text(hud, "time_now");
     expect_stored_time(box);
 }
+
+static struct sandbox *sandbox_speaking(origin_fn *serve, const char *kind, const char *model)
+{
+    struct sandbox *box = sandbox_open();
+    sandbox_no_provider(box);
+    const char *yaml = sandbox_format(box, "{type: provider, name: p, kind: %s, base_url: '%s/v1'}", kind, serve(box, model));
+    expect_ok(levi_piped(box, yaml, "import", "--trust", "-"));
+    return box;
+}
+
+void interop_text(origin_fn *serve, const char *kind)
+{
+    AUTO_BOX struct sandbox *box = sandbox_speaking(serve, kind, "say");
+    ask(box);
+    expect_rows(box, "SELECT json_extract(body, '$.provider'), json_extract(body, '$.usage.estimated'), "
+                "json_extract(body, '$.usage.input') > 100 FROM messages ORDER BY id DESC LIMIT 1", "p||1");
+}
+
+void interop_tool(origin_fn *serve, const char *kind)
+{
+    AUTO_BOX struct sandbox *box = sandbox_speaking(serve, kind, "tool");
+    ask(box);
+    expect_stored_time(box);
+}
+
+void interop_cut(origin_fn *serve, const char *kind)
+{
+    AUTO_BOX struct sandbox *box = sandbox_speaking(serve, kind, "say");
+    expect_ok(levi_piped(box, "{type: persona, name: terse, max_tokens: 2}", "import", "-"));
+    expect_failure(levi(box, "ask", "-p", "terse", "hello"), 1, "cut off at the token limit");
+}

@@ -17,7 +17,21 @@ void interop_ask_with_tool(server_fn *start);
 void interop_hud(server_fn *start);
 void interop_hud_with_tool(server_fn *start);
 
+/* Starts the server in the same way, but only gives its origin. */
+typedef const char *origin_fn(struct sandbox *box, const char *model);
+
+/* These go through an imported provider of that kind. */
+void interop_text(origin_fn *serve, const char *kind);
+void interop_tool(origin_fn *serve, const char *kind);
+void interop_cut(origin_fn *serve, const char *kind);
+
 /* clang-format off */
+#define INTEROP_CUT(suite, serve, kind)                                                            \
+    Test(suite, kind##_knows_a_cut_reply) { interop_cut(serve, #kind); }
+#define INTEROP_DIALECT(suite, serve, kind)                                                        \
+    Test(suite, kind##_gives_text) { interop_text(serve, #kind); }                                 \
+    Test(suite, kind##_answers_a_tool_call) { interop_tool(serve, #kind); }                        \
+    INTEROP_CUT(suite, serve, kind)
 #define INTEROP_TESTS(suite, start)                                                                \
     Test(suite, ask_prints_the_reply) { interop_ask(start); }                                      \
     Test(suite, ask_answers_a_tool_call) { interop_ask_with_tool(start); }                         \
