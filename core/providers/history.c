@@ -72,10 +72,14 @@ static bool ends_with(const struct history *history, enum role role)
     return history->messages.count && VEC_LAST(history->messages)->role == role;
 }
 
+/* Signed text must go back as it came, so nothing is added to it. */
 static void put(struct message *message, const char *text)
 {
-    if (*text)
-        message_append(message, PART_TEXT, text, strlen(text));
+    if (!*text)
+        return;
+    if (message->parts.count && VEC_LAST(message->parts).opaque)
+        message_add(message, PART_TEXT);
+    message_append(message, PART_TEXT, text, strlen(text));
 }
 
 static void new_paragraph(struct message *message)

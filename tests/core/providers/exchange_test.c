@@ -15,6 +15,8 @@ static struct {
     int64_t wait_ms;
     struct error failure, reason;
     struct buf parts;
+    const cJSON *tools;
+    struct message *earlier; /* a reply to put before the question */
 } seen;
 
 static void give_up(void)
@@ -57,7 +59,8 @@ static const char *ask(const struct endpoint *endpoint, const char *text)
     buf_cut(&seen.parts, 0);
     seen.reply = message_new(ROLE_ASSISTANT);
     seen.over = false;
-    struct request request = {"m", "Be brief.", .messages = &question, .message_count = 1};
+    struct message *messages[] = {seen.earlier, question};
+    struct request request = {"m", "Be brief.", seen.tools, NULL, messages + !seen.earlier, seen.earlier ? 2 : 1};
     seen.exchange = exchange_start(endpoint, &request, seen.reply, &events, NULL);
     message_free(question);
     cr_assert_not(seen.over);
@@ -274,4 +277,82 @@ Test(exchange, the_listener_hears_of_a_plain_json_reply)
 
     expect_same(ask_with(mock, ""), "");
     expect_same(seen.parts.data, "Hi");
+}
+
+static struct endpoint *speaking(const char *kind, struct mock *mock)
+{
+    return provider_with("'kind':'%s','base_url':'%s'", kind, mock_origin(mock));
+}
+
+static void queue_loose(struct mock *mock, int status, const char *loose)
+{
+    AUTO_FREE char *body = requoted(loose);
+    mock_queue(mock, (struct mock_reply){status, .body = body});
+}
+
+Test(exchange, a_paused_turn_is_sent_back_and_its_usage_adds_up)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    AUTO_ENDPOINT struct endpoint *endpoint = speaking("anthropic", mock);
+    queue_loose(mock, 200, GROWS(0, "'text':'One'") STOPS("pause_turn"));
+    queue_loose(mock, 200, GROWS(0, "'text':', two'") STOPS("end_turn"));
+
+    expect_same(ask(endpoint, "Count"), "");
+
+    expect_same(seen.parts.data, "One, two");
+    cr_assert_eq(seen.reply->usage.output, 8);
+    expect_json(json_first(json_get(mock_chat(mock, 2)->json, "messages"))->next,
+                "{\"role\":\"assistant\",\"content\":[{\"type\":\"text\",\"text\":\"One\"}]}");
+}
+
+Test(exchange, a_continuation_repeats_the_request_but_not_for_ever)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    AUTO_ENDPOINT struct endpoint *endpoint = speaking("gemini", mock);
+    const char *half = PARTS("{'text':'a'}") "data: {'candidates':[{'finishReason':'CONTINUATION','continuationToken':'t'}]}";
+    queue_loose(mock, 200, half);
+    queue_loose(mock, 200, PARTS("{'text':'b'}") ENDS("STOP"));
+    expect_same(ask(endpoint, "Spell"), "");
+    expect_same(seen.parts.data, "ab");
+    expect_same(json_text(mock_chat(mock, 2)->json, "continuationToken"), "t");
+
+    for (int i = 0; i < 20; i++)
+        queue_loose(mock, 200, half);
+    expect_contains(ask(endpoint, "Spell"), "it kept pausing");
+}
+
+Test(exchange, a_refused_signature_is_left_out_once)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    AUTO_ENDPOINT struct endpoint *endpoint = speaking("anthropic", mock);
+    AUTO_JSON cJSON *stored = loose_json("{'role':'assistant','provider':'p','model':'m','parts':"
+                                         "[{'kind':'reasoning','opaque':{'signature':'STALE'}},{'text':'So'}]}");
+    seen.earlier = message_from_json(stored);
+    const char *refusal = "{'error':{'message':'Invalid `signature` in `thinking` block'}}";
+    queue_loose(mock, 400, refusal);
+    queue_loose(mock, 200, GROWS(0, "'text':'Fine'") STOPS("end_turn"));
+    expect_same(ask(endpoint, "Go"), "");
+    expect_contains(mock_chat(mock, 1)->body.data, "STALE");
+    expect_lacks(mock_chat(mock, 2)->body.data, "STALE");
+
+    queue_loose(mock, 400, refusal);
+    queue_loose(mock, 400, refusal);
+    expect_contains(ask(endpoint, "Go"), "Invalid `signature`");
+}
+
+Test(exchange, the_reply_names_a_fault_that_the_turn_can_mend)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    AUTO_ENDPOINT struct endpoint *endpoint = speaking("ollama", mock);
+    AUTO_JSON cJSON *tools = loose_json("[{'name':'f'}]");
+    queue_loose(mock, 400, "{'error':'the input length exceeds the context length'}");
+    expect_contains(ask(endpoint, "Go"), "too long");
+    cr_assert_eq(seen.reply->fault, FAULT_TOO_LONG);
+
+    for (int offered = 0; offered < 2; offered++) {
+        seen.tools = offered ? tools : NULL;
+        queue_loose(mock, 400, "{'error':'m does not support tools'}");
+        expect_contains(ask(endpoint, "Go"), "takes no tools");
+        cr_assert_eq(seen.reply->fault, offered ? FAULT_NO_TOOLS : FAULT_OTHER);
+    }
 }

@@ -39,6 +39,12 @@ Test(problem, each_answer_has_its_words_and_its_wait)
         {500, "{}", "{'error':{'code':null,'type':'server_error'}}", "the server failed", 500},
         {500, "{}", "{'error':{'code':500,'type':'server_error'}}", "the server failed", -1},
         {529, "{'x-should-retry':'false'}", "", "the server is busy", -1},
+        {429, "{}", "{'type':'error','error':{'type':'rate_limit_error'}}", "too many", -1},
+        {429, "{'retry-after':'2'}", "{'type':'error','error':{}}", "too many", 2000},
+        {429, "{}", "{'error':{'details':[{'quotaId':'RequestsPerDay'}]}}", "out of credit", -1},
+        {400, "{}", "{'error':{'details':[{'reason':'API_KEY_INVALID'}]}}", "key is missing", -1},
+        {400, "{}", "{'error':{'message':'No','param':'temperature'}}", "refuses this temperature", -1},
+        {400, "{}", "{'error':{'message':'topP is out of range'}}", "refuses this top_p", -1},
         {400, "{'x-should-retry':'true'}", "", "refused", 500},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
@@ -62,5 +68,30 @@ Test(problem, shortening_a_quote_leaves_no_part_of_a_key)
         AUTO_FREE char *body = xformat("%0*dxSECRET-0123456789 and more words", lead, 0);
         struct problem problem = answered(400, "{}", body);
         expect_lacks(problem.error.text, "xS");
+    }
+}
+
+Test(problem, overflows_and_refused_tools_are_told_apart_and_never_retried)
+{
+    static const struct {
+        const char *words;
+        enum fault fault;
+    } cases[] = {
+        {"context_length_exceeded", FAULT_TOO_LONG},
+        {"prompt is too long: 9 tokens", FAULT_TOO_LONG},
+        {"input length and max_tokens exceed context limit", FAULT_TOO_LONG},
+        {"The input exceeds the maximum number of tokens allowed", FAULT_TOO_LONG},
+        {"The maximum context length is 8", FAULT_TOO_LONG},
+        {"the input length exceeds the context length", FAULT_TOO_LONG},
+        {"gemma:2b does not support tools", FAULT_NO_TOOLS},
+        {"auto tool choice requires --enable-auto-tool-choice", FAULT_NO_TOOLS},
+        {"tools param requires --jinja flag", FAULT_NO_TOOLS},
+        {"No endpoints found that support tool use", FAULT_NO_TOOLS},
+        {"tools.0.name: too long", FAULT_OTHER},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        struct problem problem = answered(500, "{}", cases[i].words);
+        cr_assert_eq(problem.fault, cases[i].fault, "%s", cases[i].words);
+        cr_assert_eq(problem.transient, cases[i].fault == FAULT_OTHER);
     }
 }
