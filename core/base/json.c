@@ -148,7 +148,9 @@ cJSON *json_parse_bytes(const char *bytes, size_t length, struct error *err)
 {
     AUTO_BUF struct buf copy = {0};
     buf_add(&copy, bytes, length);
-    cJSON *plain = is_plain(copy.data, length) ? cJSON_ParseWithLengthOpts(copy.data, length + 1, NULL, true) : NULL;
+    cJSON *plain = is_plain(copy.data, length)
+                       ? cJSON_ParseWithLengthOpts(copy.data, length + 1, NULL, true)
+                       : NULL;
     if (plain)
         return plain;
     buf_free(&copy);

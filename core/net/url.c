@@ -73,6 +73,7 @@ char *url_escaped(const char *before, const char *text)
     struct buf out = {0};
     buf_put(&out, before);
     for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-        buf_format(&out, (*at < 0x80 && isalnum(*at)) || strchr("-._~", *at) ? "%c" : "%%%02X", *at);
+        buf_format(&out, (*at < 0x80 && isalnum(*at)) || strchr("-._~", *at) ? "%c" : "%%%02X",
+                   *at);
     return buf_take(&out);
 }

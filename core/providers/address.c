@@ -28,7 +28,8 @@ char *address_tidy(const char *typed)
     char *scheme_end = strstr(address, "://");
     char *rest = scheme_end ? scheme_end + 3 : address;
     while (cut_ending(rest, "/") || cut_ending(rest, "/chat/completions") ||
-           cut_ending(rest, "/responses") || cut_ending(rest, "/api/chat") || cut_ending(rest, "/messages")) {
+           cut_ending(rest, "/responses") || cut_ending(rest, "/api/chat") ||
+           cut_ending(rest, "/messages")) {
     }
     return address;
 }

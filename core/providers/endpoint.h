@@ -9,8 +9,8 @@ struct dialect;
 struct provider_kind {
     const char *name;
     const struct dialect *dialect;
-    const char *base_url; /* the default; NULL when the document must give one */
-    const char *key_env;  /* used only at the default address; NULL when no key is needed */
+    const char *base_url;      /* the default; NULL when the document must give one */
+    const char *key_env;       /* used only at the default address; NULL when no key is needed */
     const char *other_key_env; /* serves when `key_env` is not set */
     char *(*settle)(const char *typed); /* the base of a typed address; NULL only tidies it */
 };

@@ -92,7 +92,8 @@ static void prepare(struct exchange *exchange, const struct request *request)
     history_free(&exchange->history);
     exchange->history = history;
     exchange->request = over(&exchange->request, &history);
-    AUTO_JSON cJSON *body = exchange->endpoint->kind->dialect->body(exchange->endpoint, &exchange->request);
+    AUTO_JSON cJSON *body =
+        exchange->endpoint->kind->dialect->body(exchange->endpoint, &exchange->request);
     free(exchange->body);
     exchange->body = json_print(body);
 }
@@ -115,7 +116,8 @@ static bool follow_up(struct exchange *exchange)
     bool refused = reading->failed && !reading->additions;
     if (refused && reading->problem.bad_signature)
         return drop_signatures(exchange);
-    bool wanted = reading->failed ? refused && reading->problem.fault == FAULT_TOO_LONG : reading->paused;
+    bool wanted =
+        reading->failed ? refused && reading->problem.fault == FAULT_TOO_LONG : reading->paused;
     if (!wanted || !reading->dialect->follow || exchange->follow_ups == MOST_FOLLOW_UPS)
         return false;
     AUTO_JSON cJSON *body = json_parse(exchange->body, NULL);
@@ -225,8 +227,12 @@ struct exchange *exchange_start(const struct endpoint *endpoint, const struct re
     };
     xreplace(&exchange->model, request->model);
     xreplace(&exchange->system, request->system);
-    exchange->request = (struct request){exchange->model, exchange->system, exchange->tools, exchange->sampling,
-                                         .context = request->context, .output = request->output};
+    exchange->request = (struct request){exchange->model,
+                                         exchange->system,
+                                         exchange->tools,
+                                         exchange->sampling,
+                                         .context = request->context,
+                                         .output = request->output};
     prepare(exchange, request);
     attempt(exchange);
     return exchange;

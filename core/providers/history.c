@@ -186,7 +186,8 @@ static void tell_calls(struct repair *repair, struct message *to, size_t positio
     }
 }
 
-static void copy_call(struct repair *repair, struct part *copy, const struct part *call, size_t position, bool own)
+static void copy_call(struct repair *repair, struct part *copy, const struct part *call,
+                      size_t position, bool own)
 {
     const char *text = buf_text(&call->text);
     buf_put(&copy->text, is_object(text) ? text : "{}");
@@ -225,7 +226,8 @@ static void copy_reply(struct repair *repair, size_t position)
         bool intact = own && (!bound || text_same(bound, binding));
         if (part->kind == PART_TEXT && !(intact && part->opaque)) {
             put(to, buf_text(&part->text));
-        } else if (part->kind == PART_CALL ? whole && !told : intact && part->kind <= PART_REASONING) {
+        } else if (part->kind == PART_CALL ? whole && !told
+                                           : intact && part->kind <= PART_REASONING) {
             struct part *copy = message_add(to, part->kind);
             copy->opaque = intact ? json_copy(part->opaque) : NULL;
             if (part->kind == PART_CALL)
@@ -239,7 +241,8 @@ static void copy_reply(struct repair *repair, size_t position)
 }
 
 /* A model that has just made a call, offered or not, is best answered in the form it expects. */
-static size_t first_real_call(const struct endpoint *endpoint, const struct request *request, bool claude)
+static size_t first_real_call(const struct endpoint *endpoint, const struct request *request,
+                              bool claude)
 {
     if (json_first(request->tools))
         return 0;
@@ -255,7 +258,8 @@ struct history history_repair(const struct endpoint *endpoint, const struct requ
 {
     const struct dialect *dialect = endpoint->kind->dialect;
     bool claude = request->model && model_is_claude(request->model);
-    struct repair repair = {endpoint, request, .calls_from = first_real_call(endpoint, request, claude),
+    struct repair repair = {endpoint, request,
+                            .calls_from = first_real_call(endpoint, request, claude),
                             .binds = claude || dialect->binds_thinking};
     if (repair.binds) {
         AUTO_FREE char *tools = json_first(request->tools) ? json_print(request->tools) : NULL;

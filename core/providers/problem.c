@@ -73,22 +73,37 @@ static bool mentions(const char *text, const char *const *phrases)
 }
 
 static const char *const overflows[] = {
-    "context_length_exceeded", "exceed_context_size_error",
-    "prompt is too long",      "exceeds the maximum number of tokens",
-    "maximum context length", "exceeds the context length", "exceeds the context window",
-    "exceeds the available context size", "exceed context limit", NULL,
+    "context_length_exceeded",    "exceed_context_size_error",
+    "prompt is too long",         "exceeds the maximum number of tokens",
+    "maximum context length",     "exceeds the context length",
+    "exceeds the context window", "exceeds the available context size",
+    "exceed context limit",       NULL,
 };
 static const char *const no_tools[] = {
-    "does not support tools", "enable-auto-tool-choice", "requires --jinja", "support tool use",
-    "Function calling is not enabled", "calling is not supported", "calling` is not supported",
-    "does not support function calling", "tools is not supported", "'tools' is not supported", NULL,
+    "does not support tools",
+    "enable-auto-tool-choice",
+    "requires --jinja",
+    "support tool use",
+    "Function calling is not enabled",
+    "calling is not supported",
+    "calling` is not supported",
+    "does not support function calling",
+    "tools is not supported",
+    "'tools' is not supported",
+    NULL,
 };
 static const char *const bad_signatures[] = {
-    "bound to a different conversation", "`signature`", "thought_signature", "hought signature",
-    "invalid_encrypted_content", "blocks in the latest assistant message", NULL,
+    "bound to a different conversation",
+    "`signature`",
+    "thought_signature",
+    "hought signature",
+    "invalid_encrypted_content",
+    "blocks in the latest assistant message",
+    NULL,
 };
 static const char *const exhausted_quotas[] = {"insufficient_quota", "PerDay", NULL};
-static const char *const passing_errors[] = {"overloaded_error", "rate_limit", "server_error", "api_error", NULL};
+static const char *const passing_errors[] = {"overloaded_error", "rate_limit", "server_error",
+                                             "api_error", NULL};
 
 static const char *headline(long status, const char *body)
 {
@@ -128,7 +143,8 @@ static const char *refused_field(long status, const cJSON *error, const char *sa
         {"max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens"},
     };
     for (size_t i = 0; i < COUNT(spellings) && (status == 400 || status == 422); i++)
-        if (mentions(said, spellings[i]) || mentions(json_text_or(error, "param", ""), spellings[i]))
+        if (mentions(said, spellings[i]) ||
+            mentions(json_text_or(error, "param", ""), spellings[i]))
             return spellings[i][0];
     return NULL;
 }
@@ -138,7 +154,8 @@ static bool may_pass(long status, const cJSON *error, const char *body)
     /* This shape is llama.cpp's, which answers a malformed request with a 500. */
     bool malformed =
         json_long(error, "code", 0) == 500 && text_same(json_text(error, "type"), "server_error");
-    if (malformed || mentions(body, exhausted_quotas) || mentions(body, overflows) || mentions(body, no_tools))
+    if (malformed || mentions(body, exhausted_quotas) || mentions(body, overflows) ||
+        mentions(body, no_tools))
         return false;
     if (!status)
         return mentions(body, passing_errors);
@@ -179,7 +196,9 @@ static void read_error(struct problem *problem, long status, const cJSON *header
     int64_t wait = requested_wait(headers, error);
 
     AUTO_BUF struct buf text = {0};
-    enum fault fault = mentions(body, overflows) ? FAULT_TOO_LONG : mentions(body, no_tools) ? FAULT_NO_TOOLS : FAULT_OTHER;
+    enum fault fault = mentions(body, overflows)  ? FAULT_TOO_LONG
+                       : mentions(body, no_tools) ? FAULT_NO_TOOLS
+                                                  : FAULT_OTHER;
     const char *field = fault ? NULL : refused_field(status, error, said);
     if (field)
         buf_format(&text, "the server refuses this %s; change or clear it in the persona", field);
@@ -198,7 +217,8 @@ static void read_error(struct problem *problem, long status, const cJSON *header
     const char *advice = json_text(headers, "x-should-retry");
     /* Anthropic's rate limits name a wait, and its spending cap does not. */
     bool capped = status == 429 && wait < 0 && text_same(json_text(json, "type"), "error");
-    problem->transient = advice ? text_same(advice, "true") : !capped && may_pass(status, error, body);
+    problem->transient =
+        advice ? text_same(advice, "true") : !capped && may_pass(status, error, body);
     problem->bad_signature = status == 400 && mentions(body, bad_signatures);
     problem->fault = fault;
     problem->wait_ms = wait;

@@ -232,7 +232,8 @@ static void read_event(void *context, const char *name, const char *data, size_t
 
 void reading_start(struct reading *reading, const struct dialect *dialect, struct message *reply)
 {
-    *reading = (struct reading){dialect, reply, .first_part = reply->parts.count, .frames = {read_event, reading}};
+    *reading = (struct reading){dialect, reply, .first_part = reply->parts.count,
+                                .frames = {read_event, reading}};
 }
 
 void reading_feed(struct reading *reading, const char *bytes, size_t length)

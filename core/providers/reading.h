@@ -18,7 +18,7 @@ struct reading {
     struct problem problem; /* the first, once it has failed */
     size_t additions;       /* changes whenever the reply grows */
 
-    size_t first_part;      /* the number of parts that the reply had before */
+    size_t first_part; /* the number of parts that the reply had before */
 
     /* Of the request; set these after reading_start. */
     long most_tokens;    /* its limit on the reply, or 0 */

@@ -5,14 +5,16 @@
 /* Gives the server's origin. */
 static const char *serve(struct sandbox *box, const char *model)
 {
-    const char *path = sandbox_format(box, "%s/ollama/bin/ollama", interop_setting("INTEROP_SERVERS"));
+    const char *path =
+        sandbox_format(box, "%s/ollama/bin/ollama", interop_setting("INTEROP_SERVERS"));
     int port;
     close(mock_bind(&port));
     const char *origin = sandbox_format(box, "http://127.0.0.1:%d", port);
     sandbox_set(box, "OLLAMA_HOST", origin);
     sandbox_set(box, "OLLAMA_NO_CLOUD", "1");
     expect_output(program_start(box, NULL, path, WORDS("serve")), "Listening on");
-    const char *file = sandbox_format(box, "%s/%s.Modelfile", interop_setting("INTEROP_MODELS"), model);
+    const char *file =
+        sandbox_format(box, "%s/%s.Modelfile", interop_setting("INTEROP_MODELS"), model);
     expect_ok(program_start(box, NULL, path, WORDS("create", model, "-f", file)));
     return origin;
 }

@@ -74,7 +74,8 @@ static struct sandbox *sandbox_speaking(origin_fn *serve, const char *kind, cons
 {
     struct sandbox *box = sandbox_open();
     sandbox_no_provider(box);
-    const char *yaml = sandbox_format(box, "{type: provider, name: p, kind: %s, base_url: '%s/v1'}", kind, serve(box, model));
+    const char *yaml = sandbox_format(box, "{type: provider, name: p, kind: %s, base_url: '%s/v1'}",
+                                      kind, serve(box, model));
     expect_ok(levi_piped(box, yaml, "import", "--trust", "-"));
     return box;
 }
@@ -83,8 +84,10 @@ void interop_text(origin_fn *serve, const char *kind)
 {
     AUTO_BOX struct sandbox *box = sandbox_speaking(serve, kind, "say");
     ask(box);
-    expect_rows(box, "SELECT json_extract(body, '$.provider'), json_extract(body, '$.usage.estimated'), "
-                "json_extract(body, '$.usage.input') > 100 FROM messages ORDER BY id DESC LIMIT 1", "p||1");
+    expect_rows(box,
+                "SELECT json_extract(body, '$.provider'), json_extract(body, '$.usage.estimated'), "
+                "json_extract(body, '$.usage.input') > 100 FROM messages ORDER BY id DESC LIMIT 1",
+                "p||1");
 }
 
 void interop_tool(origin_fn *serve, const char *kind)

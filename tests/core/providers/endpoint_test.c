@@ -85,10 +85,12 @@ Test(endpoint, each_variable_outranks_those_set_before_it)
         {"GROQ_BASE_URL", "https://h", "groq compatible https://h/openai/v1 GROQ_API_KEY"},
         {"OPENROUTER_API_KEY", "k",
          "openrouter openrouter https://openrouter.ai/api/v1 OPENROUTER_API_KEY"},
-        {"GEMINI_API_KEY", "k", "gemini gemini https://generativelanguage.googleapis.com/v1 GEMINI_API_KEY"},
+        {"GEMINI_API_KEY", "k",
+         "gemini gemini https://generativelanguage.googleapis.com/v1 GEMINI_API_KEY"},
         {"GOOGLE_GEMINI_BASE_URL", "http://g", "gemini gemini http://g/v1 GEMINI_API_KEY"},
         {"GOOGLE_API_KEY", "k", "gemini gemini http://g/v1 GOOGLE_API_KEY"},
-        {"ANTHROPIC_AUTH_TOKEN", "k", "anthropic anthropic https://api.anthropic.com ANTHROPIC_AUTH_TOKEN"},
+        {"ANTHROPIC_AUTH_TOKEN", "k",
+         "anthropic anthropic https://api.anthropic.com ANTHROPIC_AUTH_TOKEN"},
         {"ANTHROPIC_BASE_URL", "http://a/", "anthropic anthropic http://a ANTHROPIC_AUTH_TOKEN"},
         {"ANTHROPIC_API_KEY", "k", "anthropic anthropic http://a ANTHROPIC_API_KEY"},
         {"OPENAI_API_KEY", "k", "openai openai https://api.openai.com/v1 OPENAI_API_KEY"},
@@ -120,7 +122,6 @@ Test(endpoint, ollama_host_replaces_the_usual_local_places)
     cr_assert_null(endpoint_local_server(COUNT(places)));
 
     setenv("OLLAMA_HOST", "box:1", true);
-    expect_endpoint(endpoint_from_local(endpoint_local_server(0)),
-                    "ollama ollama http://box:1 -");
+    expect_endpoint(endpoint_from_local(endpoint_local_server(0)), "ollama ollama http://box:1 -");
     cr_assert_null(endpoint_local_server(1));
 }

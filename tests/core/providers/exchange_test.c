@@ -60,7 +60,8 @@ static const char *ask(const struct endpoint *endpoint, const char *text)
     seen.reply = message_new(ROLE_ASSISTANT);
     seen.over = false;
     struct message *messages[] = {seen.earlier, question};
-    struct request request = {"m", "Be brief.", seen.tools, NULL, messages + !seen.earlier, seen.earlier ? 2 : 1};
+    struct request request = {
+        "m", "Be brief.", seen.tools, NULL, messages + !seen.earlier, seen.earlier ? 2 : 1};
     seen.exchange = exchange_start(endpoint, &request, seen.reply, &events, NULL);
     message_free(question);
     cr_assert_not(seen.over);
@@ -309,7 +310,9 @@ Test(exchange, a_continuation_repeats_the_request_but_not_for_ever)
 {
     AUTO_MOCK struct mock *mock = mock_start();
     AUTO_ENDPOINT struct endpoint *endpoint = speaking("gemini", mock);
-    const char *half = PARTS("{'text':'a'}") "data: {'candidates':[{'finishReason':'CONTINUATION','continuationToken':'t'}]}";
+    const char *half = PARTS(
+        "{'text':'a'}") "data: "
+                        "{'candidates':[{'finishReason':'CONTINUATION','continuationToken':'t'}]}";
     queue_loose(mock, 200, half);
     queue_loose(mock, 200, PARTS("{'text':'b'}") ENDS("STOP"));
     expect_same(ask(endpoint, "Spell"), "");
@@ -325,8 +328,9 @@ Test(exchange, a_refused_signature_is_left_out_once)
 {
     AUTO_MOCK struct mock *mock = mock_start();
     AUTO_ENDPOINT struct endpoint *endpoint = speaking("anthropic", mock);
-    AUTO_JSON cJSON *stored = loose_json("{'role':'assistant','provider':'p','model':'m','parts':"
-                                         "[{'kind':'reasoning','opaque':{'signature':'STALE'}},{'text':'So'}]}");
+    AUTO_JSON cJSON *stored =
+        loose_json("{'role':'assistant','provider':'p','model':'m','parts':"
+                   "[{'kind':'reasoning','opaque':{'signature':'STALE'}},{'text':'So'}]}");
     seen.earlier = message_from_json(stored);
     const char *refusal = "{'error':{'message':'Invalid `signature` in `thinking` block'}}";
     queue_loose(mock, 400, refusal);

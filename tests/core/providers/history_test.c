@@ -25,7 +25,8 @@ static struct history repair_first(size_t count)
 {
     AUTO_ENDPOINT struct endpoint *endpoint = provider_with("'kind':'echo'");
     AUTO_JSON cJSON *tools = loose_json("[{'name':'f'}]");
-    return history_repair(endpoint, &(struct request){"m", "", tools, NULL, stored.messages.at, count});
+    return history_repair(endpoint,
+                          &(struct request){"m", "", tools, NULL, stored.messages.at, count});
 }
 
 /* A line for each message, after the first letter of its role. */

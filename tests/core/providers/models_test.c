@@ -97,19 +97,23 @@ static void expect_facts(const char *loose)
 
 Test(models, a_list_gives_the_facts_that_it_has)
 {
-    list("openrouter", "{'data':[{'id':'a','top_provider':{'max_completion_tokens':7},"
+    list("openrouter",
+         "{'data':[{'id':'a','top_provider':{'max_completion_tokens':7},"
          "'supported_parameters':['tools'],'pricing':{'prompt':'0.000003','completion':'0',"
          "'input_cache_read':'0.0000003'}},{'id':'auto','pricing':{'prompt':'-1'}}]}");
     expect_facts("[{'id':'a','output':7,'tools':true,'sampling':false,"
                  "'price':{'input':3,'output':0,'cache_read':0.3}},{'id':'auto'}]");
     list("ollama", "{'models':[{'name':'e','capabilities':['embedding']},"
-         "{'name':'a','capabilities':['completion']},{'name':'old'}]}");
+                   "{'name':'a','capabilities':['completion']},{'name':'old'}]}");
     expect_facts("[{'id':'a','tools':false},{'id':'old'}]");
-    list("anthropic", "{'data':[{'id':'claude-fable-5-2'},{'id':'claude-sonnet-4-6'},"
+    list("anthropic",
+         "{'data':[{'id':'claude-fable-5-2'},{'id':'claude-sonnet-4-6'},"
          "{'id':'claude-sonnet-5-6','max_input_tokens':9,'max_tokens':7}],'last_id':'x'}");
-    expect_facts("[{'id':'claude-sonnet-5-6','context':9,'output':7},{'id':'claude-fable-5-2'},{'id':'claude-sonnet-4-6'}]");
+    expect_facts("[{'id':'claude-sonnet-5-6','context':9,'output':7},{'id':'claude-fable-5-2'},{'"
+                 "id':'claude-sonnet-4-6'}]");
     list("gemini", "{'models':[{'name':'models/aqa','supportedGenerationMethods':[]},"
-         "{'name':'models/gemini-4-neon'},{'name':'models/gemini-3.8-flash','inputTokenLimit':9,'outputTokenLimit':7}]}");
+                   "{'name':'models/gemini-4-neon'},{'name':'models/"
+                   "gemini-3.8-flash','inputTokenLimit':9,'outputTokenLimit':7}]}");
     expect_facts("[{'id':'gemini-3.8-flash','context':9,'output':7},{'id':'gemini-4-neon'}]");
 }
 
@@ -126,12 +130,14 @@ static void step(void)
     loop_run(&stepped);
 }
 
-static void expect_two_pages(const char *kind, const char *first, const char *second, const char *query)
+static void expect_two_pages(const char *kind, const char *first, const char *second,
+                             const char *query)
 {
     AUTO_MOCK struct mock *mock = mock_start();
     AUTO_FREE char *one = requoted(first);
     AUTO_FREE char *two = requoted(second);
-    AUTO_ENDPOINT struct endpoint *endpoint = provider_with("'kind':'%s','base_url':'%s'", kind, mock_url(mock));
+    AUTO_ENDPOINT struct endpoint *endpoint =
+        provider_with("'kind':'%s','base_url':'%s'", kind, mock_url(mock));
     mock_route(mock, "/v1/models", (struct mock_reply){.body = one});
     expect_contains(outcome(models_list(endpoint, listed, NULL)), "limit of 100 pages");
     expect_contains(mock_request(mock, "/v1/models", 2)->path, query);
@@ -147,6 +153,8 @@ static void expect_two_pages(const char *kind, const char *first, const char *se
 
 Test(models, pages_are_joined_up_to_a_limit)
 {
-    expect_two_pages("anthropic", "{'data':[{'id':'a'}],'has_more':true,'last_id':'a'}", "{'data':[{'id':'b'}]}", "?after_id=a");
-    expect_two_pages("gemini", "{'models':[{'name':'a'}],'nextPageToken':'x&='}", "{'models':[{'name':'b'}]}", "?pageToken=x%26%3D");
+    expect_two_pages("anthropic", "{'data':[{'id':'a'}],'has_more':true,'last_id':'a'}",
+                     "{'data':[{'id':'b'}]}", "?after_id=a");
+    expect_two_pages("gemini", "{'models':[{'name':'a'}],'nextPageToken':'x&='}",
+                     "{'models':[{'name':'b'}]}", "?pageToken=x%26%3D");
 }

@@ -43,7 +43,8 @@ Test(problem, each_answer_has_its_words_and_its_wait)
         {429, "{'retry-after':'2'}", "{'type':'error','error':{}}", "too many", 2000},
         {429, "{}", "{'error':{'details':[{'quotaId':'RequestsPerDay'}]}}", "out of credit", -1},
         {400, "{}", "{'error':{'details':[{'reason':'API_KEY_INVALID'}]}}", "key is missing", -1},
-        {400, "{}", "{'error':{'message':'No','param':'temperature'}}", "refuses this temperature", -1},
+        {400, "{}", "{'error':{'message':'No','param':'temperature'}}", "refuses this temperature",
+         -1},
         {400, "{}", "{'error':{'message':'topP is out of range'}}", "refuses this top_p", -1},
         {400, "{'x-should-retry':'true'}", "", "refused", 500},
     };

@@ -77,7 +77,8 @@ static const struct sample completions[] = {
 };
 
 #define UNFINISHED " ! the reply ended before it was finished"
-#define TOO_MANY " ! the reply was cut off at the token limit; raise max_tokens or shorten the conversation"
+#define TOO_MANY                                                                                   \
+    " ! the reply was cut off at the token limit; raise max_tokens or shorten the conversation"
 #define FILTERED " ! a content filter stopped the reply"
 #define EARLY(reason) " ! the server stopped the reply early (" reason ")"
 
@@ -85,18 +86,28 @@ static const struct sample completions[] = {
 #define ITEM(stage, fields) RESPONSE("output_item." stage, "'item':{" fields "}")
 #define FUNCTION(id) "'type':'function_call','call_id':'" id "','name':'f'"
 #define COMPLETED RESPONSE("completed", "'response':{'error':null,'incomplete_details':null}")
-#define INCOMPLETE(reason) RESPONSE("incomplete", "'response':{'incomplete_details':{'reason':'" reason "'}}")
+#define INCOMPLETE(reason)                                                                         \
+    RESPONSE("incomplete", "'response':{'incomplete_details':{'reason':'" reason "'}}")
 
 static const struct sample responses[] = {
-    {EVENT("keepalive", "'a':1") WRITES("Caf") WRITES("é") ITEM("done", "'type':'message','content':[{'text':'Café'}]") COMPLETED WRITES("late"), "Café"},
-    {ITEM("done", "'type':'message','content':[{'text':'One'}]") ITEM("done", "'type':'message','content':[{'refusal':'No'}]") COMPLETED, "One|No"},
-    {RESPONSE("reasoning_summary_text.delta", "'delta':'A'") RESPONSE("reasoning_summary_part.added", "'summary_index':1")
-     RESPONSE("reasoning_text.delta", "'delta':'B'") ITEM("done", "'type':'reasoning'") ITEM("done", "'type':'reasoning'")
-     RESPONSE("refusal.delta", "'delta':'No'") COMPLETED, "(A\n\nB)|()|No"},
-    {WRITES("So") ITEM("added", FUNCTION("a")) RESPONSE("function_call_arguments.delta", "'delta':'{~x~:1}'")
-     ITEM("added", FUNCTION("b")) RESPONSE("function_call_arguments.delta", "'delta':'{'")
-     ITEM("done", "'type':'message','content':[{'text':'So'}]") ITEM("done", FUNCTION("a"))
-     ITEM("done", FUNCTION("b") ",'arguments':'{}'") ITEM("done", FUNCTION("c")) COMPLETED, "So|a:f {'x':1}|b:f {}|c:f {}"},
+    {EVENT("keepalive", "'a':1") WRITES("Caf") WRITES("é")
+         ITEM("done", "'type':'message','content':[{'text':'Café'}]") COMPLETED WRITES("late"),
+     "Café"},
+    {ITEM("done", "'type':'message','content':[{'text':'One'}]")
+         ITEM("done", "'type':'message','content':[{'refusal':'No'}]") COMPLETED,
+     "One|No"},
+    {RESPONSE("reasoning_summary_text.delta",
+              "'delta':'A'") RESPONSE("reasoning_summary_part.added", "'summary_index':1")
+         RESPONSE("reasoning_text.delta", "'delta':'B'") ITEM("done", "'type':'reasoning'")
+             ITEM("done", "'type':'reasoning'") RESPONSE("refusal.delta", "'delta':'No'") COMPLETED,
+     "(A\n\nB)|()|No"},
+    {WRITES("So") ITEM("added", FUNCTION("a"))
+         RESPONSE("function_call_arguments.delta", "'delta':'{~x~:1}'") ITEM("added", FUNCTION("b"))
+             RESPONSE("function_call_arguments.delta", "'delta':'{'")
+                 ITEM("done", "'type':'message','content':[{'text':'So'}]")
+                     ITEM("done", FUNCTION("a")) ITEM("done", FUNCTION("b") ",'arguments':'{}'")
+                         ITEM("done", FUNCTION("c")) COMPLETED,
+     "So|a:f {'x':1}|b:f {}|c:f {}"},
     {WRITES("Half") DONE, "Half" UNFINISHED},
     {INCOMPLETE("max_output_tokens"), TOO_MANY},
     {INCOMPLETE("content_filter"), FILTERED},
@@ -108,37 +119,53 @@ static const struct sample responses[] = {
 };
 
 static const struct sample anthropic[] = {
-    {BLOCK(0, "'type':'text','text':''") GROWS(0, "'text':'Caf'") EVENT("ping", "'a':1") GROWS(0, "'citation':{}") GROWS(0, "'text':'é'") STOPS("stop_sequence"), "Café"},
-    {BLOCK(0, "'type':'thinking'") GROWS(0, "'signature':'s'") BLOCK(1, "'type':'redacted_thinking','data':'r'")
-     BLOCK(2, "'type':'thinking'") GROWS(2, "'thinking':'Hm'") GROWS(3, "'text':'Yes'") STOPS("end_turn"), "()|()|(Hm)|Yes"},
-    {BLOCK(0, "'type':'tool_use','id':'a','name':'f','input':{}") GROWS(0, "'partial_json':'{~x~'") GROWS(0, "'partial_json':':1}'")
-     BLOCK(1, "'type':'tool_use','id':'b','name':'g'") GROWS(1, "'partial_json':''")
-     BLOCK(2, "'type':'server_tool_use'") GROWS(2, "'partial_json':'{}'") STOPS("tool_use"), "a:f {'x':1}|b:g {}"},
+    {BLOCK(0, "'type':'text','text':''") GROWS(0, "'text':'Caf'") EVENT("ping", "'a':1")
+         GROWS(0, "'citation':{}") GROWS(0, "'text':'é'") STOPS("stop_sequence"),
+     "Café"},
+    {BLOCK(0, "'type':'thinking'") GROWS(0, "'signature':'s'")
+         BLOCK(1, "'type':'redacted_thinking','data':'r'") BLOCK(2, "'type':'thinking'")
+             GROWS(2, "'thinking':'Hm'") GROWS(3, "'text':'Yes'") STOPS("end_turn"),
+     "()|()|(Hm)|Yes"},
+    {BLOCK(0, "'type':'tool_use','id':'a','name':'f','input':{}") GROWS(0, "'partial_json':'{~x~'")
+         GROWS(0, "'partial_json':':1}'") BLOCK(1, "'type':'tool_use','id':'b','name':'g'")
+             GROWS(1, "'partial_json':''") BLOCK(2, "'type':'server_tool_use'")
+                 GROWS(2, "'partial_json':'{}'") STOPS("tool_use"),
+     "a:f {'x':1}|b:g {}"},
     {GROWS(0, "'text':'Half'"), "Half" UNFINISHED},
     {STOPS("max_tokens"), TOO_MANY},
     {STOPS("refusal"), FILTERED},
     {STOPS("schema_enforcement_failed"), EARLY("schema_enforcement_failed")},
-    {STOPS("model_context_window_exceeded"), " ! the reply was cut off: the conversation is too long for this model"},
-    {EVENT("error", "'error':{'type':'overloaded_error','message':'Busy'}"), " ! the server failed: Busy"},
+    {STOPS("model_context_window_exceeded"),
+     " ! the reply was cut off: the conversation is too long for this model"},
+    {EVENT("error", "'error':{'type':'overloaded_error','message':'Busy'}"),
+     " ! the server failed: Busy"},
 };
 
 static const struct sample gemini[] = {
-    {PARTS("{'text':'Hm','thought':true},{'text':'Caf'}") PARTS("{'text':'é'}") PARTS("{'text':'','thoughtSignature':'s'}") ENDS("STOP"), "(Hm)|Café|"},
-    {PARTS("{'text':'A','thoughtSignature':'s'},{'text':'B','thoughtSignature':'t'}") ENDS("STOP"), "A|B"},
-    {PARTS("{'functionCall':{'name':'f'}},{'functionCall':{'id':'b','name':'f','args':{'x':1}}}") ENDS("STOP"), "NEW:f {}|b:f {'x':1}"},
+    {PARTS("{'text':'Hm','thought':true},{'text':'Caf'}") PARTS("{'text':'é'}")
+         PARTS("{'text':'','thoughtSignature':'s'}") ENDS("STOP"),
+     "(Hm)|Café|"},
+    {PARTS("{'text':'A','thoughtSignature':'s'},{'text':'B','thoughtSignature':'t'}") ENDS("STOP"),
+     "A|B"},
+    {PARTS("{'functionCall':{'name':'f'}},{'functionCall':{'id':'b','name':'f','args':{'x':1}}}")
+         ENDS("STOP"),
+     "NEW:f {}|b:f {'x':1}"},
     {PARTS("{'text':'Half'}"), "Half" UNFINISHED},
     {"data: {'promptFeedback':{'blockReason':'OTHER'}}\n\n", FILTERED},
     {ENDS("MAX_TOKENS"), TOO_MANY},
     {ENDS("SAFETY"), FILTERED},
     {ENDS("MALFORMED_FUNCTION_CALL"), EARLY("MALFORMED_FUNCTION_CALL")},
     {ENDS("CONTINUATION"), EARLY("CONTINUATION")},
-    {PARTS("{'text':'A'}") "{\n 'error': {\n 'code': 503, 'message': 'Busy'}\n}", "A ! the server is busy (HTTP 503): Busy"},
+    {PARTS("{'text':'A'}") "{\n 'error': {\n 'code': 503, 'message': 'Busy'}\n}",
+     "A ! the server is busy (HTTP 503): Busy"},
 };
 
 static const struct sample ollama[] = {
     {LINE("'thinking':'Hm','content':''") LINE("'content':'\\u003cé'") LAST("stop"), "(Hm)|<é"},
     {LINE("'content':'<think>Hm</think>Yes'") LAST("stop"), "(Hm)|Yes"},
-    {LINE("'tool_calls':[{'id':'a','function':{'name':'f','arguments':{'x':1}}},{'function':{'name':'f'}}]") LAST("stop"), "a:f {'x':1}|NEW:f {}"},
+    {LINE("'tool_calls':[{'id':'a','function':{'name':'f','arguments':{'x':1}}},{'function':{'name'"
+          ":'f'}}]") LAST("stop"),
+     "a:f {'x':1}|NEW:f {}"},
     {LINE("'content':'Half'"), "Half" UNFINISHED},
     {LAST("length"), TOO_MANY},
     {LINE("'content':'A'") "{'error':'Boom'}\n", "A ! the server failed: Boom"},
@@ -272,7 +299,8 @@ Test(reading, damaged_streams_read_the_same_whole_and_byte_by_byte)
     for (int round = 0; round < 5000; round++) {
         size_t suite = dice_roll(&dice, COUNT(suites));
         spoken = suites[suite].dialect;
-        AUTO_FREE char *stream = requoted(suites[suite].samples[dice_roll(&dice, suites[suite].count)].stream);
+        AUTO_FREE char *stream =
+            requoted(suites[suite].samples[dice_roll(&dice, suites[suite].count)].stream);
         size_t length = strlen(stream);
         for (size_t left = 1 + dice_roll(&dice, 3); left; left--)
             stream[dice_roll(&dice, length)] = "{}[]\"\\\r\n:,0\xff"[dice_roll(&dice, 12)];
@@ -311,19 +339,31 @@ Test(reading, each_dialect_s_usage_comes_to_the_same_totals)
         const char *stream;
         struct usage usage;
     } reports[COUNT(suites)] = {
-        {"data: {'usage':{" TOKENS "'cost':0.25,'prompt_tokens_details':{'cached_tokens':2,'cache_write_tokens':3}}}", {9, 4, 2, 3, 0.25, true}},
-        {RESPONSE("completed", "'response':{'usage':{'input_tokens':9,'output_tokens':4,'input_tokens_details':{'cached_tokens':2,'cache_write_tokens':3}}}"), {9, 4, 2, 3}},
-        {EVENT("message_start", "'message':{'usage':{'input_tokens':1,'cache_read_input_tokens':2,'cache_creation_input_tokens':3}}")
-         EVENT("message_delta", "'usage':{'input_tokens':4,'cache_read_input_tokens':null}") STOPS("end_turn"), {9, 4, 2, 3}},
-        {"data: {'usageMetadata':{'promptTokenCount':9,'cachedContentTokenCount':2,'candidatesTokenCount':1,'thoughtsTokenCount':3}}\n\n" ENDS("STOP"), {9, 4, 2}},
+        {"data: {'usage':{" TOKENS
+         "'cost':0.25,'prompt_tokens_details':{'cached_tokens':2,'cache_write_tokens':3}}}",
+         {9, 4, 2, 3, 0.25, true}},
+        {RESPONSE("completed", "'response':{'usage':{'input_tokens':9,'output_tokens':4,'input_"
+                               "tokens_details':{'cached_tokens':2,'cache_write_tokens':3}}}"),
+         {9, 4, 2, 3}},
+        {EVENT("message_start", "'message':{'usage':{'input_tokens':1,'cache_read_input_tokens':2,'"
+                                "cache_creation_input_tokens':3}}")
+             EVENT("message_delta", "'usage':{'input_tokens':4,'cache_read_input_tokens':null}")
+                 STOPS("end_turn"),
+         {9, 4, 2, 3}},
+        {"data: "
+         "{'usageMetadata':{'promptTokenCount':9,'cachedContentTokenCount':2,'candidatesTokenCount'"
+         ":1,'thoughtsTokenCount':3}}\n\n" ENDS("STOP"),
+         {9, 4, 2}},
         {LAST("stop"), {9, 4}},
     };
     for (size_t i = 0; i < COUNT(suites); i++) {
         spoken = suites[i].dialect;
         struct message *reply = read_whole(reports[i].stream);
         struct usage got = reply->usage, wanted = reports[i].usage;
-        cr_assert(got.input == wanted.input && got.output == wanted.output && got.cached == wanted.cached &&
-                  got.written == wanted.written && got.usd == wanted.usd && got.billed == wanted.billed, "dialect %zu", i);
+        cr_assert(got.input == wanted.input && got.output == wanted.output &&
+                      got.cached == wanted.cached && got.written == wanted.written &&
+                      got.usd == wanted.usd && got.billed == wanted.billed,
+                  "dialect %zu", i);
         message_free(reply);
     }
 }

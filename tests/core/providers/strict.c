@@ -21,14 +21,16 @@ static char *anthropic_reply(int number, bool calls)
     AUTO_BUF struct buf text = {0};
     buf_format(&text,
                EVENT("message_start", "'message':{'usage':{'input_tokens':5}}")
-               BLOCK(0, "'type':'thinking','thinking':'','signature':''")
-               GROWS(0, "'thinking':'Hm %d'") GROWS(0, "'signature':'sig-%d'"), number, number);
+                   BLOCK(0, "'type':'thinking','thinking':'','signature':''")
+                       GROWS(0, "'thinking':'Hm %d'") GROWS(0, "'signature':'sig-%d'"),
+               number, number);
     if (calls)
         buf_format(&text,
                    BLOCK(1, "'type':'text','text':'\\n'")
-                   BLOCK(2, "'type':'tool_use','id':'a%d','name':'time_now','input':{}")
-                   BLOCK(3, "'type':'tool_use','id':'b%d','name':'time_now','input':{}")
-                   STOPS("tool_use"), number, number);
+                       BLOCK(2, "'type':'tool_use','id':'a%d','name':'time_now','input':{}")
+                           BLOCK(3, "'type':'tool_use','id':'b%d','name':'time_now','input':{}")
+                               STOPS("tool_use"),
+                   number, number);
     else
         buf_put(&text, BLOCK(1, "'type':'text','text':'Done.'") STOPS("end_turn"));
     return requoted(text.data);
@@ -108,9 +110,12 @@ static char *gemini_reply(int number, bool calls)
     if (calls)
         buf_format(&text,
                    PARTS("{'functionCall':{'name':'time_now'},'thoughtSignature':'sig-%d'}")
-                   PARTS("{'functionCall':{'id':'b%d','name':'time_now','args':{}}}"), number, number);
+                       PARTS("{'functionCall':{'id':'b%d','name':'time_now','args':{}}}"),
+                   number, number);
     else
-        buf_format(&text, PARTS("{'text':'Done.'}") PARTS("{'text':'','thoughtSignature':'sig-%d'}"), number);
+        buf_format(&text,
+                   PARTS("{'text':'Done.'}") PARTS("{'text':'','thoughtSignature':'sig-%d'}"),
+                   number);
     buf_put(&text, ENDS("STOP"));
     return requoted(text.data);
 }
@@ -145,8 +150,10 @@ static int gemini_judge(const cJSON *bodies)
                  "a signature has left its part", body);
             if (!call)
                 continue;
-            rule(text_same(json_text(turn->prev, "role"), "user"), "a call must follow the user", body);
-            rule(calls++ || number_of(signature) || text_same(signature, "skip_thought_signature_validator"),
+            rule(text_same(json_text(turn->prev, "role"), "user"), "a call must follow the user",
+                 body);
+            rule(calls++ || number_of(signature) ||
+                     text_same(signature, "skip_thought_signature_validator"),
                  "the first call lacks its thought_signature", body);
             judge_answer(call, answer, body);
             answer = answer->next;
@@ -157,5 +164,6 @@ static int gemini_judge(const cJSON *bodies)
     return signatures;
 }
 
-const struct service strict_anthropic = {"anthropic", "claude-sonnet-5-6", anthropic_reply, anthropic_judge};
+const struct service strict_anthropic = {"anthropic", "claude-sonnet-5-6", anthropic_reply,
+                                         anthropic_judge};
 const struct service strict_gemini = {"gemini", "gemini-3.8-flash", gemini_reply, gemini_judge};

@@ -11,7 +11,8 @@ static struct sandbox *served_by(const struct service *service)
 {
     struct sandbox *box = sandbox_open();
     sandbox_set(box, "TEST_KEY", KEY);
-    const char *yaml = sandbox_format(box, "{type: provider, name: p, kind: %s, base_url: '%s', key_env: TEST_KEY, model: %s}",
+    const char *yaml = sandbox_format(
+        box, "{type: provider, name: p, kind: %s, base_url: '%s', key_env: TEST_KEY, model: %s}",
         service->kind, mock_origin(box->mock), service->model);
     expect_ok(levi_piped(box, yaml, "import", "--trust", "-"));
     return box;
@@ -55,7 +56,8 @@ Test(strict, anthropic_takes_a_tool_loop_with_its_thinking)
 
 Test(strict, gemini_takes_a_tool_loop_with_its_signatures)
 {
-    expect_tool_loop(&strict_gemini, "/v1/models/gemini-3.8-flash:streamGenerateContent?alt=sse", "x-goog-api-key");
+    expect_tool_loop(&strict_gemini, "/v1/models/gemini-3.8-flash:streamGenerateContent?alt=sse",
+                     "x-goog-api-key");
 }
 
 Test(strict, a_panel_that_opens_inside_a_tool_loop_costs_only_the_stale_thinking)
@@ -87,7 +89,8 @@ static struct message *add(struct history *chat, enum role role, const char *tex
     return message;
 }
 
-static void receive(struct message *reply, const struct endpoint *endpoint, const char *binding, const char *stream)
+static void receive(struct message *reply, const struct endpoint *endpoint, const char *binding,
+                    const char *stream)
 {
     struct reading reading;
     reading_start(&reading, endpoint->kind->dialect, reply);
@@ -127,8 +130,12 @@ static int converse(struct dice *dice, const struct service *service)
         offer = dice_roll(dice, 4) ? offer : dice_roll(dice, COUNT(offers));
         first = dice_roll(dice, 8) ? first : dice_roll(dice, chat.messages.count);
         AUTO_JSON cJSON *tools = loose_json(offers[offer]);
-        struct request request = {service->model, dice_roll(dice, 4) ? "Be." : "Be brief.", tools, sampling,
-                                  chat.messages.at + first, chat.messages.count - first};
+        struct request request = {service->model,
+                                  dice_roll(dice, 4) ? "Be." : "Be brief.",
+                                  tools,
+                                  sampling,
+                                  chat.messages.at + first,
+                                  chat.messages.count - first};
         AUTO_HISTORY struct history sent = history_repair(endpoint, &request);
         if (!sent.messages.count)
             break;
@@ -144,7 +151,8 @@ static int converse(struct dice *dice, const struct service *service)
     return signatures;
 }
 
-Test(strict, no_change_of_prompt_tools_or_history_gets_a_request_refused, .init = forget_environment)
+Test(strict, no_change_of_prompt_tools_or_history_gets_a_request_refused,
+     .init = forget_environment)
 {
     struct dice dice = {4};
     int anthropic = 0, gemini = 0;

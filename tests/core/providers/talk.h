@@ -11,14 +11,18 @@
 
 /* Anthropic's events, Responses', Gemini's and Ollama's, in the spelling of `requoted`. */
 #define EVENT(type, fields) "event: " type "\ndata: {'type':'" type "'," fields "}\n\n"
-#define BLOCK(index, fields) EVENT("content_block_start", "'index':" #index ",'content_block':{" fields "}")
+#define BLOCK(index, fields)                                                                       \
+    EVENT("content_block_start", "'index':" #index ",'content_block':{" fields "}")
 #define GROWS(index, fields) EVENT("content_block_delta", "'index':" #index ",'delta':{" fields "}")
-#define STOPS(reason) EVENT("message_delta", "'delta':{'stop_reason':'" reason "'},'usage':{'output_tokens':4}") "data: {'type':'message_stop'}\n\n"
+#define STOPS(reason)                                                                              \
+    EVENT("message_delta", "'delta':{'stop_reason':'" reason "'},'usage':{'output_tokens':4}")     \
+    "data: {'type':'message_stop'}\n\n"
 #define RESPONSE(type, fields) EVENT("response." type, fields)
 #define PARTS(parts) "data: {'candidates':[{'content':{'parts':[" parts "]}}]}\n\n"
 #define ENDS(reason) "data: {'candidates':[{'finishReason':'" reason "'}]}\n\n"
 #define LINE(fields) "{'message':{" fields "},'done':false}\n"
-#define LAST(reason) "{'done':true,'done_reason':'" reason "','prompt_eval_count':9,'eval_count':4}\n"
+#define LAST(reason)                                                                               \
+    "{'done':true,'done_reason':'" reason "','prompt_eval_count':9,'eval_count':4}\n"
 
 /* Empties the environment, so that nothing of the developer's is found. */
 void forget_environment(void);
