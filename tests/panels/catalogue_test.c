@@ -228,3 +228,30 @@ Test(providers_tab, the_picker_and_the_form_show_what_was_fetched)
     save_once(hud, box, "lab");
     expect_contains(saved(box, "provider", "lab"), "model: mock");
 }
+
+Test(catalogue, a_choice_that_is_ruled_out_does_not_bar_the_rest)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    desk_import(box, "{type: provider, name: lab, kind: echo}");
+    AUTO_HUD struct hud *hud = open_tab(box, PROVIDERS);
+    go_to_field(hud, "kind");
+    press(hud, "left");
+    expect_text(hud, "needs an address");
+    save_once(hud, box, "lab");
+    expect_contains(saved(box, "provider", "lab"), "kind: openrouter");
+}
+
+Test(providers_tab, the_walk_through_adds_a_row)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    sandbox_no_provider(box);
+    AUTO_HUD struct hud *hud = open_tab(box, PROVIDERS);
+    mock_say(box->mock, "OK");
+    press(hud, "c");
+    submit(hud, "Another server");
+    submit(hud, mock_url(box->mock));
+    press(hud, "enter");
+    submit(hud, "mock");
+    expect_text(hud, "Providers ▸ server");
+    expect_revision(box, "server", 1);
+}
