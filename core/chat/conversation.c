@@ -47,20 +47,45 @@ static void recover(struct message *message)
                        strlen(db_text(&query, 1)));
 }
 
-struct message *conversation_read_message(int64_t id)
+/* From the next row, of a parent and a body. */
+static struct message *read_row(struct query *query, int64_t id)
 {
-    AUTO_QUERY struct query query =
-        db_query("SELECT parent, body FROM messages WHERE id = ?", DB_INT(id));
-    bool found = db_row(&query);
-    AUTO_JSON cJSON *body = found ? db_json(&query, 1) : NULL;
+    bool found = db_row(query);
+    AUTO_JSON cJSON *body = found ? db_json(query, 1) : NULL;
     struct message *message = message_from_json(body);
     message->id = id;
-    message->parent_id = found ? db_int(&query, 0) : 0;
+    message->parent_id = found ? db_int(query, 0) : 0;
     if (!body)
         xreplace(&message->problem, "this message is no longer in the store");
     if (message->status == MESSAGE_STREAMING)
         recover(message);
     return message;
+}
+
+struct message *conversation_read_message(int64_t id)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT parent, body FROM messages WHERE id = ?", DB_INT(id));
+    return read_row(&query, id);
+}
+
+/* A query locks the store, which costs more than a row, so a long walk back takes long strides. */
+static void load_older(struct conversation *conversation)
+{
+    enum { LONGEST_STRIDE = 128 };
+    size_t loaded = conversation->newest_first.count;
+    size_t count = MIN(MIN(loaded, LONGEST_STRIDE), conversation->length - loaded);
+    int64_t id = VEC_LAST(conversation->newest_first)->parent_id;
+    AUTO_QUERY struct query query =
+        db_query("WITH RECURSIVE up AS (SELECT parent, body FROM messages WHERE id = ? UNION ALL"
+                 " SELECT m.parent, m.body FROM up JOIN messages m ON m.id = up.parent)"
+                 " SELECT * FROM up",
+                 DB_INT(id));
+    do {
+        struct message *message = read_row(&query, id);
+        VEC_PUSH(conversation->newest_first, message);
+        id = message->parent_id;
+    } while (id && --count);
 }
 
 static void load_path(struct conversation *conversation, int64_t head)
@@ -100,11 +125,8 @@ struct conversation *conversation_open(int64_t id, struct error *err)
 struct message *conversation_at(struct conversation *conversation, size_t position)
 {
     size_t back = conversation->length - 1 - position;
-    while (conversation->newest_first.count <= back) {
-        struct message *parent =
-            conversation_read_message(VEC_LAST(conversation->newest_first)->parent_id);
-        VEC_PUSH(conversation->newest_first, parent);
-    }
+    while (conversation->newest_first.count <= back)
+        load_older(conversation);
     return conversation->newest_first.at[back];
 }
 

@@ -67,7 +67,8 @@ static void store_new_messages(struct conversation *conversation)
     if (!conversation->id)
         conversation->id = db_run("INSERT INTO conversations(persona, kind, title, time)"
                                   " VALUES(?, ?, ?, 0) RETURNING id",
-                                  DB_TEXT(conversation->persona->id), DB_INT(conversation->kind), DB_TEXT(conversation->title));
+                                  DB_TEXT(conversation->persona->id), DB_INT(conversation->kind),
+                                  DB_TEXT(conversation->title));
     for (size_t position = first; position < conversation->length; position++)
         store_message(conversation, position);
     conversation_store_summary(conversation);
@@ -142,5 +143,6 @@ void conversation_store_head(struct conversation *conversation)
 void conversation_retitle(struct conversation *conversation, const char *title)
 {
     xreplace(&conversation->title, title);
-    db_run("UPDATE conversations SET title = ? WHERE id = ?", DB_TEXT(title), DB_INT(conversation->id));
+    db_run("UPDATE conversations SET title = ? WHERE id = ?", DB_TEXT(title),
+           DB_INT(conversation->id));
 }

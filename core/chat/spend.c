@@ -67,7 +67,8 @@ struct usage spend_so_far(const struct doc *persona, const cJSON *authority)
 
 bool spend_is_capped(const cJSON *authority)
 {
-    return json_number(authority, "cap_usd", -1) >= 0 || json_long(authority, "cap_tokens", -1) >= 0;
+    return json_number(authority, "cap_usd", -1) >= 0 ||
+           json_long(authority, "cap_tokens", -1) >= 0;
 }
 
 bool spend_allows(const struct doc *persona, const cJSON *authority,

@@ -18,7 +18,7 @@ struct turn {
     struct endpoint *endpoint;
     int64_t run;
     long steps;
-    long asked_tokens; /* an estimate for the current request */
+    long asked_tokens;   /* an estimate for the current request */
     int64_t reservation; /* of those, against the caps */
     bool offered_tools, tools_refused;
     struct usage usage;
@@ -191,7 +191,8 @@ static void reply_ended(void *context, const struct error *failure)
     struct turn *turn = context;
     const struct message *reply = conversation_head(chat(turn));
     close_reply(turn, failure ? failure->text : NULL);
-    if (failure && reply->fault == FAULT_NO_TOOLS && turn->offered_tools && !turn->tools_refused && !reply->parts.count) {
+    if (failure && reply->fault == FAULT_NO_TOOLS && turn->offered_tools && !turn->tools_refused &&
+        !reply->parts.count) {
         turn->tools_refused = true;
         turn->steps--;
         model_learn_no_tools(turn->endpoint);

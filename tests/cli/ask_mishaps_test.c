@@ -2,7 +2,9 @@
 
 #include "tests/cli/asking.h"
 
-#define UNFINISHED_CALL "data: {\"choices\":[{\"delta\":{\"content\":\"Wait\",\"tool_calls\":[{\"index\":0,\"id\":\"c\"," \
+#define UNFINISHED_CALL                                                                            \
+    "data: "                                                                                       \
+    "{\"choices\":[{\"delta\":{\"content\":\"Wait\",\"tool_calls\":[{\"index\":0,\"id\":\"c\","    \
     "\"function\":{\"name\":\"time_now\",\"arguments\":\"{}\"}}]}}]}\n\n"
 
 /* Goes on with the conversation, and gives the request. */
@@ -86,7 +88,8 @@ Test(ask_mishaps, a_crash_in_mid_stream_keeps_the_text_and_where_it_went)
     const struct mock_request *next = go_on(box);
     expect_same(roles_sent(box, next), "user assistant user");
     expect_contains(next->body.data, "Half a");
-    expect_contains(levi_ok(box, "export", "conversation", "1"), "Half a\n\n*Incomplete: interrupted*");
+    expect_contains(levi_ok(box, "export", "conversation", "1"),
+                    "Half a\n\n*Incomplete: interrupted*");
 }
 
 Test(ask_mishaps, moving_to_another_provider_takes_a_yes_and_keeps_the_calls)
@@ -127,7 +130,8 @@ Test(ask_mishaps, a_model_that_refuses_tools_chats_without_them_at_no_cost_in_st
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     add_persona(box, "model: mock, max_steps: 1, toolbanks: [clock]");
-    mock_queue(box->mock, (struct mock_reply){400, .body = "{\"error\":\"mock does not support tools\"}"});
+    mock_queue(box->mock,
+               (struct mock_reply){400, .body = "{\"error\":\"mock does not support tools\"}"});
     mock_say(box->mock, "Plain.");
 
     expect_same(levi_ok(box, "ask", "-p", "p", "Hi"), "Plain.\n");

@@ -12,7 +12,8 @@ Test(ask_options, model_replaces_the_persona_s_for_one_turn)
 
     expect_same(json_text(mock_chat(box->mock, 1)->json, "model"), "other");
     expect_same(json_text(mock_chat(box->mock, 2)->json, "model"), "usual");
-    expect_rows(box, "SELECT json_extract(body, '$.model') FROM messages WHERE position % 2", "other\nusual");
+    expect_rows(box, "SELECT json_extract(body, '$.model') FROM messages WHERE position % 2",
+                "other\nusual");
 }
 
 Test(ask_options, continue_takes_the_latest_conversation_or_that_persona_s)
@@ -55,9 +56,12 @@ Test(ask_options, a_bad_file_is_named_and_nothing_is_sent)
     sandbox_write(box, "folder/latin", "caf\xe9");
     sandbox_write_bytes(box, "wide", "h\0i\0", 4);
     expect_ok(sandbox_shell(box, "mkfifo pipe; head -c 4194305 /dev/zero | tr '\\0' a >long"));
-    static const char *const cases[][2] = {
-        {"missing", "cannot attach missing: No such file"}, {"folder", "a folder"},
-        {"folder/latin", "see byte 4"}, {"wide", "UTF-16"}, {"pipe", "a device or a pipe"}, {"long", "4 MiB"}};
+    static const char *const cases[][2] = {{"missing", "cannot attach missing: No such file"},
+                                           {"folder", "a folder"},
+                                           {"folder/latin", "see byte 4"},
+                                           {"wide", "UTF-16"},
+                                           {"pipe", "a device or a pipe"},
+                                           {"long", "4 MiB"}};
 
     for (size_t i = 0; i < COUNT(cases); i++)
         expect_failure(levi(box, "ask", "--file", cases[i][0], "Read"), 1, cases[i][1]);
@@ -88,7 +92,8 @@ Test(ask_options, json_gives_each_event_once_and_the_turn_s_usage)
 
     const char *out = levi_ok(box, "ask", "--json", "Time?");
 
-    expect_same(event_types(box, out), "retry tool_call tool_call tool_result tool_result text done");
+    expect_same(event_types(box, out),
+                "retry tool_call tool_call tool_result tool_result text done");
     expect_contains(out, "\"refused\":true");
     expect_contains(out, "\"model\":\"mock\",\"usage\":{\"input\":24,\"output\":6,");
     expect_lacks(out, "usd");
@@ -115,8 +120,9 @@ Test(ask_options, a_dry_run_shows_the_real_body_hides_the_key_and_leaves_no_trac
     mock_say(box->mock, "A.");
     mock_say(box->mock, "B.");
     levi_ok(box, "ask", "-p", "p", "One");
-    const char *state = "SELECT head, time, (SELECT count(*) FROM messages), (SELECT count(*) FROM events),"
-                        " (SELECT count(*) FROM spend) FROM conversations";
+    const char *state =
+        "SELECT head, time, (SELECT count(*) FROM messages), (SELECT count(*) FROM events),"
+        " (SELECT count(*) FROM spend) FROM conversations";
     const char *before = sandbox_query(box, state);
     int requests = mock_requests(box->mock, NULL);
 
@@ -155,7 +161,8 @@ Test(ask_options, a_closed_pipe_ends_the_turn_quietly)
     int chat = mock_say_paused(box->mock, "Unread", "never");
 
     struct program *shell = sandbox_shell(
-        box, "mkfifo gone; { read _ <gone; levi ask Hi; echo $? >status; } | { exec <&-; echo >gone; }");
+        box,
+        "mkfifo gone; { read _ <gone; levi ask Hi; echo $? >status; } | { exec <&-; echo >gone; }");
 
     expect_same(shell->err, "");
     expect_same(sandbox_read(box, "status"), "0\n");
@@ -176,10 +183,13 @@ Test(ask_options, conversations_are_listed_and_exported)
     AUTO_JSON cJSON *list = json_parse(levi_ok(box, "list", "conversations", "--json"), NULL);
     cr_assert_eq(json_long(json_first(list), "messages", 0), 4);
     const char *text = levi_ok(box, "export", "conversation", "1", "--as", "markdown");
-    expect_contains(text, "# Time?\n\n## You\n\nTime?\nNow.\n\nAttached `a.md`:\n\n`````\n`` ```` ```\n`````\n");
+    expect_contains(
+        text,
+        "# Time?\n\n## You\n\nTime?\nNow.\n\nAttached `a.md`:\n\n`````\n`` ```` ```\n`````\n");
     expect_contains(text, "Answer of `time_now`");
     expect_contains(text, "It is\n\n*Incomplete: ");
-    AUTO_JSON cJSON *tree = json_parse(levi_ok(box, "export", "conversation", "1", "--as", "json"), NULL);
+    AUTO_JSON cJSON *tree =
+        json_parse(levi_ok(box, "export", "conversation", "1", "--as", "json"), NULL);
     long parent = 0;
     JSON_EACH (message, json_get(tree, "messages")) {
         cr_assert_eq(json_long(message, "parent", -1), parent);

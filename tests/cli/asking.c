@@ -10,8 +10,9 @@ void add_persona(struct sandbox *box, const char *fields)
 
 void add_provider(struct sandbox *box, const char *fields)
 {
-    const char *yaml = sandbox_format(box, "{type: provider, name: v, base_url: '%s', model: mock, %s}",
-                                      mock_url(box->mock), fields);
+    const char *yaml =
+        sandbox_format(box, "{type: provider, name: v, base_url: '%s', model: mock, %s}",
+                       mock_url(box->mock), fields);
     expect_ok(levi_piped(box, yaml, "import", "--trust", "--replace", "-"));
 }
 

@@ -33,7 +33,8 @@ Test(caps, an_unknown_price_refuses_a_cap_in_dollars)
     add_provider(box, PRICED);
     add_persona(box, "provider: v, cap_usd: 100");
 
-    expect_failure(levi(box, "ask", "-p", "p", "--model", "other", "Hi"), 1, "price of other is unknown");
+    expect_failure(levi(box, "ask", "-p", "p", "--model", "other", "Hi"), 1,
+                   "price of other is unknown");
 
     cr_assert_eq(mock_chats(box->mock), 0);
 }
@@ -41,7 +42,8 @@ Test(caps, an_unknown_price_refuses_a_cap_in_dollars)
 Test(caps, tokens_count_over_their_period)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
-    static const char *const periods[][2] = {{"total", "tokens,"}, {"month", "tokens this month,"}, {"day", "tokens today,"}};
+    static const char *const periods[][2] = {
+        {"total", "tokens,"}, {"month", "tokens this month,"}, {"day", "tokens today,"}};
     add_persona(box, "cap_tokens: 15");
     mock_say(box->mock, "Yes.");
     expect_ok(ask(box));
@@ -112,12 +114,15 @@ Test(caps, a_request_that_the_provider_refuses_is_free)
 Test(caps, a_cut_reply_is_not_counted_by_its_opening_figure)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
-    const char *stream = sandbox_format(box,
+    const char *stream = sandbox_format(
+        box,
         "data: {\"choices\":[],\"usage\":{\"prompt_tokens\":9,\"completion_tokens\":1}}\n\n"
-        "data: {\"choices\":[{\"delta\":{\"content\":\"%04000d\"}}]}\n\n", 0);
+        "data: {\"choices\":[{\"delta\":{\"content\":\"%04000d\"}}]}\n\n",
+        0);
     mock_queue(box->mock, (struct mock_reply){200, EVENT_STREAM, stream, .drop = true});
 
-    expect_contains(expect_failure(levi(box, "ask", "--json", "Hi"), 1, "levi: "), "\"estimated\":true");
+    expect_contains(expect_failure(levi(box, "ask", "--json", "Hi"), 1, "levi: "),
+                    "\"estimated\":true");
 
     expect_rows(box, "SELECT input_tokens, output_tokens > 500 FROM conversations", "9|1");
 }
@@ -126,7 +131,8 @@ Test(caps, a_store_that_cannot_count_refuses_only_a_capped_persona)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     add_persona(box, "cap_tokens: 1000");
-    sandbox_query(box, "CREATE TRIGGER full BEFORE INSERT ON spend BEGIN SELECT RAISE(ABORT, 'full'); END");
+    sandbox_query(
+        box, "CREATE TRIGGER full BEFORE INSERT ON spend BEGIN SELECT RAISE(ABORT, 'full'); END");
     mock_say(box->mock, "Yes.");
 
     expect_failure(ask(box), 1, "cannot record what it spends");

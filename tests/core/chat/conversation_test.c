@@ -7,7 +7,11 @@ enum { STEPS = 300 };
 
 /* The tree as plain arrays. A node's number is its text, and 0 is above the first messages. */
 struct tree {
-    struct { size_t parent, length; int64_t id; bool gone; } nodes[STEPS + 1];
+    struct {
+        size_t parent, length;
+        int64_t id;
+        bool gone;
+    } nodes[STEPS + 1];
     size_t count, head;
 };
 
@@ -74,12 +78,14 @@ static void visit(struct tree *tree, struct conversation *conversation, size_t n
 {
     if (tree->nodes[node].gone)
         return;
-    cr_assert_eq(conversation_visit(conversation, tree->nodes[node].id) + 1, tree->nodes[node].length);
+    cr_assert_eq(conversation_visit(conversation, tree->nodes[node].id) + 1,
+                 tree->nodes[node].length);
     if (node_at(tree, tree->nodes[node].length) != node)
         descend(tree, node);
 }
 
-static void expect_position(const struct tree *tree, struct conversation *conversation, size_t position)
+static void expect_position(const struct tree *tree, struct conversation *conversation,
+                            size_t position)
 {
     size_t node = node_at(tree, position + 1);
     AUTO_FREE char *text = message_text(conversation_at(conversation, position));
@@ -142,7 +148,8 @@ Test(conversation, the_tree_follows_a_simple_model)
 Test(conversation, abandoning_a_first_message_keeps_the_other_branches)
 {
     AUTO_SCRATCH struct sandbox *box = scratch_open();
-    struct conversation *conversation = conversation_new(scratch_saved(persona_type, "p", "{}"), CONVERSATION_TRY);
+    struct conversation *conversation =
+        conversation_new(scratch_saved(persona_type, "p", "{}"), CONVERSATION_TRY);
     conversation_add(conversation, message_saying("Kept"));
     conversation_rewind(conversation, 0);
     conversation_add(conversation, message_saying("Lost"));
@@ -169,7 +176,8 @@ static void expect_sound(struct conversation *conversation, struct cut_plan plan
     cr_assert(plan.first < plan.first_kept && plan.first_kept <= end);
     cr_assert_eq(plan.tokens, tokens_between(conversation, plan.first, plan.first_kept));
     cr_assert_leq(total - plan.tokens, room);
-    cr_assert(plan.first_kept == end || conversation_at(conversation, plan.first_kept)->role == ROLE_USER);
+    cr_assert(plan.first_kept == end ||
+              conversation_at(conversation, plan.first_kept)->role == ROLE_USER);
     size_t turn_before = conversation_last_asked(conversation, plan.first_kept);
     if (turn_before < end && turn_before >= plan.first)
         cr_assert_gt(tokens_between(conversation, turn_before, end), room);
