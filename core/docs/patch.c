@@ -73,7 +73,8 @@ static void add_splice(cJSON *patch, const struct way *way, size_t cut, const cJ
     for (cJSON *at = json_array_at(splice, "at"); way; way = way->up)
         json_insert(at, 0, cJSON_CreateNumber((double)way->position));
     json_set_number(splice, "cut", (double)cut);
-    for (cJSON *put = json_set(splice, "put", empty_like(parent)); count--; first = first->next)
+    for (cJSON *put = json_set(splice, "put", empty_like(parent)); first && count--;
+         first = first->next)
         json_push(put, json_copy(first));
 }
 
