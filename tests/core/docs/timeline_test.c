@@ -26,6 +26,14 @@ static void change(struct dice *dice, cJSON *parent)
     }
 }
 
+static cJSON *changed_sketch(struct dice *dice, const cJSON *original)
+{
+    cJSON *sketch = sketch_of(original);
+    for (size_t left = dice_roll(dice, 4); left; left--)
+        change(dice, sketch);
+    return sketch;
+}
+
 static void stamp(cJSON *state, void *context)
 {
     json_insert(state, 0, cJSON_DetachItemViaPointer(state, json_set(state, "z", json_array())));
@@ -40,9 +48,7 @@ Test(timeline, agrees_with_keeping_every_state)
         cJSON *states[STEPS + 1] = {json_copy(timeline.now)};
         size_t at = 0, last = 0;
         for (int i = 0; i < STEPS; i++) {
-            AUTO_JSON cJSON *next = sketch_of(timeline.now);
-            for (size_t left = dice_roll(&dice, 4); left; left--)
-                change(&dice, next);
+            AUTO_JSON cJSON *next = changed_sketch(&dice, timeline.now);
             cJSON *whole = json_copy(next);
             size_t action = dice_roll(&dice, 9);
             if (action < 3) {
