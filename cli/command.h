@@ -10,7 +10,8 @@ struct arguments {
     size_t count;
     const char *persona, *map, *as, *output, *model;
     VEC(const char *) files;
-    bool json, yes, trust, replace, force, fetch, resume, dry_run;
+    bool json, yes, trust, replace, force, fetch, resume, dry_run, help, version;
+    unsigned long given; /* for options.c */
 };
 
 /* The store is open unless the command's row says otherwise. */

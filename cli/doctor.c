@@ -1,6 +1,4 @@
 /* `levi doctor`: checks the store, the documents, the terminal and each provider. */
-#include <langinfo.h>
-#include <locale.h>
 #include <sys/stat.h>
 
 #include "cli/output.h"
@@ -12,6 +10,7 @@
 #include "core/providers/models.h"
 #include "core/store/db.h"
 #include "core/store/home.h"
+#include "tui/terminal/charset.h"
 
 enum verdict { FINE, DOUBTFUL, BROKEN };
 static const char *const verdict_names[] = {"ok", "warn", "fail"};
@@ -74,8 +73,7 @@ static void check_documents(cJSON *findings)
 static void check_terminal(cJSON *findings)
 {
     const char *term = getenv("TERM");
-    bool unicode = (setlocale(LC_CTYPE, "") && text_same(nl_langinfo(CODESET), "UTF-8")) ||
-                   setlocale(LC_CTYPE, "C.UTF-8");
+    bool unicode = charset_choose();
     if (text_blank(term) || text_same(term, "dumb"))
         find(findings, DOUBTFUL, "terminal", "the HUD needs TERM to name a terminal");
     else

@@ -1,7 +1,7 @@
-#include <getopt.h>
 #include <signal.h>
 
 #include "capabilities/tool.h"
+#include "cli/options.h"
 #include "cli/output.h"
 #include "core/base/text.h"
 #include "core/docs/seeds.h"
@@ -11,26 +11,6 @@
 #include "panels/hud.h"
 
 #define ANY SIZE_MAX
-
-static const struct option options[] = {
-    {"persona", required_argument, NULL, 'p'},
-    {"map", required_argument, NULL, 'm'},
-    {"as", required_argument, NULL, 'a'},
-    {"json", no_argument, NULL, 'j'},
-    {"yes", no_argument, NULL, 'y'},
-    {"trust", no_argument, NULL, 't'},
-    {"replace", no_argument, NULL, 'r'},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},
-    {"output", required_argument, NULL, 'o'},
-    {"force", no_argument, NULL, 'f'},
-    {"model", required_argument, NULL, 'M'},
-    {"file", required_argument, NULL, 'F'},
-    {"continue", no_argument, NULL, 'c'},
-    {"dry-run", no_argument, NULL, 'n'},
-    {"fetch", no_argument, NULL, 'T'},
-    {0},
-};
 
 static enum status command_hud(const struct arguments *arguments)
 {
@@ -42,33 +22,36 @@ static enum status command_hud(const struct arguments *arguments)
 
 static const struct row {
     const char *name, *usage, *summary;
-    const char *options; /* their letters in the table above */
+    const char *options; /* their names, between spaces */
     size_t least, most;  /* words */
     command_fn *run;
     bool storeless, online;
 } rows[] = {
-    {"", "[--persona NAME] [--map NAME]", "open the HUD", "pm", 0, 0, command_hud},
+    {"", "[--persona NAME] [--map NAME]", "open the HUD", " persona map ", 0, 0, command_hud},
     {"ask", "[-p PERSONA] [--model ID] [--continue] [--file PATH]... [--dry-run] [MESSAGE]",
-     "one turn, streamed; piped input is appended", "pyjMFcn", 0, ANY, command_ask, .online = true},
-    {"list", "TYPE", "saved documents", "j", 1, 1, command_list},
-    {"show", "TYPE NAME", "one saved document, as YAML", "j", 2, 2, command_show},
-    {"diff", "[TYPE NAME]", "drafts against what is saved", "j", 0, 2, command_diff},
-    {"compile", "TYPE NAME", "what a persona or map tells the model", "j", 2, 2, command_compile},
+     "one turn, streamed; piped input is appended",
+     " persona yes json model file continue dry-run ", 0, ANY, command_ask, .online = true},
+    {"list", "TYPE", "saved documents", " json ", 1, 1, command_list},
+    {"show", "TYPE NAME", "one saved document, as YAML", " json ", 2, 2, command_show},
+    {"diff", "[TYPE NAME]", "drafts against what is saved", " json ", 0, 2, command_diff},
+    {"compile", "TYPE NAME", "what a persona or map tells the model", " json ", 2, 2,
+     command_compile},
     {"import", "[--trust] [--replace] PATH...", "YAML files or folders; - reads standard input",
-     "jtry", 1, ANY, command_import},
+     " json trust replace yes ", 1, ANY, command_import},
     {"export", "TYPE NAME --as FORMAT [-o FILE [--force]]", "as yaml; or a map as mermaid or dot",
-     "aof", 2, 2, command_export},
-    {"check", "[TYPE NAME]", "warnings about saved documents; fails on errors", "j", 0, 2,
+     " as output force ", 2, 2, command_export},
+    {"check", "[TYPE NAME]", "warnings about saved documents; fails on errors", " json ", 0, 2,
      command_check},
-    {"approve", "TYPE NAME", "bring an imported, inert document to life", "y", 2, 2,
+    {"approve", "TYPE NAME", "bring an imported, inert document to life", " yes ", 2, 2,
      command_approve},
     {"call", "[--persona NAME | --map NAME] [--as PERSONA] TOOL [JSON]",
-     "one tool, with that page open", "pmajy", 1, 2, command_call},
+     "one tool, with that page open", " persona map as json yes ", 1, 2, command_call},
     {"discard", "TYPE NAME", "drop the draft that `levi call` has of a document", "", 2, 2,
      command_discard},
-    {"models", "[PROVIDER] [--fetch]", "its models, their limits and prices", "jT", 0, 1,
+    {"models", "[PROVIDER] [--fetch]", "its models, their limits and prices", " json fetch ", 0, 1,
      command_models, .online = true},
-    {"doctor", "", "what is wrong with this install", "j", 0, 0, command_doctor, .storeless = true},
+    {"doctor", "", "what is wrong with this install", " json ", 0, 0, command_doctor,
+     .storeless = true},
     {"help", "[keys | tools | fields]", "this, or a reference table", "", 0, 1, command_reference,
      .storeless = true},
 };
@@ -127,12 +110,10 @@ static const struct row *find_row(const char *name, struct error *err)
     return NULL;
 }
 
-static bool check_use(const struct row *row, const struct arguments *arguments, const char *given,
-                      struct error *err)
+static bool check_use(const struct row *row, const struct arguments *arguments, struct error *err)
 {
-    for (const struct option *option = options; option->name; option++)
-        if (strchr(given, option->val) && !strchr(row->options, option->val))
-            return fail(err, "--%s does not apply here", option->name);
+    if (!options_check(arguments, row->options, err))
+        return false;
     if (arguments->count < row->least)
         return fail(err, "something is missing");
     return arguments->count <= row->most ||
@@ -158,45 +139,24 @@ static enum status run(const struct row *row, const struct arguments *arguments)
 static enum status dispatch(int argc, char **argv)
 {
     static struct arguments arguments;
-    AUTO_BUF struct buf given = {0};
     struct error err = {""};
-    for (int letter; (letter = getopt_long(argc, argv, ":p:o:ych", options, NULL)) != -1;) {
-        if (letter == ':' || letter == '?')
-            error_set(&err, letter == ':' ? "%s needs a value" : "unknown option %s",
-                      argv[optind - 1]);
-        buf_char(&given, (char)letter);
-        arguments.persona = letter == 'p' ? optarg : arguments.persona;
-        arguments.map = letter == 'm' ? optarg : arguments.map;
-        arguments.output = letter == 'o' ? optarg : arguments.output;
-        arguments.model = letter == 'M' ? optarg : arguments.model;
-        if (letter == 'F')
-            VEC_PUSH(arguments.files, optarg);
-        arguments.as = letter == 'a' ? optarg : arguments.as;
+    options_read(argc, argv, &arguments, &err);
+    const struct row *row = arguments.count ? find_row(arguments.words[0], &err) : rows;
+    if (arguments.count) {
+        arguments.words++;
+        arguments.count--;
     }
-    const char *letters = buf_text(&given);
-    const struct row *row = optind < argc ? find_row(argv[optind++], &err) : rows;
-    arguments.words = argv + optind;
-    arguments.count = (size_t)(argc - optind);
-    arguments.json = strchr(letters, 'j');
-    arguments.yes = strchr(letters, 'y');
-    arguments.force = strchr(letters, 'f');
-    arguments.resume = strchr(letters, 'c');
-    arguments.dry_run = strchr(letters, 'n');
-    arguments.fetch = strchr(letters, 'T');
-    arguments.trust = strchr(letters, 't');
-    arguments.replace = strchr(letters, 'r');
-
     if (!row || *err.text)
         return misuse(row ? row : rows, err.text);
-    if (strchr(letters, 'V')) {
+    if (arguments.version) {
         output_text("levi " LEVI_VERSION "\n");
         return STATUS_OK;
     }
-    if (strchr(letters, 'h'))
+    if (arguments.help)
         return print_help(row == rows ? NULL : row);
     if (row->run == command_reference && !arguments.count)
         return print_help(NULL);
-    return check_use(row, &arguments, letters, &err) ? run(row, &arguments) : misuse(row, err.text);
+    return check_use(row, &arguments, &err) ? run(row, &arguments) : misuse(row, err.text);
 }
 
 int main(int argc, char **argv)
