@@ -7,7 +7,6 @@
 #include "panels/catalogue/tabs.h"
 #include "panels/common/marks.h"
 #include "panels/common/model_picker.h"
-#include "panels/composer/chat.h"
 #include "panels/composer/connect.h"
 
 static void release(struct endpoint **endpoint)
@@ -193,14 +192,9 @@ static void test(struct panel *panel, int unused)
         shell_toast(TOAST_ERROR, "%s", err.text);
 }
 
-static const char *no_persona(struct panel *panel)
-{
-    return chat_current() ? NULL : "Make a persona first, for it to serve";
-}
-
 static void walk_through(struct panel *panel, int unused)
 {
-    connect_start(chat_persona(chat_current()));
+    connect_start(NULL);
 }
 
 static void fetched(void *context, size_t models, const struct error *failure)
@@ -224,8 +218,7 @@ static void fetch(struct panel *panel, int unused)
 
 static const struct command commands[] = {
     {"providers.test", "t", "Make a test call", test, "test", .why_not = why_not_test},
-    {"providers.connect", "c", "Connect a provider, step by step", walk_through, "connect",
-     .why_not = no_persona},
+    {"providers.connect", "c", "Connect a provider, step by step", walk_through, "connect"},
     {"providers.model", "m", "Choose its model", pick_model, .why_not = stage_empty},
     {"providers.fetch", "F", "Fetch prices and limits from models.dev", fetch,
      .why_not = already_fetching},

@@ -4,9 +4,9 @@
 #include "core/base/text.h"
 #include "core/chat/route.h"
 #include "core/docs/save.h"
-#include "core/providers/exchange.h"
-#include "core/providers/models.h"
+#include "core/models/probe.h"
 #include "core/providers/secrets.h"
+#include "panels/common/model_picker.h"
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
 
@@ -18,13 +18,9 @@ struct setup {
     const cJSON *preset;
     cJSON *provider;
     struct panel *dialog;
-    struct lookup *lookup;
-    struct exchange *exchange;
-    struct message *reply;
+    struct probe *probe;
     bool passed;
 };
-
-enum { CHOSEN, GO_BACK };
 
 static void ask_address(struct setup *setup);
 
@@ -46,6 +42,12 @@ void connect_use(struct doc *persona, const char *provider)
         shell_toast(TOAST_ERROR, "%s", err.text);
 }
 
+static bool reaches(struct doc *persona, const char *provider)
+{
+    AUTO_ROUTE struct route route = route_of_persona(persona, VIEW_DRAFTS);
+    return route.endpoint && text_same(route.endpoint->name, provider);
+}
+
 static void save_provider(struct setup *setup)
 {
     const char *stem = json_text(setup->preset, "name");
@@ -62,8 +64,7 @@ static void save_provider(struct setup *setup)
         shell_toast(TOAST_ERROR, "%s", err.text);
         return;
     }
-    AUTO_ROUTE struct route route = route_of_persona(setup->persona, VIEW_DRAFTS);
-    if (!route.endpoint || !text_same(route.endpoint->name, name))
+    if (setup->persona && !reaches(setup->persona, name))
         connect_use(setup->persona, name);
     shell_toast(TOAST_OK, "Connected: the test call passed, and provider \"%s\" is saved", name);
 }
@@ -71,10 +72,8 @@ static void save_provider(struct setup *setup)
 static void test_closed(void *context, const struct pick *pick)
 {
     struct setup *setup = context;
-    if (setup->exchange)
-        exchange_cancel(setup->exchange);
-    setup->exchange = NULL;
-    message_free(setup->reply);
+    probe_cancel(setup->probe);
+    setup->probe = NULL;
     if (pick) {
         ask_address(setup);
         return;
@@ -84,85 +83,55 @@ static void test_closed(void *context, const struct pick *pick)
     give_up(setup);
 }
 
-static void show_failure(struct setup *setup, const struct error *failure)
+static void test_ended(void *context, int64_t took_ms, const struct error *failure)
 {
-    picker_add(setup->dialog, &(struct pick){"Go back", .value = GO_BACK});
+    struct setup *setup = context;
+    setup->probe = NULL;
+    setup->passed = !failure;
+    if (!failure) {
+        shell_close(setup->dialog);
+        return;
+    }
+    picker_add(setup->dialog, &(struct pick){"Go back"});
     picker_note(setup->dialog, STYLE_DANGER, failure->text);
     shell_redraw_soon();
 }
 
-static void test_grew(void *context)
-{
-}
-
-static void test_ended(void *context, const struct error *failure)
-{
-    struct setup *setup = context;
-    setup->exchange = NULL;
-    setup->passed = !failure;
-    if (failure)
-        show_failure(setup, failure);
-    else
-        shell_close(setup->dialog);
-}
-
 static void make_test_call(struct setup *setup)
 {
-    static const struct exchange_events events = {.grew = test_grew, .ended = test_ended};
-    static const char question[] = "Reply with the word OK.";
     setup->dialog =
         dialog_pick(&(struct picker_dialog){STEP("test"), .done = test_closed, .context = setup});
     picker_note(setup->dialog, STYLE_MUTED, "Making a test call…");
-
-    struct message *message = message_new(ROLE_USER);
-    message_append(message, PART_TEXT, question, strlen(question));
     struct endpoint *endpoint = endpoint_from_document(setup->provider);
-    struct request request = {endpoint->model, "", .messages = &message, .message_count = 1};
-    setup->reply = message_new(ROLE_ASSISTANT);
-    setup->exchange = exchange_start(endpoint, &request, setup->reply, &events, setup);
+    setup->probe = probe_start(endpoint, test_ended, setup);
     endpoint_free(endpoint);
-    message_free(message);
 }
 
-static void model_picked(void *context, const struct pick *pick)
+static void model_picked(void *context, const char *id)
 {
     struct setup *setup = context;
-    if (setup->lookup)
-        models_cancel(setup->lookup);
-    setup->lookup = NULL;
-    if (!pick) {
+    if (!id) {
         give_up(setup);
-    } else if (pick->value == GO_BACK) {
+    } else if (!*id) {
         ask_address(setup);
     } else {
-        json_set_text(setup->provider, "model", pick->label);
+        json_set_text(setup->provider, "model", id);
         make_test_call(setup);
     }
 }
 
-static void models_listed(void *context, const struct endpoint *endpoint, const cJSON *models,
-                          const struct error *failure)
-{
-    struct setup *setup = context;
-    setup->lookup = NULL;
-    if (failure) {
-        show_failure(setup, failure);
-        return;
-    }
-    route_learn(endpoint, models, false);
-    picker_note(setup->dialog, STYLE_MUTED, "Enter makes one short test call to that model.");
-    JSON_EACH (model, models)
-        picker_add(setup->dialog, &(struct pick){json_text(model, "id")});
-    shell_redraw_soon();
-}
-
 static void ask_model(struct setup *setup)
 {
-    setup->dialog = dialog_pick(&(struct picker_dialog){STEP("model"), "filter, or type any id",
-                                                        true, model_picked, setup});
-    picker_note(setup->dialog, STYLE_MUTED, "Asking the server…");
     struct endpoint *endpoint = endpoint_from_document(setup->provider);
-    setup->lookup = models_list(endpoint, models_listed, setup);
+    model_picker_open(&(struct model_picker){
+        .title = STEP("model"),
+        .endpoint = endpoint,
+        .provider = setup->provider,
+        .note = "Enter makes one short test call to that model.",
+        .retreat = "Go back",
+        .done = model_picked,
+        .context = setup,
+    });
     endpoint_free(endpoint);
 }
 
@@ -249,5 +218,7 @@ void connect_start(struct doc *persona)
     struct panel *picker = dialog_pick(
         &(struct picker_dialog){"Connect a provider", .done = preset_picked, .context = persona});
     JSON_EACH (preset, asset_json("seeds/presets"))
-        picker_add(picker, &(struct pick){json_text(preset, "label"), json_text(preset, "detail")});
+        if (persona || !text_same(json_text(preset, "kind"), "echo"))
+            picker_add(picker,
+                       &(struct pick){json_text(preset, "label"), json_text(preset, "detail")});
 }

@@ -1,14 +1,14 @@
 /* The persona's dials, and the pickers behind the provider's. */
 #include "core/chat/spend.h"
-#include "core/providers/models.h"
 #include "panels/common/dial.h"
 #include "panels/common/facts.h"
+#include "panels/common/model_picker.h"
 #include "panels/composer/connect.h"
 #include "panels/deck/deck.h"
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
 
-enum { ORDINARY, CONNECT, OWN_MODEL };
+enum { ORDINARY, CONNECT };
 
 static void provider_picked(void *context, const struct pick *pick)
 {
@@ -43,49 +43,25 @@ static void pick_provider(struct doc *persona)
     picker_select(picker, json_text(draft_body(persona), "provider"));
 }
 
-struct model_choice {
-    struct doc *persona;
-    struct panel *picker;
-    struct lookup *lookup;
-};
-
-static void models_listed(void *context, const struct endpoint *endpoint, const cJSON *models,
-                          const struct error *failure)
+static void model_picked(void *persona, const char *id)
 {
-    struct model_choice *choice = context;
-    choice->lookup = NULL;
-    picker_note(choice->picker, STYLE_DANGER, failure ? failure->text : NULL);
-    if (!failure)
-        route_learn(endpoint, models, false);
-    JSON_EACH (model, models)
-        picker_add(choice->picker, &(struct pick){json_text(model, "id")});
-    shell_redraw_soon();
-}
-
-static void model_picked(void *context, const struct pick *pick)
-{
-    AUTO_FREE struct model_choice *choice = context;
-    if (choice->lookup)
-        models_cancel(choice->lookup);
     struct error err;
-    if (pick &&
-        !draft_set(choice->persona, "model",
-                   pick->value == OWN_MODEL ? NULL : json_string(pick->label), BY_OPERATOR, &err))
+    if (id && !draft_set(persona, "model", *id ? json_string(id) : NULL, BY_OPERATOR, &err))
         shell_toast(TOAST_ERROR, "%s", err.text);
 }
 
 static void pick_model(struct doc *persona)
 {
-    struct model_choice *choice = xcalloc(1, sizeof *choice);
-    choice->persona = persona;
-    choice->picker = dialog_pick(
-        &(struct picker_dialog){"Model", "filter, or type any id", true, model_picked, choice});
-    picker_add(choice->picker, &(struct pick){"(the provider's own)", .value = OWN_MODEL});
     AUTO_ROUTE struct route route = route_of_provider(json_text(draft_body(persona), "provider"));
-    picker_note(choice->picker, STYLE_MUTED,
-                route.endpoint ? "Asking the server…" : route.problem.text);
-    if (route.endpoint)
-        choice->lookup = models_list(route.endpoint, models_listed, choice);
+    model_picker_open(&(struct model_picker){
+        .title = "Model",
+        .endpoint = route.endpoint,
+        .current = json_text(draft_body(persona), "model"),
+        .note = route.endpoint ? NULL : route.problem.text,
+        .none = "(the provider's own)",
+        .done = model_picked,
+        .context = persona,
+    });
 }
 
 static bool choose_route(struct doc *persona, const char *field)
