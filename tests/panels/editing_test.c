@@ -74,6 +74,17 @@ Test(hud_editing, the_palette_switches_vi_mode_and_the_second_escape_goes_back)
     expect_contains(saved(box, "persona", "ada"), "Answer in verse.");
 }
 
+Test(hud_editing, a_hasty_escape_and_a_letter_are_not_an_alt_command)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    configure(box, "editor: vi\n");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    press(hud, "f4");
+    type(hud, "a black cab");
+    press(hud, "alt+r t");
+    expect_text(hud, "a black cat");
+}
+
 Test(hud_editing, a_bad_config_file_is_reported_with_its_line)
 {
     static const char *const files[] = {"\neditor: emacs\n", "editor: vi\nedtor: vi\n",

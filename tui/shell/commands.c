@@ -200,24 +200,26 @@ bool shell_pass_key(struct panel *panel, int key)
 }
 
 /* Over a slow link, Esc and the key after it arrive together, which is how Alt is spelt. */
-static void split_escape(int key)
+static bool split_escape(int key, bool only_while_inserting)
 {
     struct editor *editor = panel_editor(shell_focused());
-    if (!editor || !editor_uses_vi() || !(key & KEY_ALT) || !key_printable(key & ~KEY_ALT))
-        return;
+    if (!editor || !editor_uses_vi() || !(key & KEY_ALT) || !key_printable(key & ~KEY_ALT) ||
+        (only_while_inserting && editor_vi_pending(editor)))
+        return false;
     offer_to_editor(shell_focused(), editor_key_first, KEY_ESC);
     shell_pass_key(shell_focused(), key & ~KEY_ALT);
+    return true;
 }
 
 void commands_take_key(int key)
 {
-    if (shell_pass_key(shell_focused(), key))
+    if (split_escape(key, true) || shell_pass_key(shell_focused(), key))
         return;
     const struct command *command = global_command(key);
     if (command)
         command_run(command, NULL);
     else
-        split_escape(key);
+        split_escape(key, false);
 }
 
 void commands_take_paste(const char *text)
