@@ -18,7 +18,7 @@ endif
 
 # Flags
 
-RELEASE = -O2 -g -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong
+RELEASE = -O2 -ftree-vectorize -g -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong
 # With gcc's shared runtimes, UBSan ignores the log file in which tests look for a child's report.
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all \
            $(if $(findstring clang,$(shell $(CC) --version)),,-static-libasan -static-libubsan)

@@ -40,13 +40,23 @@ void draft_announce(struct doc *doc, bool typed)
 }
 
 /* An agent that puts saved authority back has still changed the operator's. */
+/* Most edits add or remove something, which shows without comparing any text. */
+static bool resized(const cJSON *body, const cJSON *base)
+{
+    JSON_EACH (field, body)
+        if (json_count(field) != json_count(json_get(base, field->string)))
+            return true;
+    return false;
+}
+
 void draft_renew(struct doc *doc)
 {
     struct draft *draft = doc->draft;
     draft->body = json_get(draft->timeline.now, "body");
     draft->trusted = json_get(draft->timeline.now, "trusted");
     draft->changed =
-        draft->body && (!json_equal(draft->body, draft->base) || draft_unconfirmed(doc, NULL));
+        draft->body && (resized(draft->body, draft->base) ||
+                        !json_equal(draft->body, draft->base) || draft_unconfirmed(doc, NULL));
     draft_stop_typing(doc);
     draft_announce(doc, false);
 }

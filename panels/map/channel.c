@@ -1,5 +1,7 @@
 #include "panels/map/channel.h"
 
+#include "panels/map/sort.h"
+
 /* Columns before the first track and after the last: room for a stub and an arrowhead. */
 enum { MARGIN = 2, NARROWEST = 5 };
 
@@ -21,10 +23,11 @@ struct channel {
 static void lay(struct channel *channel, struct run *run, int to)
 {
     int top = MIN(run->from, to), bottom = MAX(run->from, to), track = 0;
+    int *tracks = channel->tracks;
     for (int row = top; row <= bottom; row++)
-        track = MAX(track, channel->tracks[row]);
+        track = MAX(track, tracks[row]);
     for (int row = top; row <= bottom; row++)
-        channel->tracks[row] = track + 1;
+        tracks[row] = track + 1;
     channel->width = MAX(channel->width, track + 1);
     VEC_PUSH(*run->wire, (struct point){channel->x + MARGIN + track, run->from});
     VEC_PUSH(*run->wire, (struct point){channel->x + MARGIN + track, to});
@@ -72,7 +75,7 @@ static int by_turn(const void *a, const void *b)
 int channel_route(const struct crossing *crossings, size_t count, int x, int *height)
 {
     size_t rows = (size_t)*height + count, run_count = 0;
-    AUTO_FREE struct run *runs = xcalloc(count, sizeof *runs);
+    AUTO_FREE struct run *runs = xmalloc(count * sizeof *runs);
     AUTO_FREE struct run **entering = xcalloc(rows, sizeof(struct run *));
     AUTO_FREE int *tracks = xcalloc(rows, sizeof *tracks);
     AUTO_FREE bool *busy = xcalloc(rows, sizeof *busy);
@@ -82,7 +85,7 @@ int channel_route(const struct crossing *crossings, size_t count, int x, int *he
         if (crossing->from != crossing->to)
             runs[run_count++] = (struct run){crossing->from, crossing->to, crossing->wire};
     }
-    qsort(runs, run_count, sizeof *runs, by_turn);
+    SORT_FEW(runs, run_count, by_turn);
     for (size_t i = 0; i < run_count; i++)
         entering[runs[i].from] = &runs[i];
     for (size_t i = 0; i < run_count; i++)

@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "panels/map/channel.h"
+#include "panels/map/sort.h"
 
 /* A card, or one row kept free for a link that passes this layer by. */
 struct node {
@@ -99,6 +100,9 @@ static int by_ends(const void *a, const void *b)
 static struct hops leaving(const struct arranging *job, const struct column *column)
 {
     struct hops hops = {0};
+    VEC_EACH (node, *column)
+        hops.room += node->outputs;
+    hops.at = xmalloc(hops.room * sizeof *hops.at);
     for (size_t from = 0; from < column->count; from++) {
         const struct node *node = &column->at[from];
         if (node->passing) {
@@ -134,15 +138,13 @@ static void order_column(const struct arranging *job, const struct column *last,
     }
     VEC_EACH (node, *next)
         node->pull = node->inputs ? node->pull / (long)node->inputs : LONG_MAX;
-    if (next->count > 1)
-        qsort(next->at, next->count, VEC_SIZE(*next), by_pull);
+    SORT_FEW(next->at, next->count, by_pull);
     index_column(next, of_rule, of_link);
     VEC_EACH (hop, *hops) {
         size_t target = job->graph->links.at[hop->link].second;
         hop->to = job->layers[target] == layer ? of_rule[target] : of_link[hop->link];
     }
-    if (hops->count)
-        qsort(hops->at, hops->count, VEC_SIZE(*hops), by_ends);
+    SORT_FEW(hops->at, hops->count, by_ends);
 }
 
 /* Each node goes level with its first link, or as soon below that as there is room. */
@@ -170,7 +172,7 @@ static void stack_column(struct arranging *job, struct column *last, struct colu
 static void lay_wires(struct arranging *job, const struct column *last, const struct column *next,
                       const struct hops *hops)
 {
-    AUTO_FREE struct crossing *crossings = xcalloc(hops->count, sizeof *crossings);
+    AUTO_FREE struct crossing *crossings = xmalloc(hops->count * sizeof *crossings);
     for (size_t i = 0; i < hops->count; i++) {
         const struct hop *hop = &hops->at[i];
         crossings[i] = hop->crossing;

@@ -97,14 +97,16 @@ static void reshape(struct doc *map)
     model.marked = 0;
     model.shape += opening || !same_shape(&old, &model.graph);
     AUTO_FREE const cJSON **saved = counterparts(map ? doc_saved(map) : NULL);
-    AUTO_FREE const cJSON **trusted = counterparts(map ? draft_trusted(map) : NULL);
+    bool confirmed = !map || draft_trusted(map) == draft_body(map);
+    AUTO_FREE const cJSON **earlier = counterparts(confirmed ? NULL : draft_trusted(map));
     for (size_t i = 0; i < model.graph.rules.count; i++) {
         const struct rule *rule = &model.graph.rules.at[i];
+        const cJSON *trusted = confirmed ? rule->json : earlier[i];
         model.facts[i] = (struct rule_facts){
             .drafted = rule->json,
             .saved = saved[i],
-            .by_agent = !json_equal(rule->json, trusted[i]),
-            .enforced = json_get(trusted[i], "blocks") && !json_true(trusted[i], "off"),
+            .by_agent = !json_equal(rule->json, trusted),
+            .enforced = json_get(trusted, "blocks") && !json_true(trusted, "off"),
             .marked = json_get(marks, rule->id),
             .label = *json_text_or(labels, rule->id, ""),
         };
