@@ -13,6 +13,16 @@ static struct conversation *talk(void)
     return chat_current()->conversation;
 }
 
+static struct moment moment_now(void)
+{
+    return (struct moment){chat_current()->epoch, talk()->length};
+}
+
+static bool is_now(struct moment moment)
+{
+    return moment.epoch == moment_now().epoch && moment.length == moment_now().length;
+}
+
 bool browse_active(struct panel *panel)
 {
     struct composer *composer = panel->state;
@@ -101,28 +111,30 @@ void browse_rewrite(struct panel *panel, int unused)
         shell_toast(TOAST_INFO, "Send or clear what is in the input first");
         return;
     }
-    AUTO_FREE char *text = message_text(conversation_at(talk(), asked));
-    input_append(text);
+    input_give_back(conversation_at(talk(), asked));
     chat_current()->rewriting = asked + 1;
     browse_set(panel, false);
 }
 
-/* At the nearest fork at or before the message, within its own turn. */
+/* At the nearest fork at or before the message. From the input, a run of flips keeps to one. */
 void browse_flip(struct panel *panel, int step)
 {
-    size_t at = target(panel), asked = conversation_last_asked(talk(), at + 1);
-    while (at > asked && conversation_branch(talk(), at).count < 2)
-        at--;
+    struct composer *composer = panel->state;
     bool browsing = browse_active(panel);
+    size_t at = !browsing && is_now(composer->flipped_at) ? composer->fork : target(panel);
+    while (at && conversation_branch(talk(), at).count < 2)
+        at--;
     if (!conversation_flip(talk(), at, step)) {
         shell_toast(TOAST_INFO, "There is no %s branch here", step < 0 ? "earlier" : "later");
         return;
     }
     chat_current()->rewriting = 0;
     chat_rewritten(chat_current());
+    composer->fork = at;
+    composer->flipped_at = moment_now();
     if (browsing)
         browse_select(panel, at);
-    transcript_reveal(&((struct composer *)panel->state)->transcript, chat_current(), at);
+    transcript_reveal(&composer->transcript, chat_current(), at);
 }
 
 void browse_inspect(struct panel *panel, int unused)
@@ -154,8 +166,11 @@ static void copied(void *context, bool sent, const char *what_is_known)
 static void copy(const char *text)
 {
     struct panel *panel = shell_find(&composer_panel);
-    if (panel)
-        xreplace(&((struct composer *)panel->state)->copied, text);
+    struct composer *composer = panel && chat_current() ? panel->state : NULL;
+    if (composer) {
+        xreplace(&composer->copied, text);
+        composer->copied_at = moment_now();
+    }
     clipboard_copy(text, copied, NULL);
 }
 
@@ -195,7 +210,8 @@ static void put_text(struct buf *out, const char *path, void *text)
 void browse_save(struct panel *panel, int unused)
 {
     const struct composer *composer = panel->state;
-    files_save("Save to a file", NULL, NULL, put_text,
-               composer->copied ? xstrdup(composer->copied)
-                                : words_of(conversation_at(talk(), target(panel))));
+    bool copy_stands = composer->copied && is_now(composer->copied_at);
+    files_save(copy_stands ? "Save what was copied" : "Save the message", NULL, NULL, put_text,
+               copy_stands ? xstrdup(composer->copied)
+                           : words_of(conversation_at(talk(), target(panel))));
 }

@@ -31,13 +31,20 @@ static void take_out(const struct chat *chat)
             VEC_REMOVE(chats, i);
 }
 
+static void return_unsent(struct chat *chat)
+{
+    VEC_EACH (message, chat->unsent) {
+        input_give_back(*message);
+        message_free(*message);
+    }
+    VEC_FREE(chat->unsent);
+}
+
 void chat_switch(struct chat *chat)
 {
     take_out(chat);
     VEC_PUSH(chats, chat);
-    if (chat->unsent.length)
-        input_give_back(chat->unsent.data);
-    buf_free(&chat->unsent);
+    return_unsent(chat);
     chat_changed(chat);
 }
 
@@ -107,9 +114,7 @@ void chat_close(struct chat *chat)
     }
     VEC_FREE(chat->asides);
     VEC_FREE(chat->queue);
-    if (chat->unsent.length)
-        input_give_back(chat->unsent.data);
-    buf_free(&chat->unsent);
+    return_unsent(chat);
     message_free(chat->message);
     conversation_free(chat->conversation);
     free(chat);
@@ -134,12 +139,18 @@ struct chat *chat_current(void)
     return chat_with(selection_get(persona_type), CONVERSATION_CHAT);
 }
 
-void chat_give_back(struct chat *chat, const char *text)
+const struct message *chat_edited(const struct chat *chat)
+{
+    bool there = chat->rewriting && chat->rewriting <= chat->conversation->length;
+    return there ? conversation_at(chat->conversation, chat->rewriting - 1) : NULL;
+}
+
+void chat_give_back(struct chat *chat, const struct message *message)
 {
     if (chat == VEC_LAST(chats))
-        input_give_back(text);
+        input_give_back(message);
     else
-        buf_join(&chat->unsent, "\n", text);
+        VEC_PUSH(chat->unsent, message_copy(message));
     input_changed();
 }
 
@@ -170,7 +181,7 @@ static void call_answered(void *context, const char *answer, bool refused)
     aside->answer = xstrdup(answer);
     aside->refused = refused;
     if (refused && strstr(answer, GATE_BAD_ARGUMENTS) && input_is_empty())
-        chat_give_back(aside->chat, aside->text);
+        input_append(aside->text);
     chat_changed(aside->chat);
 }
 
@@ -215,14 +226,18 @@ void chats_cancel_all(void)
         chat_cancel(*chat);
 }
 
+static void put_unsent(struct buf *out, const struct message *message)
+{
+    AUTO_FREE char *text = message_text(message);
+    buf_join(out, "\n", text);
+}
+
 void chats_put_unsent(struct buf *out)
 {
     VEC_EACH (chat, chats) {
-        if ((*chat)->unsent.length)
-            buf_join(out, "\n", (*chat)->unsent.data);
-        VEC_EACH (message, (*chat)->queue) {
-            AUTO_FREE char *text = message_text(*message);
-            buf_join(out, "\n", text);
-        }
+        for (size_t i = (*chat)->unsent.count; i--;)
+            put_unsent(out, (*chat)->unsent.at[i]);
+        VEC_EACH (message, (*chat)->queue)
+            put_unsent(out, *message);
     }
 }

@@ -23,14 +23,15 @@ struct chat {
     struct conversation *conversation;
     struct caller agent, by_hand; /* an agent that sees no pages is "as shipped" */
     struct turn *turn;
-    VEC(struct message *) queue; /* sent during the turn, oldest first */
-    struct buf unsent; /* came to nothing while the operator was in another conversation */
+    VEC(struct message *) queue;  /* sent during the turn, oldest first */
+    VEC(struct message *) unsent; /* came to nothing while the operator was in another chat */
     VEC(struct aside *) asides;
     size_t rewriting; /* one more than the position of the message being edited, or 0 */
     bool orphaned;    /* opened to be read, though its persona is gone */
 
     /* For sending.c: the latest attempt, and the summary that it may be waiting for. */
     struct message *message;
+    bool repeated; /* by Try, so it never came from the input */
     struct turn_setup setup;
     struct conversation *errand;
     struct cut_plan plan;
@@ -67,11 +68,14 @@ static inline bool chat_is_empty(const struct chat *chat)
     return !chat->conversation->length && !chat->asides.count;
 }
 
+/* The message that the input is an edit of, or NULL. */
+const struct message *chat_edited(const struct chat *chat);
+
 void chat_changed(void *chat);
 /* For a change to what was already there, such as another branch. */
 void chat_rewritten(struct chat *chat);
-/* Puts text back in the input, now or when the operator returns to this chat. */
-void chat_give_back(struct chat *chat, const char *text);
+/* Puts a message back in the input, now or when the operator returns to this chat. */
+void chat_give_back(struct chat *chat, const struct message *message);
 
 /* Runs a line such as `/TOOL {json}` as the operator. */
 void chat_call(struct chat *chat, const char *line);

@@ -128,13 +128,12 @@ static void put_path(struct editor *input, size_t start, const char *name)
         from--;
     AUTO_BUF struct buf line = {0};
     buf_add(&line, text, from);
-    for (const char *c = name; *c; c++)
-        buf_format(&line, "%s%c", *c == ' ' ? "\\" : "", *c);
+    mention_put_path(&line, name);
     size_t cursor = line.length;
     buf_put(&line, text + input->cursor);
     editor_set(input, line.data);
     editor_move(input, cursor);
-    mention_note(input);
+    mention_note(input, start);
     if (name[strlen(name) - 1] != '/')
         editor_insert(input, " ");
 }

@@ -92,8 +92,7 @@ static bool dispatch(struct chat *chat, const char *text, struct error *err)
     if (chat->rewriting && chat->turn)
         return fail(err, "It is still answering; Ctrl+C stops it");
     size_t earlier = chat->rewriting - 1;
-    struct message *message = mentions_compose(
-        text, chat->rewriting ? conversation_at(chat->conversation, earlier) : NULL, err);
+    struct message *message = mentions_compose(text, chat_edited(chat), err);
     if (message && chat->rewriting)
         sending_replace(chat, earlier, message);
     else if (message)
@@ -132,9 +131,8 @@ static bool may_withdraw(struct panel *panel)
 static void withdraw(struct panel *panel, int unused)
 {
     struct message *message = sending_withdraw(chat_current());
-    AUTO_FREE char *text = message_text(message);
+    input_give_back(message);
     message_free(message);
-    input_append(text);
 }
 
 static void stop_rewriting(struct panel *panel, int unused)
@@ -286,13 +284,26 @@ static bool composer_paste(struct panel *panel, const char *text)
     return false;
 }
 
+/* Not when deleting or undoing merely left the cursor after one. */
+static bool typed_a_mention(const struct editor *input)
+{
+    if (!input->cursor || editor_text(input)[input->cursor - 1] != '@' || !input->steps_done ||
+        input->steps_done < input->steps.count)
+        return false;
+    const struct editor_step *step = &input->steps.at[input->steps_done - 1];
+    return step->added.length && step->at + step->added.length == input->cursor;
+}
+
 static void composer_edited(struct panel *panel)
 {
     struct composer *composer = panel->state;
     if (!composer->pasted && !editor_is_recalling(input_editor())) {
-        mention_note(input_editor());
         completion_update(&composer->completion, input_editor());
     }
+    if (editor_is_recalling(input_editor()))
+        mentions_forget();
+    else if (!composer->pasted && typed_a_mention(input_editor()))
+        mention_note(input_editor(), input_editor()->cursor - 1);
     composer->pasted = false;
     input_changed();
 }
@@ -333,7 +344,8 @@ static void put_note(struct panel *panel, const struct chat *chat)
     int64_t until;
     const char *reason = chat->turn ? turn_retrying(chat->turn, &until) : NULL;
     AUTO_BUF struct buf files = {0};
-    mentions_list(input_text(), &files);
+    mentions_list(input_text(), chat_edited(chat), &files);
+    AUTO_FREE char *inert = mentions_inert(input_text());
     if (reason) {
         int64_t left = MAX(until - loop_now(), 0);
         styled_format(note, STYLE_WARNING, "retrying in %d s, ^C stops: %s",
@@ -341,9 +353,12 @@ static void put_note(struct panel *panel, const struct chat *chat)
         if (left)
             timer_start(&state_of(panel)->countdown, left % 1000 + 1, tick, NULL);
     } else if (files.length) {
-        styled_format(note, STYLE_CODE, "attaches %s", files.data);
+        styled_format(note, STYLE_CODE, "%sattaches %s",
+                      chat->rewriting ? "editing an earlier message · " : "", files.data);
     } else if (chat->rewriting) {
         styled_put(note, STYLE_DRAFT, "editing an earlier message · Enter starts a branch");
+    } else if (inert) {
+        styled_format(note, STYLE_WARNING, "@%s stays text; retype the @ to attach it", inert);
     } else if (chat_busy(chat)) {
         styled_format(note, STYLE_ACCENT, "%s · ^C stops",
                       chat->errand ? "summarising" : "working");

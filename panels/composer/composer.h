@@ -7,17 +7,25 @@
 
 extern const struct panel_ops composer_panel;
 
+/* Lasts until the chat on show gains a message, changes branch or gives way to another. */
+struct moment {
+    unsigned long epoch;
+    size_t length;
+};
+
 /* The panel's state, which browse.c shares. */
 struct composer {
     struct transcript transcript;
     struct completion completion;
-    bool pasted;
+    bool pasted; /* the change that is under way is a paste with an @ or a line end */
     struct timer countdown;
 
     /* While the operator moves among the messages, in place of typing. */
     const struct conversation *browsed;
     size_t selected;
     char *copied; /* the last text copied, which can be saved instead */
+    size_t fork;  /* the position last flipped at */
+    struct moment copied_at, flipped_at;
 };
 
 /* Turns to a persona, and puts the cursor in the input. */

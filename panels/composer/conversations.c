@@ -91,6 +91,22 @@ static const char *nothing_chosen(struct panel *panel)
     return chosen(panel) ? NULL : "There is no conversation here";
 }
 
+/* The message's position. During a turn the branch cannot change, and it may be past the end. */
+static size_t visit(struct chat *chat, int64_t message)
+{
+    if (!chat->turn) {
+        size_t position = conversation_visit(chat->conversation, message);
+        chat->rewriting = 0;
+        chat_rewritten(chat);
+        return position;
+    }
+    for (size_t at = chat->conversation->length; at--;)
+        if (conversation_at(chat->conversation, at)->id == message)
+            return at;
+    shell_toast(TOAST_INFO, "That is on another branch, and this one is still answering");
+    return SIZE_MAX;
+}
+
 static void resume(struct panel *panel, int unused)
 {
     AUTO_FREE char *query = xstrdup(editor_text(&((struct conversations *)panel->state)->query));
@@ -103,11 +119,7 @@ static void resume(struct panel *panel, int unused)
     }
     shell_close(panel);
     shell_open(&composer_panel, NULL, true);
-    if (!hit || chat->turn)
-        return;
-    size_t position = conversation_visit(chat->conversation, hit);
-    chat->rewriting = 0;
-    chat_rewritten(chat);
+    size_t position = hit ? visit(chat, hit) : SIZE_MAX;
     if (position >= chat->conversation->length)
         return;
     AUTO_FREE char *text = message_text(conversation_at(chat->conversation, position));

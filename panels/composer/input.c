@@ -3,6 +3,7 @@
 #include "core/store/db.h"
 #include "core/store/journal.h"
 #include "panels/composer/chat.h"
+#include "panels/composer/mentions.h"
 #include "tui/shell/shell.h"
 
 #define UNSENT "unsent"
@@ -49,6 +50,7 @@ static cJSON *unsent_text(void *context)
 
 void input_changed(void)
 {
+    mentions_follow(&input);
     journal_touch(UNSENT, unsent_text, NULL);
     shell_redraw_soon();
 }
@@ -73,16 +75,21 @@ void input_append(const char *text)
     join(input_text(), text);
 }
 
-void input_give_back(const char *text)
+void input_give_back(const struct message *message)
 {
+    AUTO_FREE char *text = mentions_spell(message);
     join(text, input_text());
+    mentions_restore(&input, message);
 }
 
-void input_retract(const char *text)
+bool input_retract(const struct message *message)
 {
+    AUTO_FREE char *text = mentions_spell(message);
     const char *rest = text_starts(input_text(), text) ? input_text() + strlen(text) : NULL;
-    if (rest && (!*rest || *rest == '\n'))
-        join("", rest + (*rest == '\n'));
+    if (!rest || (*rest && *rest != '\n'))
+        return false;
+    join("", rest + (*rest == '\n'));
+    return true;
 }
 
 void input_clear(void)

@@ -1,6 +1,7 @@
 /* The composer's input. It outlives the panel and, through the journal, the process. */
 #pragma once
 
+#include "core/chat/message.h"
 #include "tui/widgets/editor.h"
 
 struct editor *input_editor(void);
@@ -14,9 +15,10 @@ void input_changed(void);
 
 /* Each of these can be undone in the editor. */
 void input_append(const char *text);
-void input_give_back(const char *text);
-/* Takes out again what input_give_back put in, if it is still there. */
-void input_retract(const char *text);
+/* Puts a message in front of what is there, with its files to be attached again. */
+void input_give_back(const struct message *message);
+/* Takes out again what input_give_back put in. False if it is no longer there as it was. */
+bool input_retract(const struct message *message);
 void input_clear(void);
 
 /* Adds the text to the history. With a conversation's id, it is deleted along with that. */

@@ -6,6 +6,7 @@
 #include "panels/common/marks.h"
 #include "panels/common/stage.h"
 #include "panels/composer/chat.h"
+#include "panels/composer/completion.h"
 #include "panels/composer/input.h"
 #include "panels/composer/mentions.h"
 #include "panels/composer/request_text.h"
@@ -13,6 +14,7 @@
 #include "tui/widgets/list.h"
 
 #define NEXT_TURN SIZE_MAX
+enum { STAMP_PARTS = 8 };
 
 struct inspector {
     size_t position; /* of the reply, or NEXT_TURN */
@@ -22,7 +24,7 @@ struct inspector {
     struct origins origins;
     long tokens, context;
     bool fresh;
-    unsigned long stamp;
+    unsigned long stamp[STAMP_PARTS];
 };
 
 static bool is_reply(const struct chat *chat, size_t position)
@@ -57,7 +59,16 @@ static void write_next(struct inspector *inspector, struct chat *chat)
     struct caller caller = chat->agent;
     AUTO_PROMPT struct prompt prompt =
         prompt_next(chat->conversation, caller.view, caller_toolbox(&caller), route.endpoint);
-    struct message *typed = input_is_empty() ? NULL : mentions_compose(input_text(), NULL, NULL);
+    const struct message *edited = chat_edited(chat);
+    for (size_t i = 0; i < prompt.messages.count; i++) {
+        if (prompt.messages.at[i] == edited) {
+            prompt.messages.count = i;
+            prompt.counted = 0;
+        }
+    }
+    struct message *typed = text_blank(input_text()) || completion_is_call(input_text())
+                                ? NULL
+                                : mentions_compose(input_text(), edited, NULL);
     if (typed)
         VEC_PUSH(prompt.messages, typed);
     write_prompt(inspector, &prompt, chat_persona(chat));
@@ -71,14 +82,18 @@ static void refresh(struct panel *panel)
     struct chat *chat = chat_current();
     if (!chat)
         return;
-    unsigned long stamp = docs_shape() + scopes_version() + chat->epoch +
-                          chat->conversation->length + chat->agent.sees_pages +
-                          (chat->turn ? 0 : chat->version) +
-                          (panel->focused ? input_editor()->changes : 0);
-    if (inspector->fresh && inspector->stamp == stamp)
+    const unsigned long stamp[STAMP_PARTS] = {docs_shape(),
+                                              scopes_version(),
+                                              chat->epoch,
+                                              chat->conversation->length,
+                                              chat->agent.sees_pages,
+                                              chat->rewriting,
+                                              chat->turn ? 0 : chat->version,
+                                              panel->focused ? input_editor()->changes : 0};
+    if (inspector->fresh && memcmp(inspector->stamp, stamp, sizeof stamp) == 0)
         return;
     inspector->fresh = true;
-    inspector->stamp = stamp;
+    memcpy(inspector->stamp, stamp, sizeof stamp);
     styled_cut(&inspector->pager.content, 0);
     origins_free(&inspector->origins);
     struct error err;
@@ -127,7 +142,9 @@ static void step(struct panel *panel, int by)
 {
     struct inspector *inspector = panel->state;
     const struct chat *chat = chat_current();
-    size_t length = chat ? chat->conversation->length : 0, at = MIN(inspector->position, length);
+    if (!chat)
+        return;
+    size_t length = chat->conversation->length, at = MIN(inspector->position, length);
     do
         at += (size_t)by;
     while (at < length && !is_reply(chat, at));

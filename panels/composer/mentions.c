@@ -5,10 +5,11 @@
 #include "core/chat/attach.h"
 
 #define PUNCTUATION ".,;:!?)\"'"
-enum { LONGEST_WORD = 4096, REMEMBERED = 256 };
+enum { LONGEST_WORD = 4096, MOST_INERT = 16 };
 
-/* The latest `@word`s that a key left under the cursor. */
-static VEC(char *) typed;
+/* Where each `@` that attaches is in `seen`, which is the input as it last was. */
+static VEC(size_t) typed;
+static struct buf seen;
 
 static bool parts_words(const char *text, size_t at)
 {
@@ -33,20 +34,53 @@ ssize_t mention_at_cursor(const struct editor *input)
     return text[start] == '@' && start < input->cursor ? (ssize_t)start : -1;
 }
 
-void mention_note(const struct editor *input)
+static bool was_typed(size_t at)
 {
-    ssize_t start = mention_at_cursor(input);
-    if (start < 0)
+    VEC_EACH (known, typed)
+        if (*known == at)
+            return true;
+    return false;
+}
+
+void mentions_forget(void)
+{
+    VEC_FREE(typed);
+    buf_free(&seen);
+}
+
+/* The end is matched first: an `@` that moves with it keeps its own word. */
+void mentions_follow(const struct editor *input)
+{
+    if (!typed.count)
         return;
-    const char *word = editor_text(input) + start;
-    char *copy = xstrndup(word, word_length(word));
+    const char *text = editor_text(input);
+    size_t start = 0, old_end = seen.length, new_end = input->text.length;
+    for (; old_end && new_end && seen.data[old_end - 1] == text[new_end - 1]; old_end--)
+        new_end--;
+    while (start < MIN(old_end, new_end) && seen.data[start] == text[start])
+        start++;
     for (size_t i = typed.count; i--;) {
-        if (text_same(typed.at[i], copy) || (!i && typed.count >= REMEMBERED)) {
-            free(typed.at[i]);
+        if (typed.at[i] >= old_end)
+            typed.at[i] = typed.at[i] - old_end + new_end;
+        else if (typed.at[i] >= start)
             VEC_REMOVE(typed, i);
-        }
     }
-    VEC_PUSH(typed, copy);
+    buf_splice(&seen, start, old_end - start, text + start, new_end - start);
+}
+
+void mention_note(const struct editor *input, size_t at)
+{
+    mentions_follow(input);
+    buf_cut(&seen, 0);
+    buf_put(&seen, editor_text(input));
+    if (!was_typed(at))
+        VEC_PUSH(typed, at);
+}
+
+void mention_put_path(struct buf *out, const char *path)
+{
+    for (const char *c = path; *c; c++)
+        buf_format(out, "%s%c", *c == ' ' ? "\\" : "", *c);
 }
 
 char *mention_path(const char *word, size_t length)
@@ -64,46 +98,98 @@ static bool exists(const char *path)
     return access(expanded, F_OK) == 0;
 }
 
-static bool was_typed(const char *word, size_t length)
+static const struct part *attachment(const struct message *message, const char *name)
 {
-    VEC_EACH (known, typed)
-        if (strlen(*known) == length && memcmp(*known, word, length) == 0)
-            return true;
-    return false;
+    for (size_t i = 0; message && i < message->parts.count; i++)
+        if (text_same(message->parts.at[i].name, name))
+            return &message->parts.at[i];
+    return NULL;
 }
 
-/* The paths of an array of typed words. A sentence's punctuation may follow one. */
-static cJSON *find_paths(const char *text)
+/* The first `@` from `at` on that starts a word, or NULL. */
+static const char *next_mention(const char *text, const char *at)
+{
+    for (; (at = strchr(at, '@')); at++)
+        if ((at == text || strchr(" \t\n(", at[-1])) && !parts_words(at, 1))
+            return at;
+    return NULL;
+}
+
+/* A sentence's punctuation may follow a path. */
+static char *path_at(const char *word, const struct message *earlier)
+{
+    char *path = mention_path(word, word_length(word));
+    for (size_t end = strlen(path); end > 1 && strchr(PUNCTUATION, path[end - 1]) &&
+                                    !attachment(earlier, path) && !exists(path);)
+        path[--end] = '\0';
+    return path;
+}
+
+static cJSON *find_paths(const char *text, const struct message *earlier)
 {
     cJSON *paths = json_array();
-    for (const char *at = text; typed.count && (at = strchr(at, '@')); at++) {
-        size_t length = at == text || strchr(" \t\n(", at[-1]) ? word_length(at) : 0;
-        if (length < 2 || !was_typed(at, length))
-            continue;
-        AUTO_FREE char *path = mention_path(at, length);
-        for (size_t end = strlen(path);
-             end > 1 && !exists(path) && strchr(PUNCTUATION, path[end - 1]);)
-            path[--end] = '\0';
-        if (!json_find(paths, path))
+    for (const char *at = text; (at = next_mention(text, at)); at++) {
+        AUTO_FREE char *path = was_typed((size_t)(at - text)) ? path_at(at, earlier) : NULL;
+        if (path && !json_find(paths, path))
             json_push(paths, json_string(path));
     }
     return paths;
 }
 
-void mentions_list(const char *text, struct buf *out)
+/* Where a text first mentions one of the message's files, or NULL. */
+static const char *find_mention(const char *text, const struct message *message, const char *name)
 {
-    AUTO_JSON cJSON *paths = find_paths(text);
+    for (const char *at = text; (at = next_mention(text, at)); at++) {
+        AUTO_FREE char *path = path_at(at, message);
+        if (text_same(path, name))
+            return at;
+    }
+    return NULL;
+}
+
+char *mentions_spell(const struct message *message)
+{
+    AUTO_FREE char *said = message_text(message);
+    struct buf text = {0};
+    buf_put(&text, said);
+    VEC_EACH (part, message->parts) {
+        if (part->name && !find_mention(said, message, part->name)) {
+            buf_put(&text, " @");
+            mention_put_path(&text, part->name);
+        }
+    }
+    return buf_take(&text);
+}
+
+void mentions_restore(const struct editor *input, const struct message *message)
+{
+    const char *text = editor_text(input);
+    VEC_EACH (part, message->parts) {
+        const char *at = part->name ? find_mention(text, message, part->name) : NULL;
+        if (at)
+            mention_note(input, (size_t)(at - text));
+    }
+}
+
+void mentions_list(const char *text, const struct message *earlier, struct buf *out)
+{
+    AUTO_JSON cJSON *paths = find_paths(text, earlier);
     JSON_EACH (path, paths)
-        if (exists(path->valuestring))
+        if (attachment(earlier, path->valuestring) || exists(path->valuestring))
             buf_join(out, ", ", path->valuestring);
 }
 
-static bool is_attached(const struct message *message, const char *name)
+char *mentions_inert(const char *text)
 {
-    VEC_EACH (part, message->parts)
-        if (text_same(part->name, name))
-            return true;
-    return false;
+    int looked = 0;
+    for (const char *at = text; (at = next_mention(text, at)); at++) {
+        if (looked++ == MOST_INERT)
+            break;
+        AUTO_FREE char *path = path_at(at, NULL);
+        if (!was_typed((size_t)(at - text)) && exists(path))
+            return xstrdup(path);
+    }
+    return NULL;
 }
 
 /* "@sam" and "@types/node" are words. "@src/mian.c" is a slip that should not go unnoticed. */
@@ -116,22 +202,16 @@ static bool looks_like_a_file(const char *path)
 struct message *mentions_compose(const char *text, const struct message *earlier, struct error *err)
 {
     struct message *message = message_saying(text);
-    for (size_t i = 0; earlier && i < earlier->parts.count; i++) {
-        const struct part *part = &earlier->parts.at[i];
-        const char *slash = part->name ? strrchr(part->name, '/') : NULL;
-        if (!part->name || !strstr(text, slash ? slash : part->name))
-            continue;
-        struct part *copy = message_add(message, part->kind);
-        buf_add(&copy->text, part->text.data, part->text.length);
-        xreplace(&copy->name, part->name);
-        xreplace(&copy->media, part->media);
-    }
-    AUTO_JSON cJSON *paths = find_paths(text);
+    AUTO_JSON cJSON *paths = find_paths(text, earlier);
     JSON_EACH (item, paths) {
         const char *path = item->valuestring;
-        if (is_attached(message, path) || (!exists(path) && !looks_like_a_file(path)))
-            continue;
-        if (!attach_file(message, path, err)) {
+        const struct part *part = attachment(earlier, path);
+        if (part) {
+            struct part *copy = message_add(message, part->kind);
+            buf_add(&copy->text, part->text.data, part->text.length);
+            xreplace(&copy->name, part->name);
+            xreplace(&copy->media, part->media);
+        } else if ((exists(path) || looks_like_a_file(path)) && !attach_file(message, path, err)) {
             message_free(message);
             return NULL;
         }

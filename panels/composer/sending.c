@@ -9,13 +9,6 @@
 
 static void turn_ended(void *context, const struct turn_result *result);
 
-static void give_back(struct chat *chat, const struct message *message)
-{
-    AUTO_FREE char *text = message ? message_text(message) : NULL;
-    if (text)
-        chat_give_back(chat, text);
-}
-
 /* Runs the attempt that the chat holds. */
 static void attempt(struct chat *chat)
 {
@@ -29,19 +22,18 @@ static void attempt(struct chat *chat)
         chat_changed(chat);
 }
 
-/* The operator answered a question about it, so it leaves the input again. */
+/* The operator answered a question about it, so it leaves the input again, unless it was edited. */
 static void attempt_again(struct chat *chat)
 {
-    AUTO_FREE char *text = chat->message ? message_text(chat->message) : NULL;
-    if (text)
-        input_retract(text);
-    attempt(chat);
+    if (!chat->message || chat->repeated || input_retract(chat->message))
+        attempt(chat);
 }
 
 static void start(struct chat *chat, struct message *message, size_t replaces)
 {
     message_free(chat->message);
     chat->message = message;
+    chat->repeated = false;
     chat->setup = (struct turn_setup){
         .view = chat->agent.view,
         .caller = "composer",
@@ -98,7 +90,15 @@ static void after_cut(struct chat *chat, const struct message *summary)
 static void return_queue(struct chat *chat)
 {
     for (struct message *message; (message = sending_withdraw(chat)); message_free(message))
-        give_back(chat, message);
+        chat_give_back(chat, message);
+}
+
+static void send_queued(struct chat *chat)
+{
+    struct message *next = chat->queue.at[0];
+    VEC_REMOVE(chat->queue, 0);
+    input_changed();
+    start(chat, next, 0);
 }
 
 static void summary_ended(void *context, const struct turn_result *result)
@@ -107,12 +107,15 @@ static void summary_ended(void *context, const struct turn_result *result)
     struct conversation *errand = chat->errand;
     chat->turn = NULL;
     chat->errand = NULL;
-    if (result->outcome == TURN_DONE && message_has(conversation_head(errand), PART_TEXT))
+    bool made = result->outcome == TURN_DONE && message_has(conversation_head(errand), PART_TEXT);
+    if (made)
         after_cut(chat, conversation_head(errand));
     else
         chat_note(chat, true, "No summary, so nothing was left out: %s",
                   result->outcome == TURN_DONE ? "the model said nothing" : result->problem.text);
-    if (!chat->turn)
+    if (!chat->turn && made && chat->queue.count)
+        send_queued(chat);
+    else if (!chat->turn)
         return_queue(chat);
     conversation_free(errand);
 }
@@ -198,16 +201,14 @@ static void turn_ended(void *context, const struct turn_result *result)
     chat->turn = NULL;
     chat_changed(chat);
     if (result->outcome == TURN_DONE && chat->queue.count) {
-        struct message *next = chat->queue.at[0];
-        VEC_REMOVE(chat->queue, 0);
-        input_changed();
-        start(chat, next, 0);
+        send_queued(chat);
         return;
     }
     return_queue(chat);
-    bool kept = result->fruitless && chat->message;
+    bool kept = result->fruitless && chat->message && !chat->repeated;
     if (result->fruitless) {
-        give_back(chat, chat->message);
+        if (kept)
+            chat_give_back(chat, chat->message);
         if (kept && chat->setup.replaces && chat->conversation->kind == CONVERSATION_CHAT)
             chat->rewriting = chat->conversation->length - chat->setup.replaces + 1;
         chat_rewritten(chat);
@@ -243,6 +244,12 @@ void sending_replace(struct chat *chat, size_t position, struct message *message
 {
     chat->rewriting = 0;
     start(chat, message, chat->conversation->length - position);
+}
+
+void sending_repeat(struct chat *chat, struct message *message)
+{
+    sending_replace(chat, 0, message);
+    chat->repeated = true;
 }
 
 void sending_regenerate(struct chat *chat, size_t position)

@@ -8,6 +8,8 @@
 void sending_send(struct chat *chat, struct message *message);
 /* Takes the message, which starts a branch in place of the one at `position`. */
 void sending_replace(struct chat *chat, size_t position, struct message *message);
+/* Takes the message, which starts the chat afresh, as a branch. It never goes to the input. */
+void sending_repeat(struct chat *chat, struct message *message);
 /* Answers the user message at `position` again, as a branch. */
 void sending_regenerate(struct chat *chat, size_t position);
 /* Takes the latest message out of the queue. The caller owns it. */

@@ -29,7 +29,11 @@ static struct message *last_message(struct conversation *conversation)
 static struct message *message_to_try(struct doc *persona)
 {
     struct conversation *current = chat_current()->conversation;
-    int64_t id = current->persona == persona && current->length ? 0 : archive_latest(persona, true);
+    int64_t id = archive_latest(persona, true);
+    const struct chat *tries = chat_with(persona, CONVERSATION_TRY);
+    bool tried_last = id && tries && tries->conversation->id == id;
+    if (current->persona == persona && current->length && !tried_last)
+        id = 0;
     struct conversation *stored = id ? conversation_open(id, NULL) : NULL;
     struct message *message = last_message(stored ? stored : current);
     conversation_free(stored);
@@ -55,7 +59,7 @@ void try_again(struct panel *panel, int unused)
     panel = shell_open(&composer_panel, NULL, true);
     transcript_follow(&((struct composer *)panel->state)->transcript);
     if (message)
-        sending_replace(chat, 0, message);
+        sending_repeat(chat, message);
 }
 
 bool try_is_showing(struct panel *panel)

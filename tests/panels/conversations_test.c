@@ -1,0 +1,69 @@
+#include "tests/panels/talk.h"
+
+static void find(struct hud *hud, const char *words)
+{
+    press(hud, "f8 /");
+    type(hud, words);
+    expect_text(hud, " 1 hit ");
+    press(hud, "enter");
+    expect_no_text(hud, " 1 hit ");
+}
+
+Test(hud_conversations, one_is_renamed_exported_and_resumed_after_a_restart)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "A fruit?", "Plum.");
+    hud_close(&hud);
+    hud = desk_hud(box);
+    press(hud, "f8 r ctrl+u");
+    submit(hud, "Orchard");
+    expect_rows(box, "SELECT title FROM conversations", "Orchard");
+    for (const char *const *name = WORDS("out.md", "out.json"); *name; name++) {
+        press(hud, "e ctrl+u");
+        submit(hud, *name);
+        expect_text(hud, sandbox_format(box, "Wrote %s", *name));
+        expect_order(sandbox_read(box, *name), "Orchard", "Plum.");
+    }
+    cr_assert_eq(*sandbox_read(box, "out.json"), '{');
+    press(hud, "enter");
+    submit(hud, "Another?");
+    expect_order(sent(box, 2), "Plum.", "Another?");
+}
+
+Test(hud_conversations, deleting_the_current_one_erases_its_history_too)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "A fruit?", "Plum.");
+    press(hud, "ctrl+t f8 x");
+    choose(hud, "y", "Delete it");
+    expect_rows(box, "SELECT count(*) FROM inputs", "0");
+    press(hud, "esc");
+    expect_no_text(hud, "Plum.");
+    submit(hud, "Afresh.");
+    expect_lacks(sent(box, 2), "Plum.");
+}
+
+Test(hud_conversations, search_goes_deep_into_a_message_on_another_branch)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "Count.",
+             sandbox_format(box, "%s我住在北京的郊区\n\n%s", numbered(box, 1, 80),
+                            numbered(box, 81, 160)));
+    mock_say(box->mock, "No.");
+    press(hud, "alt+r");
+    expect_text(hud, "branch 2 of 2");
+    expect_idle(box);
+    press(hud, "ctrl+n");
+    find(hud, "北京");
+    expect_text(hud, "line 81.");
+    expect_text(hud, "郊区");
+}
+
+Test(hud_conversations, search_jumps_while_a_reply_arrives)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "Count.", sandbox_format(box, "Quince.\n\n%s", numbered(box, 1, 80)));
+    stall(box, hud, "More.");
+    find(hud, "quince");
+    expect_text(hud, "line 1.");
+}

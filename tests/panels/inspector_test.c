@@ -1,0 +1,112 @@
+#include "tests/panels/talk.h"
+
+/* The body that the inspector shows, from rows that do not wrap. */
+static cJSON *shown_body(struct hud *hud)
+{
+    expect_text(hud, "include_usage");
+    AUTO_BUF struct buf text = {0};
+    const char *row = strstr(hud_screen(hud), "▸{");
+    cr_assert_not_null(row, "%s", hud_screen(hud));
+    for (row += strlen("▸"); row; row = strstr(strchr(row, '\n'), "┃")) {
+        row += text_starts(row, "┃") ? strlen("┃") : 0;
+        buf_add(&text, row, (size_t)(strstr(row, "┃") - row));
+    }
+    cJSON *body = cJSON_Parse(text.data);
+    cr_assert_not_null(body, "%s", hud_screen(hud));
+    return body;
+}
+
+Test(hud_inspector, its_json_is_what_the_provider_gets)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    desk_import(box, "{type: persona, name: ada, prompt: Answer in haiku., temperature: 0.5}");
+    AUTO_HUD struct hud *hud = hud_start(box, 140, 60, "--persona", "ada");
+    press(hud, "alt+a");
+    exchange(box, hud, "A fruit?", "Plum.");
+    type(hud, "A tree?");
+    press(hud, "f6 r");
+    expect_text(hud, "next turn, as shipped");
+    AUTO_JSON cJSON *next = shown_body(hud);
+    press(hud, "h");
+    expect_text(hud, "sent for message 2");
+    AUTO_JSON cJSON *past = shown_body(hud);
+    expect_json(past, sent(box, 1));
+    press(hud, "esc enter");
+    expect_json(next, sent(box, 2));
+}
+
+Test(hud_inspector, an_edit_shows_without_what_it_replaces)
+{
+    AT_THE_DESK;
+    press(hud, "alt+a");
+    exchange(box, hud, "A fruit?", "Plum.");
+    press(hud, "alt+e f6 end");
+    expect_text(hud, "Messages");
+    expect_no_text(hud, "Plum.");
+}
+
+Test(hud_inspector, enter_goes_to_the_field_or_the_rule)
+{
+    AT_THE_DESK;
+    press(hud, "f6");
+    int top = cell_at(hud, "To  ").row;
+    for (int rows = cell_at(hud, "Run the tests.").row - top; rows--;)
+        press(hud, "down");
+    press(hud, "enter");
+    expect_no_text(hud, "Inspector");
+    expect_text(hud, "Maps ▸ house");
+    press(hud, "enter");
+    expect_text(hud, "They catch slips.");
+    press(hud, "esc");
+    press(hud, "f6");
+    expect_text(hud, "persona ada prompt");
+    press(hud, "down down down enter");
+    expect_no_text(hud, "Inspector");
+    press(hud, "ctrl+end");
+    type(hud, " Rhyme.");
+    expect_text(hud, "Answer in haiku. Rhyme.");
+}
+
+Test(hud_try, it_goes_to_the_draft_as_shipped_and_without_history)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "A fruit?", "Plum.");
+    exchange(box, hud, "A tree?", "Oak.");
+    const char *const places[] = {"f2", "f2 e ctrl+end !", "f3"};
+    for (size_t i = 0; i < COUNT(places); i++) {
+        const char *reply = sandbox_format(box, "Elm %zu.", i);
+        int chat = mock_say(box->mock, reply);
+        press(hud, places[i]);
+        press(hud, "f7");
+        const struct mock_request *request = mock_chat(box->mock, chat);
+        expect_same(mock_user_text(request), "A tree?");
+        expect_lacks(request->body.data, "Plum.");
+        expect_lacks(request->body.data, "Elm");
+        cr_assert_not(mock_offered(request, "read_conversation"));
+        expect_contains(mock_system(request), i ? "haiku.!" : "haiku.");
+        expect_text(hud, reply);
+    }
+    expect_text(hud, "try 3 of 3");
+}
+
+Test(hud_try, a_failed_try_leaves_the_input_alone)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "A fruit?", "Plum.");
+    type(hud, "half a thought");
+    press(hud, "f7");
+    expect_text(hud, "✗");
+    expect_text(hud, "› half a thought");
+}
+
+Test(hud_try, it_repeats_what_was_last_typed_among_the_tries)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "A fruit?", "Plum.");
+    mock_say(box->mock, "Quince.");
+    press(hud, "f7");
+    expect_text(hud, "Quince.");
+    exchange(box, hud, "A tree?", "Oak.");
+    press(hud, "esc f7");
+    expect_same(mock_user_text(mock_chat(box->mock, 4)), "A tree?");
+}

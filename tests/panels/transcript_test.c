@@ -1,0 +1,106 @@
+#include "tests/panels/talk.h"
+
+static void expect_once(struct hud *hud, const char *text)
+{
+    expect_text(hud, text);
+    expect_lacks(strstr(hud_screen(hud), text) + 1, text);
+}
+
+Test(hud_transcript, resizing_in_mid_stream_leaves_every_line_once)
+{
+    AT_THE_DESK;
+    int chat = mock_say_paused(box->mock, numbered(box, 1, 4), numbered(box, 5, 8));
+    press(hud, "alt+z");
+    submit(hud, "Count.");
+    expect_text(hud, "line 4.");
+    resize(hud, 60, 16);
+    expect_text(hud, "line 4.");
+    resize(hud, 100, 40);
+    mock_release(box->mock, chat);
+    expect_text(hud, "revision 1");
+    for (int i = 1; i <= 8; i++)
+        expect_once(hud, sandbox_format(box, "line %d.", i));
+}
+
+Test(hud_transcript, page_up_stays_put_and_a_flood_shows_its_last_line)
+{
+    AT_THE_DESK;
+    int chat = mock_say_paused(box->mock, numbered(box, 1, 60), numbered(box, 61, 5000));
+    press(hud, "alt+z");
+    submit(hud, "Count.");
+    expect_text(hud, "line 60.");
+    press(hud, "pageup");
+    expect_no_text(hud, "line 60.");
+    int row = cell_at(hud, "line 35.").row;
+    mock_release(box->mock, chat);
+    expect_text(hud, "12 in");
+    cr_assert_eq(cell_at(hud, "line 35.").row, row);
+    press(hud, "ctrl+end");
+    expect_text(hud, "line 5000.");
+}
+
+Test(hud_transcript, a_long_code_line_that_starts_with_tabs_is_drawn_once)
+{
+    AT_THE_DESK;
+    int chat = mock_say_paused(box->mock, sandbox_format(box, "```c\n\t\tbegin(%0150d", 0),
+                               ", finish);\n```\n");
+    submit(hud, "Code.");
+    expect_text(hud, "begin(");
+    mock_release(box->mock, chat);
+    expect_text(hud, "12 in");
+    expect_once(hud, "begin(");
+    expect_once(hud, "finish");
+}
+
+Test(hud_transcript, typing_and_other_panels_stay_live_during_a_reply)
+{
+    AT_THE_DESK;
+    int chat = stall(box, hud, "One.");
+    type(hud, "half a thought");
+    add_to_prompt(hud, " Rhyme.");
+    expect_text(hud, "Answer in haiku. Rhyme.");
+    mock_release(box->mock, chat);
+    expect_text(hud, "and done.");
+    expect_text(hud, "› half a thought");
+}
+
+Test(hud_transcript, reasoning_and_long_messages_fold)
+{
+    AT_THE_DESK;
+    mock_queue(
+        box->mock,
+        (struct mock_reply){
+            200, "Content-Type: text/event-stream\r\n",
+            "data: {\"choices\":[{\"delta\":{\"reasoning_content\":\"Pondering.\"}}]}\n\n"
+            "data: "
+            "{\"choices\":[{\"delta\":{\"content\":\"Plum.\"},\"finish_reason\":\"stop\"}]}\n\n"
+            "data: [DONE]\n\n"});
+    paste(hud, numbered(box, 1, 25));
+    press(hud, "alt+z enter");
+    expect_text(hud, "▸ thought");
+    expect_text(hud, "in all, folded");
+    expect_no_text(hud, "Pondering.");
+    expect_no_text(hud, "line 9.");
+    press(hud, "ctrl+t enter");
+    expect_text(hud, "Pondering.");
+    press(hud, "k enter");
+    expect_text(hud, "line 9.");
+}
+
+Test(hud_transcript, code_is_copied_and_saved_but_not_in_place_of_a_later_reply)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "Code.", "Here:\n\n```sh\nls -l\n```\n");
+    press(hud, "alt+c");
+    expect_bytes(hud, "\033]52;c;bHMgLWw");
+    expect_text(hud, "does not say whether");
+    press(hud, "alt+s");
+    submit(hud, "code.sh");
+    expect_text(hud, "Wrote code.sh");
+    cr_assert(text_starts(sandbox_read(box, "code.sh"), "ls -l"));
+    exchange(box, hud, "More.", "Quince.");
+    press(hud, "alt+s");
+    submit(hud, "reply.md");
+    expect_text(hud, "Wrote reply.md");
+    expect_same(sandbox_read(box, "reply.md"), "Quince.");
+}
