@@ -78,6 +78,7 @@ static void draw_rail(struct canvas rail)
 static void draw_panel(struct canvas screen, struct slot *slot)
 {
     struct panel *panel = &slot->panel;
+    panel->drawn = true;
     struct canvas canvas = canvas_part(screen, slot->place);
     if (!canvas.width || !canvas.height)
         return;

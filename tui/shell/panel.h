@@ -91,6 +91,7 @@ struct panel {
     const struct panel_ops *ops;
     void *state;
     bool focused;
+    bool drawn;         /* at least once, which the shell sees to before it gives the panel a key */
     struct frame frame; /* empty at the start of each draw */
     /* For a stage: the largest part of its canvas that nothing lies over. It may be empty. */
     struct rect uncovered;

@@ -48,6 +48,9 @@ static bool accept_input(void)
 {
     footer_drop_toast();
     redraw_now();
+    /* Keys typed ahead must find a new panel laid out, as slower ones would. */
+    if (!ending && shell_focused() && !shell_focused()->drawn)
+        paint_screen(terminal_canvas());
     return !ending;
 }
 
