@@ -134,8 +134,8 @@ void hud_paste(struct hud *hud, const char *text)
 {
     AUTO_FREE char *bytes = xformat("\033[200~%s\033[201~", text);
     /* Terminals send line ends as Enter does. */
-    for (char *at = bytes; (at = strchr(at, '\n')); at++)
-        if (at[-1] != '\r')
+    for (char *at = bytes + strlen(bytes); --at > bytes;)
+        if (*at == '\n' && at[-1] != '\r')
             *at = '\r';
     send_keys(hud, bytes, strlen(bytes), 1);
 }
