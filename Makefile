@@ -38,7 +38,7 @@ once = $(eval $(1) := $$(shell $(2)))$($(1))
 unexport HEADERS LIBRARIES TEST_HEADERS TEST_LIBRARIES COMPILE LINK
 headers = pkg-config --cflags-only-I $(1) | sed -E 's/(^| )-I/ -isystem /g'
 # libcurl is loaded on the first request, so only its headers are needed here.
-LINKED = ncursesw libcjson sqlite3 yaml-0.1 libutf8proc md4c
+LINKED = ncursesw libcjson sqlite3 yaml-0.1 libutf8proc libpcre2-8 md4c
 HEADERS = $(call once,HEADERS,$$(call headers,$(LINKED) libcurl))
 LIBRARIES = $(call once,LIBRARIES,pkg-config --libs $(LINKED))
 TEST_HEADERS = $(call once,TEST_HEADERS,$$(call headers,criterion vterm))

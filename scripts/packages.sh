@@ -16,6 +16,7 @@ build    lib:libcjson     libcjson-dev          cjson-devel         cjson       
 build    lib:sqlite3      libsqlite3-dev        sqlite-devel        sqlite       sqlite
 build    lib:yaml-0.1     libyaml-dev           libyaml-devel       libyaml      libyaml
 build    lib:libutf8proc  libutf8proc-dev       utf8proc-devel      libutf8proc  utf8proc
+build    lib:libpcre2-8   libpcre2-dev          pcre2-devel         pcre2        pcre2
 build    lib:md4c         libmd4c-dev           md4c-devel          md4c         md4c
 build    lib:libcurl      libcurl4-openssl-dev  libcurl-devel       curl         curl
 test     lib:criterion    libcriterion-dev      -                   criterion    criterion

@@ -1,5 +1,7 @@
 #include "core/docs/diff.h"
 
+#include <ctype.h>
+
 #include "core/base/text.h"
 #include "core/formats/yaml.h"
 
@@ -79,10 +81,28 @@ static void find_shared(struct diff *a, struct diff *b)
     mark_shared_ends(a, b);
 }
 
-struct diff diff_lines(const char *before, const char *after)
+/* Scripts without spaces go a character at a time, and so does punctuation. */
+static struct diff split_words(const char *text, char mark)
 {
-    AUTO_DIFF struct diff a = split(before, '-');
-    AUTO_DIFF struct diff b = split(after, '+');
+    struct diff side = {0};
+    for (size_t left = strlen(text), length; left; text += length, left -= length) {
+        int32_t c;
+        length = text_decode(text, left, &c);
+        for (bool word = c < 0x2000 && (c >= 0x80 || isalnum(c)); word && length < left;) {
+            size_t size = text_decode(text + length, left - length, &c);
+            word = c < 0x2000 && (c >= 0x80 || isalnum(c));
+            length += word ? size : 0;
+        }
+        VEC_PUSH(side.lines, (struct diff_line){mark, text, length});
+    }
+    return side;
+}
+
+/* Takes both sides. */
+static struct diff compare(struct diff before, struct diff after)
+{
+    AUTO_DIFF struct diff a = before;
+    AUTO_DIFF struct diff b = after;
     find_shared(&a, &b);
     struct diff diff = {0};
     for (size_t x = 0, y = 0; x < a.lines.count || y < b.lines.count;) {
@@ -95,6 +115,16 @@ struct diff diff_lines(const char *before, const char *after)
         }
     }
     return diff;
+}
+
+struct diff diff_lines(const char *before, const char *after)
+{
+    return compare(split(before, '-'), split(after, '+'));
+}
+
+struct diff diff_words(const char *before, const char *after)
+{
+    return compare(split_words(before, '-'), split_words(after, '+'));
 }
 
 void diff_free(struct diff *diff)
@@ -154,5 +184,25 @@ void diff_documents(struct buf *out, const cJSON *before, const cJSON *after)
         if (shown)
             buf_format(out, "%c%.*s\n", line->mark, (int)line->length, line->text);
         inside = shown;
+    }
+}
+
+void diff_texts(struct buf *out, const char *before, const char *after)
+{
+    AUTO_DIFF struct diff diff = diff_lines(before, after);
+    size_t number = 1;
+    bool inside = false;
+    for (size_t i = 0; i < diff.lines.count; i++) {
+        const struct diff_line *line = &diff.lines.at[i];
+        bool shown = false;
+        for (size_t near = i - MIN(i, CONTEXT); near <= i + CONTEXT && near < diff.lines.count;
+             near++)
+            shown = shown || diff.lines.at[near].mark != ' ';
+        if (shown && !inside)
+            buf_format(out, "@@ line %zu\n", number);
+        if (shown)
+            buf_format(out, "%c%.*s\n", line->mark, (int)line->length, line->text);
+        inside = shown;
+        number += line->mark != '-';
     }
 }

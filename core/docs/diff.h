@@ -16,8 +16,13 @@ struct diff {
 
 /* Every line of both texts, which must outlive the result. */
 struct diff diff_lines(const char *before, const char *after);
+/* The same for words and the spaces between them, which `lines` then holds. */
+struct diff diff_words(const char *before, const char *after);
 void diff_free(struct diff *diff);
 #define AUTO_DIFF __attribute__((cleanup(diff_free)))
+
+/* As diff_documents, for two texts, with "@@ line N". */
+void diff_texts(struct buf *out, const char *before, const char *after);
 
 /*
  * Appends the changed lines, each after its mark, with some context. A line "@@ field" starts

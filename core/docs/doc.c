@@ -182,6 +182,21 @@ struct doc *doc_once_called(const struct doctype *type, const char *name, int64_
     return db_row(&query) ? doc_by_id(type, db_text(&query, 0), false) : NULL;
 }
 
+cJSON *doc_history(const struct doc *doc)
+{
+    cJSON *history = json_array();
+    AUTO_QUERY struct query query = db_query(
+        "SELECT revision, time, author FROM revisions WHERE document = ? ORDER BY revision DESC",
+        DB_TEXT(doc->id));
+    while (db_row(&query)) {
+        cJSON *entry = json_push(history, json_object());
+        json_set_number(entry, "revision", (double)db_int(&query, 0));
+        json_set_number(entry, "time", (double)db_int(&query, 1));
+        json_set_text(entry, "author", db_text(&query, 2));
+    }
+    return history;
+}
+
 const cJSON *doc_saved(struct doc *doc)
 {
     if (!doc->saved && doc->revision)

@@ -47,6 +47,8 @@ char *doc_approval_command(const struct doc *doc) ALLOCATES;
 
 /* NULL while it is not in the store. */
 const cJSON *doc_saved(struct doc *doc);
+/* [{revision, time, author}], latest first. */
+cJSON *doc_history(const struct doc *doc) ALLOCATES;
 /* The caller owns it. NULL for a revision that never was. */
 cJSON *doc_revision(const char *id, long revision);
 /* The saved document that gave up `name` at `since`, on loop_wall's clock, or later; or NULL. */

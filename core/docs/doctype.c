@@ -8,6 +8,7 @@
 #include "core/formats/yaml.h"
 #include "core/maps/map.h"
 #include "core/providers/endpoint.h"
+#include "core/trials/trial.h"
 
 static bool check_provider(const cJSON *body, const cJSON **where, struct error *err)
 {
@@ -28,11 +29,16 @@ static bool only_echoes(const cJSON *fields)
     return json_count(fields) == 1 && text_same(json_text(fields, "kind"), "echo");
 }
 
+static bool check_map(const cJSON *body, const cJSON **where, struct error *err)
+{
+    return map_check(body, where, err) && trials_check(body, where, err);
+}
+
 const struct doctype doctypes[DOCTYPE_COUNT + 1] = {
     {"provider", .check = check_provider, .harmless = only_echoes},
-    {"map", .complete = map_complete, .check = map_check},
+    {"map", .complete = map_complete, .check = check_map},
     {"toolbank"},
-    {"persona"},
+    {"persona", .check = trials_check},
 };
 
 const struct doctype *const provider_type = &doctypes[0], *const map_type = &doctypes[1],
@@ -56,12 +62,28 @@ const struct doctype *doctype_find(const char *name, struct error *err)
     return NULL;
 }
 
+/* Replaces each {$ref: NAME} with seeds/schemas/parts/NAME. */
+static cJSON *include_parts(cJSON *schema)
+{
+    for (cJSON *child = schema->child, *next; child; child = next) {
+        next = child->next;
+        AUTO_FREE char *part = json_text(child, "$ref")
+                                   ? xformat("seeds/schemas/parts/%s", json_text(child, "$ref"))
+                                   : NULL;
+        if (part)
+            json_set(schema, child->string, json_copy(asset_json(part)));
+        else
+            include_parts(child);
+    }
+    return schema;
+}
+
 const cJSON *doctype_schema(const struct doctype *type)
 {
     const cJSON **schema = &loaded[type - doctypes].schema;
     if (!*schema) {
         AUTO_FREE char *name = xformat("seeds/schemas/%s", type->name);
-        *schema = asset_json(name);
+        *schema = include_parts(json_copy(asset_json(name)));
     }
     return *schema;
 }

@@ -33,6 +33,8 @@ struct doc *draft_duplicate(struct doc *original, const char *name, struct error
 bool draft_replace(struct doc *doc, cJSON *body, enum author by, struct error *err);
 /* NULL clears the field. */
 bool draft_set(struct doc *doc, const char *path, cJSON *value, enum author by, struct error *err);
+/* A saved revision, under the name that others now know the document by. */
+bool draft_restore(struct doc *doc, long revision, struct error *err);
 /* Adds a name to a list of names, or takes it out. */
 bool draft_include(struct doc *doc, const char *path, const char *name, bool included,
                    enum author by, struct error *err);
@@ -64,6 +66,8 @@ void draft_confirm(struct doc *doc);
 bool draft_recover(struct doc *doc);
 /* The same for every document. Returns how many were taken up. */
 size_t drafts_recover(void);
+/* For a process that journals nothing: reads the latest draft of each document, whoever has it. */
+void drafts_borrow(void);
 /* Every process's journalled drafts: [{type, id, owner, base, body}]. `base` is a revision. */
 cJSON *drafts_journalled(void) ALLOCATES;
 

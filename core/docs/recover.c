@@ -50,10 +50,8 @@ static void catch_up(const struct doc *doc, cJSON *body, int64_t since)
     }
 }
 
-bool draft_recover(struct doc *doc)
+static bool adopt_entry(struct doc *doc, const cJSON *entry)
 {
-    AUTO_FREE char *key = key_of(doc);
-    AUTO_JSON cJSON *entry = draft_changed(doc) ? NULL : journal_take(key);
     if (!json_get(entry, "body"))
         return false;
     struct draft *draft = draft_open(doc);
@@ -67,6 +65,35 @@ bool draft_recover(struct doc *doc)
     draft_adopt(doc, bodies[1], bodies[2], false);
     draft_follow(doc);
     return draft_changed(doc);
+}
+
+bool draft_recover(struct doc *doc)
+{
+    AUTO_FREE char *key = key_of(doc);
+    AUTO_JSON cJSON *entry = draft_changed(doc) ? NULL : journal_take(key);
+    return adopt_entry(doc, entry);
+}
+
+bool draft_restore(struct doc *doc, long revision, struct error *err)
+{
+    cJSON *body = doc_revision(doc->id, revision);
+    if (!body)
+        return fail(err, "there is no revision %ld", revision);
+    json_set_text(body, "name", json_text(draft_body(doc), "name"));
+    catch_up(doc, body, 0);
+    return draft_replace(doc, body, BY_OPERATOR, err);
+}
+
+static struct doc *document_of(const cJSON *draft)
+{
+    return doc_by_id(doctype_find(json_text(draft, "type"), NULL), json_text(draft, "id"), true);
+}
+
+void drafts_borrow(void)
+{
+    AUTO_JSON cJSON *drafts = drafts_journalled();
+    JSON_EACH (draft, drafts)
+        adopt_entry(document_of(draft), draft);
 }
 
 cJSON *drafts_journalled(void)
@@ -85,9 +112,7 @@ size_t drafts_recover(void)
 {
     size_t count = 0;
     AUTO_JSON cJSON *drafts = drafts_journalled();
-    JSON_EACH (draft, drafts) {
-        const struct doctype *type = doctype_find(json_text(draft, "type"), NULL);
-        count += draft_recover(doc_by_id(type, json_text(draft, "id"), true));
-    }
+    JSON_EACH (draft, drafts)
+        count += draft_recover(document_of(draft));
     return count;
 }

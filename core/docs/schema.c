@@ -286,6 +286,10 @@ static bool check_value(const struct check *check, const cJSON *schema, const cJ
     if (!check_type(check, json_get(schema, "type"), value) ||
         !check_enum(check, json_get(schema, "enum"), value))
         return false;
+    if (json_get(schema, "const") && !json_equal(json_get(schema, "const"), value)) {
+        AUTO_FREE char *wanted = quoted(json_get(schema, "const"));
+        return refuse(check, value, "must be %s", wanted);
+    }
     if (cJSON_IsString(value))
         return check_string(check, schema, value);
     if (json_is_number(value))

@@ -1,8 +1,8 @@
 /*
  * JSON Schema, for documents and for tools' arguments.
  *
- * Checked: type, enum, properties, required, additionalProperties, items, minItems, maxItems,
- * uniqueItems, minLength, maxLength, minimum, maximum, and the formats in schema.c.
+ * Checked: type, enum, const, properties, required, additionalProperties, items, minItems,
+ * maxItems, uniqueItems, minLength, maxLength, minimum, maximum, and the formats in schema.c.
  *
  * Our own keywords:
  *   x-key        an array's items are told apart by this property
@@ -23,6 +23,9 @@
  */
 bool schema_check(const cJSON *schema, const cJSON *value, const char *path, const cJSON **where,
                   struct error *err);
+
+/* Refuses someone else's schema if it has a keyword that schema_check would pass over. */
+bool schema_is_checkable(const cJSON *schema, struct error *err);
 
 /* The schema of an object's property, or NULL. */
 const cJSON *schema_property(const cJSON *schema, const char *name);
