@@ -42,7 +42,8 @@ bool policy_map_keeps(struct doc *map, struct view view, const struct tool *tool
 {
     const cJSON *body = doc_authority(map, view);
     JSON_EACH (rule, json_get(body, "rules")) {
-        if (!tool_listed(tool, json_get(rule, "blocks")) || json_true(rule, "off"))
+        if (!tool_listed(tool, json_get(rule, "blocks")) || json_true(rule, "off") ||
+            (map == view.off_map && text_same(json_text(rule, "id"), view.off_rule)))
             continue;
         const char *why = json_text(rule, "why");
         return fail(err, "%s is blocked by a rule of map \"%s\": never \"%s\"%s%s%s; do without it",

@@ -81,6 +81,7 @@ properties:
           type: boolean
           x-authority: true
           description: No tool may change it.
+        trials: {$ref: trials}
   links:
     type: array
     default: []
@@ -95,3 +96,6 @@ properties:
         from: {type: string}
         to: {type: string}
         kind: {type: string, enum: [before, requires, overrides]}
+  extras:
+    type: object
+    description: By format, the keys of an imported file that have no field here. Export writes them back.

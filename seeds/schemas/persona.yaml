@@ -107,24 +107,7 @@ properties:
         type: array
         uniqueItems: true
         items: {type: string, format: line, x-ref: tool}
-  trials:
-    type: array
-    description: Messages with expectations. Kept, but not run yet.
-    items:
-      type: object
-      required: [ask]
-      additionalProperties: false
-      properties:
-        ask: {type: string, minLength: 1}
-        expect:
-          type: object
-          additionalProperties: false
-          properties:
-            contains: {type: string}
-            not_contains: {type: string}
-            regex: {type: string}
-            json_schema: {type: object}
-            calls: {type: [string, array]}
-            not_calls: {type: [string, array]}
-            max_tokens: {type: integer, minimum: 1}
-            judge: {type: string}
+  trials: {$ref: trials}
+  extras:
+    type: object
+    description: By format, the keys of an imported file that have no field here. Export writes them back.

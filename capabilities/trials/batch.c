@@ -1,0 +1,163 @@
+#include "capabilities/trials/batch.h"
+
+#include "capabilities/trials/attempt.h"
+#include "core/base/text.h"
+
+void batch_add_variant(struct batch *batch, const char *label, struct doc *persona,
+                       struct view view, const char *model)
+{
+    struct variant variant = {xstrdup(label), persona, view};
+    xreplace(&variant.model, model);
+    xreplace(&variant.off_rule, view.off_rule);
+    variant.view.off_rule = variant.off_rule;
+    VEC_PUSH(batch->variants, variant);
+}
+
+void batch_add_ablations(struct batch *batch, struct doc *persona, struct view view)
+{
+    batch_add_variant(batch, "every rule", persona, view, NULL);
+    AUTO_COMPILED struct compiled compiled = compile_persona(persona, view, NULL);
+    VEC_EACH (span, compiled.spans) {
+        if (!span_rule(span))
+            continue;
+        AUTO_FREE char *label = xformat("%s/%s", span->doc->name, span_rule(span));
+        batch_add_variant(batch, label, persona,
+                          (struct view){view.drafts, span->doc, span_rule(span)}, NULL);
+        VEC_LAST(batch->variants).rule_tokens =
+            text_tokens(compiled.text.data + span->start, span->end - span->start);
+    }
+}
+
+size_t batch_requests(const struct batch *batch)
+{
+    size_t each = 0;
+    JSON_EACH (entry, batch->trials)
+        each += json_text(json_get(json_get(entry, "trial"), "expect"), "judge") ? 2 : 1;
+    return each * batch->variants.count * batch->repeat;
+}
+
+static void fill(struct batch *batch)
+{
+    while (batch->running < batch->concurrency && batch->next < batch->count) {
+        batch->running++;
+        attempt_start(&batch->attempts[batch->next++]);
+    }
+    batch->done = !batch->running;
+}
+
+void batch_notify(struct batch *batch)
+{
+    if (batch->changed)
+        batch->changed(batch->context);
+}
+
+void batch_attempt_ended(struct batch *batch)
+{
+    batch->running--;
+    batch->finished++;
+    fill(batch);
+    batch_notify(batch);
+}
+
+/* Round by round and side by side, so that a run cut short is still a fair comparison. */
+struct attempt *batch_attempt(const struct batch *batch, size_t trial, size_t variant, size_t round)
+{
+    return &batch->attempts[round * (batch->count / batch->repeat) + trial * batch->variants.count +
+                            variant];
+}
+
+bool batch_start(struct batch *batch, struct error *err)
+{
+    size_t count = json_count(batch->trials) * batch->variants.count * batch->repeat, trial = 0;
+    if (count > BATCH_MOST_ATTEMPTS)
+        return fail(err, "that is %zu turns, and the limit is %d", count, BATCH_MOST_ATTEMPTS);
+    batch->count = count;
+    batch->attempts = xcalloc(count, sizeof *batch->attempts);
+    VEC_EACH (variant, batch->variants)
+        variant->fingerprint = attempt_fingerprint(variant);
+    JSON_EACH (entry, batch->trials) {
+        for (size_t i = 0; i < batch->variants.count * batch->repeat; i++) {
+            size_t variant = i % batch->variants.count;
+            *batch_attempt(batch, trial, variant, i / batch->variants.count) =
+                (struct attempt){.batch = batch, entry, &batch->variants.at[variant]};
+        }
+        trial++;
+    }
+    fill(batch);
+    return true;
+}
+
+void batch_cancel(struct batch *batch)
+{
+    for (; batch->next < batch->count; batch->next++)
+        batch->attempts[batch->next].state = ATTEMPT_SKIPPED;
+    for (size_t i = 0; i < batch->count; i++)
+        attempt_cancel(&batch->attempts[i]);
+}
+
+void batch_free(struct batch *batch)
+{
+    batch->changed = NULL;
+    batch_cancel(batch);
+    for (size_t i = 0; i < batch->count; i++) {
+        buf_free(&batch->attempts[i].why);
+        conversation_free(batch->attempts[i].conversation);
+    }
+    free(batch->attempts);
+    VEC_EACH (variant, batch->variants) {
+        free(variant->label);
+        free(variant->model);
+        free(variant->off_rule);
+    }
+    VEC_FREE(batch->variants);
+    cJSON_Delete(batch->trials);
+    *batch = (struct batch){0};
+}
+
+struct tally batch_tally(const struct batch *batch, size_t trial, size_t variant)
+{
+    struct tally tally = {0};
+    for (size_t round = 0; batch->count && round < batch->repeat; round++) {
+        const struct attempt *attempt = batch_attempt(batch, trial, variant, round);
+        if (attempt->state == ATTEMPT_DONE)
+            *(attempt->verdict == VERDICT_PASS   ? &tally.passed
+              : attempt->verdict == VERDICT_FAIL ? &tally.failed
+                                                 : &tally.errors) += 1;
+    }
+    return tally;
+}
+
+struct usage batch_usage(const struct batch *batch)
+{
+    struct usage total = {0};
+    for (size_t i = 0; i < batch->count; i++)
+        usage_add(&total, batch->attempts[i].usage);
+    return total;
+}
+
+size_t batch_worst_trial(const struct batch *batch, size_t variant)
+{
+    /* Any difference says more than none, and one for the worse says most. */
+    static const int weights[] = {
+        [CHANGE_WORSE] = 5,        [CHANGE_BETTER] = 4,  [CHANGE_MAYBE_WORSE] = 3,
+        [CHANGE_MAYBE_BETTER] = 2, [CHANGE_UNKNOWN] = 1, [CHANGE_NONE] = 0};
+    size_t worst = 0;
+    int most = 0;
+    for (size_t trial = 0, count = json_count(batch->trials); trial < count; trial++) {
+        int weight =
+            weights[tally_change(batch_tally(batch, trial, 0), batch_tally(batch, trial, variant))];
+        worst = weight > most ? trial : worst;
+        most = MAX(most, weight);
+    }
+    return worst;
+}
+
+bool batch_is_stale(const struct batch *batch)
+{
+    /* Ablations all follow from the first. */
+    VEC_EACH (variant, batch->variants)
+        if (batch->count && !variant->off_rule &&
+            variant->fingerprint != attempt_fingerprint(variant))
+            return true;
+    return false;
+}

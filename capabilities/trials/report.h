@@ -1,0 +1,17 @@
+/* A batch's results in words, and for programs. */
+#pragma once
+
+#include "capabilities/trials/batch.h"
+
+/* Such as "4/5", with any errors after it. */
+void report_put_rate(struct buf *out, struct tally tally);
+/* Such as "better (p = 0.008)" or "too few runs to tell". */
+void report_put_change(struct buf *out, struct tally before, struct tally after);
+/* Whether the rule that a variant leaves out earns its tokens. */
+void report_put_worth(struct buf *out, const struct batch *batch, size_t variant);
+
+/* Appends {persona, trial, variant, passed, failed, errors, runs: [...]} for each trial and
+ * variant. */
+void report_json(const struct batch *batch, cJSON *results);
+/* The same results, as JUnit XML. */
+void report_junit(struct buf *out, const cJSON *results);
