@@ -8,9 +8,10 @@ enum status { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
 struct arguments {
     char **words; /* after the command's name */
     size_t count;
-    const char *persona, *map, *as, *output, *model;
+    const char *persona, *map, *model, *as, *from, *output, *check, *all;
+    const char *repeat, *jobs, *judge, *junit;
     VEC(const char *) files;
-    bool json, yes, trust, replace, force, fetch, resume, dry_run, help, version;
+    bool json, yes, trust, replace, force, resume, dry_run, fetch, draft, ablate, help, version;
     unsigned long given; /* for options.c */
 };
 
@@ -18,8 +19,8 @@ struct arguments {
 typedef enum status command_fn(const struct arguments *arguments);
 
 command_fn command_ask, command_call, command_list, command_show, command_diff, command_compile,
-    command_import, command_approve, command_discard, command_check, command_export, command_doctor,
-    command_models, command_reference;
+    command_import, command_approve, command_discard, command_check, command_test, command_export,
+    command_doctor, command_models, command_reference;
 
 /* The saved document that the first two words name. Says why not, and sets *status. */
 struct doc *command_document(const struct arguments *arguments, enum status *status);

@@ -1,27 +1,37 @@
 #include "core/formats/export.h"
 
-#include <unistd.h>
-
 #include "cli/output.h"
-#include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/formats/transcript.h"
 
-static bool write_file(const struct arguments *arguments, const struct buf *text, struct error *err)
+static enum status deliver(const struct arguments *arguments, struct doc *doc,
+                           const struct format *format, const struct rendering *rendering)
 {
-    AUTO_BUF struct buf bytes = {0};
-    AUTO_BUF struct buf old = {0};
-    text_release(&bytes, buf_text(text), text->length);
-    if (!arguments->force && access(arguments->output, F_OK) == 0) {
-        bool same = file_read(arguments->output, bytes.length, &old, NULL) &&
-                    old.length == bytes.length && !memcmp(buf_text(&old), bytes.data, old.length);
-        return same ||
-               fail(err, "%s exists and differs; use --force to overwrite it", arguments->output);
+    const char *path = arguments->check ? arguments->check : arguments->output;
+    if (!path) {
+        AUTO_BUF struct buf text = {0};
+        text_adopt(&text, buf_text(&rendering->bytes), rendering->bytes.length);
+        output_text(buf_text(&text));
+        return STATUS_OK;
     }
-    return file_replace(arguments->output, bytes.data, bytes.length, err);
+    enum target target = export_target(doc, path, rendering, NULL);
+    if (arguments->check)
+        return target == TARGET_CURRENT
+                   ? STATUS_OK
+                   : output_error(STATUS_FAILED, "%s is %s", path,
+                                  target == TARGET_ABSENT ? "missing" : "out of date");
+    if (target == TARGET_FOREIGN && !arguments->force)
+        return output_error(STATUS_FAILED,
+                            "%s exists and differs from anything we read or wrote there; "
+                            "import it first, or use --force to overwrite it",
+                            path);
+    struct error err;
+    return export_write(doc, format, path, rendering, &err)
+               ? STATUS_OK
+               : output_error(STATUS_FAILED, "%s", err.text);
 }
 
-static enum status render_conversation(const struct arguments *arguments, struct buf *text)
+static enum status export_conversation(const struct arguments *arguments)
 {
     bool as_json = text_same(arguments->as, "json");
     if (arguments->as && !as_json && !text_same(arguments->as, "markdown"))
@@ -32,12 +42,15 @@ static enum status render_conversation(const struct arguments *arguments, struct
     struct conversation *conversation = *end ? NULL : conversation_open(id, &err);
     if (!conversation)
         return output_error(STATUS_FAILED, "%s", err.text);
-    transcript_write(text, conversation, as_json);
+    AUTO_BUF struct buf text = {0};
+    AUTO_RENDERING struct rendering rendering = {0};
+    transcript_write(&text, conversation, as_json);
     conversation_free(conversation);
-    return STATUS_OK;
+    text_release(&rendering.bytes, text.data, text.length);
+    return deliver(arguments, NULL, NULL, &rendering);
 }
 
-static enum status render_document(const struct arguments *arguments, struct buf *text)
+static enum status export_document(const struct arguments *arguments)
 {
     enum status status;
     struct doc *doc = command_document(arguments, &status);
@@ -45,23 +58,42 @@ static enum status render_document(const struct arguments *arguments, struct buf
         return status;
     struct error err;
     const struct format *format =
-        export_find(arguments->as ? arguments->as : "yaml", doc->type, &err);
+        format_find(arguments->as ? arguments->as : "yaml", doc->type, &err);
     if (!format)
         return output_error(STATUS_USAGE, "%s", err.text);
-    format->write(text, doc);
-    return STATUS_OK;
+    AUTO_RENDERING struct rendering rendering = {0};
+    if (!export_render(doc, format, &rendering, &err))
+        return output_error(STATUS_FAILED, "%s", err.text);
+    JSON_EACH (note, arguments->check ? NULL : rendering.notes)
+        output_note("note: %s", note->valuestring);
+    if (rendering.drops_restriction && !arguments->check) {
+        if (!arguments->force)
+            return output_error(STATUS_FAILED,
+                                "%s cannot hold the tool restrictions of %s \"%s\"; use --force "
+                                "to export it without them",
+                                format->name, doc->type->name, doc->name);
+        output_note("note: its tool restrictions are left out");
+    }
+    return deliver(arguments, doc, format, &rendering);
+}
+
+static enum status export_everything(const struct arguments *arguments)
+{
+    AUTO_JSON cJSON *problems = json_array();
+    export_all(arguments->all, arguments->force, problems);
+    JSON_EACH (problem, problems)
+        output_error(STATUS_FAILED, "%s", problem->valuestring);
+    return json_first(problems) ? STATUS_FAILED : STATUS_OK;
 }
 
 enum status command_export(const struct arguments *arguments)
 {
-    AUTO_BUF struct buf text = {0};
-    enum status status = command_names_conversations(arguments)
-                             ? render_conversation(arguments, &text)
-                             : render_document(arguments, &text);
-    struct error err;
-    if (status == STATUS_OK && !arguments->output)
-        output_text(buf_text(&text));
-    else if (status == STATUS_OK && !write_file(arguments, &text, &err))
-        return output_error(STATUS_FAILED, "%s", err.text);
-    return status;
+    if (arguments->all && !arguments->count && !arguments->as && !arguments->output &&
+        !arguments->check)
+        return export_everything(arguments);
+    if (arguments->all || arguments->count != 2 || (arguments->output && arguments->check))
+        return output_error(STATUS_USAGE,
+                            "give TYPE NAME with -o or --check or neither; or --all DIR alone");
+    return command_names_conversations(arguments) ? export_conversation(arguments)
+                                                  : export_document(arguments);
 }

@@ -35,12 +35,13 @@ static void report(cJSON *entry, const struct arguments *arguments)
 {
     const char *type = json_text(entry, "type"), *name = json_text(entry, "name");
     if (!arguments->json)
-        output_format("%s %s %s\n", json_text(entry, "result"), type, name);
+        output_format("%s%s %s %s\n%s", arguments->dry_run ? "would be " : "",
+                      json_text(entry, "result"), type, name, json_text_or(entry, "diff", ""));
     JSON_EACH (warning, json_get(entry, "warnings"))
         output_note("%s: warning: %s \"%s\": %s", json_text(entry, "file"), type, name,
                     warning->valuestring);
     struct doc *doc = doc_find(doctype_find(type, NULL), name, NULL);
-    if (!doc || doc->approved)
+    if (!doc || doc->approved || arguments->dry_run)
         return;
     AUTO_FREE char *command = doc_approval_command(doc);
     if (!arguments->yes && output_can_ask() && offer_approval(doc, false))
@@ -52,10 +53,12 @@ static void report(cJSON *entry, const struct arguments *arguments)
 
 enum status command_import(const struct arguments *arguments)
 {
+    struct error err;
+    struct import_options options = {arguments->trust, arguments->replace, arguments->dry_run};
+    if (arguments->from && !(options.from = format_find(arguments->from, NULL, &err)))
+        return output_error(STATUS_USAGE, "%s", err.text);
     AUTO_JSON cJSON *problems = json_array();
-    AUTO_JSON cJSON *entries =
-        import_paths(arguments->words, arguments->count,
-                     (struct import_options){arguments->trust, arguments->replace}, problems);
+    AUTO_JSON cJSON *entries = import_paths(arguments->words, arguments->count, options, problems);
     JSON_EACH (problem, problems)
         output_note("%s", problem->valuestring);
     JSON_EACH (entry, entries)

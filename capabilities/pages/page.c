@@ -41,7 +41,9 @@ bool page_weigh_save(struct call *call, struct error *err)
 bool page_save(struct call *call, struct error *err)
 {
     struct doc *doc = call->doc;
-    struct save how = {caller_name(call->caller), .pinned = true, call->hold.revision};
+    AUTO_FREE char *author =
+        xformat("%s%s", call->caller->persona ? "agent " : "", caller_name(call->caller));
+    struct save how = {author, .pinned = true, call->hold.revision};
     if (!draft_changed(doc))
         call_say(call, "Nothing to save: %s \"%s\" has no changes.", doc->type->name, doc->name);
     else if (save_draft(doc, &how, err))

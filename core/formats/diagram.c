@@ -1,6 +1,6 @@
 /* A map as a diagram for Mermaid or Graphviz. Nodes are numbered, since ids may be any word. */
 #include "core/base/text.h"
-#include "core/formats/export.h"
+#include "core/formats/format.h"
 #include "core/maps/graph.h"
 
 enum { LINE_COLUMNS = 32 };
@@ -43,11 +43,12 @@ static void escape_mermaid(struct buf *out, char c)
     buf_format(out, "#%d;", c);
 }
 
-void mermaid_write(struct buf *out, struct doc *doc)
+static void write_mermaid(struct outlet *outlet)
 {
+    struct buf *out = &outlet->text;
     static const struct syntax syntax = {"<br/>", "\"#&<>`%\\*_$", escape_mermaid};
     static const char *const arrows[LINK_KINDS] = {"-->", "==>", "-.->"};
-    AUTO_GRAPH struct graph graph = graph_of(doc_saved(doc));
+    AUTO_GRAPH struct graph graph = graph_of(outlet->body);
     buf_put(out, "flowchart LR\n");
     VEC_EACH (rule, graph.rules) {
         buf_format(out, "  r%td[\"", rule - graph.rules.at + 1);
@@ -70,13 +71,14 @@ static void escape_dot(struct buf *out, char c)
         buf_format(out, "\\%c", c);
 }
 
-void dot_write(struct buf *out, struct doc *doc)
+static void write_dot(struct outlet *outlet)
 {
+    struct buf *out = &outlet->text;
     static const struct syntax syntax = {"\\n", "\"\\&", escape_dot};
     static const char *const styles[LINK_KINDS] = {"solid", "bold", "dashed"};
-    AUTO_GRAPH struct graph graph = graph_of(doc_saved(doc));
+    AUTO_GRAPH struct graph graph = graph_of(outlet->body);
     buf_put(out, "digraph \"");
-    put_label(out, doc->name, &syntax);
+    put_label(out, outlet->doc->name, &syntax);
     buf_put(out, "\" {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n");
     VEC_EACH (rule, graph.rules) {
         buf_format(out, "  r%td [label=\"", rule - graph.rules.at + 1);
@@ -88,3 +90,8 @@ void dot_write(struct buf *out, struct doc *doc)
                    link_kind_names[link->kind], styles[link->kind]);
     buf_put(out, "}\n");
 }
+
+const struct format mermaid_format = {"mermaid", .write = write_mermaid, .file_name = "%s.mmd",
+                                      .maps_only = true};
+const struct format dot_format = {"dot", .write = write_dot, .file_name = "%s.dot",
+                                  .maps_only = true};

@@ -1,30 +1,209 @@
 #include "core/formats/export.h"
 
+#include <ctype.h>
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/base/file.h"
+#include "core/base/index.h"
 #include "core/base/text.h"
+#include "core/chat/compile.h"
+#include "core/docs/schema.h"
+#include "core/formats/origins.h"
+#include "core/formats/restriction.h"
 #include "core/formats/yaml.h"
 
-static void write_yaml(struct buf *out, struct doc *doc)
+#define ALWAYS_EXPRESSED " type name prompt maps rules links capabilities extras "
+enum { LONGEST_FILE_NAME = 200 };
+
+static void note_lost_fields(const struct outlet *outlet, const struct format *format)
 {
-    yaml_write(out, doc_saved(doc));
+    AUTO_BUF struct buf lost = {0};
+    JSON_EACH (field, outlet->body) {
+        const cJSON *schema = schema_property(doctype_schema(outlet->doc->type), field->string);
+        AUTO_FREE char *spaced = xformat(" %s ", field->string);
+        if (!json_equal(field, json_get(schema, "default")) && !strstr(ALWAYS_EXPRESSED, spaced) &&
+            !(format->expresses && strstr(format->expresses, spaced)))
+            buf_join(&lost, ", ", field->string);
+    }
+    JSON_EACH (extras, json_get(outlet->body, "extras"))
+        if (extras != outlet->extras)
+            buf_format(&lost, "%sthe keys kept from %s", lost.length ? ", " : "", extras->string);
+    if (lost.length)
+        format_note(outlet->notes, "%s cannot express %s", format->name, lost.data);
 }
 
-static const struct format formats[] = {
-    {"yaml", NULL, write_yaml},
-    {"mermaid", &map_type, mermaid_write},
-    {"dot", &map_type, dot_write},
-};
-
-const struct format *export_find(const char *name, const struct doctype *type, struct error *err)
+bool export_render(struct doc *doc, const struct format *format, struct rendering *out,
+                   struct error *err)
 {
-    AUTO_BUF struct buf known = {0};
-    for (const struct format *format = formats; format < formats + COUNT(formats); format++) {
-        if (format->type && *format->type != type)
-            continue;
-        if (text_same(format->name, name))
-            return format;
-        buf_join(&known, ", ", format->name);
+    bool instructs = !format->own && !format->maps_only;
+    AUTO_COMPILED struct compiled compiled = {0};
+    if (instructs)
+        compiled = doc->type == map_type ? compile_map(doc, VIEW_SAVED)
+                                         : compile_persona(doc, VIEW_SAVED, NULL);
+    AUTO_JSON cJSON *policy = instructs ? restriction_of(doc) : NULL;
+    struct outlet outlet = {doc,
+                            doc_saved(doc),
+                            json_get(json_get(doc_saved(doc), "extras"), format->name),
+                            buf_text(&compiled.text),
+                            policy,
+                            .notes = json_array()};
+    if (outlet.body)
+        format->write(&outlet);
+    else
+        error_set(&outlet.refusal, "it is not saved yet");
+    if (instructs)
+        note_lost_fields(&outlet, format);
+    *out = (struct rendering){.notes = outlet.notes,
+                              .drops_restriction = policy && !outlet.policy_kept};
+    text_release(&out->bytes, buf_text(&outlet.text), outlet.text.length);
+    buf_free(&outlet.text);
+    return !*outlet.refusal.text ||
+           fail(err, "%s \"%s\" cannot be written as %s: %s", doc->type->name, doc->name,
+                format->name, outlet.refusal.text);
+}
+
+void rendering_free(struct rendering *rendering)
+{
+    buf_free(&rendering->bytes);
+    cJSON_Delete(rendering->notes);
+    rendering->notes = NULL;
+}
+
+/* A checkout may have turned its line ends into CRLF. */
+static bool holds(const struct buf *file, const struct buf *bytes)
+{
+    size_t at = 0;
+    for (size_t i = 0; i < file->length; i++) {
+        if (at < bytes->length && file->data[i] == bytes->data[at])
+            at++;
+        else if (file->data[i] != '\r' || file->data[i + 1] != '\n')
+            return false;
     }
-    error_set(err, "a %s cannot be written as \"%s\"; choose from %s", type->name, name,
-              buf_text(&known));
-    return NULL;
+    return at == bytes->length;
+}
+
+enum target export_target(struct doc *doc, const char *path, const struct rendering *rendering,
+                          struct buf *old)
+{
+    AUTO_BUF struct buf own = {0};
+    old = old ? old : &own;
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return TARGET_ABSENT;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        !file_read(path, YAML_LIMIT, old, NULL))
+        return TARGET_FOREIGN;
+    AUTO_FREE char *absolute = origin_absolute(path);
+    AUTO_FREE char *real = realpath(path, NULL);
+    uint64_t hash = text_hash(old->data, old->length);
+    if (holds(old, &rendering->bytes))
+        return TARGET_CURRENT;
+    return doc && (origin_unchanged(doc, absolute, hash) ||
+                   (real && origin_unchanged(doc, real, hash)))
+               ? TARGET_OURS
+               : TARGET_FOREIGN;
+}
+
+/* These are the user's own folders, so they get the usual mode rather than the store's. */
+static void make_parents(const char *path)
+{
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        AUTO_FREE char *folder = xstrndup(path, (size_t)(slash - path));
+        mkdir(folder, 0777);
+    }
+}
+
+bool export_write(struct doc *doc, const struct format *format, const char *path,
+                  const struct rendering *rendering, struct error *err)
+{
+    AUTO_BUF struct buf old = {0};
+    bool current = export_target(doc, path, rendering, &old) == TARGET_CURRENT;
+    const struct buf *bytes = current ? &old : &rendering->bytes;
+    make_parents(path);
+    if (!current && !file_replace(path, bytes->data, bytes->length, err))
+        return false;
+    AUTO_FREE char *absolute = origin_absolute(path);
+    if (doc)
+        origin_note(doc->id, doc->revision, absolute, format, text_hash(bytes->data, bytes->length),
+                    true);
+    return true;
+}
+
+static char *safe_name(const char *name)
+{
+    char *safe = xstrndup(name, text_fit(name, LONGEST_FILE_NAME));
+    for (char *c = safe; *c; c++)
+        if ((unsigned char)*c < 0x80 && !isalnum((unsigned char)*c) && *c != '_' &&
+            (*c != '.' || c == safe))
+            *c = '-';
+    return safe;
+}
+
+char *export_file_name(const struct doc *doc, const struct format *format)
+{
+    AUTO_FREE char *name = safe_name(doc->name);
+    const char *slot = strstr(format->file_name, "%s");
+    return slot ? xformat("%.*s%s%s", (int)(slot - format->file_name), format->file_name, name,
+                          slot + 2)
+                : xstrdup(format->file_name);
+}
+
+/* Names that would meet, on a file system that ignores case too, are told apart by a hash. */
+static char *path_in(const char *folder, const struct doc *doc)
+{
+    AUTO_FREE char *name = safe_name(doc->name);
+    AUTO_FREE char *folded = text_folded(name);
+    if (text_same(folded, doc->name))
+        return xformat("%s/%ss/%s.yaml", folder, doc->type->name, name);
+    return xformat("%s/%ss/%s-%04x.yaml", folder, doc->type->name, name,
+                   (unsigned)(text_hash(doc->name, strlen(doc->name)) >> 24 & 0xffff));
+}
+
+static void remove_leftovers(const char *folder, const struct index *written)
+{
+    for (const struct doctype *type = doctypes; type->name; type++) {
+        AUTO_FREE char *inner = xformat("%s/%ss", folder, type->name);
+        AUTO_JSON cJSON *paths = origins_under(inner);
+        JSON_EACH (item, paths) {
+            const char *path = item->valuestring;
+            AUTO_BUF struct buf bytes = {0};
+            if (index_find(written, path) < 0 && format_has_suffix(path, ".yaml") &&
+                file_read(path, YAML_LIMIT, &bytes, NULL) &&
+                origin_is_ours(path, text_hash(bytes.data, bytes.length)))
+                unlink(path);
+        }
+    }
+}
+
+void export_all(const char *folder, bool force, cJSON *problems)
+{
+    AUTO_FREE char *inside = xformat("%s/", folder);
+    make_parents(inside);
+    AUTO_FREE char *absolute = realpath(folder, NULL);
+    if (!absolute) {
+        format_note(problems, "cannot create %s: %s", folder, strerror(errno));
+        return;
+    }
+    AUTO_JSON cJSON *paths = json_array();
+    AUTO_INDEX struct index written = {0};
+    for (const struct doctype *type = doctypes; type->name; type++) {
+        struct docs docs = docs_of(type);
+        VEC_EACH (doc, docs) {
+            AUTO_FREE char *path = path_in(absolute, *doc);
+            AUTO_RENDERING struct rendering rendering = {0};
+            struct error err;
+            index_add(&written, json_push(paths, json_string(path))->valuestring, 0);
+            bool ok =
+                export_render(*doc, &yaml_format, &rendering, &err) &&
+                (force || export_target(*doc, path, &rendering, NULL) != TARGET_FOREIGN ||
+                 fail(&err, "%s has changed since we read or wrote it; import it, or use --force",
+                      path));
+            if (!ok || !export_write(*doc, &yaml_format, path, &rendering, &err))
+                json_push(problems, json_string(err.text));
+        }
+    }
+    if (!json_first(problems))
+        remove_leftovers(absolute, &written);
 }

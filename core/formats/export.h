@@ -1,18 +1,37 @@
-/* Writing documents for other programs. A new format is a small file and a row in export.c. */
+/* Writing saved documents for other programs. */
 #pragma once
 
-#include "core/docs/doc.h"
+#include "core/formats/format.h"
 
-/* Appends the saved document in this format. */
-typedef void export_fn(struct buf *out, struct doc *doc);
-
-struct format {
-    const char *name;
-    const struct doctype *const *type; /* the only one that it takes; NULL for any */
-    export_fn *write;
+struct rendering {
+    struct buf bytes;
+    cJSON *notes;           /* an array of what the format cannot express */
+    bool drops_restriction; /* the target would allow tools that the document does not */
 };
 
-export_fn mermaid_write, dot_write;
+bool export_render(struct doc *doc, const struct format *format, struct rendering *out,
+                   struct error *err);
+void rendering_free(struct rendering *rendering);
+#define AUTO_RENDERING __attribute__((cleanup(rendering_free)))
 
-/* The message lists the formats that this type has. */
-const struct format *export_find(const char *name, const struct doctype *type, struct error *err);
+enum target {
+    TARGET_ABSENT,
+    TARGET_CURRENT, /* it already holds the rendering */
+    TARGET_OURS,    /* it is as we last read or wrote it */
+    TARGET_FOREIGN, /* overwriting it would lose someone's work */
+};
+
+/* `old`, if given, receives what the file holds. */
+enum target export_target(struct doc *doc, const char *path, const struct rendering *rendering,
+                          struct buf *old);
+/* Writes beside the file and renames, making folders on the way, and remembers the file. */
+bool export_write(struct doc *doc, const struct format *format, const char *path,
+                  const struct rendering *rendering, struct error *err);
+/* Where a document usually goes in this format, with its name made safe for a file. */
+char *export_file_name(const struct doc *doc, const struct format *format) ALLOCATES;
+
+/*
+ * Every document as TYPEs/NAME.yaml under a folder, removing the files that we wrote there for
+ * documents that have since gone. Without `force` a changed file is left, and added to `problems`.
+ */
+void export_all(const char *folder, bool force, cJSON *problems);

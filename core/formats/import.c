@@ -1,15 +1,13 @@
 #include "core/formats/import.h"
 
-#include <dirent.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "core/base/file.h"
 #include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/docs/diff.h"
 #include "core/docs/refs.h"
 #include "core/docs/save.h"
+#include "core/formats/adapt.h"
+#include "core/formats/origins.h"
+#include "core/formats/sources.h"
 #include "core/formats/yaml.h"
 
 struct arrival {
@@ -20,15 +18,10 @@ struct arrival {
     size_t again; /* the position of another copy of it, or 0 */
 };
 
-struct source {
-    char *path;
-    cJSON *trees;
-    bool refused;
-};
-
 struct import {
     struct import_options options;
-    VEC(struct source) files;
+    struct sources files;
+    bool *refused; /* by file */
     VEC(struct arrival) arrivals;
     struct index by_key;
     cJSON *problems;
@@ -39,19 +32,65 @@ static void refuse(struct import *import, size_t file, const char *format, ...) 
 static void refuse(struct import *import, size_t file, const char *format, ...)
 {
     AUTO_BUF struct buf message = {0};
-    buf_format(&message, "%s:", import->files.at[file].path);
+    buf_format(&message, "%s:", import->files.at[file].shown);
     va_list args;
     va_start(args, format);
     buf_vformat(&message, format, args);
     va_end(args);
     json_push(import->problems, json_string(message.data));
-    import->files.at[file].refused = true;
+    import->refused[file] = true;
+}
+
+/* Only our own YAML has lines that mean anything here. */
+static int line_of(const cJSON *node)
+{
+    return MAX(yaml_line(node), 1);
+}
+
+static struct doc *saved_twin(const struct doctype *type, const char *name, struct error *err)
+{
+    struct doc *doc = doc_find(type, name, err);
+    return doc && doc->revision ? doc : NULL;
+}
+
+/* One agent is often kept for several programs, under one name. */
+static void avoid_namesake(const struct import *import, const struct source *source, cJSON *body)
+{
+    AUTO_FREE char *key = xformat("%s/%s", json_text(body, "type"), json_text(body, "name"));
+    ssize_t at = index_find(&import->by_key, key);
+    if (at < 0 || import->files.at[import->arrivals.at[at].file].format == source->format)
+        return;
+    AUTO_FREE char *name = xformat("%s-%s", json_text(body, "name"), source->format->name);
+    json_set_text(body, "name", name);
+}
+
+static const struct doctype *accept_foreign(const struct import *import,
+                                            const struct source *source, cJSON *body,
+                                            struct error *err)
+{
+    const struct doctype *type = doctype_find(json_text(body, "type"), NULL);
+    struct doc *same = origin_in_step(source->path, source->format, source->hash);
+    if (same) {
+        while (body->child)
+            json_remove(body, body->child);
+        JSON_EACH (field, doc_saved(same))
+            json_push(body, json_copy(field));
+        return same->type;
+    }
+    adapt_new(body, source->notes);
+    avoid_namesake(import, source, body);
+    struct doc *twin = saved_twin(type, json_text(body, "name"), NULL);
+    if (twin)
+        adapt_replacement(body, twin, source->format, import->options.trust, source->notes);
+    return doctype_accept(type, body, NULL, err) || fail_in(err, "1") ? type : NULL;
 }
 
 static void accept_tree(struct import *import, size_t file, cJSON *tree)
 {
     struct error err;
-    const struct doctype *type = doctype_accept_yaml(tree, &err);
+    const struct source *source = &import->files.at[file];
+    const struct doctype *type = source->format->own ? doctype_accept_yaml(tree, &err)
+                                                     : accept_foreign(import, source, tree, &err);
     if (!type) {
         refuse(import, file, "%s", err.text);
         return;
@@ -68,8 +107,8 @@ static void accept_tree(struct import *import, size_t file, cJSON *tree)
         VEC_PUSH(import->arrivals, copy);
         return;
     }
-    refuse(import, file, "%d: %s \"%s\" is also at %s:%d; rename one", yaml_line(tree), type->name,
-           json_text(tree, "name"), import->files.at[first->file].path, yaml_line(first->body));
+    refuse(import, file, "%d: %s \"%s\" is also at %s:%d; rename one", line_of(tree), type->name,
+           json_text(tree, "name"), import->files.at[first->file].shown, line_of(first->body));
     free(key);
 }
 
@@ -78,75 +117,11 @@ static const struct arrival *chosen_copy(const struct import *import, const char
 {
     for (ssize_t at = index_find(&import->by_key, key); at >= 0;) {
         const struct arrival *copy = &import->arrivals.at[at];
-        if (!import->files.at[copy->file].refused)
+        if (!import->refused[copy->file])
             return copy;
         at = copy->again ? (ssize_t)copy->again : -1;
     }
     return NULL;
-}
-
-static void read_file(struct import *import, const char *path)
-{
-    bool piped = text_same(path, "-");
-    size_t file = import->files.count;
-    struct buf name = {0};
-    text_adopt(&name, piped ? "stdin" : path, strlen(piped ? "stdin" : path));
-    VEC_PUSH(import->files, (struct source){buf_take(&name)});
-
-    struct error err;
-    AUTO_BUF struct buf bytes = {0};
-    if (!(piped ? file_read_fd(STDIN_FILENO, YAML_LIMIT, &bytes, &err)
-                : file_read(path, YAML_LIMIT, &bytes, &err))) {
-        refuse(import, file, " %s", err.text);
-        return;
-    }
-    cJSON *trees = import->files.at[file].trees = yaml_read(buf_text(&bytes), bytes.length, &err);
-    if (!json_first(trees))
-        refuse(import, file, "%s", trees ? "1: there is no document in this file" : err.text);
-    JSON_EACH (tree, trees)
-        accept_tree(import, file, tree);
-}
-
-static void read_folder(struct import *import, const char *path)
-{
-    struct dirent **entries = NULL;
-    int count = scandir(path, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++) {
-        AUTO_FREE struct dirent *entry = entries[i];
-        AUTO_FREE char *inner = xformat("%s/%s", path, entry->d_name);
-        const char *suffix = strrchr(entry->d_name, '.');
-        struct stat status;
-        if (entry->d_name[0] == '.' || lstat(inner, &status) != 0)
-            continue;
-        if (S_ISDIR(status.st_mode))
-            read_folder(import, inner);
-        else if (text_same(suffix, ".yaml") || text_same(suffix, ".yml"))
-            read_file(import, inner);
-    }
-    free(entries);
-    if (count < 0)
-        read_file(import, path); /* which fails in the same way, and says why */
-}
-
-static void read_path(struct import *import, const char *path)
-{
-    struct stat status;
-    size_t before = import->files.count;
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
-        read_file(import, path);
-        return;
-    }
-    read_folder(import, path);
-    if (import->files.count == before) {
-        VEC_PUSH(import->files, (struct source){xstrdup(path)});
-        refuse(import, before, " there are no .yaml files in this folder");
-    }
-}
-
-static struct doc *saved_twin(const struct doctype *type, const char *name, struct error *err)
-{
-    struct doc *doc = doc_find(type, name, err);
-    return doc && doc->revision ? doc : NULL;
 }
 
 static void check_overwrite(struct import *import, const struct arrival *arrival)
@@ -158,7 +133,7 @@ static void check_overwrite(struct import *import, const struct arrival *arrival
     diff_documents(&diff, doc_saved(twin), arrival->body);
     refuse(import, arrival->file,
            "%d: %s \"%s\" already exists and differs; use --replace to make this change:\n%.*s",
-           yaml_line(arrival->body), arrival->type->name, twin->name, (int)diff.length - 1,
+           line_of(arrival->body), arrival->type->name, twin->name, (int)diff.length - 1,
            buf_text(&diff));
 }
 
@@ -172,7 +147,7 @@ static bool check_references(struct import *import, const struct arrival *arriva
         struct error err = {"it is not saved"};
         if (!type || chosen_copy(import, key) || saved_twin(type, ref->node->valuestring, &err))
             continue;
-        refuse(import, arrival->file, "%d: %s \"%s\": %s: %s", yaml_line(ref->node),
+        refuse(import, arrival->file, "%d: %s \"%s\": %s: %s", line_of(ref->node),
                arrival->type->name, json_text(arrival->body, "name"), ref->field, err.text);
         return false;
     }
@@ -195,31 +170,50 @@ static cJSON *write_arrival(const struct import *import, const struct arrival *a
     bool approved = import->options.trust || stays_approved(arrival, twin);
     char id[ID_SIZE];
     id_new(id);
-    if (!same)
-        save_body(arrival->type, twin ? twin->id : id, arrival->body, "import", approved);
-    else if (approved && !twin->approved)
-        save_mark_approved(twin);
+    const struct source *source = &import->files.at[arrival->file];
+    if (!import->options.preview) {
+        const char *kept = twin ? twin->id : id;
+        long revision = same ? twin->revision
+                             : save_body(arrival->type, kept, arrival->body, "import", approved);
+        if (same && approved && !twin->approved)
+            save_mark_approved(twin);
+        origin_note(kept, revision, source->path, source->format, source->hash,
+                    json_count(source->documents) == 1);
+    }
 
     cJSON *report = json_object();
     json_set_text(report, "type", arrival->type->name);
     json_set_text(report, "name", name);
-    json_set_text(report, "file", import->files.at[arrival->file].path);
+    json_set_text(report, "file", import->files.at[arrival->file].shown);
+    json_set_text(report, "format", source->format->name);
     json_set_text(report, "result", same ? "unchanged" : twin ? "replaced" : "created");
     json_set_bool(report, "inert", !approved);
-    refs_warn(arrival->type, arrival->body, json_array_at(report, "warnings"));
+    refs_warn(arrival->type, arrival->body, json_set(report, "warnings", json_copy(source->notes)));
+    if (import->options.preview) {
+        AUTO_BUF struct buf diff = {0};
+        diff_documents(&diff, twin ? doc_saved(twin) : NULL, arrival->body);
+        json_set_text(report, "diff", buf_text(&diff));
+    }
     return report;
 }
 
 static cJSON *write_all(struct import *import)
 {
     save_begin();
+    for (size_t file = 0; file < import->files.count; file++) {
+        const struct source *source = &import->files.at[file];
+        if (*source->problem.text)
+            refuse(import, file, "%s", source->problem.text);
+        JSON_EACH (tree, *source->problem.text ? NULL : source->documents)
+            accept_tree(import, file, tree);
+    }
     VEC_EACH (arrival, import->arrivals)
         check_overwrite(import, arrival);
     /* Refusing one file can take away what another refers to. */
     for (bool settled = false; !settled;) {
         settled = true;
         VEC_EACH (arrival, import->arrivals)
-            if (!import->files.at[arrival->file].refused && !check_references(import, arrival))
+            if (!import->refused[arrival->file] && !check_references(import, arrival))
                 settled = false;
     }
     cJSON *reports = json_array();
@@ -239,17 +233,14 @@ cJSON *import_paths(char *const *paths, size_t count, struct import_options opti
 {
     struct import import = {.options = options, .problems = problems};
     for (size_t i = 0; i < count; i++)
-        read_path(&import, paths[i]);
+        sources_add(&import.files, paths[i], options.from);
+    AUTO_FREE bool *refused = import.refused = xcalloc(import.files.count, sizeof *refused);
     cJSON *reports = write_all(&import);
 
     index_free(&import.by_key);
     VEC_EACH (arrival, import.arrivals)
         free(arrival->key);
     VEC_FREE(import.arrivals);
-    VEC_EACH (file, import.files) {
-        free(file->path);
-        cJSON_Delete(file->trees);
-    }
-    VEC_FREE(import.files);
+    sources_free(&import.files);
     return reports;
 }

@@ -289,12 +289,19 @@ static void type_scalar(cJSON *node, const char *wanted)
         become(node, value);
 }
 
+static const cJSON *member_schema(const cJSON *schema, const char *key)
+{
+    const cJSON *own = json_get(json_get(schema, "properties"), key);
+    return own ? own : json_get(schema, "additionalProperties");
+}
+
 void yaml_type(cJSON *tree, const cJSON *schema)
 {
     if (cJSON_IsString(tree))
-        type_scalar(tree, json_text(schema, "type"));
+        type_scalar(tree, json_find(json_get(schema, "type"), "string")
+                              ? "string"
+                              : json_text(schema, "type"));
     JSON_EACH (child, tree)
-        yaml_type(child, cJSON_IsArray(tree)
-                             ? json_get(schema, "items")
-                             : json_get(json_get(schema, "properties"), child->string));
+        yaml_type(child, cJSON_IsArray(tree) ? json_get(schema, "items")
+                                             : member_schema(schema, child->string));
 }

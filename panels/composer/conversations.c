@@ -1,7 +1,5 @@
 #include "panels/composer/conversations.h"
 
-#include <time.h>
-
 #include "core/chat/archive.h"
 #include "core/formats/transcript.h"
 #include "panels/common/files.h"
@@ -225,23 +223,12 @@ static const struct command commands[] = {
     {0},
 };
 
-static void put_time(struct pen *pen, int64_t milliseconds)
-{
-    time_t then = (time_t)(milliseconds / 1000);
-    struct tm local;
-    char text[32] = "";
-    if (localtime_r(&then, &local))
-        strftime(text, sizeof text, loop_wall() - milliseconds < 20 * 3600 * 1000 ? "%H:%M" : "%F",
-                 &local);
-    pen_right(pen, STYLE_MUTED, "%s", text);
-}
-
 static void draw_entry(void *context, size_t index, struct pen *pen)
 {
     const cJSON *entry = cJSON_GetArrayItem(context, (int)index);
     const struct chat *chat = chat_find(json_long(entry, "id", 0));
     const char *excerpt = json_text(entry, "excerpt");
-    put_time(pen, json_long(entry, "time", 0));
+    marks_put_time(pen, json_long(entry, "time", 0));
     if (!excerpt)
         pen_right(pen, chat && chat_busy(chat) ? STYLE_ACCENT : STYLE_MUTED, "%s%s tok ",
                   chat && chat_busy(chat) ? "busy · " : "",

@@ -5,7 +5,7 @@ Test(commands, help_and_version_make_no_store)
     AUTO_BOX struct sandbox *box = sandbox_open();
 
     expect_same(levi_ok(box, "--version"), "levi " LEVI_VERSION "\n");
-    expect_contains(levi_ok(box, "--help"), "levi import [--trust] [--replace] PATH...");
+    expect_contains(levi_ok(box, "--help"), "levi import [--from FORMAT] [--trust]");
     expect_lacks(levi_ok(box, "ask", "--help"), "levi import");
     expect_contains(levi_ok(box, "help", "tools"), "| `save_map` |  | consequential |");
 

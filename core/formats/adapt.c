@@ -1,0 +1,116 @@
+#include "core/formats/adapt.h"
+
+#include "core/base/text.h"
+#include "core/chat/compile.h"
+#include "core/chat/route.h"
+#include "core/formats/restriction.h"
+#include "core/maps/map.h"
+#include "core/models/model.h"
+
+enum { LONGEST_NAME = 100 };
+
+static void mend_name(cJSON *body)
+{
+    AUTO_BUF struct buf name = {0};
+    const char *given = json_text_or(body, "name", "");
+    text_harmless(&name, given, text_fit(given, LONGEST_NAME));
+    for (char *c = name.data; c && (c = strpbrk(c, "\t\n"));)
+        *c = ' ';
+    AUTO_FREE char *trimmed = text_trimmed(buf_text(&name) + strspn(buf_text(&name), " -"));
+    json_set_text(body, "name", *trimmed ? trimmed : "imported");
+}
+
+/* Only the provider that it would use anyway: an import chooses no provider. */
+static bool have_model(const char *model)
+{
+    static cJSON *known;
+    static unsigned long known_at;
+    if (!known || known_at != route_version() + docs_version()) {
+        AUTO_ROUTE struct route route = route_of_provider("auto");
+        cJSON_Delete(known);
+        known = route.endpoint ? model_list(route.endpoint) : NULL;
+        known = known ? known : json_array();
+        if (route.endpoint && route.endpoint->model)
+            json_push(known, json_string(route.endpoint->model));
+        known_at = route_version() + docs_version();
+    }
+    AUTO_FREE char *tagged = xformat("%s:latest", model);
+    return json_find(known, model) || json_find(known, tagged);
+}
+
+void adapt_new(cJSON *body, cJSON *notes)
+{
+    mend_name(body);
+    const char *model = json_text(body, "model");
+    if (model && !have_model(model)) {
+        format_note(notes,
+                    "it names the model \"%s\", which your provider is not known to have, so it "
+                    "uses the provider's own",
+                    model);
+        json_set(body, "model", NULL);
+    }
+}
+
+/* An export compiled its maps into the prompt, and they are still bound. */
+static void strip_maps(cJSON *body, struct doc *twin)
+{
+    AUTO_COMPILED struct compiled compiled = compile_persona(twin, VIEW_SAVED, NULL);
+    VEC_EACH (span, compiled.spans) {
+        if (span->doc == twin)
+            continue;
+        AUTO_FREE char *rules = text_trimmed(compiled.text.data + span->start);
+        const char *prompt = json_text_or(body, "prompt", ""), *found = strstr(prompt, rules);
+        if (found && text_blank(found + strlen(rules))) {
+            AUTO_FREE char *own = xstrndup(prompt, (size_t)(found - prompt) - (found > prompt));
+            json_set_text(body, "prompt", own);
+        }
+        return;
+    }
+}
+
+/* A rule is the same one if its words are. */
+static void carry_rule_fields(cJSON *body, const cJSON *old, cJSON *notes)
+{
+    static const char *const carried[] = {"id", "tools", "blocks", "off", "locked", "trials"};
+    JSON_EACH (was, json_get(old, "rules")) {
+        cJSON *rule = json_find_by(json_get(body, "rules"), "text", json_text(was, "text"));
+        bool same = rule && text_same(json_text(rule, "kind"), json_text(was, "kind"));
+        for (size_t i = 0; same && i < COUNT(carried); i++)
+            if (json_get(was, carried[i]) && (i || !map_rule(body, json_text(was, "id"), NULL)))
+                json_set(rule, carried[i], json_copy(json_get(was, carried[i])));
+        if (!same && (json_get(was, "blocks") || json_true(was, "off"))) {
+            json_push(json_array_at(body, "rules"), json_copy(was));
+            format_note(notes, "rule \"%s\" stays, since the file could not have held it",
+                        json_text(was, "id"));
+        }
+    }
+    bool has_links = json_first(json_get(body, "links"));
+    JSON_EACH (link, has_links ? NULL : json_get(old, "links"))
+        if (map_rule(body, json_text(link, "from"), NULL) &&
+            map_rule(body, json_text(link, "to"), NULL))
+            json_push(json_array_at(body, "links"), json_copy(link));
+}
+
+void adapt_replacement(cJSON *body, struct doc *twin, const struct format *format, bool trusted,
+                       cJSON *notes)
+{
+    const cJSON *old = doc_saved(twin);
+    if (twin->type == persona_type)
+        strip_maps(body, twin);
+    carry_rule_fields(body, old, notes);
+    JSON_EACH (field, old) {
+        AUTO_FREE char *spaced = xformat(" %s ", field->string);
+        bool expressed = strstr(" type name prompt rules links capabilities extras ", spaced) ||
+                         (format->expresses && strstr(format->expresses, spaced) &&
+                          !text_same(field->string, "model"));
+        if (!expressed && !json_first(json_get(body, field->string)) &&
+            (!json_get(body, field->string) || text_same(field->string, "provider")))
+            json_set(body, field->string, json_copy(field));
+    }
+    AUTO_JSON cJSON *asked = restriction_both(json_get(body, "capabilities"), NULL);
+    AUTO_JSON cJSON *both = restriction_both(asked, json_get(old, "capabilities"));
+    if (trusted || json_equal(asked, both))
+        return;
+    json_set(body, "capabilities", json_copy(both));
+    format_note(notes, "its tool policy stays as narrow as it was; --trust would widen it");
+}

@@ -1,0 +1,59 @@
+#include "core/formats/format.h"
+
+#include <strings.h>
+
+#include "core/base/text.h"
+
+const struct format *const formats[] = {
+    &yaml_format,
+    &mermaid_format,
+    &dot_format,
+    NULL,
+};
+
+bool format_writes(const struct format *format, const struct doctype *type)
+{
+    return format->write &&
+           (format->own || type == map_type || (type == persona_type && !format->maps_only));
+}
+
+const struct format *format_find(const char *name, const struct doctype *type, struct error *err)
+{
+    AUTO_BUF struct buf known = {0};
+    for (const struct format *const *format = formats; *format; format++) {
+        if (type ? !format_writes(*format, type) : !(*format)->read)
+            continue;
+        if (text_same((*format)->name, name))
+            return *format;
+        buf_join(&known, ", ", (*format)->name);
+    }
+    if (type)
+        error_set(err, "a %s cannot be written as \"%s\"; choose from %s", type->name, name,
+                  buf_text(&known));
+    else
+        error_set(err, "\"%s\" is no format that can be read; choose from %s", name,
+                  buf_text(&known));
+    return NULL;
+}
+
+void format_note(cJSON *notes, const char *message, ...)
+{
+    AUTO_BUF struct buf text = {0};
+    va_list args;
+    va_start(args, message);
+    buf_vformat(&text, message, args);
+    va_end(args);
+    if (!json_find(notes, text.data))
+        json_push(notes, json_string(text.data));
+}
+
+const char *format_base_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+bool format_has_suffix(const char *path, const char *suffix)
+{
+    return strlen(path) >= strlen(suffix) &&
+           !strcasecmp(path + strlen(path) - strlen(suffix), suffix);
+}

@@ -1,0 +1,67 @@
+/* The file formats. A new one is a small file in foreign/ and a row in format.c. */
+#pragma once
+
+#include "core/docs/doc.h"
+
+/* One file on its way in. */
+struct intake {
+    const char *path; /* absolute; "" for standard input */
+    const struct buf *bytes;
+    const char *text; /* UTF-8 with LF line ends and no byte-order mark; NULL for a binary file */
+
+    cJSON *documents; /* an array for the reader's results: bodies with a `type` and a `name` */
+    cJSON *notes;     /* an array for what the user should know */
+};
+
+/* One document on its way out. */
+struct outlet {
+    struct doc *doc;
+    const cJSON *body;
+    const cJSON *extras; /* what this format's reader kept, or NULL */
+    const char *prompt;  /* as compiled: a persona's prompt and its maps, or a map's rules */
+    /* All of its restrictions, its maps' too, as one {mode, tools}; NULL when it has none. */
+    const cJSON *policy;
+
+    struct buf text;
+    cJSON *notes;         /* an array for what this format cannot express, beyond whole fields */
+    bool policy_kept;     /* the writer expressed all of `policy` */
+    struct error refusal; /* set if it cannot be written at all */
+};
+
+enum fit {
+    FIT_NO,
+    FIT_PERHAPS, /* the text could be of this format, as it could of others */
+    FIT_CONTENT, /* the text has marks of this format */
+    FIT_PLACE,   /* the name or the folder says so, and the text does not contradict it */
+};
+
+struct format {
+    const char *name;
+    /* With NULL `text`, says by the path alone whether a file in a folder is worth opening. */
+    enum fit (*fits)(const char *path, const char *text);
+    /*
+     * Messages start with "LINE: ". A body's `model` is kept only if the user has that model, so
+     * a reader also keeps the original under extras.FORMAT, with whatever else has no field.
+     */
+    bool (*read)(struct intake *intake, struct error *err);
+    void (*write)(struct outlet *outlet);
+    /* The fields that `write` expresses besides prompt, maps, rules and policy, between spaces. */
+    const char *expresses;
+    const char *file_name; /* where it usually goes, with %s for the name */
+    const char *magic;     /* the first bytes of its binary form, if it has one */
+    bool own;              /* it holds documents of any type, whole */
+    bool maps_only;
+};
+
+/* Ended by NULL. */
+extern const struct format *const formats[];
+extern const struct format yaml_format, mermaid_format, dot_format;
+
+/* The message lists those that can be read, or with a `type`, those that it can be written as. */
+const struct format *format_find(const char *name, const struct doctype *type, struct error *err);
+bool format_writes(const struct format *format, const struct doctype *type);
+
+void format_note(cJSON *notes, const char *message, ...) PRINTF(2, 3);
+/* The path's last part; and whether it ends in `suffix`, in any case. */
+const char *format_base_name(const char *path);
+bool format_has_suffix(const char *path, const char *suffix);

@@ -1,0 +1,63 @@
+#include "core/formats/origins.h"
+
+#include "core/base/text.h"
+#include "core/store/db.h"
+
+char *origin_absolute(const char *path)
+{
+    const char *name = format_base_name(path);
+    AUTO_FREE char *folder = xformat("%.*s.", (int)(name - path), path);
+    AUTO_FREE char *real = realpath(folder, NULL);
+    return real ? xformat("%s/%s", real[1] ? real : "", name) : xstrdup(path);
+}
+
+void origin_note(const char *id, long revision, const char *path, const struct format *format,
+                 uint64_t hash, bool sole)
+{
+    db_run("DELETE FROM origins WHERE path = ?", DB_TEXT(path));
+    if (*path && sole)
+        db_run("INSERT INTO origins VALUES(NULL, ?, ?, ?, ?, ?)", DB_TEXT(path), DB_TEXT(id),
+               DB_INT(revision), DB_TEXT(format->name), DB_INT(hash >> 1));
+}
+
+bool origin_unchanged(const struct doc *doc, const char *path, uint64_t hash)
+{
+    return db_run("SELECT 1 FROM origins WHERE path = ? AND document = ? AND hash = ?",
+                  DB_TEXT(path), DB_TEXT(doc->id), DB_INT(hash >> 1));
+}
+
+bool origin_is_ours(const char *path, uint64_t hash)
+{
+    return db_run("SELECT 1 FROM origins WHERE path = ? AND hash = ?", DB_TEXT(path),
+                  DB_INT(hash >> 1));
+}
+
+struct doc *origin_in_step(const char *path, const struct format *format, uint64_t hash)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT type, d.id FROM origins o JOIN documents d ON d.id = document"
+                 " WHERE path = ? AND format = ? AND hash = ? AND o.revision = d.revision",
+                 DB_TEXT(path), DB_TEXT(format->name), DB_INT(hash >> 1));
+    const struct doctype *type = db_row(&query) ? doctype_find(db_text(&query, 0), NULL) : NULL;
+    return type ? doc_by_id(type, db_text(&query, 1), false) : NULL;
+}
+
+char *origin_latest(const struct doc *doc, const struct format **format)
+{
+    AUTO_QUERY struct query query = db_query(
+        "SELECT path, format FROM origins WHERE document = ? ORDER BY id DESC", DB_TEXT(doc->id));
+    while (db_row(&query))
+        if ((*format = format_find(db_text(&query, 1), doc->type, NULL)) && (*format)->read)
+            return xstrdup(db_text(&query, 0));
+    return NULL;
+}
+
+cJSON *origins_under(const char *folder)
+{
+    cJSON *paths = json_array();
+    AUTO_QUERY struct query query =
+        db_query("SELECT path FROM origins WHERE instr(path, ? || '/') = 1", DB_TEXT(folder));
+    while (db_row(&query))
+        json_push(paths, json_string(db_text(&query, 0)));
+    return paths;
+}

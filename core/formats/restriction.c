@@ -1,0 +1,65 @@
+#include "core/formats/restriction.h"
+
+#include "core/base/text.h"
+#include "core/chat/compile.h"
+
+static bool has_mode(const cJSON *policy, const char *mode)
+{
+    return text_same(json_text(policy, "mode"), mode);
+}
+
+static bool passes(const cJSON *policy, const char *tool)
+{
+    bool listed = json_find(json_get(policy, "tools"), tool);
+    return has_mode(policy, "allow") ? listed : !(listed && has_mode(policy, "deny"));
+}
+
+cJSON *restriction_both(const cJSON *a, const cJSON *b)
+{
+    bool allows = has_mode(a, "allow") || has_mode(b, "allow");
+    cJSON *both = json_object();
+    json_set_text(both, "mode", allows ? "allow" : "deny");
+    cJSON *tools = json_array_at(both, "tools");
+    const cJSON *sides[] = {a, b};
+    for (size_t i = 0; i < COUNT(sides); i++) {
+        JSON_EACH (name, json_get(sides[i], "tools")) {
+            const char *tool = name->valuestring;
+            if ((passes(a, tool) && passes(b, tool)) == allows && !json_find(tools, tool))
+                json_push(tools, json_string(tool));
+        }
+    }
+    if (allows || json_first(tools))
+        return both;
+    cJSON_Delete(both);
+    return NULL;
+}
+
+static void narrow(cJSON **policy, const cJSON *by)
+{
+    AUTO_JSON cJSON *before = *policy;
+    *policy = restriction_both(before, by);
+}
+
+static void add_own(cJSON **policy, const cJSON *body)
+{
+    narrow(policy, json_get(body, "capabilities"));
+    JSON_EACH (rule, json_get(body, "rules")) {
+        if (!json_get(rule, "blocks") || json_true(rule, "off"))
+            continue;
+        AUTO_JSON cJSON *blocked = json_object();
+        json_set_text(blocked, "mode", "deny");
+        json_set(blocked, "tools", json_copy(json_get(rule, "blocks")));
+        narrow(policy, blocked);
+    }
+}
+
+cJSON *restriction_of(struct doc *doc)
+{
+    cJSON *policy = NULL;
+    add_own(&policy, doc_saved(doc));
+    struct users maps = compile_active_maps(doc_saved(doc), VIEW_SAVED, NULL);
+    VEC_EACH (map, maps)
+        add_own(&policy, doc_saved(*map));
+    VEC_FREE(maps);
+    return policy;
+}
