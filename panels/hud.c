@@ -23,8 +23,11 @@
 #include "panels/composer/try.h"
 #include "panels/deck/deck.h"
 #include "panels/header.h"
+#include "panels/history/history.h"
 #include "panels/interlock.h"
 #include "panels/map/editor.h"
+#include "panels/transfer/transfer.h"
+#include "panels/trials/trials.h"
 
 enum { TAB_PERSONAS, TAB_MAPS };
 
@@ -48,15 +51,17 @@ static void show_composer(struct panel *panel, int unused)
     shell_open(&composer_panel, NULL, true);
 }
 
-enum { CAPABILITIES, INSPECTOR, CONVERSATIONS };
-static const struct panel_ops *const views[] = {&capabilities_panel, &inspector_panel,
-                                                &conversations_panel};
+enum { CAPABILITIES, INSPECTOR, CONVERSATIONS, TRIALS, COMPARE, HISTORY, REVIEW };
+static const struct panel_ops *const views[] = {
+    &capabilities_panel, &inspector_panel, &conversations_panel, &trials_panel,
+    &compare_panel,      &history_panel,   &review_panel};
 
 static void toggle_view(struct panel *panel, int view)
 {
     bool was_focused = shell_focused() && shell_focused()->ops == views[view];
     for (size_t i = 0; i < COUNT(views); i++)
         shell_close(shell_find(views[i]));
+    shell_close(shell_find(&runs_panel));
     if (!was_focused)
         shell_open(views[view], &(size_t){SIZE_MAX}, true);
 }
@@ -93,11 +98,6 @@ static void save(struct panel *panel, int unused)
     saving_start(stage_document(), NULL);
 }
 
-static void review(struct panel *panel, int unused)
-{
-    saving_review(stage_document());
-}
-
 static const char *no_drafts(struct panel *panel)
 {
     return drafts_all().count ? NULL : "There are no drafts";
@@ -132,11 +132,13 @@ static void cancel(struct panel *panel, int unused)
 {
     bool at_hold = shell_focused() && shell_focused()->ops == &interlock_panel;
     struct chat *chat = at_hold ? chat_of(gate_holds().at[0]) : chat_current();
+    if (!at_hold && compare_cancel())
+        return;
     if (chat && chat_busy(chat))
         chat_cancel(chat);
     else if (shell_focused() && shell_focused()->ops == &composer_panel && !input_is_empty())
         input_clear();
-    else
+    else if (!trials_cancel())
         shell_toast(TOAST_INFO, "Nothing to cancel; Ctrl+Q quits");
 }
 
@@ -157,9 +159,17 @@ static const struct command commands[] = {
     {"hud.try", "f7 alt+t", "Try the last message on the draft", try_again, .hint_now = try_hint},
     {"hud.conversations", "f8 alt+h", "List and search conversations", toggle_view,
      .value = CONVERSATIONS},
+    {"hud.trials", "f9 alt+l", "Show the trials", toggle_view, .value = TRIALS},
+    {"hud.compare", "f10 alt+v", "Compare answers side by side", toggle_view, .value = COMPARE},
     {"hud.undo", "u", "Undo", stage_undo, .value = -1, .why_not = stage_empty},
     {"hud.redo", "U", "Redo", stage_undo, .value = 1, .why_not = stage_empty},
-    {"hud.review", "=", "Review the draft", review, .why_not = nothing_to_save},
+    {"hud.review", "=", "Review the draft", toggle_view, .value = REVIEW,
+     .why_not = nothing_to_save},
+    {"hud.history", "H", "Show the history", toggle_view, .value = HISTORY, .why_not = stage_empty},
+    {"hud.import", "<", "Import files or a repository", transfer_import},
+    {"hud.back", ">", "Write it back to its file, or export it", transfer_write_back,
+     .why_not = stage_empty},
+    {"hud.export", "alt+>", "Export as…", transfer_export, .why_not = stage_empty},
     {"hud.discard", NULL, "Discard the draft", stage_discard, .why_not = nothing_to_save},
     {"hud.drafts", NULL, "Go to the next draft", next_draft, .why_not = no_drafts},
     {"hud.approve", NULL, "Approve an import", approve},
@@ -171,6 +181,7 @@ static const struct command commands[] = {
 static void leave(void)
 {
     chats_cancel_all();
+    trials_cancel();
     db_on_trouble(NULL);
     struct error err;
     if (!journal_flush(&err))
@@ -321,6 +332,12 @@ void hud_each_command(command_visit_fn *visit, void *context)
         {composer_panel.title, composer_panel.commands},
         {inspector_panel.title, inspector_panel.commands},
         {conversations_panel.title, conversations_panel.commands},
+        {trials_panel.title, trials_panel.commands},
+        {runs_panel.title, runs_panel.commands},
+        {compare_panel.title, compare_panel.commands},
+        {history_panel.title, history_panel.commands},
+        {review_panel.title, review_panel.commands},
+        {import_panel.title, import_panel.commands},
         {deck_panel.title, deck_panel.commands},
         {map_editor_panel.title, map_editor_panel.commands},
         {"Catalogues", catalogue_commands},

@@ -1,6 +1,7 @@
 #include "panels/common/marks.h"
 
 #include <stdio.h>
+#include <time.h>
 
 #include "core/docs/diff.h"
 
@@ -48,6 +49,23 @@ void marks_diff(struct styled *out, const char *diff)
         }
         styled_put(out, STYLE_TEXT, "\n");
     }
+}
+
+void marks_put_time(struct pen *pen, int64_t milliseconds)
+{
+    enum { RECENT_MS = 20 * 3600 * 1000 };
+    time_t then = (time_t)(milliseconds / 1000);
+    struct tm local;
+    char text[32] = "";
+    if (localtime_r(&then, &local))
+        strftime(text, sizeof text, loop_wall() - milliseconds < RECENT_MS ? "%H:%M" : "%F %H:%M",
+                 &local);
+    pen_right(pen, STYLE_MUTED, "%s", text);
+}
+
+void marks_divide(struct canvas *canvas)
+{
+    canvas_fill(canvas_inset(canvas_take_left(canvas, 3), 1, 0), STYLE_FRAME, U'│');
 }
 
 const char *marks_count(long count)

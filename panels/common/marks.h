@@ -17,6 +17,10 @@ void marks_status(struct styled *out, struct doc *doc, const char *path);
 const char *marks_name(struct doc *doc);
 /* Appends a diff from diff_documents, in colour. */
 void marks_diff(struct styled *out, const char *diff);
+/* At the right of the row: the time of day if it is recent, and otherwise the date too. */
+void marks_put_time(struct pen *pen, int64_t milliseconds);
+/* Takes a gap with a vertical line in it off the left of the canvas. */
+void marks_divide(struct canvas *canvas);
 /* A count such as 412, 2.1k or 32k. Valid until the fourth call after. */
 const char *marks_count(long count);
 /* Appends a value as a form shows it: text as it is, a list joined, a policy in words. */

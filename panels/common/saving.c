@@ -125,21 +125,17 @@ static void review_answered(void *context, int option)
         draft_confirm(question->doc);
 }
 
-void saving_review(struct doc *doc)
+void saving_confirm(struct doc *doc)
 {
     AUTO_BUF struct buf diff = {0};
-    AUTO_JSON cJSON *merged = draft_merged(doc, SIDE_OURS, NULL);
-    diff_documents(&diff, doc_saved(doc), merged);
-    AUTO_FREE char *title = xformat("Unsaved changes to %s \"%s\"", doc->type->name, doc->name);
-    struct choice_dialog dialog = {title, "The composer is trying these.",
-                                   .options = {{"c", "Close"}}, .done = review_answered};
-    if (draft_unconfirmed(doc, NULL)) {
-        dialog.text =
-            "An agent's changes to authority have no effect until you confirm or save them.";
-        dialog.options[1].key = "y";
-        dialog.options[1].label = "Confirm, without saving";
-    }
-    ask(&dialog, buf_text(&diff), doc, NULL);
+    draft_unconfirmed(doc, &diff);
+    ask(
+        &(struct choice_dialog){
+            "Change of authority",
+            "An agent drafted this. It has no effect until you confirm or save it:",
+            .options = {{"n", "Not now"}, {"y", "Confirm, without saving"}},
+            .done = review_answered},
+        buf_text(&diff), doc, NULL);
 }
 
 /* Types in table order, so that a new map is saved before the persona that names it. */

@@ -11,7 +11,7 @@ void saving_start(struct doc *doc, void (*saved)(void));
 /* Quits, first asking what to do with any drafts. */
 void saving_quit(void);
 
-/* Shows the draft's changes. If an agent changed authority, offers to confirm that unsaved. */
-void saving_review(struct doc *doc);
+/* Offers to confirm, without saving, what an agent changed of the draft's authority. */
+void saving_confirm(struct doc *doc);
 /* Lists the imported documents that are inert, and approves one. */
 void saving_approve(void);

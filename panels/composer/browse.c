@@ -4,6 +4,7 @@
 #include "panels/composer/input.h"
 #include "panels/composer/inspector.h"
 #include "panels/composer/sending.h"
+#include "panels/trials/trials.h"
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
 #include "tui/terminal/clipboard.h"
@@ -135,6 +136,11 @@ void browse_flip(struct panel *panel, int step)
     if (browsing)
         browse_select(panel, at);
     transcript_reveal(&composer->transcript, chat_current(), at);
+}
+
+void browse_make_trial(struct panel *panel, int unused)
+{
+    trials_make_from(talk(), target(panel));
 }
 
 void browse_inspect(struct panel *panel, int unused)

@@ -19,6 +19,7 @@ void browse_fold(struct panel *panel, int unused);
 void browse_regenerate(struct panel *panel, int unused);
 void browse_rewrite(struct panel *panel, int unused);
 void browse_flip(struct panel *panel, int step);
+void browse_make_trial(struct panel *panel, int unused);
 void browse_inspect(struct panel *panel, int unused);
 
 void browse_copy(struct panel *panel, int code);

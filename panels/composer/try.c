@@ -5,10 +5,10 @@
 #include "panels/composer/composer.h"
 #include "panels/composer/sending.h"
 
-/* For a map or a provider: whoever is talking, if that uses it, and otherwise its first user. */
-static struct doc *persona_to_try(void)
+struct doc *try_persona(void)
 {
-    struct doc *doc = stage_document(), *talking = chat_persona(chat_current());
+    struct doc *doc = stage_document(),
+               *talking = chat_current() ? chat_persona(chat_current()) : NULL;
     if (!doc || doc->type == persona_type)
         return doc;
     struct users users = refs_users(doc->type->name, doc->name, VIEW_DRAFTS);
@@ -25,8 +25,7 @@ static struct message *last_message(struct conversation *conversation)
     return asked < conversation->length ? message_copy(conversation_at(conversation, asked)) : NULL;
 }
 
-/* The last one said to this persona, here or in the store; failing that, to whoever is talking. */
-static struct message *message_to_try(struct doc *persona)
+struct message *try_message(struct doc *persona)
 {
     struct conversation *current = chat_current()->conversation;
     int64_t id = archive_latest(persona, true);
@@ -42,12 +41,12 @@ static struct message *message_to_try(struct doc *persona)
 
 void try_again(struct panel *panel, int unused)
 {
-    struct doc *persona = chat_current() ? persona_to_try() : NULL;
+    struct doc *persona = try_persona();
     if (!persona) {
         shell_toast(TOAST_INFO, "No persona uses this, so there is none to try it on");
         return;
     }
-    struct message *message = message_to_try(persona);
+    struct message *message = try_message(persona);
     struct chat *chat = chat_with(persona, CONVERSATION_TRY);
     if (chat) {
         chat_cancel(chat);

@@ -271,7 +271,7 @@ static const struct command commands[] = {
     {"map.surfaces", "s", "Surfaces", toggle, .value = FLOAT_SURFACES, ON_MAP},
     {"map.policy", "t", "Tool policy", toggle, .value = FLOAT_POLICY, ON_MAP},
     {"map.details", "i", "Edit name and description", toggle, .value = FLOAT_DETAILS, ON_MAP},
-    {"map.closer", "+ =", "Zoom in", zoom, "zoom", 1, "+-", .when = is_idle},
+    {"map.closer", "+", "Zoom in", zoom, "zoom", 1, "+-", .when = is_idle},
     {"map.further", "-", "Zoom out", zoom, .value = -1, .when = is_idle},
     {"map.new", "n", "New map", stage_create, .when = is_idle},
     {"map.clone", NULL, "Duplicate the map", stage_create, .value = true, ON_MAP},

@@ -152,8 +152,11 @@ Test(hud_capabilities, a_confirmed_change_counts_before_it_is_saved)
     AUTO_BOX struct sandbox *box = desk_open();
     AUTO_HUD struct hud *hud = widen(box);
     command(hud, "Review the draft");
+    expect_text(hud, "confirm authority");
+    press(hud, "c");
     expect_text(hud, "Confirm");
     choose(hud, "y", "Confirm");
+    press(hud, "esc");
     cr_assert(mock_offered(ask(box, hud), "time_now"));
     expect_revision(box, "ada", 2);
 }

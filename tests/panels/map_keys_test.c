@@ -165,7 +165,7 @@ Test(map_keys, search_finds_a_rule_and_zoom_has_three_levels)
     expect_text(hud, "advisory");
     press(hud, "-");
     expect_no_text(hud, "advisory");
-    press(hud, "+ =");
+    press(hud, "+ +");
     expect_text(hud, "They catch slips.");
 }
 

@@ -1,0 +1,176 @@
+#include "panels/history/history.h"
+
+#include "panels/common/marks.h"
+#include "panels/common/stage.h"
+#include "panels/history/words.h"
+#include "tui/widgets/list.h"
+#include "tui/widgets/pager.h"
+
+enum { DRAFT = -1, LIST_COLUMNS = 36 };
+
+struct history_view {
+    struct doc *doc;
+    unsigned long version;
+    cJSON *entries; /* latest first, after the draft if there is one */
+    struct list list;
+    long pinned; /* the revision to compare with; 0 for each one's own predecessor */
+    struct pager diff;
+    bool diff_is_current;
+};
+
+static long revision_at(const struct history_view *view, size_t index)
+{
+    return json_long(cJSON_GetArrayItem(view->entries, (int)index), "revision", 0);
+}
+
+static cJSON *body_of(struct doc *doc, long revision)
+{
+    return revision == DRAFT ? json_copy(draft_body(doc)) : doc_revision(doc->id, revision);
+}
+
+static struct history_view *view_of(struct panel *panel)
+{
+    struct history_view *view = panel->state;
+    struct doc *doc = stage_document();
+    if (view->doc == doc && (!doc || view->version == doc->version))
+        return view;
+    cJSON_Delete(view->entries);
+    view->entries = doc ? doc_history(doc) : NULL;
+    if (doc && draft_changed(doc)) {
+        json_insert(view->entries, 0, json_object());
+        json_set_number(view->entries->child, "revision", DRAFT);
+    }
+    view->pinned = view->doc == doc ? view->pinned : 0;
+    view->doc = doc;
+    view->version = doc ? doc->version : 0;
+    view->diff_is_current = false;
+    return view;
+}
+
+static void put_name(struct styled *out, long revision)
+{
+    if (revision > 0)
+        styled_format(out, STYLE_MUTED, "revision %ld", revision);
+    else
+        styled_put(out, STYLE_MUTED, revision == DRAFT ? "draft" : "nothing");
+}
+
+/* The older comes first, whichever of them is pinned. */
+static void find_ends(const struct history_view *view, long ends[2])
+{
+    long chosen = revision_at(view, view->list.cursor);
+    long other = view->pinned && view->pinned != chosen ? view->pinned
+                                                        : revision_at(view, view->list.cursor + 1);
+    bool backwards = other == DRAFT || (chosen != DRAFT && other > chosen);
+    ends[backwards] = other;
+    ends[!backwards] = chosen;
+}
+
+static void pin(struct panel *panel, int unused)
+{
+    struct history_view *view = view_of(panel);
+    long chosen = revision_at(view, view->list.cursor);
+    view->pinned = view->pinned == chosen ? 0 : chosen;
+    view->diff_is_current = false;
+}
+
+static const char *cannot_restore(struct panel *panel)
+{
+    const struct history_view *view = view_of(panel);
+    return revision_at(view, view->list.cursor) > 0 ? NULL : "Choose a saved revision";
+}
+
+static void restore(struct panel *panel, int unused)
+{
+    struct history_view *view = view_of(panel);
+    long revision = revision_at(view, view->list.cursor);
+    struct error err;
+    if (!draft_restore(view->doc, revision, &err)) {
+        shell_toast(TOAST_ERROR, "Not restored: %s", err.text);
+        return;
+    }
+    shell_toast(TOAST_OK, "Revision %ld is now the draft; ^S saves it, and u undoes", revision);
+    shell_close(panel);
+}
+
+static const struct command commands[] = {
+    {"history.move", "j k down up", "Choose a revision", .hint = "revision", .label = "↑↓",
+     .unlisted = true},
+    {"history.pin", "space", "Compare the others with this one", pin, "compare with"},
+    {"history.restore", "enter r", "Restore it into the draft", restore, "restore",
+     .why_not = cannot_restore},
+    {"history.scroll", "pagedown pageup", "Scroll the diff", .hint = "scroll", .unlisted = true},
+    {0},
+};
+
+static bool history_key(struct panel *panel, int key)
+{
+    struct history_view *view = view_of(panel);
+    if (key == KEY_PAGE_UP || key == KEY_PAGE_DOWN)
+        return pager_key(&view->diff, key);
+    bool moved = list_key(&view->list, json_count(view->entries), key);
+    view->diff_is_current = view->diff_is_current && !moved;
+    return moved;
+}
+
+static void draw_entry(void *context, size_t index, struct pen *pen)
+{
+    const struct history_view *view = context;
+    const cJSON *entry = cJSON_GetArrayItem(view->entries, (int)index);
+    long revision = json_long(entry, "revision", 0);
+    const char *author = json_text_or(entry, "author", "");
+    pen_put(pen, STYLE_ACCENT, revision == view->pinned ? "=" : " ");
+    if (revision == DRAFT) {
+        pen_put(pen, STYLE_DRAFT, "  ● draft");
+        return;
+    }
+    marks_put_time(pen, json_long(entry, "time", 0));
+    pen_format(pen, STYLE_MUTED, "%3ld ", revision);
+    pen_put(pen, text_starts(author, "agent ") ? STYLE_AGENT : STYLE_TEXT, author);
+}
+
+static void history_draw(struct panel *panel, struct canvas canvas)
+{
+    struct history_view *view = view_of(panel);
+    styled_put(&panel->frame.title, STYLE_STRONG, "History");
+    if (!view->doc)
+        return;
+    styled_format(&panel->frame.title, STYLE_MUTED, " · %s", marks_name(view->doc));
+    list_draw(&view->list, json_count(view->entries),
+              canvas_take_left(&canvas, MIN(LIST_COLUMNS, canvas.width * 2 / 5)), panel->focused,
+              draw_entry, view);
+    marks_divide(&canvas);
+    long ends[2];
+    find_ends(view, ends);
+    put_name(&panel->frame.status, ends[0]);
+    styled_put(&panel->frame.status, STYLE_MUTED, " → ");
+    put_name(&panel->frame.status, ends[1]);
+    if (!view->diff_is_current) {
+        AUTO_JSON cJSON *before = body_of(view->doc, ends[0]);
+        AUTO_JSON cJSON *after = body_of(view->doc, ends[1]);
+        pager_free(&view->diff);
+        words_put_documents(&view->diff.content, before, after);
+        if (!view->diff.content.text.length)
+            styled_put(&view->diff.content, STYLE_MUTED, "These two are the same.");
+        view->diff_is_current = true;
+    }
+    panel->frame.scroll = pager_draw(&view->diff, canvas);
+}
+
+static void history_close(struct panel *panel)
+{
+    struct history_view *view = panel->state;
+    cJSON_Delete(view->entries);
+    pager_free(&view->diff);
+}
+
+const struct panel_ops history_panel = {
+    .name = "history",
+    .title = "History",
+    .placement = PLACE_COVER,
+    .state_size = sizeof(struct history_view),
+    .commands = commands,
+    .draw = history_draw,
+    .key = history_key,
+    .close = history_close,
+};

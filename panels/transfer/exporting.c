@@ -1,0 +1,145 @@
+#include "core/base/file.h"
+#include "core/chat/attach.h"
+#include "core/docs/diff.h"
+#include "core/formats/export.h"
+#include "core/formats/origins.h"
+#include "panels/common/marks.h"
+#include "panels/common/stage.h"
+#include "panels/transfer/transfer.h"
+#include "tui/shell/dialog.h"
+
+struct shipment {
+    struct doc *doc;
+    const struct format *format;
+    char *path;
+    struct rendering rendering;
+    struct buf old; /* what the file held when it was shown */
+};
+
+static void shipment_free(struct shipment *shipment)
+{
+    free(shipment->path);
+    rendering_free(&shipment->rendering);
+    buf_free(&shipment->old);
+    free(shipment);
+}
+
+static void write_if_sure(void *context, int option)
+{
+    struct shipment *shipment = context;
+    AUTO_BUF struct buf now = {0};
+    struct error err = {"the file changed while you were deciding"};
+    if (option == 1) {
+        export_target(shipment->doc, shipment->path, &shipment->rendering, &now);
+        if (text_hash(now.data, now.length) ==
+                text_hash(shipment->old.data, shipment->old.length) &&
+            export_write(shipment->doc, shipment->format, shipment->path, &shipment->rendering,
+                         &err))
+            shell_toast(TOAST_OK, "Wrote %s", shipment->path);
+        else
+            shell_toast(TOAST_ERROR, "Not written: %s", err.text);
+    }
+    shipment_free(shipment);
+}
+
+static void put_warnings(struct styled *out, const struct shipment *shipment, enum target target)
+{
+    if (target == TARGET_FOREIGN)
+        styled_put(
+            out, STYLE_DANGER,
+            "! This file has changed since we read or wrote it. Those changes will be lost.\n");
+    if (shipment->rendering.drops_restriction)
+        styled_put(
+            out, STYLE_DANGER,
+            "! This format cannot hold its tool restrictions, so they will not apply there.\n");
+    if (draft_changed(shipment->doc))
+        styled_put(out, STYLE_WARNING, "! This is what is saved, without your draft.\n");
+    JSON_EACH (note, shipment->rendering.notes)
+        styled_format(out, STYLE_WARNING, "! %s\n", note->valuestring);
+}
+
+/* Takes the shipment. */
+static void show_diff(struct shipment *shipment)
+{
+    struct error err;
+    bool rendered = export_render(shipment->doc, shipment->format, &shipment->rendering, &err);
+    enum target target =
+        export_target(shipment->doc, shipment->path, &shipment->rendering, &shipment->old);
+    if (!rendered || target == TARGET_CURRENT) {
+        shell_toast(rendered ? TOAST_INFO : TOAST_ERROR, "%s%s",
+                    rendered ? shipment->path : err.text,
+                    rendered ? " already matches what is saved" : "");
+        shipment_free(shipment);
+        return;
+    }
+    AUTO_STYLED struct styled detail = {0};
+    AUTO_BUF struct buf before = {0};
+    AUTO_BUF struct buf diff = {0};
+    put_warnings(&detail, shipment, target);
+    text_adopt(&before, buf_text(&shipment->old), shipment->old.length);
+    diff_texts(&diff, buf_text(&before), buf_text(&shipment->rendering.bytes));
+    marks_diff(&detail, buf_text(&diff));
+    bool risky = target == TARGET_FOREIGN || shipment->rendering.drops_restriction;
+    AUTO_FREE char *title = xformat("Write %s as %s?", shipment->doc->name, shipment->format->name);
+    dialog_choose(
+        &(struct choice_dialog){title,
+                                shipment->path,
+                                &detail,
+                                {{"n", "Not now"}, {"y", risky ? "Write it anyway" : "Write it"}},
+                                write_if_sure,
+                                shipment,
+                                .guarded = risky});
+}
+
+static bool path_given(void *context, const char *answer, struct error *err)
+{
+    struct shipment *shipment = context;
+    if (answer && text_blank(answer))
+        return fail(err, "give it a name");
+    if (!answer) {
+        shipment_free(shipment);
+        return true;
+    }
+    AUTO_FREE char *typed = text_trimmed(answer);
+    shipment->path = attach_expand(typed);
+    show_diff(shipment);
+    return true;
+}
+
+static void format_picked(void *doc, const struct pick *pick)
+{
+    if (!pick)
+        return;
+    struct shipment *shipment = xmalloc(sizeof *shipment);
+    *shipment = (struct shipment){doc, formats[pick->value]};
+    AUTO_FREE char *usual = export_file_name(doc, shipment->format);
+    dialog_prompt(&(struct prompt_dialog){"Export to", "You see the diff before it is written.",
+                                          usual, "file", path_given, shipment});
+}
+
+void transfer_export(struct panel *panel, int unused)
+{
+    struct doc *doc = stage_document();
+    struct panel *picker =
+        dialog_pick(&(struct picker_dialog){"Export as", .done = format_picked, .context = doc});
+    for (const struct format *const *format = formats; *format; format++) {
+        AUTO_FREE char *usual =
+            format_writes(*format, doc->type) ? export_file_name(doc, *format) : NULL;
+        if (usual)
+            picker_add(picker,
+                       &(struct pick){(*format)->name, .aside = usual, .value = format - formats});
+    }
+}
+
+void transfer_write_back(struct panel *panel, int unused)
+{
+    struct shipment *shipment = xmalloc(sizeof *shipment);
+    *shipment = (struct shipment){stage_document()};
+    shipment->path = origin_latest(shipment->doc, &shipment->format);
+    if (shipment->path) {
+        show_diff(shipment);
+    } else {
+        shipment_free(shipment);
+        transfer_export(panel, 0);
+    }
+}

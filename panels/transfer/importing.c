@@ -1,0 +1,220 @@
+#include <sys/stat.h>
+
+#include "core/chat/attach.h"
+#include "core/formats/import.h"
+#include "panels/common/marks.h"
+#include "panels/common/stage.h"
+#include "panels/transfer/transfer.h"
+#include "tui/shell/dialog.h"
+#include "tui/widgets/list.h"
+#include "tui/widgets/pager.h"
+
+struct preview {
+    char *path;
+    struct import_options options;
+    cJSON *entries; /* the reports, and then each problem as a string */
+    size_t changing;
+    struct list list;
+    struct pager detail;
+};
+
+static cJSON *run_import(struct preview *preview, bool for_real, cJSON *problems)
+{
+    preview->options.preview = !for_real;
+    return import_paths(&preview->path, 1, preview->options, problems);
+}
+
+static cJSON *look(struct preview *preview)
+{
+    AUTO_JSON cJSON *problems = json_array();
+    cJSON *entries = run_import(preview, false, problems);
+    while (problems->child)
+        json_push(entries, cJSON_DetachItemViaPointer(problems, problems->child));
+    return entries;
+}
+
+static void show_detail(struct preview *preview)
+{
+    const cJSON *entry = cJSON_GetArrayItem(preview->entries, (int)preview->list.cursor);
+    struct styled *out = &preview->detail.content;
+    pager_free(&preview->detail);
+    if (cJSON_IsString(entry)) {
+        styled_put(out, STYLE_DANGER, entry->valuestring);
+        return;
+    }
+    styled_format(out, STYLE_MUTED, "%s, as %s\n", json_text(entry, "file"),
+                  json_text(entry, "format"));
+    if (json_true(entry, "inert"))
+        styled_put(out, STYLE_WARNING, "! Part of it will be inert until you approve it.\n");
+    JSON_EACH (warning, json_get(entry, "warnings"))
+        styled_format(out, STYLE_WARNING, "! %s\n", warning->valuestring);
+    marks_diff(out, json_text_or(entry, "diff", ""));
+}
+
+/* Takes the entries. */
+static void show(struct preview *preview, cJSON *entries)
+{
+    cJSON_Delete(preview->entries);
+    preview->entries = entries;
+    preview->changing = 0;
+    JSON_EACH (entry, entries)
+        preview->changing +=
+            json_text(entry, "result") && !text_same(json_text(entry, "result"), "unchanged");
+    list_scroll(&preview->list, json_count(entries), 1);
+    show_detail(preview);
+}
+
+static const char *nothing_new(struct panel *panel)
+{
+    return ((struct preview *)panel->state)->changing ? NULL : "There is nothing new to import";
+}
+
+static void accept(struct panel *panel, int unused)
+{
+    struct preview *preview = panel->state;
+    cJSON *now = look(preview);
+    bool same = json_equal(now, preview->entries);
+    show(preview, now);
+    if (!same) {
+        shell_toast(TOAST_ERROR, "Something changed since the preview, so nothing was imported; "
+                                 "this is how it stands now");
+        return;
+    }
+    AUTO_JSON cJSON *problems = json_array();
+    AUTO_JSON cJSON *reports = run_import(preview, true, problems);
+    size_t count = json_first(reports) ? preview->changing : 0, refused = json_count(problems);
+    shell_close(panel);
+    if (!count) {
+        shell_toast(TOAST_ERROR, "Nothing was imported: %s",
+                    problems->child ? problems->child->prev->valuestring : "");
+        return;
+    }
+    shell_toast(TOAST_OK, "Imported %zu document%s%s", count, plural(count),
+                refused ? ", and left out what was refused" : "");
+    stage_show(doc_find(doctype_find(json_text(reports->child, "type"), NULL),
+                        json_text(reports->child, "name"), NULL),
+               true);
+}
+
+static void toggle_replace(struct panel *panel, int unused)
+{
+    struct preview *preview = panel->state;
+    preview->options.replace = !preview->options.replace;
+    show(preview, look(preview));
+}
+
+static void format_picked(void *context, const struct pick *pick)
+{
+    struct panel *panel = shell_find(&import_panel);
+    if (!pick || !panel)
+        return;
+    struct preview *preview = panel->state;
+    preview->options.from = format_find(pick->label, NULL, NULL);
+    show(preview, look(preview));
+}
+
+static void pick_format(struct panel *panel, int unused)
+{
+    struct panel *picker =
+        dialog_pick(&(struct picker_dialog){"Read it as", .done = format_picked});
+    picker_add(picker, &(struct pick){"whatever each file seems to be"});
+    for (const struct format *const *format = formats; *format; format++)
+        if ((*format)->read)
+            picker_add(picker, &(struct pick){(*format)->name});
+}
+
+static const struct command commands[] = {
+    {"import.accept", "enter", "Import what is shown", accept, "import", .why_not = nothing_new,
+     .unlisted = true},
+    {"import.replace", "r", "Replace documents that differ, or not", toggle_replace, "replace"},
+    {"import.from", "f", "Say which format it is", pick_format, "format"},
+    {0},
+};
+
+static void draw_entry(void *context, size_t index, struct pen *pen)
+{
+    const cJSON *entry = cJSON_GetArrayItem(context, (int)index);
+    if (cJSON_IsString(entry)) {
+        AUTO_FREE char *file = xstrndup(entry->valuestring, strcspn(entry->valuestring, ":"));
+        pen_format(pen, STYLE_DANGER, "✗ %s", format_base_name(file));
+        return;
+    }
+    char result = *json_text(entry, "result");
+    pen_right(pen, STYLE_MUTED, "%s", result == 'c' ? "new" : result == 'r' ? "replaces" : "same");
+    pen_format(pen, STYLE_MUTED, "%s ", json_text(entry, "type"));
+    pen_put(pen, result == 'u' ? STYLE_MUTED : STYLE_TEXT, json_text(entry, "name"));
+}
+
+static void import_draw(struct panel *panel, struct canvas canvas)
+{
+    struct preview *preview = panel->state;
+    styled_put(&panel->frame.title, STYLE_STRONG, "Import");
+    styled_format(&panel->frame.title, STYLE_MUTED, " · %s", preview->path);
+    styled_format(&panel->frame.status, preview->options.replace ? STYLE_WARNING : STYLE_MUTED,
+                  "%zu to import%s", preview->changing,
+                  preview->options.replace ? ", replacing" : "");
+    list_draw(&preview->list, json_count(preview->entries),
+              canvas_take_left(&canvas, canvas.width * 2 / 5), panel->focused, draw_entry,
+              preview->entries);
+    marks_divide(&canvas);
+    panel->frame.scroll = pager_draw(&preview->detail, canvas);
+}
+
+static bool import_key(struct panel *panel, int key)
+{
+    struct preview *preview = panel->state;
+    if (key == KEY_PAGE_UP || key == KEY_PAGE_DOWN)
+        return pager_key(&preview->detail, key);
+    if (!list_key(&preview->list, json_count(preview->entries), key))
+        return false;
+    show_detail(preview);
+    return true;
+}
+
+static void import_open(struct panel *panel, const void *path)
+{
+    struct preview *preview = panel->state;
+    xreplace(&preview->path, path);
+    show(preview, look(preview));
+}
+
+static void import_close(struct panel *panel)
+{
+    struct preview *preview = panel->state;
+    free(preview->path);
+    cJSON_Delete(preview->entries);
+    pager_free(&preview->detail);
+}
+
+const struct panel_ops import_panel = {
+    .name = "import",
+    .title = "Import",
+    .placement = PLACE_COVER,
+    .state_size = sizeof(struct preview),
+    .commands = commands,
+    .open = import_open,
+    .reopen = import_open,
+    .close = import_close,
+    .draw = import_draw,
+    .key = import_key,
+};
+
+static bool path_given(void *context, const char *answer, struct error *err)
+{
+    if (!answer)
+        return true;
+    AUTO_FREE char *typed = text_trimmed(answer);
+    AUTO_FREE char *path = attach_expand(!*typed ? "." : text_same(typed, "-") ? "./-" : typed);
+    struct stat status;
+    if (stat(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+        return fail(err, "there is no such file or folder");
+    shell_open(&import_panel, path, true);
+    return true;
+}
+
+void transfer_import(struct panel *panel, int unused)
+{
+    dialog_prompt(&(struct prompt_dialog){
+        "Import", "A file, or a folder such as a whole repository. You see what it holds first.",
+        NULL, "this folder", path_given});
+}

@@ -1,0 +1,12 @@
+/* Importing and exporting from the HUD. Nothing is written before it has been shown. */
+#pragma once
+
+#include "tui/shell/panel.h"
+
+extern const struct panel_ops import_panel;
+
+/* Asks for a file or a folder, and previews what it holds. */
+void transfer_import(struct panel *panel, int unused);
+/* These work on the saved form of the document on stage. */
+void transfer_export(struct panel *panel, int unused);
+void transfer_write_back(struct panel *panel, int unused);

@@ -1,0 +1,66 @@
+#include "panels/trials/reply.h"
+
+#include "panels/composer/lines.h"
+
+static void copy_part(struct reply *reply, const struct message *message, const struct part *part)
+{
+    const char *text = buf_text(&part->text);
+    if (!reply->byte && reply->text.length && part->text.length && part->kind != PART_REASONING)
+        buf_put(&reply->text, "\n\n");
+    if (part->kind == PART_TEXT && message->role == ROLE_USER)
+        buf_format(&reply->text, "**you:** %s\n\n---", text);
+    else if (part->kind == PART_TEXT)
+        buf_put(&reply->text, text + reply->byte);
+    else if (part->kind != PART_REASONING)
+        buf_format(&reply->text, "*%s %s:* `` %s ``",
+                   part->kind == PART_CALL ? "calls" : "canned answer of", part->tool, text);
+    reply->byte = part->text.length;
+}
+
+/* False when it had to stop at something that may still grow. */
+static bool copy_message(struct reply *reply, const struct message *message)
+{
+    bool streaming = message->status == MESSAGE_STREAMING;
+    for (; reply->part < message->parts.count; reply->part++, reply->byte = 0) {
+        const struct part *part = &message->parts.at[reply->part];
+        if (streaming && part->kind == PART_CALL)
+            return false;
+        copy_part(reply, message, part);
+        if (streaming && part == &VEC_LAST(message->parts))
+            return false;
+    }
+    return !streaming;
+}
+
+void reply_update(struct reply *reply, const struct attempt *attempt, bool asked, int width)
+{
+    struct conversation *conversation = attempt->conversation;
+    if (!reply->markdown)
+        reply->markdown = markdown_new();
+    reply->message = MAX(reply->message, asked ? 0 : attempt->first_reply);
+    while (conversation && reply->message < conversation->length &&
+           copy_message(reply, conversation_at(conversation, reply->message)) &&
+           reply->message + 1 < conversation->length) {
+        reply->message++;
+        reply->part = 0;
+    }
+    markdown_update(reply->markdown, buf_text(&reply->text), reply->text.length, MAX(width, 1));
+}
+
+void reply_free(struct reply *reply)
+{
+    if (reply->markdown)
+        markdown_free(reply->markdown);
+    buf_free(&reply->text);
+    *reply = (struct reply){0};
+}
+
+void reply_put_figures(struct styled *out, const struct attempt *attempt)
+{
+    if (attempt->state != ATTEMPT_DONE) {
+        styled_put(out, STYLE_MUTED, attempt->state == ATTEMPT_SKIPPED ? "stopped" : "answering…");
+        return;
+    }
+    styled_format(out, STYLE_MUTED, "%.1f s · ", (double)attempt->total_ms / 1000);
+    lines_put_usage(out, attempt->usage);
+}
