@@ -5,10 +5,11 @@
 #include "core/base/text.h"
 
 const struct format *const formats[] = {
-    &yaml_format,
-    &mermaid_format,
-    &dot_format,
-    NULL,
+    &yaml_format,           &claude_agent_format, &opencode_agent_format,
+    &copilot_agent_format,  &agents_md_format,    &copilot_instructions_format,
+    &cursor_rule_format,    &aichat_role_format,  &llm_template_format,
+    &fabric_pattern_format, &modelfile_format,    &character_card_format,
+    &mermaid_format,        &dot_format,          NULL,
 };
 
 bool format_writes(const struct format *format, const struct doctype *type)

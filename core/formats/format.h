@@ -55,7 +55,10 @@ struct format {
 
 /* Ended by NULL. */
 extern const struct format *const formats[];
-extern const struct format yaml_format, mermaid_format, dot_format;
+extern const struct format yaml_format, claude_agent_format, opencode_agent_format,
+    copilot_agent_format, agents_md_format, copilot_instructions_format, cursor_rule_format,
+    aichat_role_format, llm_template_format, fabric_pattern_format, modelfile_format,
+    character_card_format, mermaid_format, dot_format;
 
 /* The message lists those that can be read, or with a `type`, those that it can be written as. */
 const struct format *format_find(const char *name, const struct doctype *type, struct error *err);

@@ -1,0 +1,3 @@
+#include "core/formats/format.h"
+
+const struct format fabric_pattern_format = {"fabric-pattern"};

@@ -1,0 +1,181 @@
+#include "core/formats/foreign/front.h"
+
+#include "core/base/text.h"
+#include "core/formats/yaml.h"
+
+#define KEY_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.$"
+
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\n");
+    return line + (*line == '\n');
+}
+
+static bool is_blank(const char *line)
+{
+    return strchr("\n", line[strspn(line, " \t")]);
+}
+
+static const char *past_blank_lines(const char *line)
+{
+    while (*line && is_blank(line))
+        line = next_line(line);
+    return line;
+}
+
+static bool is_fence(const char *line)
+{
+    return text_starts(line, "---") && is_blank(line + strspn(line, "-"));
+}
+
+/* The length of the key that starts this line, or 0. */
+static size_t key_length(const char *line)
+{
+    size_t length = strspn(line, KEY_LETTERS);
+    const char *colon = line + length + strspn(line + length, " \t");
+    return *line != '-' && *colon == ':' && !text_starts(colon, "://") ? length : 0;
+}
+
+static cJSON *mapping_in(const char *start, const char *end)
+{
+    struct error err;
+    AUTO_JSON cJSON *trees = yaml_read(start, (size_t)(end - start), &err);
+    return json_count(trees) == 1 && cJSON_IsObject(trees->child)
+               ? cJSON_DetachItemFromArray(trees, 0)
+               : NULL;
+}
+
+static cJSON *as_typed(const char *start, const char *end)
+{
+    AUTO_FREE char *lines = xstrndup(start, (size_t)(end - start));
+    AUTO_FREE char *text = text_trimmed(lines);
+    size_t length = strlen(text);
+    if (length < 2 || !strchr("\"'", *text) || text[length - 1] != *text)
+        return json_string(text);
+    text[length - 1] = '\0';
+    return json_string(text + 1);
+}
+
+/* YAML would take the rest of "Fixes issue #12" for a comment, and "{{name}}" for a mapping. */
+static bool yaml_would_misread(const char *value)
+{
+    value += strspn(value, " \t");
+    AUTO_FREE char *line = xstrndup(value, strcspn(value, "\n"));
+    if (text_starts(line, "{{"))
+        return true;
+    for (const char *at = line; !strchr("\"'[{|>#", *line) && (at = strstr(at, " #")); at++)
+        if (!strchr(" \t#", at[2]))
+            return true;
+    return false;
+}
+
+/* A key that is there already is a line of prose, such as "user: ..." in a long description. */
+static void read_entry(cJSON *keys, const char *start, const char *end)
+{
+    AUTO_FREE char *key = xstrndup(start, key_length(start));
+    const char *value = strchr(start, ':') + 1;
+    AUTO_JSON cJSON *parsed = yaml_would_misread(value) ? NULL : mapping_in(start, end);
+    cJSON *earlier = json_get(keys, key);
+    cJSON *item =
+        json_count(parsed) == 1 ? cJSON_DetachItemFromArray(parsed, 0) : as_typed(value, end);
+    if (!earlier) {
+        json_set(keys, key, item);
+    } else if (cJSON_IsString(earlier) && cJSON_IsString(item) && !json_equal(earlier, item)) {
+        AUTO_FREE char *both = xformat("%s\n%s", earlier->valuestring, item->valuestring);
+        json_set_text(keys, key, both);
+        cJSON_Delete(item);
+    } else {
+        json_set(keys, key, item);
+    }
+}
+
+static bool any_misread(const char *start, const char *end)
+{
+    for (const char *line = start; line < end; line = next_line(line))
+        if (key_length(line) && yaml_would_misread(strchr(line, ':') + 1))
+            return true;
+    return false;
+}
+
+/* NULL when the lines are not keys at all. One bad value does not spoil the others. */
+static cJSON *read_keys(const char *start, const char *end)
+{
+    cJSON *keys = any_misread(start, end) ? NULL : mapping_in(start, end);
+    if (keys)
+        return keys;
+    while (start < end && (is_blank(start) || *start == '#'))
+        start = next_line(start);
+    if (start < end && !key_length(start))
+        return NULL;
+    keys = json_object();
+    for (const char *next; start < end; start = next) {
+        for (next = next_line(start); next < end && !key_length(next);)
+            next = next_line(next);
+        read_entry(keys, start, next);
+    }
+    return keys;
+}
+
+struct front front_read(const char *text)
+{
+    const char *fence = past_blank_lines(text), *start = next_line(fence), *end = start;
+    while (is_fence(fence) && *end && !is_fence(end))
+        end = next_line(end);
+    cJSON *keys = is_fence(fence) && *end ? read_keys(start, end) : NULL;
+    /* Between two rules, a lone heading is no comment. */
+    if (keys && (keys->child || past_blank_lines(start) == end))
+        return (struct front){keys, past_blank_lines(next_line(end))};
+    return (struct front){keys ? keys : json_object(), fence};
+}
+
+void front_free(struct front *front)
+{
+    cJSON_Delete(front->keys);
+    front->keys = NULL;
+}
+
+static void add_item(cJSON *list, const char *start, const char *end)
+{
+    cJSON *item = as_typed(start, end);
+    if (*item->valuestring)
+        json_push(list, item);
+    else
+        cJSON_Delete(item);
+}
+
+/* The first of `marks` that is outside brackets, or the end. */
+static const char *outside_brackets(const char *at, const char *marks)
+{
+    for (int depth = 0; *at && (depth > 0 || !strchr(marks, *at)); at++)
+        depth += strchr("([{", *at) ? 1 : strchr(")]}", *at) ? -1 : 0;
+    return at;
+}
+
+cJSON *front_list(const cJSON *value)
+{
+    if (cJSON_IsArray(value))
+        return json_copy(value);
+    cJSON *list = json_array();
+    AUTO_FREE char *whole = text_trimmed(cJSON_IsString(value) ? value->valuestring : "");
+    char *text = whole;
+    if (*text == '[' && text[strlen(text) - 1] == ']')
+        (text++)[strlen(whole) - 1] = '\0';
+    const char *marks = *outside_brackets(text, ",") ? ",\n" : " \t\n";
+    for (const char *at = text, *end; *at; at = end + !!*end)
+        add_item(list, at, end = outside_brackets(at, marks));
+    return list;
+}
+
+void front_write(struct buf *out, const cJSON *keys, const char *body)
+{
+    /* Without any, a body that opens with a rule would be taken for front matter. */
+    if (json_first(keys) || is_fence(body)) {
+        buf_put(out, "---\n");
+        if (json_first(keys))
+            yaml_write(out, keys);
+        buf_put(out, *body ? "---\n\n" : "---\n");
+    }
+    buf_put(out, body);
+    if (*body && body[strlen(body) - 1] != '\n')
+        buf_char(out, '\n');
+}

@@ -1,0 +1,24 @@
+/* Markdown with front matter, as people really write it. */
+#pragma once
+
+#include "core/formats/format.h"
+
+struct front {
+    cJSON *keys;      /* an object, which is empty when there is no front matter */
+    const char *body; /* in the text, past the front matter and the blank lines after it */
+};
+
+#define AUTO_FRONT __attribute__((cleanup(front_free)))
+
+/*
+ * Never fails. A key whose lines are not valid YAML gets them as its text. A text that opens with
+ * `---` and has no keys there, or never closes it, is all body.
+ */
+struct front front_read(const char *text);
+void front_free(struct front *front);
+
+/* A list written as YAML, or as a string parted by commas or else spaces outside brackets. */
+cJSON *front_list(const cJSON *value) ALLOCATES;
+
+/* Front matter, if there are any keys, then the body and a line end. */
+void front_write(struct buf *out, const cJSON *keys, const char *body);

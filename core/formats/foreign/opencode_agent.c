@@ -1,0 +1,3 @@
+#include "core/formats/format.h"
+
+const struct format opencode_agent_format = {"opencode-agent"};
