@@ -4,9 +4,9 @@ import argparse
 from fnmatch import fnmatch
 from pathlib import Path
 
-from . import chat, maps
+from . import chat, imports, maps, trials
 
-GROUPS = [maps.GROUP, chat.GROUP]
+GROUPS = [maps.GROUP, chat.GROUP, trials.GROUP, imports.GROUP]
 
 
 def print_row(cells: list[str]) -> None:

@@ -61,7 +61,8 @@ class Hud:
 
 
 @contextmanager
-def open_hud(levi: Path, documents: str, *arguments: str) -> Iterator[Hud]:
+def scratch_home(levi: Path, documents: str) -> Iterator[dict[str, str]]:
+    """The environment of a new home that holds these documents."""
     with ExitStack() as stack:
         home = stack.enter_context(tempfile.TemporaryDirectory(prefix="levi-bench-"))
         # Providers point at a port that is held and never served.
@@ -83,6 +84,13 @@ def open_hud(levi: Path, documents: str, *arguments: str) -> Iterator[Hud]:
             stdout=subprocess.DEVNULL,
             check=True,
         )
+        yield environment
+
+
+@contextmanager
+def open_hud(levi: Path, documents: str, *arguments: str) -> Iterator[Hud]:
+    with ExitStack() as stack:
+        environment = stack.enter_context(scratch_home(levi, documents))
         ours, theirs = pty.openpty()
         stack.callback(os.close, ours)
         termios.tcsetwinsize(theirs, (ROWS, COLUMNS))
@@ -92,7 +100,7 @@ def open_hud(levi: Path, documents: str, *arguments: str) -> Iterator[Hud]:
         os.close(theirs)
         stack.callback(process.wait)
         stack.callback(process.kill)
-        hud = Hud(process.pid, ours, Path(home))
+        hud = Hud(process.pid, ours, Path(environment["HOME"]))
         hud.await_frame()
         hud.settle()
         yield hud
