@@ -147,7 +147,7 @@ static void step(struct panel *panel, int by)
     size_t length = chat->conversation->length, at = MIN(inspector->position, length);
     do
         at += (size_t)by;
-    while (chat && at < length && !is_reply(chat, at));
+    while (at < length && !is_reply(chat, at));
     if (at < length || by > 0)
         inspector->position = at;
     inspector->fresh = false;
