@@ -4,7 +4,7 @@
 #include "core/formats/format.h"
 
 struct front {
-    cJSON *keys;      /* an object, which is empty when there is no front matter */
+    cJSON *keys;      /* an object, perhaps empty; its scalars are text until yaml_type */
     const char *body; /* in the text, past the front matter and the blank lines after it */
 };
 
