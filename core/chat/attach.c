@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+#include "core/base/base64.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
 
@@ -28,21 +29,6 @@ static const char *image_type(const struct buf *bytes)
         if (bytes->length > types[i].at && text_starts(bytes->data + types[i].at, types[i].magic))
             return types[i].media;
     return NULL;
-}
-
-static void put_base64(struct buf *out, const struct buf *bytes)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0; at < bytes->length; at += 3) {
-        unsigned char in[3] = {0};
-        size_t count = MIN(bytes->length - at, 3);
-        memcpy(in, bytes->data + at, count);
-        unsigned bits = (unsigned)in[0] << 16 | (unsigned)in[1] << 8 | in[2];
-        char group[] = "====";
-        for (size_t i = 0; i <= count; i++)
-            group[i] = digits[bits >> (18 - 6 * i) & 63];
-        buf_add(out, group, 4);
-    }
 }
 
 bool attach_check_text(struct buf *bytes, struct error *err)
@@ -88,7 +74,7 @@ bool attach_file(struct message *message, const char *path, struct error *err)
     part->name = buf_take(&name);
     xreplace(&part->media, media);
     if (media)
-        put_base64(&part->text, &bytes);
+        base64_encode(&part->text, bytes.data, bytes.length);
     else
         buf_add(&part->text, bytes.data, bytes.length);
     return true;

@@ -1,5 +1,6 @@
 #include "tui/terminal/clipboard.h"
 
+#include "core/base/base64.h"
 #include "core/loop/child.h"
 #include "tui/terminal/terminal.h"
 
@@ -11,24 +12,12 @@ struct copy {
     void *context;
 };
 
-static void put_base64(struct buf *out, const char *text)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0, length = strlen(text); at < length; at += 3) {
-        size_t count = MIN(length - at, 3), bits = 0;
-        for (size_t i = 0; i < 3; i++)
-            bits = bits << 8 | (i < count ? (unsigned char)text[at + i] : 0U);
-        for (size_t i = 0; i < 4; i++)
-            buf_add(out, i <= count ? &digits[bits >> (18 - 6 * i) & 63] : "=", 1);
-    }
-}
-
 static void send_to_terminal(const char *text, struct copy copy)
 {
     AUTO_BUF struct buf sequence = {0};
     AUTO_BUF struct buf wrapped = {0};
     buf_put(&sequence, "\033]52;c;");
-    put_base64(&sequence, text);
+    base64_encode(&sequence, text, strlen(text));
     buf_char(&sequence, '\a');
     bool in_screen = !text_blank(getenv("STY"));
     for (size_t at = 0; in_screen && at < sequence.length; at += SCREEN_PIECE)
