@@ -134,18 +134,41 @@ static void add_hit(struct search *search, int64_t id)
     json_set_text(hit, "excerpt", excerpt);
 }
 
+static bool has_words(const struct search *search, const char *folded)
+{
+    VEC_EACH (word, search->words)
+        if (!strstr(folded, *word))
+            return false;
+    return search->words.count;
+}
+
+/* A reply that is still arriving, or that a crash cut off, has no row of words. */
+static void search_unfinished(struct search *search)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT message, group_concat(text, '') FROM"
+                 " (SELECT * FROM chunks WHERE kind = ? ORDER BY rowid)"
+                 " WHERE message NOT IN (SELECT message FROM words) GROUP BY message",
+                 DB_INT(PART_TEXT));
+    while (db_row(&query)) {
+        AUTO_FREE char *folded = text_folded(db_text(&query, 1));
+        if (has_words(search, folded))
+            add_hit(search, db_int(&query, 0));
+    }
+}
+
 bool search_step(struct search *search)
 {
     enum { HIT_WEIGHT = 32 }; /* a hit is read again, and folded several times */
+    if (search->before == INT64_MAX)
+        search_unfinished(search);
     size_t bytes = 0, hits = json_count(search->hits);
     AUTO_QUERY struct query query =
         db_query("SELECT message, text FROM words WHERE message < ? ORDER BY message DESC",
                  DB_INT(search->before));
     while (search->words.count && hits < MOST_HITS && db_row(&query)) {
         const char *text = db_text(&query, 1);
-        bool all = true;
-        VEC_EACH (word, search->words)
-            all = all && strstr(text, *word);
+        bool all = has_words(search, text);
         search->before = db_int(&query, 0);
         bytes += (strlen(text) + ROW_BYTES) * (all ? HIT_WEIGHT : 1);
         if (all)
