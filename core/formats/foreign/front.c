@@ -69,7 +69,7 @@ static bool yaml_would_misread(const char *value)
     return false;
 }
 
-/* A key that is there already is a line of prose, such as "user: ..." in a long description. */
+/* A repeated key keeps both texts, since it is often prose: "user: ..." in a long description. */
 static void read_entry(cJSON *keys, const char *start, const char *end)
 {
     AUTO_FREE char *key = xstrndup(start, key_length(start));
@@ -78,15 +78,12 @@ static void read_entry(cJSON *keys, const char *start, const char *end)
     cJSON *earlier = json_get(keys, key);
     cJSON *item =
         json_count(parsed) == 1 ? cJSON_DetachItemFromArray(parsed, 0) : as_typed(value, end);
-    if (!earlier) {
-        json_set(keys, key, item);
-    } else if (cJSON_IsString(earlier) && cJSON_IsString(item) && !json_equal(earlier, item)) {
+    if (cJSON_IsString(earlier) && cJSON_IsString(item) && !json_equal(earlier, item)) {
         AUTO_FREE char *both = xformat("%s\n%s", earlier->valuestring, item->valuestring);
-        json_set_text(keys, key, both);
         cJSON_Delete(item);
-    } else {
-        json_set(keys, key, item);
+        item = json_string(both);
     }
+    json_set(keys, key, item);
 }
 
 static bool any_misread(const char *start, const char *end)
