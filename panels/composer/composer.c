@@ -1,6 +1,7 @@
 #include "panels/composer/composer.h"
 
 #include "capabilities/scopes.h"
+#include "capabilities/selection.h"
 #include "panels/common/facts.h"
 #include "panels/common/marks.h"
 #include "panels/composer/browse.h"
@@ -144,7 +145,10 @@ static void stop_rewriting(struct panel *panel, int unused)
 static void restart(struct panel *panel, int unused)
 {
     struct chat *old = chat_current();
-    chat_begin(chat_persona(old), CONVERSATION_CHAT);
+    struct doc *persona =
+        doc_exists(chat_persona(old)) ? chat_persona(old) : selection_get(persona_type);
+    if (persona)
+        chat_begin(persona, CONVERSATION_CHAT);
     if (!chat_busy(old))
         chat_close(old);
 }

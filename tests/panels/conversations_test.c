@@ -1,3 +1,5 @@
+#include <signal.h>
+
 #include "tests/panels/talk.h"
 
 static void find(struct hud *hud, const char *words)
@@ -41,6 +43,32 @@ Test(hud_conversations, deleting_the_current_one_erases_its_history_too)
     expect_no_text(hud, "Plum.");
     submit(hud, "Afresh.");
     expect_lacks(sent(box, 2), "Plum.");
+}
+
+Test(hud_conversations, search_finds_a_reply_that_a_crash_cut_off)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    mock_say_paused(box->mock, "Damsons ripen", " late.");
+    struct program *program = levi_start(box, NULL, "ask", "-p", "ada", "When?");
+    expect_rows(box, "SELECT group_concat(text, '') FROM chunks", "Damsons ripen");
+    program_signal(program, SIGKILL);
+    program_wait(program);
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    find(hud, "damsons");
+    expect_text(hud, "Damsons ripen");
+}
+
+Test(hud_conversations, a_new_one_is_not_with_a_deleted_persona)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "A fruit?", "Plum.");
+    press(hud, "f2 x y");
+    find(hud, "plum");
+    press(hud, "ctrl+n");
+    expect_no_text(hud, "Plum.");
+    press(hud, "f4");
+    exchange(box, hud, "Anyone?", "Still here.");
+    expect_lacks(mock_system(mock_chat(box->mock, 2)), "haiku");
 }
 
 Test(hud_conversations, search_goes_deep_into_a_message_on_another_branch)
