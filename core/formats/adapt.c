@@ -9,15 +9,14 @@
 
 enum { LONGEST_NAME = 100 };
 
-static void mend_name(cJSON *body)
+char *adapt_name(const char *given)
 {
     AUTO_BUF struct buf name = {0};
-    const char *given = json_text_or(body, "name", "");
     text_harmless(&name, given, text_fit(given, LONGEST_NAME));
     for (char *c = name.data; c && (c = strpbrk(c, "\t\n"));)
         *c = ' ';
     AUTO_FREE char *trimmed = text_trimmed(buf_text(&name) + strspn(buf_text(&name), " -"));
-    json_set_text(body, "name", *trimmed ? trimmed : "imported");
+    return xstrdup(*trimmed ? trimmed : "imported");
 }
 
 /* Only the provider that it would use anyway: an import chooses no provider. */
@@ -40,7 +39,8 @@ static bool have_model(const char *model)
 
 void adapt_new(cJSON *body, cJSON *notes)
 {
-    mend_name(body);
+    AUTO_FREE char *name = adapt_name(json_text_or(body, "name", ""));
+    json_set_text(body, "name", name);
     const char *model = json_text(body, "model");
     if (model && !have_model(model)) {
         format_note(notes,
@@ -91,12 +91,31 @@ static void carry_rule_fields(cJSON *body, const cJSON *old, cJSON *notes)
             json_push(json_array_at(body, "links"), json_copy(link));
 }
 
+/* A file has to end in a line end, which is no change to the prompt. */
+static void keep_spacing(cJSON *body, const cJSON *old)
+{
+    AUTO_FREE char *now = text_trimmed(json_text_or(body, "prompt", ""));
+    AUTO_FREE char *before = text_trimmed(json_text_or(old, "prompt", ""));
+    if (text_same(now, before))
+        json_set(body, "prompt", json_copy(json_get(old, "prompt")));
+}
+
+static void keep_policy(cJSON *body, const cJSON *old, bool trusted, cJSON *notes)
+{
+    const cJSON *asked = json_get(body, "capabilities");
+    AUTO_JSON cJSON *given = restriction_both(asked, trusted ? NULL : old);
+    if (!restriction_same(asked, given))
+        format_note(notes, "its tool policy stays as narrow as it was; --trust would widen it");
+    json_set(body, "capabilities", json_copy(restriction_same(given, old) ? old : given));
+}
+
 void adapt_replacement(cJSON *body, struct doc *twin, const struct format *format, bool trusted,
                        cJSON *notes)
 {
     const cJSON *old = doc_saved(twin);
     if (twin->type == persona_type)
         strip_maps(body, twin);
+    keep_spacing(body, old);
     carry_rule_fields(body, old, notes);
     JSON_EACH (field, old) {
         AUTO_FREE char *spaced = xformat(" %s ", field->string);
@@ -107,10 +126,8 @@ void adapt_replacement(cJSON *body, struct doc *twin, const struct format *forma
             (!json_get(body, field->string) || text_same(field->string, "provider")))
             json_set(body, field->string, json_copy(field));
     }
-    AUTO_JSON cJSON *asked = restriction_both(json_get(body, "capabilities"), NULL);
-    AUTO_JSON cJSON *both = restriction_both(asked, json_get(old, "capabilities"));
-    if (trusted || json_equal(asked, both))
-        return;
-    json_set(body, "capabilities", json_copy(both));
-    format_note(notes, "its tool policy stays as narrow as it was; --trust would widen it");
+    JSON_EACH (extras, json_get(old, "extras"))
+        if (!text_same(extras->string, format->name))
+            json_set(json_object_at(body, "extras"), extras->string, json_copy(extras));
+    keep_policy(body, json_get(old, "capabilities"), trusted, notes);
 }

@@ -3,6 +3,8 @@
 
 #include "core/formats/format.h"
 
+/* The nearest name that a document may have. */
+char *adapt_name(const char *given) ALLOCATES;
 /* Makes its name a valid one, and drops a model that the user does not have, with a note. */
 void adapt_new(cJSON *body, cJSON *notes);
 /*

@@ -8,7 +8,20 @@ static bool has_mode(const cJSON *policy, const char *mode)
     return text_same(json_text(policy, "mode"), mode);
 }
 
-static bool passes(const cJSON *policy, const char *tool)
+cJSON *restriction_new(bool allows)
+{
+    cJSON *policy = json_object();
+    json_set_text(policy, "mode", allows ? "allow" : "deny");
+    json_set(policy, "tools", json_array());
+    return policy;
+}
+
+bool restriction_allows_only(const cJSON *policy)
+{
+    return has_mode(policy, "allow");
+}
+
+bool restriction_passes(const cJSON *policy, const char *tool)
 {
     bool listed = json_find(json_get(policy, "tools"), tool);
     return has_mode(policy, "allow") ? listed : !(listed && has_mode(policy, "deny"));
@@ -17,14 +30,14 @@ static bool passes(const cJSON *policy, const char *tool)
 cJSON *restriction_both(const cJSON *a, const cJSON *b)
 {
     bool allows = has_mode(a, "allow") || has_mode(b, "allow");
-    cJSON *both = json_object();
-    json_set_text(both, "mode", allows ? "allow" : "deny");
+    cJSON *both = restriction_new(allows);
     cJSON *tools = json_array_at(both, "tools");
     const cJSON *sides[] = {a, b};
     for (size_t i = 0; i < COUNT(sides); i++) {
         JSON_EACH (name, json_get(sides[i], "tools")) {
             const char *tool = name->valuestring;
-            if ((passes(a, tool) && passes(b, tool)) == allows && !json_find(tools, tool))
+            if ((restriction_passes(a, tool) && restriction_passes(b, tool)) == allows &&
+                !json_find(tools, tool))
                 json_push(tools, json_string(tool));
         }
     }
@@ -34,7 +47,21 @@ cJSON *restriction_both(const cJSON *a, const cJSON *b)
     return NULL;
 }
 
-static void narrow(cJSON **policy, const cJSON *by)
+static bool agree_on(const cJSON *tools, const cJSON *a, const cJSON *b)
+{
+    JSON_EACH (tool, tools)
+        if (restriction_passes(a, tool->valuestring) != restriction_passes(b, tool->valuestring))
+            return false;
+    return true;
+}
+
+bool restriction_same(const cJSON *a, const cJSON *b)
+{
+    return has_mode(a, "allow") == has_mode(b, "allow") && agree_on(json_get(a, "tools"), a, b) &&
+           agree_on(json_get(b, "tools"), a, b);
+}
+
+void restriction_narrow(cJSON **policy, const cJSON *by)
 {
     AUTO_JSON cJSON *before = *policy;
     *policy = restriction_both(before, by);
@@ -42,14 +69,13 @@ static void narrow(cJSON **policy, const cJSON *by)
 
 static void add_own(cJSON **policy, const cJSON *body)
 {
-    narrow(policy, json_get(body, "capabilities"));
+    restriction_narrow(policy, json_get(body, "capabilities"));
     JSON_EACH (rule, json_get(body, "rules")) {
         if (!json_get(rule, "blocks") || json_true(rule, "off"))
             continue;
-        AUTO_JSON cJSON *blocked = json_object();
-        json_set_text(blocked, "mode", "deny");
+        AUTO_JSON cJSON *blocked = restriction_new(false);
         json_set(blocked, "tools", json_copy(json_get(rule, "blocks")));
-        narrow(policy, blocked);
+        restriction_narrow(policy, blocked);
     }
 }
 

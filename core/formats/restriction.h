@@ -1,5 +1,4 @@
-/* Tool policies as sets, for formats that have only one. A policy is {mode, tools}; NULL is "all".
- */
+/* Tool policies as sets. A policy is {mode, tools}, and NULL passes everything. */
 #pragma once
 
 #include "core/docs/doc.h"
@@ -8,3 +7,11 @@
 cJSON *restriction_both(const cJSON *a, const cJSON *b);
 /* A saved persona's or map's policy, with its blocks and its maps' folded in. */
 cJSON *restriction_of(struct doc *doc);
+/* An empty list of tools, in mode "allow" or "deny". */
+cJSON *restriction_new(bool allows) ALLOCATES;
+bool restriction_allows_only(const cJSON *policy);
+bool restriction_passes(const cJSON *policy, const char *tool);
+/* Whether they pass the same tools. */
+bool restriction_same(const cJSON *a, const cJSON *b);
+/* Replaces the owned `*policy` with what passes `by` too. */
+void restriction_narrow(cJSON **policy, const cJSON *by);

@@ -1,3 +1,88 @@
-#include "core/formats/format.h"
+/* Claude Code's subagents. */
+#include <ctype.h>
 
-const struct format claude_agent_format = {"claude-agent"};
+#include "core/base/text.h"
+#include "core/formats/foreign/agent.h"
+#include "core/formats/foreign/front.h"
+#include "core/formats/restriction.h"
+
+#define MODEL_ALIASES " sonnet opus haiku fable inherit "
+
+static const struct tool_word words[] = {
+    {"Read", "read_file"},      {"Glob", "list_files"},
+    {"Grep", "search_files"},   {"Write", "write_file"},
+    {"Edit", "edit_file"},      {"Bash", "run_shell"},
+    {"WebFetch", "WebFetch"},   {"WebSearch", "WebSearch"},
+    {"TodoWrite", "TodoWrite"}, {"Task", "Task"},
+    {"Agent", "Task"},          {"LS", "list_files"},
+    {"MultiEdit", "edit_file"}, {0},
+};
+
+static const struct agent_number numbers[] = {{"max_steps", "maxTurns"}, {0}};
+
+static bool marked(const cJSON *keys)
+{
+    AUTO_JSON cJSON *tools = front_list(json_get(keys, "tools"));
+    JSON_EACH (tool, tools) {
+        const char *word = cJSON_IsString(tool) ? tool->valuestring : "";
+        AUTO_FREE char *bare = xstrndup(word, strcspn(word, "("));
+        if ((isupper((unsigned char)*word) && agent_tools_find(words, bare)) ||
+            text_starts(word, "mcp__"))
+            return true;
+    }
+    return agent_has_key(keys, " disallowedTools permissionMode maxTurns mcpServers ") ||
+           agent_among(MODEL_ALIASES, json_text(keys, "model"));
+}
+
+static char *model_in(const char *model)
+{
+    return text_same(model, "inherit") ? NULL : xstrdup(model);
+}
+
+static char *model_out(const cJSON *persona, const char *model)
+{
+    (void)persona;
+    return text_starts(model, "claude") || agent_among(MODEL_ALIASES, model) ? xstrdup(model)
+                                                                             : NULL;
+}
+
+static void restrict_tools(struct outlet *outlet, cJSON *keys)
+{
+    AUTO_JSON cJSON *list = agent_tools_write(outlet, words);
+    AUTO_BUF struct buf line = {0};
+    json_join(&line, list, ", ");
+    /* An empty line could be read as no restriction at all. */
+    json_set(keys, restriction_allows_only(outlet->policy) ? "tools" : "disallowedTools",
+             line.length ? json_string(line.data) : json_array());
+}
+
+static const struct dialect dialect = {&claude_agent_format,
+                                       words,
+                                       numbers,
+                                       .slugs = true,
+                                       .marked = marked,
+                                       .model_in = model_in,
+                                       .model_out = model_out,
+                                       .restrict_tools = restrict_tools};
+
+static enum fit fits(const char *path, const char *text)
+{
+    return agent_fits(&dialect, path, text);
+}
+
+static bool read_agent(struct intake *intake, struct error *err)
+{
+    return agent_read(&dialect, intake, err);
+}
+
+static void write_agent(struct outlet *outlet)
+{
+    agent_write(&dialect, outlet);
+}
+
+const struct format claude_agent_format = {"claude-agent",
+                                           fits,
+                                           read_agent,
+                                           write_agent,
+                                           .expresses = " description model max_steps ",
+                                           .file_name = ".claude/agents/%s.md"};
