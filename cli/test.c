@@ -13,6 +13,7 @@ enum { MOST_REPEATS = 10000, MOST_JOBS = 256 };
 struct testing {
     const struct arguments *arguments;
     struct batch settings, batch;
+    VEC(struct doc *) personas;
     cJSON *results;
     bool interrupted;
 };
@@ -39,12 +40,8 @@ static void interrupt(void *context)
 static void print_trial(const struct batch *batch, size_t trial)
 {
     struct tally tally = batch_tally(batch, trial, 0);
-    const struct attempt *worst = batch_attempt(batch, trial, 0, 0);
-    for (size_t round = 1; round < batch->repeat; round++) {
-        const struct attempt *attempt = batch_attempt(batch, trial, 0, round);
-        worst =
-            attempt->state == ATTEMPT_DONE && attempt->verdict > worst->verdict ? attempt : worst;
-    }
+    const struct attempt *worst =
+        batch_attempt(batch, trial, 0, batch_worst_round(batch, trial, 0));
     AUTO_BUF struct buf rate = {0};
     report_put_rate(&rate, tally);
     output_format("%-5s %s: %s  %s%s%s\n",
@@ -67,15 +64,7 @@ static void print_batch(const struct batch *batch)
     }
 }
 
-static bool agreed(const struct testing *testing, struct error *err)
-{
-    output_note("Ablation of %s takes at least %zu requests.",
-                testing->batch.variants.at[0].persona->name, batch_requests(&testing->batch));
-    return testing->arguments->yes || (output_can_ask() && output_ask("Go on? [y/N] ", NULL)) ||
-           fail(err, "nothing was sent; pass --yes to go on");
-}
-
-static bool test_persona(struct testing *testing, struct doc *persona, struct error *err)
+static void plan(struct testing *testing, struct doc *persona)
 {
     struct view view = {.drafts = testing->arguments->draft};
     struct batch *batch = &testing->batch;
@@ -85,10 +74,29 @@ static bool test_persona(struct testing *testing, struct doc *persona, struct er
         batch_add_ablations(batch, persona, view);
     else
         batch_add_variant(batch, "", persona, view, NULL);
-    bool any = json_first(batch->trials);
-    bool ok =
-        !any || ((!testing->arguments->ablate || agreed(testing, err)) && batch_start(batch, err));
-    if (ok && any) {
+}
+
+static bool agreed(struct testing *testing, struct error *err)
+{
+    size_t requests = 0;
+    VEC_EACH (persona, testing->personas) {
+        plan(testing, *persona);
+        requests += batch_requests(&testing->batch);
+        batch_free(&testing->batch);
+    }
+    if (!requests)
+        return true;
+    output_note("Ablation takes at least %zu request%s.", requests, plural(requests));
+    return testing->arguments->yes || (output_can_ask() && output_ask("Go on? [y/N] ", NULL)) ||
+           fail(err, "nothing was sent; pass --yes to go on");
+}
+
+static bool test_persona(struct testing *testing, struct doc *persona, struct error *err)
+{
+    struct batch *batch = &testing->batch;
+    plan(testing, persona);
+    bool ok = !json_first(batch->trials) || batch_start(batch, err);
+    if (batch->count) {
         loop_run(&batch->done);
         report_json(batch, testing->results);
         if (!testing->arguments->json)
@@ -106,12 +114,18 @@ static bool test_all(struct testing *testing, struct error *err)
     if (arguments->judge &&
         !(testing->settings.judge = doc_find(persona_type, arguments->judge, err)))
         return false;
-    if (arguments->count) {
-        struct doc *persona = doc_find(persona_type, arguments->words[0], err);
-        return persona && test_persona(testing, persona, err);
-    }
-    for (size_t i = 0; i < docs_of(persona_type).count; i++)
-        if (!test_persona(testing, docs_of(persona_type).at[i], err))
+    struct doc *named = arguments->count ? doc_find(persona_type, arguments->words[0], err) : NULL;
+    if (arguments->count && !named)
+        return false;
+    for (size_t i = 0; i < (named ? 1 : docs_of(persona_type).count); i++)
+        VEC_PUSH(testing->personas, named ? named : docs_of(persona_type).at[i]);
+    if (arguments->ablate && !agreed(testing, err))
+        return false;
+    /* Not sooner, or Ctrl+C would do nothing at the question. */
+    loop_signal(SIGINT, interrupt, testing);
+    loop_signal(SIGTERM, interrupt, testing);
+    VEC_EACH (persona, testing->personas)
+        if (!test_persona(testing, *persona, err))
             return false;
     return true;
 }
@@ -144,10 +158,10 @@ enum status command_test(const struct arguments *arguments)
     if (!read_count(arguments->repeat, "repeat", MOST_REPEATS, &testing.settings.repeat) ||
         !read_count(arguments->jobs, "jobs", MOST_JOBS, &testing.settings.concurrency))
         return STATUS_USAGE;
-    loop_signal(SIGINT, interrupt, &testing);
-    loop_signal(SIGTERM, interrupt, &testing);
     struct error err;
-    if (!test_all(&testing, &err))
+    bool ran = test_all(&testing, &err);
+    VEC_FREE(testing.personas);
+    if (!ran)
         return output_error(STATUS_FAILED, "%s", err.text);
     if (arguments->json)
         output_json(results);

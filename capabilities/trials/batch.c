@@ -127,6 +127,19 @@ struct tally batch_tally(const struct batch *batch, size_t trial, size_t variant
     return tally;
 }
 
+size_t batch_worst_round(const struct batch *batch, size_t trial, size_t variant)
+{
+    size_t worst = 0;
+    for (size_t round = 1; round < batch->repeat; round++) {
+        const struct attempt *attempt = batch_attempt(batch, trial, variant, round),
+                             *so_far = batch_attempt(batch, trial, variant, worst);
+        if (attempt->state == ATTEMPT_DONE &&
+            (so_far->state != ATTEMPT_DONE || attempt->verdict > so_far->verdict))
+            worst = round;
+    }
+    return worst;
+}
+
 struct usage batch_usage(const struct batch *batch)
 {
     struct usage total = {0};

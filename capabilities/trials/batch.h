@@ -81,6 +81,8 @@ void batch_free(struct batch *batch);
 struct attempt *batch_attempt(const struct batch *batch, size_t trial, size_t variant,
                               size_t round);
 struct tally batch_tally(const struct batch *batch, size_t trial, size_t variant);
+/* The first round that ended worst, of those that have ended; 0 if none has. */
+size_t batch_worst_round(const struct batch *batch, size_t trial, size_t variant);
 struct usage batch_usage(const struct batch *batch);
 /* The trial that speaks most against a variant, compared with the first. */
 size_t batch_worst_trial(const struct batch *batch, size_t variant);

@@ -127,6 +127,8 @@ static void put_case(struct buf *out, const cJSON *result)
         put_xml(out, json_text_or(run, "reply", ""));
         buf_format(out, "</%s>", element);
     }
+    if (json_true(json_first(json_get(result, "runs")), "model_judged"))
+        buf_put(out, "<system-out>model-judged</system-out>");
     buf_put(out, "</testcase>\n");
 }
 

@@ -10,8 +10,8 @@ void report_put_change(struct buf *out, struct tally before, struct tally after)
 /* Whether the rule that a variant leaves out earns its tokens. */
 void report_put_worth(struct buf *out, const struct batch *batch, size_t variant);
 
-/* Appends {persona, trial, variant, passed, failed, errors, runs: [...]} for each trial and
- * variant. */
+/* Appends {persona, trial, result, passed, failed, errors, runs: [...]} for each trial and
+ * variant. With a rule off, it also has `without` and `p`. */
 void report_json(const struct batch *batch, cJSON *results);
 /* The same results, as JUnit XML. */
 void report_junit(struct buf *out, const cJSON *results);

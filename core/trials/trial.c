@@ -142,3 +142,15 @@ cJSON *trial_expectation(const char *line, struct error *err)
         json_set(expect, kind ? word : "judge", value);
     return expect;
 }
+
+void trial_put_expectations(struct buf *out, const cJSON *trial, const char *between)
+{
+    const cJSON *expect = json_get(trial, "expect");
+    JSON_EACH (value, expect) {
+        AUTO_FREE char *text =
+            cJSON_IsString(value) ? xstrdup(value->valuestring) : json_print(value);
+        buf_format(out, "%s%s: %s", value == expect->child ? "" : between, value->string, text);
+    }
+    if (!json_first(expect))
+        buf_put(out, "any reply");
+}

@@ -17,6 +17,7 @@ struct outcome outcome_of(struct conversation *conversation, size_t first)
             continue;
         if (*text)
             buf_join(&outcome.text, "\n\n", text);
+        outcome.answer = outcome.text.length - strlen(text);
         outcome.tokens += message->usage.output;
         VEC_EACH (part, message->parts)
             if (part->kind == PART_CALL && part->tool)
@@ -42,13 +43,49 @@ static const cJSON *next_text(const cJSON *value, const cJSON *text)
     return text == value ? NULL : text->next;
 }
 
+#define TYPES " object array string number integer boolean null "
+
+/* A keyword with the wrong kind of value would be skipped, and a trial could pass unchecked. */
+static bool check_keywords(const cJSON *schema, struct error *err)
+{
+    static const struct {
+        const char *keywords, *kind;
+        cJSON_bool (*fits)(const cJSON *value);
+    } kinds[] = {
+        {" required enum ", "a list", cJSON_IsArray},
+        {" properties ", "a mapping", cJSON_IsObject},
+        {" uniqueItems ", "true or false", cJSON_IsBool},
+        {" minItems maxItems minLength maxLength minimum maximum ", "a number", cJSON_IsNumber},
+    };
+    JSON_EACH (keyword, schema) {
+        AUTO_FREE char *spaced = xformat(" %s ", keyword->string);
+        for (size_t i = 0; i < COUNT(kinds); i++)
+            if (strstr(kinds[i].keywords, spaced) && !kinds[i].fits(keyword))
+                return fail(err, "\"%s\" must be %s", keyword->string, kinds[i].kind);
+    }
+    const cJSON *types = json_get(schema, "type");
+    for (const cJSON *type = first_text(types); type; type = next_text(types, type)) {
+        const char *name = cJSON_IsString(type) ? type->valuestring : "";
+        AUTO_FREE char *spaced = xformat(" %s ", name);
+        if (strchr(name, ' ') || !strstr(TYPES, spaced))
+            return fail(err, "type \"%s\" is not one of these, as text:" TYPES, name);
+    }
+    JSON_EACH (property, json_get(schema, "properties"))
+        if (!check_keywords(property, err))
+            return fail_in(err, "%s", property->string);
+    return !schema || (check_keywords(json_get(schema, "items"), err) &&
+                       check_keywords(json_get(schema, "additionalProperties"), err));
+}
+
 bool verdict_check(const cJSON *expect, struct error *err)
 {
     const cJSON *patterns = json_get(expect, "regex");
     for (const cJSON *text = first_text(patterns); text; text = next_text(patterns, text))
         if (pattern_search(text->valuestring, "", err) == PATTERN_FAILED)
             return fail_in(err, "regex");
-    return schema_is_checkable(json_get(expect, "json_schema"), err) || fail_in(err, "json_schema");
+    const cJSON *schema = json_get(expect, "json_schema");
+    return (schema_is_checkable(schema, err) && check_keywords(schema, err)) ||
+           fail_in(err, "json_schema");
 }
 
 typedef enum pattern_result finder_fn(const char *wanted, const struct outcome *outcome,
@@ -106,7 +143,7 @@ static enum verdict check_search(const struct search_kind *kind, const cJSON *va
     return verdict;
 }
 
-/* The whole reply must be the JSON, as it would have to be for a program. */
+/* The whole of the last message must be the JSON, as it would have to be for a program. */
 static bool fits_schema(const cJSON *schema, const char *text, struct error *err)
 {
     AUTO_JSON cJSON *value = json_parse(text, err);
@@ -125,13 +162,13 @@ enum verdict verdict_of(const cJSON *expect, const struct outcome *outcome, stru
     }
     struct error err;
     const cJSON *schema = json_get(expect, "json_schema");
-    if (schema && !fits_schema(schema, buf_text(&outcome->text), &err)) {
+    if (schema && !fits_schema(schema, buf_text(&outcome->text) + outcome->answer, &err)) {
         buf_join(why, "; ", err.text);
         verdict = MAX(verdict, VERDICT_FAIL);
     }
     long most = json_long(expect, "max_tokens", 0);
     if (most && outcome->tokens > most) {
-        buf_format(why, "%stook %ld tokens, not at most %ld", why->length ? "; " : "",
+        buf_format(why, "%stook %ld tokens, over the limit of %ld", why->length ? "; " : "",
                    outcome->tokens, most);
         verdict = MAX(verdict, VERDICT_FAIL);
     }
@@ -158,15 +195,18 @@ struct message *verdict_question(const cJSON *trial, const struct outcome *outco
 
 enum verdict verdict_from_judge(const char *reply, struct buf *why)
 {
-    enum { WORD = 4, QUOTED = 300 };
-    const char *word = reply + strspn(reply, " \t\r\n*_#`\"'");
-    bool passed = !strncasecmp(word, "pass", WORD), failed = !strncasecmp(word, "fail", WORD);
-    if ((!passed && !failed) || isalpha((unsigned char)word[WORD]) || word[WORD] == '/') {
+    enum { QUOTED = 300 };
+    const char *word = reply + strspn(reply, " \t\r\n*_#`\"'"), *end = word;
+    while (isalpha((unsigned char)*end) || *end == '/')
+        end++;
+    AUTO_FREE char *said = xstrndup(word, (size_t)(end - word));
+    bool passed = !strcasecmp(said, "pass") || !strcasecmp(said, "passed");
+    if (!passed && strcasecmp(said, "fail") != 0 && strcasecmp(said, "failed") != 0) {
         buf_format(why, "the judge said neither PASS nor FAIL: %.*s", (int)text_fit(word, QUOTED),
                    word);
         return VERDICT_ERROR;
     }
-    const char *reason = word + WORD + strspn(word + WORD, " \t\r\n*_`\"'.:,-");
+    const char *reason = end + strspn(end, " \t\r\n*_`\"'.:,-");
     buf_format(why, "model-judged%s%.*s", *reason ? ": " : "", (int)text_fit(reason, QUOTED),
                reason);
     return passed ? VERDICT_PASS : VERDICT_FAIL;

@@ -6,6 +6,7 @@
 /* What a turn came to. */
 struct outcome {
     struct buf text; /* all that the model said */
+    size_t answer;   /* where in that its last message starts */
     cJSON *calls;    /* an array of the tools that it called */
     long tokens;     /* that it wrote */
 };

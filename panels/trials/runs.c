@@ -1,4 +1,5 @@
 /* The transcripts of one trial's runs. */
+#include "panels/trials/detail.h"
 #include "panels/trials/reply.h"
 #include "panels/trials/trials.h"
 #include "tui/shell/shell.h"
@@ -43,6 +44,7 @@ static void other_side(struct panel *panel, int unused)
     size_t was = runs->variant;
     runs->variant = runs->other;
     runs->other = was;
+    runs->round = batch_worst_round(runs->batch, runs->trial, runs->variant);
     reset(runs);
 }
 
@@ -67,8 +69,6 @@ static bool runs_key(struct panel *panel, int key)
 
 static void runs_draw(struct panel *panel, struct canvas canvas)
 {
-    static const char *const words[] = {"✓ passed", "✗ failed", "! error"};
-    static const enum style styles[] = {STYLE_OK, STYLE_DANGER, STYLE_WARNING};
     struct runs *runs = panel->state;
     const struct attempt *attempt = shown(runs);
     styled_format(&panel->frame.title, STYLE_STRONG, "%s%s",
@@ -77,10 +77,11 @@ static void runs_draw(struct panel *panel, struct canvas canvas)
                   runs->batch->repeat);
     reply_put_figures(&panel->frame.note, attempt);
     if (attempt->state == ATTEMPT_DONE) {
-        AUTO_FREE char *verdict = xformat("%s%s%s", words[attempt->verdict],
-                                          attempt->why.length ? ": " : "", buf_text(&attempt->why));
-        int rows = wrap_height(verdict, canvas.width);
-        pen_paragraph(canvas_take_top(&canvas, MIN(rows, 3)), styles[attempt->verdict], verdict);
+        AUTO_STYLED struct styled verdict = {0};
+        detail_put_verdict(&verdict, attempt);
+        int rows = wrap_height(verdict.text.data, canvas.width);
+        pen_paragraph(canvas_take_top(&canvas, MIN(rows, 3)), verdict.runs.at[0].style,
+                      verdict.text.data);
         canvas_take_top(&canvas, 1);
     }
     reply_update(&runs->reply, attempt, true, canvas.width);
@@ -111,10 +112,5 @@ void runs_open(const struct batch *batch, size_t trial, size_t variant)
 {
     struct runs *runs = shell_open(&runs_panel, NULL, true)->state;
     reset(runs);
-    *runs = (struct runs){batch, trial, variant};
-    for (size_t round = 0; round < batch->repeat; round++) {
-        const struct attempt *attempt = batch_attempt(batch, trial, variant, round);
-        if (attempt->state == ATTEMPT_DONE && attempt->verdict > shown(runs)->verdict)
-            runs->round = round;
-    }
+    *runs = (struct runs){batch, trial, variant, batch_worst_round(batch, trial, variant)};
 }

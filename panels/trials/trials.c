@@ -6,11 +6,15 @@
 #include "panels/common/marks.h"
 #include "panels/composer/lines.h"
 #include "panels/composer/try.h"
+#include "panels/trials/detail.h"
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
 #include "tui/widgets/list.h"
 
-enum { RATE_COLUMNS = 11, VERDICT_COLUMNS = 28, MOST_ROUNDS = 1000 };
+enum { GAP = 2, LEAST_LABEL = 12, LEAST_RATE = 9, SHORT_VERDICT = 20, WHOLE_VERDICT = 30 };
+enum { MOST_ROUNDS = 1000 };
+
+#define JUDGED "model-judged"
 
 /* A run outlives the panel, so that it goes on while the operator edits. */
 static struct batch batch;
@@ -29,7 +33,8 @@ struct trials_view {
     cJSON *trials;
     bool stale;
     VEC(struct row) rows;
-    size_t rows_for; /* the batch's progress */
+    size_t rows_for;                 /* the batch's progress */
+    int label_columns, rate_columns; /* that the widest need, with a gap */
     struct list list;
 };
 
@@ -83,6 +88,57 @@ static void add_trial_row(struct trials_view *view, cJSON *entry)
     VEC_PUSH(view->rows, (struct row){entry, SIZE_MAX, 0, INT16_MAX});
 }
 
+static const char *label_of(const struct row *row)
+{
+    return row->entry ? json_text(row->entry, "label") : batch.variants.at[row->variant].label;
+}
+
+/* What stands to the right of the label, if anything. */
+static char *aside_of(const struct row *row)
+{
+    if (!row->entry)
+        return xformat("%ld tok", batch.variants.at[row->variant].rule_tokens);
+    return xstrdup(json_text(json_get(json_get(row->entry, "trial"), "expect"), "judge") ? JUDGED
+                                                                                         : "");
+}
+
+/* Nothing, until a run has ended. */
+static void put_rate(struct styled *out, struct tally tally)
+{
+    AUTO_BUF struct buf rate = {0};
+    report_put_rate(&rate, tally);
+    if (tally.errors)
+        styled_format(out, STYLE_WARNING, "! %s", rate.data);
+    else if (tally.failed)
+        styled_format(out, STYLE_DANGER, "✗ %s", rate.data);
+    else if (tally.passed)
+        styled_format(out, STYLE_OK, "✓ %s", rate.data);
+}
+
+static void measure(struct trials_view *view)
+{
+    view->label_columns = LEAST_LABEL;
+    view->rate_columns = LEAST_RATE;
+    VEC_EACH (row, view->rows) {
+        AUTO_FREE char *aside = aside_of(row);
+        AUTO_STYLED struct styled text = {0};
+        styled_format(&text, STYLE_TEXT, "%s  %s", label_of(row), aside);
+        view->label_columns = MAX(view->label_columns, styled_width(&text) + GAP);
+        for (size_t side = 0; row->trial != SIZE_MAX && side < 2; side++) {
+            styled_cut(&text, 0);
+            put_rate(&text, batch_tally(&batch, row->trial, side ? row->variant : 0));
+            view->rate_columns = MAX(view->rate_columns, styled_width(&text) + GAP);
+        }
+    }
+}
+
+/* A run of the saved persona alone says nothing of a draft that was made since. */
+static bool is_stale(struct doc *persona)
+{
+    return batch_is_stale(&batch) ||
+           (!VEC_LAST(batch.variants).view.drafts && trials_has_two_sides(persona));
+}
+
 static struct trials_view *view_of(struct panel *panel)
 {
     struct trials_view *view = panel->state;
@@ -92,7 +148,7 @@ static struct trials_view *view_of(struct panel *panel)
         view->trials = persona ? trials_of(persona, VIEW_DRAFTS) : NULL;
         view->persona = persona;
         view->version = docs_version();
-        view->stale = has_results(view) && batch_is_stale(&batch);
+        view->stale = has_results(view) && is_stale(persona);
     } else if (view->rows_for == batch.finished) {
         return view;
     }
@@ -103,6 +159,7 @@ static struct trials_view *view_of(struct panel *panel)
         VEC_PUSH(view->rows, make_row(NULL, batch_worst_trial(&batch, variant), variant));
     JSON_EACH (entry, view->rows.count ? NULL : view->trials)
         add_trial_row(view, entry);
+    measure(view);
     /* While it runs the rows stay still. */
     if (view->rows.count && !batch.running)
         qsort(view->rows.at, view->rows.count, VEC_SIZE(view->rows), by_rank);
@@ -274,72 +331,80 @@ static const struct command commands[] = {
     {0},
 };
 
-static void put_rate(struct pen *pen, struct tally tally)
+static size_t sides(const struct trials_view *view)
 {
-    AUTO_BUF struct buf rate = {0};
-    report_put_rate(&rate, tally);
-    bool any = tally.passed || tally.failed || tally.errors;
-    int end = pen->x + RATE_COLUMNS;
-    if (any)
-        pen_format(pen,
-                   tally.errors   ? STYLE_WARNING
-                   : tally.failed ? STYLE_DANGER
-                                  : STYLE_OK,
-                   "%s %s ",
-                   tally.errors   ? "!"
-                   : tally.failed ? "✗"
-                                  : "✓",
-                   rate.data);
-    pen_to(pen, end);
+    return has_results(view) ? MIN(batch.variants.count, 2) : 0;
 }
 
-static int results_width(int width)
+static int results_width(const struct trials_view *view, int verdict)
 {
-    return MIN(2 * RATE_COLUMNS + VERDICT_COLUMNS, width * 2 / 3);
+    return (int)sides(view) * view->rate_columns + (sides(view) == 2 ? verdict : 0);
+}
+
+/* Results come before labels, and labels before expectations. */
+static int results_column(const struct trials_view *view, int width)
+{
+    int room = width - MAX(results_width(view, SHORT_VERDICT), width * 2 / 5);
+    return MIN(view->label_columns, MAX(room, width / 3));
+}
+
+/* Beyond the width when there is no room for them. */
+static int expects_column(const struct trials_view *view, int width)
+{
+    int column = results_column(view, width) + results_width(view, WHOLE_VERDICT);
+    return column + LEAST_LABEL > width || (ablation && sides(view)) ? width : column;
+}
+
+static void put_results(struct pen *pen, const struct trials_view *view, const struct row *row)
+{
+    for (size_t side = 0; side < sides(view); side++) {
+        int end = pen->x + view->rate_columns;
+        AUTO_STYLED struct styled rate = {0};
+        put_rate(&rate, batch_tally(&batch, row->trial, side ? row->variant : 0));
+        pen_styled(pen, &rate);
+        pen_to(pen, end);
+    }
+    AUTO_STYLED struct styled change = {0};
+    detail_put_change(&change, &batch, row->trial, row->variant);
+    /* The p is in the detail too, so it gives way whole. */
+    const char *p = strstr(buf_text(&change.text), " (");
+    if (p && pen->x + styled_width(&change) > pen->end)
+        styled_cut(&change, (size_t)(p - change.text.data));
+    pen_styled(pen, &change);
 }
 
 static void draw_row(void *context, size_t index, struct pen *pen)
 {
-    const struct row *row = &((const struct trials_view *)context)->rows.at[index];
-    const struct variant *variant =
-        row->trial == SIZE_MAX ? NULL : &batch.variants.at[row->variant];
-    struct pen results = pen_at(pen->canvas, pen->end - results_width(pen->canvas.width), pen->y);
-    pen->end = results.x - 1;
-    if (!row->entry && variant)
-        pen_right(pen, STYLE_MUTED, "%ld tok", variant->rule_tokens);
-    else if (json_text(json_get(json_get(row->entry, "trial"), "expect"), "judge"))
-        pen_right(pen, STYLE_MUTED, "model-judged");
-    pen_put(pen, STYLE_TEXT,
-            variant && !row->entry ? variant->label : json_text(row->entry, "label"));
-    if (!variant)
+    const struct trials_view *view = context;
+    const struct row *row = &view->rows.at[index];
+    struct pen results = pen_at(pen->canvas, results_column(view, pen->canvas.width), pen->y);
+    AUTO_FREE char *aside = aside_of(row);
+    pen->end = results.x - GAP;
+    if (*aside)
+        pen_right(pen, STYLE_MUTED, "%s", aside);
+    pen_put(pen, STYLE_TEXT, label_of(row));
+    if (row->trial != SIZE_MAX)
+        put_results(&results, view, row);
+    pen_to(&results, expects_column(view, pen->canvas.width));
+    if (results.x >= results.end)
         return;
-    struct tally before = batch_tally(&batch, row->trial, 0),
-                 after = batch_tally(&batch, row->trial, row->variant);
-    put_rate(&results, before);
-    if (!row->variant)
-        return;
-    put_rate(&results, after);
-    AUTO_BUF struct buf verdict = {0};
-    if (row->entry)
-        report_put_change(&verdict, before, after);
-    else
-        report_put_worth(&verdict, &batch, row->variant);
-    enum change change = tally_change(before, after);
-    bool real = change == CHANGE_WORSE || change == CHANGE_BETTER,
-         good = (change == CHANGE_BETTER) == !!row->entry;
-    pen_put(&results, !real ? STYLE_MUTED : good ? STYLE_OK : STYLE_DANGER, buf_text(&verdict));
+    AUTO_BUF struct buf expects = {0};
+    trial_put_expectations(&expects, json_get(row->entry, "trial"), " · ");
+    pen_put(&results, STYLE_MUTED, expects.data);
 }
 
 static void draw_heading(const struct trials_view *view, struct canvas row)
 {
-    struct pen pen = pen_at(row, 2, 0);
-    bool results = has_results(view);
-    pen_put(&pen, STYLE_MUTED,
-            results && ablation ? "rule, by the trial that it moves most" : "trial");
-    for (size_t i = 0; results && i < MIN(batch.variants.count, 2); i++) {
-        pen_to(&pen, row.width - results_width(row.width) + (int)i * RATE_COLUMNS);
-        pen_put(&pen, STYLE_MUTED, !ablation ? batch.variants.at[i].label : i ? "without" : "with");
+    canvas_take_left(&row, GAP);
+    struct pen pen = pen_at(row, 0, 0);
+    pen_put(&pen, STYLE_MUTED, sides(view) && ablation ? "rule" : "trial");
+    for (size_t i = 0; i < sides(view); i++) {
+        pen_to(&pen, results_column(view, row.width) + (int)i * view->rate_columns);
+        pen_put(&pen, STYLE_MUTED, detail_side(&batch, i));
     }
+    pen_to(&pen, expects_column(view, row.width));
+    if (pen.x < pen.end)
+        pen_put(&pen, STYLE_MUTED, "expects");
 }
 
 static void label(struct frame *frame, const struct trials_view *view)
@@ -354,8 +419,15 @@ static void label(struct frame *frame, const struct trials_view *view)
         styled_format(&frame->status, STYLE_MUTED, "%zu run%s of each", rounds, plural(rounds));
     if (view->stale)
         styled_put(&frame->note, STYLE_WARNING, "! It has changed since this run; r runs it again");
-    else if (has_results(view))
-        lines_put_usage(&frame->note, batch_usage(&batch));
+    if (view->stale || !has_results(view))
+        return;
+    size_t done = 0;
+    for (size_t i = 0; i < batch.count; i++)
+        done += batch.attempts[i].state == ATTEMPT_DONE;
+    if (batch.done && done < batch.count)
+        styled_format(&frame->note, STYLE_WARNING, "stopped after %zu of %zu · ", done,
+                      batch.count);
+    lines_put_usage(&frame->note, batch_usage(&batch));
 }
 
 static void trials_draw(struct panel *panel, struct canvas canvas)
@@ -371,9 +443,20 @@ static void trials_draw(struct panel *panel, struct canvas canvas)
                   "or Alt+N in the composer to make one of the reply on screen.");
         return;
     }
-    draw_heading(view, canvas_take_top(&canvas, 1));
+    int height = MIN((int)view->rows.count + 1, MAX(canvas.height * 3 / 5, 3));
+    struct canvas grid = canvas_take_top(&canvas, height);
+    draw_heading(view, canvas_take_top(&grid, 1));
     panel->frame.scroll =
-        list_draw(&view->list, view->rows.count, canvas, panel->focused, draw_row, view);
+        list_draw(&view->list, view->rows.count, grid, panel->focused, draw_row, view);
+    if (canvas.height < 2)
+        return;
+    frame_divide(&panel->frame, height);
+    canvas_take_top(&canvas, 1);
+    const struct row *row = chosen(panel);
+    if (row->trial == SIZE_MAX)
+        detail_draw_trial(canvas, row->entry);
+    else
+        detail_draw_result(canvas, &batch, row->trial, row->variant);
 }
 
 static bool trials_key(struct panel *panel, int key)
