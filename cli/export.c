@@ -2,13 +2,14 @@
 
 #include "cli/output.h"
 #include "core/base/text.h"
+#include "core/formats/origins.h"
 #include "core/formats/transcript.h"
 
 static enum status deliver(const struct arguments *arguments, struct doc *doc,
                            const struct format *format, const struct rendering *rendering)
 {
     const char *path = arguments->check ? arguments->check : arguments->output;
-    if (!path) {
+    if (!path || (!arguments->check && text_same(path, "-"))) {
         AUTO_BUF struct buf text = {0};
         text_adopt(&text, buf_text(&rendering->bytes), rendering->bytes.length);
         output_text(buf_text(&text));
@@ -22,7 +23,7 @@ static enum status deliver(const struct arguments *arguments, struct doc *doc,
                                   target == TARGET_ABSENT ? "missing" : "out of date");
     if (target == TARGET_FOREIGN && !arguments->force)
         return output_error(STATUS_FAILED,
-                            "%s exists and differs from anything we read or wrote there; "
+                            "%s has changed since we read or wrote it, or we never did; "
                             "import it first, or use --force to overwrite it",
                             path);
     struct error err;
@@ -57,8 +58,14 @@ static enum status export_document(const struct arguments *arguments)
     if (!doc)
         return status;
     struct error err;
-    const struct format *format =
-        format_find(arguments->as ? arguments->as : "yaml", doc->type, &err);
+    const struct format *format = NULL;
+    const char *path = arguments->check ? arguments->check : arguments->output;
+    AUTO_FREE char *absolute = origin_absolute(path ? path : "");
+    /* Without --as, the document's own file keeps its format. */
+    if (arguments->as || !origin_holds(doc, absolute, &format))
+        format = format_find(arguments->as ? arguments->as : "yaml", doc->type, &err);
+    else if (!format)
+        error_set(&err, "the format of %s can only be read; choose another with --as", path);
     if (!format)
         return output_error(STATUS_USAGE, "%s", err.text);
     AUTO_RENDERING struct rendering rendering = {0};
@@ -80,7 +87,10 @@ static enum status export_document(const struct arguments *arguments)
 static enum status export_everything(const struct arguments *arguments)
 {
     AUTO_JSON cJSON *problems = json_array();
-    export_all(arguments->all, arguments->force, problems);
+    AUTO_JSON cJSON *removed = json_array();
+    export_all(arguments->all, arguments->force, removed, problems);
+    JSON_EACH (path, removed)
+        output_note("note: removed %s, whose document has gone", path->valuestring);
     JSON_EACH (problem, problems)
         output_error(STATUS_FAILED, "%s", problem->valuestring);
     return json_first(problems) ? STATUS_FAILED : STATUS_OK;

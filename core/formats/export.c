@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,7 +16,7 @@
 #include "core/formats/yaml.h"
 
 #define ALWAYS_EXPRESSED " type name prompt maps rules links capabilities extras "
-enum { LONGEST_FILE_NAME = 200 };
+enum { LONGEST_FILE_NAME = 200, MOST_LINKS = 40 };
 
 static void note_lost_fields(const struct outlet *outlet, const struct format *format)
 {
@@ -90,18 +91,15 @@ enum target export_target(struct doc *doc, const char *path, const struct render
     AUTO_BUF struct buf own = {0};
     old = old ? old : &own;
     struct stat status;
-    if (lstat(path, &status) != 0)
+    if (stat(path, &status) != 0)
         return TARGET_ABSENT;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        !file_read(path, YAML_LIMIT, old, NULL))
-        return TARGET_FOREIGN;
-    AUTO_FREE char *absolute = origin_absolute(path);
-    AUTO_FREE char *real = realpath(path, NULL);
-    uint64_t hash = text_hash(old->data, old->length);
+    if (!S_ISREG(status.st_mode) || !file_read(path, YAML_LIMIT, old, NULL))
+        return TARGET_UNFIT;
     if (holds(old, &rendering->bytes))
         return TARGET_CURRENT;
-    return doc && (origin_unchanged(doc, absolute, hash) ||
-                   (real && origin_unchanged(doc, real, hash)))
+    if (format_by_magic(old))
+        return TARGET_UNFIT;
+    return !old->length || (doc && origin_unchanged(doc, path, text_hash(old->data, old->length)))
                ? TARGET_OURS
                : TARGET_FOREIGN;
 }
@@ -115,19 +113,49 @@ static void make_parents(const char *path)
     }
 }
 
+/* Where a link leads, even when nothing is there yet. */
+static char *follow_links(const char *path)
+{
+    char *at = xstrdup(path), target[PATH_MAX];
+    ssize_t length;
+    for (int i = 0; i < MOST_LINKS && (length = readlink(at, target, sizeof target)) > 0; i++) {
+        AUTO_FREE char *link = at;
+        int folder = *target == '/' ? 0 : (int)(format_base_name(link) - link);
+        at = xformat("%.*s%.*s", folder, link, (int)length, target);
+    }
+    return at;
+}
+
+/* A file keeps its line ends, so that only the lines that changed show in a diff. */
+static void add_as_in(struct buf *out, const struct buf *bytes, const struct buf *old)
+{
+    const char *end = strchr(buf_text(old), '\n');
+    bool crlf = end && end > old->data && end[-1] == '\r';
+    for (size_t i = 0; i < bytes->length; i++) {
+        if (crlf && bytes->data[i] == '\n' && (!i || bytes->data[i - 1] != '\r'))
+            buf_char(out, '\r');
+        buf_char(out, bytes->data[i]);
+    }
+}
+
 bool export_write(struct doc *doc, const struct format *format, const char *path,
                   const struct rendering *rendering, struct error *err)
 {
     AUTO_BUF struct buf old = {0};
-    bool current = export_target(doc, path, rendering, &old) == TARGET_CURRENT;
-    const struct buf *bytes = current ? &old : &rendering->bytes;
-    make_parents(path);
-    if (!current && !file_replace(path, bytes->data, bytes->length, err))
+    AUTO_BUF struct buf fresh = {0};
+    enum target target = export_target(doc, path, rendering, &old);
+    if (target == TARGET_UNFIT)
+        return fail(err, "%s is not a text file that can be read and replaced; choose another name",
+                    path);
+    add_as_in(&fresh, &rendering->bytes, &old);
+    const struct buf *bytes = target == TARGET_CURRENT ? &old : &fresh;
+    AUTO_FREE char *real = follow_links(path);
+    make_parents(real);
+    if (target != TARGET_CURRENT && !file_replace(real, bytes->data, bytes->length, err))
         return false;
     AUTO_FREE char *absolute = origin_absolute(path);
     if (doc)
-        origin_note(doc->id, doc->revision, absolute, format, text_hash(bytes->data, bytes->length),
-                    true);
+        origin_written(doc, absolute, format, text_hash(bytes->data, bytes->length));
     return true;
 }
 
@@ -151,33 +179,47 @@ char *export_file_name(const struct doc *doc, const struct format *format)
 }
 
 /* Names that would meet, on a file system that ignores case too, are told apart by a hash. */
-static char *path_in(const char *folder, const struct doc *doc)
+static char *path_in(const char *folder, const struct doctype *type, const char *name)
 {
-    AUTO_FREE char *name = safe_name(doc->name);
-    AUTO_FREE char *folded = text_folded(name);
-    if (text_same(folded, doc->name))
-        return xformat("%s/%ss/%s.yaml", folder, doc->type->name, name);
-    return xformat("%s/%ss/%s-%04x.yaml", folder, doc->type->name, name,
-                   (unsigned)(text_hash(doc->name, strlen(doc->name)) >> 24 & 0xffff));
+    AUTO_FREE char *safe = safe_name(name);
+    AUTO_FREE char *folded = text_folded(safe);
+    if (text_same(folded, name))
+        return xformat("%s/%ss/%s.yaml", folder, type->name, safe);
+    return xformat("%s/%ss/%s-%08x.yaml", folder, type->name, safe,
+                   (unsigned)(text_hash(name, strlen(name)) >> 16));
 }
 
-static void remove_leftovers(const char *folder, const struct index *written)
+/* Only what export_all itself would have put there: not a backup, nor a file with comments. */
+static bool is_generated(const char *folder, const char *path)
 {
-    for (const struct doctype *type = doctypes; type->name; type++) {
-        AUTO_FREE char *inner = xformat("%s/%ss", folder, type->name);
-        AUTO_JSON cJSON *paths = origins_under(inner);
-        JSON_EACH (item, paths) {
-            const char *path = item->valuestring;
-            AUTO_BUF struct buf bytes = {0};
-            if (index_find(written, path) < 0 && format_has_suffix(path, ".yaml") &&
-                file_read(path, YAML_LIMIT, &bytes, NULL) &&
-                origin_is_ours(path, text_hash(bytes.data, bytes.length)))
-                unlink(path);
+    struct error err;
+    AUTO_BUF struct buf bytes = {0};
+    if (!file_read(path, YAML_LIMIT, &bytes, NULL) ||
+        !origin_is_ours(path, text_hash(bytes.data, bytes.length)))
+        return false;
+    AUTO_JSON cJSON *trees = yaml_read(buf_text(&bytes), bytes.length, &err);
+    const struct doctype *type = json_first(trees) ? doctype_accept_yaml(trees->child, &err) : NULL;
+    if (!type)
+        return false;
+    AUTO_FREE char *usual = path_in(folder, type, json_text(trees->child, "name"));
+    AUTO_BUF struct buf again = {0};
+    yaml_write(&again, trees->child);
+    return text_same(usual, path) && holds(&bytes, &again);
+}
+
+static void remove_leftovers(const char *folder, const struct index *written, cJSON *removed)
+{
+    AUTO_JSON cJSON *paths = origins_under(folder);
+    JSON_EACH (item, paths) {
+        const char *path = item->valuestring;
+        if (index_find(written, path) < 0 && is_generated(folder, path) && unlink(path) == 0) {
+            origin_forget(path);
+            json_push(removed, json_string(path));
         }
     }
 }
 
-void export_all(const char *folder, bool force, cJSON *problems)
+void export_all(const char *folder, bool force, cJSON *removed, cJSON *problems)
 {
     AUTO_FREE char *inside = xformat("%s/", folder);
     make_parents(inside);
@@ -191,13 +233,14 @@ void export_all(const char *folder, bool force, cJSON *problems)
     for (const struct doctype *type = doctypes; type->name; type++) {
         struct docs docs = docs_of(type);
         VEC_EACH (doc, docs) {
-            AUTO_FREE char *path = path_in(absolute, *doc);
+            AUTO_FREE char *path = path_in(absolute, type, (*doc)->name);
             AUTO_RENDERING struct rendering rendering = {0};
             struct error err;
             index_add(&written, json_push(paths, json_string(path))->valuestring, 0);
             bool ok =
                 export_render(*doc, &yaml_format, &rendering, &err) &&
                 (force || export_target(*doc, path, &rendering, NULL) != TARGET_FOREIGN ||
+                 is_generated(absolute, path) ||
                  fail(&err, "%s has changed since we read or wrote it; import it, or use --force",
                       path));
             if (!ok || !export_write(*doc, &yaml_format, path, &rendering, &err))
@@ -205,5 +248,5 @@ void export_all(const char *folder, bool force, cJSON *problems)
         }
     }
     if (!json_first(problems))
-        remove_leftovers(absolute, &written);
+        remove_leftovers(absolute, &written, removed);
 }

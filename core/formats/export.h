@@ -19,6 +19,7 @@ enum target {
     TARGET_CURRENT, /* it already holds the rendering */
     TARGET_OURS,    /* it is as we last read or wrote it */
     TARGET_FOREIGN, /* overwriting it would lose someone's work */
+    TARGET_UNFIT,   /* a folder, a device, a picture or an unreadable file: never overwritten */
 };
 
 /* `old`, if given, receives what the file holds. */
@@ -32,6 +33,7 @@ char *export_file_name(const struct doc *doc, const struct format *format) ALLOC
 
 /*
  * Every document as TYPEs/NAME.yaml under a folder, removing the files that we wrote there for
- * documents that have since gone. Without `force` a changed file is left, and added to `problems`.
+ * documents that have since gone, whose paths go in `removed`. Without `force` a changed file is
+ * left, and added to `problems`.
  */
-void export_all(const char *folder, bool force, cJSON *problems);
+void export_all(const char *folder, bool force, cJSON *removed, cJSON *problems);

@@ -37,6 +37,14 @@ const struct format *format_find(const char *name, const struct doctype *type, s
     return NULL;
 }
 
+const struct format *format_by_magic(const struct buf *bytes)
+{
+    for (const struct format *const *format = formats; *format; format++)
+        if ((*format)->magic && text_starts(buf_text(bytes), (*format)->magic))
+            return *format;
+    return NULL;
+}
+
 void format_note(cJSON *notes, const char *message, ...)
 {
     AUTO_BUF struct buf text = {0};

@@ -63,6 +63,8 @@ extern const struct format yaml_format, claude_agent_format, opencode_agent_form
 /* The message lists those that can be read, or with a `type`, those that it can be written as. */
 const struct format *format_find(const char *name, const struct doctype *type, struct error *err);
 bool format_writes(const struct format *format, const struct doctype *type);
+/* The format whose binary form this is, or NULL. */
+const struct format *format_by_magic(const struct buf *bytes);
 
 void format_note(cJSON *notes, const char *message, ...) PRINTF(2, 3);
 /* The path's last part; and whether it ends in `suffix`, in any case. */

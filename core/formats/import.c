@@ -7,6 +7,7 @@
 #include "core/docs/save.h"
 #include "core/formats/adapt.h"
 #include "core/formats/origins.h"
+#include "core/formats/restriction.h"
 #include "core/formats/sources.h"
 #include "core/formats/yaml.h"
 
@@ -53,15 +54,44 @@ static struct doc *saved_twin(const struct doctype *type, const char *name, stru
     return doc && doc->revision ? doc : NULL;
 }
 
-/* One agent is often kept for several programs, under one name. */
-static void avoid_namesake(const struct import *import, const struct source *source, cJSON *body)
+/* The nearest folder above a file that is not another program's own, such as .cursor/rules. */
+static char *project_of(const char *path)
 {
-    AUTO_FREE char *key = xformat("%s/%s", json_text(body, "type"), json_text(body, "name"));
+    AUTO_FREE char *folder = xstrdup(path);
+    char *end = strrchr(folder, '/');
+    for (char *dot = folder; (dot = strstr(dot, "/.")); dot++)
+        end = dot;
+    if (end)
+        *end = '\0';
+    return xstrdup(format_base_name(folder));
+}
+
+/*
+ * One agent is often kept for several programs under one name, and the parts of a repository have
+ * rule files of one name. A file that was given such a longer name keeps it.
+ */
+static void avoid_namesake(const struct import *import, const struct source *source,
+                           const struct doctype *type, cJSON *body)
+{
+    const char *name = json_text(body, "name");
+    AUTO_FREE char *key = xformat("%s/%s", type->name, name);
+    AUTO_FREE char *project = project_of(source->path);
+    AUTO_FREE char *by_format = xformat("%s-%s", name, source->format->name);
+    AUTO_FREE char *by_project = xformat("%s-%s", name, project);
+    const char *longer[] = {by_format, by_project}, *chosen = NULL;
     ssize_t at = index_find(&import->by_key, key);
-    if (at < 0 || import->files.at[import->arrivals.at[at].file].format == source->format)
-        return;
-    AUTO_FREE char *name = xformat("%s-%s", json_text(body, "name"), source->format->name);
-    json_set_text(body, "name", name);
+    const struct source *first = at < 0 ? NULL : &import->files.at[import->arrivals.at[at].file];
+    if (first && first->format != source->format)
+        chosen = by_format;
+    else if (first && type == map_type && first->hash != source->hash)
+        chosen = by_project;
+    for (size_t i = 0; i < COUNT(longer); i++) {
+        const struct doc *known = saved_twin(type, longer[i], NULL);
+        if (known && origin_holds(known, source->path, NULL))
+            chosen = longer[i];
+    }
+    if (chosen)
+        json_set_text(body, "name", chosen);
 }
 
 static const struct doctype *accept_foreign(const struct import *import,
@@ -78,7 +108,7 @@ static const struct doctype *accept_foreign(const struct import *import,
         return same->type;
     }
     adapt_new(body, source->notes);
-    avoid_namesake(import, source, body);
+    avoid_namesake(import, source, type, body);
     struct doc *twin = saved_twin(type, json_text(body, "name"), NULL);
     if (twin)
         adapt_replacement(body, twin, source->format, import->options.trust, source->notes);
@@ -124,17 +154,27 @@ static const struct arrival *chosen_copy(const struct import *import, const char
     return NULL;
 }
 
+static bool widens(const cJSON *old, const cJSON *body)
+{
+    AUTO_JSON cJSON *asked = restriction_both(json_get(body, "capabilities"), NULL);
+    AUTO_JSON cJSON *both = restriction_both(asked, json_get(old, "capabilities"));
+    return !json_equal(asked, both);
+}
+
 static void check_overwrite(struct import *import, const struct arrival *arrival)
 {
     struct doc *twin = saved_twin(arrival->type, json_text(arrival->body, "name"), NULL);
-    if (!twin || import->options.replace || json_equal(doc_saved(twin), arrival->body))
+    if (!twin || json_equal(doc_saved(twin), arrival->body))
+        return;
+    bool wider = !import->options.trust && widens(doc_saved(twin), arrival->body);
+    if (import->options.replace && !wider)
         return;
     AUTO_BUF struct buf diff = {0};
     diff_documents(&diff, doc_saved(twin), arrival->body);
-    refuse(import, arrival->file,
-           "%d: %s \"%s\" already exists and differs; use --replace to make this change:\n%.*s",
-           line_of(arrival->body), arrival->type->name, twin->name, (int)diff.length - 1,
-           buf_text(&diff));
+    refuse(import, arrival->file, "%d: %s \"%s\" already exists and %s to make this change:\n%.*s",
+           line_of(arrival->body), arrival->type->name, twin->name,
+           wider ? "allows fewer tools; use --replace --trust" : "differs; use --replace",
+           (int)diff.length - 1, buf_text(&diff));
 }
 
 /* False if this refused the file. */
@@ -162,6 +202,22 @@ static bool stays_approved(const struct arrival *arrival, struct doc *twin)
     return !now || (twin && twin->approved && json_equal(now, before));
 }
 
+static void note_origin(const struct source *source, const char *id, long revision)
+{
+    origin_read(id, revision, source->path, source->format, source->hash,
+                json_count(source->documents) == 1);
+}
+
+/* Of every copy, and last of the chosen one, which is the file to write back to. */
+static void note_origins(const struct import *import, const struct arrival *chosen, const char *id,
+                         long revision)
+{
+    for (size_t at = chosen->again; at; at = import->arrivals.at[at].again)
+        if (!import->refused[import->arrivals.at[at].file])
+            note_origin(&import->files.at[import->arrivals.at[at].file], id, revision);
+    note_origin(&import->files.at[chosen->file], id, revision);
+}
+
 static cJSON *write_arrival(const struct import *import, const struct arrival *arrival)
 {
     const char *name = json_text(arrival->body, "name");
@@ -177,8 +233,7 @@ static cJSON *write_arrival(const struct import *import, const struct arrival *a
                              : save_body(arrival->type, kept, arrival->body, "import", approved);
         if (same && approved && !twin->approved)
             save_mark_approved(twin);
-        origin_note(kept, revision, source->path, source->format, source->hash,
-                    json_count(source->documents) == 1);
+        note_origins(import, arrival, kept, revision);
     }
 
     cJSON *report = json_object();

@@ -7,16 +7,21 @@
 char *origin_absolute(const char *path) ALLOCATES;
 
 /* `sole` says that the file holds only this document, so that writing back cannot lose another. */
-void origin_note(const char *id, long revision, const char *path, const struct format *format,
+void origin_read(const char *id, long revision, const char *path, const struct format *format,
                  uint64_t hash, bool sole);
-/* Whether we have read or written just these bytes there, for this document alone. */
+void origin_written(const struct doc *doc, const char *path, const struct format *format,
+                    uint64_t hash);
+void origin_forget(const char *path);
+/* Whether that file is the document's. `format`, if given, becomes the one to write, or NULL. */
+bool origin_holds(const struct doc *doc, const char *path, const struct format **format);
+/* Whether we have read or written just these bytes there, by any link, for this document alone. */
 bool origin_unchanged(const struct doc *doc, const char *path, uint64_t hash);
 /* The document that stands as it did when its file last held these bytes, or NULL. */
 struct doc *origin_in_step(const char *path, const struct format *format, uint64_t hash);
 
-/* The latest file that holds only this document, or NULL. The caller owns the path. */
+/* The file that it was last read from, or else first written to, or NULL. The caller owns it. */
 char *origin_latest(const struct doc *doc, const struct format **format);
-/* An array of the files that we wrote under a folder. */
+/* An array of the files that we read or wrote under a folder. */
 cJSON *origins_under(const char *folder) ALLOCATES;
 /* Whether a file is still just as we read or wrote it, for any document. */
 bool origin_is_ours(const char *path, uint64_t hash);

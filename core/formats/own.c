@@ -3,22 +3,30 @@
 #include "core/formats/format.h"
 #include "core/formats/yaml.h"
 
-/* A key at the start of a line, or of a document written in braces. */
-static bool declares_a_type(const char *text)
+/* For a file with a slip in it: a key at the start of a line, or of a document in braces. */
+static bool seems_typed(const char *text)
 {
-    for (const char *at = text; (at = strstr(at, "type")); at++) {
-        const char *before = at - (at > text && strchr("\"'", at[-1]));
-        bool leads = before == text || strchr("\n{", before[-1]);
-        const char *value = at + strlen("type");
-        value += strspn(value, "\"' ");
-        if (!leads || *value != ':')
-            continue;
-        value += 1 + strspn(value + 1, "\"' ");
-        AUTO_FREE char *word = xstrndup(value, strspn(value, "abcdefghijklmnopqrstuvwxyz"));
-        if (doctype_find(word, NULL))
-            return true;
+    for (const struct doctype *type = doctypes; type->name; type++) {
+        AUTO_FREE char *pair = xformat("type: %s", type->name);
+        for (const char *at = text; (at = strstr(at, pair)); at++) {
+            const char *start = at - (at > text && at[-1] == '{');
+            if ((start == text || start[-1] == '\n') && strchr("\n ,}", at[strlen(pair)]))
+                return true;
+        }
     }
     return false;
+}
+
+static bool declares_a_type(const char *text)
+{
+    if (!strstr(text, "type"))
+        return false;
+    struct error err;
+    AUTO_JSON cJSON *trees = yaml_read(text, strlen(text), &err);
+    JSON_EACH (tree, trees)
+        if (json_text(tree, "type") && doctype_find(json_text(tree, "type"), NULL))
+            return true;
+    return !trees && seems_typed(text);
 }
 
 static enum fit fits(const char *path, const char *text)
@@ -26,8 +34,8 @@ static enum fit fits(const char *path, const char *text)
     bool named = format_has_suffix(path, ".yaml") || format_has_suffix(path, ".yml");
     if (!text)
         return named ? FIT_PLACE : FIT_NO;
-    if (declares_a_type(text) && !format_has_suffix(path, ".md") &&
-        !format_has_suffix(path, ".mdc"))
+    if (!format_has_suffix(path, ".md") && !format_has_suffix(path, ".mdc") &&
+        declares_a_type(text))
         return named ? FIT_PLACE : FIT_CONTENT;
     return named || !*path ? FIT_PERHAPS : FIT_NO;
 }

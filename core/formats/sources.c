@@ -1,10 +1,12 @@
 #include "core/formats/sources.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/formats/origins.h"
 #include "core/formats/yaml.h"
@@ -13,9 +15,23 @@
 #define SKIPPED                                                                                    \
     " .git .hg .svn .jj .cache .venv venv node_modules vendor third_party target __pycache__ "
 
+/* How much a file must show before it counts as one to import. */
+enum claim {
+    CLAIM_NAMED,  /* the user named it */
+    CLAIM_LOOSE,  /* in a folder that is no repository: it need only be possible */
+    CLAIM_PLACED, /* its path is right for a format */
+    CLAIM_NEAR,   /* at the top of the folder: its text must have the marks */
+    CLAIM_FAR,    /* lower down: it must also be readable, as just one format */
+};
+
 struct finding {
     struct sources *sources;
     const struct format *format;
+    const char *root;  /* the folder, resolved */
+    cJSON *links;      /* paths that wait until their targets have had their turn */
+    size_t first;      /* where this folder's sources start */
+    size_t sure;       /* and where they ended before the doubtful files were tried */
+    struct index read; /* the resolved paths of this folder's sources */
 };
 
 static void source_free(struct source *source)
@@ -43,32 +59,33 @@ static struct source new_source(const char *path)
                            .documents = json_array(), .notes = json_array()};
 }
 
+static const char *encoding_of(const struct buf *bytes, size_t valid)
+{
+    const char *start = buf_text(bytes);
+    if (bytes->length >= 4 && (!memcmp(start, "\xff\xfe\0\0", 4) || !memcmp(start, "\0\0\xfe", 3)))
+        return "UTF-32";
+    if (text_starts(start, "\xff\xfe") || text_starts(start, "\xfe\xff") ||
+        (valid < 2 && !start[valid]))
+        return "UTF-16";
+    return strlen(start) < bytes->length ? "binary, since it has a NUL byte"
+                                         : "Latin-1 or another legacy encoding";
+}
+
+/* On failure `text` still has what is legible, which is enough to tell the format. */
 static bool decode(const struct buf *bytes, struct buf *text, struct error *err)
 {
     const char *start = buf_text(bytes);
     size_t valid = MIN(text_valid(start, bytes->length), strlen(start)), line = 1;
-    for (size_t at = text_starts(start, "\xef\xbb\xbf") ? 3 : 0; at < valid;) {
-        size_t length = MIN(strcspn(start + at, "\r"), valid - at);
-        buf_add(text, start + at, length);
-        at += length;
-        if (at < valid && start[++at] != '\n')
-            buf_char(text, '\n');
+    for (size_t at = text_starts(start, "\xef\xbb\xbf") ? 3 : 0; at < bytes->length; at++) {
+        bool legible = at < valid || (start[at] && (unsigned char)start[at] < 0x80);
+        if (!legible || (start[at] == '\r' && start[at + 1] == '\n'))
+            continue;
+        buf_char(text, (char)(start[at] == '\r' ? '\n' : start[at]));
+        line += at < valid && text->data[text->length - 1] == '\n';
     }
-    for (const char *at = buf_text(text); valid < bytes->length && (at = strchr(at, '\n')); at++)
-        line++;
-    bool wide = text_starts(start, "\xff\xfe") || text_starts(start, "\xfe\xff") ||
-                (valid < 2 && !start[valid]);
     return valid == bytes->length ||
-           fail(err, "%zu: this is not UTF-8 text%s; save the file as UTF-8", line,
-                wide ? ", but seems to be UTF-16" : "");
-}
-
-static const struct format *by_magic(const struct buf *bytes)
-{
-    for (const struct format *const *format = formats; *format; format++)
-        if ((*format)->magic && text_starts(buf_text(bytes), (*format)->magic))
-            return *format;
-    return NULL;
+           fail(err, "%zu: this is not UTF-8 text, but seems to be %s; save the file as UTF-8",
+                line, encoding_of(bytes, valid));
 }
 
 /* The one format that fits best. `*best` says how well, even when several tie. */
@@ -104,8 +121,16 @@ static const struct format *recognise(const char *path, const char *text, enum f
     return NULL;
 }
 
+static bool fits_enough(const struct source *source, enum fit fit, enum claim claim)
+{
+    /* Plenty of other files, such as composer.json, have a `type` that is one of ours. */
+    if (claim >= CLAIM_PLACED && source->format && source->format->own)
+        return fit == FIT_PLACE;
+    return claim == CLAIM_NAMED || fit >= (claim == CLAIM_LOOSE ? FIT_PERHAPS : FIT_CONTENT);
+}
+
 /* False when a file in a folder turns out to be none of our business. */
-static bool read_source(struct source *source, const struct format *wanted, enum fit least)
+static bool read_source(struct source *source, const struct format *wanted, enum claim claim)
 {
     AUTO_BUF struct buf bytes = {0};
     AUTO_BUF struct buf text = {0};
@@ -113,33 +138,48 @@ static bool read_source(struct source *source, const struct format *wanted, enum
     if (!(*source->path ? file_read(source->path, YAML_LIMIT, &bytes, &encoding)
                         : file_read_fd(STDIN_FILENO, YAML_LIMIT, &bytes, &encoding))) {
         error_set(err, " %s", encoding.text);
-        return true;
+        return claim <= CLAIM_PLACED;
     }
     source->hash = text_hash(bytes.data, bytes.length);
-    const struct format *binary = by_magic(&bytes);
+    const struct format *binary = format_by_magic(&bytes);
     bool decoded = !binary && decode(&bytes, &text, &encoding);
     enum fit fit = FIT_PLACE;
     source->format = wanted   ? wanted
                      : binary ? binary
                               : recognise(source->path, buf_text(&text), &fit, err);
-    if (fit < least && (decoded || !text_blank(text.data)))
+    if (wanted && !binary && claim >= CLAIM_PLACED)
+        fit = wanted->fits(source->path, buf_text(&text));
+    source->placed = fit == FIT_PLACE && claim == CLAIM_PLACED;
+    if (!fits_enough(source, fit, claim))
         return false;
     struct intake intake = {source->path, &bytes, decoded ? buf_text(&text) : NULL,
                             source->documents, source->notes};
-    if (!decoded && !(source->format && (source->format->own || source->format == binary)))
-        error_set(err, "%s", binary ? " this is not a text file" : encoding.text);
+    if (binary && source->format != binary)
+        error_set(err, " this is not a text file");
+    else if (!binary && !decoded && !(source->format && source->format->own))
+        error_set(err, "%s", encoding.text);
     else if (source->format && source->format->read(&intake, err))
         *err->text = '\0';
-    return true;
+    /* Most pictures are only pictures. */
+    return !*err->text || claim < (binary ? CLAIM_LOOSE : CLAIM_FAR);
 }
 
-static void add_file(const struct finding *finding, const char *path, enum fit least)
+static void add_file(struct finding *finding, const char *path, enum claim claim)
 {
     struct source source = new_source(path);
-    if (read_source(&source, finding->format, least))
-        VEC_PUSH(*finding->sources, source);
-    else
+    if (index_find(&finding->read, source.path) >= 0 ||
+        !read_source(&source, finding->format, claim)) {
         source_free(&source);
+        return;
+    }
+    index_add(&finding->read, source.path, 0);
+    VEC_PUSH(*finding->sources, source);
+}
+
+static void add_problem(const struct finding *finding, const char *path, const char *problem)
+{
+    VEC_PUSH(*finding->sources, new_source(path));
+    error_set(&VEC_LAST(*finding->sources).problem, " %s", problem);
 }
 
 static bool is_in_place(const struct finding *finding, const char *path)
@@ -151,48 +191,107 @@ static bool is_in_place(const struct finding *finding, const char *path)
     return false;
 }
 
-/* A link, such as CLAUDE.md to AGENTS.md, would only repeat its target, or lead out of the tree. */
-static void add_folder(const struct finding *finding, const char *path, const char *absolute,
-                       bool loosely)
+/* Among good .md files, a doubtful one is more likely broken than unrelated. */
+static bool has_sure_sibling(const struct finding *finding, const char *name)
+{
+    const char *suffix = strrchr(name, '.');
+    for (size_t i = finding->first; suffix && i < finding->sure; i++)
+        if (format_has_suffix(finding->sources->at[i].path, suffix))
+            return true;
+    return false;
+}
+
+/* Whether a file that is in no format's place could still be in one of the formats. */
+static bool may_be_stray(const struct finding *finding, const char *name, enum claim claim)
+{
+    static const char *const paperwork[] = {".",         "README",       "LICENSE", "LICENCE",
+                                            "CHANGELOG", "CONTRIBUTING", "SKILL.md"};
+    for (size_t i = 0; i < COUNT(paperwork); i++)
+        if (text_starts(name, paperwork[i]))
+            return false;
+    if (claim == CLAIM_LOOSE)
+        return finding->sure == finding->first || has_sure_sibling(finding, name);
+    return format_has_suffix(name, ".md") || format_has_suffix(name, ".json") ||
+           format_has_suffix(name, ".png");
+}
+
+/* `strays` is the claim of files out of place here; CLAIM_PLACED passes over them. */
+static void add_folder(struct finding *finding, const char *path, const char *absolute,
+                       enum claim strays)
 {
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
         AUTO_FREE struct dirent *entry = entries[i];
-        AUTO_FREE char *inner = xformat("%s/%s", path, entry->d_name);
-        AUTO_FREE char *whole = xformat("%s/%s", absolute, entry->d_name);
-        AUTO_FREE char *spaced = xformat(" %s ", entry->d_name);
+        const char *name = entry->d_name;
+        AUTO_FREE char *inner =
+            xformat("%s%s%s", path, format_has_suffix(path, "/") ? "" : "/", name);
+        AUTO_FREE char *whole = xformat("%s/%s", absolute, name);
+        AUTO_FREE char *spaced = xformat(" %s ", name);
         struct stat status;
         if (strstr(" . .." SKIPPED, spaced) || lstat(inner, &status) != 0)
             continue;
-        if (S_ISDIR(status.st_mode) && !loosely)
-            add_folder(finding, inner, whole, false);
+        bool placed = strays != CLAIM_LOOSE && is_in_place(finding, whole);
+        /* In another program's own folder, such as .github, only the place counts. */
+        if (S_ISDIR(status.st_mode) && strays != CLAIM_LOOSE)
+            add_folder(finding, inner, whole,
+                       *name == '.' || strays == CLAIM_PLACED ? CLAIM_PLACED : CLAIM_FAR);
+        else if (S_ISLNK(status.st_mode) && placed)
+            json_push(finding->links, json_string(inner));
         else if (S_ISREG(status.st_mode) &&
-                 (loosely ? *entry->d_name != '.' : is_in_place(finding, whole)))
-            add_file(finding, inner, loosely ? FIT_PERHAPS : FIT_PLACE);
+                 (placed || (strays != CLAIM_PLACED && may_be_stray(finding, name, strays))))
+            add_file(finding, inner, placed ? CLAIM_PLACED : strays);
     }
     free(entries);
-    if (count < 0)
-        add_file(finding, path, FIT_NO); /* which fails in the same way, and says why */
+    if (count < 0 && strays != CLAIM_LOOSE)
+        add_problem(finding, path, strerror(errno));
+}
+
+/* CLAUDE.md often only repeats AGENTS.md. A stranger's link could lead to a secret. */
+static void add_link(struct finding *finding, const char *path)
+{
+    AUTO_FREE char *real = realpath(path, NULL);
+    AUTO_FREE char *inside = xformat("%s/", finding->root);
+    struct stat status;
+    if (!real || index_find(&finding->read, real) >= 0 || stat(real, &status) != 0 ||
+        !S_ISREG(status.st_mode))
+        return;
+    if (text_starts(real, inside))
+        add_file(finding, path, CLAIM_PLACED);
+    else
+        add_problem(finding, path, "this link leads out of the folder; name it to import it");
+}
+
+/* A plain folder of such files, rather than a repository with each in its place. */
+static bool is_plain(const struct finding *finding)
+{
+    for (size_t i = finding->first; i < finding->sources->count; i++) {
+        const struct source *source = &finding->sources->at[i];
+        if (format_base_name(source->path) > source->path + strlen(finding->root) + 1 ||
+            (!(source->format && source->format->own) && source->placed))
+            return false;
+    }
+    AUTO_FREE char *git = xformat("%s/.git", finding->root);
+    return finding->format || access(git, F_OK) != 0;
 }
 
 void sources_add(struct sources *sources, const char *path, const struct format *format)
 {
-    struct finding finding = {sources, format};
+    AUTO_FREE char *root = text_same(path, "-") ? NULL : realpath(path, NULL);
+    AUTO_JSON cJSON *links = json_array();
+    struct finding finding = {sources, format, root, links, sources->count};
     struct stat status;
-    size_t before = sources->count;
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
-        add_file(&finding, path, FIT_NO);
-        return;
-    }
-    AUTO_FREE char *absolute = realpath(path, NULL);
-    add_folder(&finding, path, absolute ? absolute : path, false);
-    /* A plain folder of such files, rather than a repository with each in its place. */
-    if (sources->count == before)
-        add_folder(&finding, path, absolute ? absolute : path, true);
-    if (sources->count == before) {
-        VEC_PUSH(*sources, new_source(path));
-        error_set(&VEC_LAST(*sources).problem,
-                  " there are no files of a known format in this folder");
-    }
+    bool folder = root && stat(root, &status) == 0 && S_ISDIR(status.st_mode);
+    if (folder)
+        add_folder(&finding, path, root, CLAIM_NEAR);
+    else
+        add_file(&finding, path, CLAIM_NAMED);
+    JSON_EACH (link, links)
+        add_link(&finding, link->valuestring);
+    finding.sure = sources->count;
+    if (folder && is_plain(&finding))
+        add_folder(&finding, path, root, CLAIM_LOOSE);
+    if (sources->count == finding.first)
+        add_problem(&finding, path, "there are no files of a known format in this folder");
+    index_free(&finding.read);
 }

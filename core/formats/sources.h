@@ -7,6 +7,7 @@ struct source {
     char *shown; /* the path as the user gave it */
     char *path;  /* absolute; "" for standard input */
     const struct format *format;
+    bool placed;   /* found in a folder, where its format belongs */
     uint64_t hash; /* of its bytes */
     cJSON *documents, *notes;
     struct error problem; /* starts with "LINE: " or a space; empty when it was read */

@@ -35,7 +35,7 @@ static void write_if_sure(void *context, int option)
                 text_hash(shipment->old.data, shipment->old.length) &&
             export_write(shipment->doc, shipment->format, shipment->path, &shipment->rendering,
                          &err))
-            shell_toast(TOAST_OK, "Wrote %s", shipment->path);
+            shell_toast(TOAST_OK, "Wrote %s", format_base_name(shipment->path));
         else
             shell_toast(TOAST_ERROR, "Not written: %s", err.text);
     }
@@ -45,9 +45,8 @@ static void write_if_sure(void *context, int option)
 static void put_warnings(struct styled *out, const struct shipment *shipment, enum target target)
 {
     if (target == TARGET_FOREIGN)
-        styled_put(
-            out, STYLE_DANGER,
-            "! This file has changed since we read or wrote it. Those changes will be lost.\n");
+        styled_put(out, STYLE_DANGER,
+                   "! This file holds changes that we have not read. They will be lost.\n");
     if (shipment->rendering.drops_restriction)
         styled_put(
             out, STYLE_DANGER,
@@ -58,6 +57,16 @@ static void put_warnings(struct styled *out, const struct shipment *shipment, en
         styled_format(out, STYLE_WARNING, "! %s\n", note->valuestring);
 }
 
+/* The file keeps its line ends, so they are no part of the difference. */
+static void add_lines(struct buf *out, const struct buf *file)
+{
+    AUTO_BUF struct buf bytes = {0};
+    for (size_t i = 0; i < file->length; i++)
+        if (file->data[i] != '\r' || file->data[i + 1] != '\n')
+            buf_char(&bytes, file->data[i]);
+    text_adopt(out, buf_text(&bytes), bytes.length);
+}
+
 /* Takes the shipment. */
 static void show_diff(struct shipment *shipment)
 {
@@ -65,10 +74,15 @@ static void show_diff(struct shipment *shipment)
     bool rendered = export_render(shipment->doc, shipment->format, &shipment->rendering, &err);
     enum target target =
         export_target(shipment->doc, shipment->path, &shipment->rendering, &shipment->old);
-    if (!rendered || target == TARGET_CURRENT) {
-        shell_toast(rendered ? TOAST_INFO : TOAST_ERROR, "%s%s",
-                    rendered ? shipment->path : err.text,
-                    rendered ? " already matches what is saved" : "");
+    if (!rendered || target == TARGET_CURRENT || target == TARGET_UNFIT) {
+        if (!rendered)
+            shell_toast(TOAST_ERROR, "%s", err.text);
+        else if (target == TARGET_UNFIT)
+            shell_toast(TOAST_ERROR, "Not a text file that can be replaced: %s", shipment->path);
+        else
+            shell_toast(TOAST_INFO, "%s already matches what is saved%s",
+                        format_base_name(shipment->path),
+                        draft_changed(shipment->doc) ? "; save your draft first" : "");
         shipment_free(shipment);
         return;
     }
@@ -76,7 +90,7 @@ static void show_diff(struct shipment *shipment)
     AUTO_BUF struct buf before = {0};
     AUTO_BUF struct buf diff = {0};
     put_warnings(&detail, shipment, target);
-    text_adopt(&before, buf_text(&shipment->old), shipment->old.length);
+    add_lines(&before, &shipment->old);
     diff_texts(&diff, buf_text(&before), buf_text(&shipment->rendering.bytes));
     marks_diff(&detail, buf_text(&diff));
     bool risky = target == TARGET_FOREIGN || shipment->rendering.drops_restriction;
@@ -136,6 +150,11 @@ void transfer_write_back(struct panel *panel, int unused)
     struct shipment *shipment = xmalloc(sizeof *shipment);
     *shipment = (struct shipment){stage_document()};
     shipment->path = origin_latest(shipment->doc, &shipment->format);
+    /* A card that came inside a picture goes beside it. */
+    if (shipment->path && format_has_suffix(shipment->path, ".png")) {
+        AUTO_FREE char *picture = shipment->path;
+        shipment->path = xformat("%.*s.json", (int)(strlen(picture) - strlen(".png")), picture);
+    }
     if (shipment->path) {
         show_diff(shipment);
     } else {

@@ -33,13 +33,34 @@ static cJSON *look(struct preview *preview)
     return entries;
 }
 
+/* The first line says what is wrong, in the command line's terms. Any others are a diff. */
+static void put_problem(struct styled *out, const char *problem)
+{
+    static const char *const remedies[][2] = {
+        {"use --replace to", "press r to"},
+        {"say which with --from", "press f to say which"},
+    };
+    AUTO_FREE char *line = xstrndup(problem, strcspn(problem, "\n"));
+    const char *rest = problem + strlen(line);
+    for (size_t i = 0; i < COUNT(remedies); i++) {
+        const char *at = strstr(line, remedies[i][0]);
+        if (!at)
+            continue;
+        AUTO_FREE char *before = line;
+        line = xformat("%.*s%s%s", (int)(at - before), before, remedies[i][1],
+                       at + strlen(remedies[i][0]));
+    }
+    styled_format(out, STYLE_DANGER, "%s\n", line);
+    marks_diff(out, rest + (*rest == '\n'));
+}
+
 static void show_detail(struct preview *preview)
 {
     const cJSON *entry = cJSON_GetArrayItem(preview->entries, (int)preview->list.cursor);
     struct styled *out = &preview->detail.content;
     pager_free(&preview->detail);
     if (cJSON_IsString(entry)) {
-        styled_put(out, STYLE_DANGER, entry->valuestring);
+        put_problem(out, entry->valuestring);
         return;
     }
     styled_format(out, STYLE_MUTED, "%s, as %s\n", json_text(entry, "file"),
@@ -91,9 +112,12 @@ static void accept(struct panel *panel, int unused)
     }
     shell_toast(TOAST_OK, "Imported %zu document%s%s", count, plural(count),
                 refused ? ", and left out what was refused" : "");
-    stage_show(doc_find(doctype_find(json_text(reports->child, "type"), NULL),
-                        json_text(reports->child, "name"), NULL),
-               true);
+    const cJSON *first = reports->child;
+    while (first->next && text_same(json_text(first, "result"), "unchanged"))
+        first = first->next;
+    stage_show(
+        doc_find(doctype_find(json_text(first, "type"), NULL), json_text(first, "name"), NULL),
+        true);
 }
 
 static void toggle_replace(struct panel *panel, int unused)

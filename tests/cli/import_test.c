@@ -156,3 +156,106 @@ Test(import, large_integers_and_nuls_survive)
     expect_contains(json, "\"const\": 12345678901234567891");
     expect_contains(json, "\"a\\u0000b\"");
 }
+
+Test(import, a_dry_run_shows_the_change_and_writes_nothing)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "f.yaml", "{type: persona, name: p, prompt: New.}");
+
+    const char *out = levi_ok(box, "import", "--dry-run", "f.yaml");
+
+    expect_contains(out, "would be created persona p\n");
+    expect_contains(out, "+prompt: New.");
+    expect_lacks(levi_ok(box, "list", "personas"), "p\n");
+    expect_rows(box, "SELECT count(*) FROM origins", "0");
+}
+
+Test(import, replacing_widens_a_policy_only_with_trust)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "narrow.yaml", "{type: persona, name: p, capabilities: {mode: allow}}");
+    sandbox_write(box, "wide.yaml", "{type: persona, name: p}");
+    levi_ok(box, "import", "narrow.yaml");
+
+    expect_failure(levi(box, "import", "--replace", "wide.yaml"), 1, "--replace --trust");
+    expect_contains(levi_ok(box, "show", "persona", "p"), "mode: allow");
+
+    levi_ok(box, "import", "--replace", "--trust", "wide.yaml");
+    expect_same(levi_ok(box, "import", "--replace", "narrow.yaml"), "replaced persona p\n");
+}
+
+Test(import, our_own_json_is_known_under_any_name)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "guide.json", levi_ok(box, "show", "persona", "guide", "--json"));
+    sandbox_write(box, "p.txt", "{name: p, prompt: Hello., type: persona}");
+
+    expect_same(levi_ok(box, "import", "guide.json", "p.txt"),
+                "unchanged persona guide\ncreated persona p\n");
+}
+
+Test(import, a_repository_gives_only_what_is_meant_for_agents)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "r/.git/HEAD", "");
+    sandbox_write(box, "r/team/p.yaml", "{type: persona, name: p}");
+    sandbox_write(box, "r/node_modules/x/q.yaml", "{type: persona, name: q}");
+    sandbox_write(box, "r/composer.json", "{\"type\": \"project\", \"name\": \"a/b\"}");
+    sandbox_write(box, "r/api.yaml", "schema: {type: map}\n");
+    sandbox_write(box, "r/README.md", "# Read me\n\n- Always do so.\n");
+    sandbox_write(box, "r/logo.png", "\x89PNG\r\n\x1a\n");
+
+    expect_same(levi_ok(box, "import", "r"), "created persona p\n");
+    expect_same(levi_ok(box, "import", "--from", "yaml", "r"), "unchanged persona p\n");
+}
+
+Test(import, a_broken_file_in_a_plain_folder_is_not_passed_over)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "d/a.yaml", "name: a\ntype: persna\n");
+    sandbox_write(box, "d/b.yaml", "{type: persona, name: b}");
+    sandbox_write(box, "d/notes.md", "Ask the team.\n");
+
+    struct program *program = levi(box, "import", "d/");
+
+    expect_same(expect_failure(program, 1, "d/a.yaml:2:"), "created persona b\n");
+    expect_lacks(program->err, "notes.md");
+}
+
+Test(import, a_link_in_a_folder_is_followed_only_inside_it)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "d/kept/in.txt", "{type: persona, name: in}");
+    sandbox_write(box, "d/kept/twice.yaml", "{type: persona, name: twice}");
+    sandbox_write(box, "out.yaml", "{type: persona, name: out}");
+    expect_ok(sandbox_shell(box, "cd d && ln -s kept/in.txt a.yaml && ln -s ../out.yaml b.yaml &&"
+                                 "ln -s kept/twice.yaml c.yaml && ln -s . loop"));
+
+    expect_same(expect_failure(levi(box, "import", "d"), 1, "d/b.yaml: this link leads out"),
+                "created persona twice\ncreated persona in\n");
+    expect_same(levi_ok(box, "import", "d/b.yaml"), "created persona out\n");
+}
+
+Test(import, another_encoding_is_named)
+{
+    static const struct {
+        const char *name, *bytes;
+        size_t length;
+        const char *complaint;
+    } cases[] = {
+#define BYTES(text) text, sizeof(text) - 1
+        {"AGENTS.md", BYTES("# A\r\ncaf\xe9\r\n"), "AGENTS.md:2: this is not UTF-8 text"},
+        {"AGENTS.md", BYTES("caf\xe9"), "Latin-1"},
+        {"AGENTS.md", BYTES("\xff\xfeH\0i\0"), "UTF-16"},
+        {"AGENTS.md", BYTES("\0H\0i"), "UTF-16"},
+        {"AGENTS.md", BYTES("\xff\xfe\0\0H\0\0\0"), "UTF-32"},
+        {"AGENTS.md", BYTES("Hello\0"), "NUL"},
+        {"t.yaml", BYTES("\xff\xfes\0y\0s\0t\0e\0m\0:\0 \0x\0"), "UTF-16"},
+        {"t.yaml", BYTES("type: persona\nname: caf\xe9\n"), "UTF-8"},
+    };
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        sandbox_write_bytes(box, cases[i].name, cases[i].bytes, cases[i].length);
+        expect_failure(levi(box, "import", cases[i].name), 1, cases[i].complaint);
+    }
+}
