@@ -156,7 +156,7 @@ static bool read_source(struct source *source, const struct format *wanted, enum
                             source->documents, source->notes};
     if (binary && source->format != binary)
         error_set(err, " this is not a text file");
-    else if (!binary && !decoded && !(source->format && source->format->own))
+    else if (!binary && !decoded && !(source->format && source->format->own && fit > FIT_PERHAPS))
         error_set(err, "%s", encoding.text);
     else if (source->format && source->format->read(&intake, err))
         *err->text = '\0';
