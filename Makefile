@@ -1,6 +1,6 @@
 # make            build/levi                 make test       ONLY='deck/*' picks tests
 # make run        open the HUD               make sanitize   the tests under ASan and UBSan
-# make install    PREFIX and DESTDIR apply   make interop    against real model servers
+# make install    PREFIX and DESTDIR apply   make interop    against the real programs
 # make uninstall                             make lint       ONLY='tui/%' picks files
 # make clean, make format, make docs         make bench      ONLY='map/*' picks rows
 

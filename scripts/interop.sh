@@ -1,7 +1,8 @@
 #!/bin/sh
 # interop.sh SHARED MODELS COMMAND...
 #
-# Installs the real model servers, writes synthetic models into MODELS, and runs the command.
+# Installs the real model servers and the programs that load our exports, writes synthetic models
+# into MODELS, and runs the command.
 # The tests start each server themselves, so that none outlives its test.
 set -eu
 
@@ -42,6 +43,8 @@ fi
 
 server llama.cpp 'llama.cpp=9222=cpu*'
 server ollama 'ollama=0.24.0=cpu*'
+server aichat 'aichat=0.30.0'
+server llm 'llm=0.28'
 
 INTEROP_SENTENCE='Hello from a tiny model: café, 日本語.'
 mkdir -p "$models"
