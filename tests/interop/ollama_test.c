@@ -2,8 +2,7 @@
 
 #include "tests/interop/scenarios.h"
 
-/* Gives the server's origin. */
-static const char *serve(struct sandbox *box, const char *model)
+const char *interop_ollama(struct sandbox *box, const char *model)
 {
     const char *path =
         sandbox_format(box, "%s/ollama/bin/ollama", interop_setting("INTEROP_SERVERS"));
@@ -21,14 +20,14 @@ static const char *serve(struct sandbox *box, const char *model)
 
 static void start(struct sandbox *box, const char *model)
 {
-    serve(box, model);
+    interop_ollama(box, model);
 }
 
 INTEROP_TESTS(ollama, start)
-INTEROP_DIALECT(ollama, serve, compatible)
-INTEROP_DIALECT(ollama, serve, openai)
-INTEROP_DIALECT(ollama, serve, anthropic)
-INTEROP_CUT(ollama, serve, ollama)
+INTEROP_DIALECT(ollama, interop_ollama, compatible)
+INTEROP_DIALECT(ollama, interop_ollama, openai)
+INTEROP_DIALECT(ollama, interop_ollama, anthropic)
+INTEROP_CUT(ollama, interop_ollama, ollama)
 
 /* The model spends a token on every byte, which is four times the estimate. */
 static struct program *ask_at_length(struct sandbox *box, int bytes)

@@ -19,6 +19,7 @@ void interop_hud_with_tool(server_fn *start);
 
 /* Starts the server in the same way, but only gives its origin. */
 typedef const char *origin_fn(struct sandbox *box, const char *model);
+origin_fn interop_ollama;
 
 /* These go through an imported provider of that kind. */
 void interop_text(origin_fn *serve, const char *kind);
