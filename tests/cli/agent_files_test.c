@@ -84,7 +84,7 @@ Test(agent_files, a_round_trip_gives_the_same_document)
          "---\r\nname: Code Critic\r\ndescription: Use when: asked\r\ntools: Read, Bash(git:*)\r\n"
          "model: opus\r\nmaxTurns: 4\r\ncolor: red\r\n---\r\nPay $5 {{now}}.\r\n\r\n---\r\nCafé"},
         {"opencode-agent", "in",
-         "---\nmode: subagent\nmodel: acme/big#high\nmaxSteps: 3\ntemperature: 9\n"
+         "---\n# Note\nmode: subagent\nmodel: acme/big#high\nmaxSteps: 3\ntemperature: 9\n"
          "permission:\n  bash: {'*': ask, 'git *': allow}\n---\nHelp.\n"},
         {"opencode-agent", "in",
          "---\nrequest: {body: {temperature: 0.2}}\n"
@@ -106,6 +106,18 @@ Test(agent_files, a_round_trip_gives_the_same_document)
         AUTO_JSON cJSON *second = shown(other, name);
         cr_expect(json_equal(first, second), "%s", sandbox_read(other, "out.md"));
     }
+}
+
+Test(agent_files, comments_and_values_keep_their_form)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(
+        import_keys(box, OPENCODE,
+                    "description: 'Fixes #12'\n# It's slow\nhidden: true # for now\ntop_p: 0.5"));
+
+    expect_same(levi_ok(box, "export", "persona", "a", "--as", "opencode-agent"),
+                "---\n# It's slow\n# for now\nname: a\ndescription: \"Fixes #12\"\nhidden: true\n"
+                "top_p: 0.5\n---\n\nHelp.\n");
 }
 
 Test(agent_files, place_tells_them_apart_and_doubt_asks)
