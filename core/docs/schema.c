@@ -5,22 +5,10 @@
 #include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/docs/patch.h"
+#include "core/docs/schema_walk.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define DIGITS "0123456789"
-
-/* The way to a value, spelt out only when that is refused. */
-struct step {
-    const struct step *up;
-    const char *key; /* NULL in a list */
-    size_t position;
-};
-
-struct check {
-    const struct step *at;
-    const cJSON **where;
-    struct error *err;
-};
 
 static void spell_path(struct buf *out, const struct step *step)
 {
@@ -32,10 +20,7 @@ static void spell_path(struct buf *out, const struct step *step)
         buf_format(out, "[%zu]", step->position);
 }
 
-static bool refuse(const struct check *check, const cJSON *node, const char *format, ...)
-    PRINTF(3, 4);
-
-static bool refuse(const struct check *check, const cJSON *node, const char *format, ...)
+bool schema_refuse(const struct check *check, const cJSON *node, const char *format, ...)
 {
     AUTO_BUF struct buf message = {0};
     spell_path(&message, check->at);
@@ -98,21 +83,42 @@ static bool check_type(const struct check *check, const cJSON *types, const cJSO
         return true;
     AUTO_FREE char *given = quoted(value);
     bool needs_quotes = text_same(cJSON_GetStringValue(types), "string") && json_first(value);
-    return refuse(check, value, "must be %s, not %s%s", wanted.data, given,
-                  needs_quotes ? "; quote text that starts with [ or { or contains \": \"" : "");
+    return schema_refuse(check, value, "must be %s, not %s%s", wanted.data, given,
+                         needs_quotes ? "; quote text that starts with [ or { or contains \": \""
+                                      : "");
+}
+
+/* The length of a long number's digits, without a fraction that is all zeros. */
+static size_t significant(const char *digits)
+{
+    const char *point = strchr(digits, '.');
+    return point && !point[1 + strspn(point + 1, "0")] ? (size_t)(point - digits) : strlen(digits);
+}
+
+static bool same_value(const cJSON *a, const cJSON *b)
+{
+    if (json_equal(a, b))
+        return true;
+    return cJSON_IsRaw(a) && cJSON_IsRaw(b) &&
+           significant(a->valuestring) == significant(b->valuestring) &&
+           !strncmp(a->valuestring, b->valuestring, significant(a->valuestring));
 }
 
 static bool check_enum(const struct check *check, const cJSON *choices, const cJSON *value)
 {
     JSON_EACH (choice, choices)
-        if (json_equal(choice, value))
+        if (same_value(choice, value))
             return true;
     if (!choices)
         return true;
     AUTO_BUF struct buf list = {0};
-    json_join(&list, choices, ", ");
+    JSON_EACH (choice, choices) {
+        AUTO_FREE char *text =
+            cJSON_IsString(choice) ? xstrdup(choice->valuestring) : json_print(choice);
+        buf_join(&list, ", ", text);
+    }
     AUTO_FREE char *given = quoted(value);
-    return refuse(check, value, "must be one of %s, not %s", buf_text(&list), given);
+    return schema_refuse(check, value, "must be one of %s, not %s", buf_text(&list), given);
 }
 
 static bool is_line(const char *text)
@@ -159,10 +165,10 @@ static bool check_range(const struct check *check, const cJSON *schema, const cJ
     double low = json_number(schema, keywords[0], -HUGE_VAL);
     double high = json_number(schema, keywords[1], HUGE_VAL);
     if (*unit && size == 0 && low > 0)
-        return refuse(check, value, "must not be empty");
+        return schema_refuse(check, value, "must not be empty");
     return (size >= low && size <= high) ||
-           refuse(check, value, "must be at %s %.15g%s, not %.15g", size < low ? "least" : "most",
-                  size < low ? low : high, unit, size);
+           schema_refuse(check, value, "must be at %s %.15g%s, not %.15g",
+                         size < low ? "least" : "most", size < low ? low : high, unit, size);
 }
 
 static bool check_string(const struct check *check, const cJSON *schema, const cJSON *value)
@@ -173,17 +179,16 @@ static bool check_string(const struct check *check, const cJSON *schema, const c
         return false;
     for (size_t i = 0; format && i < COUNT(formats); i++)
         if (text_same(format, formats[i].name) && !formats[i].fits(text))
-            return refuse(check, value, "must be %s", formats[i].wanted);
+            return schema_refuse(check, value, "must be %s", formats[i].wanted);
     return true;
 }
 
-static bool check_value(const struct check *check, const cJSON *schema, const cJSON *value);
-
-static bool check_part(const struct check *check, const cJSON *schema, const cJSON *part,
-                       const char *key, size_t position)
+bool schema_walk_part(const struct check *check, const cJSON *schema, const cJSON *part,
+                      const char *key, size_t position)
 {
     struct step step = {check->at, key, position};
-    return check_value(&(struct check){&step, check->where, check->err}, schema, part);
+    return schema_walk(&(struct check){&step, check->where, check->err, check->foreign}, schema,
+                       part);
 }
 
 static const cJSON *identity_of(const cJSON *item, const char *key)
@@ -209,6 +214,15 @@ static bool plainly_unique(const cJSON *array, const char *key)
     return true;
 }
 
+/* Equal mappings print differently when their keys are in another order. */
+static bool repeats_earlier(const cJSON *array, const cJSON *item)
+{
+    for (const cJSON *other = array->child; item->child && other != item; other = other->next)
+        if (json_equal(other, item))
+            return true;
+    return false;
+}
+
 static bool check_unique(const struct check *check, const cJSON *schema, const cJSON *array)
 {
     const char *key = json_text(schema, "x-key");
@@ -219,9 +233,10 @@ static bool check_unique(const struct check *check, const cJSON *schema, const c
     JSON_EACH (item, array) {
         const cJSON *identity = identity_of(item, key);
         AUTO_FREE char *text = json_print(identity);
-        if (identity && !index_add(&seen, json_push(kept, json_string(text))->valuestring, 0))
-            return refuse(check, item, "%s%s%s is there twice; keep one%s", key ? key : "",
-                          key ? " " : "", text, key ? ", or change the other" : "");
+        if (identity && (!index_add(&seen, json_push(kept, json_string(text))->valuestring, 0) ||
+                         (!key && repeats_earlier(array, item))))
+            return schema_refuse(check, item, "%s%s%s is there twice; keep one%s", key ? key : "",
+                                 key ? " " : "", text, key ? ", or change the other" : "");
     }
     return true;
 }
@@ -231,10 +246,10 @@ static bool check_array(const struct check *check, const cJSON *schema, const cJ
     if (!check_range(check, schema, array, (double)json_count(array),
                      (const char *[]){"minItems", "maxItems"}, " items"))
         return false;
-    size_t position = 0;
+    size_t position = 0, prefix = json_count(json_get(schema, "prefixItems"));
     const cJSON *items = json_get(schema, "items");
     JSON_EACH (item, array)
-        if (!check_part(check, items, item, NULL, position++))
+        if (position++ >= prefix && !schema_walk_part(check, items, item, NULL, position - 1))
             return false;
     return check_unique(check, schema, array);
 }
@@ -250,10 +265,10 @@ static bool refuse_key(const struct check *check, const cJSON *schema, const cJS
     if (!nearest.best && cJSON_IsNull(member) && known.length)
         buf_put(&known, "; inside { }, quote text that contains a comma");
     if (nearest.best)
-        return refuse(check, member, "unknown key \"%s\"; did you mean \"%s\"?", member->string,
-                      nearest.best);
-    return refuse(check, member, "unknown key \"%.60s\"; %s%s", member->string,
-                  known.length ? "the keys are " : "there are no keys", buf_text(&known));
+        return schema_refuse(check, member, "unknown key \"%s\"; did you mean \"%s\"?",
+                             member->string, nearest.best);
+    return schema_refuse(check, member, "unknown key \"%.60s\"; %s%s", member->string,
+                         known.length ? "the keys are " : "there are no keys", buf_text(&known));
 }
 
 static bool check_object(const struct check *check, const cJSON *schema, const cJSON *object)
@@ -264,8 +279,8 @@ static bool check_object(const struct check *check, const cJSON *schema, const c
         if (!property && cJSON_IsFalse(others))
             return refuse_key(check, schema, member);
         if (property && json_get(object, member->string) != member)
-            return refuse(check, member, "duplicate key \"%s\"; keep one", member->string);
-        if (!check_part(check, property ? property : others, member, member->string, 0))
+            return schema_refuse(check, member, "duplicate key \"%s\"; keep one", member->string);
+        if (!schema_walk_part(check, property ? property : others, member, member->string, 0))
             return false;
     }
     JSON_EACH (name, json_get(schema, "required")) {
@@ -273,22 +288,20 @@ static bool check_object(const struct check *check, const cJSON *schema, const c
             continue;
         AUTO_BUF struct buf choices = {0};
         json_join(&choices, json_get(schema_property(schema, name->valuestring), "enum"), ", ");
-        return refuse(check, object, "\"%s\" is missing%s%s", name->valuestring,
-                      choices.length ? "; it is one of " : "", buf_text(&choices));
+        return schema_refuse(check, object, "\"%s\" is missing%s%s", name->valuestring,
+                             choices.length ? "; it is one of " : "", buf_text(&choices));
     }
     return true;
 }
 
 static bool check_value(const struct check *check, const cJSON *schema, const cJSON *value)
 {
-    if (!schema || sketch_borrows(value))
-        return true;
     if (!check_type(check, json_get(schema, "type"), value) ||
         !check_enum(check, json_get(schema, "enum"), value))
         return false;
-    if (json_get(schema, "const") && !json_equal(json_get(schema, "const"), value)) {
+    if (json_get(schema, "const") && !same_value(json_get(schema, "const"), value)) {
         AUTO_FREE char *wanted = quoted(json_get(schema, "const"));
-        return refuse(check, value, "must be %s", wanted);
+        return schema_refuse(check, value, "must be %s", wanted);
     }
     if (cJSON_IsString(value))
         return check_string(check, schema, value);
@@ -300,10 +313,31 @@ static bool check_value(const struct check *check, const cJSON *schema, const cJ
     return !cJSON_IsObject(value) || check_object(check, schema, value);
 }
 
+bool schema_walk(const struct check *check, const cJSON *schema, const cJSON *value)
+{
+    if (!schema || sketch_borrows(value))
+        return true;
+    if (schema->type & cJSON_False)
+        return schema_refuse(check, value, "is not allowed");
+    if (!check->foreign)
+        return check_value(check, schema, value);
+    check->foreign->depth++;
+    bool fits = !*check->foreign->gave_up->text && check_value(check, schema, value) &&
+                schema_walk_foreign(check, schema, value);
+    check->foreign->depth--;
+    return fits;
+}
+
 bool schema_check(const cJSON *schema, const cJSON *value, const char *path, const cJSON **where,
                   struct error *err)
 {
-    return check_value(&(struct check){&(struct step){.key = path}, where, err}, schema, value);
+    struct error gave_up = {""};
+    struct foreign foreign = {schema, .gave_up = &gave_up};
+    /* Our documents' schemas fail this within a few keywords, and so pay for none of the rest. */
+    struct check check = {&(struct step){.key = path}, where, err,
+                          schema_is_checkable(schema, NULL) ? &foreign : NULL};
+    bool fits = schema_walk(&check, schema, value);
+    return *gave_up.text ? schema_refuse(&check, value, "%s", gave_up.text) : fits;
 }
 
 const cJSON *schema_property(const cJSON *schema, const char *name)

@@ -3,6 +3,8 @@
  *
  * Checked: type, enum, const, properties, required, additionalProperties, items, minItems,
  * maxItems, uniqueItems, minLength, maxLength, minimum, maximum, and the formats in schema.c.
+ * A schema that passes schema_is_checkable also has the keywords in schema_foreign.c checked; in
+ * any other they are passed over, since half of a `not` or a `oneOf` would refuse good values.
  *
  * Our own keywords:
  *   x-key        an array's items are told apart by this property
@@ -24,7 +26,7 @@
 bool schema_check(const cJSON *schema, const cJSON *value, const char *path, const cJSON **where,
                   struct error *err);
 
-/* Refuses someone else's schema if it has a keyword that schema_check would pass over. */
+/* Refuses someone else's schema if a keyword is malformed, or schema_check would pass over it. */
 bool schema_is_checkable(const cJSON *schema, struct error *err);
 
 /* The schema of an object's property, or NULL. */

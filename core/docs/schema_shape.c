@@ -76,26 +76,3 @@ cJSON *schema_project(const cJSON *schema, const cJSON *value, const char *mark)
     }
     return marked;
 }
-
-bool schema_is_checkable(const cJSON *schema, struct error *err)
-{
-    static const char checked[] =
-        " type enum const properties required additionalProperties items minItems "
-        "maxItems uniqueItems minLength maxLength minimum maximum ";
-    static const char remarks[] = " $schema $id $comment title description default examples ";
-    if (!schema)
-        return true;
-    if (!cJSON_IsObject(schema))
-        return fail(err, "a schema must be a mapping, such as {type: object}");
-    JSON_EACH (keyword, schema) {
-        AUTO_FREE char *spaced = xformat(" %s ", keyword->string);
-        if (!strstr(checked, spaced) && !strstr(remarks, spaced))
-            return fail(err, "\"%s\" would not be checked; use only%s", keyword->string, checked);
-    }
-    JSON_EACH (property, json_get(schema, "properties"))
-        if (!schema_is_checkable(property, err))
-            return fail_in(err, "%s", property->string);
-    const cJSON *others = json_get(schema, "additionalProperties");
-    return schema_is_checkable(json_get(schema, "items"), err) &&
-           (cJSON_IsBool(others) || schema_is_checkable(others, err));
-}
