@@ -88,6 +88,22 @@ Test(role_files, a_template_keeps_variables_apart_from_dollars_and_runs_nothing)
     expect_round_trip(box, "llm-template", "templates/p.yaml");
 }
 
+Test(role_files, comments_are_kept_and_told_from_text)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open(), *other = sandbox_open();
+    bring(
+        box, "p.yaml",
+        "system: |\n  # 日本 é $$a $a\nmodel: 'a #b' # one\noptions:\n  # twö\n  seed: 1\n# three");
+    expect_contains(expect_ok(send_as(box, "llm-template")), "# one\n# twö\n# three\nmodel:");
+    expect_contains(levi(other, "import", sandbox_format(box, "%s/p.yaml", box->home))->err,
+                    "both $$a and $a");
+
+    sandbox_write(box, "roles/p.md", "---\n# Cool\ntemperature: 0 # very\n---\n# Hi\n");
+    levi_ok(box, "import", "--replace", "roles/p.md");
+    expect_same(expect_ok(send_as(box, "aichat-role")),
+                "---\n# Cool\n# very\ntemperature: 0\n---\n# Hi\n");
+}
+
 Test(role_files, a_template_may_be_one_text)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();

@@ -129,3 +129,16 @@ Test(exports, ollama_holds_the_prompt_and_its_own_modelfile_comes_back)
     expect_same(levi_ok(box, "compile", "persona", "back"),
                 levi_ok(box, "compile", "persona", "p"));
 }
+
+Test(exports, ollama_drops_what_does_not_print_as_our_note_says)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(levi_piped(box,
+                         "{type: persona, name: p, model: say, "
+                         "prompt: \"a\\u00a0b\\u200dc\"}",
+                         "import", "-"));
+    interop_ollama(box, "say");
+    levi_ok(box, "export", "persona", "p", "--as", "modelfile", "-o", "Modelfile");
+    ollama(box, "create", NULL);
+    expect_same(ollama(box, "show", "--system"), "abc");
+}

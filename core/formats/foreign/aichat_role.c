@@ -108,6 +108,7 @@ static bool read_role(struct intake *intake, struct error *err)
         return read_list(intake, err);
     AUTO_FRONT struct front front = front_read(intake->text);
     AUTO_FREE char *name = role_stem(intake->path);
+    role_keep_comments(front.keys, intake->text, (size_t)(front.body - intake->text));
     add_role(intake, name, front.body, front.keys);
     return true;
 }
@@ -152,13 +153,18 @@ static void put_escaped(struct buf *out, const cJSON *keys)
     buf_char(out, '\n');
 }
 
-/* aichat takes whatever lies between the first two runs of hyphens, anywhere, for its keys. */
+/*
+ * aichat takes whatever lies between the first two runs of hyphens, anywhere, for its keys.
+ * Comments without keys would be read back as part of the prompt.
+ */
 static void put_file(struct buf *out, const cJSON *keys, const char *prompt)
 {
     AUTO_BUF struct buf yaml = {0};
-    if (json_first(keys))
-        yaml_write(&yaml, keys);
-    if (strstr(buf_text(&yaml), "---")) {
+    AUTO_JSON cJSON *plain = json_copy(keys);
+    role_write_comments(&yaml, plain);
+    if (json_first(plain))
+        yaml_write(&yaml, plain);
+    if (strstr(buf_text(&yaml), "---") || (yaml.length && !json_first(plain))) {
         buf_cut(&yaml, 0);
         put_escaped(&yaml, keys);
     }

@@ -102,16 +102,6 @@ static char *take_text(cJSON *keys, const char *key, cJSON *variables, struct er
     return plain;
 }
 
-static void keep_comments(cJSON *keys, const char *text)
-{
-    for (size_t length; *text; text += length + !!text[length]) {
-        length = strcspn(text, "\n");
-        AUTO_FREE char *line = *text == '#' ? xstrndup(text, length) : NULL;
-        if (line)
-            json_push(json_array_at(keys, ROLE_COMMENTS), json_string(line));
-    }
-}
-
 static void note_unused(cJSON *notes, const cJSON *keys)
 {
     static const char *const unused[] = {"functions",   "fragments",        "system_fragments",
@@ -124,6 +114,17 @@ static void note_unused(cJSON *notes, const cJSON *keys)
     json_join(&names, json_get(keys, VARIABLES), ", $");
     if (names.length)
         format_note(notes, "llm fills in $%s; here that stays as written", names.data);
+}
+
+/* Without its escape, a plain $$name looks like the variable $name. */
+static void note_confusion(cJSON *notes, const char *text, const cJSON *variables)
+{
+    for (const char *at = text; (at = strstr(at, "$$")); at += 2) {
+        AUTO_FREE char *name = variable_at(at + 2);
+        if (name && json_find(variables, name))
+            format_note(notes, "it has both $$%s and $%s, and an export makes both the variable",
+                        name, name);
+    }
 }
 
 static void take_settings(cJSON *body, cJSON *keys)
@@ -149,7 +150,7 @@ static bool read_template(struct intake *intake, struct error *err)
     if (cJSON_IsString(keys))
         json_set_text(keys = json_push(trees, json_object()), "prompt", trees->child->valuestring);
     else
-        keep_comments(keys, intake->text);
+        role_keep_comments(keys, intake->text, strlen(intake->text));
 
     AUTO_JSON cJSON *variables = json_array();
     AUTO_FREE char *system = take_text(keys, "system", variables, err);
@@ -165,6 +166,7 @@ static bool read_template(struct intake *intake, struct error *err)
     if (variables->child)
         json_set(keys, VARIABLES, json_copy(variables));
     note_unused(intake->notes, keys);
+    note_confusion(intake->notes, intake->text, variables);
     role_keep(body, &llm_template_format, keys);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "core/formats/foreign/role.h"
 
 #include <math.h>
+#include <yaml.h>
 
 #include "core/base/text.h"
 #include "core/docs/schema.h"
@@ -73,6 +74,38 @@ cJSON *role_allowing(const cJSON *names)
             !json_find(tools, name->valuestring))
             json_push(tools, json_string(name->valuestring));
     return policy;
+}
+
+/* libyaml's marks count characters, not bytes. */
+static const char *advance(const char *at, const char *end, size_t from, size_t to)
+{
+    for (int32_t c; from < to && at < end; from++)
+        at += text_decode(at, (size_t)(end - at), &c);
+    return at;
+}
+
+/* libyaml skips comments, so they are what lies between its tokens. */
+void role_keep_comments(cJSON *kept, const char *yaml, size_t length)
+{
+    yaml_parser_t parser;
+    yaml_token_t token;
+    if (!yaml_parser_initialize(&parser))
+        die("out of memory");
+    yaml_parser_set_input_string(&parser, (const unsigned char *)yaml, length);
+    const char *at = yaml, *end = yaml + length;
+    for (size_t index = 0; yaml_parser_scan(&parser, &token) && token.type;) {
+        const char *start = advance(at, end, index, token.start_mark.index);
+        while (at < start && (at = memchr(at, '#', (size_t)(start - at)))) {
+            AUTO_FREE char *comment = xstrndup(at, strcspn(at, "\n"));
+            json_push(json_array_at(kept, ROLE_COMMENTS), json_string(comment));
+            at += strlen(comment);
+        }
+        index = MAX(index, token.start_mark.index);
+        at = advance(start, end, index, token.end_mark.index);
+        index = MAX(index, token.end_mark.index);
+        yaml_token_delete(&token);
+    }
+    yaml_parser_delete(&parser);
 }
 
 void role_keep(cJSON *body, const struct format *format, const cJSON *kept)

@@ -19,6 +19,8 @@ bool role_take_number(cJSON *body, const char *field, const cJSON *value);
 void role_move_number(cJSON *body, const char *field, cJSON *keys);
 /* The policy that allows only these names. */
 cJSON *role_allowing(const cJSON *names) ALLOCATES;
+/* Adds the comments of some YAML to `kept`, up to any slip in it. */
+void role_keep_comments(cJSON *kept, const char *yaml, size_t length);
 /* Copies `kept` into the persona's extras, unless it is empty. */
 void role_keep(cJSON *body, const struct format *format, const cJSON *kept);
 
