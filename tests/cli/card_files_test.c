@@ -123,6 +123,19 @@ Test(card_files, a_folder_gives_its_cards_and_the_newer_chunk_wins)
     expect_failure(levi(box, "import", "repo/logo.png"), 1, "holds no character card");
 }
 
+Test(card_files, a_picture_is_never_replaced_by_json)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_BUF struct buf png = png_of(WORDS("chara", mira));
+    const char *path = sandbox_write_bytes(box, "mira.png", png.data, png.length);
+    levi_ok(box, "import", path);
+
+    expect_failure(
+        levi(box, "export", "persona", "Mira", "--as", "character-card", "--force", "-o", path), 1,
+        "not a text file");
+    expect_same(levi_ok(box, "import", path), "unchanged persona Mira\n");
+}
+
 Test(card_files, damage_is_named)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
