@@ -8,13 +8,13 @@
 /* Past this many edits the search, which is quadratic in them, gives way to one changed stretch. */
 enum { MOST_EDITS = 1000, CONTEXT = 2 };
 
-static struct diff split(const char *text, char mark)
+static struct diff split(const char *text, char mark, bool with_ends)
 {
     struct diff side = {0};
     while (*text) {
-        size_t length = strcspn(text, "\n");
-        VEC_PUSH(side.lines, (struct diff_line){mark, text, length});
-        text += length + (text[length] == '\n');
+        size_t length = strcspn(text, "\n"), whole = length + (text[length] == '\n');
+        VEC_PUSH(side.lines, (struct diff_line){mark, text, with_ends ? whole : length});
+        text += whole;
     }
     return side;
 }
@@ -81,6 +81,11 @@ static void find_shared(struct diff *a, struct diff *b)
     mark_shared_ends(a, b);
 }
 
+static bool in_a_word(int32_t c)
+{
+    return c < 0x2000 && (c >= 0x80 || (c > 0 && isalnum(c)));
+}
+
 /* Scripts without spaces go a character at a time, and so does punctuation. */
 static struct diff split_words(const char *text, char mark)
 {
@@ -88,9 +93,9 @@ static struct diff split_words(const char *text, char mark)
     for (size_t left = strlen(text), length; left; text += length, left -= length) {
         int32_t c;
         length = text_decode(text, left, &c);
-        for (bool word = c < 0x2000 && (c >= 0x80 || isalnum(c)); word && length < left;) {
+        for (bool word = in_a_word(c); word && length < left;) {
             size_t size = text_decode(text + length, left - length, &c);
-            word = c < 0x2000 && (c >= 0x80 || isalnum(c));
+            word = in_a_word(c);
             length += word ? size : 0;
         }
         VEC_PUSH(side.lines, (struct diff_line){mark, text, length});
@@ -119,7 +124,12 @@ static struct diff compare(struct diff before, struct diff after)
 
 struct diff diff_lines(const char *before, const char *after)
 {
-    return compare(split(before, '-'), split(after, '+'));
+    return compare(split(before, '-', false), split(after, '+', false));
+}
+
+struct diff diff_whole_lines(const char *before, const char *after)
+{
+    return compare(split(before, '-', true), split(after, '+', true));
 }
 
 struct diff diff_words(const char *before, const char *after)

@@ -16,6 +16,8 @@ struct diff {
 
 /* Every line of both texts, which must outlive the result. */
 struct diff diff_lines(const char *before, const char *after);
+/* The same with the line ends kept, so that the pieces add up to either text exactly. */
+struct diff diff_whole_lines(const char *before, const char *after);
 /* The same for words and the spaces between them, which `lines` then holds. */
 struct diff diff_words(const char *before, const char *after);
 void diff_free(struct diff *diff);

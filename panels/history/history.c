@@ -6,7 +6,7 @@
 #include "tui/widgets/list.h"
 #include "tui/widgets/pager.h"
 
-enum { DRAFT = -1, LIST_COLUMNS = 36 };
+enum { DRAFT = -1, LIST_COLUMNS = 44, LEAST_DIFF_COLUMNS = 60 };
 
 struct history_view {
     struct doc *doc;
@@ -28,19 +28,36 @@ static cJSON *body_of(struct doc *doc, long revision)
     return revision == DRAFT ? json_copy(draft_body(doc)) : doc_revision(doc->id, revision);
 }
 
+/* SIZE_MAX when it is not listed. */
+static size_t index_of(const struct history_view *view, long revision)
+{
+    size_t index = 0;
+    JSON_EACH (entry, view->entries) {
+        if (json_long(entry, "revision", 0) == revision)
+            return index;
+        index++;
+    }
+    return SIZE_MAX;
+}
+
 static struct history_view *view_of(struct panel *panel)
 {
     struct history_view *view = panel->state;
     struct doc *doc = stage_document();
     if (view->doc == doc && (!doc || view->version == doc->version))
         return view;
+    long chosen = view->doc == doc ? revision_at(view, view->list.cursor) : 0;
     cJSON_Delete(view->entries);
     view->entries = doc ? doc_history(doc) : NULL;
     if (doc && draft_changed(doc)) {
         json_insert(view->entries, 0, json_object());
         json_set_number(view->entries->child, "revision", DRAFT);
     }
-    view->pinned = view->doc == doc ? view->pinned : 0;
+    /* A save from elsewhere must not put another revision under the cursor. */
+    size_t index = index_of(view, chosen);
+    view->list.cursor = index == SIZE_MAX ? 0 : index;
+    if (view->doc != doc || index_of(view, view->pinned) == SIZE_MAX)
+        view->pinned = 0;
     view->doc = doc;
     view->version = doc ? doc->version : 0;
     view->diff_is_current = false;
@@ -89,17 +106,21 @@ static void restore(struct panel *panel, int unused)
         shell_toast(TOAST_ERROR, "Not restored: %s", err.text);
         return;
     }
-    shell_toast(TOAST_OK, "Revision %ld is now the draft; ^S saves it, and u undoes", revision);
+    if (draft_changed(view->doc))
+        shell_toast(TOAST_OK, "Revision %ld is now the draft; ^S saves it, and u undoes", revision);
+    else
+        shell_toast(TOAST_INFO, "Revision %ld is what is saved now", revision);
     shell_close(panel);
 }
 
 static const struct command commands[] = {
     {"history.move", "j k down up", "Choose a revision", .hint = "revision", .label = "↑↓",
      .unlisted = true},
-    {"history.pin", "space", "Compare the others with this one", pin, "compare with"},
+    {"history.pin", "space", "Pin it, to compare the others with it", pin, "pin"},
     {"history.restore", "enter r", "Restore it into the draft", restore, "restore",
      .why_not = cannot_restore},
-    {"history.scroll", "pagedown pageup", "Scroll the diff", .hint = "scroll", .unlisted = true},
+    {"history.scroll", "pagedown pageup", "Scroll the diff", .hint = "scroll", .label = "PgDn",
+     .unlisted = true},
     {0},
 };
 
@@ -119,41 +140,65 @@ static void draw_entry(void *context, size_t index, struct pen *pen)
     const cJSON *entry = cJSON_GetArrayItem(view->entries, (int)index);
     long revision = json_long(entry, "revision", 0);
     const char *author = json_text_or(entry, "author", "");
-    pen_put(pen, STYLE_ACCENT, revision == view->pinned ? "=" : " ");
     if (revision == DRAFT) {
         pen_put(pen, STYLE_DRAFT, "  ● draft");
-        return;
+    } else {
+        marks_put_time(pen, json_long(entry, "time", 0));
+        pen_format(pen, STYLE_MUTED, "%3ld ", revision);
+        pen_put(pen, text_starts(author, "agent ") ? STYLE_AGENT : STYLE_TEXT, author);
     }
-    marks_put_time(pen, json_long(entry, "time", 0));
-    pen_format(pen, STYLE_MUTED, "%3ld ", revision);
-    pen_put(pen, text_starts(author, "agent ") ? STYLE_AGENT : STYLE_TEXT, author);
+    if (revision == view->pinned)
+        pen_put(pen, STYLE_ACCENT, " · pinned");
+}
+
+/* Beside the diff where there is room, and otherwise above it. */
+static struct canvas take_list(struct panel *panel, struct canvas *canvas, int entries)
+{
+    if (canvas->width >= LIST_COLUMNS + LEAST_DIFF_COLUMNS) {
+        struct canvas list = canvas_take_left(canvas, LIST_COLUMNS);
+        marks_divide(canvas);
+        return list;
+    }
+    struct canvas list = canvas_take_top(canvas, MAX(MIN(entries, canvas->height / 3), 1));
+    canvas_take_top(canvas, 1);
+    frame_divide(&panel->frame, list.height);
+    return list;
+}
+
+static void fill_diff(struct history_view *view, const long ends[2])
+{
+    AUTO_JSON cJSON *before = body_of(view->doc, ends[0]);
+    AUTO_JSON cJSON *after = body_of(view->doc, ends[1]);
+    struct changes changes = changes_between(view->doc->type, before, after);
+    pager_free(&view->diff);
+    VEC_EACH (change, changes)
+        words_put_change(&view->diff.content, change, false);
+    if (!changes.count)
+        styled_put(&view->diff.content, STYLE_MUTED,
+                   before ? "These two are the same." : "It began with only its name.");
+    changes_free(&changes);
+    view->diff_is_current = true;
 }
 
 static void history_draw(struct panel *panel, struct canvas canvas)
 {
     struct history_view *view = view_of(panel);
+    size_t count = json_count(view->entries);
     styled_put(&panel->frame.title, STYLE_STRONG, "History");
-    if (!view->doc)
+    if (!count) {
+        pen_paragraph(canvas, STYLE_MUTED, "There is no document on stage.");
         return;
+    }
     styled_format(&panel->frame.title, STYLE_MUTED, " · %s", marks_name(view->doc));
-    list_draw(&view->list, json_count(view->entries),
-              canvas_take_left(&canvas, MIN(LIST_COLUMNS, canvas.width * 2 / 5)), panel->focused,
-              draw_entry, view);
-    marks_divide(&canvas);
+    list_draw(&view->list, count, take_list(panel, &canvas, (int)count), panel->focused, draw_entry,
+              view);
     long ends[2];
     find_ends(view, ends);
     put_name(&panel->frame.status, ends[0]);
     styled_put(&panel->frame.status, STYLE_MUTED, " → ");
     put_name(&panel->frame.status, ends[1]);
-    if (!view->diff_is_current) {
-        AUTO_JSON cJSON *before = body_of(view->doc, ends[0]);
-        AUTO_JSON cJSON *after = body_of(view->doc, ends[1]);
-        pager_free(&view->diff);
-        words_put_documents(&view->diff.content, before, after);
-        if (!view->diff.content.text.length)
-            styled_put(&view->diff.content, STYLE_MUTED, "These two are the same.");
-        view->diff_is_current = true;
-    }
+    if (!view->diff_is_current)
+        fill_diff(view, ends);
     panel->frame.scroll = pager_draw(&view->diff, canvas);
 }
 

@@ -18,18 +18,6 @@ struct review {
     bool moved;
 };
 
-static void put_change(struct styled *out, struct doc *doc, const struct change_item *change)
-{
-    AUTO_BUF struct buf before = {0};
-    AUTO_BUF struct buf after = {0};
-    changes_describe(change, &before, &after);
-    styled_format(out, STYLE_HEADING, "%s%s", change->path,
-                  change->kind == CHANGED_ORDER ? ", order" : "");
-    styled_put(out, STYLE_AGENT, draft_by_agent(doc, change->path) ? "  ◆ by an agent\n" : "\n");
-    words_put(out, buf_text(&before), buf_text(&after));
-    styled_put(out, STYLE_TEXT, "\n");
-}
-
 static struct review *review_of(struct panel *panel)
 {
     struct review *review = panel->state;
@@ -45,7 +33,7 @@ static struct review *review_of(struct panel *panel)
     styled_cut(&review->pager.content, 0);
     VEC_EACH (change, review->changes) {
         VEC_PUSH(review->starts, review->pager.content.text.length);
-        put_change(&review->pager.content, doc, change);
+        words_put_change(&review->pager.content, change, changes_by_agent(doc, change));
     }
     VEC_PUSH(review->starts, review->pager.content.text.length);
     list_scroll(&review->list, review->changes.count, 1);
@@ -61,7 +49,9 @@ static void revert(struct panel *panel, int unused)
 {
     struct review *review = review_of(panel);
     struct error err;
-    if (!changes_revert(review->doc, &review->changes.at[review->list.cursor], &err))
+    if (changes_revert(review->doc, &review->changes.at[review->list.cursor], &err))
+        shell_toast(TOAST_OK, "Reverted; u undoes");
+    else
         shell_toast(TOAST_ERROR, "Not reverted: %s", err.text);
 }
 
@@ -81,6 +71,7 @@ static const struct command commands[] = {
     {"review.revert", "x", "Revert this change", revert, "revert", .why_not = no_change},
     {"review.confirm", "c", "Confirm an agent's authority, without saving", confirm,
      "confirm authority", .when = unconfirmed},
+    {"review.scroll", "pagedown pageup", "Scroll a long change", .unlisted = true},
     {0},
 };
 
@@ -89,8 +80,18 @@ static bool review_key(struct panel *panel, int key)
     struct review *review = review_of(panel);
     if (key == KEY_PAGE_UP || key == KEY_PAGE_DOWN)
         return pager_key(&review->pager, key);
-    review->moved = list_key(&review->list, review->changes.count, key);
-    return review->moved;
+    bool moved = list_key(&review->list, review->changes.count, key);
+    review->moved = review->moved || moved;
+    return moved;
+}
+
+static const char *why_empty(struct panel *panel)
+{
+    const struct doc *doc = review_of(panel)->doc;
+    return !doc                 ? "There is no document on stage."
+           : unconfirmed(panel) ? "An agent took back your changes to authority; c shows them."
+           : doc->revision      ? "The draft is as it was saved."
+                                : "It is new, and has only its name so far.";
 }
 
 static void review_draw(struct panel *panel, struct canvas canvas)
@@ -103,7 +104,7 @@ static void review_draw(struct panel *panel, struct canvas canvas)
         styled_put(&panel->frame.note, STYLE_WARNING,
                    "! An agent's changes to authority wait for you");
     if (!review->changes.count) {
-        pen_line(canvas, 0, STYLE_MUTED, "The draft is as it was saved.");
+        pen_paragraph(canvas, STYLE_MUTED, why_empty(panel));
         return;
     }
     styled_format(&panel->frame.status, STYLE_MUTED, "%zu of %zu", review->list.cursor + 1,

@@ -4,15 +4,18 @@
 
 static void put_run(struct styled *out, struct buf *run, bool added)
 {
-    size_t length = run->length - (run->length && run->data[run->length - 1] == '\n');
-    if (run->length)
-        styled_format(out, added ? STYLE_ADDED | STYLE_BOLD : STYLE_REMOVED, "%s%.*s%s%s",
-                      added ? "{+" : "[-", (int)length, run->data, added ? "+}" : "-]",
-                      run->data + length);
+    if (!run->length)
+        return;
+    /* A last line end goes outside the brackets, unless that would leave them empty. */
+    bool bare = run->length == 1 && *run->data == '\n';
+    size_t length = run->length - (run->data[run->length - 1] == '\n');
+    styled_format(out, added ? STYLE_ADDED | STYLE_BOLD : STYLE_REMOVED, "%s%.*s%s%s%s",
+                  added ? "{+" : "[-", (int)length, run->data, bare ? "↵" : "", added ? "+}" : "-]",
+                  run->data + length);
     buf_cut(run, 0);
 }
 
-void words_put(struct styled *out, const char *before, const char *after)
+static void put_words(struct styled *out, const char *before, const char *after)
 {
     AUTO_DIFF struct diff diff = diff_words(before, after);
     AUTO_BUF struct buf gone = {0};
@@ -20,8 +23,8 @@ void words_put(struct styled *out, const char *before, const char *after)
     for (size_t i = 0; i < diff.lines.count; i++) {
         const struct diff_line *word = &diff.lines.at[i];
         /* A lone space between two changes is easier to read as part of them. */
-        bool bridges = *word->text == ' ' && gone.length &&
-                       new.length &&i + 1 < diff.lines.count &&word[1].mark != ' ';
+        bool more = i + 1 < diff.lines.count && word[1].mark != ' ';
+        bool bridges = *word->text == ' ' && more && MIN(gone.length, new.length) > 0;
         if (word->mark == '-' || (word->mark == ' ' && bridges))
             buf_add(&gone, word->text, word->length);
         if (word->mark == '+' || (word->mark == ' ' && bridges))
@@ -38,25 +41,35 @@ void words_put(struct styled *out, const char *before, const char *after)
         styled_put(out, STYLE_TEXT, "\n");
 }
 
-void words_put_documents(struct styled *out, const cJSON *before, const cJSON *after)
+static void put_heading(struct styled *out, const struct change_item *change)
 {
-    AUTO_BUF struct buf diff = {0};
-    AUTO_BUF struct buf old = {0};
-    AUTO_BUF struct buf new = {0};
-    diff_documents(&diff, before, after);
-    for (const char *line = buf_text(&diff);;) {
-        size_t length = strcspn(line, "\n") + (*line != '\0');
-        if (*line == '-' || *line == '+') {
-            buf_add(*line == '-' ? &old : &new, line + 1, length - 1);
-        } else {
-            words_put(out, buf_text(&old), buf_text(&new));
-            buf_cut(&old, 0);
-            buf_cut(&new, 0);
-            if (!*line)
-                return;
-            size_t skip = *line == '@' ? 3 : 1;
-            styled_add(out, *line == '@' ? STYLE_HEADING : STYLE_MUTED, line + skip, length - skip);
-        }
-        line += length;
+    for (const char *step = change->path; *step;) {
+        int length = (int)strcspn(step, "/");
+        styled_format(out, STYLE_HEADING, "%.*s%s", length, step, step[length] ? " ▸ " : "");
+        step += length + (step[length] == '/');
     }
+    if (change->id)
+        styled_format(out, STYLE_HEADING, " ▸ %s", change->id);
+    if (change->kind == CHANGED_ORDER) {
+        styled_put(out, STYLE_MUTED, " · order");
+    } else if (!change->before || !change->after) {
+        styled_put(out, STYLE_MUTED, change->after ? " · added" : " · removed");
+    } else if (change->kind == CHANGED_LINES &&
+               change->new_lines.length < strlen(change->after->valuestring)) {
+        size_t line = 1;
+        for (size_t i = 0; i < change->index; i++)
+            line += change->after->valuestring[i] == '\n';
+        styled_format(out, STYLE_MUTED, " · line %zu", line);
+    }
+}
+
+void words_put_change(struct styled *out, const struct change_item *change, bool by_agent)
+{
+    AUTO_BUF struct buf before = {0};
+    AUTO_BUF struct buf after = {0};
+    changes_describe(change, &before, &after);
+    put_heading(out, change);
+    styled_put(out, STYLE_AGENT, by_agent ? "  ◆ by an agent\n" : "\n");
+    put_words(out, buf_text(&before), buf_text(&after));
+    styled_put(out, STYLE_TEXT, "\n");
 }

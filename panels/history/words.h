@@ -1,8 +1,8 @@
 /* Differences word by word. Brackets mark them as well as colour: [-gone-] and {+new+}. */
 #pragma once
 
+#include "core/docs/changes.h"
 #include "tui/canvas/styled.h"
 
-void words_put(struct styled *out, const char *before, const char *after);
-/* The changed stretches of two documents, each under its field. Either may be NULL. */
-void words_put_documents(struct styled *out, const cJSON *before, const cJSON *after);
+/* A heading that says where, the words, and a blank line. */
+void words_put_change(struct styled *out, const struct change_item *change, bool by_agent);

@@ -2,18 +2,38 @@
 
 #include "panels/composer/lines.h"
 
+enum { LONGEST_FENCE = 32 }; /* the most that md4c takes */
+
+/* As one span of code, whatever line ends and backticks it holds. */
+static void put_code(struct buf *out, const char *text)
+{
+    AUTO_BUF struct buf fence = {0};
+    do
+        buf_char(&fence, '`');
+    while (strstr(text, fence.data) && fence.length < LONGEST_FENCE);
+    buf_format(out, "%s ", fence.data);
+    for (; *text; text++)
+        buf_add(out, *text == '\n' || *text == '\r' ? " " : text, 1);
+    buf_format(out, " %s", fence.data);
+}
+
 static void copy_part(struct reply *reply, const struct message *message, const struct part *part)
 {
     const char *text = buf_text(&part->text);
-    if (!reply->byte && reply->text.length && part->text.length && part->kind != PART_REASONING)
+    bool of_a_tool = part->kind == PART_CALL || part->kind == PART_RESULT;
+    if (!of_a_tool && (part->kind != PART_TEXT || part->text.length <= reply->byte))
+        return;
+    if (!reply->byte && reply->text.length)
         buf_put(&reply->text, "\n\n");
-    if (part->kind == PART_TEXT && message->role == ROLE_USER)
+    if (of_a_tool) {
+        buf_format(&reply->text, "*%s %s:* ",
+                   part->kind == PART_CALL ? "calls" : "canned answer of", part->tool);
+        put_code(&reply->text, text);
+    } else if (message->role == ROLE_USER) {
         buf_format(&reply->text, "**you:** %s\n\n---", text);
-    else if (part->kind == PART_TEXT)
+    } else {
         buf_put(&reply->text, text + reply->byte);
-    else if (part->kind != PART_REASONING)
-        buf_format(&reply->text, "*%s %s:* `` %s ``",
-                   part->kind == PART_CALL ? "calls" : "canned answer of", part->tool, text);
+    }
     reply->byte = part->text.length;
 }
 
