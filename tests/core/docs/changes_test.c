@@ -1,6 +1,7 @@
 #include "core/docs/changes.h"
 
 #include "core/docs/diff.h"
+#include "core/docs/schema.h"
 #include "tests/core/docs/scratch.h"
 #include "tests/support/dice.h"
 
@@ -68,6 +69,8 @@ static cJSON *some_map(struct dice *dice)
         cJSON *rule = scratch_json(dice_roll(dice, 3) ? "{}" : "{'off':true}");
         json_set_text(rule, "id", ids[i]);
         json_set_text(rule, "kind", DICE_PICK(dice, kinds));
+        if (text_same(json_text(rule, "kind"), "never") && dice_roll(dice, 2))
+            json_set(rule, "locked", scratch_json("true"));
         json_set(rule, "text", some_lines(dice));
         json_set(rule, "why", dice_roll(dice, 2) ? some_lines(dice) : NULL);
         json_insert(rules, dice_roll(dice, json_count(rules) + 1), rule);
@@ -107,6 +110,26 @@ Test(changes, reverting_them_all_in_any_order_gives_what_is_saved)
             cr_assert_lt(steps, 200);
         AUTO_FREE char *saved = json_print(doc_saved(map));
         expect_json(draft_body(map), saved);
+        cr_assert_not(draft_changed(map));
+    }
+}
+
+Test(changes, reverting_one_of_an_agents_changes_confirms_no_other)
+{
+    AUTO_SCRATCH struct sandbox *box = scratch_open();
+    struct doc *map = scratch_saved(map_type, "m", "{}");
+    struct dice dice = {11};
+    for (int round = 0; round < 100; round++) {
+        cr_assert(draft_replace(map, some_map(&dice), BY_OPERATOR, NULL));
+        scratch_save(map);
+        const cJSON *schema = doctype_schema(map_type);
+        AUTO_JSON cJSON *saved = schema_project(schema, doc_saved(map), "x-authority");
+        AUTO_FREE char *wanted = json_print(saved);
+        cr_assert(draft_replace(map, some_map(&dice), BY_AGENT, NULL));
+        while (revert_any(map, &dice)) {
+            AUTO_JSON cJSON *trusted = schema_project(schema, draft_trusted(map), "x-authority");
+            expect_json(trusted, wanted);
+        }
         cr_assert_not(draft_changed(map));
     }
 }
