@@ -39,26 +39,35 @@ static void compare_lines(struct changes *changes, const char *path, const cJSON
 
 /* Each item by its key, or else by its whole value. */
 struct items {
-    VEC(const cJSON *) at;
-    cJSON *ids;
+    VEC(struct item {
+        const cJSON *value;
+        char *id;
+    }) all;
     struct index index;
 };
 
 static struct items items_of(const cJSON *array, const char *key)
 {
-    struct items items = {.ids = json_array()};
+    struct items items = {0};
     JSON_EACH (item, array) {
-        AUTO_FREE char *id = key ? xstrdup(json_text_or(item, key, "")) : json_print(item);
-        index_add(&items.index, json_push(items.ids, json_string(id))->valuestring, items.at.count);
-        VEC_PUSH(items.at, item);
+        char *id = key ? xstrdup(json_text_or(item, key, "")) : json_print(item);
+        index_add(&items.index, id, items.all.count);
+        VEC_PUSH(items.all, (struct item){item, id});
     }
     return items;
 }
 
+static const cJSON *item_called(const struct items *items, const char *id)
+{
+    size_t at = (size_t)index_find(&items->index, id);
+    return at < items->all.count ? items->all.at[at].value : NULL;
+}
+
 static void items_free(struct items *items)
 {
-    VEC_FREE(items->at);
-    cJSON_Delete(items->ids);
+    VEC_EACH (item, items->all)
+        free(item->id);
+    VEC_FREE(items->all);
     index_free(&items->index);
 }
 
@@ -76,29 +85,26 @@ static void compare_items(struct changes *changes, const cJSON *schema, const ch
     const char *key = json_text(schema, "x-key");
     struct items old = items_of(before, key), new = items_of(after, key);
     /* What was removed belongs after the nearest earlier item that is still there. */
-    size_t position = 0, home = 0;
-    JSON_EACH (id, old.ids) {
-        ssize_t now = index_find(&new.index, id->valuestring);
+    size_t home = 0;
+    VEC_EACH (item, old.all) {
+        ssize_t now = index_find(&new.index, item->id);
         if (now < 0)
-            note_item(changes, path, key, old.at.at[position], NULL, home);
+            note_item(changes, path, key, item->value, NULL, home);
         else
             home = (size_t)now + 1;
-        position++;
     }
     ssize_t last = -1;
     bool reordered = false;
-    position = 0;
-    JSON_EACH (id, new.ids) {
-        ssize_t was = index_find(&old.index, id->valuestring);
-        const cJSON *earlier = was < 0 ? NULL : old.at.at[was], *item = new.at.at[position];
+    VEC_EACH (item, new.all) {
+        const cJSON *earlier = item_called(&old, item->id);
         /* No path leads into an item whose key has a slash, as a model's may. */
-        if (earlier && !strchr(id->valuestring, '/'))
-            compare_at(changes, json_get(schema, "items"), path, id->valuestring, earlier, item);
-        else if (!json_equal(earlier, item))
-            note_item(changes, path, key, earlier, item, position);
+        if (earlier && !strchr(item->id, '/'))
+            compare_at(changes, json_get(schema, "items"), path, item->id, earlier, item->value);
+        else if (!json_equal(earlier, item->value))
+            note_item(changes, path, key, earlier, item->value, (size_t)(item - new.all.at));
+        ssize_t was = index_find(&old.index, item->id);
         reordered = reordered || (was >= 0 && was < last);
         last = MAX(last, was);
-        position++;
     }
     if (reordered)
         VEC_PUSH(*changes, (struct change_item){CHANGED_ORDER, xstrdup(path), before, after});
@@ -216,14 +222,12 @@ static cJSON *in_old_order(const struct change_item *change, const char *key)
 {
     struct items old = items_of(change->before, key), new = items_of(change->after, key);
     cJSON *array = json_array();
-    const cJSON *next = old.ids->child;
-    size_t position = 0;
-    JSON_EACH (id, new.ids) {
-        ssize_t from = (ssize_t)position++;
-        if (index_find(&old.index, id->valuestring) >= 0)
-            for (from = -1; from < 0; next = next->next)
-                from = index_find(&new.index, next->valuestring);
-        json_push(array, json_copy(new.at.at[from]));
+    size_t next = 0;
+    VEC_EACH (item, new.all) {
+        const cJSON *value = item_called(&old, item->id) ? NULL : item->value;
+        while (!value && next < old.all.count)
+            value = item_called(&new, old.all.at[next++].id);
+        json_push(array, json_copy(value));
     }
     items_free(&old);
     items_free(&new);
