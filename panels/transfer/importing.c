@@ -13,7 +13,7 @@ struct preview {
     char *path;
     struct import_options options;
     cJSON *entries; /* the reports, and then each problem as a string */
-    size_t changing;
+    size_t changing, refused;
     struct list list;
     struct pager detail;
 };
@@ -38,6 +38,7 @@ static void put_problem(struct styled *out, const char *problem)
 {
     static const char *const remedies[][2] = {
         {"use --replace to", "press r to"},
+        {"use --replace --trust to", "widen its policy yourself before you"},
         {"say which with --from", "press f to say which"},
     };
     AUTO_FREE char *line = xstrndup(problem, strcspn(problem, "\n"));
@@ -72,15 +73,32 @@ static void show_detail(struct preview *preview)
     marks_diff(out, json_text_or(entry, "diff", ""));
 }
 
-/* Takes the entries. */
+static char *file_of(const cJSON *entry)
+{
+    return cJSON_IsString(entry) ? xstrndup(entry->valuestring, strcspn(entry->valuestring, ":"))
+                                 : xstrdup(json_text_or(entry, "file", ""));
+}
+
+/* Takes the entries. The cursor stays with its file, which moves when it is no longer refused. */
 static void show(struct preview *preview, cJSON *entries)
 {
+    AUTO_FREE char *watched =
+        file_of(cJSON_GetArrayItem(preview->entries, (int)preview->list.cursor));
     cJSON_Delete(preview->entries);
     preview->entries = entries;
-    preview->changing = 0;
-    JSON_EACH (entry, entries)
-        preview->changing +=
-            json_text(entry, "result") && !text_same(json_text(entry, "result"), "unchanged");
+    preview->changing = preview->refused = 0;
+    size_t index = 0;
+    bool found = false;
+    JSON_EACH (entry, entries) {
+        AUTO_FREE char *file = file_of(entry);
+        if (!found && (found = text_same(file, watched)))
+            preview->list.cursor = index;
+        index++;
+        if (cJSON_IsString(entry))
+            preview->refused++;
+        else
+            preview->changing += !text_same(json_text(entry, "result"), "unchanged");
+    }
     list_scroll(&preview->list, json_count(entries), 1);
     show_detail(preview);
 }
@@ -152,6 +170,7 @@ static const struct command commands[] = {
      .unlisted = true},
     {"import.replace", "r", "Replace documents that differ, or not", toggle_replace, "replace"},
     {"import.from", "f", "Say which format it is", pick_format, "format"},
+    {"import.scroll", "pagedown pageup", "Scroll the diff", .hint = "scroll", .unlisted = true},
     {0},
 };
 
@@ -159,7 +178,7 @@ static void draw_entry(void *context, size_t index, struct pen *pen)
 {
     const cJSON *entry = cJSON_GetArrayItem(context, (int)index);
     if (cJSON_IsString(entry)) {
-        AUTO_FREE char *file = xstrndup(entry->valuestring, strcspn(entry->valuestring, ":"));
+        AUTO_FREE char *file = file_of(entry);
         pen_format(pen, STYLE_DANGER, "✗ %s", format_base_name(file));
         return;
     }
@@ -177,6 +196,8 @@ static void import_draw(struct panel *panel, struct canvas canvas)
     styled_format(&panel->frame.status, preview->options.replace ? STYLE_WARNING : STYLE_MUTED,
                   "%zu to import%s", preview->changing,
                   preview->options.replace ? ", replacing" : "");
+    if (preview->refused)
+        styled_format(&panel->frame.status, STYLE_DANGER, " · %zu refused", preview->refused);
     list_draw(&preview->list, json_count(preview->entries),
               canvas_take_left(&canvas, canvas.width * 2 / 5), panel->focused, draw_entry,
               preview->entries);
