@@ -99,7 +99,9 @@ static const struct doctype *accept_foreign(const struct import *import,
                                             struct error *err)
 {
     const struct doctype *type = doctype_find(json_text(body, "type"), NULL);
-    struct doc *same = origin_in_step(source->path, source->format, source->hash);
+    /* An earlier import of these very bytes may have kept a policy that is now to widen. */
+    bool afresh = import->options.replace && import->options.trust;
+    struct doc *same = afresh ? NULL : origin_in_step(source->path, source->format, source->hash);
     if (same) {
         while (body->child)
             json_remove(body, body->child);
@@ -218,6 +220,24 @@ static void note_origins(const struct import *import, const struct arrival *chos
     note_origin(&import->files.at[chosen->file], id, revision);
 }
 
+/* Another program's agent can name dozens of tools, so those that differ only in a name join. */
+static void warn_of_references(const struct arrival *arrival, cJSON *warnings)
+{
+    AUTO_JSON cJSON *each = json_array();
+    AUTO_BUF struct buf line = {0};
+    refs_warn(arrival->type, arrival->body, each);
+    JSON_EACH (warning, each) {
+        const char *text = warning->valuestring;
+        const char *next = warning->next ? warning->next->valuestring : "";
+        size_t lead = strcspn(text, "\"");
+        buf_join(&line, " or ", line.length ? text + lead : text);
+        if (format_has_suffix(text, "\"") && !strncmp(text, next, lead + 1))
+            continue;
+        json_push(warnings, json_string(line.data));
+        buf_cut(&line, 0);
+    }
+}
+
 static cJSON *write_arrival(const struct import *import, const struct arrival *arrival)
 {
     const char *name = json_text(arrival->body, "name");
@@ -243,7 +263,7 @@ static cJSON *write_arrival(const struct import *import, const struct arrival *a
     json_set_text(report, "format", source->format->name);
     json_set_text(report, "result", same ? "unchanged" : twin ? "replaced" : "created");
     json_set_bool(report, "inert", !approved);
-    refs_warn(arrival->type, arrival->body, json_set(report, "warnings", json_copy(source->notes)));
+    warn_of_references(arrival, json_set(report, "warnings", json_copy(source->notes)));
     if (import->options.preview) {
         AUTO_BUF struct buf diff = {0};
         diff_documents(&diff, twin ? doc_saved(twin) : NULL, arrival->body);

@@ -259,3 +259,45 @@ Test(import, another_encoding_is_named)
         expect_failure(levi(box, "import", cases[i].name), 1, cases[i].complaint);
     }
 }
+
+Test(import, one_agent_for_two_programs_keeps_each_file_to_its_own_persona)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "r/.claude/agents/rev.md", "---\nname: rev\n---\nFirst.\n");
+    sandbox_write(box, "r/.opencode/agents/rev.md", "---\nmode: subagent\n---\nSecond.\n");
+    expect_same(levi_ok(box, "import", "r"),
+                "created persona rev\ncreated persona rev-opencode-agent\n");
+    sandbox_write(box, "r/.opencode/agents/rev.md", "---\nmode: subagent\n---\nThird.\n");
+
+    expect_same(levi_ok(box, "import", "--replace", "r/.opencode/agents/rev.md"),
+                "replaced persona rev-opencode-agent\n");
+    expect_contains(levi_ok(box, "compile", "persona", "rev"), "First.");
+}
+
+Test(import, an_agent_out_of_place_is_found_and_its_unknown_tools_take_one_line)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "r/p.yaml", "{type: persona, name: p}");
+    sandbox_write(box, "r/docs/guide.md", "---\ntitle: Guide\ndescription: How.\n---\nText.\n");
+    sandbox_write(box, "r/team/rev.md",
+                  "---\nname: rev\ndescription: Reviews.\ntools: Read, Zither\n---\nReview.\n");
+
+    struct program *program = levi(box, "import", "r");
+
+    expect_same(expect_ok(program), "created persona p\ncreated persona rev\n");
+    expect_contains(program->err, " or \"Zither\"\n");
+}
+
+Test(import, trust_widens_what_an_earlier_import_of_the_file_kept_narrow)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, ".claude/agents/rev.md", "---\nname: rev\ntools: Read\n---\nOne.\n");
+    levi_ok(box, "import", ".claude");
+    sandbox_write(box, ".claude/agents/rev.md", "---\nname: rev\n---\nTwo.\n");
+    levi_ok(box, "import", "--replace", ".claude");
+    expect_contains(levi_ok(box, "show", "persona", "rev"), "mode: allow");
+
+    levi_ok(box, "import", "--replace", "--trust", ".claude");
+
+    expect_contains(levi_ok(box, "show", "persona", "rev"), "mode: all}");
+}

@@ -84,7 +84,7 @@ Test(transfer, an_edit_made_during_the_question_is_kept_and_then_warned_of)
     expect_text(hud, "Not written");
     expect_same(sandbox_read(box, "ada.yaml"), ADA("Mine."));
     press(hud, ">");
-    expect_text(hud, "They will be lost.");
+    expect_text(hud, "changes that we have not read");
 }
 
 Test(transfer, export_asks_for_a_format_and_a_file_and_warns_of_a_dropped_restriction)
