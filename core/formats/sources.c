@@ -150,7 +150,9 @@ static bool read_source(struct source *source, const struct format *wanted, enum
     if (wanted && !binary && claim >= CLAIM_PLACED)
         fit = wanted->fits(source->path, buf_text(&text));
     source->placed = fit == FIT_PLACE && claim == CLAIM_PLACED;
-    if (!fits_enough(source, fit, claim))
+    /* Documentation can quote a format's marks, but seldom has its front matter. */
+    bool prose = format_has_suffix(source->path, ".md") && !text_starts(buf_text(&text), "---");
+    if (!fits_enough(source, fit, claim) || (prose && claim == CLAIM_FAR))
         return false;
     struct intake intake = {source->path, &bytes, decoded ? buf_text(&text) : NULL,
                             source->documents, source->notes};

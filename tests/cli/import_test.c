@@ -279,6 +279,7 @@ Test(import, an_agent_out_of_place_is_found_and_its_unknown_tools_take_one_line)
     AUTO_BOX struct sandbox *box = sandbox_open();
     sandbox_write(box, "r/p.yaml", "{type: persona, name: p}");
     sandbox_write(box, "r/docs/guide.md", "---\ntitle: Guide\ndescription: How.\n---\nText.\n");
+    sandbox_write(box, "r/docs/roles.md", "A role may have {{__os__}} and\n### INPUT:\n");
     sandbox_write(box, "r/team/rev.md",
                   "---\nname: rev\ndescription: Reviews.\ntools: Read, Zither\n---\nReview.\n");
 
