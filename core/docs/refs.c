@@ -112,16 +112,30 @@ bool refs_known(const char *kind, const char *name)
     return false;
 }
 
+/* One warning for each field, since another program's agent may name dozens of its tools. */
 void refs_warn(const struct doctype *type, const cJSON *body, cJSON *warnings)
 {
     AUTO_REFS struct refs refs = refs_in(type, body);
+    AUTO_JSON cJSON *missing = json_object();
     VEC_EACH (ref, refs) {
-        if (doctype_find(ref->kind, NULL) || refs_known(ref->kind, ref->node->valuestring))
+        const char *name = ref->node->valuestring;
+        if (doctype_find(ref->kind, NULL) || refs_known(ref->kind, name))
             continue;
-        AUTO_FREE char *warning =
-            xformat("%s: there is no %s \"%s\"", ref->field, ref->kind, ref->node->valuestring);
-        if (!json_find(warnings, warning))
-            json_push(warnings, json_string(warning));
+        AUTO_FREE char *lead = xformat("%s: there is no %s", ref->field, ref->kind);
+        if (!json_find(json_array_at(missing, lead), name))
+            json_push(json_get(missing, lead), json_string(name));
+    }
+    JSON_EACH (names, missing) {
+        AUTO_BUF struct buf warning = {0};
+        buf_put(&warning, names->string);
+        JSON_EACH (name, names)
+            buf_format(&warning, "%s \"%s\"",
+                       name == names->child ? ""
+                       : name->next         ? ","
+                                            : " or",
+                       name->valuestring);
+        if (!json_find(warnings, warning.data))
+            json_push(warnings, json_string(warning.data));
     }
 }
 

@@ -207,3 +207,11 @@ Test(agent_files, no_export_allows_more_than_the_policy)
             expect_contains(buf_text(&list), tool->valuestring);
     }
 }
+
+Test(agent_files, tools_that_we_lack_get_one_warning)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, ".claude/agents/a.md", "---\nname: a\ntools: One, Two, Three\n---\nHi.\n");
+    expect_contains(levi(box, "import", ".claude")->err,
+                    "there is no tool \"One\", \"Two\" or \"Three\"\n");
+}
