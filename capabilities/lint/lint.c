@@ -4,7 +4,7 @@
 #include "capabilities/policy.h"
 #include "core/base/text.h"
 #include "core/chat/compile.h"
-#include "core/maps/graph.h"
+#include "core/maps/layout.h"
 
 enum { FEW_RULES = 6, COSTLY_TOKENS = 1500, QUOTED_BYTES = 40 };
 
@@ -153,12 +153,15 @@ static void check_route(struct linting *job, const char *id, const struct tool *
 static void check_rule(struct linting *job, const struct claim *claim, bool after_preference)
 {
     const char *id = json_text(claim->rule, "id");
+    /* Headings, prose and code from a file repeat and run on by nature. */
+    if (claim->kind == RULE_CONTEXT && layout_is_prose(claim->rule))
+        return;
     check_likeness(job, claim);
     if (claim->kind != RULE_CONTEXT && text_blank(json_text(claim->rule, "why")))
         WARN(job, "no-reason", id, "has no reason, so a model can only follow it to the letter");
     if (gist_several_sentences(json_text_or(claim->rule, "text", "")))
         WARN(job, "several-sentences", id, "has several sentences; make each a rule of its own");
-    if (claim->kind == RULE_NEVER && after_preference)
+    if (claim->kind == RULE_NEVER && after_preference && !json_get(claim->rule, "layout"))
         WARN(job, "buried-never", id, "is a never rule buried below a preference; move it up");
     JSON_EACH (name, json_get(claim->rule, "tools")) {
         const struct tool *tool = tool_find(name->valuestring, NULL);

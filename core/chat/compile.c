@@ -1,9 +1,16 @@
 #include "core/chat/compile.h"
 
 #include "core/base/text.h"
-#include "core/maps/graph.h"
+#include "core/maps/layout.h"
+#include "core/maps/wording.h"
 
 #define RULE_PATH "rules/"
+
+const char *const compiled_link_words[LINK_KINDS][2] = {
+    [LINK_BEFORE] = {"Do this before", "."},
+    [LINK_REQUIRES] = {"This depends on", ", which must be satisfied first."},
+    [LINK_OVERRIDES] = {"This overrides", " where they conflict."},
+};
 
 const char *span_rule(const struct span *span)
 {
@@ -32,17 +39,6 @@ static void close_span(struct compiled *out)
     VEC_LAST(out->spans).end = out->text.length;
 }
 
-/* Indents later lines, so that a rule's own text cannot pass for another rule. */
-static void put_indented(struct buf *out, const char *text)
-{
-    for (size_t length; *text; text += length + (text[length] == '\n')) {
-        length = strcspn(text, "\n");
-        buf_add(out, text, length);
-        if (text[length] && text[length + 1])
-            buf_put(out, text[length + 1] == '\n' ? "\n" : "\n   ");
-    }
-}
-
 static void put_tools(struct buf *out, const char *lead, const cJSON *tools)
 {
     if (!json_first(tools))
@@ -62,11 +58,6 @@ static int by_number(const void *a, const void *b)
 static void put_links(struct buf *out, const struct graph *graph, size_t rule,
                       const size_t *numbers)
 {
-    static const char *const words[LINK_KINDS][2] = {
-        [LINK_BEFORE] = {"Do this before", "."},
-        [LINK_REQUIRES] = {"This depends on", ", which must be satisfied first."},
-        [LINK_OVERRIDES] = {"This overrides", " where they conflict."},
-    };
     VEC(size_t) targets = {0};
     for (unsigned kind = 0; kind < LINK_KINDS; kind++) {
         targets.count = 0;
@@ -78,60 +69,89 @@ static void put_links(struct buf *out, const struct graph *graph, size_t rule,
         if (!targets.count)
             continue;
         qsort(targets.at, targets.count, VEC_SIZE(targets), by_number);
-        buf_format(out, "\n   %s rule%s", words[kind][0], plural(targets.count));
+        buf_format(out, "\n   %s rule%s", compiled_link_words[kind][0], plural(targets.count));
         for (size_t i = 0; i < targets.count; i++)
             buf_format(out, "%s %zu",
                        !i                      ? ""
                        : i + 1 < targets.count ? ","
                                                : " and",
                        targets.at[i]);
-        buf_put(out, words[kind][1]);
+        buf_put(out, compiled_link_words[kind][1]);
     }
     VEC_FREE(targets);
+}
+
+/* "NEVER: Don't push" would say the opposite, and an imported rule needs no word twice. */
+static const char *label_of(const struct rule *rule)
+{
+    enum rule_kind own = wording_kind(json_text_or(rule->json, "text", ""));
+    bool imported = json_get(rule->json, "layout");
+    bool plain = own == rule->kind ? imported || own == RULE_NEVER
+                                   : imported && rule->kind == RULE_CONTEXT;
+    return plain ? NULL : rule_kind_labels[rule->kind];
+}
+
+/* An imported rule keeps its own bullet, unless a link needs a number to refer to. */
+static bool is_numbered(const struct rule *rule)
+{
+    return !json_get(rule->json, "layout") || rule->links.count;
 }
 
 static void put_rule(struct buf *out, const struct graph *graph, size_t at, const size_t *numbers)
 {
     const struct rule *rule = &graph->rules.at[at];
-    buf_format(out, "%zu. %s: ", numbers[at], rule_kind_labels[rule->kind]);
-    put_indented(out, json_text_or(rule->json, "text", ""));
-    if (!text_blank(json_text(rule->json, "why"))) {
-        buf_put(out, "\n   Why: ");
-        put_indented(out, json_text(rule->json, "why"));
+    if (numbers[at]) {
+        buf_format(out, "%zu. ", numbers[at]);
+        layout_put_words(out, rule->json, label_of(rule), "\nWhy: ", strlen("1. "));
+    } else {
+        layout_put(out, rule->json, label_of(rule));
     }
-    put_tools(out, "Tools for this: ", json_get(rule->json, "tools"));
-    put_tools(out, "Calls to these are refused: ", json_get(rule->json, "blocks"));
+    put_tools(out, COMPILED_TOOLS, json_get(rule->json, "tools"));
+    put_tools(out, COMPILED_BLOCKS, json_get(rule->json, "blocks"));
     put_links(out, graph, at, numbers);
+}
+
+static void put_title(struct compiled *out, struct doc *map, const cJSON *body)
+{
+    open_span(out, map, "name", true);
+    buf_format(&out->text, COMPILED_TITLE "%s", json_text_or(body, "name", ""));
+    close_span(out);
+    if (!json_first(json_get(body, "applies_to")))
+        return;
+    open_span(out, map, "applies_to", false);
+    buf_put(&out->text, COMPILED_SCOPE);
+    json_join(&out->text, json_get(body, "applies_to"), ", ");
+    close_span(out);
 }
 
 static void add_map(struct compiled *out, struct doc *map, struct view view)
 {
-    const cJSON *body = doc_wording(map, view);
+    const cJSON *body = doc_wording(map, view), *previous = NULL;
     AUTO_GRAPH struct graph graph = graph_of(body);
     AUTO_FREE size_t *order = graph_order(&graph, NULL);
     AUTO_FREE size_t *numbers = xcalloc(graph.rules.count, sizeof *numbers);
+    VEC(size_t) shown = {0};
     size_t count = 0;
     for (size_t i = 0; i < graph.rules.count; i++) {
         size_t at = order ? order[i] : i;
         const struct rule *rule = &graph.rules.at[at];
         bool ablated = map == view.off_map && text_same(rule->id, view.off_rule);
-        numbers[at] = json_true(rule->json, "off") || ablated ? 0 : ++count;
-    }
-    if (!count)
-        return;
-
-    open_span(out, map, "name", true);
-    buf_format(&out->text, "# Rules: %s", json_text_or(body, "name", ""));
-    close_span(out);
-    for (size_t i = 0; i < graph.rules.count; i++) {
-        size_t at = order ? order[i] : i;
-        if (!numbers[at])
+        if (json_true(rule->json, "off") || ablated)
             continue;
-        AUTO_FREE char *path = xformat(RULE_PATH "%s", graph.rules.at[at].id);
-        open_span(out, map, path, false);
-        put_rule(&out->text, &graph, at, numbers);
-        close_span(out);
+        numbers[at] = is_numbered(rule) ? ++count : 0;
+        VEC_PUSH(shown, at);
     }
+    if (shown.count)
+        put_title(out, map, body);
+    VEC_EACH (at, shown) {
+        const struct rule *rule = &graph.rules.at[*at];
+        AUTO_FREE char *path = xformat(RULE_PATH "%s", rule->id);
+        open_span(out, map, path, layout_gap(previous, rule->json) > 0);
+        put_rule(&out->text, &graph, *at, numbers);
+        close_span(out);
+        previous = rule->json;
+    }
+    VEC_FREE(shown);
 }
 
 struct compiled compile_map(struct doc *map, struct view view)

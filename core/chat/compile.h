@@ -2,6 +2,15 @@
 #pragma once
 
 #include "core/docs/refs.h"
+#include "core/maps/graph.h"
+
+/* The compiler's own words, by which an exported map is read back. */
+#define COMPILED_TITLE "# Rules: "
+#define COMPILED_SCOPE "These apply to files that match: "
+#define COMPILED_TOOLS "Tools for this: "
+#define COMPILED_BLOCKS "Calls to these are refused: "
+/* What stands before and after "rule 2". */
+extern const char *const compiled_link_words[LINK_KINDS][2];
 
 /* Where a stretch of the text came from. Spans are in order and cover every line with words. */
 struct span {

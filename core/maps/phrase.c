@@ -61,8 +61,7 @@ static char *without_opening(const char *line, const char **kind)
     return xstrdup(line);
 }
 
-/* The first "because" or "why:" outside backticks and quotes; *reason is what follows it. */
-static const char *find_because(const char *text, const char **reason)
+const char *phrase_find_because(const char *text, const char **reason)
 {
     static const char *const joints[] = {" because ", " why: ", " reason: "};
     char quote = '\0';
@@ -86,7 +85,7 @@ static cJSON *rule_of(const char *line, const char *kind)
 {
     AUTO_FREE char *trimmed = text_trimmed(line);
     AUTO_FREE char *rest = without_opening(trimmed, &kind);
-    const char *reason = NULL, *because = find_because(rest, &reason);
+    const char *reason = NULL, *because = phrase_find_because(rest, &reason);
     size_t length = because ? (size_t)(because - rest) : strlen(rest);
     while (because && length && strchr(" ,;", rest[length - 1]))
         length--;
@@ -106,8 +105,7 @@ cJSON *phrase_rule(const char *line)
     return rule_of(line, "must");
 }
 
-/* What follows a line's bullet or number, and its check box if it has one. NULL without one. */
-static const char *after_bullet(const char *line)
+const char *phrase_after_bullet(const char *line)
 {
     static const char *const bullets[] = {"-", "*", "+", "•", "◦", "‣", "▪", "–", "—", "·"};
     line += strspn(line, " \t");
@@ -125,11 +123,10 @@ static const char *after_bullet(const char *line)
 
 bool phrase_is_bullet(const char *line)
 {
-    return after_bullet(line);
+    return phrase_after_bullet(line);
 }
 
-/* The kind that a line such as "Don't:" or "## Things to avoid" gives the bullets under it. */
-static const char *kind_announced(const char *line)
+const char *phrase_kind_announced(const char *line)
 {
     static const char *const endings[][2] = {
         {"never", "never"},     {"never do", "never"},   {"do not", "never"},
@@ -153,7 +150,7 @@ static const char *kind_announced(const char *line)
     return NULL;
 }
 
-static bool ends_in_colon(const char *line)
+bool phrase_ends_in_colon(const char *line)
 {
     const char *colon = strrchr(line, ':');
     return colon && !colon[1 + strspn(colon + 1, EMPHASIS)];
@@ -178,9 +175,9 @@ static void end_item(struct listing *list)
     /* "No secrets" forbids already, and must not be negated twice. */
     const char *kind = list->kind && !after_words(item, "no") ? list->kind : "must";
     AUTO_JSON cJSON *rule = rule_of(item, kind);
-    bool leads = !rule || list->sort == HEADING || ends_in_colon(item) ||
+    bool leads = !rule || list->sort == HEADING || phrase_ends_in_colon(item) ||
                  (list->sort == PROSE && *item == '*');
-    const char *announced = leads ? kind_announced(item) : NULL;
+    const char *announced = leads ? phrase_kind_announced(item) : NULL;
     if (announced) {
         list->kind = announced;
         list->kind_depth = list->depth;
@@ -204,7 +201,7 @@ static bool gives_reason(const struct listing *list, const char *words, ssize_t 
 
 static void add_line(struct listing *list, const char *line, bool bulleted)
 {
-    const char *bullet = after_bullet(line);
+    const char *bullet = phrase_after_bullet(line);
     size_t hashes = strspn(line, "#");
     bool heading = hashes && line[hashes] == ' ';
     AUTO_FREE char *words = text_trimmed(bullet ? bullet : heading ? line + hashes : line);
@@ -215,10 +212,10 @@ static void add_line(struct listing *list, const char *line, bool bulleted)
     }
     if (!gives_reason(list, words, depth) &&
         (bullet || heading || !bulleted || !list->item.length ||
-         (!depth && list->sort == BULLET && ends_in_colon(words)))) {
+         (!depth && list->sort == BULLET && phrase_ends_in_colon(words)))) {
         end_item(list);
         list->sort = heading                                          ? HEADING
-                     : bullet || (!bulleted && !ends_in_colon(words)) ? BULLET
+                     : bullet || (!bulleted && !phrase_ends_in_colon(words)) ? BULLET
                                                                       : PROSE;
         list->depth = list->sort == BULLET ? depth : -1;
     }
@@ -229,9 +226,9 @@ static void add_line(struct listing *list, const char *line, bool bulleted)
 
 cJSON *phrase_list(const char *text)
 {
-    bool bulleted = after_bullet(text);
+    bool bulleted = phrase_after_bullet(text);
     for (const char *end = strchr(text, '\n'); end && !bulleted; end = strchr(end + 1, '\n'))
-        bulleted = after_bullet(end + 1);
+        bulleted = phrase_after_bullet(end + 1);
 
     struct listing list = {json_array()};
     for (size_t length; *text; text += length + (text[length] == '\n')) {

@@ -13,3 +13,11 @@ cJSON *phrase_rule(const char *line);
  */
 cJSON *phrase_list(const char *text) ALLOCATES;
 bool phrase_is_bullet(const char *line);
+
+/* What follows a line's bullet or number, and its check box if it has one. NULL without one. */
+const char *phrase_after_bullet(const char *line);
+/* The kind that a line such as "Don't:" or "## Things to avoid" gives the bullets under it. */
+const char *phrase_kind_announced(const char *line);
+bool phrase_ends_in_colon(const char *line);
+/* The first "because" or "why:" outside backticks and quotes; *reason is what follows it. */
+const char *phrase_find_because(const char *text, const char **reason);

@@ -13,6 +13,10 @@ properties:
   description:
     type: string
     description: What it is for. The model never sees it.
+  applies_to:
+    type: array
+    items: {type: string, minLength: 1}
+    description: Patterns of the files that its rules are about. The model is told them.
   surfaces:
     type: array
     default: []
@@ -82,6 +86,19 @@ properties:
           x-authority: true
           description: No tool may change it.
         trials: {$ref: trials}
+        layout:
+          type: object
+          additionalProperties: false
+          x-whole: true
+          description: How an imported rule stood in its Markdown file.
+          properties:
+            mark: {type: string, description: Its indent and bullet.}
+            prose: {type: boolean, description: It is no item of a list.}
+            label: {type: boolean, description: The file spells out its kind.}
+            gap: {type: integer, minimum: 0, maximum: 100, description: Blank lines before it.}
+            hang: {type: integer, minimum: 0, maximum: 100, description: The indent of later lines.}
+            joint: {type: string, description: What stands between text and reason.}
+            end: {type: string, description: White space after it.}
   links:
     type: array
     default: []

@@ -1,3 +1,58 @@
-#include "core/formats/format.h"
+/* AGENTS.md, CLAUDE.md and their kin, and the files in .claude/rules. */
+#include <strings.h>
 
-const struct format agents_md_format = {"agents-md"};
+#include "core/base/text.h"
+#include "core/chat/compile.h"
+#include "core/formats/foreign/rule_file.h"
+
+static bool has_shared_name(const char *path)
+{
+    static const char *const names[] = {"AGENTS.md",      "AGENTS.override.md", "AGENT.md",
+                                        "CLAUDE.md",      "CLAUDE.local.md",    "GEMINI.md",
+                                        ".windsurfrules", ".clinerules"};
+    /* In a folder of agents, claude.md is one of them. */
+    bool any_case = !strstr(path, "/agents/") && !strstr(path, "/agent/") && !strstr(path, "/roles/");
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (!(any_case ? strcasecmp : strcmp)(format_base_name(path), names[i]))
+            return true;
+    return false;
+}
+
+static enum fit fits(const char *path, const char *text)
+{
+    const char *base = format_base_name(path);
+    bool markdown = format_has_suffix(path, ".md");
+    if (has_shared_name(path) || (markdown && strstr(path, "/.claude/rules/")))
+        return FIT_PLACE;
+    if (text && (text_starts(text, COMPILED_TITLE) ||
+                 (markdown && (strstr(base, "AGENTS") || strstr(base, "CLAUDE")))))
+        return FIT_CONTENT;
+    return text && markdown && !text_starts(text, "---") ? FIT_PERHAPS : FIT_NO;
+}
+
+static void write_front(struct buf *out, cJSON *keys, const cJSON *patterns)
+{
+    if (patterns)
+        json_set(keys, "paths", json_copy(patterns));
+    front_write(out, keys, "");
+}
+
+static const struct rule_file file = {&agents_md_format, "paths", write_front};
+
+static bool read_file(struct intake *intake, struct error *err)
+{
+    (void)err;
+    const char *base = format_base_name(intake->path), *dot = strrchr(base, '.');
+    size_t stem = dot ? (size_t)(dot - base) : strlen(base);
+    rule_file_read(&file, intake, has_shared_name(intake->path) ? 0 : stem);
+    return true;
+}
+
+static void write_file(struct outlet *outlet)
+{
+    rule_file_write(&file, outlet);
+}
+
+const struct format agents_md_format = {
+    "agents-md", fits, read_file, write_file, " applies_to ", "AGENTS.md",
+};

@@ -1,0 +1,190 @@
+#include "core/maps/wording.h"
+
+#include <ctype.h>
+
+#include "core/base/text.h"
+#include "core/maps/layout.h"
+#include "core/maps/phrase.h"
+
+/* Lists of phrases, each ended by a bar, in the form that words_of gives. */
+#define FORBIDDING                                                                                 \
+    "never|do not|dont|no|must not|must never|mustnt|you must not|you must never|you should "      \
+    "never|please do not|please dont|please never|under no circumstances|"
+#define HARMLESS "no need|no longer|no matter|"
+#define ORDERING "always|must|you must|ensure|make sure|be sure|"
+#define ADVISING "prefer|avoid|consider|try to|favor|favour|should|you should|ideally|aim|"
+#define OBLIGING "must|always|never|shall|"
+#define HEDGING                                                                                    \
+    "should|prefer|preferred|preferably|recommended|ideally|if possible|when possible|where "      \
+    "possible|whenever possible|when practical|"
+#define NEGATIVE                                                                                   \
+    "never|not|no|dont|donts|cannot|cant|mustnt|shouldnt|avoid|avoided|forbidden|prohibited|"      \
+    "banned|disallowed|discouraged|bad|wrong|incorrect|anti-pattern|anti-patterns|antipatterns|"   \
+    "mistakes|pitfalls|smells|deprecated|refrain|off-limits|non-goals|out of scope|red flags|"     \
+    "dangerous|unacceptable|restricted|without|"
+#define CONDITIONAL                                                                                \
+    "example|examples|optional|optionally|may|can|either|one of|options|ask|approval|permission|"
+#define BOTH_SORTS "dos|vs|versus|or|"
+#define REDIRECTING "instead|always|prefer|"
+#define VERBS                                                                                      \
+    "add|apply|ask|be|begin|build|call|check|choose|combine|commit|create|declare|define|delete|"  \
+    "describe|document|edit|explain|extract|find|fix|follow|format|give|handle|implement|include|" \
+    "install|keep|leave|limit|log|maintain|make|mark|merge|move|name|organise|organize|pass|pin|"  \
+    "place|preserve|provide|push|put|read|reduce|refactor|remove|replace|reply|report|respond|"    \
+    "restart|return|reuse|review|run|set|skip|split|start|store|test|treat|update|use|validate|"   \
+    "verify|wrap|write|"
+
+/* Headings have depths 1 to 6. */
+enum { PROSE_DEPTH = 7, BULLET_DEPTH, WORDS_READ = 2000 };
+
+/* In lower case, each between spaces. Emphasis and apostrophes go, and code is one word. */
+static char *words_of(const char *text)
+{
+    struct buf words = {0};
+    buf_char(&words, ' ');
+    for (const char *at = text; *at && at < text + WORDS_READ; at++) {
+        bool within = words.data[words.length - 1] != ' ';
+        if (*at == '`' && strchr(at + 1, '`')) {
+            buf_put(&words, within ? " ` " : "` ");
+            at = strchr(at + 1, '`');
+        } else if (text_starts(at, "’")) {
+            at += strlen("’") - 1;
+        } else if (text_starts(at, "❌") || text_starts(at, "🚫") || text_starts(at, "⛔")) {
+            buf_put(&words, within ? " bad " : "bad ");
+        } else if (isalnum((unsigned char)*at) || (within && *at == '-')) {
+            buf_char(&words, (char)tolower((unsigned char)*at));
+        } else if (within && *at != '\'') {
+            buf_char(&words, ' ');
+        }
+    }
+    if (words.data[words.length - 1] != ' ')
+        buf_char(&words, ' ');
+    return buf_take(&words);
+}
+
+static bool opens(const char *words, const char *list)
+{
+    for (size_t length; *list; list += length + 1) {
+        length = strcspn(list, "|");
+        if (!strncmp(words + 1, list, length) && words[length + 1] == ' ')
+            return true;
+    }
+    return false;
+}
+
+static bool has(const char *words, const char *list)
+{
+    for (; words[1]; words = strchr(words + 1, ' '))
+        if (opens(words, list))
+            return true;
+    return false;
+}
+
+static enum rule_kind opening_kind(const char *words)
+{
+    return opens(words, FORBIDDING) && !opens(words, HARMLESS) ? RULE_NEVER
+           : opens(words, ORDERING)                            ? RULE_MUST
+           : opens(words, ADVISING)                            ? RULE_PREFER
+                                                               : RULE_KINDS;
+}
+
+enum rule_kind wording_kind(const char *text)
+{
+    AUTO_FREE char *words = words_of(text);
+    /* Past letters of another script, the first English word is no opening. */
+    return (unsigned char)*text >= 0x80 && (unsigned char)*text != 0xe2 &&
+                   (unsigned char)*text < 0xf0
+               ? RULE_KINDS
+               : opening_kind(words);
+}
+
+enum rule_kind wording_take_label(const char **text)
+{
+    for (enum rule_kind kind = 0; kind < RULE_KINDS; kind++) {
+        size_t length = strlen(rule_kind_labels[kind]);
+        if (text_starts(*text, rule_kind_labels[kind]) && text_starts(*text + length, ": ") &&
+            !layout_blank_line(*text + length + 2)) {
+            *text += length + 2;
+            return kind;
+        }
+    }
+    return RULE_KINDS;
+}
+
+static size_t depth_of(const cJSON *rule, const char *text)
+{
+    size_t indent = 0, hashes = strspn(text, "#");
+    for (const char *at = layout_mark(rule); *at == ' ' || *at == '\t'; at++)
+        indent += *at == '\t' ? 4 : 1;
+    if (!layout_is_prose(rule))
+        return BULLET_DEPTH + 2 * indent;
+    if (hashes && hashes < PROSE_DEPTH && text[hashes] == ' ')
+        return hashes;
+    const char *second = layout_next_line(text);
+    if (*second && !second[strspn(second, *second == '=' ? "=" : "-")])
+        return *second == '=' ? 1 : 2;
+    return indent ? BULLET_DEPTH + 2 * indent - 1 : PROSE_DEPTH;
+}
+
+static enum rule_kind announced(const char *words)
+{
+    AUTO_FREE char *line = text_trimmed(words);
+    if (has(words, BOTH_SORTS) || (strstr(words, " do ") && has(words, "donts|do dont|do do|")))
+        return RULE_KINDS;
+    if (strstr(" do | always | must | instead | do instead | always do | you must ", words) &&
+        *line)
+        return RULE_MUST;
+    if (text_same(line, "dont") || text_same(line, "donts"))
+        return RULE_NEVER;
+    const char *name = phrase_kind_announced(line);
+    for (enum rule_kind kind = 0; name && kind < RULE_KINDS; kind++)
+        if (text_same(name, rule_kind_names[kind]))
+            return kind;
+    return RULE_KINDS;
+}
+
+static enum rule_kind bullet_kind(const char *text, const char *words, enum rule_kind given)
+{
+    enum rule_kind own = wording_kind(text);
+    if (own == RULE_NEVER || opens(words, "avoid|"))
+        return own;
+    if (given == RULE_NEVER)
+        return own != RULE_KINDS || has(words, REDIRECTING) ||
+                       (!opens(words, VERBS) && has(words, "not|no|dont|" OBLIGING HEDGING))
+                   ? RULE_CONTEXT
+                   : RULE_NEVER;
+    if (given == RULE_CONTEXT || opens(words, NEGATIVE))
+        return RULE_CONTEXT;
+    if (own != RULE_KINDS || given != RULE_KINDS)
+        return own != RULE_KINDS ? own : given;
+    if (has(words, OBLIGING))
+        return RULE_MUST;
+    return has(words, HEDGING) ? RULE_PREFER : opens(words, VERBS) ? RULE_MUST : RULE_CONTEXT;
+}
+
+enum rule_kind wording_next(struct leads *leads, const cJSON *rule)
+{
+    const char *text = json_text_or(rule, "text", "");
+    AUTO_FREE char *words = words_of(text);
+    size_t depth = depth_of(rule, text), length = strlen(text);
+    bool prose = layout_is_prose(rule);
+    bool code = text_starts(text, "```") || text_starts(text, "~~~") || strchr("|<", *text);
+    if (prose && code)
+        return RULE_CONTEXT;
+    while (leads->count && leads->at[leads->count - 1].depth >= depth)
+        leads->count--;
+    enum rule_kind given = leads->count ? leads->at[leads->count - 1].gives : RULE_KINDS;
+    bool introduces = depth < PROSE_DEPTH || phrase_ends_in_colon(text) ||
+                      (prose && length && text[length - 1] == '*') || !strchr(text, ' ');
+    enum rule_kind gives = introduces ? announced(words) : RULE_KINDS;
+    enum rule_kind kind = gives != RULE_KINDS || (prose && introduces) ? RULE_CONTEXT
+                          : prose ? MIN(wording_kind(text), RULE_CONTEXT)
+                                  : bullet_kind(text, words, given);
+    /* Under a warning of any sort, "Use eval" may be the advice or the very thing warned of. */
+    bool warns = has(words, NEGATIVE) || (introduces && has(words, CONDITIONAL));
+    if (gives == RULE_KINDS && (warns || given == RULE_NEVER || given == RULE_CONTEXT))
+        gives = RULE_CONTEXT;
+    if (leads->count < COUNT(leads->at))
+        leads->at[leads->count++] = (struct lead){depth, gives};
+    return kind;
+}
