@@ -84,10 +84,12 @@ static void put_links(struct buf *out, const struct graph *graph, size_t rule,
 /* "NEVER: Don't push" would say the opposite, and an imported rule needs no word twice. */
 static const char *label_of(const struct rule *rule)
 {
-    enum rule_kind own = wording_kind(json_text_or(rule->json, "text", ""));
-    bool imported = json_get(rule->json, "layout");
-    bool plain = own == rule->kind ? imported || own == RULE_NEVER
-                                   : imported && rule->kind == RULE_CONTEXT;
+    const char *text = json_text_or(rule->json, "text", "");
+    bool stated = wording_kind(text) == rule->kind;
+    bool plain = json_get(rule->json, "layout")
+                     ? stated || rule->kind == RULE_CONTEXT ||
+                           (rule->kind == RULE_PREFER && wording_hedges(text))
+                     : stated && rule->kind == RULE_NEVER;
     return plain ? NULL : rule_kind_labels[rule->kind];
 }
 

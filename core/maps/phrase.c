@@ -214,9 +214,9 @@ static void add_line(struct listing *list, const char *line, bool bulleted)
         (bullet || heading || !bulleted || !list->item.length ||
          (!depth && list->sort == BULLET && phrase_ends_in_colon(words)))) {
         end_item(list);
-        list->sort = heading                                          ? HEADING
+        list->sort = heading                                                 ? HEADING
                      : bullet || (!bulleted && !phrase_ends_in_colon(words)) ? BULLET
-                                                                      : PROSE;
+                                                                             : PROSE;
         list->depth = list->sort == BULLET ? depth : -1;
     }
     buf_join(&list->item, " ", words);

@@ -27,12 +27,20 @@
 #define BOTH_SORTS "dos|vs|versus|or|"
 #define REDIRECTING "instead|always|prefer|"
 #define VERBS                                                                                      \
-    "add|apply|ask|be|begin|build|call|check|choose|combine|commit|create|declare|define|delete|"  \
-    "describe|document|edit|explain|extract|find|fix|follow|format|give|handle|implement|include|" \
-    "install|keep|leave|limit|log|maintain|make|mark|merge|move|name|organise|organize|pass|pin|"  \
-    "place|preserve|provide|push|put|read|reduce|refactor|remove|replace|reply|report|respond|"    \
-    "restart|return|reuse|review|run|set|skip|split|start|store|test|treat|update|use|validate|"   \
-    "verify|wrap|write|"
+    "add|adhere|annotate|answer|apply|ask|assume|be|begin|break|build|call|catch|check|choose|"    \
+    "cite|clean|close|combine|comment|commit|configure|confirm|convert|copy|cover|create|"         \
+    "declare|define|delete|deploy|describe|design|disable|document|edit|enable|encrypt|escape|"    \
+    "explain|expose|extract|find|fix|follow|format|generate|give|group|handle|hardcode|hide|"      \
+    "identify|ignore|implement|import|include|indent|initialise|initialize|install|isolate|"       \
+    "keep|leave|let|limit|localise|localize|log|maintain|make|mark|match|mention|merge|"           \
+    "minimise|minimize|mock|modify|monitor|move|name|open|optimise|optimize|organise|organize|"    \
+    "pass|pin|place|prefix|preserve|prioritise|prioritize|provide|push|put|raise|read|rebase|"     \
+    "reduce|refactor|regenerate|remember|remove|rename|replace|reply|report|respect|respond|"      \
+    "restart|return|reuse|review|run|sanitise|sanitize|save|say|scan|search|send|separate|set|"    \
+    "show|sign|skip|sort|specify|split|squash|start|stay|stick|stop|store|suggest|summarise|"      \
+    "summarize|take|tell|test|throw|translate|treat|update|use|validate|verify|wait|wrap|"         \
+    "write|"
+#define CONDITIONS "if|when|whenever|before|after|for|in|unless|once|"
 
 /* Headings have depths 1 to 6. */
 enum { PROSE_DEPTH = 7, BULLET_DEPTH, WORDS_READ = 2000 };
@@ -98,6 +106,12 @@ enum rule_kind wording_kind(const char *text)
                : opening_kind(words);
 }
 
+bool wording_hedges(const char *text)
+{
+    AUTO_FREE char *words = words_of(text);
+    return has(words, HEDGING);
+}
+
 enum rule_kind wording_take_label(const char **text)
 {
     for (enum rule_kind kind = 0; kind < RULE_KINDS; kind++) {
@@ -143,6 +157,15 @@ static enum rule_kind announced(const char *words)
     return RULE_KINDS;
 }
 
+/* The verb may follow a condition or a topic, as in "If it fails, stop" and "Tests: use mocks". */
+static bool gives_order(const char *text, const char *words)
+{
+    const char *rest = strchr(text, opens(words, CONDITIONS) ? ',' : ':');
+    AUTO_FREE char *after = words_of(rest ? rest : "");
+    bool topic = rest && !memchr(text, ' ', (size_t)(rest - text));
+    return (!topic && opens(words, VERBS)) || opens(after, VERBS ORDERING "do not|dont|");
+}
+
 static enum rule_kind bullet_kind(const char *text, const char *words, enum rule_kind given)
 {
     enum rule_kind own = wording_kind(text);
@@ -153,13 +176,13 @@ static enum rule_kind bullet_kind(const char *text, const char *words, enum rule
                        (!opens(words, VERBS) && has(words, "not|no|dont|" OBLIGING HEDGING))
                    ? RULE_CONTEXT
                    : RULE_NEVER;
-    if (given == RULE_CONTEXT || opens(words, NEGATIVE))
+    if (opens(words, NEGATIVE))
         return RULE_CONTEXT;
     if (own != RULE_KINDS || given != RULE_KINDS)
         return own != RULE_KINDS ? own : given;
     if (has(words, OBLIGING))
         return RULE_MUST;
-    return has(words, HEDGING) ? RULE_PREFER : opens(words, VERBS) ? RULE_MUST : RULE_CONTEXT;
+    return has(words, HEDGING) ? RULE_PREFER : gives_order(text, words) ? RULE_MUST : RULE_CONTEXT;
 }
 
 enum rule_kind wording_next(struct leads *leads, const cJSON *rule)

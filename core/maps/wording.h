@@ -8,6 +8,8 @@
 
 /* The kind that a text's own opening states, as "Don't" does; RULE_KINDS when it states none. */
 enum rule_kind wording_kind(const char *text);
+/* Whether it has a "should", an "if possible" or the like. */
+bool wording_hedges(const char *text);
 /* The kind in a leading "NEVER: " or the like, which is then skipped; otherwise RULE_KINDS. */
 enum rule_kind wording_take_label(const char **text);
 

@@ -48,6 +48,7 @@ Test(rule_files, kinds_follow_the_words_and_what_leads_up_to_them)
         {"Nunca:\n- Subir claves", "context context"},
         {"- ❌ Use eval\n- No need to build", "context context"},
         {"- Don't skip it just because it is slow\n- Run it", "never must"},
+        {"- If it fails, stop\n- **Tests**: use mocks\n- Build: `make`", "must must context"},
         {"Always lint.\nNever push.", "must never"},
         {"~~~\n```\n- a\n~~~\n<!--\n- Use b\n-->\n* * *", "context context context"},
     };
@@ -82,10 +83,11 @@ Test(rule_files, writing_back_changes_only_what_was_edited)
 Test(rule_files, namesakes_in_a_repository_get_names_of_their_own)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
-    static const char *const paths[] = {
-        ".claude/CLAUDE.md", ".cursor/rules/ui.mdc",   ".cursorrules",
-        ".git/HEAD",         "CLAUDE.md",              ".github/copilot-instructions.md",
-        "a/src/AGENTS.md",   "b/.cursor/rules/ui.mdc", "b/src/AGENTS.md"};
+    static const char *const paths[] = {".claude/CLAUDE.md", ".cursor/rules/ui.mdc",
+                                        ".cursorrules",      ".git/HEAD",
+                                        "CLAUDE.md",         ".github/copilot-instructions.md",
+                                        "a/src/AGENTS.md",   "b/.cursor/rules/ui.mdc",
+                                        "b/src/AGENTS.md"};
     for (size_t i = 0; i < COUNT(paths); i++)
         sandbox_write(box, sandbox_format(box, "r/%s", paths[i]), sandbox_format(box, "- %zu", i));
 
@@ -106,7 +108,7 @@ Test(rule_files, front_matter_survives_and_its_patterns_carry_over)
     expect_contains(levi_ok(box, "compile", "map", "ui"), "match: **/*.{ts,tsx}, *.css\n");
     expect_contains(levi_ok(box, "export", "map", "ui", "--as", "copilot-instructions"),
                     "**/*.{ts,tsx},*.css");
-    expect_ok(sandbox_shell(box, "levi show map ui | sed 's/owner: web/owner: app/' |"
+    expect_ok(sandbox_shell(box, "levi show map ui | sed 's/^    owner: web/    owner: app/' |"
                                  "levi import --replace -"));
     expect_contains(levi_ok(box, "export", "map", "ui", "--as", "cursor-rule"),
                     "owner: app\ndescription: ");

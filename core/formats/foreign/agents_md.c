@@ -11,7 +11,8 @@ static bool has_shared_name(const char *path)
                                         "CLAUDE.md",      "CLAUDE.local.md",    "GEMINI.md",
                                         ".windsurfrules", ".clinerules"};
     /* In a folder of agents, claude.md is one of them. */
-    bool any_case = !strstr(path, "/agents/") && !strstr(path, "/agent/") && !strstr(path, "/roles/");
+    bool any_case =
+        !strstr(path, "/agents/") && !strstr(path, "/agent/") && !strstr(path, "/roles/");
     for (size_t i = 0; i < COUNT(names); i++)
         if (!(any_case ? strcasecmp : strcmp)(format_base_name(path), names[i]))
             return true;

@@ -27,8 +27,8 @@ static bool read_file(struct intake *intake, struct error *err)
 {
     (void)err;
     const char *base = format_base_name(intake->path);
-    size_t stem = format_has_suffix(base, ENDING) ? strlen(base) - strlen(ENDING)
-                                                  : strcspn(base, ".");
+    size_t stem =
+        format_has_suffix(base, ENDING) ? strlen(base) - strlen(ENDING) : strcspn(base, ".");
     rule_file_read(&file, intake, text_same(base, "copilot-instructions.md") ? 0 : stem);
     return true;
 }
@@ -39,6 +39,6 @@ static void write_file(struct outlet *outlet)
 }
 
 const struct format copilot_instructions_format = {
-    "copilot-instructions", fits, read_file, write_file, " description applies_to ",
+    "copilot-instructions",           fits, read_file, write_file, " description applies_to ",
     ".github/instructions/%s" ENDING,
 };

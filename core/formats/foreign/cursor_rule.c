@@ -7,7 +7,8 @@ static enum fit fits(const char *path, const char *text)
     if (format_has_suffix(path, ".mdc") || format_has_suffix(path, ".cursorrules") ||
         (strstr(path, "/.cursor/rules/") && format_has_suffix(path, ".md")))
         return FIT_PLACE;
-    return rule_file_fits_key(text, "alwaysApply") ? FIT_CONTENT : rule_file_fits_key(text, "globs");
+    return rule_file_fits_key(text, "alwaysApply") ? FIT_CONTENT
+                                                   : rule_file_fits_key(text, "globs");
 }
 
 /* Cursor writes its patterns bare and parted by commas, which is seldom valid YAML. */

@@ -92,9 +92,8 @@ static bool continues(const struct block *block, const char *line)
         last--;
     /* Many files give one instruction to a line, without bullets. */
     AUTO_FREE char *whole = xstrndup(at, strcspn(at, "\n"));
-    return islower((unsigned char)*at) ||
-           !((*last == '.' && isupper((unsigned char)*at)) ||
-             (phrase_ends_in_colon(whole) && strlen(whole) < 20));
+    return islower((unsigned char)*at) || !((*last == '.' && isupper((unsigned char)*at)) ||
+                                            (phrase_ends_in_colon(whole) && strlen(whole) < 20));
 }
 
 static struct block block_at(const char *line)
@@ -180,7 +179,8 @@ static cJSON *rule_of(const struct block *block, struct leads *leads)
         json_set_bool(layout, "label", true);
     if (hang != text_characters(mark))
         json_set_number(layout, "hang", (double)hang);
-    if (!block->literal && (block->bullet || label != RULE_KINDS || wording_kind(text) != RULE_KINDS))
+    if (!block->literal &&
+        (block->bullet || label != RULE_KINDS || wording_kind(text) != RULE_KINDS))
         set_words(rule, layout, text, label == RULE_KINDS);
     enum rule_kind implied = wording_next(leads, rule);
     json_set_text(rule, "kind", rule_kind_names[label == RULE_KINDS ? implied : label]);
