@@ -82,6 +82,9 @@ static void finish(struct attempt *attempt, enum verdict verdict)
 {
     attempt->state = attempt->state == ATTEMPT_SKIPPED ? ATTEMPT_SKIPPED : ATTEMPT_DONE;
     attempt->verdict = verdict;
+    /* A judge or a provider may say anything, and reports give a reason one line. */
+    for (char *end = attempt->why.data; end && (end = strpbrk(end, "\r\n"));)
+        *end = ' ';
     batch_attempt_ended(attempt->batch);
 }
 

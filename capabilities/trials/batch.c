@@ -152,13 +152,16 @@ size_t batch_worst_trial(const struct batch *batch, size_t variant)
 {
     /* Any difference says more than none, and one for the worse says most. */
     static const int weights[] = {
-        [CHANGE_WORSE] = 5,        [CHANGE_BETTER] = 4,  [CHANGE_MAYBE_WORSE] = 3,
-        [CHANGE_MAYBE_BETTER] = 2, [CHANGE_UNKNOWN] = 1, [CHANGE_NONE] = 0};
+        [CHANGE_WORSE] = 6,        [CHANGE_BETTER] = 5,  [CHANGE_MAYBE_WORSE] = 4,
+        [CHANGE_MAYBE_BETTER] = 3, [CHANGE_UNKNOWN] = 2, [CHANGE_NONE] = 1};
     size_t worst = 0;
     int most = 0;
     for (size_t trial = 0, count = json_count(batch->trials); trial < count; trial++) {
-        int weight =
-            weights[tally_change(batch_tally(batch, trial, 0), batch_tally(batch, trial, variant))];
+        /* A trial that does not even run with the first says nothing of the others. */
+        struct tally first = batch_tally(batch, trial, 0);
+        int weight = first.passed || first.failed
+                         ? weights[tally_change(first, batch_tally(batch, trial, variant))]
+                         : 0;
         worst = weight > most ? trial : worst;
         most = MAX(most, weight);
     }

@@ -345,7 +345,7 @@ static int results_width(const struct trials_view *view, int verdict)
 static int results_column(const struct trials_view *view, int width)
 {
     int room = width - MAX(results_width(view, SHORT_VERDICT), width * 2 / 5);
-    return MIN(view->label_columns, MAX(room, width / 3));
+    return MIN(view->label_columns, MAX(room, width / 4));
 }
 
 /* Beyond the width when there is no room for them. */
@@ -380,7 +380,7 @@ static void draw_row(void *context, size_t index, struct pen *pen)
     struct pen results = pen_at(pen->canvas, results_column(view, pen->canvas.width), pen->y);
     AUTO_FREE char *aside = aside_of(row);
     pen->end = results.x - GAP;
-    if (*aside)
+    if (*aside && pen->end - pen->x >= (int)strlen(aside) + LEAST_LABEL / 2)
         pen_right(pen, STYLE_MUTED, "%s", aside);
     pen_put(pen, STYLE_TEXT, label_of(row));
     if (row->trial != SIZE_MAX)

@@ -121,7 +121,7 @@ Test(trials, a_judge_decides_and_is_named)
 {
     static const char *const cases[][2] = {
         {"**PASS** It is kind.", "pass  ada: Hi  1/1\n      model-judged: It is kind.\n"},
-        {"Failed: curt.", "FAIL  ada: Hi  0/1\n      model-judged: curt.\n"},
+        {"Failed: too\ncurt.", "FAIL  ada: Hi  0/1\n      model-judged: too curt.\n"},
         {"Passable.", "ERROR ada: Hi  1 error\n      the judge said neither"},
         {"PASS/FAIL", "ERROR"},
     };
@@ -223,6 +223,17 @@ Test(trials, ablation_states_its_cost_and_then_leaves_out_each_rule)
         for (int rule = 0; rule < 3; rule++)
             cr_assert_eq(!strstr(mock_system(mock_chat(box->mock, chat + 1)), rules[rule]),
                          chat == rule + 1);
+}
+
+Test(trials, a_broken_trial_does_not_hide_what_ablation_found_with_the_others)
+{
+    WITH_TRIALS("{ask: Broken}, {ask: Sound}");
+    for (int i = 0; i < 4; i++)
+        mock_queue(box->mock, (struct mock_reply){400});
+    for (int i = 0; i < 4; i++)
+        mock_say(box->mock, "Yes.");
+    struct program *run = test_ada(box, "--ablate", "--yes", "--repeat", "1");
+    expect_order(expect_failure(run, 1, "error"), "house/small", "no trial missed it");
 }
 
 Test(trials, fishers_test_gives_the_known_values)

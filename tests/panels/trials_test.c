@@ -111,13 +111,13 @@ Test(trials_panel, a_bad_reply_becomes_a_trial_that_a_new_rule_passes_and_is_shi
     press(hud, "f2 ctrl+s");
     expect_revision(box, "ada", 3);
     command(hud, "Export as");
-    submit(hud, "yaml");
+    submit(hud, "claude-agent");
     expect_text(hud, "Export to");
     press(hud, "ctrl+u");
-    submit(hud, "ada.yaml");
+    submit(hud, "ada.md");
     choose(hud, "y", "Write it");
     expect_text(hud, "Wrote ");
-    expect_order(sandbox_read(box, "ada.yaml"), "Answer in haiku.", "contains: rollback");
+    expect_order(sandbox_read(box, "ada.md"), "Answer in haiku.", "a way back");
     expect_same(levi_ok(box, "test", "ada"), "pass  ada: How do I deploy?  1/1\n");
 }
 
