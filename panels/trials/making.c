@@ -142,7 +142,7 @@ static void edit_edited(struct panel *panel)
     AUTO_JSON cJSON *trees = yaml_read(buf_text(text), text->length, &placing->problem);
     if (trees && json_count(trees) != 1)
         error_set(&placing->problem, "write one trial, such as: ask: Hello");
-    if (json_count(trees) != 1)
+    if (!trees || json_count(trees) != 1)
         return;
     placing->trial = cJSON_DetachItemViaPointer(trees, trees->child);
     yaml_type(placing->trial, schema);
