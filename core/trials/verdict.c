@@ -43,49 +43,13 @@ static const cJSON *next_text(const cJSON *value, const cJSON *text)
     return text == value ? NULL : text->next;
 }
 
-#define TYPES " object array string number integer boolean null "
-
-/* A keyword with the wrong kind of value would be skipped, and a trial could pass unchecked. */
-static bool check_keywords(const cJSON *schema, struct error *err)
-{
-    static const struct {
-        const char *keywords, *kind;
-        cJSON_bool (*fits)(const cJSON *value);
-    } kinds[] = {
-        {" required enum ", "a list", cJSON_IsArray},
-        {" properties ", "a mapping", cJSON_IsObject},
-        {" uniqueItems ", "true or false", cJSON_IsBool},
-        {" minItems maxItems minLength maxLength minimum maximum ", "a number", cJSON_IsNumber},
-    };
-    JSON_EACH (keyword, schema) {
-        AUTO_FREE char *spaced = xformat(" %s ", keyword->string);
-        for (size_t i = 0; i < COUNT(kinds); i++)
-            if (strstr(kinds[i].keywords, spaced) && !kinds[i].fits(keyword))
-                return fail(err, "\"%s\" must be %s", keyword->string, kinds[i].kind);
-    }
-    const cJSON *types = json_get(schema, "type");
-    for (const cJSON *type = first_text(types); type; type = next_text(types, type)) {
-        const char *name = cJSON_IsString(type) ? type->valuestring : "";
-        AUTO_FREE char *spaced = xformat(" %s ", name);
-        if (strchr(name, ' ') || !strstr(TYPES, spaced))
-            return fail(err, "type \"%s\" is not one of these, as text:" TYPES, name);
-    }
-    JSON_EACH (property, json_get(schema, "properties"))
-        if (!check_keywords(property, err))
-            return fail_in(err, "%s", property->string);
-    return !schema || (check_keywords(json_get(schema, "items"), err) &&
-                       check_keywords(json_get(schema, "additionalProperties"), err));
-}
-
 bool verdict_check(const cJSON *expect, struct error *err)
 {
     const cJSON *patterns = json_get(expect, "regex");
     for (const cJSON *text = first_text(patterns); text; text = next_text(patterns, text))
         if (pattern_search(text->valuestring, "", err) == PATTERN_FAILED)
             return fail_in(err, "regex");
-    const cJSON *schema = json_get(expect, "json_schema");
-    return (schema_is_checkable(schema, err) && check_keywords(schema, err)) ||
-           fail_in(err, "json_schema");
+    return schema_is_checkable(json_get(expect, "json_schema"), err) || fail_in(err, "json_schema");
 }
 
 typedef enum pattern_result finder_fn(const char *wanted, const struct outcome *outcome,

@@ -148,7 +148,7 @@ static struct trials_view *view_of(struct panel *panel)
         view->trials = persona ? trials_of(persona, VIEW_DRAFTS) : NULL;
         view->persona = persona;
         view->version = docs_version();
-        view->stale = has_results(view) && is_stale(persona);
+        view->stale = persona && has_results(view) && is_stale(persona);
     } else if (view->rows_for == batch.finished) {
         return view;
     }
