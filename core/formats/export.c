@@ -166,6 +166,9 @@ static char *safe_name(const char *name)
         if ((unsigned char)*c < 0x80 && !isalnum((unsigned char)*c) && *c != '_' &&
             (*c != '.' || c == safe))
             *c = '-';
+    /* A shell would take it for an option. */
+    if (*safe == '-')
+        *safe = '_';
     return safe;
 }
 

@@ -133,6 +133,7 @@ Test(export, everything_imports_back_identically_under_any_names)
     expect_ok(sandbox_shell(box, "levi export --all one && export LEVI_HOME=$HOME/other &&"
                                  "levi import one && levi export --all two && diff -r one two"));
 
+    expect_same(expect_ok(sandbox_shell(box, "find one -name '[-.]*'")), "");
     expect_lacks(levi_ok(box, "import", "two"), "created");
 }
 
