@@ -54,44 +54,17 @@ static struct doc *saved_twin(const struct doctype *type, const char *name, stru
     return doc && doc->revision ? doc : NULL;
 }
 
-/* The nearest folder above a file that is not another program's own, such as .cursor/rules. */
-static char *project_of(const char *path)
-{
-    AUTO_FREE char *folder = xstrdup(path);
-    char *end = strrchr(folder, '/');
-    for (char *dot = folder; (dot = strstr(dot, "/.")); dot++)
-        end = dot;
-    if (end)
-        *end = '\0';
-    return xstrdup(format_base_name(folder));
-}
-
-/*
- * One agent is often kept for several programs under one name, and the parts of a repository have
- * rule files of one name. A file that was given such a longer name keeps it.
- */
+/* One agent is often kept for several programs under one name. The longer name then lasts. */
 static void avoid_namesake(const struct import *import, const struct source *source,
                            const struct doctype *type, cJSON *body)
 {
-    const char *name = json_text(body, "name");
-    AUTO_FREE char *key = xformat("%s/%s", type->name, name);
-    AUTO_FREE char *project = project_of(source->path);
-    AUTO_FREE char *by_format = xformat("%s-%s", name, source->format->name);
-    AUTO_FREE char *by_project = xformat("%s-%s", name, project);
-    const char *longer[] = {by_format, by_project}, *chosen = NULL;
+    AUTO_FREE char *key = xformat("%s/%s", type->name, json_text(body, "name"));
+    AUTO_FREE char *longer = xformat("%s-%s", json_text(body, "name"), source->format->name);
+    const struct doc *known = saved_twin(type, longer, NULL);
     ssize_t at = index_find(&import->by_key, key);
-    const struct source *first = at < 0 ? NULL : &import->files.at[import->arrivals.at[at].file];
-    if (first && first->format != source->format)
-        chosen = by_format;
-    else if (first && type == map_type && first->hash != source->hash)
-        chosen = by_project;
-    for (size_t i = 0; i < COUNT(longer); i++) {
-        const struct doc *known = saved_twin(type, longer[i], NULL);
-        if (known && origin_holds(known, source->path, NULL))
-            chosen = longer[i];
-    }
-    if (chosen)
-        json_set_text(body, "name", chosen);
+    if ((at >= 0 && import->files.at[import->arrivals.at[at].file].format != source->format) ||
+        (known && origin_holds(known, source->path, NULL)))
+        json_set_text(body, "name", longer);
 }
 
 static const struct doctype *accept_foreign(const struct import *import,
@@ -220,24 +193,6 @@ static void note_origins(const struct import *import, const struct arrival *chos
     note_origin(&import->files.at[chosen->file], id, revision);
 }
 
-/* Another program's agent can name dozens of tools, so those that differ only in a name join. */
-static void warn_of_references(const struct arrival *arrival, cJSON *warnings)
-{
-    AUTO_JSON cJSON *each = json_array();
-    AUTO_BUF struct buf line = {0};
-    refs_warn(arrival->type, arrival->body, each);
-    JSON_EACH (warning, each) {
-        const char *text = warning->valuestring;
-        const char *next = warning->next ? warning->next->valuestring : "";
-        size_t lead = strcspn(text, "\"");
-        buf_join(&line, " or ", line.length ? text + lead : text);
-        if (format_has_suffix(text, "\"") && !strncmp(text, next, lead + 1))
-            continue;
-        json_push(warnings, json_string(line.data));
-        buf_cut(&line, 0);
-    }
-}
-
 static cJSON *write_arrival(const struct import *import, const struct arrival *arrival)
 {
     const char *name = json_text(arrival->body, "name");
@@ -263,7 +218,7 @@ static cJSON *write_arrival(const struct import *import, const struct arrival *a
     json_set_text(report, "format", source->format->name);
     json_set_text(report, "result", same ? "unchanged" : twin ? "replaced" : "created");
     json_set_bool(report, "inert", !approved);
-    warn_of_references(arrival, json_set(report, "warnings", json_copy(source->notes)));
+    refs_warn(arrival->type, arrival->body, json_set(report, "warnings", json_copy(source->notes)));
     if (import->options.preview) {
         AUTO_BUF struct buf diff = {0};
         diff_documents(&diff, twin ? doc_saved(twin) : NULL, arrival->body);

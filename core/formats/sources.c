@@ -121,8 +121,12 @@ static const struct format *recognise(const char *path, const char *text, enum f
     return NULL;
 }
 
-static bool fits_enough(const struct source *source, enum fit fit, enum claim claim)
+static bool fits_enough(const struct source *source, const char *text, enum fit fit,
+                        enum claim claim)
 {
+    /* Documentation can quote a format's marks, but seldom has its front matter or its name. */
+    if (claim == CLAIM_FAR && format_has_suffix(source->path, ".md") && !text_starts(text, "---"))
+        return source->format && source->format->fits(source->path, "") >= FIT_CONTENT;
     /* Plenty of other files, such as composer.json, have a `type` that is one of ours. */
     if (claim >= CLAIM_PLACED && source->format && source->format->own)
         return fit == FIT_PLACE;
@@ -150,9 +154,7 @@ static bool read_source(struct source *source, const struct format *wanted, enum
     if (wanted && !binary && claim >= CLAIM_PLACED)
         fit = wanted->fits(source->path, buf_text(&text));
     source->placed = fit == FIT_PLACE && claim == CLAIM_PLACED;
-    /* Documentation can quote a format's marks, but seldom has its front matter. */
-    bool prose = format_has_suffix(source->path, ".md") && !text_starts(buf_text(&text), "---");
-    if (!fits_enough(source, fit, claim) || (prose && claim == CLAIM_FAR))
+    if (!fits_enough(source, buf_text(&text), fit, claim))
         return false;
     struct intake intake = {source->path, &bytes, decoded ? buf_text(&text) : NULL,
                             source->documents, source->notes};

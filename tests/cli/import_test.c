@@ -274,19 +274,20 @@ Test(import, one_agent_for_two_programs_keeps_each_file_to_its_own_persona)
     expect_contains(levi_ok(box, "compile", "persona", "rev"), "First.");
 }
 
-Test(import, an_agent_out_of_place_is_found_and_its_unknown_tools_take_one_line)
+Test(import, an_agent_out_of_place_is_found_but_documentation_is_not)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     sandbox_write(box, "r/p.yaml", "{type: persona, name: p}");
     sandbox_write(box, "r/docs/guide.md", "---\ntitle: Guide\ndescription: How.\n---\nText.\n");
     sandbox_write(box, "r/docs/roles.md", "A role may have {{__os__}} and\n### INPUT:\n");
+    sandbox_write(box, "r/team/web.AGENTS.md", "- Always test.\n");
     sandbox_write(box, "r/team/rev.md",
                   "---\nname: rev\ndescription: Reviews.\ntools: Read, Zither\n---\nReview.\n");
 
     struct program *program = levi(box, "import", "r");
 
-    expect_same(expect_ok(program), "created persona p\ncreated persona rev\n");
-    expect_contains(program->err, " or \"Zither\"\n");
+    expect_same(expect_ok(program),
+                "created persona p\ncreated persona rev\ncreated map web.AGENTS\n");
 }
 
 Test(import, trust_widens_what_an_earlier_import_of_the_file_kept_narrow)
