@@ -67,6 +67,14 @@ static void avoid_namesake(const struct import *import, const struct source *sou
         json_set_text(body, "name", longer);
 }
 
+static bool reads_as_saved(const cJSON *body, struct doc *twin)
+{
+    struct error err;
+    AUTO_JSON cJSON *accepted = json_copy(body);
+    return doctype_accept(twin->type, accepted, NULL, &err) &&
+           json_equal(accepted, doc_saved(twin));
+}
+
 static const struct doctype *accept_foreign(const struct import *import,
                                             const struct source *source, cJSON *body,
                                             struct error *err)
@@ -85,7 +93,7 @@ static const struct doctype *accept_foreign(const struct import *import,
     adapt_new(body, source->notes);
     avoid_namesake(import, source, type, body);
     struct doc *twin = saved_twin(type, json_text(body, "name"), NULL);
-    if (twin)
+    if (twin && !reads_as_saved(body, twin))
         adapt_replacement(body, twin, source->format, import->options.trust, source->notes);
     return doctype_accept(type, body, NULL, err) || fail_in(err, "1") ? type : NULL;
 }

@@ -303,3 +303,14 @@ Test(import, trust_widens_what_an_earlier_import_of_the_file_kept_narrow)
 
     expect_contains(levi_ok(box, "show", "persona", "rev"), "mode: all}");
 }
+
+Test(import, the_same_content_from_elsewhere_is_a_no_op_though_its_rules_repeat)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    const char *rules = "Intro.\n\n---\n\n# A\n\n- Always test.\n\n---\n\n# B\n\n- Always test.\n";
+    sandbox_write(box, "one/house.mdc", rules);
+    sandbox_write(box, "two/house.mdc", rules);
+    levi_ok(box, "import", "one/house.mdc");
+
+    expect_same(levi_ok(box, "import", "two/house.mdc"), "unchanged map house\n");
+}
