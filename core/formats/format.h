@@ -37,7 +37,7 @@ enum fit {
 
 struct format {
     const char *name;
-    /* With NULL `text`, says by the path alone whether a file in a folder is worth opening. */
+    /* With NULL `text`, says whether a file in a folder is worth reading whole. */
     enum fit (*fits)(const char *path, const char *text);
     /*
      * Messages start with "LINE: ". A body's `model` is kept only if the user has that model, so
