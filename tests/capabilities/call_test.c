@@ -143,8 +143,8 @@ Test(call, a_yes_does_not_cover_a_save_that_moved_while_it_waited)
     expect_text(hud, "+description: Mine.");
     expect_text(hud, "Allow it?");
 
-    expect_ok(
-        levi_piped(box, "{type: persona, name: p, prompt: Theirs.}", "import", "--replace", "-"));
+    expect_ok(levi_piped(box, "{type: persona, name: p, prompt: Theirs.}", "import", "--replace",
+                         "--trust", "-"));
     press(hud, "y enter");
 
     expect_exit(hud, 1);

@@ -62,6 +62,7 @@ static cJSON *import_alone(const struct kind *kind, const char *path, const stru
     const char *slot = strstr(kind->place, "%s");
     const char *name = sandbox_format(box, "repository/%.*s%s%s", (int)(slot - kind->place),
                                       kind->place, strrchr(path, '/') + 1, slot + 2);
+    sandbox_write(box, "repository/.git/HEAD", "");
     sandbox_write_bytes(box, name, buf_text(bytes), bytes->length);
     AUTO_JSON cJSON *report = cJSON_Parse(levi_ok(box, "import", "--json", "repository"));
     cr_assert_eq(json_count(report), 1, "%s", path);
