@@ -15,7 +15,8 @@ static enum status deliver(const struct arguments *arguments, struct doc *doc,
         output_text(buf_text(&text));
         return STATUS_OK;
     }
-    enum target target = export_target(doc, path, rendering, NULL);
+    AUTO_BUF struct buf old = {0};
+    enum target target = export_target(doc, path, rendering, &old);
     if (arguments->check)
         return target == TARGET_CURRENT
                    ? STATUS_OK
@@ -26,6 +27,8 @@ static enum status deliver(const struct arguments *arguments, struct doc *doc,
                             "%s has changed since we read or wrote it, or we never did; "
                             "import it first, or use --force to overwrite it",
                             path);
+    if (target == TARGET_OURS && format == &yaml_format && strchr(buf_text(&old), '#'))
+        output_note("note: any comments in %s are not kept", path);
     struct error err;
     return export_write(doc, format, path, rendering, &err)
                ? STATUS_OK

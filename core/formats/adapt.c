@@ -68,12 +68,24 @@ static void strip_maps(cJSON *body, struct doc *twin)
     }
 }
 
-/* A rule is the same one if its words are. */
+/* A rule is the same one if its words are. Of rules that repeat, the nth stands for the nth. */
+static cJSON *same_words(const cJSON *rules, const cJSON *old_rules, const cJSON *was)
+{
+    const char *text = json_text(was, "text");
+    size_t earlier = 0;
+    for (const cJSON *rule = json_first(old_rules); rule && rule != was; rule = rule->next)
+        earlier += text_same(json_text(rule, "text"), text);
+    JSON_EACH (rule, rules)
+        if (text_same(json_text(rule, "text"), text) && !earlier--)
+            return rule;
+    return NULL;
+}
+
 static void carry_rule_fields(cJSON *body, const cJSON *old, cJSON *notes)
 {
     static const char *const carried[] = {"id", "tools", "blocks", "off", "locked", "trials"};
     JSON_EACH (was, json_get(old, "rules")) {
-        cJSON *rule = json_find_by(json_get(body, "rules"), "text", json_text(was, "text"));
+        cJSON *rule = same_words(json_get(body, "rules"), json_get(old, "rules"), was);
         bool same = rule && text_same(json_text(rule, "kind"), json_text(was, "kind"));
         for (size_t i = 0; same && i < COUNT(carried); i++)
             if (json_get(was, carried[i]) && (i || !map_rule(body, json_text(was, "id"), NULL)))

@@ -43,7 +43,7 @@ bool export_render(struct doc *doc, const struct format *format, struct renderin
     if (instructs)
         compiled = doc->type == map_type ? compile_map(doc, VIEW_SAVED)
                                          : compile_persona(doc, VIEW_SAVED, NULL);
-    AUTO_JSON cJSON *policy = instructs ? restriction_of(doc) : NULL;
+    AUTO_JSON cJSON *policy = instructs ? restriction_of(doc_saved(doc)) : NULL;
     struct outlet outlet = {doc,
                             doc_saved(doc),
                             json_get(json_get(doc_saved(doc), "extras"), format->name),
@@ -56,7 +56,8 @@ bool export_render(struct doc *doc, const struct format *format, struct renderin
         error_set(&outlet.refusal, "it is not saved yet");
     if (instructs)
         note_lost_fields(&outlet, format);
-    *out = (struct rendering){.notes = outlet.notes,
+    *out = (struct rendering){.format = format,
+                              .notes = outlet.notes,
                               .drops_restriction = policy && !outlet.policy_kept};
     text_release(&out->bytes, buf_text(&outlet.text), outlet.text.length);
     buf_free(&outlet.text);
@@ -85,6 +86,20 @@ static bool holds(const struct buf *file, const struct buf *bytes)
     return at == bytes->length;
 }
 
+/*
+ * A file says all that its document does, in its author's own layout, until the document changes.
+ * A foreign file that replaced a document may have left some of the old one standing.
+ */
+static bool is_its_source(struct doc *doc, const struct format *format, const char *path,
+                          const struct buf *file)
+{
+    if (!doc || !format ||
+        (!format->own && (doc->revision > 1 || json_first(json_get(doc_saved(doc), "maps")))))
+        return false;
+    AUTO_FREE char *absolute = origin_absolute(path);
+    return origin_in_step(absolute, format, text_hash(file->data, file->length)) == doc;
+}
+
 enum target export_target(struct doc *doc, const char *path, const struct rendering *rendering,
                           struct buf *old)
 {
@@ -95,10 +110,10 @@ enum target export_target(struct doc *doc, const char *path, const struct render
         return TARGET_ABSENT;
     if (!S_ISREG(status.st_mode) || !file_read(path, YAML_LIMIT, old, NULL))
         return TARGET_UNFIT;
-    if (holds(old, &rendering->bytes))
-        return TARGET_CURRENT;
     if (format_by_magic(old))
         return TARGET_UNFIT;
+    if (holds(old, &rendering->bytes) || is_its_source(doc, rendering->format, path, old))
+        return TARGET_CURRENT;
     return !old->length || (doc && origin_unchanged(doc, path, text_hash(old->data, old->length)))
                ? TARGET_OURS
                : TARGET_FOREIGN;

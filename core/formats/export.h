@@ -5,8 +5,9 @@
 
 struct rendering {
     struct buf bytes;
-    cJSON *notes;           /* an array of what the format cannot express */
-    bool drops_restriction; /* the target would allow tools that the document does not */
+    const struct format *format; /* NULL for what is no document */
+    cJSON *notes;                /* an array of what the format cannot express */
+    bool drops_restriction;      /* the target would allow tools that the document does not */
 };
 
 bool export_render(struct doc *doc, const struct format *format, struct rendering *out,
@@ -16,7 +17,7 @@ void rendering_free(struct rendering *rendering);
 
 enum target {
     TARGET_ABSENT,
-    TARGET_CURRENT, /* it already holds the rendering */
+    TARGET_CURRENT, /* it holds the rendering, or is what the document was made from */
     TARGET_OURS,    /* it is as we last read or wrote it */
     TARGET_FOREIGN, /* overwriting it would lose someone's work */
     TARGET_UNFIT,   /* a folder, a device, a picture or an unreadable file: never overwritten */

@@ -139,9 +139,10 @@ static const struct arrival *chosen_copy(const struct import *import, const char
 
 static bool widens(const cJSON *old, const cJSON *body)
 {
-    AUTO_JSON cJSON *asked = restriction_both(json_get(body, "capabilities"), NULL);
-    AUTO_JSON cJSON *both = restriction_both(asked, json_get(old, "capabilities"));
-    return !json_equal(asked, both);
+    AUTO_JSON cJSON *asked = restriction_of(body);
+    AUTO_JSON cJSON *before = restriction_of(old);
+    AUTO_JSON cJSON *both = restriction_both(asked, before);
+    return !restriction_same(asked, both);
 }
 
 static void check_overwrite(struct import *import, const struct arrival *arrival)

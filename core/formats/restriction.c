@@ -79,11 +79,11 @@ static void add_own(cJSON **policy, const cJSON *body)
     }
 }
 
-cJSON *restriction_of(struct doc *doc)
+cJSON *restriction_of(const cJSON *body)
 {
     cJSON *policy = NULL;
-    add_own(&policy, doc_saved(doc));
-    struct users maps = compile_active_maps(doc_saved(doc), VIEW_SAVED, NULL);
+    add_own(&policy, body);
+    struct users maps = compile_active_maps(body, VIEW_SAVED, NULL);
     VEC_EACH (map, maps)
         add_own(&policy, doc_saved(*map));
     VEC_FREE(maps);

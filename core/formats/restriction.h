@@ -5,8 +5,8 @@
 
 /* What passes both. NULL if that is everything. */
 cJSON *restriction_both(const cJSON *a, const cJSON *b);
-/* A saved persona's or map's policy, with its blocks and its maps' folded in. */
-cJSON *restriction_of(struct doc *doc);
+/* A persona's or map's policy, with its blocks and its saved maps' folded in. */
+cJSON *restriction_of(const cJSON *body);
 /* An empty list of tools, in mode "allow" or "deny". */
 cJSON *restriction_new(bool allows) ALLOCATES;
 bool restriction_allows_only(const cJSON *policy);

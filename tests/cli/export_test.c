@@ -168,3 +168,28 @@ Test(export, everything_leaves_an_edited_file_and_writes_the_rest)
     expect_same(sandbox_read(box, "d/personas/ada.yaml"), "Mine.");
     expect_contains(sandbox_read(box, "d/personas/guide.yaml"), "name: guide");
 }
+
+Test(export, a_file_is_up_to_date_until_what_was_made_from_it_changes)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    static const char file[] = ".claude/agents/ada.md";
+    static const char text[] = "---\ntools:   Read\nname: 'ada'\n---\nOne.";
+    sandbox_write(box, file, text);
+    levi_ok(box, "import", file);
+    expect_ok(export_ada(box, "--as", "claude-agent", "--check", file));
+    expect_ok(export_ada(box, "--as", "claude-agent", "-o", file));
+    expect_same(sandbox_read(box, file), text);
+    edit_ada(box);
+    expect_failure(export_ada(box, "--as", "claude-agent", "--check", file), 1, "out of date");
+}
+
+Test(export, comments_in_our_yaml_go_only_after_an_edit_and_with_a_note)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "a.yaml", "# Mine\ntype: persona\nname: ada\n");
+    levi_ok(box, "import", "a.yaml");
+    expect_ok(export_ada(box, "-o", "a.yaml"));
+    expect_contains(sandbox_read(box, "a.yaml"), "# Mine");
+    edit_ada(box);
+    expect_contains(export_ada(box, "-o", "a.yaml")->err, "comments in a.yaml are not kept");
+}

@@ -314,3 +314,36 @@ Test(import, the_same_content_from_elsewhere_is_a_no_op_though_its_rules_repeat)
 
     expect_same(levi_ok(box, "import", "two/house.mdc"), "unchanged map house\n");
 }
+
+Test(import, dropping_a_block_or_its_map_takes_trust)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(
+        levi_piped(box,
+                   "{type: map, name: m, rules: [{kind: never, text: Wait., blocks: [time.wait]}]}"
+                   "\n---\n{type: persona, name: p, maps: [m]}",
+                   "import", "-"));
+    for (const char *const *wider = WORDS("{type: map, name: m}", "{type: persona, name: p}");
+         *wider; wider++)
+        expect_failure(levi_piped(box, *wider, "import", "--replace", "-"), 1,
+                       "allows fewer tools");
+    expect_ok(levi_piped(box, "{type: persona, name: p, prompt: Hi., maps: [m]}", "import",
+                         "--replace", "-"));
+}
+
+Test(import, repeated_rules_keep_their_own_ids_when_a_file_is_replaced)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    static const char file[] = ".cursor/rules/twice.mdc";
+    expect_ok(levi_piped(box,
+                         "{type: map, name: twice, rules: [{id: one, kind: must, text: Use tabs.},"
+                         " {id: two, kind: must, text: Use tabs., locked: true}]}",
+                         "import", "-"));
+    sandbox_write(box, file, "- Use tabs.\n- Use tabs.\n- Use more.\n");
+    levi_ok(box, "import", "--replace", file);
+    AUTO_JSON cJSON *map = cJSON_Parse(levi_ok(box, "show", "map", "twice", "--json"));
+    const cJSON *first = json_first(json_get(map, "rules"));
+    expect_same(json_text(first, "id"), "one");
+    expect_same(json_text(first->next, "id"), "two");
+    cr_assert(!json_true(first, "locked") && json_true(first->next, "locked"));
+}
