@@ -175,7 +175,12 @@ cJSON *json_parse_bytes(const char *bytes, size_t length, struct error *err)
     buf_cut(&text, 0);
     unmark(&text, stop);
     buf_cut(&text, text_fit(text.data, 24));
-    error_set(err, "not valid JSON near `%s`", buf_text(&text));
+    for (char *c = text.data; (c = strpbrk(c, "\r\n\t"));)
+        *c = ' ';
+    if (text_blank(text.data))
+        error_set(err, "not valid JSON at the end of a line; look for a comma too many");
+    else
+        error_set(err, "not valid JSON near `%s`", text.data);
     return NULL;
 }
 

@@ -183,3 +183,12 @@ Test(card_files, base64_gives_back_any_bytes_and_refuses_other_text)
     for (const char *const *bad = WORDS("a", "aG!k", "aG=k"); *bad; bad++)
         cr_assert_not(base64_decode(&out, *bad, strlen(*bad)), "%s", *bad);
 }
+
+Test(card_files, broken_json_gets_one_line_that_names_the_cause)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "a.json", "{\"first_mes\": \"Hi\",\n}\n");
+    expect_failure(levi(box, "import", "a.json"), 1, "a comma too many");
+    sandbox_write(box, "a.json", "{\"first_mes\": \"Hi\",\n\"a\": NaN,\n\"b\": 1}\n");
+    expect_failure(levi(box, "import", "a.json"), 1, "near `NaN, \"b\": 1} `");
+}
