@@ -36,10 +36,17 @@ static size_t key_length(const char *line)
     return *line != '-' && *colon == ':' && !text_starts(colon, "://") ? length : 0;
 }
 
+/* YAML forbids indenting with tabs, which people do. */
 static cJSON *mapping_in(const char *start, const char *end)
 {
+    AUTO_BUF struct buf spaced = {0};
+    for (const char *line = start; line < end; line = next_line(line)) {
+        size_t tabs = strspn(line, "\t");
+        buf_format(&spaced, "%*s", (int)tabs * 4, "");
+        buf_add(&spaced, line + tabs, (size_t)(next_line(line) - line) - tabs);
+    }
     struct error err;
-    AUTO_JSON cJSON *trees = yaml_read(start, (size_t)(end - start), &err);
+    AUTO_JSON cJSON *trees = yaml_read(buf_text(&spaced), spaced.length, &err);
     return json_count(trees) == 1 && cJSON_IsObject(trees->child)
                ? cJSON_DetachItemFromArray(trees, 0)
                : NULL;
@@ -69,7 +76,7 @@ static bool yaml_would_misread(const char *value)
     return false;
 }
 
-/* A repeated key keeps both texts, since it is often prose: "user: ..." in a long description. */
+/* A repeated key keeps both texts, since it is often prose. */
 static void read_entry(cJSON *keys, const char *start, const char *end)
 {
     AUTO_FREE char *key = xstrndup(start, key_length(start));
@@ -94,6 +101,19 @@ static bool any_misread(const char *start, const char *end)
     return false;
 }
 
+/* Lines such as "user: ..." in a description's examples are no keys, if the example is closed. */
+static const char *entry_end(const char *line, const char *end, const char *last_closing)
+{
+    bool inside = false;
+    do {
+        for (const char *next = next_line(line); line < next; line++)
+            if (*line == '<')
+                inside = (inside && !text_starts(line, "</example>")) ||
+                         (text_starts(line, "<example>") && line < last_closing);
+    } while (line < end && (inside || !key_length(line)));
+    return line;
+}
+
 /* NULL when the lines are not keys at all. One bad value does not spoil the others. */
 static cJSON *read_keys(const char *start, const char *end)
 {
@@ -105,9 +125,11 @@ static cJSON *read_keys(const char *start, const char *end)
     if (start < end && !key_length(start))
         return NULL;
     keys = json_object();
+    const char *last_closing = end;
+    while (last_closing > start && !text_starts(last_closing, "</example>"))
+        last_closing--;
     for (const char *next; start < end; start = next) {
-        for (next = next_line(start); next < end && !key_length(next);)
-            next = next_line(next);
+        next = entry_end(start, end, last_closing);
         read_entry(keys, start, next);
     }
     return keys;

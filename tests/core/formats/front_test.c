@@ -28,6 +28,22 @@ Test(front, yaml_does_not_get_to_drop_words)
     expect_front("---\nuser: one\nuser: two\n---\n", "{\"user\":\"one\\ntwo\"}", "");
 }
 
+Test(front, a_descriptions_examples_stay_in_it)
+{
+    expect_front("---\na: Use it. <example>\nuser: Hi\n</example><example>\nuser: "
+                 "Ho\n</example>\nb: c\n---\n",
+                 "{\"a\":\"Use it. <example>\\nuser: Hi\\n</example><example>\\nuser: "
+                 "Ho\\n</example>\",\"b\":\"c\"}",
+                 "");
+    expect_front("---\na: x: <example>\ntools: Read\n---\n</example>",
+                 "{\"a\":\"x: <example>\",\"tools\":\"Read\"}", "</example>");
+}
+
+Test(front, a_list_may_be_indented_with_tabs)
+{
+    expect_front("---\ntools:\n\t- Read\n\t- Grep\n---\n", "{\"tools\":[\"Read\",\"Grep\"]}", "");
+}
+
 Test(front, rules_in_the_text_are_not_fences)
 {
     expect_front("---\na: b\n--- \nOne\n---\nTwo\n", "{\"a\":\"b\"}", "One\n---\nTwo\n");
