@@ -104,3 +104,35 @@ Test(hud_transcript, code_is_copied_and_saved_but_not_in_place_of_a_later_reply)
     expect_text(hud, "Wrote reply.md");
     expect_same(sandbox_read(box, "reply.md"), "Quince.");
 }
+
+Test(hud_transcript, a_tool_call_folds)
+{
+    AT_THE_DESK;
+    mock_call(box->mock, "list_personas", "{}");
+    mock_say(box->mock, "Several.");
+    press(hud, "alt+z");
+    submit(hud, "Who is here?");
+    expect_text(hud, "Several.");
+    expect_text(hud, "list_personas");
+    expect_no_text(hud, "name: bob");
+    press(hud, "ctrl+t k enter");
+    expect_text(hud, "name: bob");
+    press(hud, "enter");
+    expect_no_text(hud, "name: bob");
+}
+
+Test(hud_transcript, cost_shows_for_each_reply_and_for_the_conversation)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    desk_import(
+        box,
+        sandbox_format(box,
+                       "{type: provider, name: dear, kind: compatible, base_url: '%s', model: mock,"
+                       " price_input: 1000, price_output: 10000}",
+                       mock_url(box->mock)));
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    exchange(box, hud, "A fruit?", "Plum.");
+    exchange(box, hud, "A tree?", "Oak.");
+    expect_text(hud, "12 in · 3 out · $0.042");
+    expect_text(hud, "24 in · 6 out · $0.084");
+}
