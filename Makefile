@@ -59,7 +59,7 @@ ASSETS := $(call find,seeds themes,*.yaml)
 SCRIPTS = $(wildcard scripts/*.sh) .ci/run
 C_FILES = $(filter %.c,$(CODE))
 SOURCES = $(filter-out cli/main.c scripts/% tests/%,$(C_FILES))
-TESTS = $(filter-out tests/interop/%,$(filter tests/%,$(C_FILES)))
+TESTS = $(filter-out tests/interop/% tests/fuzz/%,$(filter tests/%,$(C_FILES)))
 INTEROP = $(filter tests/interop/%,$(C_FILES)) $(filter-out %_test.c,$(filter tests/support/%,$(TESTS)))
 EMBED = scripts/embed.c core/formats/yaml_read.c \
         $(addprefix core/base/,buf.c error.c file.c json.c mem.c text.c)
@@ -166,6 +166,8 @@ $(BUILD)/lint/%.c.ok: %.c .clang-format .clang-tidy $(BUILD)/flags
 
 format: packages
 	$(call step,format) clang-format -i $(LINTED)
+
+include $(wildcard packaging/*.mk tests/fuzz/*.mk)
 
 .PHONY: docs all packages run install uninstall clean test sanitize interop bench lint format
 .DELETE_ON_ERROR:

@@ -1,4 +1,4 @@
-/* The commands of `levi`. A new one is a function and a row in main.c. */
+/* The commands of `levi`. A new one is a function and a row in verbs.c. */
 #pragma once
 
 #include "core/docs/doc.h"

@@ -29,6 +29,13 @@ lint     clang-tidy       clang-tidy            clang-tools-extra   clang       
 lint     shellcheck       shellcheck            ShellCheck          shellcheck   shellcheck
 lint     mypy             mypy                  python3-mypy        mypy         mypy
 python   python3          python3               python3             python       python
+interop  ssh              openssh-client        openssh-clients     openssh      openssh
+interop  /usr/sbin/sshd   openssh-server        openssh-server      openssh      openssh
+interop  tmux             tmux                  tmux                tmux         tmux
+interop  screen           screen                screen              screen       screen
+interop  zsh              zsh                   zsh                 zsh          zsh
+interop  fish             fish                  fish                fish         fish
+interop  man              man-db                man-db              man-db       man-db
 interop  dot              graphviz              graphviz            graphviz     graphviz
 '
 groups=" $* "
