@@ -7,7 +7,7 @@
 #include "tui/terminal/terminal.h"
 #include "tui/widgets/external.h"
 
-enum { FRAME_MS = 33 };
+enum { FRAME_MS = 50 };
 
 static bool ending, stale, urgent;
 static int64_t last_frame, last_key;

@@ -68,7 +68,7 @@ int64_t shell_last_key(void);
 /* Offers a key to a panel's commands, editor and `key`, whatever has focus. True if taken. */
 bool shell_pass_key(struct panel *panel, int key);
 
-/* Keys repaint by themselves. Call this after any other change: frames come at most 30 a second. */
+/* Keys repaint by themselves. Call this after any other change: frames come at most 20 a second. */
 void shell_redraw_soon(void);
 
 /* A message in the footer, until the next key. All but errors also go after a few seconds. */
