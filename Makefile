@@ -28,9 +28,12 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wstr
 ifeq ($(shell uname),Darwin)
 PLATFORM_COMPILE = -D_DARWIN_C_SOURCE
 PLATFORM_LINK = -Wl,-dead_strip,-dead_strip_dylibs
+STATIC = no
 else
 PLATFORM_COMPILE = -fPIE -fstack-clash-protection -ffunction-sections -fdata-sections
-PLATFORM_LINK = -pie -Wl,--as-needed,--gc-sections,-z,relro,-z,now,-z,noexecstack
+# The kernel maps 64 KiB around each fault, so segments start on such a boundary.
+PLATFORM_LINK = -pie -Wl,--as-needed,--gc-sections,-z,relro,-z,now,-z,noexecstack \
+                -Wl,-z,max-page-size=65536
 endif
 
 # pkg-config is asked on first use, which is after `packages` has installed what it describes.
@@ -40,7 +43,8 @@ headers = pkg-config --cflags-only-I $(1) | sed -E 's/(^| )-I/ -isystem /g'
 # libcurl is loaded on the first request, so only its headers are needed here.
 LINKED = ncursesw libcjson sqlite3 yaml-0.1 libutf8proc libpcre2-8 md4c
 HEADERS = $(call once,HEADERS,$$(call headers,$(LINKED) libcurl))
-LIBRARIES = $(call once,LIBRARIES,pkg-config --libs $(LINKED))
+LIBRARIES = $(call once,LIBRARIES,$(if $(filter no,$(STATIC)),pkg-config --libs, \
+            CC='$(CC)' scripts/libraries.sh) $(LINKED))
 TEST_HEADERS = $(call once,TEST_HEADERS,$$(call headers,criterion vterm))
 TEST_LIBRARIES = $(call once,TEST_LIBRARIES,pkg-config --libs criterion vterm)
 
@@ -100,7 +104,8 @@ $(BUILD)/liblevi.a: $(call objects,$(SOURCES)) $(BUILD)/assets.o $(BUILD)/files
 	$(call step,archive $@) rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
 # Only this link drops what nothing refers to, which would be every one of Criterion's tests.
-$(BUILD)/levi: $(BUILD)/cli/main.o $(BUILD)/liblevi.a
+# Objects go in by folder, so that the pages of a feature that is not in use stay unmapped.
+$(BUILD)/levi: $(call objects,cli/main.c $(SOURCES)) $(BUILD)/assets.o $(BUILD)/files
 	$(call step,link $@) $(call LINK,$(PLATFORM_LINK))
 
 run: $(BUILD)/levi

@@ -1,0 +1,17 @@
+#!/bin/sh
+# libraries.sh PACKAGE...
+#
+# Prints the flags that link these pkg-config packages, with the system's archive in place of
+# each shared library that has one. Binding them at run time is a quarter of the HUD's start.
+set -eu
+
+for flag in $(pkg-config --static --libs "$@"); do
+    case $flag in
+    -lc | -lm | -ldl | -lpthread | -lz) echo "$flag" ;;
+    -l*)
+        archive=$(${CC:-cc} -print-file-name="lib${flag#-l}.a")
+        if [ -f "$archive" ]; then echo "-l:lib${flag#-l}.a"; else echo "$flag"; fi
+        ;;
+    *) echo "$flag" ;;
+    esac
+done
