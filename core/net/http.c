@@ -17,12 +17,14 @@
 
 enum { CONNECT_MS = 15 * 1000, STALL_SECONDS = 5 * 60, DAY_SECONDS = 86400 };
 enum { MOST_HEADERS = 200, READ_SIZE = 2048 };
+enum { TRICKLE_SIZE = 16 << 10, TRICKLES_BEFORE_REST = 16, REST_MS = 50 };
 
 /* clang-format off */
 #define FUNCTIONS(X) \
     X(global_init) X(easy_init) X(easy_setopt) X(easy_getinfo) X(easy_cleanup) X(easy_strerror) \
     X(multi_init) X(multi_setopt) X(multi_add_handle) X(multi_remove_handle) \
-    X(multi_socket_action) X(multi_info_read) X(slist_append) X(slist_free_all)
+    X(multi_assign) X(multi_socket_action) X(multi_info_read) \
+    X(slist_append) X(slist_free_all)
 /* clang-format on */
 
 static struct {
@@ -46,6 +48,16 @@ struct http {
     struct timer delivery, stall;
 };
 
+/* A socket that libcurl wants watched. */
+struct line {
+    int fd;
+    short events;
+    unsigned long trickles; /* small reads in a row */
+    struct timer rest;
+};
+
+static struct line *serving; /* NULL once libcurl has let it go */
+static size_t received;
 static enum { UNLOADED, LOADING, LOADED } library;
 static struct error load_failure;
 static CURLM *multi; /* NULL when loading failed */
@@ -130,6 +142,7 @@ static size_t take_body(const char *bytes, size_t size, size_t length, void *con
     struct http *http = context;
     expect_more(http);
     buf_add(&http->arrived, bytes, length);
+    received += length;
     /* Restarting the timer would put the delivery off for as long as a flood lasts. */
     if (length && !http->delivery.armed)
         timer_start(&http->delivery, 0, deliver, http);
@@ -209,10 +222,28 @@ static void advance(curl_socket_t fd, int flags)
     }
 }
 
+static void socket_ready(void *context, int fd, short events);
+
+static void listen_again(void *context)
+{
+    struct line *line = context;
+    loop_watch(line->fd, line->events, socket_ready, line);
+}
+
+/* Waking for each token of a reply costs several times more than reading a frame's worth. */
 static void socket_ready(void *context, int fd, short events)
 {
+    struct line *line = serving = context;
+    size_t before = received;
     advance(fd, (events & (POLLIN | POLLHUP | POLLERR) ? CURL_CSELECT_IN : 0) |
                     (events & POLLOUT ? CURL_CSELECT_OUT : 0));
+    if (!serving || received == before)
+        return;
+    line->trickles = received - before < TRICKLE_SIZE ? line->trickles + 1 : 0;
+    if (line->trickles > TRICKLES_BEFORE_REST && line->events == POLLIN) {
+        loop_unwatch(fd);
+        timer_start(&line->rest, REST_MS, listen_again, line);
+    }
 }
 
 static void timer_due(void *context)
@@ -222,11 +253,19 @@ static void timer_due(void *context)
 
 static int watch_socket(CURL *easy, curl_socket_t fd, int what, void *context, void *data)
 {
+    struct line *line = data ? data : xmalloc(sizeof *line);
+    if (data)
+        timer_stop(&line->rest);
     int events = (what & CURL_POLL_IN ? POLLIN : 0) | (what & CURL_POLL_OUT ? POLLOUT : 0);
-    if (events)
-        loop_watch(fd, (short)events, socket_ready, NULL);
-    else
-        loop_unwatch(fd);
+    *line = (struct line){fd, (short)events};
+    curl.multi_assign(multi, fd, events ? line : NULL);
+    if (events) {
+        listen_again(line);
+        return 0;
+    }
+    loop_unwatch(fd);
+    serving = serving == line ? NULL : serving;
+    free(line);
     return 0;
 }
 
@@ -329,6 +368,7 @@ static void load(void *failure)
 static void loaded(void *context)
 {
     library = LOADED;
+    unsetenv(HTTP_LOADING_VARIABLE);
     if (!*load_failure.text && curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK)
         multi = curl.multi_init();
     if (multi) {
@@ -346,6 +386,7 @@ void http_preload(void)
 {
     if (library == UNLOADED) {
         library = LOADING;
+        setenv(HTTP_LOADING_VARIABLE, "1", true);
         worker_run(load, loaded, &load_failure);
     }
 }

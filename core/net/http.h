@@ -38,6 +38,12 @@ struct http_events {
     void (*ended)(void *context, const struct http_response *response);
 };
 
+/*
+ * While libcurl loads, this variable tells GnuTLS, which it may pull in only for other protocols,
+ * to start on first use. No child should inherit it.
+ */
+#define HTTP_LOADING_VARIABLE "GNUTLS_NO_IMPLICIT_INIT"
+
 struct http;
 
 /* Starts loading libcurl in the background, for a caller that knows a request is coming. */

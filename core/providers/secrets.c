@@ -1,6 +1,7 @@
 #include "core/providers/secrets.h"
 
 #include "core/base/text.h"
+#include "core/net/http.h"
 
 extern char **environ;
 
@@ -87,7 +88,7 @@ char **secrets_clean_environment(void)
     read_environment();
     strings clean = {0};
     for (char **entry = environ; entry && *entry; entry++)
-        if (!is_marked(*entry))
+        if (!is_marked(*entry) && !text_starts(*entry, HTTP_LOADING_VARIABLE "="))
             VEC_PUSH(clean, *entry);
     VEC_PUSH(clean, NULL);
     return clean.at;
