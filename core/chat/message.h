@@ -50,7 +50,7 @@ void usage_add(struct usage *total, struct usage more);
 cJSON *usage_to_json(struct usage usage) ALLOCATES;
 
 /* Failures that a turn can do something about. */
-enum fault { FAULT_OTHER, FAULT_TOO_LONG, FAULT_NO_TOOLS };
+enum fault { FAULT_OTHER, FAULT_TOO_LONG, FAULT_NO_TOOLS, FAULT_MAYBE_MODEL };
 
 struct message {
     int64_t id, parent_id; /* in the store; 0 for none */

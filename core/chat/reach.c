@@ -22,6 +22,8 @@ static void step(void *context)
     AUTO_ROUTE struct route route = route_of_persona(reach->persona, reach->view);
     if (route.endpoint && reach->model)
         xreplace(&route.endpoint->model, reach->model);
+    reach->recalled =
+        route.endpoint && !reach->listed && !reach->doubted && route_recall_model(route.endpoint);
     if (route.state == ROUTE_UNKNOWN && !reach->searched) {
         reach->searched = true;
         reach->lookup = models_find_local(looked_up, reach);
@@ -43,6 +45,12 @@ void reach_start(struct reach *reach)
 {
     route_name_keys();
     timer_start(&reach->opening, 0, step, reach);
+}
+
+void reach_again(struct reach *reach)
+{
+    reach->doubted = true;
+    reach_start(reach);
 }
 
 void reach_cancel(struct reach *reach)

@@ -21,9 +21,13 @@ struct reach {
     struct timer opening;
     struct lookup *lookup;
     bool searched, listed; /* each look-up is made once */
-    struct error failure;  /* of the list */
+    bool doubted;
+    bool recalled;        /* the model is from a stored list, and may be gone */
+    struct error failure; /* of the list */
 };
 
 void reach_start(struct reach *reach);
+/* After a recalled model was refused: starts again, from the server's own list. */
+void reach_again(struct reach *reach);
 /* Does nothing once it is done. */
 void reach_cancel(struct reach *reach);

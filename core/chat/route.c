@@ -2,7 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/models/model.h"
+#include "core/net/url.h"
 #include "core/providers/secrets.h"
+
+enum { MINUTE_MS = 60 * 1000, DAY_MS = 24 * 60 * MINUTE_MS };
 
 const char *const route_sampling_fields[] = {"temperature", "top_p", "max_tokens", NULL};
 
@@ -41,7 +44,17 @@ bool route_wants_list(const struct endpoint *endpoint)
     if (!endpoint->base_url || json_find(tried, endpoint->base_url))
         return false;
     json_push(tried, json_string(endpoint->base_url));
-    return model_list_is_stale(endpoint);
+    return model_list_is_stale(endpoint, DAY_MS);
+}
+
+bool route_recall_model(struct endpoint *endpoint)
+{
+    struct url url;
+    if (endpoint->model || !endpoint->base_url || !url_parse(endpoint->base_url, &url, NULL) ||
+        model_list_is_stale(endpoint, url_is_loopback(&url) ? MINUTE_MS : DAY_MS))
+        return false;
+    endpoint->model = model_default(endpoint);
+    return endpoint->model;
 }
 
 const char *route_ignores(const struct endpoint *endpoint, const char *field)

@@ -34,6 +34,11 @@ char *route_label(const struct endpoint *endpoint) ALLOCATES;
 void route_learn(const struct endpoint *endpoint, const cJSON *models, bool local);
 /* Whether to ask for the list, for its facts: it is stale, and this process has not yet tried. */
 bool route_wants_list(const struct endpoint *endpoint);
+/*
+ * Gives an endpoint without a model the first in the store's list, if that is fresh: a day old, or
+ * a minute for a server on this machine, whose owner swaps models often.
+ */
+bool route_recall_model(struct endpoint *endpoint);
 /* Grows whenever something is learnt about a server or a model. */
 unsigned long route_version(void);
 /* Why a sampling field is not sent to the endpoint's model, or NULL when it is. */

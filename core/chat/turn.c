@@ -24,6 +24,7 @@ struct turn {
     struct usage usage;
     bool fruitful; /* some reply has arrived */
     bool cancelled;
+    struct error refusal; /* of a recalled model, while the list is read again */
 
     /* At most one of these is under way. */
     struct reach reach;
@@ -198,6 +199,12 @@ static void reply_ended(void *context, const struct error *failure)
         model_learn_no_tools(turn->endpoint);
         conversation_abandon(chat(turn), chat(turn)->length - 1, 0);
         send_request(turn);
+    } else if (failure && reply->fault == FAULT_MAYBE_MODEL && turn->reach.recalled &&
+               !turn->fruitful) {
+        turn->steps--;
+        turn->refusal = *failure;
+        conversation_abandon(chat(turn), chat(turn)->length - 1, 0);
+        reach_again(&turn->reach);
     } else if (failure) {
         finish(turn, reply->fault == FAULT_TOO_LONG ? TURN_TOO_LONG : TURN_FAILED, failure->text);
     } else if (message_has(reply, PART_CALL) && turn->setup.toolbox) {
@@ -317,7 +324,10 @@ static void reached(void *context, const struct reach_result *result)
 {
     struct turn *turn = context;
     const char *before = chat(turn)->destination;
-    if (!result->endpoint) {
+    if (turn->endpoint &&
+        (!result->endpoint || text_same(result->endpoint->model, turn->endpoint->model))) {
+        finish(turn, TURN_FAILED, turn->refusal.text);
+    } else if (!result->endpoint) {
         finish(turn, result->no_provider ? TURN_NO_PROVIDER : TURN_FAILED, result->problem.text);
     } else if (before && !text_same(before, destination_of(result->endpoint)) &&
                !turn->setup.may_move && !turn->setup.dry_run) {
@@ -326,6 +336,7 @@ static void reached(void *context, const struct reach_result *result)
                   destination_of(result->endpoint));
         finish(turn, TURN_WOULD_MOVE, err.text);
     } else {
+        endpoint_free(turn->endpoint);
         turn->endpoint = endpoint_copy(result->endpoint);
         send_request(turn);
     }

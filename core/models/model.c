@@ -6,7 +6,7 @@
 #include "core/models/table.h"
 #include "core/store/db.h"
 
-enum { DAY_MS = 24 * 60 * 60 * 1000, MOST_TOKENS = 1000 * 1000 * 1000, MOST_DOLLARS = 1000 * 1000 };
+enum { MOST_TOKENS = 1000 * 1000 * 1000, MOST_DOLLARS = 1000 * 1000 };
 
 /* A server's shelf is named by its address, and has these rows beside one for each model. */
 static const char summary_row[] = "summary", ids_row[] = "ids";
@@ -213,11 +213,11 @@ cJSON *model_ids(const cJSON *provider, const struct endpoint *endpoint)
     return ids;
 }
 
-bool model_list_is_stale(const struct endpoint *endpoint)
+bool model_list_is_stale(const struct endpoint *endpoint, int64_t age_ms)
 {
     AUTO_JSON cJSON *summary = shelf_get(endpoint->base_url, summary_row);
     int64_t age = loop_wall() - json_long(summary, "time", 0);
-    return age < 0 || age > DAY_MS;
+    return age < 0 || age > age_ms;
 }
 
 void model_learn_no_tools(const struct endpoint *endpoint)

@@ -43,8 +43,8 @@ cJSON *model_list(const struct endpoint *endpoint);
 char *model_default(const struct endpoint *endpoint);
 /* That list, and then the other ids that the document `provider` names. It may be NULL. */
 cJSON *model_ids(const cJSON *provider, const struct endpoint *endpoint) ALLOCATES;
-/* Whether the store's list for this server is missing, or older than a day. */
-bool model_list_is_stale(const struct endpoint *endpoint);
+/* Whether the store's list for this server is missing, or older than that. */
+bool model_list_is_stale(const struct endpoint *endpoint, int64_t age_ms);
 /* The server refused tools for the endpoint's model. That holds until its list is next read. */
 void model_learn_no_tools(const struct endpoint *endpoint);
 

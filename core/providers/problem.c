@@ -220,7 +220,7 @@ static void read_error(struct problem *problem, long status, const cJSON *header
     problem->transient =
         advice ? text_same(advice, "true") : !capped && may_pass(status, error, body);
     problem->bad_signature = status == 400 && mentions(body, bad_signatures);
-    problem->fault = fault;
+    problem->fault = !fault && (status == 400 || status == 404) ? FAULT_MAYBE_MODEL : fault;
     problem->wait_ms = wait;
 }
 

@@ -171,3 +171,48 @@ Test(ask_mishaps, a_rename_in_mid_turn_stands)
     expect_ok(program);
     expect_rows(box, "SELECT title FROM conversations", "Renamed");
 }
+
+static void serve_only(struct sandbox *box, const char *list)
+{
+    mock_route(box->mock, "/v1/models", (struct mock_reply){200, .body = list});
+}
+
+Test(ask_mishaps, a_remembered_model_that_is_gone_gives_way_to_the_new_one)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_set(box, "LEVI_MODEL", NULL);
+    for (int i = 0; i < 2; i++) {
+        mock_say(box->mock, "Old.");
+        levi_ok(box, "ask", "Go");
+    }
+    cr_assert_eq(mock_requests(box->mock, "/v1/models"), 1);
+
+    serve_only(box, "{\"data\":[{\"id\":\"fresh\"}]}");
+    mock_queue(box->mock, (struct mock_reply){404, .body = "{\"error\":\"no such model\"}"});
+    int chat = mock_say(box->mock, "New.");
+    expect_same(levi_ok(box, "ask", "Go"), "New.\n");
+    expect_same(json_text(mock_chat(box->mock, chat)->json, "model"), "fresh");
+    expect_same(roles_sent(box, mock_chat(box->mock, chat)), "user");
+}
+
+Test(ask_mishaps, a_refusal_of_a_model_that_is_still_listed_is_not_repeated)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_set(box, "LEVI_MODEL", NULL);
+    mock_say(box->mock, "Fine.");
+    levi_ok(box, "ask", "Go");
+    mock_queue(box->mock, (struct mock_reply){400, .body = "{\"error\":\"bad day\"}"});
+    expect_failure(levi(box, "ask", "Go"), 1, "bad day");
+    cr_assert_eq(mock_chats(box->mock), 2);
+    expect_rows(box, "SELECT count(*) FROM messages", "2");
+}
+
+Test(ask_mishaps, a_key_command_inherits_nothing_from_the_loading_of_libcurl)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    add_provider(box, "key_command: [sh, -c, 'echo key-${GNUTLS_NO_IMPLICIT_INIT:-unset}']");
+    int chat = mock_say(box->mock, "Fine.");
+    levi_ok(box, "ask", "Go");
+    expect_same(json_text(mock_chat(box->mock, chat)->headers, "authorization"),
+                "Bearer key-unset");
+}

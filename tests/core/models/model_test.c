@@ -35,9 +35,9 @@ Test(model, a_refusal_of_tools_holds_until_the_list_is_read_again)
 {
     AUTO_SCRATCH struct sandbox *box = scratch_open();
     struct endpoint *lab = endpoint_from(LAB);
-    cr_assert(model_list_is_stale(lab));
+    cr_assert(model_list_is_stale(lab, 60000));
     learn(lab, "[{'id':'a','context':10,'tools':true,'price':{'input':-1,'output':-1}}]");
-    cr_assert(!model_list_is_stale(lab));
+    cr_assert(!model_list_is_stale(lab, 60000));
     cr_assert_eq(model_of(lab).context, 10);
     cr_assert(!model_of(lab).priced);
 
