@@ -33,7 +33,7 @@ else
 PLATFORM_COMPILE = -fPIE -fstack-clash-protection -ffunction-sections -fdata-sections
 # The kernel maps 64 KiB around each fault, so segments start on such a boundary.
 PLATFORM_LINK = -pie -Wl,--as-needed,--gc-sections,-z,relro,-z,now,-z,noexecstack \
-                -Wl,-z,max-page-size=65536
+                -Wl,-z,max-page-size=65536,-z,pack-relative-relocs
 endif
 
 # pkg-config is asked on first use, which is after `packages` has installed what it describes.
