@@ -29,21 +29,37 @@ char *text_trimmed(const char *text)
     return xstrndup(text, length);
 }
 
+static bool is_wide(const char *at)
+{
+    return (unsigned char)*at >= 0x80 && *at != TEXT_NUL[0];
+}
+
 char *text_folded(const char *text)
 {
-    /* utf8proc refuses the whole of a text that has TEXT_NUL in it. */
+    /* utf8proc is slow, and refuses TEXT_NUL, so it gets only the stretches that need it. */
     struct buf out = {0};
-    for (;;) {
-        const char *nul = strstr(text, TEXT_NUL);
-        AUTO_FREE char *part = nul ? xstrndup(text, (size_t)(nul - text)) : NULL;
-        const char *plain = part ? part : text;
-        AUTO_FREE char *folded = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)plain);
-        buf_put(&out, folded ? folded : plain);
-        if (!nul)
-            return buf_take(&out);
-        buf_put(&out, TEXT_NUL);
-        text = nul + 2;
+    while (*text) {
+        size_t plain = 0, wide = 0;
+        if (*text == TEXT_NUL[0] && text[1])
+            plain = 2;
+        /* A mark may combine with the character before it. */
+        while (text[plain] && (unsigned char)text[plain] < 0x80 && !is_wide(text + plain + 1))
+            plain++;
+        buf_add(&out, text, plain);
+        for (size_t i = out.length - plain; i < out.length; i++)
+            out.data[i] =
+                (char)(out.data[i] >= 'A' && out.data[i] <= 'Z' ? out.data[i] | 0x20 : out.data[i]);
+        text += plain;
+        if (!*text || (*text == TEXT_NUL[0] && text[1]))
+            continue;
+        while (is_wide(text + ++wide)) {
+        }
+        AUTO_FREE char *part = xstrndup(text, wide);
+        AUTO_FREE char *folded = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)part);
+        buf_put(&out, folded ? folded : part);
+        text += wide;
     }
+    return buf_take(&out);
 }
 
 static utf8proc_ssize_t next(const char *text, size_t length, int32_t *codepoint)

@@ -85,11 +85,10 @@ static void put_links(struct buf *out, const struct graph *graph, size_t rule,
 static const char *label_of(const struct rule *rule)
 {
     const char *text = json_text_or(rule->json, "text", "");
-    bool stated = wording_kind(text) == rule->kind;
     bool plain = json_get(rule->json, "layout")
-                     ? stated || rule->kind == RULE_CONTEXT ||
+                     ? rule->kind == RULE_CONTEXT || wording_kind(text) == rule->kind ||
                            (rule->kind == RULE_PREFER && wording_hedges(text))
-                     : stated && rule->kind == RULE_NEVER;
+                     : rule->kind == RULE_NEVER && wording_kind(text) == RULE_NEVER;
     return plain ? NULL : rule_kind_labels[rule->kind];
 }
 

@@ -1,3 +1,5 @@
+#include <utf8proc.h>
+
 #include "tests/tui/drawing.h"
 #include "tui/text/fuzzy.h"
 #include "tui/text/wrap.h"
@@ -91,4 +93,15 @@ Test(fuzzy, prefers_starts_of_words_and_runs)
 {
     cr_assert_gt(fuzzy_score("map", "Rename map", NULL), fuzzy_score("map", "Make a copy", NULL));
     cr_assert_gt(fuzzy_score("np", "New persona", NULL), fuzzy_score("np", "Unpin", NULL));
+}
+
+Test(glyph, ordinary_characters_need_no_tables)
+{
+    for (int32_t code = 0xa0; code < 0x3000; code++) {
+        utf8proc_uint8_t bytes[9] = {0};
+        size_t size = (size_t)utf8proc_encode_char(code, bytes);
+        utf8proc_encode_char(code, bytes + size);
+        size_t expected = utf8proc_grapheme_break(code, code) ? size : 2 * size;
+        cr_assert_eq(glyph_at((const char *)bytes, 2 * size, 0).bytes, expected, "U+%04X", code);
+    }
 }

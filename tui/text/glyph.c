@@ -4,6 +4,7 @@
 #include <wchar.h>
 
 enum {
+    SOFT_HYPHEN = 0xad,
     ZERO_WIDTH_JOINER = 0x200d,
     KEYCAP = 0x20e3,
     DOTTED_CIRCLE = 0x25cc,
@@ -25,8 +26,17 @@ static bool is_flag(int32_t code)
     return code >= FLAG_A && code <= FLAG_Z;
 }
 
+/* Latin letters, punctuation, arrows and boxes: visible, and never joined to each other. */
+static bool is_ordinary(int32_t code)
+{
+    return (code < 0x300 && code != SOFT_HYPHEN) || (code >= 0x2010 && code <= 0x2027) ||
+           (code >= 0x2030 && code <= 0x205e) || (code >= 0x2190 && code <= 0x2bff);
+}
+
 static bool is_invisible(int32_t code)
 {
+    if (is_ordinary(code))
+        return false;
     utf8proc_category_t category = utf8proc_category(code);
     return category == UTF8PROC_CATEGORY_CF || category == UTF8PROC_CATEGORY_ZL ||
            category == UTF8PROC_CATEGORY_ZP;
@@ -93,7 +103,8 @@ struct glyph glyph_at(const char *text, size_t length, int column)
     while (code >= ' ' && glyph.bytes < MIN(length, LONGEST_CLUSTER)) {
         int32_t next;
         size_t size = text_decode(text + glyph.bytes, length - glyph.bytes, &next);
-        if (utf8proc_grapheme_break_stateful(code, next, &state))
+        if ((is_ordinary(code) && is_ordinary(next)) ||
+            utf8proc_grapheme_break_stateful(code, next, &state))
             break;
         push_follower(&glyph, next, code == ZERO_WIDTH_JOINER);
         glyph.bytes += size;

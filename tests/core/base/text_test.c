@@ -1,3 +1,5 @@
+#include <utf8proc.h>
+
 #include "core/base/text.h"
 
 #include "tests/support/dice.h"
@@ -123,4 +125,19 @@ Test(text, tokens_are_estimated_by_script)
     cr_assert_eq(text_tokens("", 0), 0);
     cr_assert_eq(text_tokens("nine byte", 9), 3);
     cr_assert_eq(text_tokens("日本語", 9), 3);
+}
+
+Test(text, folding_by_stretches_matches_folding_the_whole)
+{
+    static const char *const pieces[] = {"A",  "e", " ",      "\u0301", "ß",  "\u00ad", "ﬁ",
+                                         "北", "=", "\u0338", "ᄒ",     "ᅡ", "Σ",      "\n"};
+    struct dice dice = {7};
+    for (int round = 0; round < 2000; round++) {
+        AUTO_BUF struct buf text = {0};
+        for (int i = 0; i < 8; i++)
+            buf_put(&text, DICE_PICK(&dice, pieces));
+        AUTO_FREE char *whole = (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)text.data);
+        AUTO_FREE char *folded = text_folded(text.data);
+        cr_assert_str_eq(folded, whole);
+    }
 }
