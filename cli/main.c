@@ -1,4 +1,6 @@
 #include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
 
 #include "capabilities/tool.h"
 #include "cli/options.h"
@@ -9,6 +11,14 @@
 #include "core/net/http.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
+
+#if defined(__SANITIZE_ADDRESS__)
+#define CHECKS_LEAKS true
+#elif defined(__has_feature)
+#define CHECKS_LEAKS __has_feature(address_sanitizer)
+#else
+#define CHECKS_LEAKS false
+#endif
 
 static void put_usage(struct buf *out, const struct verb *row)
 {
@@ -119,5 +129,9 @@ int main(int argc, char **argv)
     enum status status = dispatch(argc, argv);
     if (output_problem())
         status = output_error(STATUS_FAILED, "cannot write the output: %s", output_problem());
-    return (int)status;
+    if (CHECKS_LEAKS)
+        return (int)status;
+    /* libcurl's TLS libraries would spend a millisecond tidying memory at exit. */
+    fflush(NULL);
+    _exit((int)status);
 }
