@@ -20,7 +20,7 @@ typedef enum status command_fn(const struct arguments *arguments);
 
 command_fn command_ask, command_call, command_list, command_show, command_diff, command_compile,
     command_import, command_approve, command_discard, command_check, command_test, command_export,
-    command_doctor, command_models, command_reference;
+    command_doctor, command_models, command_backup, command_restore, command_reference;
 
 /* The saved document that the first two words name. Says why not, and sets *status. */
 struct doc *command_document(const struct arguments *arguments, enum status *status);

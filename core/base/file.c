@@ -5,7 +5,10 @@
 #include <poll.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+static bool batching;
 
 static void wait_for(int fd, short events)
 {
@@ -103,7 +106,7 @@ bool file_replace(const char *path, const char *bytes, size_t length, struct err
     AUTO_FREE char *beside = xformat("%s.XXXXXX", target);
     int fd = mkstemp(beside);
     bool ok = fd >= 0 && fchmod(fd, exists ? old.st_mode & 0777 : 0666 & ~mask) == 0 &&
-              file_write_fd(fd, bytes, length) && fsync(fd) == 0 && rename(beside, target) == 0;
+              file_write_fd(fd, bytes, length) && ((batching && !exists) || fsync(fd) == 0) && rename(beside, target) == 0;
     if (!ok)
         error_set(err, "cannot write %s: %s", path, strerror(errno));
     if (fd >= 0)
@@ -111,6 +114,45 @@ bool file_replace(const char *path, const char *bytes, size_t length, struct err
     if (fd >= 0 && !ok)
         unlink(beside);
     return ok;
+}
+
+static bool sync_folder(const char *folder, int (*how)(int fd))
+{
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    /* EINVAL is a filesystem that has no such thing to sync. */
+    bool ok = fd >= 0 && (how(fd) == 0 || errno == EINVAL);
+    if (fd >= 0)
+        close(fd);
+    return ok;
+}
+
+bool file_sync_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    AUTO_FREE char *folder = slash ? xstrndup(path, (size_t)(slash - path) + 1) : xstrdup(".");
+    return sync_folder(folder, fsync);
+}
+
+void file_batch_begin(void)
+{
+    batching = true;
+}
+
+static int sync_filesystem(int fd)
+{
+#ifdef SYS_syncfs
+    return (int)syscall(SYS_syncfs, fd);
+#else
+    sync();
+    return 0;
+#endif
+}
+
+bool file_batch_end(const char *folder, struct error *err)
+{
+    batching = false;
+    return sync_folder(folder, sync_filesystem) ||
+           fail(err, "cannot write %s: %s", folder, strerror(errno));
 }
 
 void file_for_loop(int fd)

@@ -15,7 +15,15 @@ bool file_write_fd(int fd, const char *bytes, size_t length);
  * existing file keeps its mode, and a symbolic link stays a link.
  */
 bool file_replace(const char *path, const char *bytes, size_t length, struct error *err);
-/* Creates a folder and its parents with mode 0700. */
+/*
+ * Between these, file_replace syncs a file only if it takes the place of another. The end syncs
+ * the rest, which must be on the filesystem of `folder`, all at once.
+ */
+void file_batch_begin(void);
+bool file_batch_end(const char *folder, struct error *err);
+/* Makes a file's new name survive the power failing. Leaves errno set on failure. */
+bool file_sync_name(const char *path);
+/* Creates a folder and its parents with mode 0700. Leaves errno set on failure. */
 bool file_make_folder(const char *path, struct error *err);
 /* Makes a descriptor non-blocking and closed on exec. */
 void file_for_loop(int fd);

@@ -51,7 +51,7 @@ static void note_saved(struct doc *doc, long revision)
     count_change(doc, false);
 }
 
-static void read_shelf(const struct doctype *type)
+static void read_shelf(const struct doctype *type, bool anew)
 {
     struct shelf *shelf = &shelves[type - doctypes];
     shelf->read = true;
@@ -66,7 +66,7 @@ static void read_shelf(const struct doctype *type)
         struct doc *doc = on_shelf(type, db_text(&query, 0), true);
         long revision = (long)db_int(&query, 2);
         bool approved = db_int(&query, 3) != 0;
-        if (doc->revision != revision || doc->approved != approved) {
+        if (anew || doc->revision != revision || doc->approved != approved) {
             AUTO_FREE char *old_name = doc->name;
             bool renamed = doc->revision && !text_same(old_name, db_text(&query, 1));
             doc->name = xstrdup(db_text(&query, 1));
@@ -95,7 +95,7 @@ static struct shelf *open_shelf(const struct doctype *type)
 {
     struct shelf *shelf = &shelves[type - doctypes];
     if (!shelf->read)
-        read_shelf(type);
+        read_shelf(type, false);
     if (!shelf->stale)
         return shelf;
     shelf->stale = false;
@@ -142,7 +142,7 @@ struct doc *doc_find(const struct doctype *type, const char *name, struct error 
 struct doc *doc_by_id(const struct doctype *type, const char *id, bool create)
 {
     if (!shelves[type - doctypes].read)
-        read_shelf(type);
+        read_shelf(type, false);
     return on_shelf(type, id, create);
 }
 
@@ -214,11 +214,22 @@ const cJSON *doc_authority(struct doc *doc, struct view view)
     return view.drafts ? draft_trusted(doc) : doc_saved(doc);
 }
 
-void docs_refresh(void)
+static void reread(bool anew)
 {
     for (const struct doctype *type = doctypes; type->name; type++)
         if (shelves[type - doctypes].read)
-            read_shelf(type);
+            read_shelf(type, anew);
+}
+
+void docs_refresh(void)
+{
+    reread(false);
+}
+
+void docs_reload(void)
+{
+    drafts_unmoor();
+    reread(true);
 }
 
 unsigned long docs_version(void)

@@ -60,6 +60,8 @@ const cJSON *doc_authority(struct doc *doc, struct view view);
 
 /* Reads what has been saved since, by anyone. Drafts follow. */
 void docs_refresh(void);
+/* The same after a restore, when a revision's number no longer says what it holds. */
+void docs_reload(void);
 /* Grows with every change to any document. */
 unsigned long docs_version(void);
 /* The same, but for the later keys of a draft_type, which replace only the field typed into. */

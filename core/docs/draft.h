@@ -68,8 +68,10 @@ bool draft_recover(struct doc *doc);
 size_t drafts_recover(void);
 /* For a process that journals nothing: reads the latest draft of each document, whoever has it. */
 void drafts_borrow(void);
-/* Every process's journalled drafts: [{type, id, owner, base, body}]. `base` is a revision. */
+/* Every process's journalled drafts: [{type, id, owner, body}]. */
 cJSON *drafts_journalled(void) ALLOCATES;
+/* The saved body that one of those grew from, or NULL. The caller owns it. */
+cJSON *draft_journalled_base(const cJSON *entry);
 
 /* For save.c: the draft merged with what is saved now. */
 cJSON *draft_merged(struct doc *doc, enum side winner, cJSON *conflicts);
@@ -80,3 +82,5 @@ void draft_settle(struct doc *doc);
 void drafts_rename(const char *kind, const char *from, const char *to);
 /* For doc.c: moves the draft onto a new saved revision, unless they conflict. */
 void draft_follow(struct doc *doc);
+/* For doc.c: notes which drafts grew from a revision that a restore took away. */
+void drafts_unmoor(void);

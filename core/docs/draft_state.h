@@ -4,6 +4,9 @@
 #include "core/docs/draft.h"
 #include "core/docs/timeline.h"
 
+/* In place of a revision that a restore took away. The journal then holds its body, as `was`. */
+enum { REVISION_LOST = -1 };
+
 struct draft {
     long base_revision;
     cJSON *base;              /* the saved body that it grew from; NULL for a new document */

@@ -82,6 +82,17 @@ void draft_follow(struct doc *doc)
     }
 }
 
+void drafts_unmoor(void)
+{
+    struct docs drafted = drafts_opened();
+    VEC_EACH (at, drafted) {
+        struct draft *draft = (*at)->draft;
+        AUTO_JSON cJSON *stored = doc_revision((*at)->id, draft->base_revision);
+        if (!json_equal(stored, draft->base))
+            draft->base_revision = REVISION_LOST;
+    }
+}
+
 struct renaming {
     const struct doctype *within;
     const char *kind, *from, *to;

@@ -20,6 +20,8 @@ static cJSON *journal_entry(void *context)
     json_set_text(entry, "type", doc->type->name);
     json_set_text(entry, "id", doc->id);
     json_set_number(entry, "base", (double)doc->draft->base_revision);
+    if (doc->draft->base_revision == REVISION_LOST)
+        json_set(entry, "was", sketch_borrow(doc->draft->base));
     json_set_number(entry, "time", (double)loop_wall());
     return entry;
 }
@@ -50,6 +52,13 @@ static void catch_up(const struct doc *doc, cJSON *body, int64_t since)
     }
 }
 
+cJSON *draft_journalled_base(const cJSON *entry)
+{
+    long revision = json_long(entry, "base", 0);
+    return revision == REVISION_LOST ? json_copy(json_get(entry, "was"))
+                                     : doc_revision(json_text(entry, "id"), revision);
+}
+
 static bool adopt_entry(struct doc *doc, const cJSON *entry)
 {
     if (!json_get(entry, "body"))
@@ -58,7 +67,7 @@ static bool adopt_entry(struct doc *doc, const cJSON *entry)
     timeline_forget(&draft->timeline);
     draft->base_revision = json_long(entry, "base", 0);
     cJSON_Delete(draft->base);
-    draft->base = doc_revision(doc->id, draft->base_revision);
+    draft->base = draft_journalled_base(entry);
     cJSON *bodies[] = {draft->base, json_get(entry, "body"), json_get(entry, "trusted")};
     for (size_t i = 0; i < COUNT(bodies); i++)
         catch_up(doc, bodies[i], (int64_t)json_number(entry, "time", 0));

@@ -16,11 +16,12 @@ void save_begin(void)
 
 bool save_end(bool ok, struct error *err)
 {
-    if (!db_end(ok, err))
-        return false;
+    bool saved = db_end(ok, err);
+    /* Even if not, since what was read during a failure may be partial. */
     docs_refresh();
-    peers_poke();
-    return true;
+    if (saved)
+        peers_poke();
+    return saved;
 }
 
 static void remove_document(const char *id)

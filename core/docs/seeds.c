@@ -60,7 +60,9 @@ bool seeds_hydrate(struct error *err)
     for (const struct asset *asset = assets; asset->name; asset++)
         if (text_starts(asset->name, FOLDER))
             edition ^= hash_of(asset);
-    if (db_run("SELECT value FROM state WHERE key = 'starters'") == edition)
+    int64_t hydrated = db_state("starters");
+    /* Older starters will do, where insisting on the new would keep the store from being read. */
+    if (hydrated == edition || (hydrated && !db_writable(NULL)))
         return true;
 
     save_begin();

@@ -1,15 +1,11 @@
 #include "core/store/db.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sqlite3.h>
-#include <unistd.h>
-
-#include "core/base/text.h"
+#include "core/store/connection.h"
 #include "core/store/home.h"
-#include "core/store/migrations.h"
+#include "core/store/peers.h"
 
-enum { BUSY_MS = 10000, RETRY_MS = 5 };
+/* Checking this much takes about 10 ms. */
+enum { CHECKED_BYTES = 8 << 20 };
 
 struct cached {
     const char *sql;
@@ -23,28 +19,57 @@ static VEC(struct cached) held;
 static void (*trouble_noted)(void);
 static int depth;
 static enum durability syncing;
+static bool checked;                  /* for damage, since it was opened */
+static struct dbfault hindrance;      /* why it cannot be written */
+static int64_t lineage;               /* changes with each restore */
+static bool replaced;                 /* until db_reopen succeeds */
 static struct error failure, trouble; /* of this transaction; outside any */
 
-static void note(const char *reason)
+static void note(struct dbfault fault)
 {
     struct error *slot = depth ? &failure : &trouble;
+    if (!fault.kind)
+        return;
     if (!*slot->text)
-        error_set(slot, "cannot use the store %s: %s", path, reason);
+        dbfault_explain(fault, path, slot);
     if (!depth && trouble_noted)
         trouble_noted();
 }
 
-static void note_sqlite(void)
+/* Folding the WAL into the main file takes two syncs, which only a save is worth waiting for. */
+static void checkpoint_on_close(bool wanted)
 {
-    bool damaged = sqlite3_errcode(connection) == SQLITE_CORRUPT ||
-                   sqlite3_errcode(connection) == SQLITE_NOTADB;
-    note(damaged ? "it is damaged, and was left as it is" : sqlite3_errmsg(connection));
+    sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !wanted, NULL);
 }
 
-static void execute(const char *sql)
+/* Once it has shown damage, nothing more is written to it. */
+static struct dbfault heed(struct dbfault fault)
 {
-    if (sqlite3_exec(connection, sql, NULL, NULL, NULL) != SQLITE_OK)
-        note_sqlite();
+    if (dbfault_is_lasting(fault)) {
+        hindrance = fault;
+        checkpoint_on_close(false);
+    }
+    return fault;
+}
+
+static void note_status(int status)
+{
+    if (status != SQLITE_OK)
+        note(heed(dbfault_of(connection, status)));
+}
+
+static bool has_moved(void)
+{
+    int moved = 0;
+    sqlite3_file_control(connection, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved;
+}
+
+static void note_replacement(void)
+{
+    replaced = true;
+    note(dbfault_other("it was restored or moved meanwhile; try again"));
+    peers_poke_self();
 }
 
 static sqlite3_stmt *prepare(const char *sql)
@@ -57,30 +82,48 @@ static sqlite3_stmt *prepare(const char *sql)
         }
     }
     sqlite3_stmt *statement = NULL;
-    if (sqlite3_prepare_v2(connection, sql, -1, &statement, NULL) == SQLITE_OK)
+    note_status(sqlite3_prepare_v2(connection, sql, -1, &statement, NULL));
+    if (statement)
         VEC_PUSH(held, (struct cached){sql, statement});
-    else
-        note_sqlite();
     return statement;
+}
+
+static bool may_read(void)
+{
+    if (!connection) {
+        note(hindrance);
+        return false;
+    }
+    /* SQLite would take the new file's rollback journal for the old one's, and play it back. */
+    if (!depth && home_is_shared() && has_moved()) {
+        note_replacement();
+        return false;
+    }
+    return true;
+}
+
+static bool writes(struct query query)
+{
+    return query.statement && !sqlite3_stmt_readonly(query.statement);
 }
 
 static struct query start(const char *sql, va_list values)
 {
-    /* SQLite may have ended a failed transaction itself; nothing more of it may run. */
-    sqlite3_stmt *statement = depth && *failure.text ? NULL : prepare(sql);
+    struct query query = {may_read() ? prepare(sql) : NULL};
+    sqlite3_stmt *statement = query.statement;
     for (int i = 1; statement && i <= sqlite3_bind_parameter_count(statement); i++) {
         struct db_value value = va_arg(values, struct db_value);
-        int status = SQLITE_OK;
         if (value.kind == DB_IS_INT)
-            status = sqlite3_bind_int64(statement, i, value.number);
+            note_status(sqlite3_bind_int64(statement, i, value.number));
         else if (value.kind == DB_IS_TEXT)
-            status = sqlite3_bind_text(statement, i, value.pointer, -1, SQLITE_TRANSIENT);
+            note_status(sqlite3_bind_text(statement, i, value.pointer, -1, SQLITE_TRANSIENT));
         else if (value.pointer)
-            status = sqlite3_bind_text(statement, i, json_print(value.pointer), -1, free);
-        if (status != SQLITE_OK)
-            note_sqlite();
+            note_status(sqlite3_bind_text(statement, i, json_print(value.pointer), -1, free));
     }
-    return (struct query){statement};
+    /* SQLite may have ended a failed transaction itself; nothing more of it may be written. */
+    if (depth && *failure.text && writes(query))
+        db_finish(&query);
+    return query;
 }
 
 struct query db_query(const char *sql, ...)
@@ -96,8 +139,7 @@ void db_finish(struct query *query)
 {
     for (size_t i = 0; i < held.count; i++) {
         if (held.at[i].statement == query->statement) {
-            if (sqlite3_reset(query->statement) != SQLITE_OK)
-                note_sqlite();
+            note_status(sqlite3_reset(query->statement));
             sqlite3_clear_bindings(query->statement);
             VEC_PUSH(idle, held.at[i]);
             VEC_REMOVE(held, i);
@@ -130,23 +172,80 @@ cJSON *db_json(const struct query *query, int column)
     const char *text = db_text(query, column);
     cJSON *json = text ? json_parse(text, NULL) : NULL;
     if (text && !json)
-        note("a row in it is damaged");
+        note(dbfault_other("a row in it is damaged"));
     return json;
 }
 
 int64_t db_run(const char *sql, ...)
 {
-    va_list values;
+    va_list values, again;
     va_start(values, sql);
-    AUTO_QUERY struct query query = start(sql, values);
+    va_copy(again, values);
+    struct query query = start(sql, values);
+    /* Every write needs the checks of db_begin, which may open the store anew. */
+    bool alone = !depth && writes(query);
+    if (alone) {
+        db_finish(&query);
+        db_begin(DB_QUICK);
+        query = start(sql, again);
+    }
+    va_end(again);
     va_end(values);
-    return db_row(&query) ? db_int(&query, 0) : 0;
+    int64_t result = db_row(&query) ? db_int(&query, 0) : 0;
+    db_finish(&query);
+    if (!alone || db_commit(NULL))
+        return result;
+    if (!*trouble.text)
+        db_note_trouble(failure.text);
+    return 0;
 }
 
-/* Folding the WAL into the main file takes two syncs, which only a save is worth waiting for. */
-static void checkpoint_on_close(bool wanted)
+int64_t db_state(const char *key)
 {
-    sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !wanted, NULL);
+    return db_run("SELECT value FROM state WHERE key = ?", DB_TEXT(key));
+}
+
+void db_close(void)
+{
+    VEC_EACH (entry, idle)
+        sqlite3_finalize(entry->statement);
+    VEC_FREE(idle);
+    dbfile_close(&connection);
+}
+
+static void open_anew(void)
+{
+    db_close();
+    hindrance = connection_open(path, &connection);
+    syncing = DB_DURABLE; /* SQLite's default */
+    checked = false;
+}
+
+/* Whatever kept it from being written may have passed. */
+static void try_again(void)
+{
+    if (held.count || (connection && (!hindrance.kind || dbfault_is_lasting(hindrance))))
+        return;
+    replaced = replaced || !connection || has_moved();
+    open_anew();
+}
+
+static void set_syncing(enum durability durability)
+{
+    /* With a rollback journal, a power cut during anything less could corrupt the store. */
+    if (durability == syncing || home_is_shared())
+        return;
+    note(dbfile_run(connection, durability == DB_DURABLE ? "PRAGMA synchronous=FULL"
+                                                         : "PRAGMA synchronous=NORMAL"));
+    syncing = *failure.text ? syncing : durability;
+}
+
+/* Damage in a page that a save does not read would otherwise go unseen, and be written around. */
+static void check_once(void)
+{
+    if (!checked && dbfile_size(path, "") <= CHECKED_BYTES)
+        note(heed(dbfile_verify(connection, false)));
+    checked = true;
 }
 
 void db_begin(enum durability durability)
@@ -154,28 +253,42 @@ void db_begin(enum durability durability)
     if (depth++)
         return;
     *failure.text = '\0';
-    if (durability != syncing)
-        execute(durability == DB_DURABLE ? "PRAGMA synchronous=FULL" : "PRAGMA synchronous=NORMAL");
-    syncing = durability;
+    try_again();
+    if (connection && (replaced || has_moved()))
+        note_replacement();
+    note(hindrance);
+    const char *rival = *failure.text ? NULL : peers_out_of_reach();
+    if (rival)
+        note(dbfault_other("levi is open on %s, or just was, and no lock of its shows here; close "
+                           "it, or wait a minute",
+                           rival));
+    if (*failure.text)
+        return;
+    set_syncing(durability);
     if (durability == DB_DURABLE)
-        checkpoint_on_close(true);
+        check_once();
     db_run("BEGIN IMMEDIATE");
+    note(heed(dbfault_of_format(db_run("PRAGMA user_version"))));
+    /* This process would otherwise write by ids that now belong to other rows. */
+    if (db_state(DB_LINEAGE) != lineage && !*failure.text)
+        note_replacement();
+    if (durability == DB_DURABLE && !*failure.text)
+        checkpoint_on_close(true);
 }
 
 bool db_commit(struct error *err)
 {
-    if (depth == 1) {
+    if (depth == 1 && !*failure.text)
         db_run("COMMIT");
-        if (!sqlite3_get_autocommit(connection))
-            execute("ROLLBACK");
-    }
+    if (depth == 1 && connection && !sqlite3_get_autocommit(connection))
+        db_run("ROLLBACK");
     depth--;
     return !*failure.text || fail(err, "%s", failure.text);
 }
 
 void db_rollback(void)
 {
-    note("the change was abandoned");
+    note(dbfault_other("the change was abandoned"));
     db_commit(NULL);
 }
 
@@ -203,6 +316,8 @@ void db_note_trouble(const char *message)
 void db_on_trouble(void (*noted)(void))
 {
     trouble_noted = noted;
+    if (noted && *trouble.text)
+        noted();
 }
 
 const char *db_trouble(void)
@@ -215,91 +330,51 @@ const char *db_trouble(void)
     return taken.text;
 }
 
-static bool all_is_well(struct error *err)
-{
-    const char *problem = db_trouble();
-    return !problem || fail(err, "%s", problem);
-}
-
 bool db_verify(struct error *err)
 {
-    AUTO_QUERY struct query query = db_query("PRAGMA integrity_check(1)");
-    if (db_row(&query) && !text_same(db_text(&query, 0), "ok"))
-        return fail(err, "the store %s is damaged: %s", path, db_text(&query, 0));
-    return all_is_well(err);
+    return dbfault_explain(heed(dbfile_verify(connection, true)), path, err);
 }
 
-static bool check_version(int64_t version, struct error *err)
+bool db_writable(struct error *err)
 {
-    if (version > migration_count)
-        return fail(err, "the store %s is from a newer levi (format %d; this one reads up to %d)",
-                    path, (int)version, migration_count);
-    return version >= 0 || fail(err, "%s is not a levi store", path);
+    return dbfault_explain(hindrance, path, err);
 }
 
-/* Switching to WAL ignores the busy timeout, and first starts can race. */
-static void use_wal(void)
+struct sqlite3 *db_connection(void)
 {
-    int status = SQLITE_BUSY;
-    for (int waited = 0; status == SQLITE_BUSY && waited < BUSY_MS; waited += RETRY_MS) {
-        status = sqlite3_exec(connection, "PRAGMA journal_mode=WAL", NULL, NULL, NULL);
-        if (status == SQLITE_BUSY)
-            sqlite3_sleep(RETRY_MS);
-    }
-    if (status != SQLITE_OK)
-        note_sqlite();
+    return connection;
 }
 
-static bool migrate(struct error *err)
+bool db_replaced(void)
 {
-    int64_t version = db_run("PRAGMA user_version");
-    if (!all_is_well(err) || !check_version(version, err))
+    try_again();
+    if (!connection)
         return false;
-    if (version == migration_count)
-        return true;
-    use_wal();
-    db_begin(DB_DURABLE);
-    version = db_run("PRAGMA user_version");
-    bool ok = check_version(version, err);
-    for (; ok && version < migration_count && !*failure.text; version++) {
-        AUTO_FREE char *sql =
-            xformat("%s; PRAGMA user_version=%d", migrations[version], (int)version + 1);
-        execute(sql);
+    replaced = replaced || has_moved();
+    if (!replaced) {
+        int64_t now = db_state(DB_LINEAGE);
+        replaced = now != lineage && (now || db_well());
     }
-    return db_end(ok, err) && all_is_well(err);
+    return replaced;
+}
+
+bool db_reopen(struct error *err)
+{
+    open_anew();
+    if (!connection)
+        return db_writable(err);
+    *trouble.text = '\0';
+    lineage = db_state(DB_LINEAGE);
+    const char *problem = db_trouble();
+    replaced = problem;
+    return !problem || fail(err, "%s", problem);
 }
 
 bool db_open(struct error *err)
 {
-    if (!home_prepare(err))
+    if (!home_find(err))
         return false;
     free(path);
-    path = home_path("levi.db");
-    /* SQLite would create it world-readable. Its WAL copies this mode. */
-    int fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
-    if (fd < 0)
-        return fail(err, "cannot open the store %s: %s", path, strerror(errno));
-    close(fd);
-
-    if (sqlite3_open_v2(path, &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL))
-        note_sqlite();
-    sqlite3_busy_timeout(connection, BUSY_MS);
-    checkpoint_on_close(false);
-    /* The next process to open the store reads the WAL, so it is kept short. */
-    execute("PRAGMA foreign_keys=ON; PRAGMA synchronous=NORMAL; PRAGMA wal_autocheckpoint=256;"
-            "PRAGMA journal_size_limit=0");
-    syncing = DB_QUICK;
-    if (migrate(err))
-        return true;
-    db_close();
-    return false;
-}
-
-void db_close(void)
-{
-    VEC_EACH (entry, idle)
-        sqlite3_finalize(entry->statement);
-    VEC_FREE(idle);
-    sqlite3_close(connection);
-    connection = NULL;
+    path = home_path(DB_FILE);
+    return db_reopen(err);
 }

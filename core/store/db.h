@@ -8,9 +8,23 @@
 
 #include "core/base/json.h"
 
-/* Opens the store, creating or migrating it. A damaged or newer store is left as it is. */
+#define DB_FILE "levi.db"
+/* The key, in the table `state`, of a random number that each restore changes. */
+#define DB_LINEAGE "lineage"
+
+/*
+ * Opens the store, creating or migrating it. One that is damaged, newer or not ours is left as it
+ * is. One that cannot be written is opened to be read, and each later write tries again.
+ */
 bool db_open(struct error *err);
 void db_close(void);
+/* False, with the reason, if it is known to be open only for reading. */
+bool db_writable(struct error *err);
+
+/* Whether it has been restored or moved since it was opened. If so, writes fail until db_reopen. */
+bool db_replaced(void);
+/* The caller must forget all that it has read. Clears db_trouble. No query may be open. */
+bool db_reopen(struct error *err);
 
 struct db_value {
     enum { DB_IS_TEXT, DB_IS_INT, DB_IS_JSON } kind;
@@ -37,8 +51,13 @@ int64_t db_int(const struct query *query, int column);
 /* The caller owns it. NULL for NULL. */
 cJSON *db_json(const struct query *query, int column);
 
-/* Runs a statement, and returns the first column of its first row, or 0. */
+/*
+ * Runs a statement, and returns the first column of its first row, or 0. Outside a transaction,
+ * this is the only way to write.
+ */
 int64_t db_run(const char *sql, ...);
+/* A number in the table `state`, or 0. */
+int64_t db_state(const char *key);
 
 enum durability {
     DB_QUICK,   /* survives the process being killed */
@@ -63,3 +82,5 @@ void db_note_trouble(const char *message);
 
 /* Runs SQLite's own check of every page. */
 bool db_verify(struct error *err);
+/* For backup.c. */
+struct sqlite3 *db_connection(void);

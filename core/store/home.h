@@ -3,9 +3,15 @@
 
 #include "core/base/error.h"
 
-/* Finds the folder and creates it, with `run` inside, for the owner alone. */
-bool home_prepare(struct error *err);
-/* The path of `name` inside it. Needs home_prepare. */
+/* Finds the data folder, which need not exist. */
+bool home_find(struct error *err);
+/* The path of `name` inside it. Needs home_find. */
 char *home_path(const char *name) ALLOCATES;
+/* Creates a folder inside it, or with "" itself, for the owner alone. Sets errno on failure. */
+bool home_make(const char *name);
 /* The path of `name` in the config folder, which need not exist. NULL when there is no home. */
 char *home_config_path(const char *name);
+
+/* Finds out, from an open file in the data folder, whether other hosts may be using it. */
+void home_survey(int fd);
+bool home_is_shared(void);

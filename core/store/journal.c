@@ -1,21 +1,25 @@
 #include "core/store/journal.h"
 
+#include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
 /* With the write itself, this keeps the promise of losing at most 250 ms. */
 enum { DELAY_MS = 200 };
+enum { RETRY_MS = 2000 };
 
-struct waiting {
+struct entry {
     char *key;
     journal_fn *produce;
     void *context;
+    bool waiting;
 };
 
 static const char *self;
-static VEC(struct waiting) waiting;
-static struct timer timer;
+static VEC(struct entry) entries; /* all that were ever touched */
+static struct index by_key;
+static struct timer timer, retry;
 
 void journal_own(const char *owner)
 {
@@ -29,25 +33,43 @@ static void flush_later(void *context)
         db_note_trouble(err.text);
 }
 
-static struct waiting *find_waiting(const char *key)
+static void flush_quietly(void *context)
 {
-    VEC_EACH (entry, waiting)
-        if (text_same(entry->key, key))
-            return entry;
-    return NULL;
+    journal_flush(NULL);
+}
+
+static void flush_soon(void)
+{
+    if (!timer.armed)
+        timer_start(&timer, DELAY_MS, flush_later, NULL);
+}
+
+static struct entry *find_entry(const char *key)
+{
+    ssize_t at = index_find(&by_key, key);
+    return at < 0 ? NULL : &entries.at[at];
 }
 
 void journal_touch(const char *key, journal_fn *produce, void *context)
 {
     if (!self)
         return;
-    if (!timer.armed)
-        timer_start(&timer, DELAY_MS, flush_later, NULL);
-    struct waiting *entry = find_waiting(key);
-    if (entry)
-        *entry = (struct waiting){entry->key, produce, context};
-    else
-        VEC_PUSH(waiting, (struct waiting){xstrdup(key), produce, context});
+    flush_soon();
+    struct entry *entry = find_entry(key);
+    if (entry) {
+        *entry = (struct entry){entry->key, produce, context, true};
+        return;
+    }
+    VEC_PUSH(entries, (struct entry){xstrdup(key), produce, context, true});
+    index_add(&by_key, VEC_LAST(entries).key, entries.count - 1);
+}
+
+void journal_renew(void)
+{
+    VEC_EACH (entry, entries) {
+        entry->waiting = true;
+        flush_soon();
+    }
 }
 
 void journal_forget(const char *key)
@@ -55,25 +77,37 @@ void journal_forget(const char *key)
     db_run("DELETE FROM journal WHERE key = ? AND owner = ?", DB_TEXT(key), DB_TEXT(self));
 }
 
+/* With nothing to keep and nothing to remove, a store that cannot be written is no failure. */
+static bool is_moot(const struct entry *entry, const cJSON *data)
+{
+    return !data && !db_run("SELECT 1 FROM journal WHERE key = ? AND owner = ?",
+                            DB_TEXT(entry->key), DB_TEXT(self));
+}
+
 bool journal_flush(struct error *err)
 {
     timer_stop(&timer);
-    if (!waiting.count)
-        return true;
-    db_begin(DB_QUICK);
-    VEC_EACH (entry, waiting) {
-        AUTO_JSON cJSON *data = entry->produce(entry->context);
+    timer_stop(&retry);
+    bool begun = false;
+    VEC_EACH (entry, entries) {
+        AUTO_JSON cJSON *data = entry->waiting ? entry->produce(entry->context) : NULL;
+        if (!entry->waiting || is_moot(entry, data))
+            continue;
+        if (!begun)
+            db_begin(DB_QUICK);
+        begun = true;
         if (data)
             db_run("INSERT OR REPLACE INTO journal VALUES(?, ?, ?, ?)", DB_TEXT(entry->key),
                    DB_TEXT(self), DB_INT(loop_wall()), DB_JSON(data));
         else
             journal_forget(entry->key);
     }
-    if (!db_commit(err))
+    if (begun && !db_commit(err)) {
+        timer_start(&retry, RETRY_MS, flush_quietly, NULL);
         return fail_in(err, "unsaved work is only in memory");
-    VEC_EACH (entry, waiting)
-        free(entry->key);
-    VEC_FREE(waiting);
+    }
+    VEC_EACH (entry, entries)
+        entry->waiting = false;
     return true;
 }
 
@@ -96,29 +130,32 @@ cJSON *journal_take(const char *key)
     if (!self)
         return NULL;
     /* Otherwise an entry that was just discarded would come back. */
-    if (find_waiting(key) && !journal_flush(NULL))
+    const struct entry *entry = find_entry(key);
+    if (entry && entry->waiting && !journal_flush(NULL))
         return NULL;
     AUTO_FREE char *owner = takeable_owner(key);
     if (!owner)
         return NULL;
     /* One statement, so that of two processes that try, one gets it. */
-    AUTO_QUERY struct query query =
-        db_query("UPDATE journal SET owner = ? WHERE key = ? AND owner = ? RETURNING data",
-                 DB_TEXT(self), DB_TEXT(key), DB_TEXT(owner));
+    if (!text_same(owner, self))
+        db_run("UPDATE journal SET owner = ? WHERE key = ? AND owner = ?", DB_TEXT(self),
+               DB_TEXT(key), DB_TEXT(owner));
+    AUTO_QUERY struct query query = db_query("SELECT data FROM journal WHERE key = ? AND owner = ?",
+                                             DB_TEXT(key), DB_TEXT(self));
     return db_row(&query) ? db_json(&query, 0) : NULL;
 }
 
 cJSON *journal_list(const char *prefix)
 {
-    cJSON *entries = json_array();
+    cJSON *list = json_array();
     AUTO_QUERY struct query query =
         db_query("SELECT key, owner, data FROM journal WHERE instr(key, ?) = 1 ORDER BY time",
                  DB_TEXT(prefix));
     while (db_row(&query)) {
-        cJSON *entry = json_push(entries, json_object());
+        cJSON *entry = json_push(list, json_object());
         json_set_text(entry, "key", db_text(&query, 0));
         json_set_text(entry, "owner", db_text(&query, 1));
         json_set(entry, "data", db_json(&query, 2));
     }
-    return entries;
+    return list;
 }

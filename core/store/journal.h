@@ -15,9 +15,11 @@ void journal_own(const char *owner);
 /* The entry as it should now stand, or NULL to remove it. The journal frees it. */
 typedef cJSON *journal_fn(void *context);
 
-/* Has the entry written within 200 ms. `context` must last until the next flush. */
+/* Has the entry written within 200 ms. `context` must last as long as the process. */
 void journal_touch(const char *key, journal_fn *produce, void *context);
-/* Writes what is waiting. On failure it stays waiting. */
+/* Touches every entry again, for when the store may have lost ours. */
+void journal_renew(void);
+/* Writes what is waiting. On failure it stays waiting, and is tried every two seconds. */
 bool journal_flush(struct error *err);
 /* Removes our entry, as part of the caller's transaction. */
 void journal_forget(const char *key);

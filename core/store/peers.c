@@ -4,20 +4,30 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/base/file.h"
 #include "core/base/id.h"
 #include "core/base/text.h"
+#include "core/store/dbfile.h"
 #include "core/store/home.h"
 
+enum {
+    HOST_SIZE = 65,
+    TICK_MS = 2000,
+    /* How long another host's process counts as alive on its lock file's time alone. */
+    HEARD_SECONDS = 60,
+};
+
 static char self[ID_SIZE];
-static int listener = -1;
+static int own_lock = -1, listener = -1;
 static loop_fn *on_poke;
+static void *poke_context;
+static struct timer ticking, prodding;
 
 static char *run_path(const char *id, const char *suffix)
 {
@@ -28,7 +38,20 @@ static char *run_path(const char *id, const char *suffix)
 static int open_lock(const char *id, int flags)
 {
     AUTO_FREE char *path = run_path(id, "lock");
-    return open(path, O_RDWR | O_CLOEXEC | flags, 0600);
+    int fd = open(path, flags | O_CLOEXEC, 0600);
+    if (fd < 0 && errno == ENOENT && flags & O_CREAT && home_make("run"))
+        fd = open(path, flags | O_CLOEXEC, 0600);
+    return fd;
+}
+
+/* Not flock, whose locks the host that exports a folder does not share with the others. */
+static int take_lock(const char *name)
+{
+    int fd = open_lock(name, O_RDWR | O_CREAT);
+    if (fd < 0 || fcntl(fd, F_SETLKW, &(struct flock){.l_type = F_WRLCK}) == 0)
+        return fd;
+    close(fd);
+    return -1;
 }
 
 static void remove_traces(const char *id)
@@ -41,29 +64,62 @@ static void remove_traces(const char *id)
 
 bool peers_take_turn(const char *name, struct error *err)
 {
-    int fd = open_lock(name, O_CREAT);
-    return (fd >= 0 && flock(fd, LOCK_EX) == 0) || fail(err, "cannot lock: %s", strerror(errno));
+    if (take_lock(name) >= 0)
+        return true;
+    struct dbfault fault = dbfault_of_errno(errno);
+    AUTO_FREE char *run = home_path("run");
+    return dbfault_explain(fault, run, err);
+}
+
+static const char *this_host(void)
+{
+    static char host[HOST_SIZE];
+    if (!*host)
+        gethostname(host, sizeof host - 1);
+    return host;
 }
 
 const char *peers_self(void)
 {
-    if (!*self) {
+    if (!*self)
         id_new(self);
-        /* Where the lock cannot be made, neither can the rows that it would guard. */
-        peers_take_turn(self, NULL);
-    }
+    if (own_lock >= 0)
+        return self;
+    /* Where the lock cannot be made, neither can the rows that it would guard. */
+    own_lock = take_lock(self);
+    if (own_lock >= 0 && home_is_shared() &&
+        file_write_fd(own_lock, this_host(), strlen(this_host())))
+        fsync(own_lock);
     return self;
+}
+
+enum presence { GONE, LOCKED, HEARD };
+
+/* Some network filesystems keep each host's locks to itself, so the file also names its host. */
+static enum presence presence_of(const char *id, char host[HOST_SIZE])
+{
+    if (text_same(id, self))
+        return LOCKED;
+    int fd = open_lock(id, O_RDONLY);
+    if (fd < 0)
+        return errno == ENOENT ? GONE : LOCKED;
+    struct flock lock = {.l_type = F_RDLCK};
+    struct stat info;
+    memset(host, 0, HOST_SIZE);
+    enum presence presence = GONE;
+    if (fcntl(fd, F_GETLK, &lock) != 0 || lock.l_type != F_UNLCK)
+        presence = LOCKED;
+    else if (read(fd, host, HOST_SIZE - 1) > 0 && !text_same(host, this_host()) &&
+             fstat(fd, &info) == 0 && time(NULL) - info.st_mtime < HEARD_SECONDS)
+        presence = HEARD;
+    close(fd);
+    return presence;
 }
 
 bool peers_alive(const char *id)
 {
-    if (text_same(id, self))
-        return true;
-    int fd = open_lock(id, 0);
-    if (fd < 0)
-        return errno != ENOENT;
-    bool alive = flock(fd, LOCK_SH | LOCK_NB) != 0;
-    close(fd);
+    char host[HOST_SIZE];
+    bool alive = presence_of(id, host) != GONE;
     if (!alive)
         remove_traces(id);
     return alive;
@@ -88,6 +144,44 @@ static DIR *open_run(void)
     return opendir(path);
 }
 
+/* The id in the name of the next file that has this suffix. */
+static bool next_peer(DIR *run, const char *suffix, char id[ID_SIZE])
+{
+    for (const struct dirent *entry; run && (entry = readdir(run));) {
+        snprintf(id, ID_SIZE, "%.16s", entry->d_name);
+        if (text_same(entry->d_name + strlen(id), suffix) && !text_same(id, self))
+            return true;
+    }
+    return false;
+}
+
+/* Tells other hosts that this process lives, even if one has taken it for dead. */
+static void be_heard(void)
+{
+    AUTO_FREE char *path = run_path(self, "lock");
+    if (own_lock >= 0 && utimensat(AT_FDCWD, path, NULL, 0) != 0) {
+        close(own_lock);
+        own_lock = -1;
+    }
+    peers_self();
+}
+
+const char *peers_out_of_reach(void)
+{
+    static char host[HOST_SIZE];
+    if (!home_is_shared())
+        return NULL;
+    /* First, so that of two that start at once, at least one sees the other. */
+    be_heard();
+    DIR *run = open_run();
+    bool found = false;
+    for (char id[ID_SIZE]; !found && next_peer(run, ".lock", id);)
+        found = presence_of(id, host) == HEARD;
+    if (run)
+        closedir(run);
+    return found ? host : NULL;
+}
+
 static int new_socket(void)
 {
     int fd = socket(AF_UNIX, SOCK_STREAM, 0);
@@ -100,36 +194,64 @@ static void accept_pokes(void *context, int fd, short events)
 {
     for (int peer; (peer = accept(fd, NULL, NULL)) >= 0;)
         close(peer);
-    on_poke(context);
+    on_poke(poke_context);
+}
+
+static void open_socket(void)
+{
+    DIR *run = open_run();
+    if (!run)
+        return;
+    struct sockaddr_un address = address_of(run, self);
+    int fd = new_socket();
+    if (bind(fd, (struct sockaddr *)&address, sizeof address) == 0 &&
+        chmod(address.sun_path, 0600) == 0 && listen(fd, SOMAXCONN) == 0) {
+        listener = fd;
+        loop_watch(listener, POLLIN, accept_pokes, NULL);
+    } else {
+        close(fd);
+        unlink(address.sun_path);
+    }
+    closedir(run);
+}
+
+static void tick(void *context);
+
+/* A socket does not reach another host, and some filesystems refuse to hold one. */
+static void keep_in_touch(void)
+{
+    be_heard();
+    if (listener < 0)
+        open_socket();
+    if (listener < 0 || home_is_shared())
+        timer_start(&ticking, TICK_MS, tick, NULL);
+}
+
+static void tick(void *context)
+{
+    keep_in_touch();
+    on_poke(poke_context);
 }
 
 bool peers_listen(loop_fn *poked, void *context, struct error *err)
 {
-    DIR *run = open_run();
-    if (!run)
-        return fail(err, "cannot listen for other processes: %s", strerror(errno));
-    struct sockaddr_un address = address_of(run, peers_self());
-    listener = new_socket();
-    bool ok = bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
-              chmod(address.sun_path, 0600) == 0 && listen(listener, SOMAXCONN) == 0;
-    if (ok)
-        loop_watch(listener, POLLIN, accept_pokes, context);
-    else
-        error_set(err, "cannot listen for other processes: %s", strerror(errno));
     on_poke = poked;
-    closedir(run);
-    return ok;
+    poke_context = context;
+    keep_in_touch();
+    return true;
+}
+
+void peers_poke_self(void)
+{
+    if (on_poke)
+        timer_start(&prodding, 0, on_poke, poke_context);
 }
 
 void peers_poke(void)
 {
     DIR *run = open_run();
-    if (!run)
-        return;
-    for (const struct dirent *entry; (entry = readdir(run));) {
-        AUTO_FREE char *id = xstrndup(entry->d_name, ID_SIZE - 1);
-        if (!text_same(entry->d_name + strlen(id), ".sock") || text_same(id, self) ||
-            !peers_alive(id))
+    for (char id[ID_SIZE]; next_peer(run, ".sock", id);) {
+        if (!peers_alive(id))
             continue;
         struct sockaddr_un address = address_of(run, id);
         int fd = new_socket();
@@ -137,11 +259,14 @@ void peers_poke(void)
         (void)connect(fd, (struct sockaddr *)&address, sizeof address);
         close(fd);
     }
-    closedir(run);
+    if (run)
+        closedir(run);
 }
 
 void peers_leave(void)
 {
+    timer_stop(&ticking);
+    timer_stop(&prodding);
     if (listener >= 0) {
         loop_unwatch(listener);
         close(listener);

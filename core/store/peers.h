@@ -7,12 +7,19 @@
 /* This process's id. From the first call it holds a lock that proves it alive. */
 const char *peers_self(void);
 bool peers_alive(const char *id);
+/* A host that uses this store without our seeing its locks, or NULL. Writing would corrupt it. */
+const char *peers_out_of_reach(void);
 
 /* Waits for the lock called `name`, and holds it until the process ends. */
 bool peers_take_turn(const char *name, struct error *err);
 
-/* Opens this process's owner-only socket. `poked` runs after another process commits. */
+/*
+ * Opens this process's owner-only socket. `poked` runs after another process commits; and every
+ * two seconds, if the folder is shared with other hosts or holds no socket.
+ */
 bool peers_listen(loop_fn *poked, void *context, struct error *err);
+/* Has `poked` run soon, if this process listens. */
+void peers_poke_self(void);
 /* Never waits for a listener. */
 void peers_poke(void);
 /* Removes this process's lock and socket. */

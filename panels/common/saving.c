@@ -162,6 +162,8 @@ static void quit_answered(void *context, int option)
     }
     while (option == DISCARD && drafts_all().count)
         draft_discard(drafts_all().at[0]);
+    /* Another host may have taken them up while this process was suspended. */
+    journal_renew();
     if (option == KEEP && !journal_flush(&err))
         shell_toast(TOAST_ERROR, "%s", err.text);
     else if (option != DIALOG_CANCELLED)
