@@ -1,9 +1,5 @@
-# Uses the terminal's own palette, so it reads on dark and on light.
-#
-# A look is any of: a colour, "on" and a background colour, bold, dim, italic, underline, reverse.
-# The colours are black, red, green, yellow, blue, magenta, cyan and white, each also as bright-red
-# and so on. "plain" is the terminal's own text.
-name: default
+# The base of every other theme. docs/themes.md describes the format.
+description: The terminal's own palette, on dark or on light
 roles:
   text: plain
   strong: bold

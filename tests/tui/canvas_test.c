@@ -1,4 +1,3 @@
-#include "core/base/assets.h"
 #include "tests/tui/drawing.h"
 #include "tui/canvas/frame.h"
 #include "tui/terminal/ascii.h"
@@ -112,35 +111,9 @@ Test(frame, carries_its_labels_and_shows_focus_by_weight)
 
 Test(frame, has_an_ascii_form)
 {
-    static const wchar_t glyphs[] = L"╭─┤┏━┃▸…é";
+    static const wchar_t glyphs[] = L"╭─┤┏━┃▸…é北";
     AUTO_BUF struct buf text = {0};
     for (const wchar_t *glyph = glyphs; *glyph; glyph++)
         buf_char(&text, ascii_for(*glyph));
-    expect_same(text.data, "+-++=#>~?");
-}
-
-Test(theme, the_default_sets_every_role_and_selects_without_colour)
-{
-    const cJSON *document = asset_json("themes/default");
-    struct theme theme;
-    cr_assert(theme_read(document, &theme, NULL));
-    cr_assert_eq(json_count(json_get(document, "roles")), STYLE_ROLES);
-    cr_assert_eq(theme.mono[STYLE_SELECTED].attributes, STYLE_REVERSE);
-    cr_assert_eq(theme.mono[STYLE_SELECTED].foreground, -1);
-    cr_assert_neq(theme.mono[STYLE_AGENT].attributes, 0);
-}
-
-Test(theme, reads_a_look_and_names_a_mistake)
-{
-    struct theme theme;
-    struct error err;
-    AUTO_JSON cJSON *good = json_parse("{\"roles\":{\"ok\":\"bright-red on blue dim\"}}", NULL);
-    cr_assert(theme_read(good, &theme, &err));
-    cr_assert_eq(theme.colour[STYLE_OK].foreground, 9);
-    cr_assert_eq(theme.colour[STYLE_OK].background, 4);
-    cr_assert_eq(theme.colour[STYLE_OK].attributes, STYLE_DIM);
-
-    AUTO_JSON cJSON *bad = json_parse("{\"roles\":{\"ok\":\"gren\"}}", NULL);
-    cr_assert_not(theme_read(bad, &theme, &err));
-    expect_same(err.text, "role \"ok\": \"gren\" is not a colour or an attribute");
+    expect_same(text.data, "+-++=#>~e?");
 }

@@ -1,8 +1,8 @@
 /* Code names a role, and the theme says how it looks. */
 #pragma once
 
-#include "core/base/error.h"
-#include "core/base/json.h"
+#include "core/store/config.h"
+#include "tui/canvas/colour.h"
 
 /* One role, with any of the attributes: STYLE_MUTED | STYLE_ITALIC. */
 enum style {
@@ -51,18 +51,27 @@ enum style {
 };
 
 struct look {
-    short foreground, background; /* palette indexes, or -1 for the terminal's own */
-    unsigned attributes;          /* STYLE_BOLD and the like */
+    int foreground, background; /* as in colour.h */
+    unsigned attributes;        /* STYLE_BOLD and the like */
 };
 
+/* A rendering for each depth. The colours of STYLE_TEXT fill the screen. */
 struct theme {
-    struct look colour[STYLE_ROLES];
-    struct look mono[STYLE_ROLES]; /* for NO_COLOR and terminals without colour */
+    struct look looks[DEPTHS][STYLE_ROLES];
 };
 
-/* Reads a document shaped like themes/default.yaml. Roles that it leaves out are plain. */
-bool theme_read(const cJSON *document, struct theme *out, struct error *err);
-/* The built-in theme, read on first use. */
+extern const char *const theme_roles[STYLE_ROLES];
+
+/*
+ * Reads a file shaped like themes/abyss.yaml. A role that is missing or wrong looks as it does in
+ * the theme that this one extends.
+ */
+void theme_read(const struct config *file, struct theme *out);
+/* The document of a built-in theme, or NULL. */
+const cJSON *theme_shipped(const char *name);
+/* The name of built-in theme number `index`. The default is first, and NULL follows the last. */
+const char *theme_shipped_name(size_t index);
+/* Read on first use. */
 const struct theme *theme_default(void);
-/* Whether NO_COLOR asks for the mono looks. */
+/* Whether NO_COLOR asks for no colour. */
 bool theme_colour_refused(void);

@@ -2,7 +2,7 @@
 
 #include <utf8proc.h>
 
-static void add_colour(struct buf *out, int base, short colour)
+static void add_colour(struct buf *out, int base, int colour)
 {
     if (colour >= 0)
         buf_format(out, ";%d", colour < 8 ? base + colour : base + 60 + colour - 8);
@@ -42,8 +42,8 @@ static bool is_blank(const struct cell *cell)
 void ansi_row(struct buf *out, const struct cell *cells, int width)
 {
     static const struct look plain = {-1, -1, 0};
-    const struct theme *theme = theme_default();
-    const struct look *looks = theme_colour_refused() ? theme->mono : theme->colour;
+    const struct look *looks =
+        theme_default()->looks[theme_colour_refused() ? DEPTH_NONE : DEPTH_16];
     struct look current = plain;
     while (width && is_blank(&cells[width - 1]))
         width--;

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
-#include "tui/terminal/ascii.h"
-#include "tui/terminal/charset.h"
+#include "core/base/text.h"
+#include "tui/terminal/looks_curses.h"
 
 enum {
     LARGEST_SIDE = 2000,
@@ -15,30 +15,13 @@ enum {
 };
 
 static struct grid drawn, shown;
-static const struct look *looks;
-static bool unicode, coloured, repairing;
-
-static short within_palette(short colour)
-{
-    return (short)(colour < COLORS ? colour : colour % 8);
-}
-
-static void apply_theme(void)
-{
-    coloured = !theme_colour_refused() && has_colors() && start_color() == OK &&
-               use_default_colors() == OK && COLOR_PAIRS > STYLE_ROLES;
-    looks = coloured ? theme_default()->colour : theme_default()->mono;
-    for (int role = 0; coloured && role < STYLE_ROLES; role++)
-        init_pair((short)(role + 1), within_palette(looks[role].foreground),
-                  within_palette(looks[role].background));
-}
+static bool repairing;
 
 bool display_open(struct error *err)
 {
-    unicode = charset_choose();
     use_env(FALSE); /* LINES and COLUMNS go stale */
     use_tioctl(TRUE);
-    if (!newterm(NULL, stdout, stdin) && !newterm("xterm-256color", stdout, stdin))
+    if (!looks_open_screen())
         return fail(err, "no description of this terminal is installed; check TERM");
     /* Until it has been ended once, ncurses writes at every cursor move, not once a frame. */
     endwin();
@@ -46,7 +29,6 @@ bool display_open(struct error *err)
         return fail(err, "a terminal of type \"%s\" cannot move its cursor; check TERM",
                     termname());
     refresh(); /* before colours start, or it would reset the user's palette */
-    apply_theme();
     raw();
     noecho();
     nonl();
@@ -88,36 +70,14 @@ struct canvas display_canvas(void)
     return grid_reset(&drawn, shown.width, shown.height);
 }
 
-static cchar_t convert(const struct cell *cell)
-{
-    static const attr_t flags[] = {A_BOLD, A_DIM, A_ITALIC, A_UNDERLINE, A_REVERSE};
-    int role = MIN(cell->style & STYLE_ROLE_MASK, STYLE_ROLES - 1);
-    const struct look *look = &looks[role];
-    attr_t attributes = A_NORMAL;
-    for (size_t i = 0; i < COUNT(flags); i++)
-        if ((look->attributes | cell->style) & (unsigned)STYLE_BOLD << i)
-            attributes |= flags[i];
-    /* Plain text must be pair 0, or each echoed key would set and reset its colour. */
-    bool paired = coloured && (look->foreground >= 0 || look->background >= 0);
-
-    wchar_t codes[CELL_MARKS + 2] = {cell->code > 0 ? cell->code : ' '};
-    if (!unicode)
-        codes[0] = (unsigned char)ascii_for(codes[0]);
-    for (size_t i = 0; unicode && i < CELL_MARKS; i++)
-        codes[i + 1] = cell->marks[i];
-    cchar_t converted;
-    setcchar(&converted, codes, attributes, (short)(paired ? role + 1 : 0), NULL);
-    return converted;
-}
-
 static void write_row(int y, const struct cell *cells, cchar_t *row)
 {
     int count = 0;
     for (int x = 0; x < drawn.width; x++) {
-        if (unicode && cells[x].code == CELL_CONTINUED)
+        if (cells[x].code == CELL_CONTINUED && looks_are_wide())
             continue;
         bool repeats = x && memcmp(&cells[x], &cells[x - 1], sizeof *cells) == 0;
-        row[count] = repeats ? row[count - 1] : convert(&cells[x]);
+        row[count] = repeats ? row[count - 1] : looks_convert(&cells[x]);
         count++;
     }
     mvadd_wchnstr(y, 0, row, count);
@@ -147,6 +107,8 @@ void display_show(void)
 {
     if (drawn.width != shown.width || drawn.height != shown.height)
         return;
+    if (repairing)
+        looks_apply();
     bool big = write_changed_rows() > SMALL_FRAME_ROWS;
     if (big)
         send("\033[?2026h");

@@ -1,0 +1,16 @@
+/* How cells look on this terminal: its colours, its glyphs and the theme. */
+#pragma once
+
+#include "tui/canvas/theme.h"
+#include "tui/terminal/ascii.h"
+
+/* Overrules what the environment says, NO_COLOR included. Call them before the terminal opens. */
+void looks_force_depth(enum depth forced);
+void looks_force_glyphs(enum glyphs forced);
+
+/* What is, or would be, used. Neither needs the terminal to be open. */
+enum depth looks_depth(void);
+enum glyphs looks_glyphs(void);
+
+/* The theme is copied. Once the terminal is open, follow this with terminal_repair. */
+void looks_use(const struct theme *wanted);
