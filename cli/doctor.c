@@ -10,7 +10,11 @@
 #include "core/providers/models.h"
 #include "core/store/db.h"
 #include "core/store/home.h"
+#include "panels/appearance.h"
+#include "panels/hud.h"
+#include "tui/canvas/themes.h"
 #include "tui/terminal/charset.h"
+#include "tui/terminal/looks.h"
 
 enum verdict { FINE, DOUBTFUL, BROKEN };
 static const char *const verdict_names[] = {"ok", "warn", "fail"};
@@ -81,6 +85,21 @@ static void check_terminal(cJSON *findings)
              unicode ? "UTF-8" : "but with no UTF-8 locale only ASCII is drawn");
 }
 
+static void check_settings(cJSON *findings)
+{
+    static const char *const depths[] = {"no colour", "16 colours", "256 colours", "truecolour"};
+    static const char *const glyphs[] = {"Unicode", "console", "ASCII"};
+    AUTO_JSON cJSON *problems = json_array();
+    hud_configure(problems);
+    cJSON_Delete(themes_list(problems));
+    /* The theme in use has been read twice. */
+    JSON_EACH (problem, problems)
+        if (json_find(problems, problem->valuestring) == problem)
+            find(findings, DOUBTFUL, "settings", "%s", problem->valuestring);
+    find(findings, FINE, "theme", "%s, with %s and %s glyphs", appearance_theme(),
+         depths[looks_depth()], glyphs[looks_glyphs()]);
+}
+
 struct probe {
     cJSON *findings;
     const char *name;
@@ -123,6 +142,7 @@ enum status command_doctor(const struct arguments *arguments)
     AUTO_JSON cJSON *findings = json_array();
     check_terminal(findings);
     if (check_store(findings)) {
+        check_settings(findings);
         check_documents(findings);
         route_name_keys();
         struct docs providers = docs_of(provider_type);

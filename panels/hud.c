@@ -10,6 +10,7 @@
 #include "core/store/journal.h"
 #include "core/store/peers.h"
 #include "core/store/settings.h"
+#include "panels/appearance.h"
 #include "panels/capabilities.h"
 #include "panels/catalogue/tabs.h"
 #include "panels/common/marks.h"
@@ -173,6 +174,7 @@ static const struct command commands[] = {
     {"hud.discard", NULL, "Discard the draft", stage_discard, .why_not = nothing_to_save},
     {"hud.drafts", NULL, "Go to the next draft", next_draft, .why_not = no_drafts},
     {"hud.approve", NULL, "Approve an import", approve},
+    {"hud.theme", NULL, "Choose a theme", appearance_pick},
     {"hud.cancel", "ctrl+c", "Cancel the reply, or clear the input", cancel},
     {"hud.quit", "ctrl+q", "Quit", quit},
     {0},
@@ -291,13 +293,21 @@ static bool select_named(const struct doctype *type, const char *name, struct er
     return doc || !name;
 }
 
-static void apply_settings(void)
+void hud_configure(cJSON *problems)
 {
-    struct settings settings;
-    struct error err;
-    if (!settings_read(&settings, &err))
-        shell_toast(TOAST_ERROR, "The settings were not used: %s", err.text);
+    AUTO_SETTINGS struct settings settings = settings_read(problems);
     editor_use_vi(settings.vi);
+    appearance_apply(&settings);
+}
+
+static void show_problems(const cJSON *problems)
+{
+    size_t count = json_count(problems);
+    if (count == 1)
+        shell_toast(TOAST_ERROR, "%s", problems->child->valuestring);
+    else if (count)
+        shell_toast(TOAST_ERROR, "%s (and %zu more, which `levi doctor` lists)",
+                    problems->child->valuestring, count - 1);
 }
 
 bool hud_run(const char *persona, const char *map, struct error *err)
@@ -307,6 +317,8 @@ bool hud_run(const char *persona, const char *map, struct error *err)
     journal_own(peers_self());
     drafts_recover();
     stage_use_tabs(tabs);
+    AUTO_JSON cJSON *problems = json_array();
+    hud_configure(problems);
     if (!select_named(persona_type, persona, err) || !select_named(map_type, map, err) ||
         !shell_start(&app, map ? TAB_MAPS : TAB_PERSONAS, err))
         return false;
@@ -318,7 +330,7 @@ bool hud_run(const char *persona, const char *map, struct error *err)
     chat_current();
     offer_recovered_drafts(!persona && !map);
     shell_open(&composer_panel, NULL, true);
-    apply_settings();
+    show_problems(problems);
     shell_run();
     return true;
 }

@@ -8,3 +8,5 @@ bool hud_run(const char *persona, const char *map, struct error *err);
 
 /* Visits every command, the panels' too. Needs no terminal. */
 void hud_each_command(command_visit_fn *visit, void *context);
+/* Applies config.yaml, as hud_run does. `problems` is an array that gains what is wrong. */
+void hud_configure(cJSON *problems);

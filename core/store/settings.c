@@ -1,43 +1,61 @@
 #include "core/store/settings.h"
 
-#include <errno.h>
-#include <unistd.h>
+#include <strings.h>
 
-#include "core/base/assets.h"
-#include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/docs/schema.h"
-#include "core/formats/yaml.h"
-#include "core/store/home.h"
 
-enum { SETTINGS_LIMIT = 1 << 20 };
+static const char *const names[] = {"editor", "theme", "colour", "color", "glyphs", "keys", "translate"};
 
-/* Messages start with "LINE: ". */
-static bool parse(const struct buf *bytes, struct settings *out, struct error *err)
+/* The position of the setting's value among `values`, which end in NULL, or SETTING_AUTO. */
+static int choose(const struct config *file, const char *name, const char *const *values)
 {
-    AUTO_JSON cJSON *documents = yaml_read(buf_text(bytes), bytes->length, err);
-    cJSON *tree = json_first(documents);
-    if (!tree)
-        return documents;
-    if (tree->next)
-        return fail(err, "%d: the settings must be one document", yaml_line(tree->next));
-    const cJSON *schema = asset_json("seeds/settings"), *where = tree;
-    yaml_type(tree, schema);
-    if (!schema_check(schema, tree, "", &where, err))
-        return fail_in(err, "%d", yaml_line(where));
-    out->vi = text_same(json_text(tree, "editor"), "vi");
-    return true;
+    const cJSON *entry = json_get(file->tree, name);
+    const char *value = json_text_or(file->tree, name, "");
+    if (!entry || !strcasecmp(value, "auto"))
+        return SETTING_AUTO;
+    AUTO_BUF struct buf all = {0};
+    for (int i = 0; values[i]; i++) {
+        if (!strcasecmp(value, values[i]))
+            return i;
+        buf_join(&all, values[i + 1] ? ", " : " or ", values[i]);
+    }
+    config_complain(file, entry, "\"%s\" must be %s", name, all.data);
+    return SETTING_AUTO;
 }
 
-bool settings_read(struct settings *out, struct error *err)
+static int choose_colour(const struct config *file)
 {
-    *out = (struct settings){0};
-    AUTO_FREE char *path = home_config_path("config.yaml");
-    if (!path || (access(path, F_OK) != 0 && errno == ENOENT))
-        return true;
-    AUTO_BUF struct buf bytes = {0};
-    if (!file_read(path, SETTINGS_LIMIT, &bytes, err))
-        return fail_in(err, "%s", path);
-    struct error problem;
-    return parse(&bytes, out, &problem) || fail(err, "%s:%s", path, problem.text);
+    const char *name = json_get(file->tree, "colour") ? "colour" : "color";
+    const char *const values[] = {"none", "16", "256", "truecolour", NULL};
+    enum { TRUECOLOUR = 3 };
+    /* COLORTERM's spellings. */
+    const char *value = json_text(file->tree, name);
+    bool usual = text_same(value, "truecolor") || text_same(value, "24bit");
+    return usual ? TRUECOLOUR : choose(file, name, values);
+}
+
+struct settings settings_read(cJSON *problems)
+{
+    struct settings settings = {0};
+    const struct config *file = &settings.file;
+    config_read(&settings.file, "config.yaml", NULL, problems);
+    JSON_EACH (entry, file->tree)
+        config_choose(file, entry, "setting", entry->string, names, COUNT(names));
+
+    settings.vi = choose(file, "editor", (const char *[]){"readline", "vi", NULL}) == 1;
+    settings.colour = choose_colour(file);
+    settings.glyphs = choose(file, "glyphs", (const char *[]){"unicode", "console", "ascii", NULL});
+    const cJSON *theme = json_get(file->tree, "theme");
+    if (theme && text_blank(cJSON_GetStringValue(theme)))
+        config_complain(file, theme, "\"theme\" must be a theme's name");
+    else
+        settings.theme = theme;
+    settings.keys = config_section(file, "keys");
+    settings.translate = config_section(file, "translate");
+    return settings;
+}
+
+void settings_free(struct settings *settings)
+{
+    config_free(&settings->file);
 }

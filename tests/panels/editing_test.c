@@ -96,7 +96,8 @@ Test(hud_editing, a_bad_config_file_is_reported_with_its_line)
         expect_text(hud, "config.yaml:2: ");
         type(hud, "still here");
         expect_text(hud, "still here");
-        expect_no_text(hud, "INSERT");
+        /* The good line counts. */
+        hud_expect(hud, "INSERT", strstr(files[i], "editor: vi") ? HUD_SHOWS : HUD_LACKS);
     }
 }
 

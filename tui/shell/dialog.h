@@ -51,6 +51,8 @@ struct picker_dialog {
     bool accepts_typed;
     void (*done)(void *context, const struct pick *pick); /* NULL when cancelled */
     void *context;
+    /* Optional: after each key that may have moved the cursor. NULL when nothing matches. */
+    void (*moved)(void *context, const struct pick *pick);
 };
 
 /* A fuzzy list, empty at first. Items can come and go until `done` is called. */

@@ -24,6 +24,7 @@ struct picker {
     enum style note_style;
     bool accepts_typed;
     void (*done)(void *context, const struct pick *pick);
+    void (*moved)(void *context, const struct pick *pick);
     void *context;
 
     struct editor query;
@@ -142,20 +143,31 @@ static void picker_open(struct panel *panel, const void *argument)
         xstrdup(dialog->placeholder ? dialog->placeholder : "Type to search"),
         .accepts_typed = dialog->accepts_typed,
         .done = dialog->done,
+        .moved = dialog->moved,
         .context = dialog->context,
     };
     picker->query.placeholder = picker->placeholder;
 }
 
-static void picker_close(struct panel *panel)
+static void report(struct picker *picker, void (*to)(void *context, const struct pick *pick))
 {
-    struct picker *picker = panel->state;
+    bool any = count_rows(picker) > 0;
     AUTO_FREE char *typed = text_trimmed(editor_text(&picker->query));
     const struct item *item = item_at(picker, picker->list.cursor);
     struct pick pick = {typed, .typed = true};
     if (item)
         pick = (struct pick){item->label, item->detail, item->aside, item->muted, item->value};
-    picker->done(picker->context, picker->picked ? &pick : NULL);
+    if (to)
+        to(picker->context, any ? &pick : NULL);
+}
+
+static void picker_close(struct panel *panel)
+{
+    struct picker *picker = panel->state;
+    if (picker->picked)
+        report(picker, picker->done);
+    else
+        picker->done(picker->context, NULL);
 
     picker_clear(panel);
     editor_free(&picker->query);
@@ -228,7 +240,10 @@ static struct editor *picker_editor(struct panel *panel)
 
 static void picker_edited(struct panel *panel)
 {
+    struct picker *picker = panel->state;
     picker_select(panel, NULL);
+    if (picker->moved)
+        report(picker, picker->moved);
 }
 
 /* Remembers the label under the cursor, so that it stays there when the items are replaced. */
@@ -237,6 +252,7 @@ static void move_to(struct picker *picker, size_t row)
     const struct item *item = item_at(picker, row);
     picker->list.cursor = row;
     xreplace(&picker->wanted, item ? item->label : NULL);
+    report(picker, picker->moved);
 }
 
 static void step(struct panel *panel, int direction)

@@ -109,6 +109,17 @@ enum depth looks_depth(void)
     return depth == DEPTHS ? DEPTH_NONE : depth;
 }
 
+static bool loaded_is_enough(void)
+{
+    if (depth == DEPTH_NONE)
+        return true;
+    /* Without bce, a theme's background is painted with spaces. */
+    if (depth == DEPTH_TRUE || (themed && terminfo_omits_bce(term_name())))
+        return false;
+    int count = tigetnum("colors");
+    return count == 256 || (depth == DEPTH_16 && count >= 8 && count < 256);
+}
+
 static bool open_with_colours(void)
 {
     const char *name = load_description();
@@ -116,9 +127,7 @@ static bool open_with_colours(void)
         return false;
     if (depth == DEPTHS)
         depth = depth_of_loaded();
-    int needed = depth == DEPTH_TRUE ? 2 * COLOUR_RGB : depth == DEPTH_256 ? 256 : 8;
-    bool enough = depth == DEPTH_NONE || (tigetnum("colors") >= needed && tigetnum("colors") <= 256);
-    AUTO_FREE char *entry = enough ? NULL : terminfo_with_colours(name);
+    AUTO_FREE char *entry = loaded_is_enough() ? NULL : terminfo_with_colours(name);
     del_curterm(cur_term);
     if (!entry)
         return newterm(name, stdout, stdin);
@@ -138,7 +147,7 @@ bool looks_open_screen(void)
 {
     looks_glyphs();
     coloured = painted = opened = false;
-    if (depth != DEPTHS || truecolour_claimed())
+    if (depth != DEPTHS || themed || truecolour_claimed())
         return open_with_colours();
     /* Most terminals need their description read only once. */
     if (!newterm(NULL, stdout, stdin) && !newterm(STAND_IN, stdout, stdin))

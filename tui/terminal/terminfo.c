@@ -38,10 +38,14 @@ static void align(struct buf *out)
     put(out, 0, (int)(out->length % 2));
 }
 
+bool terminfo_omits_bce(const char *name)
+{
+    return text_starts(name, "tmux-256");
+}
+
 static bool flag_for(const char *capability, const char *name)
 {
-    /* tmux erases with the background colour, though its description does not say so. */
-    if (text_same(capability, "bce") && text_starts(name, "tmux"))
+    if (text_same(capability, "bce") && terminfo_omits_bce(name))
         return true;
     return !text_same(capability, "ccc") && tigetflag(capability) > 0;
 }
