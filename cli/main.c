@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include "capabilities/tool.h"
+#include "cli/complete.h"
+#include "cli/help.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/verbs.h"
@@ -20,42 +22,10 @@
 #define CHECKS_LEAKS false
 #endif
 
-static void put_usage(struct buf *out, const struct verb *row)
-{
-    buf_format(out, "levi%s%s%s%s", *row->name ? " " : "", row->name, *row->usage ? " " : "",
-               row->usage);
-}
-
-static enum status print_help(const struct verb *only)
-{
-    enum { COLUMN = 40 };
-    output_text(only ? "" : "A terminal workbench for agents' instructions.\n\n");
-    for (const struct verb *row = verbs; row->name; row++) {
-        if (only && row != only)
-            continue;
-        AUTO_BUF struct buf usage = {0};
-        put_usage(&usage, row);
-        if (usage.length >= COLUMN - 2)
-            output_format("  %s\n%*s%s\n", usage.data, COLUMN, "", row->summary);
-        else
-            output_format("  %-*s%s\n", COLUMN - 2, usage.data, row->summary);
-    }
-    AUTO_BUF struct buf types = {0};
-    for (const struct doctype *type = doctypes; type->name; type++)
-        buf_join(&types, ", ", type->name);
-    output_format(
-        "\nTYPE is one of %s; for list and export, also conversation.\n"
-        "--json prints data as JSON. --yes answers a hold. --version prints the version.\n"
-        "Exit status: 0 success, 1 failure or refusal, 2 bad usage.\n",
-        buf_text(&types));
-    return STATUS_OK;
-}
-
 static enum status misuse(const struct verb *row, const char *problem)
 {
-    AUTO_BUF struct buf usage = {0};
-    put_usage(&usage, row);
-    return output_error(STATUS_USAGE, "%s\nusage: %s%s", problem, usage.data,
+    AUTO_FREE char *usage = help_usage(row);
+    return output_error(STATUS_USAGE, "%s\nusage: %s%s", problem, usage,
                         row == verbs ? ", or see levi --help" : "");
 }
 
@@ -76,7 +46,7 @@ static const struct verb *find_row(const char *name, struct error *err)
 
 static bool check_use(const struct verb *row, const struct arguments *arguments, struct error *err)
 {
-    if (!options_check(arguments, row->options, err))
+    if (!options_check(arguments, row, err))
         return false;
     if (arguments->count < row->least)
         return fail(err, "something is missing");
@@ -102,6 +72,14 @@ static enum status run(const struct verb *row, const struct arguments *arguments
 
 static enum status dispatch(int argc, char **argv)
 {
+    /* For the completion scripts and the build, so not in the table that people are shown. */
+    if (argc > 2 && text_same(argv[1], "__complete"))
+        return complete_print(argv + 2, (size_t)argc - 2);
+    if (argc == 4 && text_same(argv[1], "__complete-bash"))
+        return complete_print_bash(argv[2], argv[3]);
+    if (argc == 2 && text_same(argv[1], "__roff"))
+        return help_print_roff();
+
     static struct arguments arguments;
     struct error err = {""};
     options_read(argc, argv, &arguments, &err);
@@ -117,9 +95,9 @@ static enum status dispatch(int argc, char **argv)
         return STATUS_OK;
     }
     if (arguments.help)
-        return print_help(row == verbs ? NULL : row);
+        return help_print(row);
     if (row->run == command_reference && !arguments.count)
-        return print_help(NULL);
+        return help_print(verbs);
     return check_use(row, &arguments, &err) ? run(row, &arguments) : misuse(row, err.text);
 }
 

@@ -2,52 +2,87 @@
 
 #include <getopt.h>
 
+#include "core/base/text.h"
+
 enum { LONG_ONLY = 256 };
 
 static const struct row {
-    const char *name;
     size_t member;
-    enum { FLAG, VALUE, FILES } kind;
-    char letter;
+    struct option_use use;
+    bool repeats;
 } rows[] = {
 #define AT(member) offsetof(struct arguments, member)
-    {"ablate", AT(ablate), FLAG},
-    {"all", AT(all), VALUE},
-    {"as", AT(as), VALUE},
-    {"check", AT(check), VALUE},
-    {"continue", AT(resume), FLAG, 'c'},
-    {"draft", AT(draft), FLAG},
-    {"dry-run", AT(dry_run), FLAG},
-    {"fetch", AT(fetch), FLAG},
-    {"file", AT(files), FILES},
-    {"force", AT(force), FLAG},
-    {"from", AT(from), VALUE},
-    {"help", AT(help), FLAG, 'h'},
-    {"jobs", AT(jobs), VALUE},
-    {"json", AT(json), FLAG},
-    {"judge", AT(judge), VALUE},
-    {"junit", AT(junit), VALUE},
-    {"map", AT(map), VALUE},
-    {"model", AT(model), VALUE},
-    {"output", AT(output), VALUE, 'o'},
-    {"persona", AT(persona), VALUE, 'p'},
-    {"repeat", AT(repeat), VALUE},
-    {"replace", AT(replace), FLAG},
-    {"trust", AT(trust), FLAG},
-    {"version", AT(version), FLAG},
-    {"yes", AT(yes), FLAG, 'y'},
+    {AT(ablate), {"ablate", NULL, "also run without each rule, to see which matter"}},
+    {AT(all), {"all", "DIR", "write every document into this folder, as YAML"}},
+    {AT(as), {"as", "FORMAT", "the format to write"}},
+    {AT(check), {"check", "FILE", "write nothing, and fail if this file is out of date"}},
+    {AT(resume), {"continue", NULL, "go on with the latest conversation", 'c'}},
+    {AT(draft), {"draft", NULL, "use the unsaved draft"}},
+    {AT(dry_run), {"dry-run", NULL, "say what would change, and change nothing"}},
+    {AT(fetch), {"fetch", NULL, "first download limits and prices from models.dev"}},
+    {AT(files), {"file", "PATH", "attach a text file or an image; may be repeated"}, true},
+    {AT(force), {"force", NULL, "overwrite a file that is in the way"}},
+    {AT(from), {"from", "FORMAT", "read as this format, without guessing"}},
+    {AT(help), {"help", NULL, "show how to use it", 'h'}},
+    {AT(jobs), {"jobs", "N", "how many requests to make at once"}},
+    {AT(json), {"json", NULL, "print data as JSON"}},
+    {AT(judge), {"judge", "PERSONA", "whose model judges the replies"}},
+    {AT(junit), {"junit", "FILE", "also write the results as JUnit XML"}},
+    {AT(map), {"map", "MAP", "open the map editor on this map"}},
+    {AT(model), {"model", "ID", "in place of the persona's model"}},
+    {AT(output), {"output", "FILE", "write to this file, not to standard output", 'o'}},
+    {AT(persona), {"persona", "PERSONA", "open the deck on this persona", 'p'}},
+    {AT(repeat), {"repeat", "N", "how many times to run each trial"}},
+    {AT(replace), {"replace", NULL, "replace a saved document that differs"}},
+    {AT(trust), {"trust", NULL, "approve what would otherwise arrive inert"}},
+    {AT(version), {"version", NULL, "print the version"}},
+    {AT(yes), {"yes", NULL, "answer yes to ordinary holds and questions", 'y'}},
 #undef AT
 };
+
+/* Where one command gives an option a meaning of its own. */
+static const struct {
+    const char *verb;
+    struct option_use use;
+} senses[] = {
+    {"", {"persona", "PERSONA", "start with this persona", 'p'}},
+    {"ask", {"persona", "PERSONA", "who answers", 'p'}},
+    {"ask", {"dry-run", NULL, "print the request, and neither send nor store it"}},
+    {"ask", {"json", NULL, "print one JSON event a line"}},
+    {"call", {"as", "PERSONA", "call with only this persona's authority"}},
+    {"export", {"force", NULL, "overwrite a changed file, or drop tool restrictions"}},
+    {"import", {"yes", NULL, "ask nothing, and leave inert what needs approval", 'y'}},
+};
+
+static bool applies(const struct verb *verb, const char *name)
+{
+    AUTO_FREE char *spaced = xformat(" %s ", name);
+    return strstr(verb->options, spaced) || text_same(name, "help") ||
+           (verb == verbs && text_same(name, "version"));
+}
+
+const struct option_use *options_next(const struct verb *verb, size_t *place)
+{
+    while (*place < COUNT(rows)) {
+        const struct option_use *use = &rows[(*place)++].use;
+        for (size_t i = 0; i < COUNT(senses); i++)
+            if (text_same(senses[i].verb, verb->name) && text_same(senses[i].use.name, use->name))
+                use = &senses[i].use;
+        if (applies(verb, use->name))
+            return use;
+    }
+    return NULL;
+}
 
 static void take(struct arguments *arguments, const struct row *row)
 {
     void *member = (char *)arguments + row->member;
-    if (row->kind == FLAG)
-        *(bool *)member = true;
-    else if (row->kind == VALUE)
+    if (row->repeats)
+        VEC_PUSH(arguments->files, optarg);
+    else if (row->use.value)
         *(const char **)member = optarg;
     else
-        VEC_PUSH(arguments->files, optarg);
+        *(bool *)member = true;
     arguments->given |= 1UL << (row - rows);
 }
 
@@ -57,11 +92,11 @@ bool options_read(int argc, char **argv, struct arguments *arguments, struct err
     AUTO_BUF struct buf letters = {0};
     buf_char(&letters, ':');
     for (size_t i = 0; i < COUNT(rows); i++) {
-        options[i] =
-            (struct option){rows[i].name, rows[i].kind == FLAG ? no_argument : required_argument,
-                            NULL, rows[i].letter ? rows[i].letter : LONG_ONLY + (int)i};
-        if (rows[i].letter)
-            buf_format(&letters, "%c%s", rows[i].letter, rows[i].kind == FLAG ? "" : ":");
+        const struct option_use *use = &rows[i].use;
+        options[i] = (struct option){use->name, use->value ? required_argument : no_argument, NULL,
+                                     use->letter ? use->letter : LONG_ONLY + (int)i};
+        if (use->letter)
+            buf_format(&letters, "%c%s", use->letter, use->value ? ":" : "");
     }
     bool ok = true;
     for (int found; (found = getopt_long(argc, argv, letters.data, options, NULL)) != -1;) {
@@ -77,12 +112,10 @@ bool options_read(int argc, char **argv, struct arguments *arguments, struct err
     return ok;
 }
 
-bool options_check(const struct arguments *arguments, const char *allowed, struct error *err)
+bool options_check(const struct arguments *arguments, const struct verb *verb, struct error *err)
 {
-    for (size_t i = 0; i < COUNT(rows); i++) {
-        AUTO_FREE char *spaced = xformat(" %s ", rows[i].name);
-        if (arguments->given >> i & 1 && !strstr(allowed, spaced))
-            return fail(err, "--%s does not apply here", rows[i].name);
-    }
+    for (size_t i = 0; i < COUNT(rows); i++)
+        if (arguments->given >> i & 1 && !applies(verb, rows[i].use.name))
+            return fail(err, "--%s does not apply here", rows[i].use.name);
     return true;
 }
