@@ -1,8 +1,12 @@
 # make            build/levi                 make test       ONLY='deck/*' picks tests
 # make run        open the HUD               make sanitize   the tests under ASan and UBSan
 # make install    PREFIX and DESTDIR apply   make interop    against the real programs
-# make uninstall                             make lint       ONLY='tui/%' picks files
-# make clean, make format, make docs         make bench      ONLY='map/*' picks rows
+# make uninstall                             make fuzz       ONLY='markdown' FUZZ_SECONDS=60
+# make deb        a Debian package           make lint       ONLY='tui/%' picks files
+# make dist       a source tarball           make bench      ONLY='map/*' picks rows
+# make clean, make format, make docs
+#
+# STATIC=no links every library dynamically. docs/install.md has the other variables.
 
 VERSION = 0.1.0
 BUILD ?= build
@@ -60,7 +64,7 @@ objects = $(1:%.c=$(BUILD)/%.o)
 LAYERS = cli panels tui capabilities core
 CODE := $(call find,$(LAYERS) scripts tests,*.[ch])
 ASSETS := $(call find,seeds themes,*.yaml)
-SCRIPTS = $(wildcard scripts/*.sh) .ci/run
+SCRIPTS = $(wildcard scripts/*.sh packaging/*.sh packaging/*/*.bash) .ci/run
 C_FILES = $(filter %.c,$(CODE))
 SOURCES = $(filter-out cli/main.c scripts/% tests/%,$(C_FILES))
 TESTS = $(filter-out tests/interop/% tests/fuzz/%,$(filter tests/%,$(C_FILES)))
@@ -75,7 +79,8 @@ all: $(BUILD)/levi
 wanted = $(if $(filter $(1),$(MAKECMDGOALS)),$(2))
 packages:
 	@CC='$(CC)' scripts/packages.sh build $(call wanted,lint format,lint) \
-	    $(call wanted,test sanitize lint interop %/run-tests,test) $(call wanted,interop bench,python)
+	    $(call wanted,test sanitize lint interop %/run-tests,test) $(call wanted,interop bench,python) \
+	    $(call wanted,interop,interop deb) $(call wanted,deb,deb)
 
 # These two change only when their text does, so that a new flag or a removed file is noticed.
 record = mkdir -p $(@D) && echo $(1) >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
@@ -110,13 +115,6 @@ $(BUILD)/levi: $(call objects,cli/main.c $(SOURCES)) $(BUILD)/assets.o $(BUILD)/
 
 run: $(BUILD)/levi
 	@$(BUILD)/levi
-
-install: $(BUILD)/levi
-	install -d '$(DESTDIR)$(PREFIX)/bin'
-	install -m 755 $(BUILD)/levi '$(DESTDIR)$(PREFIX)/bin/levi'
-
-uninstall:
-	rm -f '$(DESTDIR)$(PREFIX)/bin/levi'
 
 clean:
 	rm -rf $(BUILD)
@@ -174,6 +172,6 @@ format: packages
 
 include $(wildcard packaging/*.mk tests/fuzz/*.mk)
 
-.PHONY: docs all packages run install uninstall clean test sanitize interop bench lint format
+.PHONY: docs all packages run clean test sanitize interop bench lint format
 .DELETE_ON_ERROR:
 -include $(wildcard $(C_FILES:%.c=$(BUILD)/%.d) $(C_FILES:%=$(BUILD)/lint/%.d))

@@ -5,7 +5,8 @@
 # elsewhere by saying what to install.
 set -eu
 
-# A probe is a command, or lib:NAME for a library that pkg-config knows. Commas join packages.
+# A probe is a command; lib:NAME, for a library that pkg-config knows; or rt:NAME, for one of clang's
+# runtimes. Commas join packages.
 # group  probe            apt                   dnf                 pacman       brew
 table='
 build    make             make                  make                make         make
@@ -37,6 +38,12 @@ interop  zsh              zsh                   zsh                 zsh         
 interop  fish             fish                  fish                fish         fish
 interop  man              man-db                man-db              man-db       man-db
 interop  dot              graphviz              graphviz            graphviz     graphviz
+interop  git              git                   git                 git          git
+interop  setpriv          util-linux            util-linux          util-linux   util-linux
+deb      dpkg-shlibdeps   dpkg-dev              dpkg-dev            dpkg         dpkg
+fuzz     clang            clang                 clang               clang        llvm
+fuzz     rt:fuzzer        libclang-rt-dev       compiler-rt         compiler-rt  llvm
+fuzz     llvm-symbolizer  llvm                  llvm                llvm         llvm
 '
 groups=" $* "
 
@@ -47,6 +54,8 @@ has() {
 present() {
     case $1 in
     lib:*) has pkg-config && pkg-config --exists "${1#lib:}" ;;
+    rt:*) has clang && find "$(clang -print-resource-dir)/lib/" -name "libclang_rt.${1#rt:}*" \
+        2>/dev/null | grep -q . ;;
     cc) compiler=${CC:-cc} && has "${compiler%% *}" ;;
     *) has "$1" ;;
     esac
@@ -55,7 +64,7 @@ present() {
 missing_rows() {
     echo "$table" | while read -r group probe packages; do
         case $groups in
-        *" ${group:-none} "*) present "$probe" || echo "${probe#lib:} $packages" ;;
+        *" ${group:-none} "*) present "$probe" || echo "${probe#*:} $packages" ;;
         esac
     done
 }
