@@ -59,8 +59,10 @@ void display_reset(void)
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
         resize_term(MIN(size.ws_row, LARGEST_SIDE), MIN(size.ws_col, LARGEST_SIDE));
+    /* Frames go straight to newscr, so the memory of stdscr can hold our grids. */
+    wresize(stdscr, 1, 1);
     grid_reset(&shown, COLS, LINES);
-    erase();
+    werase(newscr);
     clearok(curscr, TRUE);
     repairing = true;
 }
@@ -70,17 +72,28 @@ struct canvas display_canvas(void)
     return grid_reset(&drawn, shown.width, shown.height);
 }
 
-static void write_row(int y, const struct cell *cells, cchar_t *row)
+static bool same_cell(const struct cell *a, const struct cell *b)
 {
-    int count = 0;
-    for (int x = 0; x < drawn.width; x++) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+static void write_row(int y, const struct cell *cells, const struct cell *old, cchar_t *row)
+{
+    int start = 0, end = drawn.width, count = 0;
+    while (same_cell(&cells[start], &old[start]))
+        start++;
+    while (same_cell(&cells[end - 1], &old[end - 1]))
+        end--;
+    start -= cells[start].code == CELL_CONTINUED;
+    end += end < drawn.width && cells[end].code == CELL_CONTINUED;
+    for (int x = start; x < end; x++) {
         if (cells[x].code == CELL_CONTINUED && looks_are_wide())
             continue;
-        bool repeats = x && memcmp(&cells[x], &cells[x - 1], sizeof *cells) == 0;
+        bool repeats = count && same_cell(&cells[x], &cells[x - 1]);
         row[count] = repeats ? row[count - 1] : looks_convert(&cells[x]);
         count++;
     }
-    mvadd_wchnstr(y, 0, row, count);
+    mvwadd_wchnstr(newscr, y, start, row, count);
 }
 
 static int write_changed_rows(void)
@@ -89,9 +102,10 @@ static int write_changed_rows(void)
     AUTO_FREE cchar_t *row = xmalloc(width * sizeof *row);
     int changed = 0;
     for (int y = 0; y < drawn.height; y++) {
-        size_t start = (size_t)y * width;
-        if (memcmp(drawn.cells + start, shown.cells + start, width * sizeof(struct cell)) != 0) {
-            write_row(y, drawn.cells + start, row);
+        const struct cell *cells = drawn.cells + (size_t)y * width;
+        const struct cell *old = shown.cells + (size_t)y * width;
+        if (memcmp(cells, old, width * sizeof *cells) != 0) {
+            write_row(y, cells, old, row);
             changed++;
         }
     }
@@ -117,9 +131,9 @@ void display_show(void)
         curs_set(1);
     if (!drawn.has_cursor)
         curs_set(0);
-    leaveok(stdscr, !drawn.has_cursor);
-    move(drawn.cursor_y, drawn.cursor_x);
-    refresh();
+    leaveok(newscr, !drawn.has_cursor);
+    wmove(newscr, drawn.cursor_y, drawn.cursor_x);
+    doupdate();
     if (drawn.has_cursor)
         curs_set(1);
     if (big)
