@@ -109,8 +109,14 @@ $(BUILD)/liblevi.a: $(call objects,$(SOURCES)) $(BUILD)/assets.o $(BUILD)/files
 	$(call step,archive $@) rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
 # Only this link drops what nothing refers to, which would be every one of Criterion's tests.
-# Objects go in by folder, so that the pages of a feature that is not in use stay unmapped.
-$(BUILD)/levi: $(call objects,cli/main.c $(SOURCES)) $(BUILD)/assets.o $(BUILD)/files
+# What the HUD runs at its start is linked together, so that the other pages stay unmapped.
+STARTING = $(addprefix cli/,lean.c o% verbs.c) $(addprefix core/,base/% chat/% docs/% loop/% \
+           maps/% models/% store/% providers/address.c providers/endpoint.c providers/secrets.c) \
+           $(wildcard capabilities/*.c panels/*.c) %/batch.c %/trials/compare.c %/trials/trials.c \
+           $(addprefix panels/,common/% composer/% deck/%) \
+           $(addprefix tui/,canvas/% input/% shell/% terminal/% text/% widgets/%)
+ORDERED = $(filter-out $(STARTING),$(SOURCES)) cli/main.c $(filter $(STARTING),$(SOURCES))
+$(BUILD)/levi: $(call objects,$(ORDERED)) $(BUILD)/assets.o $(BUILD)/files
 	$(call step,link $@) $(call LINK,$(PLATFORM_LINK))
 
 run: $(BUILD)/levi
