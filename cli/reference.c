@@ -7,8 +7,10 @@
 static void print_command(void *context, const char *group, const struct command *command)
 {
     struct buf *heading = context;
+    if (command_describes(command, group))
+        return;
     if (!text_same(heading->data, group)) {
-        output_format("\n## %s\n\n| Keys | Command |\n|---|---|\n", group);
+        output_format("\n## %s\n\n| Keys | Command | Id |\n|---|---|---|\n", group);
         buf_cut(heading, 0);
         buf_put(heading, group);
     }
@@ -19,14 +21,15 @@ static void print_command(void *context, const char *group, const struct command
         key_spell(&keys, key);
         buf_char(&keys, '`');
     }
-    output_format("| %s | %s |\n", keys.length ? keys.data : "palette", command->title);
+    output_format("| %s | %s | `%s` |\n", keys.length ? keys.data : "palette", command->title,
+                  command->id);
 }
 
 static void print_keys(void)
 {
     AUTO_BUF struct buf heading = {0};
     output_text("# Keys\n\nMade by `levi help keys`. In text, printable keys type. `Ctrl+P` opens "
-                "the palette,\nwhich runs any command by name.\n");
+                "the palette,\nwhich runs any command by name. These are the defaults: config.yaml\n" "[remaps them](themes.md#keys) by id.\n");
     hud_each_command(print_command, &heading);
 }
 

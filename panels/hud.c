@@ -27,8 +27,11 @@
 #include "panels/history/history.h"
 #include "panels/interlock.h"
 #include "panels/map/editor.h"
+#include "panels/map/floats.h"
 #include "panels/transfer/transfer.h"
 #include "panels/trials/trials.h"
+#include "tui/shell/dialog.h"
+#include "tui/shell/remap.h"
 
 enum { TAB_PERSONAS, TAB_MAPS };
 
@@ -140,7 +143,7 @@ static void cancel(struct panel *panel, int unused)
     else if (shell_focused() && shell_focused()->ops == &composer_panel && !input_is_empty())
         input_clear();
     else if (!trials_cancel())
-        shell_toast(TOAST_INFO, "Nothing to cancel; Ctrl+Q quits");
+        shell_toast(TOAST_INFO, "Nothing to cancel; %s quits", keys_in("{hud.quit}"));
 }
 
 static void quit(struct panel *panel, int unused)
@@ -279,8 +282,7 @@ static void offer_recovered_drafts(bool may_move)
     }
     if (last && chat_current())
         chat_note(chat_current(), false,
-                  "Recovered the unsaved draft%s of %s. ^S saves; ^P can review or discard.",
-                  plural(drafts.count), names.data);
+                  "Recovered the unsaved draft%s of %s. %s", plural(drafts.count), names.data, keys_in("{^hud.save} saves; {^shell.palette} can review or discard."));
     if (last && may_move)
         stage_show(last, false);
 }
@@ -298,6 +300,7 @@ void hud_configure(cJSON *problems)
     AUTO_SETTINGS struct settings settings = settings_read(problems);
     editor_use_vi(settings.vi);
     appearance_apply(&settings);
+    remap_apply(&(struct remap_app){hud_each_command, "hud.quit", "interlock.yes"}, &settings);
 }
 
 static void show_problems(const cJSON *problems)
@@ -352,8 +355,11 @@ void hud_each_command(command_visit_fn *visit, void *context)
         {import_panel.title, import_panel.commands},
         {deck_panel.title, deck_panel.commands},
         {map_editor_panel.title, map_editor_panel.commands},
+        {"Lists of rules", floats_list_commands},
+        {"Warnings", warnings_panel.commands},
+        {capabilities_panel.title, capabilities_panel.commands},
         {"Catalogues", catalogue_commands},
-        {providers_tab.stage.ops.title, providers_tab.commands},
+        {"Catalogues", providers_tab.commands},
         {"Forms", deck_dials[DIAL_IDENTITY]->commands},
         {"Checklists", deck_dials[DIAL_POLICY]->commands},
         {interlock_panel.title, interlock_panel.commands},
@@ -362,4 +368,5 @@ void hud_each_command(command_visit_fn *visit, void *context)
     for (size_t i = 0; i < COUNT(tables); i++)
         for (const struct command *command = tables[i].commands; command->id; command++)
             visit(context, tables[i].group, command);
+    dialog_each_command(visit, context);
 }

@@ -21,6 +21,7 @@ struct interlock {
     struct timer arming;
     bool took_focus; /* by itself, so keys may be meant for the panel that had it */
     int pending;     /* an answer key, while it is not yet known to stand alone */
+    bool allows;     /* what that key answers */
     struct timer deciding;
     struct editor reason;
     bool explaining;
@@ -120,14 +121,15 @@ static void answer(struct panel *panel, int yes)
 static void decided(void *context)
 {
     struct panel *panel = context;
-    answer(panel, ((struct interlock *)panel->state)->pending == 'y');
+    answer(panel, ((struct interlock *)panel->state)->allows);
 }
 
 /* Someone who never looked up may be starting a message with "you" or "now". */
-static void answer_key(struct panel *panel, int key)
+static void answer_key(struct panel *panel, int yes)
 {
     struct interlock *interlock = panel->state;
-    interlock->pending = key;
+    interlock->pending = panel->key;
+    interlock->allows = yes;
     if (interlock->took_focus)
         timer_start(&interlock->deciding, SECOND_LETTER_MS, decided, panel);
     else
@@ -142,9 +144,9 @@ static void explain(struct panel *panel, int on)
 }
 
 static const struct command commands[] = {
-    {"interlock.yes", "y", "Yes, allow it", answer_key, "yes", 'y', .when = asking,
+    {"interlock.yes", "y", "Yes, allow it", answer_key, "yes", true, .when = asking,
      .unlisted = true},
-    {"interlock.no", "n", "No", answer_key, "no", 'n', .when = asking, .unlisted = true},
+    {"interlock.no", "n", "No", answer_key, "no", false, .when = asking, .unlisted = true},
     {"interlock.reason", "r", "No, with a reason", explain, "no, with a reason", true,
      .when = asking, .unlisted = true},
     {"interlock.refuse", "enter", "Send the reason", answer, "refuse", false, .when = explaining,
@@ -213,13 +215,19 @@ static void draw_choices(const struct panel *panel, struct canvas canvas)
         canvas_take_left(&canvas, 4);
         editor_draw(&interlock->reason, canvas, panel->focused);
     } else if (!panel->focused) {
-        pen_put(&pen, STYLE_KEY, "^G");
+        pen_put(&pen, STYLE_KEY, keys_in("{^hud.hold}"));
         pen_put(&pen, STYLE_MUTED, " to answer; your keys still go where they were");
     } else if (!interlock->armed) {
         pen_put(&pen, STYLE_MUTED, "…");
     } else {
         for (const struct command *command = commands; command->when == asking; command++) {
-            pen_put(&pen, STYLE_KEY, command->keys);
+            /* Untranslated, as the keys of a hold are. */
+            int key = command_keys(command)->at[0];
+            if (!key)
+                continue;
+            AUTO_BUF struct buf label = {0};
+            key_label(&label, key);
+            pen_put(&pen, STYLE_KEY, label.data);
             pen_format(&pen, STYLE_TEXT, " %s    ", command->hint);
         }
     }

@@ -42,9 +42,11 @@ static void list_entries(struct catalogue_state *state)
 static void select_entry(struct catalogue_state *state, struct entry entry)
 {
     state->chosen = entry.doc ? NULL : entry.body;
-    stage_withhold(entry.doc    ? NULL
-                   : entry.body ? "This one is not a document; y makes a copy that you can edit"
-                                : "Nothing matches; Esc clears the filter");
+    stage_withhold(entry.doc ? NULL
+                   : entry.body
+                       ? keys_in("This one is not a document; {catalogue.duplicate} makes a copy "
+                                 "that you can edit")
+                       : keys_in("Nothing matches; {catalogue.filter.clear} clears the filter"));
     if (entry.doc)
         selection_set(entry.doc);
 }

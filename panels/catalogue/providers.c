@@ -80,9 +80,11 @@ static void describe_health(struct styled *out, const struct endpoint *endpoint,
     } else if (health->state == HEALTH_FAILED) {
         styled_format(out, STYLE_DANGER, "✗ %s", brief ? "failed" : health->failure.text);
     } else if (health->state == HEALTH_TESTING) {
-        styled_put(out, STYLE_ACCENT, brief ? "testing…" : "Making a test call; t stops it");
+        styled_put(out, STYLE_ACCENT,
+                   brief ? "testing…" : keys_in("Making a test call; {providers.test} stops it"));
     } else {
-        styled_put(out, STYLE_MUTED, brief ? "untested" : "Untested; t makes one short call");
+        styled_put(out, STYLE_MUTED,
+                   brief ? "untested" : keys_in("Untested; {providers.test} makes one short call"));
     }
 }
 
@@ -231,7 +233,7 @@ struct catalogue providers_tab = {
     .stage.dial.fallback = fallback,
     .commands = commands,
     .blank = "{\"base_url\": \"http://127.0.0.1:8080/v1\"}",
-    .empty = "c connects one step by step; n starts a blank one.",
+    .empty = "{providers.connect} connects one step by step; {catalogue.new} starts a blank one.",
     .given = from_environment,
     .given_by = "the environment",
     .status = status,

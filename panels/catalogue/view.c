@@ -51,7 +51,8 @@ static void draw_list(struct panel *panel, struct canvas canvas, size_t selected
     frame.scroll =
         list_draw(&state->list, state->shown.count, inside, frame.focused, draw_entry, panel);
     if (!state->shown.count)
-        pen_paragraph(inside, STYLE_MUTED, "Nothing matches. Esc clears the filter.");
+        pen_paragraph(inside, STYLE_MUTED,
+                      keys_in("Nothing matches. {catalogue.filter.clear} clears the filter."));
     frame_draw(&frame, canvas);
 }
 
@@ -119,7 +120,8 @@ static void draw_nothing(struct panel *panel, struct canvas canvas)
     const char *empty = catalogue_of(panel)->empty;
     AUTO_FREE char *none = xformat("No %ss yet.", stage_type()->name);
     pen_centred(canvas, canvas.height / 2 - 1, STYLE_TEXT, none);
-    pen_centred(canvas, canvas.height / 2, STYLE_MUTED, empty ? empty : "n makes one.");
+    pen_centred(canvas, canvas.height / 2, STYLE_MUTED,
+                keys_in(empty ? empty : "{catalogue.new} makes one."));
 }
 
 void catalogue_draw(struct panel *panel, struct canvas canvas)

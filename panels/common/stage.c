@@ -54,7 +54,13 @@ bool stage_take_key(struct panel *from, int key)
 
 const char *stage_empty(struct panel *panel)
 {
-    return stage_document() ? NULL : withheld ? withheld : "There is nothing here yet; n makes one";
+    return stage_document() ? NULL
+           : withheld       ? withheld
+                            : keys_in(stage_type() == persona_type
+                                          ? "There is nothing here yet; {deck.new} makes one"
+                                      : stage_type() == map_type
+                                          ? "There is nothing here yet; {map.new} makes one"
+                                          : "There is nothing here yet; {catalogue.new} makes one");
 }
 
 /* What a new document starts as: a copy of another, or these fields. */
@@ -153,7 +159,8 @@ void stage_discard(struct panel *panel, int unused)
         return;
     }
     draft_discard(doc);
-    shell_toast(TOAST_INFO, "\"%s\" is as it was saved; u brings the draft back", doc->name);
+    shell_toast(TOAST_INFO, "\"%s\" is as it was saved; %s brings the draft back", doc->name,
+                keys_in("{hud.undo}"));
 }
 
 static void picked(void *context, const struct pick *pick)

@@ -41,7 +41,7 @@ const char *browse_nothing(struct panel *panel)
 const char *browse_busy(struct panel *panel)
 {
     return browse_nothing(panel)  ? browse_nothing(panel)
-           : chat_current()->turn ? "It is still answering; Ctrl+C stops it"
+           : chat_current()->turn ? keys_in("It is still answering; {hud.cancel} stops it")
                                   : NULL;
 }
 
@@ -166,7 +166,7 @@ static void copied(void *context, bool sent, const char *what_is_known)
     const struct panel *panel = shell_find(&composer_panel);
     bool browsing = panel && ((const struct composer *)panel->state)->browsed;
     shell_toast(sent ? TOAST_INFO : TOAST_ERROR, "%s. %s saves it to a file.", what_is_known,
-                browsing ? "s" : "Alt+S");
+                keys_in(browsing ? "{browse.save}" : "{composer.save}"));
 }
 
 static void copy(const char *text)

@@ -76,7 +76,9 @@ static void dismiss_completions(struct panel *panel, int unused)
 
 static const char *nobody(struct panel *panel)
 {
-    return chat_current() ? NULL : "There is no persona to talk to; press F2, then n";
+    return chat_current()
+               ? NULL
+               : keys_in("There is no persona to talk to; press {hud.deck}, then {deck.new}");
 }
 
 static bool rewriting(struct panel *panel)
@@ -91,7 +93,7 @@ static bool dispatch(struct chat *chat, const char *text, struct error *err)
         return true;
     }
     if (chat->rewriting && chat->turn)
-        return fail(err, "It is still answering; Ctrl+C stops it");
+        return fail(err, "It is still answering; %s stops it", keys_in("{hud.cancel}"));
     size_t earlier = chat->rewriting - 1;
     struct message *message = mentions_compose(text, chat_edited(chat), err);
     if (message && chat->rewriting)
@@ -355,20 +357,21 @@ static void put_note(struct panel *panel, const struct chat *chat)
     AUTO_FREE char *inert = mentions_inert(input_text());
     if (reason) {
         int64_t left = MAX(until - loop_now(), 0);
-        styled_format(note, STYLE_WARNING, "retrying in %d s, ^C stops: %s",
-                      (int)((left + 999) / 1000), reason);
+        styled_format(note, STYLE_WARNING, "retrying in %d s, %s stops: %s",
+                      (int)((left + 999) / 1000), keys_in("{^hud.cancel}"), reason);
         if (left)
             timer_start(&state_of(panel)->countdown, left % 1000 + 1, tick, NULL);
     } else if (files.length) {
         styled_format(note, STYLE_CODE, "%sattaches %s",
                       chat->rewriting ? "editing an earlier message · " : "", files.data);
     } else if (chat->rewriting) {
-        styled_put(note, STYLE_DRAFT, "editing an earlier message · Enter starts a branch");
+        styled_put(note, STYLE_DRAFT,
+                   keys_in("editing an earlier message · {composer.send} starts a branch"));
     } else if (inert) {
         styled_format(note, STYLE_WARNING, "@%s stays text; retype the @ to attach it", inert);
     } else if (chat_busy(chat)) {
-        styled_format(note, STYLE_ACCENT, "%s · ^C stops",
-                      chat->errand ? "summarising" : "working");
+        styled_format(note, STYLE_ACCENT, "%s · %s stops", chat->errand ? "summarising" : "working",
+                      keys_in("{^hud.cancel}"));
     } else if (chat->conversation->title) {
         styled_put(note, STYLE_MUTED, chat->conversation->title);
     }

@@ -127,7 +127,7 @@ static void ask_model(struct setup *setup)
         .title = STEP("model"),
         .endpoint = endpoint,
         .provider = setup->provider,
-        .note = "Enter makes one short test call to that model.",
+        .note = keys_in("{picker.take} makes one short test call to that model."),
         .retreat = "Go back",
         .done = model_picked,
         .context = setup,

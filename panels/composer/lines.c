@@ -4,6 +4,7 @@
 #include "core/formats/yaml.h"
 #include "panels/common/facts.h"
 #include "panels/common/marks.h"
+#include "tui/shell/panel.h"
 
 enum { BRIEF_ARGUMENTS = 40, BRIEF_ANSWER = 40, BRIEF_QUOTE = 48 };
 
@@ -137,7 +138,7 @@ void lines_put_opening(struct styled *out, struct chat *chat, size_t position)
         styled_pad(out, MARGIN);
         styled_format(out, STYLE_ACCENT, "‹ %s %zu of %zu ›", tries ? "try" : "branch",
                       branch.number, branch.count);
-        styled_put(out, STYLE_MUTED, "  Alt+, and Alt+. flip\n");
+        styled_put(out, STYLE_MUTED, keys_in("  {composer.earlier} and {composer.later} flip\n"));
     }
     if (conversation_at(chat->conversation, position)->role == ROLE_CUT)
         put_cut(out, chat->conversation, position);
@@ -229,21 +230,23 @@ void lines_put_welcome(struct styled *out, const struct chat *chat)
     if (chat->conversation->kind == CONVERSATION_TRY) {
         styled_format(out, STYLE_TEXT, "Type a message to try on the draft of %s, as shipped.\n",
                       marks_name(persona));
-        put_tip(out, "F7", "sends it again after each edit");
+        put_tip(out, keys_in("{^hud.try}"), "sends it again after each edit");
         return;
     }
     const struct facts *facts = facts_of(persona);
     if (facts->state == ROUTE_UNKNOWN) {
         styled_put(out, STYLE_WARNING, "No provider is connected yet.\n");
-        put_tip(out, "^O", "connect one; or just send, to try a local Ollama or llama.cpp");
+        put_tip(out, keys_in("{^composer.connect}"),
+                "connect one; or just send, to try a local Ollama or llama.cpp");
         put_tip(out, "/", "run any tool by hand, which needs no model");
     } else if (facts->state != ROUTE_READY) {
         styled_format(out, STYLE_WARNING, "It cannot answer yet: %s.\n", facts->problem.text);
-        put_tip(out, "^O", "connect a provider");
+        put_tip(out, keys_in("{^composer.connect}"), "connect a provider");
     } else {
         styled_format(out, STYLE_TEXT, "Ask %s anything, or have it edit what is on screen.\n",
                       marks_name(persona));
         put_tip(out, "try", "Make critic stricter about missing tests.");
     }
-    put_tip(out, "F2 F3", "edit personas and maps; everything is a draft until ^S");
+    put_tip(out, keys_in("{^hud.deck} {^hud.maps}"),
+            keys_in("edit personas and maps; everything is a draft until {^hud.save}"));
 }

@@ -223,8 +223,8 @@ static void turn_ended(void *context, const struct turn_result *result)
         ask_about(chat, result))
         return;
     if (result->outcome == TURN_NO_PROVIDER)
-        chat_note(chat, true, "%s. Ctrl+O connects one%s.", result->problem.text,
-                  kept ? "; your message is kept below" : "");
+        chat_note(chat, true, "%s. %s connects one%s.", result->problem.text,
+                  keys_in("{composer.connect}"), kept ? "; your message is kept below" : "");
     else if (!shown)
         chat_note(chat, true, "%s%s", result->problem.text,
                   kept ? " (your message is kept below)" : "");

@@ -105,9 +105,10 @@ static void create(struct panel *panel, int as_copy)
 static const char *no_card(struct panel *panel)
 {
     struct deck *deck = panel->state;
-    return stage_empty(panel)                         ? stage_empty(panel)
-           : selected_card(deck) == deck->shown.count ? "No card is selected; Esc clears the filter"
-                                                      : NULL;
+    return stage_empty(panel) ? stage_empty(panel)
+           : selected_card(deck) == deck->shown.count
+               ? keys_in("No card is selected; {deck.filter.clear} clears the filter")
+               : NULL;
 }
 
 #define WHILE(test) .when = (test), .unlisted = true
@@ -202,9 +203,11 @@ static void deck_draw(struct panel *panel, struct canvas canvas)
         editor_draw(&deck->filter, row, panel->focused && deck->filtering);
     }
     if (!deck->shown.count) {
-        pen_centred(canvas, canvas.height / 2, STYLE_MUTED,
-                    filtered(panel) ? "No persona matches. Esc clears the filter."
-                                    : "No personas yet. Press F2, then n, to make one.");
+        pen_centred(
+            canvas, canvas.height / 2, STYLE_MUTED,
+            filtered(panel)
+                ? keys_in("No persona matches. {deck.filter.clear} clears the filter.")
+                : keys_in("No personas yet. Press {hud.deck}, then {deck.new}, to make one."));
         return;
     }
     draw_cards(panel, canvas_take_top(&canvas, CARD_HEIGHT));

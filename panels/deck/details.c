@@ -15,7 +15,10 @@ static const char *key_for(enum dial_id dial)
     const struct command *command = deck_panel.commands;
     while (!text_same(command->id + strlen("deck."), deck_dials[dial]->name))
         command++;
-    return command->keys;
+    static struct buf label;
+    buf_cut(&label, 0);
+    command_label(&label, command);
+    return label.length ? label.data : " ";
 }
 
 static void draw_dial(struct pen *pen, enum dial_id id, struct doc *persona)
@@ -76,7 +79,8 @@ static void load_prompt(struct details *details, struct doc *persona)
     }
     styled_add(content, STYLE_TEXT, prompt + at, text_fit(prompt + at, MOST_BYTES));
     if (!*prompt)
-        styled_put(content, STYLE_MUTED, "No prompt yet. Press e on the deck to write one.\n");
+        styled_put(content, STYLE_MUTED,
+                   keys_in("No prompt yet. Press {deck.prompt} on the deck to write one.\n"));
     add_maps(content, persona);
     details->news = lines.count ? lines.at[0].start : 0;
     VEC_FREE(lines);
@@ -108,7 +112,7 @@ static void draw_dials(const struct details *details, struct canvas canvas)
         frame_divide(&frame, DIAL_COUNT - first);
         canvas_take_top(&inside, 1);
         struct pen pen = pen_at(canvas_take_top(&inside, 1), 0, 0);
-        pen_put(&pen, STYLE_KEY, "F5 ");
+        pen_put(&pen, STYLE_KEY, keys_in("{^hud.capabilities} "));
         pen_put(&pen, STYLE_MUTED, "offered now");
         pen_paragraph(inside, STYLE_TEXT, details->offer.length ? details->offer.data : "nothing");
     }

@@ -107,7 +107,8 @@ static void restore(struct panel *panel, int unused)
         return;
     }
     if (draft_changed(view->doc))
-        shell_toast(TOAST_OK, "Revision %ld is now the draft; ^S saves it, and u undoes", revision);
+        shell_toast(TOAST_OK, "Revision %ld is now the draft; %s", revision,
+                    keys_in("{^hud.save} saves it, and {hud.undo} undoes"));
     else
         shell_toast(TOAST_INFO, "Revision %ld is what is saved now", revision);
     shell_close(panel);

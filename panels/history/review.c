@@ -50,7 +50,7 @@ static void revert(struct panel *panel, int unused)
     struct review *review = review_of(panel);
     struct error err;
     if (changes_revert(review->doc, &review->changes.at[review->list.cursor], &err))
-        shell_toast(TOAST_OK, "Reverted; u undoes");
+        shell_toast(TOAST_OK, "Reverted; %s undoes", keys_in("{hud.undo}"));
     else
         shell_toast(TOAST_ERROR, "Not reverted: %s", err.text);
 }
@@ -88,10 +88,12 @@ static bool review_key(struct panel *panel, int key)
 static const char *why_empty(struct panel *panel)
 {
     const struct doc *doc = review_of(panel)->doc;
-    return !doc                 ? "There is no document on stage."
-           : unconfirmed(panel) ? "An agent took back your changes to authority; c shows them."
-           : doc->revision      ? "The draft is as it was saved."
-                                : "It is new, and has only its name so far.";
+    return !doc ? "There is no document on stage."
+           : unconfirmed(panel)
+               ? keys_in(
+                     "An agent took back your changes to authority; {review.confirm} shows them.")
+           : doc->revision ? "The draft is as it was saved."
+                           : "It is new, and has only its name so far.";
 }
 
 static void review_draw(struct panel *panel, struct canvas canvas)

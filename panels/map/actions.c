@@ -55,7 +55,8 @@ void actions_next_kind(struct panel *panel, int step)
         if (json_get(graph->rules.at[index_find(&graph->by_id, id->valuestring)].json, "blocks")) {
             selection_set_rule(id->valuestring);
             shell_toast(TOAST_ERROR,
-                        "Only a never rule can block tools; B removes this one's blocks");
+                        "Only a never rule can block tools; %s removes this one's blocks",
+                        keys_in("{map.block}"));
             return;
         }
     }
@@ -111,7 +112,8 @@ void actions_remove(const cJSON *ids)
     if (!finish(&edit, true))
         return;
     model_select(MIN(at, model_get()->graph.rules.count - 1));
-    shell_toast(TOAST_INFO, "Removed %zu rule%s; u undoes", count, plural(count));
+    shell_toast(TOAST_INFO, "Removed %zu rule%s; %s undoes", count, plural(count),
+                keys_in("{hud.undo}"));
 }
 
 static void copy_rules(void *context, const struct pick *pick)

@@ -90,7 +90,7 @@ static const char *cannot_block(struct panel *panel)
     const struct model *model = model_get();
     return no_rule(panel) || model->graph.rules.at[model->selected].kind == RULE_NEVER
                ? no_rule(panel)
-               : "Only a never rule can block tools; c changes the kind";
+               : keys_in("Only a never rule can block tools; {map.kind} changes the kind");
 }
 
 static void move(struct panel *panel, int key)
@@ -297,7 +297,8 @@ static bool editor_keys(struct panel *panel, int key)
         return true;
     bool stray = is_linking(panel) && key_printable(key);
     if (stray)
-        shell_toast(TOAST_ERROR, "No rule has that letter; move to the rule, or find it with /");
+        shell_toast(TOAST_ERROR, "No rule has that letter; move to the rule, or find it with %s",
+                    keys_in("{map.search}"));
     return stray;
 }
 
@@ -340,7 +341,7 @@ static void editor_view(struct panel *panel, struct canvas canvas)
     struct map_editor *editor = panel->state;
     const struct model *model = model_get();
     if (!model->map) {
-        draw_invitation(canvas, "No maps yet. Press n to make one.",
+        draw_invitation(canvas, keys_in("No maps yet. Press {map.new} to make one."),
                         "A map is a list of rules that personas can share.");
         return;
     }
@@ -352,7 +353,7 @@ static void editor_view(struct panel *panel, struct canvas canvas)
     struct canvas below = canvas_part(canvas_take_bottom(&canvas, rows), foot);
     if (model->selected < 0)
         draw_invitation(
-            canvas, "Press a and type a rule, or paste a bullet list.",
+            canvas, keys_in("Press {map.add} and type a rule, or paste a bullet list."),
             "Start with never, must, prefer or context; give the reason after because.");
     viewport_draw(&editor->viewport, canvas, uncovered, panel->focused);
     if (editor->typing.adding)

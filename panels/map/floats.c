@@ -48,7 +48,8 @@ static void remark_on_surfaces(struct styled *out, struct doc *map, const char *
 {
     if (!map->approved)
         styled_put(out, STYLE_WARNING,
-                   "! Imported, so inert. \"Approve an import\" in the palette (^P) binds it.");
+                   keys_in("! Imported, so inert. \"Approve an import\" in the palette "
+                           "({^shell.palette}) binds it."));
     else if (draft_by_agent(map, field))
         styled_put(out, STYLE_WARNING, "! An agent chose this. It binds once you confirm or save.");
 }

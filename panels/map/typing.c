@@ -92,8 +92,8 @@ bool typing_paste(struct typing *typing, const char *text)
     }
     AUTO_JSON cJSON *rules = phrase_list(text);
     if (json_first(rules) && actions_add(rules))
-        shell_toast(TOAST_OK, "Added %zu rule%s from the paste; u undoes", json_count(rules),
-                    plural(json_count(rules)));
+        shell_toast(TOAST_OK, "Added %zu rule%s from the paste; %s undoes", json_count(rules),
+                    plural(json_count(rules)), keys_in("{hud.undo}"));
     return true;
 }
 

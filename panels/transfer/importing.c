@@ -36,10 +36,10 @@ static cJSON *look(struct preview *preview)
 /* The first line says what is wrong, in the command line's terms. Any others are a diff. */
 static void put_problem(struct styled *out, const char *problem)
 {
-    static const char *const remedies[][2] = {
-        {"use --replace to", "press r to"},
+    const char *const remedies[][2] = {
+        {"use --replace to", keys_in("press {import.replace} to")},
         {"use --replace --trust to", "widen its policy yourself before you"},
-        {"say which with --from", "press f to say which"},
+        {"say which with --from", keys_in("press {import.from} to say which")},
     };
     AUTO_FREE char *line = xstrndup(problem, strcspn(problem, "\n"));
     const char *rest = problem + strlen(line);

@@ -82,7 +82,7 @@ static void add_column(struct comparison *comparison, struct doc *persona, bool 
 static const char *no_message(struct panel *panel)
 {
     const struct comparison *comparison = panel->state;
-    return !comparison->count ? "There is nobody to ask; Ctrl+N adds a persona"
+    return !comparison->count ? keys_in("There is nobody to ask; {compare.persona} adds a persona")
            : text_blank(editor_text(&comparison->message)) ? "Type a message first"
                                                            : NULL;
 }
@@ -98,8 +98,9 @@ static const char *cannot_ask(struct panel *panel)
     for (const struct column *column = comparison->columns;
          column < comparison->columns + comparison->count; column++)
         if (is_gone(column))
-            return "One of these personas has been deleted; Alt+X removes the last column";
-    return comparison->batch.running ? "They are still answering; Ctrl+C stops them"
+            return keys_in(
+                "One of these personas has been deleted; {compare.remove} removes the last column");
+    return comparison->batch.running ? keys_in("They are still answering; {hud.cancel} stops them")
                                      : no_message(panel);
 }
 
@@ -131,7 +132,7 @@ static struct comparison *with_room(void)
 
 static const char *full(struct panel *panel)
 {
-    return with_room() ? NULL : "Four is the most; Alt+X removes the last";
+    return with_room() ? NULL : keys_in("Four is the most; {compare.remove} removes the last");
 }
 
 static void persona_picked(void *context, const struct pick *pick)
@@ -290,10 +291,13 @@ static void draw_columns(struct comparison *comparison, struct canvas canvas)
         if (column->attempt)
             draw_answer(comparison, column, own);
         else
-            pen_paragraph(own, STYLE_MUTED,
-                          count > 1 ? "Enter asks."
-                                    : "There is no draft to set against it. Ctrl+N adds a persona, "
-                                      "and Ctrl+O another model.");
+            pen_paragraph(
+                own, STYLE_MUTED,
+                count > 1
+                    ? keys_in("{compare.ask} asks.")
+                    : keys_in(
+                          "There is no draft to set against it. {compare.persona} adds a persona, "
+                          "and {compare.model} another model."));
     }
 }
 
@@ -311,9 +315,9 @@ static void compare_draw(struct panel *panel, struct canvas canvas)
     if (comparison->count)
         draw_columns(comparison, canvas);
     else
-        pen_paragraph(canvas, STYLE_MUTED, "Ctrl+N adds a persona.");
+        pen_paragraph(canvas, STYLE_MUTED, keys_in("{compare.persona} adds a persona."));
     if (comparison->batch.running)
-        styled_put(&panel->frame.note, STYLE_MUTED, "^C stops them");
+        styled_put(&panel->frame.note, STYLE_MUTED, keys_in("{^hud.cancel} stops them"));
     else if (comparison->unseen)
         styled_put(&panel->frame.note, STYLE_ACCENT, "↓ PgDn shows more");
 }

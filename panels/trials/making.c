@@ -51,8 +51,8 @@ static bool expected(void *context, const char *answer, struct error *err)
                     place(placing, err)))
         return false;
     if (answer)
-        shell_toast(TOAST_OK, "The trial is in the draft of \"%s\"; F9 runs it",
-                    placing->doc->name);
+        shell_toast(TOAST_OK, "The trial is in the draft of \"%s\"; %s runs it", placing->doc->name,
+                    keys_in("{hud.trials}"));
     placing_clear(placing);
     free(placing);
     return true;

@@ -169,7 +169,7 @@ static struct trials_view *view_of(struct panel *panel)
 static void progressed(void *context)
 {
     if (batch.done && !shell_find(&trials_panel))
-        shell_toast(TOAST_INFO, "The trials have finished; F9 shows them");
+        shell_toast(TOAST_INFO, "The trials have finished; %s shows them", keys_in("{hud.trials}"));
     shell_redraw_soon();
 }
 
@@ -209,7 +209,9 @@ static const char *no_persona(struct panel *panel)
 
 static const char *no_trials(struct panel *panel)
 {
-    return json_first(view_of(panel)->trials) ? NULL : "There are no trials yet; n makes one";
+    return json_first(view_of(panel)->trials)
+               ? NULL
+               : keys_in("There are no trials yet; {trials.new} makes one");
 }
 
 static void run(struct panel *panel, int unused)
@@ -270,7 +272,7 @@ static const char *no_runs(struct panel *panel)
 {
     return chosen(panel) && chosen(panel)->trial != SIZE_MAX
                ? NULL
-               : "It has not run yet; r runs the trials";
+               : keys_in("It has not run yet; {trials.run} runs the trials");
 }
 
 static const char *no_trial_chosen(struct panel *panel)
@@ -418,7 +420,8 @@ static void label(struct frame *frame, const struct trials_view *view)
     else
         styled_format(&frame->status, STYLE_MUTED, "%zu run%s of each", rounds, plural(rounds));
     if (view->stale)
-        styled_put(&frame->note, STYLE_WARNING, "! It has changed since this run; r runs it again");
+        styled_put(&frame->note, STYLE_WARNING,
+                   keys_in("! It has changed since this run; {trials.run} runs it again"));
     if (view->stale || !has_results(view))
         return;
     size_t done = 0;
@@ -439,8 +442,10 @@ static void trials_draw(struct panel *panel, struct canvas canvas)
             canvas, STYLE_MUTED,
             no_persona(panel)
                 ? no_persona(panel)
-                : "A trial is a message, and what a good reply does. Press n to write one, "
-                  "or Alt+N in the composer to make one of the reply on screen.");
+                : keys_in(
+                      "A trial is a message, and what a good reply does. Press {trials.new} to "
+                      "write one, "
+                      "or {composer.trial} in the composer to make one of the reply on screen."));
         return;
     }
     int height = MIN((int)view->rows.count + 1, MAX(canvas.height * 3 / 5, 3));

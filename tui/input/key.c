@@ -1,6 +1,7 @@
 #include "tui/input/key.h"
 
 #include <ctype.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 #include "core/base/text.h"
@@ -87,6 +88,73 @@ bool key_among(int key, const char *names)
     return false;
 }
 
+/* Cuts one modifier off the front of a name. 0 when there is none. */
+static int read_modifier(const char **name)
+{
+    static const struct named spellings[] = {
+        {KEY_CTRL, "ctrl"}, {KEY_CTRL, "control"}, {KEY_CTRL, "c"},      {KEY_ALT, "alt"},
+        {KEY_ALT, "meta"},  {KEY_ALT, "m"},        {KEY_SHIFT, "shift"}, {KEY_SHIFT, "s"},
+    };
+    if (**name == '^' && (*name)[1]) {
+        ++*name;
+        return KEY_CTRL;
+    }
+    size_t length = strcspn(*name, "+-");
+    for (size_t i = 0; i < COUNT(spellings) && (*name)[length] && (*name)[length + 1]; i++) {
+        if (!strncasecmp(*name, spellings[i].name, length) && !spellings[i].name[length]) {
+            *name += length + 1;
+            return spellings[i].key;
+        }
+    }
+    return 0;
+}
+
+static int read_special(const char *name)
+{
+    static const struct named others[] = {{KEY_ESC, "escape"}, {KEY_ENTER, "return"}};
+    for (size_t i = 0; i < COUNT(specials); i++)
+        if (!strcasecmp(name, specials[i].name) || !strcasecmp(name, specials[i].label))
+            return specials[i].key;
+    for (size_t i = 0; i < COUNT(others); i++)
+        if (!strcasecmp(name, others[i].name))
+            return others[i].key;
+    return 0;
+}
+
+int key_read(const char *name)
+{
+    int held = 0;
+    for (int modifier; (modifier = read_modifier(&name));)
+        held |= modifier;
+    int code = read_special(name) ? read_special(name) : key_parse(name, strlen(name));
+    if (!code || code >= 0x80 || !isalpha(code))
+        return code ? code | held : 0;
+    /* Alt+N is how a sentence writes alt+n, so a capital counts only alone or with shift. */
+    bool capital = !(held & KEY_CTRL) && (held & KEY_SHIFT || (!held && isupper(code)));
+    return (capital ? toupper(code) : tolower(code)) | (held & ~KEY_SHIFT);
+}
+
+const char *key_nearest(const char *name)
+{
+    struct nearest nearest = {.word = name};
+    for (size_t i = 0; i < COUNT(specials); i++)
+        text_consider(&nearest, specials[i].name);
+    return nearest.best;
+}
+
+int key_as_sent(int key)
+{
+    static const int twins[][2] = {
+        {'i', KEY_TAB},        {'m', KEY_ENTER},      {'h', KEY_BACKSPACE},  {'[', KEY_ESC},
+        {'-', KEY_CTRL | '_'}, {'/', KEY_CTRL | '_'}, {'@', KEY_CTRL | ' '},
+    };
+    int code = key & ~KEY_MODIFIERS;
+    for (size_t i = 0; i < COUNT(twins); i++)
+        if ((key & KEY_CTRL) && code == twins[i][0])
+            return twins[i][1] | (key & KEY_ALT);
+    return key_printable(code) ? key & ~KEY_SHIFT : key;
+}
+
 static void describe(struct buf *out, int key, bool label)
 {
     for (size_t i = 0; i < COUNT(modifiers); i++)
@@ -113,4 +181,17 @@ void key_spell(struct buf *out, int key)
 void key_label(struct buf *out, int key)
 {
     describe(out, key, true);
+}
+
+void key_title(struct buf *out, int key)
+{
+    int code = key & ~KEY_MODIFIERS;
+    bool capital = code < 0x80 && isupper(code);
+    buf_put(out, key & KEY_CTRL ? "Ctrl+" : "");
+    buf_put(out, key & KEY_ALT ? "Alt+" : "");
+    buf_put(out, key & KEY_SHIFT || (capital && code != key) ? "Shift+" : "");
+    if (code == KEY_ENTER)
+        buf_put(out, "Enter");
+    else
+        key_label(out, code < 0x80 && code != key ? toupper(code) : code);
 }

@@ -41,7 +41,16 @@ int key_parse(const char *name, size_t length);
 int key_next(const char **names);
 bool key_among(int key, const char *names);
 
+/* As key_parse, for what people write too: "Ctrl+S", "C-s", "^S", "shift+a", "Escape". */
+int key_read(const char *name);
+/* The name of the special key that a wrong name most resembles, or NULL. */
+const char *key_nearest(const char *name);
+/* What the decoder makes of a key: Ctrl+I cannot be told from Tab. */
+int key_as_sent(int key);
+
 /* Appends the name that key_parse reads. */
 void key_spell(struct buf *out, int key);
 /* Appends the short form for a footer: ^S, ⏎, Tab, F1. */
 void key_label(struct buf *out, int key);
+/* Appends the form for a sentence: Ctrl+S, Enter, Alt+N. */
+void key_title(struct buf *out, int key);

@@ -1,7 +1,7 @@
 /* A question with a few keyed answers. */
 #include "core/loop/loop.h"
+#include "tui/shell/commands.h"
 #include "tui/shell/dialog.h"
-#include "tui/shell/shell.h"
 #include "tui/widgets/list.h"
 #include "tui/widgets/pager.h"
 
@@ -9,6 +9,7 @@ struct choice {
     char *title, *labels[DIALOG_OPTIONS];
     int keys[DIALOG_OPTIONS];
     int count, answer;
+    bool guarded;
     struct pager body;
     struct list list;
     void (*done)(void *context, int option);
@@ -44,6 +45,7 @@ static void choice_open(struct panel *panel, const void *argument)
         choice->keys[choice->count] = key_next(&names);
         choice->labels[choice->count] = xstrdup(dialog->options[choice->count].label);
     }
+    choice->guarded = panel->guarded = dialog->guarded;
     if (dialog->guarded)
         timer_start(&choice->unseen, SHELL_UNSEEN_MS, seen, NULL);
     if (dialog->text)
@@ -75,8 +77,9 @@ static void draw_option(void *context, size_t index, struct pen *pen)
 {
     const struct choice *choice = context;
     AUTO_BUF struct buf label = {0};
-    if (choice->keys[index] && !choice->unseen.armed)
-        key_label(&label, choice->keys[index]);
+    int key = choice->guarded ? choice->keys[index] : keymap_pressed(choice->keys[index]);
+    if (key && !choice->unseen.armed)
+        key_label(&label, key);
     pen_format(pen, STYLE_KEY, "%-2s ", buf_text(&label));
     pen_put(pen, choice->unseen.armed ? STYLE_MUTED : STYLE_TEXT, choice->labels[index]);
 }
@@ -129,7 +132,7 @@ static bool overflows(struct panel *panel)
     return panel->frame.scroll.shown < panel->frame.scroll.total;
 }
 
-static const struct command choice_commands[] = {
+const struct command choice_commands[] = {
     {"choice.take", "enter", "Take the marked answer", answer_at_cursor, "choose",
      .when = may_take},
     {"choice.move", "down up", "Mark another answer", .hint = "move", .label = "↑↓"},

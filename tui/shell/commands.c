@@ -1,5 +1,6 @@
 #include "tui/shell/commands.h"
 
+#include "tui/shell/dialog.h"
 #include "tui/shell/typing.h"
 #include "tui/terminal/terminal.h"
 
@@ -76,23 +77,71 @@ static const struct command shell_commands[] = {
     {0},
 };
 
+/* What list_key and pager_key take. The value is the key that a panel is given. */
+static const struct command list_moves[] = {
+    {"list.down", "j down", "Down a row", .value = KEY_DOWN},
+    {"list.up", "k up", "Up a row", .value = KEY_UP},
+    {"list.page-down", "pagedown", "Down a page", .value = KEY_PAGE_DOWN},
+    {"list.page-up", "pageup", "Up a page", .value = KEY_PAGE_UP},
+    {"list.first", "g home", "First row", .value = KEY_HOME},
+    {"list.last", "G end", "Last row", .value = KEY_END},
+    {0},
+};
+
 void shell_each_command(const struct shell_app *app, command_visit_fn *visit, void *context)
 {
     static const char *const tab_keys[] = {"alt+1 1", "alt+2 2", "alt+3 3", "alt+4 4", "alt+5 5",
                                            "alt+6 6", "alt+7 7", "alt+8 8", "alt+9 9"};
     EACH_COMMAND (command, app->commands)
-        visit(context, "Everywhere", command);
+        visit(context, GROUP_GLOBAL, command);
     EACH_COMMAND (command, shell_commands)
-        visit(context, "Everywhere", command);
+        visit(context, GROUP_GLOBAL, command);
     for (size_t i = 0; app->tabs[i].id; i++) {
         const char *keys = i < COUNT(tab_keys) ? tab_keys[i] : NULL;
-        visit(context, "Tabs",
+        visit(context, GROUP_TABS,
               &(struct command){app->tabs[i].id, keys, app->tabs[i].title, show_tab,
                                 .value = (int)i});
     }
-    struct command typing = {"text"};
-    for (size_t i = 0; editor_binding(i, &typing.keys, &typing.title); i++)
-        visit(context, "In text", &typing);
+    EACH_COMMAND (command, list_moves)
+        visit(context, GROUP_LISTS, command);
+    struct command typing = {0};
+    for (size_t i = 0; editor_binding(i, &typing.id, &typing.keys, &typing.title); i++)
+        visit(context, GROUP_TEXT, &typing);
+}
+
+static const struct {
+    const char *group;
+    const struct command *commands;
+} dialogs[] = {
+    {"Pickers", picker_commands},
+    {"Questions", choice_commands},
+    {"Prompts", prompt_commands},
+    {"Help", help_commands},
+};
+
+void dialog_each_command(command_visit_fn *visit, void *context)
+{
+    for (size_t i = 0; i < COUNT(dialogs); i++)
+        EACH_COMMAND (command, dialogs[i].commands)
+            visit(context, dialogs[i].group, command);
+}
+
+bool commands_is_dialog(const char *group)
+{
+    for (size_t i = 0; i < COUNT(dialogs); i++)
+        if (text_same(group, dialogs[i].group))
+            return true;
+    return false;
+}
+
+bool command_describes(const struct command *command, const char *group)
+{
+    return !command->run && !text_same(group, GROUP_TEXT) && !text_same(group, GROUP_LISTS);
+}
+
+struct keys command_shown_keys(const struct command *command)
+{
+    return keymap_shown(command_keys(command));
 }
 
 static void add_global(void *context, const char *group, const struct command *command)
@@ -144,7 +193,7 @@ static const struct command *panel_command(struct panel *panel, int key)
     if (!panel || would_type(panel, key))
         return NULL;
     EACH_COMMAND (command, panel->ops->commands)
-        if (key_among(key, command->keys) && command_exists(command, panel))
+        if (keys_have(command_keys(command), key) && command_exists(command, panel))
             return command;
     return NULL;
 }
@@ -155,19 +204,43 @@ static const struct command *global_command(int key)
         return NULL;
     bool modal = in_modal(NULL);
     EACH_COMMAND (command, commands_global())
-        if ((command->anywhere || !modal) && key_among(key, command->keys) &&
+        if ((command->anywhere || !modal) && keys_have(command_keys(command), key) &&
             command_exists(command, NULL))
             return command;
     return NULL;
 }
 
+static bool is_guarded(struct panel *panel)
+{
+    return panel && (panel->guarded || panel_is(panel, ALERTS)) && !panel_editor(panel);
+}
+
+static bool is_typed_in_text(int key)
+{
+    return key_printable(key) || key == KEY_ENTER || key == KEY_TAB || key == KEY_BACKSPACE ||
+           key == (KEY_CTRL | 'j');
+}
+
+/* Text stays text in an editor, and a question's guard against typing sees what was typed. */
+static int translated(int key)
+{
+    int meant = keymap_translated(key);
+    if (meant == key || would_type(shell_focused(), key))
+        return key;
+    bool risky = is_typed_in_text(key) || key_printable(meant);
+    return risky && is_guarded(shell_focused()) ? key : meant;
+}
+
 int command_live_key(const struct command *command)
 {
-    const char *names = command->keys;
-    for (int key; (key = key_next(&names));) {
-        const struct command *nearer = panel_command(shell_focused(), key);
-        if ((nearer ? nearer : global_command(key)) == command)
-            return key;
+    EACH_KEY(key, command_keys(command))
+    {
+        int pressed = translated(*key) == *key ? *key : keymap_pressed(*key);
+        if (!pressed || translated(pressed) != *key)
+            continue;
+        const struct command *nearer = panel_command(shell_focused(), *key);
+        if ((nearer ? nearer : global_command(*key)) == command)
+            return pressed;
     }
     return 0;
 }
@@ -183,6 +256,23 @@ static bool offer_to_editor(struct panel *panel, bool (*take)(struct editor *, i
     return taken || panel_closed(panel);
 }
 
+static bool offer_to_callback(struct panel *panel, int key)
+{
+    bool (*take)(struct panel *, int) = panel->ops->key;
+    if (key_printable(key) && is_guarded(panel))
+        return take(panel, key);
+    bool withdrawn = false;
+    EACH_COMMAND (command, list_moves) {
+        const struct keys *keys = command_keys(command);
+        if (!keys->remapped)
+            continue;
+        if (keys_have(keys, key) && (take(panel, command->value) || panel_closed(panel)))
+            return true;
+        withdrawn |= keys_have(keymap_defaults(command->keys), key);
+    }
+    return !withdrawn && take(panel, key);
+}
+
 bool shell_pass_key(struct panel *panel, int key)
 {
     if (!panel || panel_closed(panel))
@@ -192,11 +282,12 @@ bool shell_pass_key(struct panel *panel, int key)
         return true;
     const struct command *command = panel_command(panel, key);
     if (command && command->run) {
+        panel->key = key;
         command_run(command, panel);
         return true;
     }
     return offer_to_editor(panel, editor_key, key) ||
-           (panel->ops->key && panel->ops->key(panel, key));
+           (panel->ops->key && offer_to_callback(panel, key));
 }
 
 /* Over a slow link, Esc and the key after it arrive together, which is how Alt is spelt. */
@@ -213,7 +304,8 @@ static bool split_escape(int key, bool only_while_inserting)
 
 void commands_take_key(int key)
 {
-    if (split_escape(key, true) || shell_pass_key(shell_focused(), key))
+    key = translated(key);
+    if (!key || split_escape(key, true) || shell_pass_key(shell_focused(), key))
         return;
     const struct command *command = global_command(key);
     if (command)

@@ -7,6 +7,19 @@
     /* NOLINTNEXTLINE(bugprone-macro-parentheses) */                                               \
     for (const struct command *command = (table); (command) && (command)->id; (command)++)
 
+#define GROUP_GLOBAL "Everywhere"
+#define GROUP_TABS "Tabs"
+#define GROUP_TEXT "In text"
+#define GROUP_LISTS "In lists"
+
+extern const struct command picker_commands[], choice_commands[], prompt_commands[], help_commands[];
+/* Whether the group is one of those of dialog_each_command. */
+bool commands_is_dialog(const char *group);
+/* What to press for it. */
+struct keys command_shown_keys(const struct command *command);
+/* Where keys_in looks commands up. */
+void keys_come_from(void (*each)(command_visit_fn *visit, void *context));
+
 /* The app's commands, the shell's and the tabs', in the order that keys try them. Ends in {0}. */
 const struct command *commands_global(void);
 void commands_free(void);
@@ -15,7 +28,7 @@ void commands_free(void);
 bool command_exists(const struct command *command, struct panel *owner);
 const char *command_refusal(const struct command *command, struct panel *owner);
 void command_run(const struct command *command, struct panel *owner);
-/* The first of its keys that would reach it now, or 0. */
+/* The first key that would reach it if pressed now, or 0. */
 int command_live_key(const struct command *command);
 
 /* Each goes to the focused panel, and a key on to the global commands. */

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "tui/shell/panel.h"
+#include "tui/shell/shell.h"
 
 enum { DIALOG_CANCELLED = -1, DIALOG_OPTIONS = 6 };
 
@@ -63,3 +63,6 @@ void picker_clear(struct panel *picker);
 void picker_select(struct panel *picker, const char *label);
 /* A wrapped line under the items, such as "Asking the server…" or an error. NULL removes it. */
 void picker_note(struct panel *picker, enum style style, const char *text);
+
+/* Visits the commands of these dialogs and of help, as shell_each_command does the others. */
+void dialog_each_command(command_visit_fn *visit, void *context);

@@ -75,6 +75,13 @@ static bool escape_is_for_vi(void)
     return editor && !editor_vi_pending(editor);
 }
 
+/* A label such as ←→ speaks for the next row too, and only for their defaults. */
+static bool has_label(const struct command *command)
+{
+    return command->label && !command_shown_keys(command).remapped &&
+           !(command[1].id && command_shown_keys(command + 1).remapped);
+}
+
 static void add_hint(struct hints *hints, const struct command *command, struct panel *owner)
 {
     int key = command->hint || command->hint_now ? command_live_key(command) : 0;
@@ -89,7 +96,7 @@ static void add_hint(struct hints *hints, const struct command *command, struct 
     *hint = (struct hint){.rank = owner ? own : RANK_GLOBAL};
     AUTO_BUF struct buf label = {0};
     key_label(&label, key);
-    styled_put(&hint->text, STYLE_KEY, command->label ? command->label : label.data);
+    styled_put(&hint->text, STYLE_KEY, has_label(command) ? command->label : label.data);
     styled_format(&hint->text, STYLE_MUTED, " %s", words);
 }
 
@@ -137,19 +144,34 @@ static void describe_vi_mode(struct styled *out)
         styled_put(out, STYLE_MUTED, "INSERT  ");
 }
 
+static void describe_help(struct styled *out)
+{
+    EACH_COMMAND (command, commands_global()) {
+        if (command->run != help_open)
+            continue;
+        AUTO_BUF struct buf label = {0};
+        command_label(&label, command);
+        if (label.length) {
+            styled_put(out, STYLE_KEY, label.data);
+            styled_put(out, STYLE_MUTED, " help");
+        }
+    }
+}
+
 void footer_draw(struct canvas *screen)
 {
     AUTO_STYLED struct styled mode = {0};
     describe_vi_mode(&mode);
-    int help_width = glyph_width("F1 help"), rows = 1;
+    AUTO_STYLED struct styled help = {0};
+    describe_help(&help);
+    int help_width = styled_width(&help), rows = 1;
     if (toast.length)
         rows = wrap_height(toast.data, screen->width - styled_width(&mode) - help_width - GAP - 4);
     rows = CLAMP(rows, 1, screen->height / 2);
     struct canvas footer = canvas_inset(canvas_take_bottom(screen, rows), 1, 0);
 
     struct pen pen = pen_at(canvas_take_right(&footer, help_width), 0, rows - 1);
-    pen_put(&pen, STYLE_KEY, "F1");
-    pen_put(&pen, STYLE_MUTED, " help");
+    pen_styled(&pen, &help);
     canvas_take_right(&footer, GAP);
     pen = pen_at(canvas_take_left(&footer, styled_width(&mode)), 0, 0);
     pen_styled(&pen, &mode);

@@ -18,15 +18,15 @@ static void add_command(void *context, const char *group, const struct command *
     help->group = group;
 
     AUTO_BUF struct buf keys = {0};
-    const char *names = command->keys;
-    for (int key; (key = key_next(&names));) {
+    struct keys shown = command_shown_keys(command);
+    EACH_KEY (key, &shown) {
         buf_put(&keys, "  ");
-        key_label(&keys, key);
+        key_label(&keys, *key);
     }
     if (keys.length)
         styled_format(out, STYLE_STRONG, "%s  ", keys.data);
     else
-        styled_put(out, STYLE_MUTED, "  in the palette");
+        styled_put(out, STYLE_MUTED, command->run && !command->unlisted ? "  in the palette" : "  no key");
     styled_pad(out, TITLE_COLUMN);
     styled_hang(out);
     styled_format(out, STYLE_TEXT, "%s\n", command->title);
@@ -72,7 +72,12 @@ static void help_draw(struct panel *panel, struct canvas canvas)
 
 static bool help_key(struct panel *panel, int key)
 {
-    return pager_key(pager_of(panel), key == ' ' ? KEY_PAGE_DOWN : key);
+    return pager_key(pager_of(panel), key);
+}
+
+static void help_page(struct panel *panel, int value)
+{
+    help_key(panel, KEY_PAGE_DOWN);
 }
 
 static void help_close(struct panel *panel, int value)
@@ -80,8 +85,9 @@ static void help_close(struct panel *panel, int value)
     shell_close(panel);
 }
 
-static const struct command help_commands[] = {
+const struct command help_commands[] = {
     {"help.scroll", "down up", "Scroll", .hint = "scroll", .label = "↑↓"},
+    {"help.page", "space", "Down a page", help_page},
     {"help.close", "f1 ? q", "Close help", help_close},
     {0},
 };

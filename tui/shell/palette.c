@@ -54,10 +54,7 @@ static void picked(void *context, const struct pick *pick)
 static void offer(struct panel *picker, const struct entry *entry, long index)
 {
     AUTO_BUF struct buf label = {0};
-    const char *names = entry->command.keys;
-    int key = key_next(&names);
-    if (key)
-        key_label(&label, key);
+    command_label(&label, &entry->command);
     const char *refusal = command_refusal(&entry->command, shell_find(entry->owner));
     picker_add(picker, &(struct pick){entry->command.title, refusal ? refusal : entry->group,
                                       label.data, .muted = refusal != NULL, .value = index});

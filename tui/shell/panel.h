@@ -1,6 +1,7 @@
 /* A panel is a const table. The shell owns its frame, its place, its focus and its closing. */
 #pragma once
 
+#include "tui/input/keymap.h"
 #include "tui/widgets/editor.h"
 
 struct panel;
@@ -14,10 +15,10 @@ enum { SHELL_UNSEEN_MS = 500 };
  */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): ordered for writing rows */
 struct command {
-    const char *id;    /* stable, such as "deck.new" */
-    const char *keys;  /* such as "j down"; NULL leaves it to the palette */
+    const char *id;    /* stable, such as "deck.new": config.yaml names it */
+    const char *keys;  /* the defaults, such as "j down"; NULL leaves it to the palette */
     const char *title; /* such as "New persona" */
-    /* NULL only documents keys that the panel's `key` callback takes. */
+    /* NULL only documents keys that the panel's `key` callback or editor takes. */
     void (*run)(struct panel *panel, int value);
     const char *hint; /* a word or two, which puts it in the footer; earlier rows fit first */
     int value;        /* lets rows share one `run` */
@@ -32,6 +33,21 @@ struct command {
     bool unlisted; /* keeps it out of the palette, as suits movement */
     bool anywhere; /* a global command that works under a modal too */
 };
+
+static inline const struct keys *command_keys(const struct command *command)
+{
+    return keymap_keys(command->id, command->keys);
+}
+
+/* Whether a row of this group only documents keys, so that its id binds nothing. */
+bool command_describes(const struct command *command, const char *group);
+/* Appends the short name of what to press for it, if anything. */
+void command_label(struct buf *out, const struct command *command);
+/*
+ * A literal with each {id} replaced by the key of that command, as "Ctrl+S", and each {^id} as
+ * "^S". The result lasts for good. It is no format: a key may be %.
+ */
+const char *keys_in(const char *text);
 
 enum placement {
     PLACE_STAGE, /* unframed; opened by its tab */
@@ -50,7 +66,8 @@ enum placement {
  * Only `name` and `draw` are required. A key goes to the focused panel's `commands`, then to its
  * `editor`, then to its `key`, and then to the global commands. Any callback but those that draw
  * or measure may open and close panels, its own included: the state lasts until it returns.
- * Only the keys of editor_key_first come before `commands`.
+ * Only the keys of editor_key_first come before `commands`. A key that the user bound to a list's
+ * movement reaches `key` as Up, Down, Home, End, PageUp or PageDown.
  */
 struct panel_ops {
     const char *name;
@@ -92,6 +109,8 @@ struct panel {
     void *state;
     bool focused;
     bool drawn;         /* at least once, which the shell sees to before it gives the panel a key */
+    bool guarded;       /* like an alert, it gets keys that type untranslated */
+    int key;            /* while one of its commands runs from a key: that key */
     struct frame frame; /* empty at the start of each draw */
     /* For a stage: the largest part of its canvas that nothing lies over. It may be empty. */
     struct rect uncovered;

@@ -1,6 +1,6 @@
 /* A list that narrows as the user types. */
+#include "tui/shell/commands.h"
 #include "tui/shell/dialog.h"
-#include "tui/shell/shell.h"
 #include "tui/text/fuzzy.h"
 #include "tui/text/wrap.h"
 #include "tui/widgets/list.h"
@@ -280,7 +280,7 @@ static void take(struct panel *panel, int value)
         shell_close(panel);
 }
 
-static const struct command picker_commands[] = {
+const struct command picker_commands[] = {
     {"picker.take", "enter", "Take the marked row", take, "choose"},
     {"picker.next", "down ctrl+n tab", "Next row", step, "move", 1, .label = "↑↓"},
     {"picker.previous", "up ctrl+p shift+tab", "Previous row", step, .value = -1},

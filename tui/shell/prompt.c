@@ -1,6 +1,6 @@
 /* A question answered with one line of text. */
+#include "tui/shell/commands.h"
 #include "tui/shell/dialog.h"
-#include "tui/shell/shell.h"
 #include "tui/text/wrap.h"
 
 struct prompt {
@@ -76,7 +76,7 @@ static void submit(struct panel *panel, int value)
     prompt->answering = false;
 }
 
-static const struct command prompt_commands[] = {
+const struct command prompt_commands[] = {
     {"prompt.submit", "enter", "Accept the text", submit, "accept"},
     {0},
 };

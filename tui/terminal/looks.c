@@ -1,6 +1,7 @@
 #include "tui/terminal/looks.h"
 
 #include <ctype.h>
+#include <curses.h>
 #include <unistd.h>
 
 #include "core/base/file.h"
@@ -14,8 +15,8 @@
 
 #define STAND_IN "xterm-256color"
 
-static enum depth depth = DEPTHS;            /* until it is forced or found */
-static enum glyphs glyphs = GLYPH_SETS;      /* likewise */
+static enum depth depth = DEPTHS;       /* until it is forced or found */
+static enum glyphs glyphs = GLYPH_SETS; /* likewise */
 static struct theme theme;
 static bool themed, opened, coloured, painted;
 static struct {

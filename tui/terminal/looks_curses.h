@@ -1,7 +1,5 @@
-/* The part of looks.c that is for display.c. */
+/* The part of looks.c that is for display.c. Include it after curses.h. */
 #pragma once
-
-#include <curses.h>
 
 #include "tui/canvas/canvas.h"
 

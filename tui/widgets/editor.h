@@ -100,8 +100,8 @@ bool editor_key(struct editor *editor, int key);
 bool editor_key_first(struct editor *editor, int key);
 /* True during a search of the history, and when the last change came from the history. */
 bool editor_is_recalling(const struct editor *editor);
-/* For help: the keys and title of binding number `index`. False past the last. */
-bool editor_binding(size_t index, const char **keys, const char **title);
+/* For help: the id, default keys and title of binding number `index`. False past the last. */
+bool editor_binding(size_t index, const char **id, const char **keys, const char **title);
 
 /* Vi mode is on or off for every editor at once. Each text starts in insert mode. */
 void editor_use_vi(bool on);

@@ -1,7 +1,10 @@
 /* The editor's keys. Most are a motion, and what to do with the text that it passes over. */
 #include <utf8proc.h>
 
+#include "tui/input/keymap.h"
 #include "tui/widgets/editor_internal.h"
+
+enum { PAGE = 2 };
 
 typedef size_t motion_fn(const struct editor *editor, size_t at);
 
@@ -72,37 +75,43 @@ static void end_line(struct editor *editor)
 }
 
 static const struct binding {
-    const char *keys, *title;
+    const char *id, *keys, *title;
     motion_fn *motion;
     enum action action;
+    int rows; /* in place of a motion: one row or a PAGE, up or down */
     void (*run)(struct editor *editor); /* in place of a motion */
 } bindings[] = {
-    {"ctrl+j alt+enter shift+enter", "New line", .run = end_line},
-    {"ctrl+_", "Undo typing", .run = editor_undo},
-    {"alt+_", "Redo typing", .run = editor_redo},
-    {"left ctrl+b", "Back a character", editor_before},
-    {"right ctrl+f", "Forward a character", editor_after},
-    {"alt+b ctrl+left alt+left", "Back a word", word_start},
-    {"alt+f ctrl+right alt+right", "Forward a word", word_end},
-    {"home ctrl+a", "Start of the line", editor_line_start},
-    {"end ctrl+e", "End of the line", editor_line_end},
-    {"ctrl+home alt+<", "Start of the text", text_start},
-    {"ctrl+end alt+>", "End of the text", text_end},
-    {"backspace", "Delete backwards", editor_before, ACTION_ERASE},
-    {"delete ctrl+d", "Delete forwards", editor_after, ACTION_ERASE},
-    {"ctrl+w", "Cut back to a space", token_start, ACTION_KILL},
-    {"alt+backspace ctrl+backspace", "Cut the word before", word_start, ACTION_KILL},
-    {"alt+d ctrl+delete", "Cut the word after", word_end, ACTION_KILL},
-    {"ctrl+u", "Cut to the start of the line", line_start_or_before, ACTION_KILL},
-    {"ctrl+k", "Cut to the end of the line", line_end_or_after, ACTION_KILL},
-    {"ctrl+y", "Put back what was cut", .run = yank},
-    {"ctrl+r", "Search earlier messages", .run = history_search},
+    {"text.newline", "ctrl+j alt+enter shift+enter", "New line", .run = end_line},
+    {"text.undo", "ctrl+_", "Undo typing", .run = editor_undo},
+    {"text.redo", "alt+_", "Redo typing", .run = editor_redo},
+    {"text.left", "left ctrl+b", "Back a character", editor_before},
+    {"text.right", "right ctrl+f", "Forward a character", editor_after},
+    {"text.word-left", "alt+b ctrl+left alt+left", "Back a word", word_start},
+    {"text.word-right", "alt+f ctrl+right alt+right", "Forward a word", word_end},
+    {"text.line-start", "home ctrl+a", "Start of the line", editor_line_start},
+    {"text.line-end", "end ctrl+e", "End of the line", editor_line_end},
+    {"text.start", "ctrl+home alt+<", "Start of the text", text_start},
+    {"text.end", "ctrl+end alt+>", "End of the text", text_end},
+    {"text.backspace", "backspace", "Delete backwards", editor_before, ACTION_ERASE},
+    {"text.delete", "delete ctrl+d", "Delete forwards", editor_after, ACTION_ERASE},
+    {"text.cut-token", "ctrl+w", "Cut back to a space", token_start, ACTION_KILL},
+    {"text.cut-word-left", "alt+backspace ctrl+backspace", "Cut the word before", word_start, ACTION_KILL},
+    {"text.cut-word-right", "alt+d ctrl+delete", "Cut the word after", word_end, ACTION_KILL},
+    {"text.cut-line-start", "ctrl+u", "Cut to the start of the line", line_start_or_before, ACTION_KILL},
+    {"text.cut-line-end", "ctrl+k", "Cut to the end of the line", line_end_or_after, ACTION_KILL},
+    {"text.put", "ctrl+y", "Put back what was cut", .run = yank},
+    {"text.search", "ctrl+r", "Search earlier messages", .run = history_search},
+    {"text.up", "up", "Up a row, or to an earlier message", .rows = -1},
+    {"text.down", "down", "Down a row, or to a later message", .rows = 1},
+    {"text.page-up", "pageup", "Up a page", .rows = -PAGE},
+    {"text.page-down", "pagedown", "Down a page", .rows = PAGE},
 };
 
-bool editor_binding(size_t index, const char **keys, const char **title)
+bool editor_binding(size_t index, const char **id, const char **keys, const char **title)
 {
     if (index >= COUNT(bindings))
         return false;
+    *id = bindings[index].id;
     *keys = bindings[index].keys;
     *title = bindings[index].title;
     return true;
@@ -152,14 +161,13 @@ static void type(struct editor *editor, int code)
     editor->last_action = ACTION_TYPE;
 }
 
-static int rows_for(const struct editor *editor, int key)
+static bool move_rows(struct editor *editor, int rows)
 {
-    int page = MAX(editor->height - 1, 1);
-    if (key == KEY_UP || key == KEY_DOWN)
-        return key == KEY_UP ? -1 : 1;
-    if (key == KEY_PAGE_UP || key == KEY_PAGE_DOWN)
-        return key == KEY_PAGE_UP ? -page : page;
-    return 0;
+    bool paging = abs(rows) == PAGE;
+    if (!editor_move_rows(editor, paging ? rows / PAGE * MAX(editor->height - 1, 1) : rows))
+        return !paging && history_step(editor, rows);
+    editor->last_action = ACTION_VERTICAL;
+    return true;
 }
 
 static bool applies(const struct editor *editor, const struct binding *binding)
@@ -169,11 +177,21 @@ static bool applies(const struct editor *editor, const struct binding *binding)
     return binding->run != end_line || editor->mode != EDITOR_LINE;
 }
 
+static const struct binding *binding_for(const struct editor *editor, int key)
+{
+    for (const struct binding *binding = bindings; binding < bindings + COUNT(bindings); binding++)
+        if (applies(editor, binding) && keys_have(keymap_keys(binding->id, binding->keys), key))
+            return binding;
+    return NULL;
+}
+
 bool editor_key_first(struct editor *editor, int key)
 {
     if (!editor->search)
         return vi_key_first(editor, key);
-    bool taken = history_search_key(editor, key);
+    const struct binding *binding = binding_for(editor, key);
+    bool again = binding && binding->run == history_search;
+    bool taken = history_search_key(editor, again ? KEY_CTRL | 'r' : key);
     vi_settle(editor);
     return taken;
 }
@@ -188,21 +206,12 @@ static bool plain_key(struct editor *editor, int key)
         end_line(editor);
         return true;
     }
-    int rows = rows_for(editor, key);
-    if (rows && editor_move_rows(editor, rows)) {
-        editor->last_action = ACTION_VERTICAL;
-        return true;
-    }
-    if ((key == KEY_UP || key == KEY_DOWN) && history_step(editor, rows))
-        return true;
-    for (const struct binding *binding = bindings; binding < bindings + COUNT(bindings);
-         binding++) {
-        if (applies(editor, binding) && key_among(key, binding->keys)) {
-            follow(editor, binding);
-            return true;
-        }
-    }
-    return false;
+    const struct binding *binding = binding_for(editor, key);
+    if (binding && binding->rows)
+        return move_rows(editor, binding->rows);
+    if (binding)
+        follow(editor, binding);
+    return binding;
 }
 
 bool editor_key(struct editor *editor, int key)
