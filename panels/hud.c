@@ -28,6 +28,7 @@
 #include "panels/interlock.h"
 #include "panels/map/editor.h"
 #include "panels/map/floats.h"
+#include "panels/restored.h"
 #include "panels/transfer/transfer.h"
 #include "panels/trials/trials.h"
 #include "tui/shell/dialog.h"
@@ -189,6 +190,7 @@ static void leave(void)
     trials_cancel();
     db_on_trouble(NULL);
     struct error err;
+    journal_renew();
     if (!journal_flush(&err))
         db_note_trouble(err.text);
 }
@@ -254,7 +256,10 @@ static void redraw(void *context)
 
 static void poked(void *context)
 {
-    docs_refresh();
+    if (db_replaced())
+        restored_follow();
+    else
+        docs_refresh();
 }
 
 static void show_trouble(void *context)
@@ -281,8 +286,9 @@ static void offer_recovered_drafts(bool may_move)
         last = *doc;
     }
     if (last && chat_current())
-        chat_note(chat_current(), false,
-                  "Recovered the unsaved draft%s of %s. %s", plural(drafts.count), names.data, keys_in("{^hud.save} saves; {^shell.palette} can review or discard."));
+        chat_note(chat_current(), false, "Recovered the unsaved draft%s of %s. %s",
+                  plural(drafts.count), names.data,
+                  keys_in("{^hud.save} saves; {^shell.palette} can review or discard."));
     if (last && may_move)
         stage_show(last, false);
 }
@@ -315,8 +321,7 @@ static void show_problems(const cJSON *problems)
 
 bool hud_run(const char *persona, const char *map, struct error *err)
 {
-    if (!peers_listen(poked, NULL, err))
-        return false;
+    peers_listen(poked, NULL);
     journal_own(peers_self());
     drafts_recover();
     stage_use_tabs(tabs);

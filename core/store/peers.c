@@ -233,12 +233,11 @@ static void tick(void *context)
     on_poke(poke_context);
 }
 
-bool peers_listen(loop_fn *poked, void *context, struct error *err)
+void peers_listen(loop_fn *poked, void *context)
 {
     on_poke = poked;
     poke_context = context;
     keep_in_touch();
-    return true;
 }
 
 void peers_poke_self(void)

@@ -17,7 +17,7 @@ bool peers_take_turn(const char *name, struct error *err);
  * Opens this process's owner-only socket. `poked` runs after another process commits; and every
  * two seconds, if the folder is shared with other hosts or holds no socket.
  */
-bool peers_listen(loop_fn *poked, void *context, struct error *err);
+void peers_listen(loop_fn *poked, void *context);
 /* Has `poked` run soon, if this process listens. */
 void peers_poke_self(void);
 /* Never waits for a listener. */

@@ -226,6 +226,27 @@ void chats_cancel_all(void)
         chat_cancel(*chat);
 }
 
+static void reload(struct chat *chat)
+{
+    struct conversation *old = chat->conversation, *now = conversation_open(old->id, NULL);
+    if (!now)
+        now = conversation_new(old->persona, old->kind);
+    chat->conversation = chat->agent.conversation = chat->by_hand.conversation = now;
+    chat->agent.persona = now->persona;
+    chat->agent.sees_pages = chat->agent.sees_pages && now->kind != CONVERSATION_TRY;
+    chat->rewriting = chat->setup.replaces = 0;
+    chat->plan = (struct cut_plan){0};
+    conversation_free(old);
+    chat_rewritten(chat);
+}
+
+void chats_reload(void)
+{
+    VEC_EACH (chat, chats)
+        if ((*chat)->conversation->id)
+            reload(*chat);
+}
+
 static void put_unsent(struct buf *out, const struct message *message)
 {
     AUTO_FREE char *text = message_text(message);

@@ -87,5 +87,7 @@ void chat_cancel(struct chat *chat);
 enum activity { IDLE, BUSY, HELD };
 enum activity chats_activity(const struct doc *persona);
 void chats_cancel_all(void);
+/* Reads each from the store again. One that is gone starts afresh. None may be busy. */
+void chats_reload(void);
 /* Appends, a line each, all that the open chats have waiting to be sent. */
 void chats_put_unsent(struct buf *out);

@@ -1,0 +1,34 @@
+#include "panels/restored.h"
+
+#include "core/docs/seeds.h"
+#include "core/store/db.h"
+#include "core/store/journal.h"
+#include "panels/composer/chat.h"
+#include "panels/composer/conversations.h"
+#include "panels/composer/input.h"
+#include "panels/trials/trials.h"
+#include "tui/shell/shell.h"
+
+void restored_follow(void)
+{
+    /* While the store still refuses writes, since these would write by the old row ids. */
+    chats_cancel_all();
+    compare_cancel();
+    trials_cancel();
+    struct error err;
+    if (!db_reopen(&err)) {
+        shell_toast(TOAST_ERROR, "%s", err.text);
+        return;
+    }
+    docs_reload();
+    journal_renew();
+    chats_reload();
+    input_forget();
+    struct panel *list = shell_find(&conversations_panel);
+    if (list)
+        list->ops->reopen(list, NULL);
+    if (seeds_hydrate(&err))
+        shell_toast(TOAST_INFO, "The store was replaced; this is what it now holds");
+    else
+        shell_toast(TOAST_ERROR, "%s", err.text);
+}
