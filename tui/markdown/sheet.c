@@ -131,6 +131,14 @@ static int draw_range(const struct styled *styled, struct range range, struct ca
     for (size_t at = range.start, stop = 0; at < range.end && x < row.width;) {
         if (at >= stop)
             style = styled_at(styled, at, &stop);
+        size_t plain = glyph_plain(styled->text.data + at, range.end - at,
+                                   MIN(stop - at, (size_t)(row.width - x)));
+        if (plain) {
+            canvas_plain(row, x, 0, style, styled->text.data + at, (int)plain);
+            x += (int)plain;
+            at += plain;
+            continue;
+        }
         struct glyph glyph = glyph_at(styled->text.data + at, range.end - at, x);
         if (x + glyph.width <= row.width)
             canvas_glyph(row, x, 0, style, &glyph);
@@ -148,6 +156,6 @@ void sheet_draw(const struct sheet *sheet, size_t row, struct canvas canvas, int
     canvas = canvas_part(canvas, (struct rect){0, y, MIN(canvas.width, sheet->width), 1});
     int x = draw_range(&sheet->margins, drawn->margin, canvas, 0);
     x = draw_range(&sheet->flow.styled, drawn->text, canvas, x);
-    for (; drawn->ruled && x < canvas.width; x++)
-        canvas_put(canvas, x, 0, STYLE_FRAME, U'─');
+    if (drawn->ruled && x < canvas.width)
+        canvas_fill(canvas_take_right(&canvas, canvas.width - x), STYLE_FRAME, U'─');
 }

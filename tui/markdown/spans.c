@@ -77,7 +77,7 @@ static void mask(char *text, size_t length)
                 at + MAX(address_length(text + at, length - at), special_name_length(text + at));
         if ((unsigned char)text[at] >= FIRST_MASK || text[at] == '\r' || !text[at])
             text[at] = (char)BAD_BYTE;
-        else if (text[at - 1] != '\\' &&
+        else if ((text + at)[-1] != '\\' &&
                  (is_literal(text + at) || (at < name_end && text[at] == '_')))
             text[at] = (char)(FIRST_MASK + (strchr(MASKED, text[at]) - MASKED));
         else if (is_wide_punctuation_by_star(text + at))
