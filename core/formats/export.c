@@ -14,6 +14,7 @@
 #include "core/formats/origins.h"
 #include "core/formats/restriction.h"
 #include "core/formats/yaml.h"
+#include "core/store/db.h"
 
 #define ALWAYS_EXPRESSED " type name prompt maps rules links capabilities extras "
 enum { LONGEST_FILE_NAME = 200, MOST_LINKS = 40 };
@@ -153,8 +154,9 @@ static void add_as_in(struct buf *out, const struct buf *bytes, const struct buf
     }
 }
 
-bool export_write(struct doc *doc, const struct format *format, const char *path,
-                  const struct rendering *rendering, struct error *err)
+/* `*hash` becomes that of what the file holds. */
+static bool put_file(struct doc *doc, const char *path, const struct rendering *rendering,
+                     uint64_t *hash, struct error *err)
 {
     AUTO_BUF struct buf old = {0};
     AUTO_BUF struct buf fresh = {0};
@@ -166,11 +168,25 @@ bool export_write(struct doc *doc, const struct format *format, const char *path
     const struct buf *bytes = target == TARGET_CURRENT ? &old : &fresh;
     AUTO_FREE char *real = follow_links(path);
     make_parents(real);
-    if (target != TARGET_CURRENT && !file_replace(real, bytes->data, bytes->length, err))
-        return false;
+    *hash = text_hash(bytes->data, bytes->length);
+    return target == TARGET_CURRENT || file_replace(real, bytes->data, bytes->length, err);
+}
+
+static void remember(const struct doc *doc, const struct format *format, const char *path,
+                     uint64_t hash)
+{
     AUTO_FREE char *absolute = origin_absolute(path);
+    origin_written(doc, absolute, format, hash);
+}
+
+bool export_write(struct doc *doc, const struct format *format, const char *path,
+                  const struct rendering *rendering, struct error *err)
+{
+    uint64_t hash;
+    if (!put_file(doc, path, rendering, &hash, err))
+        return false;
     if (doc)
-        origin_written(doc, absolute, format, text_hash(bytes->data, bytes->length));
+        remember(doc, format, path, hash);
     return true;
 }
 
@@ -237,6 +253,23 @@ static void remove_leftovers(const char *folder, const struct index *written, cJ
     }
 }
 
+struct exported {
+    const struct doc *doc;
+    const char *path;
+    uint64_t hash;
+};
+
+/* After the files, so that other writers never wait for them, and a bad store cannot stop them. */
+static void remember_all(const struct exported *files, size_t count)
+{
+    struct error err;
+    db_begin(DB_QUICK);
+    for (size_t i = 0; i < count; i++)
+        remember(files[i].doc, &yaml_format, files[i].path, files[i].hash);
+    if (!db_commit(&err))
+        db_note_trouble(err.text);
+}
+
 void export_all(const char *folder, bool force, cJSON *removed, cJSON *problems)
 {
     AUTO_FREE char *inside = xformat("%s/", folder);
@@ -248,23 +281,32 @@ void export_all(const char *folder, bool force, cJSON *removed, cJSON *problems)
     }
     AUTO_JSON cJSON *paths = json_array();
     AUTO_INDEX struct index written = {0};
+    VEC(struct exported) files = {0};
+    struct error err;
+    file_batch_begin();
     for (const struct doctype *type = doctypes; type->name; type++) {
         struct docs docs = docs_of(type);
         VEC_EACH (doc, docs) {
             AUTO_FREE char *path = path_in(absolute, type, (*doc)->name);
             AUTO_RENDERING struct rendering rendering = {0};
-            struct error err;
-            index_add(&written, json_push(paths, json_string(path))->valuestring, 0);
+            struct exported file = {*doc, json_push(paths, json_string(path))->valuestring};
+            index_add(&written, file.path, 0);
             bool ok =
                 export_render(*doc, &yaml_format, &rendering, &err) &&
                 (force || export_target(*doc, path, &rendering, NULL) != TARGET_FOREIGN ||
                  is_generated(absolute, path) ||
                  fail(&err, "%s has changed since we read or wrote it; import it, or use --force",
                       path));
-            if (!ok || !export_write(*doc, &yaml_format, path, &rendering, &err))
+            if (ok && put_file(*doc, path, &rendering, &file.hash, &err))
+                VEC_PUSH(files, file);
+            else
                 json_push(problems, json_string(err.text));
         }
     }
+    if (!file_batch_end(absolute, &err))
+        json_push(problems, json_string(err.text));
+    remember_all(files.at, files.count);
+    VEC_FREE(files);
     if (!json_first(problems))
         remove_leftovers(absolute, &written, removed);
 }
