@@ -4,6 +4,8 @@
 
 #include "core/base/text.h"
 
+enum { MOST_NOTES = 100 };
+
 const struct format *const formats[] = {
     &yaml_format,           &claude_agent_format, &opencode_agent_format,
     &copilot_agent_format,  &agents_md_format,    &copilot_instructions_format,
@@ -47,6 +49,11 @@ const struct format *format_by_magic(const struct buf *bytes)
 
 void format_note(cJSON *notes, const char *message, ...)
 {
+    size_t count = json_count(notes);
+    if (count == MOST_NOTES)
+        json_push(notes, json_string("there is more to note, which is left out"));
+    if (count >= MOST_NOTES)
+        return;
     AUTO_BUF struct buf text = {0};
     va_list args;
     va_start(args, message);
@@ -54,6 +61,14 @@ void format_note(cJSON *notes, const char *message, ...)
     va_end(args);
     if (!json_find(notes, text.data))
         json_push(notes, json_string(text.data));
+}
+
+size_t format_line(const char *text, const char *place)
+{
+    size_t line = 1;
+    for (; text < place && *text; text++)
+        line += *text == '\n';
+    return line;
 }
 
 const char *format_base_name(const char *path)

@@ -67,6 +67,8 @@ bool format_writes(const struct format *format, const struct doctype *type);
 const struct format *format_by_magic(const struct buf *bytes);
 
 void format_note(cJSON *notes, const char *message, ...) PRINTF(2, 3);
+/* The line, from 1, that a place in the text is on. */
+size_t format_line(const char *text, const char *place);
 /* The path's last part; and whether it ends in `suffix`, in any case. */
 const char *format_base_name(const char *path);
 bool format_has_suffix(const char *path, const char *suffix);

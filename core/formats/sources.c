@@ -77,6 +77,10 @@ static bool decode(const struct buf *bytes, struct buf *text, struct error *err)
     const char *start = buf_text(bytes);
     size_t valid = MIN(text_valid(start, bytes->length), strlen(start)), line = 1;
     for (size_t at = text_starts(start, "\xef\xbb\xbf") ? 3 : 0; at < bytes->length; at++) {
+        size_t plain = at < valid ? strcspn(start + at, "\r\n") : 0;
+        plain = MIN(plain, valid - at);
+        buf_add(text, start + at, plain);
+        at += plain;
         bool legible = at < valid || (start[at] && (unsigned char)start[at] < 0x80);
         if (!legible || (start[at] == '\r' && start[at + 1] == '\n'))
             continue;
@@ -133,6 +137,17 @@ static bool fits_enough(const struct source *source, const char *text, enum fit 
     return claim == CLAIM_NAMED || fit >= (claim == CLAIM_LOOSE ? FIT_PERHAPS : FIT_CONTENT);
 }
 
+/* What is stored must be something that `levi export` can give back. */
+static bool read_documents(const struct format *format, struct intake *intake, struct error *err)
+{
+    if (!format->read(intake, err))
+        return false;
+    JSON_EACH (body, format->own ? NULL : intake->documents)
+        if (!yaml_holds(body, err))
+            return fail_in(err, "1");
+    return true;
+}
+
 /* False when a file in a folder turns out to be none of our business. */
 static bool read_source(struct source *source, const struct format *wanted, enum claim claim)
 {
@@ -162,7 +177,7 @@ static bool read_source(struct source *source, const struct format *wanted, enum
         error_set(err, " this is not a text file");
     else if (!binary && !decoded && !(source->format && source->format->own && fit > FIT_PERHAPS))
         error_set(err, "%s", encoding.text);
-    else if (source->format && source->format->read(&intake, err))
+    else if (source->format && read_documents(source->format, &intake, err))
         *err->text = '\0';
     /* Most pictures are only pictures. */
     return !*err->text || claim < (binary ? CLAIM_LOOSE : CLAIM_FAR);

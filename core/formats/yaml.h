@@ -3,8 +3,12 @@
 
 #include "core/base/json.h"
 
-/* The largest file that is read, and the deepest nesting in it. */
-enum { YAML_LIMIT = 16 << 20, YAML_DEPTH = 64 };
+enum {
+    YAML_LIMIT = 16 << 20, /* bytes in a file */
+    YAML_DEPTH = 64,
+    YAML_ITEMS = 20000, /* in one list or mapping, and documents in a file */
+    YAML_VALUES = 500000,
+};
 
 /*
  * Returns an array with a tree for each document that is not empty. Every scalar is a string
@@ -20,6 +24,9 @@ void yaml_type(cJSON *tree, const cJSON *schema);
 
 /* The line, from 1, of a node that yaml_read made; for a member, the line of its key. */
 int yaml_line(const cJSON *node);
+
+/* Refuses a tree from elsewhere that yaml_read would refuse once it was written. */
+bool yaml_holds(const cJSON *tree, struct error *err);
 
 /* Appends one document that reads back as the same tree. */
 void yaml_write(struct buf *out, const cJSON *tree);

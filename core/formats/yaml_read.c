@@ -5,6 +5,8 @@
 
 #include "core/base/text.h"
 
+enum { MOST_TAGS = 100 };
+
 /* A node's line, and whether it was unquoted, ride in `valueint`, which nothing else reads. */
 static void mark(cJSON *node, size_t line, bool plain)
 {
@@ -25,9 +27,38 @@ struct reader {
     yaml_parser_t parser;
     yaml_event_t event;
     const char *bytes;
-    size_t length;
+    size_t length, given; /* to the parser */
+    size_t values;
     struct error *err;
 };
+
+/* libyaml compares each %TAG with all those before it, and reports none until the last. */
+static bool too_many_tags(const yaml_parser_t *parser)
+{
+    return parser->tag_directives.top - parser->tag_directives.start > MOST_TAGS;
+}
+
+static int give_bytes(void *context, unsigned char *buffer, size_t size, size_t *length)
+{
+    struct reader *reader = context;
+    *length = MIN(size, reader->length - reader->given);
+    memcpy(buffer, reader->bytes + reader->given, *length);
+    reader->given += *length;
+    return !too_many_tags(&reader->parser);
+}
+
+static bool check_depth(int depth, struct error *err)
+{
+    return depth < YAML_DEPTH || fail(err, "nested deeper than the limit of %d", YAML_DEPTH);
+}
+
+/* Counts the value that is number `place`, from 1, in its list or mapping. */
+static bool count_value(size_t *values, size_t place, struct error *err)
+{
+    if (place > YAML_ITEMS)
+        return fail(err, "more items in a row than the limit of %d", YAML_ITEMS);
+    return ++*values <= YAML_VALUES || fail(err, "more values than the limit of %d", YAML_VALUES);
+}
 
 static size_t line_of(const struct reader *reader)
 {
@@ -74,6 +105,8 @@ static bool explain(const struct reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
     const char *problem = parser->problem ? parser->problem : "unreadable";
+    if (too_many_tags(parser))
+        return fail(reader->err, "1: more %%TAG lines than the limit of %d", MOST_TAGS);
     if (parser->error == YAML_READER_ERROR) {
         size_t line = 1;
         for (size_t i = 0; i < MIN(parser->problem_offset, reader->length); i++)
@@ -109,7 +142,7 @@ static bool refuse_alias(const struct reader *reader)
                 line_of(reader));
 }
 
-static cJSON *read_node(struct reader *reader, int depth);
+static cJSON *read_node(struct reader *reader, int depth, size_t place);
 
 static cJSON *read_scalar(const struct reader *reader)
 {
@@ -123,10 +156,10 @@ static cJSON *read_scalar(const struct reader *reader)
 
 static bool read_items(struct reader *reader, cJSON *array, int depth)
 {
-    while (advance(reader)) {
+    for (size_t place = 1; advance(reader); place++) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT)
             return true;
-        if (!json_push(array, read_node(reader, depth)))
+        if (!json_push(array, read_node(reader, depth, place)))
             return false;
     }
     return false;
@@ -139,30 +172,36 @@ static int by_key_then_line(const void *a, const void *b)
     return order ? order : yaml_line(x) - yaml_line(y);
 }
 
-static bool check_unique_keys(const cJSON *object, struct error *err)
+/* A member with the same key as *first, or NULL. */
+static const cJSON *repeated_key(const cJSON *object, const cJSON **first)
 {
     VEC(const cJSON *) members = {0};
     JSON_EACH (member, object)
         VEC_PUSH(members, member);
     if (members.count)
         qsort(members.at, members.count, VEC_SIZE(members), by_key_then_line);
-    bool unique = true;
-    for (size_t i = 1; unique && i < members.count; i++) {
-        const cJSON *first = members.at[i - 1], *again = members.at[i];
-        if (text_same(first->string, again->string))
-            unique = fail(err, "%d: duplicate key \"%s\" (first on line %d); %s", yaml_line(again),
+    const cJSON *again = NULL;
+    for (size_t i = 1; !again && i < members.count; i++) {
+        *first = members.at[i - 1];
+        again = text_same((*first)->string, members.at[i]->string) ? members.at[i] : NULL;
+    }
+    VEC_FREE(members);
+    return again;
+}
+
+static bool check_unique_keys(const cJSON *object, struct error *err)
+{
+    const cJSON *first = NULL, *again = repeated_key(object, &first);
+    return !again || fail(err, "%d: duplicate key \"%s\" (first on line %d); %s", yaml_line(again),
                           again->string, yaml_line(first),
                           text_same(again->string, "type") || text_same(again->string, "name")
                               ? "keep one, or put --- between two documents"
                               : "keep one");
-    }
-    VEC_FREE(members);
-    return unique;
 }
 
 static bool read_members(struct reader *reader, cJSON *object, int depth)
 {
-    while (advance(reader)) {
+    for (size_t place = 1; advance(reader); place++) {
         if (reader->event.type == YAML_MAPPING_END_EVENT)
             return check_unique_keys(object, reader->err);
         size_t line = line_of(reader);
@@ -172,7 +211,7 @@ static bool read_members(struct reader *reader, cJSON *object, int depth)
             return fail(reader->err, "%zu: a key must be text; quote a value that starts with {{",
                         line);
         AUTO_JSON cJSON *key = read_scalar(reader);
-        cJSON *value = advance(reader) ? read_node(reader, depth) : NULL;
+        cJSON *value = advance(reader) ? read_node(reader, depth, place) : NULL;
         if (!value)
             return false;
         mark(value, line, is_plain(value));
@@ -181,18 +220,18 @@ static bool read_members(struct reader *reader, cJSON *object, int depth)
     return false;
 }
 
-static cJSON *read_node(struct reader *reader, int depth)
+static cJSON *read_node(struct reader *reader, int depth, size_t place)
 {
     yaml_event_type_t type = reader->event.type;
+    if (!count_value(&reader->values, place, reader->err) ||
+        (type != YAML_SCALAR_EVENT && !check_depth(depth, reader->err))) {
+        error_prefix(reader->err, "%zu", line_of(reader));
+        return NULL;
+    }
     if (type == YAML_SCALAR_EVENT)
         return read_scalar(reader);
     if (type == YAML_ALIAS_EVENT) {
         refuse_alias(reader);
-        return NULL;
-    }
-    if (depth >= YAML_DEPTH) {
-        error_set(reader->err, "%zu: nested deeper than the limit of %d", line_of(reader),
-                  YAML_DEPTH);
         return NULL;
     }
     bool mapping = type == YAML_MAPPING_START_EVENT;
@@ -206,12 +245,12 @@ static cJSON *read_node(struct reader *reader, int depth)
 
 static bool read_documents(struct reader *reader, cJSON *documents)
 {
-    while (advance(reader)) {
+    for (size_t count = 0; advance(reader);) {
         if (reader->event.type == YAML_STREAM_END_EVENT)
             return true;
         if (reader->event.type != YAML_DOCUMENT_START_EVENT)
             continue;
-        cJSON *tree = advance(reader) ? read_node(reader, 0) : NULL;
+        cJSON *tree = advance(reader) ? read_node(reader, 0, ++count) : NULL;
         if (!tree)
             return false;
         if (is_plain(tree) && !*tree->valuestring)
@@ -227,7 +266,7 @@ cJSON *yaml_read(const char *bytes, size_t length, struct error *err)
     struct reader reader = {.bytes = bytes, .length = length, .err = err};
     if (!yaml_parser_initialize(&reader.parser))
         die("out of memory");
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)bytes, length);
+    yaml_parser_set_input(&reader.parser, give_bytes, &reader);
     cJSON *documents = json_array();
     if (!read_documents(&reader, documents)) {
         cJSON_Delete(documents);
@@ -236,6 +275,23 @@ cJSON *yaml_read(const char *bytes, size_t length, struct error *err)
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     return documents;
+}
+
+static bool holds(const cJSON *node, int depth, size_t *values, struct error *err)
+{
+    if ((cJSON_IsArray(node) || cJSON_IsObject(node)) && !check_depth(depth, err))
+        return false;
+    size_t place = 0;
+    JSON_EACH (item, node)
+        if (!count_value(values, ++place, err) || !holds(item, depth + 1, values, err))
+            return false;
+    const cJSON *first, *again = cJSON_IsObject(node) ? repeated_key(node, &first) : NULL;
+    return !again || fail(err, "duplicate key \"%s\"; keep one", again->string);
+}
+
+bool yaml_holds(const cJSON *tree, struct error *err)
+{
+    return holds(tree, 0, &(size_t){1}, err);
 }
 
 static bool is_any_of(const char *text, const char *a, const char *b, const char *c)

@@ -10,6 +10,8 @@
 
 /* The longest collection of single words that still goes on one line. */
 enum { FLOW_WIDTH = 72 };
+/* YAML takes a key of over 1,024 characters only after a question mark. */
+enum { LONGEST_SIMPLE_KEY = 1000 };
 
 static bool needs_escape(int32_t c)
 {
@@ -149,8 +151,13 @@ static void write_members(struct buf *out, const cJSON *node, int indent, bool o
 {
     JSON_EACH (item, node) {
         buf_format(out, "%*s", on_this_line && item == node->child ? 0 : indent, "");
+        size_t start = out->length;
         if (cJSON_IsObject(node))
             write_text(out, item->string, false);
+        if (out->length - start > LONGEST_SIMPLE_KEY) {
+            buf_splice(out, start, 0, "? ", 2);
+            buf_format(out, "\n%*s", indent, "");
+        }
         buf_char(out, cJSON_IsObject(node) ? ':' : '-');
         write_value(out, item, indent + 2, cJSON_IsArray(node));
     }

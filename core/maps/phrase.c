@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "core/base/text.h"
+#include "core/maps/room.h"
 
 #define EMPHASIS "*_"
 
@@ -158,6 +159,7 @@ bool phrase_ends_in_colon(const char *line)
 
 struct listing {
     cJSON *rules;
+    size_t count;
     struct buf item; /* the bullet, heading or paragraph so far */
     enum { PROSE, HEADING, BULLET } sort;
     ssize_t depth;    /* a bullet's indent; -1 for the others */
@@ -189,6 +191,7 @@ static void end_item(struct listing *list)
         json_set_text(context, "kind", "context");
         json_set_text(context, "text", item);
     }
+    list->count++;
     buf_cut(&list->item, 0);
 }
 
@@ -231,7 +234,8 @@ cJSON *phrase_list(const char *text)
         bulleted = phrase_after_bullet(end + 1);
 
     struct listing list = {json_array()};
-    for (size_t length; *text; text += length + (text[length] == '\n')) {
+    for (size_t length; *text && room_for("rules", list.count, NULL);
+         text += length + (text[length] == '\n')) {
         length = strcspn(text, "\n");
         AUTO_FREE char *line = xstrndup(text, length);
         add_line(&list, line, bulleted);

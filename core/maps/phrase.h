@@ -9,7 +9,7 @@ cJSON *phrase_rule(const char *line);
 /*
  * An array with a rule for each bullet, wrapped lines included. Other lines are kept as context;
  * in a text with no bullets, each line is a rule. A lead-in such as "Don't:" gives its kind to the
- * bullets under it.
+ * bullets under it. It stops once there are more than a map has room for.
  */
 cJSON *phrase_list(const char *text) ALLOCATES;
 bool phrase_is_bullet(const char *line);

@@ -72,10 +72,14 @@ static char *words_of(const char *text)
 
 static bool opens(const char *words, const char *list)
 {
-    for (size_t length; *list; list += length + 1) {
-        length = strcspn(list, "|");
-        if (!strncmp(words + 1, list, length) && words[length + 1] == ' ')
+    while (*list) {
+        const char *at = words + 1;
+        for (; *at == *list; list++)
+            at++;
+        if (*list == '|' && *at == ' ')
             return true;
+        while (*list++ != '|')
+            continue;
     }
     return false;
 }

@@ -27,7 +27,7 @@ static void expect_kinds(const char *text, const char *wanted)
 {
     AUTO_JSON cJSON *map = json_object();
     AUTO_BUF struct buf kinds = {0};
-    rule_text_split(map, text);
+    rule_text_split(map, text, NULL);
     JSON_EACH (rule, json_get(map, "rules"))
         buf_join(&kinds, json_text(rule->prev, "why") ? "+why " : " ", json_text(rule, "kind"));
     cr_assert_str_eq(buf_text(&kinds), wanted, "%s\ngave %s", text, buf_text(&kinds));
@@ -170,7 +170,7 @@ Test(rule_files, no_word_is_lost_or_reordered)
             buf_put(&text, dice_roll(&dice, 4) ? "x\n" : ".\n");
         }
         AUTO_JSON cJSON *map = json_object();
-        rule_text_split(map, text.data);
+        rule_text_split(map, text.data, NULL);
         map_complete(map);
         rule_text_join(&again, map);
         expect_same(again.data, text.data);

@@ -226,6 +226,8 @@ static void keep_comments(cJSON *keys, const char *text, const char *end)
 bool agent_read(const struct dialect *dialect, struct intake *intake, struct error *err)
 {
     AUTO_FRONT struct front front = front_read(intake->text);
+    if (!front_check(&front, err) || !agent_tools_check(front.keys, err))
+        return false;
     if (has_broken_front(&front))
         return fail(err, "1: the front matter must hold only keys, and end with a line of ---");
     if (!front.keys->child && text_blank(front.body))

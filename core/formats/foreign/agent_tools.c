@@ -191,6 +191,16 @@ static void read_switches(struct reading *reading, const cJSON *switches)
     }
 }
 
+bool agent_tools_check(const cJSON *keys, struct error *err)
+{
+    JSON_EACH (value, keys)
+        if ((is_among(allow_keys, value->string) || is_among(deny_keys, value->string) ||
+             is_among(rule_keys, value->string)) &&
+            !front_check_tools(value, err))
+            return false;
+    return true;
+}
+
 cJSON *agent_tools_read(const cJSON *keys, const struct tool_word *words, cJSON *notes)
 {
     AUTO_JSON cJSON *unheard = json_array();

@@ -20,6 +20,8 @@ const struct tool_word *agent_tools_find(const struct tool_word *words, const ch
  * in the wrong program's spelling was still meant. `notes` may be NULL.
  */
 cJSON *agent_tools_read(const cJSON *keys, const struct tool_word *words, cJSON *notes);
+/* Refuses lists that are too long to read. */
+bool agent_tools_check(const cJSON *keys, struct error *err);
 /* Removes the keys that allow tools or give rules, and perhaps the lists of denied ones. */
 void agent_tools_clear(cJSON *keys, bool denials_too);
 /*

@@ -42,11 +42,9 @@ static const struct rule_file file = {&agents_md_format, "paths", write_front};
 
 static bool read_file(struct intake *intake, struct error *err)
 {
-    (void)err;
     const char *base = format_base_name(intake->path), *dot = strrchr(base, '.');
     size_t stem = dot ? (size_t)(dot - base) : strlen(base);
-    rule_file_read(&file, intake, has_shared_name(intake->path) ? 0 : stem);
-    return true;
+    return rule_file_read(&file, intake, has_shared_name(intake->path) ? 0 : stem, err);
 }
 
 static void write_file(struct outlet *outlet)

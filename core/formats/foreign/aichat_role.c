@@ -93,6 +93,8 @@ static bool read_list(struct intake *intake, struct error *err)
     JSON_EACH (role, trees->child) {
         if (!json_text(role, "name") || (json_get(role, "prompt") && !json_text(role, "prompt")))
             return fail(err, "%d: a role's name and prompt must be text", yaml_line(role));
+        if (!front_check_tools(json_get(role, "use_tools"), err))
+            return false;
         AUTO_FREE char *name = xstrdup(json_text(role, "name"));
         AUTO_FREE char *prompt = xstrdup(json_text_or(role, "prompt", ""));
         json_set(role, "name", NULL);
@@ -107,6 +109,8 @@ static bool read_role(struct intake *intake, struct error *err)
     if (is_list(intake->path, intake->text))
         return read_list(intake, err);
     AUTO_FRONT struct front front = front_read(intake->text);
+    if (!front_check(&front, err) || !front_check_tools(json_get(front.keys, "use_tools"), err))
+        return false;
     AUTO_FREE char *name = role_stem(intake->path);
     role_keep_comments(front.keys, intake->text, (size_t)(front.body - intake->text));
     add_role(intake, name, front.body, front.keys);

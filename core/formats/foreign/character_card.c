@@ -10,6 +10,7 @@
 #include "core/base/text.h"
 #include "core/formats/foreign/png.h"
 #include "core/formats/format.h"
+#include "core/formats/json_size.h"
 #include "core/formats/yaml.h"
 
 #define FORMAT "character-card"
@@ -122,8 +123,11 @@ static char *section_text(const struct sections *sections, const struct section 
     /* V3's decorators tell a program when to use an entry. */
     while (text_same(section->key, "content") && text_starts(text, "@@") && strchr(text, '\n'))
         text = strchr(text, '\n') + 1;
-    while (*text)
+    /* A long name in place of every macro could fill any memory. */
+    while (*text && filled.length <= YAML_LIMIT)
         text += put_piece(&filled, text, sections->character);
+    if (filled.length > YAML_LIMIT)
+        return buf_take(&filled);
     AUTO_FREE char *words = text_trimmed(buf_text(&filled));
     bool bare = !*words || (section == &VEC_LAST(sections->all) && text_starts(words, RULES));
     return xformat("%s%s", bare ? "" : section->heading, words);
@@ -134,6 +138,8 @@ static char *prompt_of(cJSON *card)
     AUTO_SECTIONS struct sections sections = sections_of(card);
     struct buf prompt = {0};
     VEC_EACH (section, sections.all) {
+        if (prompt.length > YAML_LIMIT)
+            break;
         AUTO_FREE char *text = section_text(&sections, section);
         if (*text)
             buf_format(&prompt, "%s%s\n", prompt.length ? "\n" : "", text);
@@ -158,7 +164,8 @@ static bool is_card(const char *text)
     text += strspn(text, "\xef\xbb\xbf \t\r\n");
     if (*text != '{')
         return false;
-    AUTO_JSON cJSON *json = json_parse(text, NULL);
+    AUTO_JSON cJSON *json =
+        json_size_check(text, strlen(text), NULL) ? json_parse(text, NULL) : NULL;
     return json ? has_card_keys(json)
                 : strstr(text, "\"chara_card_v") || strstr(text, "\"first_mes\"");
 }
@@ -207,20 +214,19 @@ static size_t line_of_fault(const char *text)
 {
     const char *stop = text;
     cJSON_Delete(cJSON_ParseWithOpts(text, &stop, true));
-    size_t line = 1;
-    for (; text < stop && *text; text++)
-        line += *text == '\n';
-    return line;
+    return format_line(text, stop);
 }
 
 static bool parse(const struct intake *intake, cJSON **card, struct error *err)
 {
     if (intake->text) {
+        if (!json_size_check(intake->text, strlen(intake->text), err))
+            return fail_in(err, "1");
         *card = json_parse(intake->text, err);
         return *card || fail_in(err, "%zu", line_of_fault(intake->text));
     }
     AUTO_BUF struct buf json = {0};
-    if (!unpack(intake->bytes, &json, err))
+    if (!unpack(intake->bytes, &json, err) || !json_size_check(json.data, json.length, err))
         return fail_in(err, "1");
     *card = json_parse_bytes(buf_text(&json), json.length, err);
     return *card || fail_in(err, "1: the card in this PNG is damaged");
@@ -239,6 +245,8 @@ static bool read_card(struct intake *intake, struct error *err)
     AUTO_JSON cJSON *card = NULL;
     if (!parse(intake, &card, err))
         return false;
+    if (!yaml_holds(card, err))
+        return fail_in(err, "1");
     struct section name = field_of(card, "name", "char_name");
     if (!has_card_keys(card) && text_blank(text_of(name)))
         return fail(err, "1: this JSON is no character card: it has no \"spec\" and no \"name\"");
@@ -248,6 +256,10 @@ static bool read_card(struct intake *intake, struct error *err)
         json_set_text(name.owner, name.key, *stem ? stem : "character");
     }
     AUTO_FREE char *prompt = prompt_of(card);
+    if (strlen(prompt) > YAML_LIMIT)
+        return fail(err,
+                    "1: with its macros filled in, the prompt is larger than the limit of %d MiB",
+                    YAML_LIMIT >> 20);
     cJSON *body = json_push(intake->documents, json_object());
     json_set_text(body, "type", "persona");
     json_set_text(body, "name", text_of(name));

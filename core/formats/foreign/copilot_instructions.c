@@ -25,12 +25,11 @@ static const struct rule_file file = {&copilot_instructions_format, "applyTo", w
 
 static bool read_file(struct intake *intake, struct error *err)
 {
-    (void)err;
     const char *base = format_base_name(intake->path);
     size_t stem =
         format_has_suffix(base, ENDING) ? strlen(base) - strlen(ENDING) : strcspn(base, ".");
-    rule_file_read(&file, intake, text_same(base, "copilot-instructions.md") ? 0 : stem);
-    return true;
+    return rule_file_read(&file, intake, text_same(base, "copilot-instructions.md") ? 0 : stem,
+                          err);
 }
 
 static void write_file(struct outlet *outlet)

@@ -32,10 +32,8 @@ static const struct rule_file file = {&cursor_rule_format, "globs", write_front}
 
 static bool read_file(struct intake *intake, struct error *err)
 {
-    (void)err;
     const char *base = format_base_name(intake->path), *dot = strrchr(base, '.');
-    rule_file_read(&file, intake, dot ? (size_t)(dot - base) : strlen(base));
-    return true;
+    return rule_file_read(&file, intake, dot ? (size_t)(dot - base) : strlen(base), err);
 }
 
 static void write_file(struct outlet *outlet)

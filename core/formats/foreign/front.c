@@ -114,14 +114,27 @@ static const char *entry_end(const char *line, const char *end, const char *last
     return line;
 }
 
+static const char *past_comments(const char *line, const char *end)
+{
+    while (line < end && (is_blank(line) || *line == '#'))
+        line = next_line(line);
+    return line;
+}
+
+/* Prose between two rules is no front matter, however long it is. */
+static bool may_be_keys(const char *start, const char *end)
+{
+    const char *line = past_comments(start, end);
+    return line < end && (key_length(line) || strchr(" \t{\"'?", *line));
+}
+
 /* NULL when the lines are not keys at all. One bad value does not spoil the others. */
 static cJSON *read_keys(const char *start, const char *end)
 {
     cJSON *keys = any_misread(start, end) ? NULL : mapping_in(start, end);
     if (keys)
         return keys;
-    while (start < end && (is_blank(start) || *start == '#'))
-        start = next_line(start);
+    start = past_comments(start, end);
     if (start < end && !key_length(start))
         return NULL;
     keys = json_object();
@@ -140,6 +153,8 @@ struct front front_read(const char *text)
     const char *fence = past_blank_lines(text), *start = next_line(fence), *end = start;
     while (is_fence(fence) && *end && !is_fence(end))
         end = next_line(end);
+    if (is_fence(fence) && *end && end - start > FRONT_LIMIT)
+        return (struct front){json_object(), fence, .too_large = may_be_keys(start, end)};
     cJSON *keys = is_fence(fence) && *end ? read_keys(start, end) : NULL;
     /* Between two rules, a lone heading is no comment. */
     if (keys && (keys->child || past_blank_lines(start) == end))
@@ -153,13 +168,19 @@ void front_free(struct front *front)
     front->keys = NULL;
 }
 
-static void add_item(cJSON *list, const char *start, const char *end)
+bool front_check(const struct front *front, struct error *err)
+{
+    return !front->too_large ||
+           fail(err, "1: the front matter is larger than the limit of %d KiB", FRONT_LIMIT >> 10);
+}
+
+static bool add_item(cJSON *list, const char *start, const char *end)
 {
     cJSON *item = as_typed(start, end);
     if (*item->valuestring)
-        json_push(list, item);
-    else
-        cJSON_Delete(item);
+        return json_push(list, item);
+    cJSON_Delete(item);
+    return false;
 }
 
 /* The first of `marks` that is outside brackets, or the end. */
@@ -170,19 +191,29 @@ static const char *outside_brackets(const char *at, const char *marks)
     return at;
 }
 
-cJSON *front_list(const cJSON *value)
+static cJSON *first_items(const cJSON *value, size_t most)
 {
-    if (cJSON_IsArray(value))
-        return json_copy(value);
     cJSON *list = json_array();
     AUTO_FREE char *whole = text_trimmed(cJSON_IsString(value) ? value->valuestring : "");
     char *text = whole;
     if (*text == '[' && text[strlen(text) - 1] == ']')
         (text++)[strlen(whole) - 1] = '\0';
     const char *marks = *outside_brackets(text, ",") ? ",\n" : " \t\n";
-    for (const char *at = text, *end; *at; at = end + !!*end)
-        add_item(list, at, end = outside_brackets(at, marks));
+    for (const char *at = text, *end; *at && most; at = end + !!*end)
+        most -= add_item(list, at, end = outside_brackets(at, marks));
     return list;
+}
+
+cJSON *front_list(const cJSON *value)
+{
+    return cJSON_IsArray(value) ? json_copy(value) : first_items(value, SIZE_MAX);
+}
+
+bool front_check_tools(const cJSON *value, struct error *err)
+{
+    AUTO_JSON cJSON *list = first_items(value, FRONT_NAMES + 1);
+    return json_count(list) + json_count(value) <= FRONT_NAMES ||
+           fail(err, "1: more tools in one list than the limit of %d", FRONT_NAMES);
 }
 
 void front_write(struct buf *out, const cJSON *keys, const char *body)

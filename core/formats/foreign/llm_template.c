@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "core/base/text.h"
+#include "core/formats/foreign/front.h"
 #include "core/formats/foreign/role.h"
 #include "core/formats/restriction.h"
 #include "core/formats/yaml.h"
@@ -9,6 +10,8 @@
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
 /* In the extras: the names that are variables. Any other dollar sign is a plain one. */
 #define VARIABLES "$"
+
+enum { MOST_VARIABLES = 100 };
 
 static const char *const sampling[] = {"temperature", "top_p", "max_tokens"};
 
@@ -58,11 +61,14 @@ static char *variable_at(const char *text)
 static char *unescaped(const char *text, cJSON *variables)
 {
     struct buf plain = {0};
-    for (const char *at = text; *at; at++) {
+    size_t count = json_count(variables);
+    for (const char *at = text; *at && count <= MOST_VARIABLES; at++) {
         buf_char(&plain, *at);
         AUTO_FREE char *name = *at == '$' ? variable_at(at + 1) : NULL;
-        if (name && !json_find(variables, name))
+        if (name && !json_find(variables, name)) {
             json_push(variables, json_string(name));
+            count++;
+        }
         at += text_starts(at, "$$");
     }
     return buf_take(&plain);
@@ -155,8 +161,10 @@ static bool read_template(struct intake *intake, struct error *err)
     AUTO_JSON cJSON *variables = json_array();
     AUTO_FREE char *system = take_text(keys, "system", variables, err);
     AUTO_FREE char *prompt = take_text(keys, "prompt", variables, err);
-    if (!system || !prompt)
+    if (!system || !prompt || !front_check_tools(json_get(keys, "tools"), err))
         return false;
+    if (json_count(variables) > MOST_VARIABLES)
+        return fail(err, "1: more $variables than the limit of %d", MOST_VARIABLES);
     AUTO_FREE char *stem = role_stem(intake->path);
     cJSON *body = role_add(intake, *stem ? stem : json_text_or(keys, "name", ""), system,
                            instructions_in(prompt));

@@ -13,6 +13,7 @@
     " FROM SYSTEM TEMPLATE ADAPTER LICENSE REQUIRES RENDERER PARSER DRAFT MESSAGE PARAMETER "
 #define TRIPLE "\"\"\""
 #define STAND_IN_MODEL "llama3.2"
+enum { MOST_INSTRUCTIONS = 5000 };
 
 static const struct {
     const char *instruction, *field;
@@ -154,17 +155,18 @@ static bool read_instruction(const char **at, cJSON *kept, struct error *err)
 
 static bool read_lines(const char *text, cJSON *kept, struct error *err)
 {
+    size_t count = 0;
     for (const char *at = text; *(at += strspn(at, " \t\n"));) {
         const char *start = at;
+        if (++count > MOST_INSTRUCTIONS)
+            return fail(err, "%zu: more instructions and comments than the limit of %d",
+                        format_line(text, start), MOST_INSTRUCTIONS);
         if (*at == '#') {
             at += strcspn(at, "\n");
             AUTO_FREE char *comment = xstrndup(start, (size_t)(without_spaces(start, at) - start));
             json_push(json_array_at(kept, ROLE_COMMENTS), json_string(comment));
         } else if (!read_instruction(&at, kept, err)) {
-            size_t line = 1;
-            for (; text < start; text++)
-                line += *text == '\n';
-            return fail_in(err, "%zu", line);
+            return fail_in(err, "%zu", format_line(text, start));
         }
     }
     return true;

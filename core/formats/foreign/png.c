@@ -6,6 +6,7 @@
 
 /* A chunk is its data's length, its type, the data, and a checksum of type and data. */
 enum { WORD = 4, FRAME = 3 * WORD };
+enum { MOST_TEXTS = 1000 };
 
 static uint32_t word_at(const char *at)
 {
@@ -15,7 +16,7 @@ static uint32_t word_at(const char *at)
     return word;
 }
 
-static uint32_t checksum(const char *bytes, size_t length)
+uint32_t png_checksum(const char *bytes, size_t length)
 {
     static uint32_t table[256];
     for (uint32_t byte = table[255] ? 256 : 0; byte < 256; byte++) {
@@ -35,12 +36,12 @@ static const char *past_nul(const char *at, const char *end)
     return nul ? nul + 1 : end;
 }
 
-static void add_text(cJSON *texts, const char *type, const char *data, const char *end)
+static bool add_text(cJSON *texts, const char *type, const char *data, const char *end)
 {
     bool compressed = text_starts(type, "zTXt"), international = text_starts(type, "iTXt");
     const char *text = past_nul(data, end);
     if (text == end || !(compressed || international || text_starts(type, "tEXt")))
-        return;
+        return false;
     /* A flag and a method of compression, a language and a translated keyword come first. */
     if (international && end - text > 2) {
         compressed = *text;
@@ -53,11 +54,12 @@ static void add_text(cJSON *texts, const char *type, const char *data, const cha
     AUTO_FREE char *keyword = text_folded(buf_text(&given));
     cJSON_AddItemToObject(texts, keyword,
                           compressed ? cJSON_CreateNull() : json_string(buf_text(&value)));
+    return true;
 }
 
 static bool read_chunks(const struct buf *file, cJSON *texts, struct error *err)
 {
-    size_t at = strlen(SIGNATURE);
+    size_t at = strlen(SIGNATURE), count = 0;
     if (file->length >= at && !text_starts(file->data, SIGNATURE))
         return fail(err, "this PNG is damaged: its signature is wrong");
     while (at + FRAME <= file->length) {
@@ -65,11 +67,12 @@ static bool read_chunks(const struct buf *file, cJSON *texts, struct error *err)
         if (length > file->length - at - FRAME)
             break;
         const char *type = file->data + at + WORD, *data = type + WORD;
-        if (checksum(type, WORD + length) != word_at(data + length))
+        if (png_checksum(type, WORD + length) != word_at(data + length))
             return fail(err, "this PNG is damaged: the chunk at byte %zu fails its checksum", at);
         if (text_starts(type, "IEND"))
             return true;
-        add_text(texts, type, data, data + length);
+        if (add_text(texts, type, data, data + length) && ++count > MOST_TEXTS)
+            return fail(err, "this PNG has more texts than the limit of %d", MOST_TEXTS);
         at += FRAME + length;
     }
     return fail(err, "this PNG is cut short or damaged: it ends too soon, at byte %zu",

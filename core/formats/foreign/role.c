@@ -5,6 +5,7 @@
 
 #include "core/base/text.h"
 #include "core/docs/schema.h"
+#include "core/formats/yaml.h"
 
 char *role_stem(const char *path)
 {
@@ -93,9 +94,12 @@ void role_keep_comments(cJSON *kept, const char *yaml, size_t length)
         die("out of memory");
     yaml_parser_set_input_string(&parser, (const unsigned char *)yaml, length);
     const char *at = yaml, *end = yaml + length;
-    for (size_t index = 0; yaml_parser_scan(&parser, &token) && token.type;) {
+    /* One comment past the limit gets the file refused. Each token costs libyaml its depth. */
+    for (size_t index = 0, count = 0; count <= YAML_ITEMS && parser.flow_level <= YAML_DEPTH &&
+                                      yaml_parser_scan(&parser, &token) && token.type;) {
         const char *start = advance(at, end, index, token.start_mark.index);
-        while (at < start && (at = memchr(at, '#', (size_t)(start - at)))) {
+        for (; count <= YAML_ITEMS && at < start && (at = memchr(at, '#', (size_t)(start - at)));
+             count++) {
             AUTO_FREE char *comment = xstrndup(at, strcspn(at, "\n"));
             json_push(json_array_at(kept, ROLE_COMMENTS), json_string(comment));
             at += strlen(comment);

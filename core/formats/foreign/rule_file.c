@@ -108,9 +108,12 @@ static void note_includes(const cJSON *map, cJSON *notes)
     }
 }
 
-void rule_file_read(const struct rule_file *file, struct intake *intake, size_t stem)
+bool rule_file_read(const struct rule_file *file, struct intake *intake, size_t stem,
+                    struct error *err)
 {
     AUTO_FRONT struct front front = front_read(intake->text);
+    if (!front_check(&front, err))
+        return false;
     AUTO_FREE char *name = name_of(intake->path, stem);
     AUTO_FREE char *typed = xstrndup(intake->text, (size_t)(front.body - intake->text));
     cJSON *map = json_push(intake->documents, json_object());
@@ -123,11 +126,15 @@ void rule_file_read(const struct rule_file *file, struct intake *intake, size_t 
         json_set_bool(extras, BARE, true);
     if (json_first(extras))
         json_set(json_object_at(map, "extras"), file->format->name, json_copy(extras));
-    if (!rule_text_decompile(map, front.body))
-        rule_text_split(map, front.body);
+    const char *stop = rule_text_decompile(map, front.body, err);
+    if (!stop)
+        stop = rule_text_split(map, front.body, err);
+    if (*stop)
+        return fail_in(err, "%zu", format_line(intake->text, stop));
     if (!json_first(json_get(map, "rules")))
         format_note(intake->notes, "the file has no rules in it");
     note_includes(map, intake->notes);
+    return true;
 }
 
 static bool says_the_same(const struct rule_file *file, const char *typed, const cJSON *body,

@@ -14,7 +14,8 @@ struct rule_file {
  * `stem` is the length of the file's name without its ending; 0 for a name such as AGENTS.md,
  * which many files share, so that the map is named after its folders.
  */
-void rule_file_read(const struct rule_file *file, struct intake *intake, size_t stem);
+bool rule_file_read(const struct rule_file *file, struct intake *intake, size_t stem,
+                    struct error *err);
 void rule_file_write(const struct rule_file *file, struct outlet *outlet);
 
 /* FIT_CONTENT when the front matter has this key. `text` may be NULL. */

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/maps/layout.h"
 #include "core/maps/phrase.h"
+#include "core/maps/room.h"
 #include "core/maps/wording.h"
 
 #define SPACE " \t"
@@ -14,6 +15,8 @@ struct block {
     const char *start, *words; /* the mark lies between these */
     const char *end;           /* the start of the line after it */
     bool bullet, literal;
+    ptrdiff_t indent;
+    long gap; /* blank lines before it */
 };
 
 static const char *past_indent(const char *line)
@@ -79,7 +82,7 @@ static const char *literal_end(const char *words)
 static bool continues(const struct block *block, const char *line)
 {
     const char *at = past_indent(line), *last = line - 1;
-    bool deeper = at - line > past_indent(block->start) - block->start;
+    bool deeper = at - line > block->indent;
     if (layout_blank_line(line) || fence_length(at) || is_heading(at) || text_starts(at, "<!--"))
         return false;
     if (reason_label(line) && (deeper || !item_words(line)))
@@ -99,8 +102,12 @@ static bool continues(const struct block *block, const char *line)
 static struct block block_at(const char *line)
 {
     const char *item = item_words(line), *words = item ? item : past_indent(line);
-    struct block block = {line, words, layout_next_line(line), item,
-                          fence_length(words) || text_starts(words, "<!--")};
+    struct block block = {line,
+                          words,
+                          layout_next_line(line),
+                          item,
+                          fence_length(words) || text_starts(words, "<!--"),
+                          past_indent(line) - line};
     if (block.literal)
         block.end = literal_end(words);
     else if (item || !is_heading(words))
@@ -187,24 +194,35 @@ static cJSON *rule_of(const struct block *block, struct leads *leads)
     return rule;
 }
 
-void rule_text_split(cJSON *map, const char *text)
+const char *rule_text_split(cJSON *map, const char *text, struct error *err)
 {
-    struct leads leads = {0};
-    const cJSON *previous = NULL;
+    /* Judging the words is most of the work, so it waits until there is known to be room. */
+    VEC(struct block) blocks = {0};
     for (long gap = 0; *text;) {
         if (layout_blank_line(text)) {
             gap = MIN(gap + 1, LAYOUT_LIMIT);
             text = layout_next_line(text);
             continue;
         }
-        struct block block = block_at(text);
-        cJSON *rule = json_push(json_array_at(map, "rules"), rule_of(&block, &leads));
-        if (previous && gap != layout_gap(previous, rule))
-            json_set_number(json_get(rule, "layout"), "gap", (double)gap);
-        previous = rule;
-        text = block.end;
+        if (!room_for("rules", blocks.count + 1, err)) {
+            VEC_FREE(blocks);
+            return text;
+        }
+        VEC_PUSH(blocks, block_at(text));
+        VEC_LAST(blocks).gap = gap;
+        text = VEC_LAST(blocks).end;
         gap = 0;
     }
+    struct leads leads = {0};
+    const cJSON *previous = NULL;
+    VEC_EACH (block, blocks) {
+        cJSON *rule = json_push(json_array_at(map, "rules"), rule_of(block, &leads));
+        if (previous && block->gap != layout_gap(previous, rule))
+            json_set_number(json_get(rule, "layout"), "gap", (double)block->gap);
+        previous = rule;
+    }
+    VEC_FREE(blocks);
+    return text;
 }
 
 void rule_text_join(struct buf *out, const cJSON *map)

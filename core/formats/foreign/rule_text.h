@@ -3,11 +3,16 @@
 
 #include "core/base/json.h"
 
-/* Adds a rule to `map` for each bullet, heading, paragraph, table and code block, in order. */
-void rule_text_split(cJSON *map, const char *text);
+/*
+ * Adds a rule to `map` for each bullet, heading, paragraph, table and code block, in order.
+ * Returns the end of the text, or the place at which it passes the limit that `err` names.
+ */
+const char *rule_text_split(cJSON *map, const char *text, struct error *err);
 /* The reverse. A kind is spelt out only where the words and their place would not give it. */
 void rule_text_join(struct buf *out, const cJSON *map);
 
-/* Reads a map as the compiler wrote it, name and links too. False, adding nothing, for other text.
+/*
+ * Reads a map as the compiler wrote it, name and links too, and returns as rule_text_split does.
+ * NULL, adding nothing, for other text.
  */
-bool rule_text_decompile(cJSON *map, const char *text);
+const char *rule_text_decompile(cJSON *map, const char *text, struct error *err);
