@@ -1,14 +1,13 @@
 """Importing a repository of agents and rule files, and the same again."""
 
 import random
-import subprocess
-import time
 from pathlib import Path
 from statistics import median
 
-from .chat import sentence
 from .group import Group, beside
 from .hud import scratch_home
+from .process import run
+from .texts import sentence
 
 FILES = [100, 1_000]
 REPEATS = 5
@@ -30,18 +29,13 @@ def time_twice(levi: Path, count: int) -> list[float]:
     with scratch_home(levi, "{type: persona, name: bench}") as environment:
         root = Path(environment["HOME"], "repository")
         write_repository(root, count)
-        times = []
-        for _ in range(2):
-            start = time.perf_counter()
-            subprocess.run([levi, "import", root], env=environment, capture_output=True, check=True)
-            times.append((time.perf_counter() - start) * 1000)
-        return times
+        return [run([levi, "import", root], environment) for _ in range(2)]
 
 
 def measure(levi: Path) -> list[list[str]]:
     runs = [[time_twice(levi, count) for _ in range(REPEATS)] for count in FILES]
     return [
-        [label, *beside([median(run[at] for run in size) for size in runs])]
+        [label, *beside([median(times[at] for times in size) for size in runs])]
         for at, label in enumerate(["wall", "wall, unchanged"])
     ]
 
