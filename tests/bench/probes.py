@@ -54,10 +54,13 @@ def replies() -> tuple[Reply, dict[str, Reply]]:
 def await_input(home: Home, terminal: Terminal) -> float:
     """Gives the milliseconds from exec until a key was echoed, and erases that key."""
     terminal.await_ms(home.client.ready, terminal.started)
+    if terminal.find(PROBE, terminal.started):
+        raise terminal.failure("the last round's key was restored, and would pass for an echo")
     # A client may discard what is typed just after its first frame.
     for tries in range(1, int(PATIENCE_S * 10)):
         if terminal.find(PROBE, terminal.type(PROBE), 0.1):
             terminal.type(BACKSPACE * tries)
+            terminal.linger(0.02)
             break
     return terminal.await_ms(PROBE, terminal.started)
 

@@ -65,8 +65,18 @@ def family(pid: int) -> list[int]:
     return members
 
 
+def exits(pid: int, within_s: float) -> bool:
+    # A wait with a timeout would poll, and round the time up to its next look.
+    with open(os.pidfd_open(pid)) as event:
+        return bool(select.select([event], [], [], within_s)[0])
+
+
 def end(pid: int) -> None:
-    for member in family(pid):
+    """Hangs up first, so that the next start finds no crash to recover from."""
+    members = family(pid)
+    os.kill(pid, signal.SIGHUP)
+    exits(pid, within_s=1)
+    for member in members:
         with suppress(ProcessLookupError):
             os.kill(member, signal.SIGKILL)
     os.waitpid(pid, 0)
@@ -77,11 +87,9 @@ def run(command: Command, environment: Environment, expected: str = "") -> float
     with tempfile.NamedTemporaryFile("r", errors="replace") as output:
         start = time.perf_counter()
         pid = spawn(command, environment, os.devnull, output.name)
-        # A wait with a timeout would poll, and round the figure up to its next look.
-        with open(os.pidfd_open(pid)) as exit_event:
-            if not select.select([exit_event], [], [], PATIENCE_S)[0]:
-                end(pid)
-                raise Failure(f"{command[0]} ran for over {PATIENCE_S:.0f} s")
+        if not exits(pid, PATIENCE_S):
+            end(pid)
+            raise Failure(f"{command[0]} ran for over {PATIENCE_S:.0f} s")
         _, status = os.waitpid(pid, 0)
         spent = (time.perf_counter() - start) * 1000
         printed = output.read()
