@@ -101,6 +101,10 @@ struct dbfault connection_open(const char *path, sqlite3 **db)
     struct dbfault fault = open_to_write(path, db);
     if (fault.kind)
         dbfile_close(db);
+    /* When SQLite cannot create a file, it tries to read it, and reports that there is none. */
+    AUTO_FREE char *folder = fault.kind == DBFAULT_OTHER ? home_path("") : NULL;
+    if (folder && access(folder, W_OK) != 0)
+        fault = dbfault_of_errno(errno);
     if (fault.kind != DBFAULT_NO_ROOM && fault.kind != DBFAULT_READ_ONLY)
         return fault;
     int64_t format = 0;
