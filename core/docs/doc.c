@@ -12,7 +12,7 @@ static struct shelf {
     bool read, stale;      /* from the store; `listed` needs rebuilding */
     VEC(struct doc *) all; /* with those that no longer exist */
     VEC(struct doc *) listed;
-    struct index by_id, by_name;
+    struct index by_id;
 } shelves[DOCTYPE_COUNT];
 
 static unsigned long version, shape;
@@ -82,11 +82,16 @@ static void read_shelf(const struct doctype *type, bool anew)
             note_saved(shelf->all.at[i], 0);
 }
 
+static int compare_names(const char *a, const char *b)
+{
+    int order = strcasecmp(a, b);
+    return order ? order : strcmp(a, b);
+}
+
 static int by_name(const void *a, const void *b)
 {
     const struct doc *x = *(struct doc *const *)a, *y = *(struct doc *const *)b;
-    int order = strcasecmp(x->name, y->name);
-    order = order ? order : strcmp(x->name, y->name);
+    int order = compare_names(x->name, y->name);
     /* A saved document keeps its name against a draft that wants it too. */
     return order ? order : (y->revision > 0) - (x->revision > 0);
 }
@@ -103,11 +108,13 @@ static struct shelf *open_shelf(const struct doctype *type)
     VEC_EACH (doc, shelf->all)
         if (doc_exists(*doc))
             VEC_PUSH(shelf->listed, *doc);
-    if (shelf->listed.count)
+    /* The store gives them in order, unless capitals disturb it. */
+    size_t sorted = 1;
+    while (sorted < shelf->listed.count &&
+           by_name(shelf->listed.at + sorted - 1, shelf->listed.at + sorted) <= 0)
+        sorted++;
+    if (sorted < shelf->listed.count)
         qsort(shelf->listed.at, shelf->listed.count, VEC_SIZE(shelf->listed), by_name);
-    index_free(&shelf->by_name);
-    for (size_t i = 0; i < shelf->listed.count; i++)
-        index_add(&shelf->by_name, shelf->listed.at[i]->name, i);
     return shelf;
 }
 
@@ -117,12 +124,27 @@ struct docs docs_of(const struct doctype *type)
     return (struct docs){shelf->listed.at, shelf->listed.count};
 }
 
+/* The first that has the name. */
+static struct doc *look_up(const struct shelf *shelf, const char *name)
+{
+    size_t low = 0, high = shelf->listed.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (compare_names(shelf->listed.at[middle]->name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    bool found = low < shelf->listed.count && text_same(shelf->listed.at[low]->name, name);
+    return found ? shelf->listed.at[low] : NULL;
+}
+
 struct doc *doc_find(const struct doctype *type, const char *name, struct error *err)
 {
     const struct shelf *shelf = open_shelf(type);
-    ssize_t at = index_find(&shelf->by_name, name);
-    if (at >= 0 || !err)
-        return at >= 0 ? shelf->listed.at[at] : NULL;
+    struct doc *found = name ? look_up(shelf, name) : NULL;
+    if (found || !err)
+        return found;
     struct nearest nearest = {.word = name};
     AUTO_BUF struct buf some = {0};
     VEC_EACH (doc, shelf->listed) {
