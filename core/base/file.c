@@ -106,7 +106,8 @@ bool file_replace(const char *path, const char *bytes, size_t length, struct err
     AUTO_FREE char *beside = xformat("%s.XXXXXX", target);
     int fd = mkstemp(beside);
     bool ok = fd >= 0 && fchmod(fd, exists ? old.st_mode & 0777 : 0666 & ~mask) == 0 &&
-              file_write_fd(fd, bytes, length) && ((batching && !exists) || fsync(fd) == 0) && rename(beside, target) == 0;
+              file_write_fd(fd, bytes, length) && ((batching && !exists) || fsync(fd) == 0) &&
+              rename(beside, target) == 0;
     if (!ok)
         error_set(err, "cannot write %s: %s", path, strerror(errno));
     if (fd >= 0)

@@ -54,9 +54,10 @@ static struct dbfault prepare_file(const char *path)
         if (fault.kind != DBFAULT_BUSY)
             return fault;
         if (loop_now() - since > CONNECTION_BUSY_MS)
-            return home_is_shared() ? dbfault_other("it must change its journal to be shared, so "
-                                                    "close every levi that has it open, on any host")
-                                    : fault;
+            return home_is_shared()
+                       ? dbfault_other("it must change its journal to be shared, so "
+                                       "close every levi that has it open, on any host")
+                       : fault;
     }
 }
 

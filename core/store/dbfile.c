@@ -81,8 +81,7 @@ struct dbfault dbfault_of_format(int64_t format)
 bool dbfault_explain(struct dbfault fault, const char *path, struct error *err)
 {
     static const char *const remedies[] = {
-        [DBFAULT_DAMAGED] = "`levi restore FILE` brings back a backup, or move its folder away to "
-                            "start afresh",
+        [DBFAULT_DAMAGED] = "run `levi restore FILE` on a backup, or move its folder away",
         [DBFAULT_NEWER] = "upgrade levi, or set LEVI_HOME to another folder",
         [DBFAULT_FOREIGN] = "move it away, or set LEVI_HOME to another folder",
         [DBFAULT_NO_ROOM] = "make room and try again",

@@ -48,10 +48,11 @@ Test(crowd, calls_from_the_first_start_add_every_rule)
     AUTO_BOX struct sandbox *box = sandbox_open();
 
     /* Calls share one draft, so another's save may have taken this one's rule along. */
-    all_at_once(box, "levi call --map incident add_rules"
-                     " '{\"rules\": [{\"kind\": \"must\", \"text\": \"Rule'$n'.\", \"why\": \"So.\"}]}';"
-                     "levi call --map incident --yes save_map || :;"
-                     "levi show map incident | grep \"Rule$n\"");
+    all_at_once(box,
+                "levi call --map incident add_rules"
+                " '{\"rules\": [{\"kind\": \"must\", \"text\": \"Rule'$n'.\", \"why\": \"So.\"}]}';"
+                "levi call --map incident --yes save_map || :;"
+                "levi show map incident | grep \"Rule$n\"");
 
     for (int i = 0; i < CROWD; i++)
         expect_contains(saved(box, "map", "incident"), sandbox_format(box, "Rule%d.", i));
@@ -94,11 +95,12 @@ Test(crowd, a_save_during_a_restore_is_in_the_store_or_in_the_kept_copy)
                          " else echo \"{type: persona, name: p$n$i}\" | levi import - >>said || :;"
                          " fi; done");
 
-        expect_same(shell_ok(box, "levi list personas >found; for kept in $LEVI_HOME/before-*; do"
-                                  " LEVI_HOME=look levi restore $kept >&2;"
-                                  " LEVI_HOME=look levi list personas >>found; done; test -s said &&"
-                                  " while read -r a b name; do grep -q $name found || echo $name;"
-                                  " done <said"),
+        expect_same(shell_ok(box,
+                             "levi list personas >found; for kept in $LEVI_HOME/before-*; do"
+                             " LEVI_HOME=look levi restore $kept >&2;"
+                             " LEVI_HOME=look levi list personas >>found; done; test -s said &&"
+                             " while read -r a b name; do grep -q $name found || echo $name;"
+                             " done <said"),
                     "");
     }
 }

@@ -77,7 +77,8 @@ Test(damage, no_save_is_written_around_a_bad_page_wherever_it_is)
 Test(damage, in_the_hud_it_refuses_the_save_and_the_documents_can_still_be_got_out)
 {
     AUTO_BOX struct sandbox *box = harmed("true");
-    const char *page = sandbox_query(box, "SELECT rootpage - 1 FROM sqlite_master WHERE name = 'blobs'");
+    const char *page =
+        sandbox_query(box, "SELECT rootpage - 1 FROM sqlite_master WHERE name = 'blobs'");
     shell_ok(box, "yes | dd of=$LEVI_HOME/levi.db bs=%s seek=%s count=1 conv=notrunc",
              sandbox_query(box, "PRAGMA page_size"), page);
     const char *before = shell_ok(box, "cksum $LEVI_HOME/levi.db");

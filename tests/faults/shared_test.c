@@ -1,4 +1,5 @@
-/* A folder that other hosts use too. tests/interop/disks_test.c has the detection, and two hosts. */
+/* A folder that other hosts use too. tests/interop/disks_test.c has the detection, and two hosts.
+ */
 #include "tests/support/faults.h"
 
 #define OTHER "0123456789abcdef"

@@ -26,12 +26,13 @@ static void expect_read_but_not_saved(struct sandbox *box, const char *first, co
     const char *before = store_bytes(box);
     expect_contains(shell_ok(box, "%s; levi show persona ada", first), "Saved.");
     expect_contains(shell_ok(box, "%s; levi diff", first), "Drafted.");
-    for (const char *const *line = WORDS("levi call --persona ada --yes save_persona",
-                                         "levi call --persona ada bind_map '{\"name\": \"incident\"}'",
-                                         "echo '{type: persona, name: b, maps: [incident]}' | levi import -");
+    for (const char *const *line =
+             WORDS("levi call --persona ada --yes save_persona",
+                   "levi call --persona ada bind_map '{\"name\": \"incident\"}'",
+                   "echo '{type: persona, name: b, maps: [incident]}' | levi import -");
          *line; line++)
-        expect_same(expect_failure(sandbox_shell(box, sandbox_format(box, "%s; %s", first, *line)), 1,
-                                   reason),
+        expect_same(expect_failure(sandbox_shell(box, sandbox_format(box, "%s; %s", first, *line)),
+                                   1, reason),
                     "");
     expect_same(store_bytes(box), before);
 }
@@ -100,8 +101,8 @@ Test(unwritable, room_running_out_within_a_save_keeps_the_draft)
     draft_prompt(box, "ada", prompt);
     sandbox_query(box, "PRAGMA wal_checkpoint(TRUNCATE)");
 
-    expect_failure(sandbox_shell(box, "ulimit -f 80; levi call --persona ada --yes save_persona"), 1,
-                   "limit on file size");
+    expect_failure(sandbox_shell(box, "ulimit -f 80; levi call --persona ada --yes save_persona"),
+                   1, "limit on file size");
 
     expect_same(saved_prompt(box, "ada"), "Saved.\n");
     expect_ok(save_called(box, "ada"));

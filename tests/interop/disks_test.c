@@ -8,15 +8,16 @@
 static struct sandbox *small_disk(void)
 {
     struct sandbox *box = sandbox_open();
+    const char *line = "mkdir $LEVI_HOME; mount -t tmpfs -o size=2m,mode=700 none $LEVI_HOME;"
+                       "echo $$ >holder; echo mounted; exec sleep 600";
     struct program *holder =
-        program_start(box, NULL, "/usr/bin/unshare",
-                      WORDS("-Urm", "sh", "-ec",
-                            "mkdir $LEVI_HOME; mount -t tmpfs -o size=2m,mode=700 none $LEVI_HOME;"
-                            "echo $$ >holder; echo mounted; exec sleep 600"));
+        program_start(box, NULL, "/usr/bin/unshare", WORDS("-Urm", "sh", "-ec", line));
     expect_output(holder, "mounted");
-    sandbox_script(box, "inside",
-                   "exec nsenter -t $(cat $HOME/holder) -U -m --preserve-credentials --wd=$HOME \"$@\"");
-    box->levi = sandbox_script(box, "levi", sandbox_format(box, "exec ./inside '%s' \"$@\"", box->levi));
+    sandbox_script(
+        box, "inside",
+        "exec nsenter -t $(cat $HOME/holder) -U -m --preserve-credentials --wd=$HOME \"$@\"");
+    box->levi =
+        sandbox_script(box, "levi", sandbox_format(box, "exec ./inside '%s' \"$@\"", box->levi));
     save_prompt(box, "ada", "Saved.");
     return box;
 }
@@ -26,7 +27,8 @@ static struct sandbox *small_disk(void)
 
 Test(disks, a_full_one_refuses_the_save_and_keeps_the_draft)
 {
-    for (const char *const *first = WORDS(":", "rm levi.db-shm", ": >shared; levi diff"); *first; first++) {
+    for (const char *const *first = WORDS(":", "rm levi.db-shm", ": >shared; levi diff"); *first;
+         first++) {
         AUTO_BOX struct sandbox *box = small_disk();
         draft_prompt(box, "ada", "Drafted.");
         shell_ok(box, "./inside sh -c 'cd $LEVI_HOME; %s'", *first);
@@ -35,7 +37,8 @@ Test(disks, a_full_one_refuses_the_save_and_keeps_the_draft)
         expect_failure(save_called(box, "ada"), 1, "the disk is full");
         /* Closing the store may have freed the WAL's room. */
         fill(box);
-        expect_failure(levi_piped(box, "{type: map, name: m}", "import", "-"), 1, "the disk is full");
+        expect_failure(levi_piped(box, "{type: map, name: m}", "import", "-"), 1,
+                       "the disk is full");
         expect_same(saved_prompt(box, "ada"), "Saved.\n");
         expect_contains(levi_ok(box, "diff"), "Drafted.");
         levi_ok(box, "backup", "elsewhere.db");
@@ -85,7 +88,8 @@ static const char client[] =
     "#include <errno.h>\n#include <fcntl.h>\n#include <stdarg.h>\n#include <stdio.h>\n"
     "#include <stdlib.h>\n#include <sys/syscall.h>\n#include <sys/vfs.h>\n#include <unistd.h>\n"
     "int fstatfs(int fd, struct statfs *info) { info->f_type = 0x6969; return 0; }\n"
-    "int gethostname(char *name, size_t n) { return !snprintf(name, n, \"%s\", getenv(\"HOST\")); }\n"
+    "int gethostname(char *name, size_t n) { return !snprintf(name, n, \"%s\", getenv(\"HOST\")); "
+    "}\n"
     "int bind(int fd, const void *address, unsigned size) { errno = EOPNOTSUPP; return -1; }\n"
     "int fcntl(int fd, int command, ...) {\n"
     "    va_list args; va_start(args, command); struct flock *lock = va_arg(args, void *);\n"

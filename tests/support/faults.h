@@ -5,9 +5,9 @@
 
 /* Saves persona `name` with this prompt, which must need no quoting in YAML. */
 #define save_prompt(box, name, prompt)                                                             \
-    expect_ok(levi_piped(box, sandbox_format(box, "{type: persona, name: %s, prompt: %s}", name,   \
-                                             prompt),                                              \
-                         "import", "--replace", "-"))
+    expect_ok(levi_piped(                                                                          \
+        box, sandbox_format(box, "{type: persona, name: %s, prompt: %s}", name, prompt), "import", \
+        "--replace", "-"))
 #define saved_prompt(box, name) levi_ok(box, "compile", "persona", name)
 /* Drafts a prompt through `levi call`. */
 #define draft_prompt(box, name, prompt)                                                            \
@@ -23,7 +23,8 @@
 
 /* A HUD on `persona`, and typing at the end of its prompt. */
 #define hud_on(box, persona) hud_start(box, 140, 44, "--persona", persona)
-#define append_to_prompt(hud, text) (press(hud, "f2 e ctrl+end"), type(hud, text), press(hud, "esc"))
+#define append_to_prompt(hud, text)                                                                \
+    (press(hud, "f2 e ctrl+end"), type(hud, text), press(hud, "esc"))
 /* Waits until `count` journal entries hold `text`, which has no apostrophe. */
 #define expect_entries(box, text, count)                                                           \
     expect_rows(box,                                                                               \

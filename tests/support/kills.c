@@ -105,7 +105,8 @@ struct toll kills_run(const struct work *work, int kills)
     struct toll toll = {0};
     struct attempt attempt = {0};
     double commit_us = (double)work->commit_us;
-    for (int made = 0; toll.kills < kills || !toll.early || toll.early == toll.kills; made++, attempt.number++) {
+    for (int made = 0; toll.kills < kills || !toll.early || toll.early == toll.kills;
+         made++, attempt.number++) {
         if (made > 4 * kills + SPARE_ATTEMPTS)
             check_fail("the kills keep missing %s", work->name);
         if (made % ATTEMPTS_PER_BOX == 0)

@@ -44,7 +44,7 @@ enum fate kills_fate(bool stored, bool acknowledged);
 struct toll {
     int kills, fates[FATE_COUNT];
     int early; /* kills that came before the commit began */
-    int torn; /* kills that left a commit half written in the WAL or the journal */
+    int torn;  /* kills that left a commit half written in the WAL or the journal */
 };
 
 /* Lands at least `kills`, and goes on until some have been early and some have not. */

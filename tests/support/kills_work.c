@@ -44,9 +44,9 @@ static enum fate first_start(struct attempt *attempt)
     expect_rows(box, "SELECT count(*), count(*) FROM seeds",
                 ask_store(box, "SELECT count(*), (SELECT count(*) FROM revisions) FROM documents"));
     /* Starters that are older than the start that followed were put there by the killed one. */
-    return kills_fate(*ask_store(box, "SELECT 1 FROM revisions WHERE time <= %lld",
-                                 (long long)attempt->ended_at),
-                      *list->out);
+    return kills_fate(
+        *ask_store(box, "SELECT 1 FROM revisions WHERE time <= %lld", (long long)attempt->ended_at),
+        *list->out);
 }
 
 static enum fate import(struct attempt *attempt)
@@ -54,6 +54,16 @@ static enum fate import(struct attempt *attempt)
     struct sandbox *box = attempt->box;
     struct program *program =
         levi_start(box, NULL, "import", "--replace", write_crowd(box, stamp(attempt)));
+    kill_program(attempt, program);
+    return kills_fate(whole_crowd_has(box, stamp(attempt)), *program->out);
+}
+
+static enum fate restore(struct attempt *attempt)
+{
+    struct sandbox *box = attempt->box;
+    shell_ok(box, "export LEVI_HOME=other; levi import --replace %s && levi backup other.db",
+             write_crowd(box, stamp(attempt)));
+    struct program *program = levi_start(box, NULL, "restore", "other.db");
     kill_program(attempt, program);
     return kills_fate(whole_crowd_has(box, stamp(attempt)), *program->out);
 }
@@ -97,7 +107,8 @@ static enum fate hud_rename(struct attempt *attempt)
     AUTO_HUD struct hud *hud = hud_start(box, 140, 44, "--map", house);
     type(hud, sandbox_format(box, "/set_map_meta {\"name\": \"%s\"}\r", stamp(attempt)));
     expect_rows(box,
-                sandbox_format(box, "SELECT key LIKE 'draft/%%' FROM journal WHERE instr(data, '%s')",
+                sandbox_format(box,
+                               "SELECT key LIKE 'draft/%%' FROM journal WHERE instr(data, '%s')",
                                stamp(attempt)),
                 "1");
     press(hud, "ctrl+s");
@@ -161,7 +172,8 @@ static const char *long_reply(struct attempt *attempt)
 static size_t stored_of(struct attempt *attempt, const char *reply)
 {
     struct sandbox *box = attempt->box;
-    const char *id = ask_store(box, "SELECT id FROM conversations WHERE title = '%s'", stamp(attempt));
+    const char *id =
+        ask_store(box, "SELECT id FROM conversations WHERE title = '%s'", stamp(attempt));
     const char *said = *id ? levi_ok(box, "export", "conversation", id, "--as", "markdown") : "";
     const char *start = strstr(said, sandbox_format(box, "%s-0 ", stamp(attempt)));
     size_t length = start ? strcspn(start, "\n") : 0;
@@ -192,7 +204,8 @@ static enum fate hud_reply(struct attempt *attempt)
     mock_chat(box->mock, chat);
     kill_hud(attempt, hud);
     /* The question was sent, so it had been stored. */
-    expect_same(ask_store(box, "SELECT count(*) FROM words WHERE text = '%s'", stamp(attempt)), "1");
+    expect_same(ask_store(box, "SELECT count(*) FROM words WHERE text = '%s'", stamp(attempt)),
+                "1");
     sandbox_query(box, "DELETE FROM journal");
     return kills_fate(stored_of(attempt, reply), false);
 }
@@ -206,5 +219,6 @@ const struct work works[] = {
     {"a rename in the HUD", hud_rename, 5000},
     {"a reply to levi ask", asked_reply, 30000},
     {"a reply in the HUD", hud_reply, 250000},
+    {"a restore", restore, 30000},
     {0},
 };
