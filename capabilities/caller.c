@@ -21,7 +21,7 @@ static struct offer make_offer(struct toolbox *toolbox)
         cJSON *entry = json_push(offer.tools, json_object());
         json_set_text(entry, "name", tool->wire_name);
         json_set_text(entry, "description", tool->description);
-        json_set(entry, "parameters", json_copy(tool->parameters));
+        json_set(entry, "parameters", json_copy(tool_parameters(tool)));
         if (tool->scope)
             json_set_bool(usable, tool->scope, true);
     }

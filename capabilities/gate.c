@@ -110,7 +110,8 @@ static bool check_arguments(struct call *call, struct error *err)
     if (!call->arguments)
         call->arguments =
             text_blank(call->argument_text) ? json_object() : json_parse(call->argument_text, err);
-    if (call->arguments && schema_check(call->tool->parameters, call->arguments, "", NULL, err))
+    if (call->arguments &&
+        schema_check(tool_parameters(call->tool), call->arguments, "", NULL, err))
         return true;
     return fail_in(err, GATE_BAD_ARGUMENTS " and call %s again", call->tool->name);
 }

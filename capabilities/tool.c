@@ -20,7 +20,6 @@ static bool bind_one(const struct toolset *set, const char *scope, const cJSON *
     struct tool tool = {
         .name = json_text_or(declaration, "name", ""),
         .description = json_text_or(declaration, "description", ""),
-        .parameters = json_get(declaration, "parameters"),
         .scope = scope,
         .set = set,
         .executor = set->executors,
@@ -32,8 +31,6 @@ static bool bind_one(const struct toolset *set, const char *scope, const cJSON *
     while (!text_same(consequence_names[tool.consequence], json_text(declaration, "consequence")))
         if (tool.consequence++ == GRAVE)
             return fail(err, "tool \"%s\" declares no consequence", tool.name);
-    if (!json_get(tool.parameters, "properties"))
-        return fail(err, "tool \"%s\" declares no parameters", tool.name);
 
     tool.wire_name = xstrdup(tool.name);
     for (char *dot; (dot = strchr(tool.wire_name, '.'));)
@@ -103,6 +100,12 @@ const struct tool *tool_find(const char *name, struct error *err)
     else
         error_set(err, "there is no tool \"%.64s\"; use one of those on offer", name);
     return NULL;
+}
+
+const cJSON *tool_parameters(const struct tool *tool)
+{
+    AUTO_FREE char *name = xformat("parameters/%s", tool->name);
+    return asset_json(name);
 }
 
 bool tool_listed(const struct tool *tool, const cJSON *names)

@@ -30,7 +30,6 @@ struct tool {
     const char *name;
     char *wire_name; /* for models, which allow no dots */
     const char *description;
-    const cJSON *parameters;
     enum consequence consequence;
     const char *scope; /* NULL when it needs no page */
     const struct toolset *set;
@@ -50,6 +49,8 @@ bool tools_bind(const struct toolset *set, const cJSON *declarations, struct err
 struct tools tools_all(void);
 /* By either name. The message suggests a near one. */
 const struct tool *tool_find(const char *name, struct error *err);
+/* Its JSON Schema. */
+const cJSON *tool_parameters(const struct tool *tool);
 /* Whether an array has either of its names. */
 bool tool_listed(const struct tool *tool, const cJSON *names);
 

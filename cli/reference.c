@@ -28,8 +28,10 @@ static void print_command(void *context, const char *group, const struct command
 static void print_keys(void)
 {
     AUTO_BUF struct buf heading = {0};
-    output_text("# Keys\n\nMade by `levi help keys`. In text, printable keys type. `Ctrl+P` opens "
-                "the palette,\nwhich runs any command by name. These are the defaults: config.yaml\n" "[remaps them](themes.md#keys) by id.\n");
+    output_text(
+        "# Keys\n\nMade by `levi help keys`. In text, printable keys type. `Ctrl+P` opens "
+        "the palette,\nwhich runs any command by name. These are the defaults: config.yaml\n"
+        "[remaps them](themes.md#keys) by id.\n");
     hud_each_command(print_command, &heading);
 }
 
@@ -48,10 +50,11 @@ static void print_tools(void)
             output_text("\n| Tool | Arguments | Consequence | What it does |\n|---|---|---|---|\n");
         }
         AUTO_BUF struct buf names = {0};
-        JSON_EACH (property, json_get(tool->parameters, "properties"))
+        JSON_EACH (property, json_get(tool_parameters(tool), "properties"))
             buf_format(&names, "%s`%s%s`", names.length ? " " : "", property->string,
-                       json_find(json_get(tool->parameters, "required"), property->string) ? ""
-                                                                                           : "?");
+                       json_find(json_get(tool_parameters(tool), "required"), property->string)
+                           ? ""
+                           : "?");
         output_format("| `%s` | %s | %s | %s |\n", tool->name, buf_text(&names),
                       consequence_names[tool->consequence], tool->description);
     }

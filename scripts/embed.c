@@ -7,7 +7,30 @@
 #include <stdio.h>
 
 #include "core/base/file.h"
+#include "core/base/text.h"
 #include "core/formats/yaml.h"
+
+static void print_asset(const char *name, const cJSON *tree)
+{
+    AUTO_FREE char *json = json_print(tree);
+    printf("    {\"%s\", (const char[]){", name);
+    for (size_t i = 0; json[i]; i++)
+        printf("%s'\\%o',", i % 16 ? "" : "\n", (unsigned char)json[i]);
+    puts("0}},");
+}
+
+/* Every start reads the declarations, and only a request or a call needs their parameters. */
+static bool hoist_parameters(cJSON *declarations, struct error *err)
+{
+    JSON_EACH (tool, json_get(declarations, "tools")) {
+        AUTO_FREE char *name = xformat("parameters/%s", json_text_or(tool, "name", ""));
+        if (!json_get(json_get(tool, "parameters"), "properties"))
+            return fail(err, " tool \"%s\" declares no parameters", json_text_or(tool, "name", ""));
+        print_asset(name, json_get(tool, "parameters"));
+        json_set(tool, "parameters", NULL);
+    }
+    return true;
+}
 
 static bool embed(const char *path, struct error *err)
 {
@@ -21,11 +44,10 @@ static bool embed(const char *path, struct error *err)
         return fail(err, " a built-in file holds exactly one document");
     yaml_type(documents, NULL);
 
-    AUTO_FREE char *json = json_print(json_first(documents));
-    printf("    {\"%.*s\", (const char[]){", (int)(strlen(path) - strlen(".yaml")), path);
-    for (size_t i = 0; json[i]; i++)
-        printf("%s'\\%o',", i % 16 ? "" : "\n", (unsigned char)json[i]);
-    puts("0}},");
+    AUTO_FREE char *name = xstrndup(path, strlen(path) - strlen(".yaml"));
+    if (text_starts(name, "seeds/tools/") && !hoist_parameters(json_first(documents), err))
+        return false;
+    print_asset(name, json_first(documents));
     return true;
 }
 

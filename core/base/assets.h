@@ -8,7 +8,7 @@ struct asset {
     const char *json;
 };
 
-/* Sorted by name and ended by an empty row. Written by scripts/embed.c. */
+/* Ended by an empty row. scripts/embed.c writes it, with a row "parameters/NAME" for each tool. */
 extern const struct asset assets[];
 
 /* Parsed on first use and kept. Aborts on a name that is not built in. */

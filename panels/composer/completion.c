@@ -106,8 +106,9 @@ static void put_call(struct editor *input, const struct tool *tool)
     AUTO_BUF struct buf line = {0};
     size_t cursor = 0;
     buf_format(&line, "/%s ", tool->name);
-    JSON_EACH (name, json_get(tool->parameters, "required")) {
-        const cJSON *schema = json_get(json_get(tool->parameters, "properties"), name->valuestring);
+    JSON_EACH (name, json_get(tool_parameters(tool), "required")) {
+        const cJSON *schema =
+            json_get(json_get(tool_parameters(tool), "properties"), name->valuestring);
         const char *type = json_text_or(schema, "type", "string");
         const char *blank = text_same(type, "string")  ? "\"\""
                             : text_same(type, "array") ? "[]"
