@@ -90,8 +90,7 @@ static cJSON *describe_draft(const cJSON *draft, const struct doctype *type)
     const char *owner = json_text(draft, "owner");
     struct doc *doc = doc_by_id(type, json_text(draft, "id"), true);
     /* As a save would leave it, so that what others saved since does not show as undone. */
-    AUTO_JSON cJSON *base =
-        doc->revision ? draft_journalled_base(draft) : NULL;
+    AUTO_JSON cJSON *base = doc->revision ? draft_journalled_base(draft) : NULL;
     AUTO_JSON cJSON *merged =
         merge(doctype_schema(type), base, body, doc_saved(doc), SIDE_OURS, NULL);
     AUTO_BUF struct buf diff = {0};

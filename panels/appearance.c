@@ -115,19 +115,34 @@ static void picked(void *context, const struct pick *pick)
         shell_toast(TOAST_ERROR, "The theme lasts only until you quit: %s", err.text);
 }
 
+/* A dialog mutes what is behind it, so the picker shows the roles itself. */
+static void describe_roles(struct styled *out)
+{
+    static const enum style shown[] = {STYLE_HEADING, STYLE_MUST,  STYLE_NEVER,
+                                       STYLE_PREFER,  STYLE_DRAFT, STYLE_AGENT,
+                                       STYLE_LITERAL, STYLE_ADDED, STYLE_REMOVED};
+    for (size_t i = 0; i < COUNT(shown); i++) {
+        styled_put(out, STYLE_TEXT, i ? " " : "  ");
+        styled_put(out, shown[i], theme_roles[shown[i]]);
+    }
+}
+
 void appearance_pick(struct panel *panel, int unused)
 {
     static const char *const limits[DEPTHS] = {
         [DEPTH_NONE] = "Colour is off, by NO_COLOR, TERM or \"colour\" in config.yaml.",
-        [DEPTH_16] = "With 16 colours. If there are more, set \"colour\" in config.yaml.",
-        [DEPTH_256] = "With 256 colours. For more, put \"colour: truecolour\" in config.yaml.",
+        [DEPTH_16] = "16 colours; \"colour: 256\" in config.yaml gives more.",
+        [DEPTH_256] = "256 colours; \"colour: truecolour\" in config.yaml gives more.",
     };
-    struct panel *picker = dialog_pick(&(struct picker_dialog){
-        "Themes", .done = picked, .moved = moved});
+    AUTO_STYLED struct styled sample = {0};
+    describe_roles(&sample);
+    struct panel *picker = dialog_pick(
+        &(struct picker_dialog){"Themes", .done = picked, .moved = moved, .sample = &sample});
     AUTO_JSON cJSON *themes = themes_list(NULL);
     JSON_EACH (theme, themes)
-        picker_add(picker, &(struct pick){theme->string, theme->valuestring,
-                                          text_same(theme->string, appearance_theme()) ? "✓" : NULL});
+        picker_add(picker,
+                   &(struct pick){theme->string, theme->valuestring,
+                                  text_same(theme->string, appearance_theme()) ? "✓" : NULL});
     picker_select(picker, appearance_theme());
     picker_note(picker, STYLE_MUTED, limits[looks_depth()]);
 }

@@ -5,7 +5,7 @@ palette:
   shelf: "#122334 235"
   current: "#14435c 24"
   line: "#2f4d68 239"
-  haze: "#7692ab 103"
+  haze: "#7692ab 67"
   ink: "#c5d5e4 252"
   foam: "#f0f8ff 231"
   glow: "#3ddbd9 44"

@@ -20,7 +20,7 @@ roles:
   match: chalk bold underline
   ok: plain
   warning: chalk bold
-  danger: chalk bold underline
+  danger: chalk bold
   draft: chalk bold
   agent: chalk underline
   added: chalk on soot

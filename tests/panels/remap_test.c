@@ -107,6 +107,7 @@ Test(remap, each_mistake_is_named_with_its_line)
     static const char *const cases[][2] = {
         {"keys:\n  hud.sav: f12", "there is no command \"hud.sav\"; did you mean \"hud.save\"?"},
         {"keys:\n  hud.save: pagdown", "there is no key \"pagdown\"; did you mean \"pagedown\"?"},
+        {"keys:\n  hud.save: f11\u00a0f12", "this line has a no-break space"},
         {"keys:\n  hud.save: ctrl+i", "\"ctrl+i\" reaches levi as tab"},
         {"keys:\n  hud.save: #", "\"hud.save\" needs keys, or none"},
         {"keys:\n  hud.save: {a: b}", "\"hud.save\" needs keys, or none"},

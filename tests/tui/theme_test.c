@@ -85,8 +85,8 @@ Test(theme, no_random_theme_hides_text_at_any_depth)
         for (size_t role = 0; role < STYLE_ROLES; role++) {
             int near = (int)dice_roll(&dice, 16);
             AUTO_FREE char *look = dice_roll(&dice, 2) ? xformat("%06x on 00000a", near)
-                                   : role               ? xformat("%d", near)
-                                                        : xformat("plain on %d", near);
+                                   : role              ? xformat("%d", near)
+                                                       : xformat("plain on %d", near);
             json_set_text(json_object_at(tree, "roles"), theme_roles[role], look);
         }
         struct theme theme;

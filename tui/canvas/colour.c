@@ -9,10 +9,10 @@
 enum { CUBE = 16, GREYS = 232, INDEXES = 256 };
 
 const char *const colour_names[16] = {
-    "black",        "red",          "green",        "yellow",
-    "blue",         "magenta",      "cyan",         "white",
-    "bright-black", "bright-red",   "bright-green", "bright-yellow",
-    "bright-blue",  "bright-magenta", "bright-cyan", "bright-white",
+    "black",        "red",           "green",       "yellow",         "blue",
+    "magenta",      "cyan",          "white",       "bright-black",   "bright-red",
+    "bright-green", "bright-yellow", "bright-blue", "bright-magenta", "bright-cyan",
+    "bright-white",
 };
 
 bool colour_parse(const char *word, int *out)

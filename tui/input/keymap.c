@@ -19,7 +19,7 @@ static VEC(struct translation) translations;
 
 bool keys_have(const struct keys *keys, int key)
 {
-    EACH_KEY (own, keys)
+    for (const int *own = keys->at; *own; own++)
         if (*own == key)
             return true;
     return false;
@@ -106,7 +106,7 @@ int keymap_pressed(int key)
 struct keys keymap_shown(const struct keys *keys)
 {
     struct keys shown = {.remapped = keys->remapped};
-    EACH_KEY (key, keys) {
+    for (const int *key = keys->at; *key; key++) {
         int pressed = keymap_pressed(*key);
         shown.remapped |= pressed != *key;
         keys_add(&shown, pressed);

@@ -10,10 +10,6 @@ struct keys {
     bool remapped;
 };
 
-#define EACH_KEY(key, keys)                                                                        \
-    /* NOLINTNEXTLINE(bugprone-macro-parentheses) */                                               \
-    for (const int *key = (keys)->at; *(key); (key)++)
-
 /* From a list such as "j down", which may be NULL. */
 struct keys keys_parse(const char *names);
 bool keys_have(const struct keys *keys, int key);

@@ -233,8 +233,7 @@ static int translated(int key)
 
 int command_live_key(const struct command *command)
 {
-    EACH_KEY(key, command_keys(command))
-    {
+    for (const int *key = command_keys(command)->at; *key; key++) {
         int pressed = translated(*key) == *key ? *key : keymap_pressed(*key);
         if (!pressed || translated(pressed) != *key)
             continue;

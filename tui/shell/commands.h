@@ -12,7 +12,8 @@
 #define GROUP_TEXT "In text"
 #define GROUP_LISTS "In lists"
 
-extern const struct command picker_commands[], choice_commands[], prompt_commands[], help_commands[];
+extern const struct command picker_commands[], choice_commands[], prompt_commands[],
+    help_commands[];
 /* Whether the group is one of those of dialog_each_command. */
 bool commands_is_dialog(const char *group);
 /* What to press for it. */

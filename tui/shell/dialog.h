@@ -53,6 +53,7 @@ struct picker_dialog {
     void *context;
     /* Optional: after each key that may have moved the cursor. NULL when nothing matches. */
     void (*moved)(void *context, const struct pick *pick);
+    const struct styled *sample; /* optional: one line under the items */
 };
 
 /* A fuzzy list, empty at first. Items can come and go until `done` is called. */

@@ -19,14 +19,15 @@ static void add_command(void *context, const char *group, const struct command *
 
     AUTO_BUF struct buf keys = {0};
     struct keys shown = command_shown_keys(command);
-    EACH_KEY (key, &shown) {
+    for (const int *key = shown.at; *key; key++) {
         buf_put(&keys, "  ");
         key_label(&keys, *key);
     }
     if (keys.length)
         styled_format(out, STYLE_STRONG, "%s  ", keys.data);
     else
-        styled_put(out, STYLE_MUTED, command->run && !command->unlisted ? "  in the palette" : "  no key");
+        styled_put(out, STYLE_MUTED,
+                   command->run && !command->unlisted ? "  in the palette" : "  no key");
     styled_pad(out, TITLE_COLUMN);
     styled_hang(out);
     styled_format(out, STYLE_TEXT, "%s\n", command->title);

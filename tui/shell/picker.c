@@ -22,6 +22,7 @@ struct match {
 struct picker {
     char *title, *placeholder, *note;
     enum style note_style;
+    struct styled sample;
     bool accepts_typed;
     void (*done)(void *context, const struct pick *pick);
     void (*moved)(void *context, const struct pick *pick);
@@ -147,6 +148,8 @@ static void picker_open(struct panel *panel, const void *argument)
         .context = dialog->context,
     };
     picker->query.placeholder = picker->placeholder;
+    if (dialog->sample)
+        styled_append(&picker->sample, dialog->sample);
 }
 
 static void report(struct picker *picker, void (*to)(void *context, const struct pick *pick))
@@ -175,6 +178,7 @@ static void picker_close(struct panel *panel)
     free(picker->placeholder);
     free(picker->note);
     free(picker->wanted);
+    styled_free(&picker->sample);
 }
 
 static int note_height(const struct picker *picker, int width)
@@ -187,7 +191,7 @@ static int picker_height(struct panel *panel, int width)
 {
     const struct picker *picker = panel->state;
     size_t rows = CLAMP(picker->items.count + picker->accepts_typed, FEWEST_ROWS, MOST_ROWS);
-    return 2 + (int)rows + note_height(picker, width);
+    return 2 + (int)rows + note_height(picker, width) + (picker->sample.text.length ? 2 : 0);
 }
 
 static void draw_item(void *context, size_t row, struct pen *pen)
@@ -224,6 +228,11 @@ static void picker_draw(struct panel *panel, struct canvas canvas)
     canvas_take_top(&canvas, 1);
     frame_divide(&panel->frame, 1);
 
+    if (picker->sample.text.length && canvas.height > FEWEST_ROWS + 2) {
+        struct pen pen = pen_at(canvas_take_bottom(&canvas, 2), 0, 1);
+        pen_styled(&pen, &picker->sample);
+        frame_divide(&panel->frame, canvas.height + 2);
+    }
     int note = note_height(picker, canvas.width);
     if (note)
         pen_paragraph(canvas_take_bottom(&canvas, MIN(note, canvas.height - 1)), picker->note_style,

@@ -65,6 +65,9 @@ static bool complain_of_key(const struct remap *remap, const cJSON *entry, int k
 static int read_key(const struct remap *remap, const cJSON *entry, const char *name)
 {
     int key = key_read(name);
+    if (!key && strstr(name, "\u00a0"))
+        return config_complain(remap->file, entry,
+                               "this line has a no-break space; type a plain one");
     if (!key)
         return config_unknown(remap->file, entry, "key", name, key_nearest(name));
     if (key_as_sent(key) == key)
@@ -84,7 +87,8 @@ static bool read_names(const struct remap *remap, const cJSON *entry, const cJSO
                                entry->string);
     AUTO_FREE char *names = xstrdup(value->valuestring);
     char *rest = NULL;
-    for (char *name = strtok_r(names, " \t\n", &rest); name; name = strtok_r(NULL, " \t\n", &rest)) {
+    for (char *name = strtok_r(names, " \t\n", &rest); name;
+         name = strtok_r(NULL, " \t\n", &rest)) {
         if (!key_read(name) && name[strlen(name) - 1] == ',')
             name[strlen(name) - 1] = '\0';
         if (text_same(name, "none"))
@@ -127,7 +131,7 @@ static bool read_binding(const struct remap *remap, const cJSON *entry)
     struct keys keys = {0};
     if (!read_keys(remap, entry, &keys))
         return false;
-    EACH_KEY (key, &keys) {
+    for (const int *key = keys.at; *key; key++) {
         if (row->reach == REACH_TEXT && key_printable(*key))
             return complain_of_key(remap, entry, *key, "types in text, so it cannot edit");
         if (text_same(row->id, remap->app->consent) && !may_consent(*key))
@@ -158,7 +162,7 @@ static bool read_swap(struct remap *remap, const cJSON *entry)
 static void follow_takers(const struct remap *remap, struct row *row)
 {
     row->keys = (struct keys){0};
-    EACH_KEY (key, &row->defaults) {
+    for (const int *key = row->defaults.at; *key; key++) {
         const struct row *taker = NULL;
         VEC_EACH (other, remap->rows)
             if (other->reach >= REACH_TEXT && keys_have(&other->defaults, *key) &&
@@ -169,14 +173,14 @@ static void follow_takers(const struct remap *remap, struct row *row)
             continue;
         }
         row->keys.remapped = true;
-        EACH_KEY (taken, &taker->keys)
+        for (const int *taken = taker->keys.at; *taken; taken++)
             keys_add(&row->keys, *taken);
     }
 }
 
 static bool share_by_default(const struct row *a, const struct row *b)
 {
-    EACH_KEY (key, &a->defaults)
+    for (const int *key = a->defaults.at; *key; key++)
         if (keys_have(&b->defaults, *key))
             return true;
     return false;
@@ -197,15 +201,16 @@ static bool meet(const struct row *a, const struct row *b, int key)
     return !a->describes && (a->reach == REACH_GLOBAL || !lent);
 }
 
-static bool clash(const struct row *row, const struct row *other, int key)
+/* Whether giving `key` to `a` takes it from `b`, or leaves `a` unable to get it. */
+static bool clash(const struct row *a, const struct row *b, int key)
 {
-    if (row == other || !keys_have(&other->keys, key) || keys_have(&row->defaults, key))
+    if (a == b || !keys_have(&b->keys, key) || keys_have(&a->defaults, key))
         return false;
     /* Commands that take turns with one key can move to another together. */
-    if (other->entry && share_by_default(row, other) && row->reach != REACH_TEXT &&
-        other->reach != REACH_TEXT && !keys_have(&other->defaults, key))
+    if (b->entry && share_by_default(a, b) && a->reach != REACH_TEXT && b->reach != REACH_TEXT &&
+        !keys_have(&b->defaults, key))
         return false;
-    return row->reach <= other->reach ? meet(row, other, key) : meet(other, row, key);
+    return a->reach <= b->reach ? meet(a, b, key) : meet(b, a, key);
 }
 
 static const char *owner_of(const struct remap *remap, const struct row *row, int key)
@@ -225,7 +230,7 @@ static void drop(struct row *row)
 
 static bool drop_if_clashing(const struct remap *remap, struct row *row)
 {
-    EACH_KEY (key, &row->keys) {
+    for (const int *key = row->keys.at; *key; key++) {
         VEC_EACH (other, remap->rows) {
             bool later = other->entry && yaml_line(other->entry) > yaml_line(row->entry);
             if (!clash(row, other, *key) || (later && clash(other, row, *key)))
@@ -271,9 +276,17 @@ static bool arrives(const struct remap *remap, int key)
     return itself;
 }
 
+static struct row *known_row(const struct remap *remap, const char *id)
+{
+    struct row *row = find_row(remap, id);
+    if (!row)
+        die("there is no command %s", id);
+    return row;
+}
+
 static bool within_reach(const struct remap *remap, const char *id)
 {
-    EACH_KEY (key, &find_row(remap, id)->keys)
+    for (const int *key = known_row(remap, id)->keys.at; *key; key++)
         if (arrives(remap, *key))
             return true;
     return false;
@@ -283,7 +296,7 @@ static bool within_reach(const struct remap *remap, const char *id)
 static bool restore(struct remap *remap, const char *id, const char *loss)
 {
     static const char advice[] = "keep a key that works in text on any terminal, such as ctrl+q";
-    struct row *row = find_row(remap, id);
+    struct row *row = known_row(remap, id);
     for (size_t i = 0; i < remap->swaps.count; i++) {
         if (keys_have(&row->keys, remap->swaps.at[i].from)) {
             config_complain(remap->file, remap->swaps.at[i].entry, "this leaves no way to %s; %s",

@@ -10,10 +10,10 @@ static const struct {
     char ascii;
     const wchar_t *glyphs;
 } likenesses[] = {
-    {'-', L"─╌┄┈−–—"},  {'=', L"━═"},  {'|', L"│╎┆┊▏"},  {'#', L"┃║█▌▐■"}, {'>', L"▸▶►‣›→»❯"},
-    {'<', L"◂◀◄‹←«⏎↵"}, {'^', L"↑▲▴"}, {'v', L"↓▼▾"},    {'*', L"●•▪★"}, {'@', L"◆"},   {'o', L"○◦◇◌"},
-    {'.', L"·░"},       {'~', L"…≈"},  {'+', L"✓✔"},     {'x', L"✗✘×"},    {'!', L"⚠"},
-    {'"', L"“”"},       {'\'', L"‘’"}, {' ', L"\u00a0"},
+    {'-', L"─╌┄┈−–—"},  {'=', L"━═"},  {'|', L"│╎┆┊▏"}, {'#', L"┃║█▌▐■"}, {'>', L"▸▶►‣›→»❯"},
+    {'<', L"◂◀◄‹←«⏎↵"}, {'^', L"↑▲▴"}, {'v', L"↓▼▾"},   {'*', L"●•▪★"},   {'@', L"◆"},
+    {'o', L"○◦◇◌"},     {'.', L"·░"},  {'~', L"…≈"},    {'+', L"✓✔"},     {'x', L"✗✘×"},
+    {'!', L"⚠"},        {'"', L"“”"},  {'\'', L"‘’"},   {' ', L"\u00a0"},
 };
 
 /* The kernel's own font and the usual console fonts all have these, and the likenesses below. */
@@ -38,7 +38,8 @@ char ascii_for(int32_t code)
     if (likeness(code))
         return likeness(code);
     utf8proc_int32_t parts[4];
-    utf8proc_ssize_t count = utf8proc_decompose_char(code, parts, COUNT(parts), UTF8PROC_DECOMPOSE, NULL);
+    utf8proc_ssize_t count =
+        utf8proc_decompose_char(code, parts, COUNT(parts), UTF8PROC_DECOMPOSE, NULL);
     bool accented = count > 1 && count <= (utf8proc_ssize_t)COUNT(parts) && parts[0] < 0x80 &&
                     isalpha(parts[0]);
     return (char)(accented ? parts[0] : '?');

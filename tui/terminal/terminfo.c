@@ -84,8 +84,9 @@ static void put_standard(struct buf *out, const char *name)
         if (value)
             buf_add(&strings, value, strlen(value) + 1);
     }
-    const size_t header[] = {MAGIC,         strlen(name) + 1,   flags.length, numbers.length / 4,
-                             offsets.length / 2, strings.length};
+    const size_t header[] = {
+        MAGIC,         strlen(name) + 1, flags.length, numbers.length / 4, offsets.length / 2,
+        strings.length};
     for (size_t i = 0; i < COUNT(header); i++)
         put(out, (long)header[i], 2);
     buf_add(out, name, strlen(name) + 1);
@@ -97,7 +98,8 @@ static void put_standard(struct buf *out, const char *name)
     align(out);
 }
 
-/* AX: each colour can be reset alone. RGB: colours are values, so ncurses keeps no table of them. */
+/* AX: each colour can be reset alone. RGB: colours are values, so ncurses keeps no table of them.
+ */
 static void put_extended(struct buf *out)
 {
     static const char names[] = "AX\0RGB";

@@ -78,7 +78,7 @@ static const struct binding {
     const char *id, *keys, *title;
     motion_fn *motion;
     enum action action;
-    int rows; /* in place of a motion: one row or a PAGE, up or down */
+    int rows;                           /* in place of a motion: one row or a PAGE, up or down */
     void (*run)(struct editor *editor); /* in place of a motion */
 } bindings[] = {
     {"text.newline", "ctrl+j alt+enter shift+enter", "New line", .run = end_line},
@@ -95,9 +95,11 @@ static const struct binding {
     {"text.backspace", "backspace", "Delete backwards", editor_before, ACTION_ERASE},
     {"text.delete", "delete ctrl+d", "Delete forwards", editor_after, ACTION_ERASE},
     {"text.cut-token", "ctrl+w", "Cut back to a space", token_start, ACTION_KILL},
-    {"text.cut-word-left", "alt+backspace ctrl+backspace", "Cut the word before", word_start, ACTION_KILL},
+    {"text.cut-word-left", "alt+backspace ctrl+backspace", "Cut the word before", word_start,
+     ACTION_KILL},
     {"text.cut-word-right", "alt+d ctrl+delete", "Cut the word after", word_end, ACTION_KILL},
-    {"text.cut-line-start", "ctrl+u", "Cut to the start of the line", line_start_or_before, ACTION_KILL},
+    {"text.cut-line-start", "ctrl+u", "Cut to the start of the line", line_start_or_before,
+     ACTION_KILL},
     {"text.cut-line-end", "ctrl+k", "Cut to the end of the line", line_end_or_after, ACTION_KILL},
     {"text.put", "ctrl+y", "Put back what was cut", .run = yank},
     {"text.search", "ctrl+r", "Search earlier messages", .run = history_search},
