@@ -25,7 +25,33 @@ struct child {
     struct error failure; /* empty until something goes wrong */
     child_fn *done;       /* NULL once cancelled */
     void *context;
+    struct child *next;
 };
+
+static struct child *running;
+
+/* Each has its own process group, which a hang-up of our terminal does not reach. */
+static void kill_running(void)
+{
+    for (const struct child *child = running; child; child = child->next)
+        kill(-child->pid, SIGKILL);
+}
+
+static void enlist(struct child *child)
+{
+    static bool registered;
+    registered = registered || atexit(kill_running) == 0;
+    child->next = running;
+    running = child;
+}
+
+static void delist(const struct child *child)
+{
+    struct child **link = &running;
+    while (*link != child)
+        link = &(*link)->next;
+    *link = child->next;
+}
 
 static void close_end(int *fd)
 {
@@ -99,6 +125,7 @@ static void reap(void *context)
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
         for (int reads = 0; reads < LAST_READS && read_stream(child, stream);)
             reads++;
+    delist(child);
     int status;
     if (waitpid(child->pid, &status, 0) < 0) {
         error_set(&child->failure, "cannot wait for %s: %s", child->program, strerror(errno));
@@ -174,6 +201,7 @@ struct child *child_start(const struct child_request *request, child_fn *done, v
         timer_start(&child->timer, 0, finish, child);
         return child;
     }
+    enlist(child);
     /* We keep the input's reading end too, so that a child that ignores it causes no SIGPIPE. */
     buf_put(&child->input, request->input ? request->input : "");
     watch(child, child->pipes[STDIN_FILENO][WRITE_END], POLLOUT, write_input);

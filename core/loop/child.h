@@ -29,7 +29,10 @@ typedef void child_fn(void *context, const struct child_result *result,
 
 struct child;
 
-/* Runs it in a process group of its own. The request is needed only during this call. */
+/*
+ * Runs it in a process group of its own, which is killed if we exit first. The request is needed
+ * only during this call.
+ */
 struct child *child_start(const struct child_request *request, child_fn *done,
                           void *context) ALLOCATES;
 /* Kills the process group, and makes no callback. Accepts NULL. */
