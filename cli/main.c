@@ -13,6 +13,7 @@
 #include "core/net/http.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
+#include "tui/terminal/terminal.h"
 
 #if defined(__SANITIZE_ADDRESS__)
 #define CHECKS_LEAKS true
@@ -57,6 +58,8 @@ static bool check_use(const struct verb *row, const struct arguments *arguments,
 static enum status run(const struct verb *row, const struct arguments *arguments)
 {
     struct error err;
+    if (row == verbs && !terminal_present(&err))
+        return output_error(STATUS_FAILED, "%s", err.text);
     if (row->online)
         http_preload();
     if (!tools_load(&err) || (!row->storeless && (!db_open(&err) || !seeds_hydrate(&err))))

@@ -55,6 +55,8 @@ static const struct {
     {"\033[200~a\r\nb\rc\td\033[201~e", "<a\nb\nc\td> e"},
     {"\033[200~\033[20\033\033[A\xff\033[201~", "<\033[20\033\033[A\ufffd>"},
     {"\033[200~\033[201~", "<>"},
+    {"a\033[0n\033\033[0nb", "a esc b"},
+    {"\033[200~a\033[0nb\033[201~", "<ab>"},
 };
 
 Test(decoder, reads_each_terminals_keys)
@@ -102,6 +104,23 @@ Test(decoder, settles_what_is_unfinished_after_a_silence)
     cr_assert_eq(decoder_patience(&decoder), 25);
     decoder_feed(&decoder, "[", 1);
     cr_assert_gt(decoder_patience(&decoder), 25);
+}
+
+Test(decoder, a_lone_esc_can_wait_to_be_an_answer_without_becoming_alt)
+{
+    static const char *const sequels[][2] = {
+        {"[0n", ""}, {"j", "esc j"}, {"O", "esc O"}, {"", "esc"}};
+    for (size_t i = 0; i < COUNT(sequels); i++) {
+        struct decoder decoder = {hear_key, hear_paste};
+        buf_cut(&heard, 0);
+        cr_assert_not(decoder_extend(&decoder));
+        decoder_feed(&decoder, "\033", 1);
+        cr_assert(decoder_extend(&decoder));
+        cr_assert_not(decoder_extend(&decoder));
+        decoder_feed(&decoder, sequels[i][0], strlen(sequels[i][0]));
+        decoder_expire(&decoder);
+        expect_same(buf_text(&heard), sequels[i][1]);
+    }
 }
 
 Test(decoder, drops_a_sequence_of_any_length_whole)

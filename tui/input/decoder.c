@@ -8,7 +8,8 @@ enum {
     ESC = 0x1b,
     PASTE_START = 200,
     ESC_MS = 25,
-    SEQUENCE_MS = 500,
+    INTRODUCER_MS = 500, /* ESC [ and ESC O are also keys with Alt */
+    SEQUENCE_MS = 5000,  /* long enough for a lost packet to be sent again */
     /* Long, because the rest of a paste that is given up on would be taken for keys. */
     PASTE_MS = 10 * 1000,
     KITTY_KEYPAD_ENTER = 57414,
@@ -17,10 +18,15 @@ enum {
 
 static const char paste_end[] = "\033[201~";
 
-static void emit(struct decoder *decoder, int key)
+void decoder_drop(struct decoder *decoder)
 {
     decoder->pending_length = 0;
-    decoder->overlong = false;
+    decoder->overlong = decoder->extended = false;
+}
+
+static void emit(struct decoder *decoder, int key)
+{
+    decoder_drop(decoder);
     if (key & ~KEY_MODIFIERS)
         decoder->key(decoder->context, key);
 }
@@ -141,6 +147,11 @@ static void hold(struct decoder *decoder, unsigned char byte)
         decoder->overlong = true;
 }
 
+static bool lone_esc(const struct decoder *decoder)
+{
+    return decoder->pending_length == 1 && decoder->pending[0] == ESC;
+}
+
 static bool in_sequence(const struct decoder *decoder)
 {
     const unsigned char *held = decoder->pending;
@@ -171,8 +182,9 @@ static void take_byte(struct decoder *decoder, unsigned char byte)
             emit(decoder, sequence_key(decoder, byte));
         return;
     }
-    bool after_esc = decoder->pending_length == 1 && decoder->pending[0] == ESC;
-    bool continues = after_esc ? byte != ESC : (byte & 0xc0) == 0x80 && !in_sequence(decoder);
+    bool continues = (byte & 0xc0) == 0x80 && !in_sequence(decoder);
+    if (lone_esc(decoder))
+        continues = decoder->extended ? byte == '[' : byte != ESC;
     if (decoder->pending_length && !continues)
         decoder_expire(decoder);
     hold(decoder, byte);
@@ -199,7 +211,9 @@ static void finish_paste(struct decoder *decoder)
 
     size_t kept = 0;
     for (size_t at = 0; at < raw.length; at++) {
-        if (raw.data[at] == '\r' && raw.data[at + 1] != '\n')
+        if (raw.data[at] == ESC && text_starts(raw.data + at, STATUS_ANSWER))
+            at += strlen(STATUS_ANSWER) - 1;
+        else if (raw.data[at] == '\r' && raw.data[at + 1] != '\n')
             raw.data[kept++] = '\n';
         else if (raw.data[at] != '\r')
             raw.data[kept++] = raw.data[at];
@@ -241,14 +255,24 @@ int decoder_patience(const struct decoder *decoder)
         return PASTE_MS;
     if (!decoder->pending_length)
         return -1;
-    return decoder->pending_length == 1 && decoder->pending[0] == ESC ? ESC_MS : SEQUENCE_MS;
+    if (lone_esc(decoder))
+        return decoder->extended ? INTRODUCER_MS : ESC_MS;
+    return decoder->pending_length == 2 && in_sequence(decoder) ? INTRODUCER_MS : SEQUENCE_MS;
+}
+
+bool decoder_extend(struct decoder *decoder)
+{
+    if (!lone_esc(decoder) || decoder->extended)
+        return false;
+    decoder->extended = true;
+    return true;
 }
 
 void decoder_expire(struct decoder *decoder)
 {
     if (decoder->pasting)
         finish_paste(decoder);
-    else if (decoder->pending_length == 1 && decoder->pending[0] == ESC)
+    else if (lone_esc(decoder))
         emit(decoder, KEY_ESC);
     else if (decoder->pending_length == 2 && in_sequence(decoder))
         emit(decoder, KEY_ALT | decoder->pending[1]);

@@ -5,6 +5,9 @@
 
 enum { PASTE_LIMIT = 8 << 20, LONGEST_SEQUENCE = 64 };
 
+/* What a terminal says to a status request. It is no key, and no part of a paste. */
+#define STATUS_ANSWER "\033[0n"
+
 /* Set the callbacks and zero the rest. */
 struct decoder {
     void (*key)(void *context, int key);
@@ -14,7 +17,7 @@ struct decoder {
 
     unsigned char pending[LONGEST_SEQUENCE];
     size_t pending_length;
-    bool overlong, pasting, too_large;
+    bool overlong, pasting, too_large, extended;
     size_t marker_matched;
     struct buf pasted;
 };
@@ -25,4 +28,11 @@ void decoder_feed(struct decoder *decoder, const char *bytes, size_t length);
 int decoder_patience(const struct decoder *decoder);
 /* Settles what is unfinished: a lone ESC is the Esc key, and a paste without its end arrives. */
 void decoder_expire(struct decoder *decoder);
+/*
+ * In place of decoder_expire, when an answer is due: a lone ESC gets longer to turn out to be its
+ * start, though it can no longer mean Alt. False if there is none, or it has had that time.
+ */
+bool decoder_extend(struct decoder *decoder);
+/* Forgets an unfinished key. */
+void decoder_drop(struct decoder *decoder);
 void decoder_free(struct decoder *decoder);

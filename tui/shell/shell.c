@@ -23,24 +23,30 @@ static void redraw_now(void)
     urgent = true;
 }
 
+/* Waking the loop is enough. */
 static void frame_due(void *context)
 {
-    redraw_now();
 }
 
 static void before_wait(void *context)
 {
     stack_sweep();
     int64_t now = loop_now();
-    if (urgent || (stale && now >= last_frame + FRAME_MS)) {
+    if (!urgent && !stale)
+        return;
+    if (!urgent && now < last_frame + FRAME_MS) {
+        if (!frame_timer.armed)
+            timer_start(&frame_timer, last_frame + FRAME_MS - now, frame_due, NULL);
+    } else if (terminal_ready(urgent)) {
         urgent = stale = false;
         last_frame = now;
         timer_stop(&frame_timer);
         paint_screen(terminal_canvas());
         terminal_show();
+        /* Drawing may itself ask for another frame. */
+        if (stale)
+            timer_start(&frame_timer, FRAME_MS, frame_due, NULL);
     }
-    if (stale && !frame_timer.armed)
-        timer_start(&frame_timer, last_frame + FRAME_MS - now, frame_due, NULL);
 }
 
 /* False for input that follows the key that quit. */

@@ -83,6 +83,8 @@ void clipboard_copy(const char *text,
         done(context, false, "Not copied: a clipboard cannot hold the text's NUL characters");
     } else if (!text_blank(getenv("TMUX"))) {
         send_to_tmux(text, (struct copy){done, context});
+    } else if (terminal_basic()) {
+        done(context, false, "Not copied: a terminal of this type has no clipboard");
     } else {
         send_to_terminal(text, (struct copy){done, context});
     }

@@ -5,26 +5,31 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "core/base/file.h"
+#include "core/base/text.h"
 #include "core/loop/loop.h"
 #include "tui/input/decoder.h"
 #include "tui/terminal/display.h"
+#include "tui/terminal/wire.h"
 
-/* Bracketed paste, then the kitty and xterm ways to tell Shift+Enter from Enter. */
-#define MODES_ON "\033[?2004h\033[>1u\033[>4;2m"
-/* It also ends a synchronized frame, and parks the cursor where there is no alternate screen. */
-#define MODES_OFF "\033[?2026l\033[>4m\033[<u\033[?2004l\033[999H\033[K"
+#define PASTE_ON "\033[?2004h"
+/* The kitty and xterm ways to tell Shift+Enter from Enter. */
+#define KEYS_ON "\033[>1u\033[>4;2m"
+#define KEYS_OFF "\033[>4m\033[<u"
+#define FRAME_OFF "\033[?2026l"
+/* It also parks the cursor, for where there is no alternate screen. */
+#define PASTE_OFF "\033[?2004l\033[999H\033[K"
 
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
 static const struct terminal_hooks *hooks; /* NULL while closed */
 static struct decoder decoder;
-static struct timer silence;
+static struct timer silence, comeback;
 static struct termios their_modes, our_modes;
 static struct buf greeting, farewell;
 static struct sigaction before_crash[COUNT(crashes)];
 static volatile sig_atomic_t held;
-static bool lent;
+static bool lent, ending;
+static unsigned long releases;
 
 /* The one way out. It is safe in a signal handler, which endwin is not. */
 static void restore(void)
@@ -32,15 +37,29 @@ static void restore(void)
     if (!held)
         return;
     held = false;
-    file_write_fd(STDOUT_FILENO, farewell.data, farewell.length);
+    wire_settle(&farewell);
     tcsetattr(STDOUT_FILENO, TCSADRAIN, &their_modes);
 }
+
+static void release(void)
+{
+    loop_unwatch(STDIN_FILENO);
+    timer_stop(&silence);
+    timer_stop(&comeback);
+    restore();
+    wire_rest();
+    releases++;
+}
+
+static void on_input(void *context, int fd, short events);
 
 static void take(void)
 {
     tcsetattr(STDOUT_FILENO, TCSADRAIN, &our_modes);
-    if (!held)
-        file_write_fd(STDOUT_FILENO, greeting.data, greeting.length);
+    if (!held) {
+        wire_send(greeting.data, greeting.length);
+        loop_watch(STDIN_FILENO, POLLIN, on_input, NULL);
+    }
     held = true;
     terminal_repair();
 }
@@ -55,6 +74,7 @@ static void on_crash(int number)
 
 static void on_end(void *context)
 {
+    ending = true;
     if (hooks)
         hooks->lost();
 }
@@ -66,23 +86,46 @@ static void on_interrupt(void *context)
         on_end(context);
 }
 
-static void on_change(void *context)
+static void on_resize(void *context)
 {
     if (held)
         take();
+}
+
+static bool in_background(void)
+{
+    pid_t foreground = tcgetpgrp(STDIN_FILENO);
+    return foreground > 0 && foreground != getpgrp();
+}
+
+/* A shell's `fg` tells only a job that is stopped, so in the background we stop again. */
+static void come_back(void *context)
+{
+    if (!hooks || lent || ending)
+        return;
+    if (in_background())
+        kill(0, SIGTTOU);
+    else
+        take();
+}
+
+/* Not at once: the shell may have continued us only to deliver a signal to end. */
+static void on_continue(void *context)
+{
+    timer_start(&comeback, 0, come_back, NULL);
 }
 
 static void on_stop(void *context);
 
 static void stop(pid_t whom)
 {
-    bool was_held = held;
-    restore();
+    release();
     signal(SIGTSTP, SIG_DFL);
     kill(whom, SIGTSTP);
     loop_signal(SIGTSTP, on_stop, NULL);
-    if (was_held)
-        take();
+    /* With no shell to return to, we were not stopped, and no SIGCONT comes. */
+    if (!in_background())
+        come_back(NULL);
 }
 
 static void on_stop(void *context)
@@ -96,8 +139,8 @@ static void catch_signals(void)
     loop_signal(SIGHUP, on_end, NULL);
     loop_signal(SIGINT, on_interrupt, NULL);
     loop_signal(SIGQUIT, on_interrupt, NULL);
-    loop_signal(SIGWINCH, on_change, NULL);
-    loop_signal(SIGCONT, on_change, NULL);
+    loop_signal(SIGWINCH, on_resize, NULL);
+    loop_signal(SIGCONT, on_continue, NULL);
     loop_signal(SIGTSTP, on_stop, NULL);
 
     static char spare_stack[1 << 16]; /* for when the crash is a stack overflow */
@@ -107,9 +150,23 @@ static void catch_signals(void)
         sigaction(crashes[i], &crash, &before_crash[i]);
 }
 
+static void on_silence(void *context);
+
+static void await_rest(void)
+{
+    int patience = decoder_patience(&decoder);
+    if (patience < 0 || !held)
+        timer_stop(&silence);
+    else
+        timer_start(&silence, patience, on_silence, NULL);
+}
+
 static void on_silence(void *context)
 {
-    decoder_expire(&decoder);
+    if (wire_awaits_answer() && decoder_extend(&decoder))
+        await_rest();
+    else
+        decoder_expire(&decoder);
 }
 
 static void on_input(void *context, int fd, short events)
@@ -123,35 +180,57 @@ static void on_input(void *context, int fd, short events)
         hooks->lost();
         return;
     }
+    wire_hear(bytes, (size_t)got);
+    unsigned long before = releases;
     decoder_feed(&decoder, bytes, (size_t)got);
-    int patience = decoder_patience(&decoder);
-    if (patience < 0)
-        timer_stop(&silence);
-    else
-        timer_start(&silence, patience, on_silence, NULL);
+    /* A key gave the terminal away, and the rest of an unfinished answer went with it. */
+    if (releases != before)
+        decoder_drop(&decoder);
+    await_rest();
+}
+
+bool terminal_present(struct error *err)
+{
+    return (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) ||
+           fail(err, "the HUD needs a terminal on standard input and output; use `levi ask` in a "
+                     "script or a pipe, and `ssh -t` for a remote command");
+}
+
+bool terminal_basic(void)
+{
+    static const char *const families[] = {"vt1", "vt2",   "vt3",  "vt4",
+                                           "vt5", "linux", "ansi", "cons25"};
+    const char *type = getenv("TERM");
+    for (size_t i = 0; type && i < COUNT(families); i++)
+        if (text_starts(type, families[i]))
+            return true;
+    return false;
 }
 
 bool terminal_open(const struct terminal_hooks *wanted, struct error *err)
 {
-    if (!isatty(STDIN_FILENO) || tcgetattr(STDOUT_FILENO, &their_modes) != 0)
-        return fail(err, "standard input and output must be a terminal");
+    if (!terminal_present(err) || !wire_open(err))
+        return false;
+    tcgetattr(STDOUT_FILENO, &their_modes);
     catch_signals(); /* first, or ncurses installs its own */
     if (!display_open(err))
         return false;
     tcgetattr(STDOUT_FILENO, &our_modes);
 
+    const char *modes = terminal_basic() ? PASTE_ON : PASTE_ON KEYS_ON;
     display_capability(&greeting, "smcup");
-    buf_put(&greeting, MODES_ON);
+    buf_put(&greeting, modes);
     display_capability(&farewell, "sgr0");
-    buf_put(&farewell, MODES_OFF);
+    buf_put(&farewell, terminal_basic() ? FRAME_OFF PASTE_OFF : FRAME_OFF KEYS_OFF PASTE_OFF);
     display_capability(&farewell, "cnorm");
     display_capability(&farewell, "rmcup");
     held = true;
     die_hook(restore);
     atexit(restore);
-    file_write_fd(STDOUT_FILENO, MODES_ON, strlen(MODES_ON));
+    wire_send(modes, strlen(modes));
 
     hooks = wanted;
+    lent = ending = false;
     decoder = (struct decoder){.key = hooks->key, .paste = hooks->paste};
     loop_watch(STDIN_FILENO, POLLIN, on_input, NULL);
     return true;
@@ -165,6 +244,12 @@ void terminal_close(void)
     buf_free(&greeting);
     buf_free(&farewell);
     display_close();
+    wire_close();
+}
+
+bool terminal_ready(bool for_key)
+{
+    return held && wire_ready(for_key);
 }
 
 struct canvas terminal_canvas(void)
@@ -175,7 +260,7 @@ struct canvas terminal_canvas(void)
 void terminal_show(void)
 {
     if (held)
-        display_show();
+        wire_frame(display_show);
 }
 
 void terminal_repair(void)
@@ -186,7 +271,7 @@ void terminal_repair(void)
 
 bool terminal_send(const struct buf *sequence)
 {
-    return held && file_write_fd(STDOUT_FILENO, sequence->data, sequence->length);
+    return held && wire_send(sequence->data, sequence->length);
 }
 
 void terminal_suspend(void)
@@ -197,16 +282,11 @@ void terminal_suspend(void)
 void terminal_lend(void)
 {
     lent = true;
-    loop_unwatch(STDIN_FILENO);
-    timer_stop(&silence);
-    restore();
+    release();
 }
 
 void terminal_reclaim(void)
 {
-    if (!hooks)
-        return;
     lent = false;
-    take();
-    loop_watch(STDIN_FILENO, POLLIN, on_input, NULL);
+    come_back(NULL);
 }
