@@ -1,4 +1,7 @@
+#include <unistd.h>
+
 #include "tests/panels/desk.h"
+#include "tests/support/journeys.h"
 
 /* A window title, a clipboard write, a mouse mode, a C1 introducer and a bell. */
 #define HOSTILE "\033]0;pwned\a\033]52;c;cHduZWQ=\a\033[?1003h\302\2332J"
@@ -115,3 +118,34 @@ Test(hud_terminal, it_is_left_alone_when_the_start_fails)
     expect_text(hud, "nobody");
     expect_restored(hud);
 }
+
+Test(hud_terminal, without_one_levi_points_to_ask)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_failure(sandbox_shell(box, "levi"), 1, "`levi ask`");
+    for (const char *const *line = WORDS("levi </dev/null", "levi >out", "echo Hi | levi"); *line;
+         line++) {
+        AUTO_HUD struct hud *hud = shell_on_tty(box, 200, 24, *line);
+        expect_exit(hud, 1);
+        expect_text(hud, "`levi ask`");
+        cr_assert_eq(hud_count(hud, "\033"), 0);
+    }
+    cr_assert_neq(access(box->levi_home, F_OK), 0);
+}
+
+Test(hud_terminal, a_console_is_sent_no_clipboard_sequence)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    sandbox_set(box, "TERM", "linux");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    mock_say(box->mock, "An old pond.");
+    submit(hud, "A haiku, please.");
+    expect_text(hud, "An old pond.");
+    expect_rows(box, "SELECT count(*) FROM runs WHERE ended IS NULL", "0");
+    press(hud, "alt+y");
+    expect_text(hud, "has no clipboard");
+    cr_assert_eq(hud_count(hud, "\033]"), 0);
+}
+
+JOURNEYS(hud_direct, journey_direct)
+UNMEDIATED_JOURNEYS(hud_direct, journey_direct)

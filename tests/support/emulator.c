@@ -12,7 +12,7 @@ struct emulator {
     VTerm *vterm;
     VTermScreen *screen;
     size_t shown; /* bytes of the output */
-    struct buf text;
+    struct buf text, answers;
     VEC(VTermPos) places; /* one for each byte of `text` */
 
     /* libvterm does not know, or does not tell, most of these, so a second parser notes them. */
@@ -44,8 +44,10 @@ static int skip_text(const char *bytes, size_t length, void *context)
     return 1;
 }
 
-static void ignore_answer(const char *bytes, size_t length, void *context)
+static void keep_answer(const char *bytes, size_t length, void *context)
 {
+    struct emulator *emulator = context;
+    buf_add(&emulator->answers, bytes, length);
 }
 
 static void add_cell(struct emulator *emulator, VTermPos place, const VTermScreenCell *cell)
@@ -87,7 +89,7 @@ struct emulator *emulator_new(int columns, int rows)
     struct emulator *emulator = xcalloc(1, sizeof *emulator);
     emulator->vterm = vterm_new(rows, columns);
     vterm_set_utf8(emulator->vterm, true);
-    vterm_output_set_callback(emulator->vterm, ignore_answer, NULL);
+    vterm_output_set_callback(emulator->vterm, keep_answer, emulator);
     emulator->screen = vterm_obtain_screen(emulator->vterm);
     vterm_screen_enable_altscreen(emulator->screen, true);
     vterm_screen_reset(emulator->screen, true);
@@ -104,6 +106,7 @@ void emulator_free(struct emulator *emulator)
     vterm_free(emulator->vterm);
     vterm_free(emulator->listener);
     buf_free(&emulator->text);
+    buf_free(&emulator->answers);
     VEC_FREE(emulator->places);
     free(emulator);
 }
@@ -151,6 +154,11 @@ void emulator_show(struct emulator *emulator, const struct buf *output, bool com
     }
     emulator->shown += length;
     read_screen(emulator);
+}
+
+struct buf *emulator_answers(struct emulator *emulator)
+{
+    return &emulator->answers;
 }
 
 const char *emulator_text(const struct emulator *emulator)

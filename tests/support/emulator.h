@@ -13,6 +13,8 @@ void emulator_free(struct emulator *emulator);
 void emulator_resize(struct emulator *emulator, int columns, int rows);
 /* Takes all the output so far. Until it is `complete`, half a frame or character is held back. */
 void emulator_show(struct emulator *emulator, const struct buf *output, bool complete);
+/* What it has to say to the questions in that output. The caller empties it. */
+struct buf *emulator_answers(struct emulator *emulator);
 
 const char *emulator_text(const struct emulator *emulator);
 bool emulator_wraps(const struct emulator *emulator, const char *text);

@@ -14,6 +14,7 @@ struct hud {
     int master; /* -1 after a hang-up */
     struct termios at_first;
     int keystrokes;
+    bool mute;
 };
 
 /* Shows what has been written since, and says whether the program has ended. */
@@ -21,6 +22,10 @@ static bool catch_up(struct hud *hud)
 {
     bool ended = program_poll(hud->program);
     emulator_show(hud->emulator, &hud->program->output, ended);
+    struct buf *answers = emulator_answers(hud->emulator);
+    if (!hud->mute && hud->master >= 0)
+        program_feed(hud->program, hud->master, answers->data, answers->length);
+    buf_cut(answers, 0);
     return ended;
 }
 
@@ -53,6 +58,14 @@ static void set_size(const struct hud *hud, int columns, int rows)
     check_system(ioctl(hud->master, TIOCSWINSZ, &size) == 0, "cannot size the terminal");
 }
 
+static int open_slave(const struct hud *hud)
+{
+    const char *name = ptsname(hud->master);
+    int slave = name ? open(name, O_RDWR | O_NOCTTY | O_CLOEXEC) : -1;
+    check_system(slave >= 0, "pty");
+    return slave;
+}
+
 struct hud *hud_open(struct sandbox *box, const char *path, int columns, int rows, ...)
 {
     struct hud *hud = xcalloc(1, sizeof *hud);
@@ -60,9 +73,7 @@ struct hud *hud_open(struct sandbox *box, const char *path, int columns, int row
     hud->master = posix_openpt(O_RDWR | O_NOCTTY);
     check_system(hud->master >= 0 && !grantpt(hud->master) && !unlockpt(hud->master), "pty");
     file_for_loop(hud->master);
-    const char *name = ptsname(hud->master);
-    int slave = name ? open(name, O_RDWR | O_NOCTTY | O_CLOEXEC) : -1;
-    check_system(slave >= 0, "pty");
+    int slave = open_slave(hud);
     set_size(hud, columns, rows);
     hud->at_first = hud_termios(hud);
 
@@ -157,6 +168,18 @@ void hud_hang_up(struct hud *hud)
     close(hud->master);
     hud->master = -1;
     keeper_hang_up(&hud->program->keeper);
+}
+
+void hud_stall(struct hud *hud, bool stalled)
+{
+    int slave = open_slave(hud);
+    check_system(tcflow(slave, stalled ? TCOOFF : TCOON) == 0, "cannot stall the terminal");
+    close(slave);
+}
+
+void hud_mute(struct hud *hud, bool mute)
+{
+    hud->mute = mute;
 }
 
 int hud_keystrokes(const struct hud *hud)
@@ -275,6 +298,15 @@ const struct buf *hud_bytes(struct hud *hud)
 {
     catch_up(hud);
     return &hud->program->output;
+}
+
+int hud_count(struct hud *hud, const char *bytes)
+{
+    const struct buf *output = hud_bytes(hud);
+    int count = 0;
+    for (size_t at = 0; at < output->length; at++)
+        count += output->data[at] == *bytes && text_starts(output->data + at, bytes);
+    return count;
 }
 
 bool hud_mode(struct hud *hud, int mode)

@@ -50,6 +50,10 @@ void hud_resize(struct hud *hud, int columns, int rows);
 void hud_signal(struct hud *hud, int number);
 /* Closes the terminal, as a dropped link does. */
 void hud_hang_up(struct hud *hud);
+/* A stalled terminal takes no output, as when a link's buffers are full. */
+void hud_stall(struct hud *hud, bool stalled);
+/* The terminal answers questions whenever the test looks at it. A mute one loses its answers. */
+void hud_mute(struct hud *hud, bool mute);
 /* One for each key pressed, each character typed and each paste. */
 int hud_keystrokes(const struct hud *hud);
 
@@ -94,6 +98,8 @@ struct hud_cell hud_cell_at(struct hud *hud, const char *text);
 struct hud_cell hud_cursor(struct hud *hud);
 const char *hud_screen(struct hud *hud);
 const struct buf *hud_bytes(struct hud *hud);
+/* How often they occur in the raw output. */
+int hud_count(struct hud *hud, const char *bytes);
 /* A DEC private mode, such as 25 (the cursor shows), 1049 (alternate screen) or 2004 (paste). */
 bool hud_mode(struct hud *hud, int mode);
 struct termios hud_termios(struct hud *hud);
