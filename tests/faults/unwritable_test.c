@@ -112,6 +112,7 @@ Test(unwritable, room_running_out_within_a_save_keeps_the_draft)
 static void expect_refused_in(struct hud *hud, const char *reason)
 {
     append_to_prompt(hud, " Rhyme.");
+    expect_wrapped(hud, "unsaved work is only in memory");
     press(hud, "ctrl+s");
     expect_wrapped(hud, reason);
     expect_text(hud, "1 draft");
