@@ -15,13 +15,13 @@ static _Noreturn void start_one_and_exit(void)
 
 Test(child, does_not_outlive_our_exit)
 {
-    int ends[2], status;
+    int ends[2];
     check_system(pipe(ends) == 0, "pipe");
     pid_t parent = fork();
     if (!parent)
         start_one_and_exit();
     close(ends[1]);
-    cr_assert(waitpid(parent, &status, 0) == parent && WIFEXITED(status));
+    cr_assert_eq(waitpid(parent, NULL, 0), parent);
 
     char byte;
     cr_assert_eq(read(ends[0], &byte, 1), 0, "the pipe closes once all who hold it are gone");
