@@ -89,6 +89,16 @@ Test(hud_themes, the_picker_previews_and_escape_restores)
     expect_rows(box, "SELECT count(*) FROM state WHERE key = 'theme'", "0");
 }
 
+Test(hud_themes, the_cursor_is_coloured_only_while_a_theme_paints_the_screen)
+{
+    AUTO_BOX struct sandbox *box = in_truecolour("theme: daylight");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    expect_bytes(hud, "\033]12;#26313d\a");
+    press(hud, "ctrl+q");
+    expect_exit(hud, 0);
+    expect_order(hud_bytes(hud)->data, "\033]12;", "\033]112\a");
+}
+
 Test(hud_themes, a_pick_sticks_until_the_file_names_another)
 {
     AUTO_BOX struct sandbox *box = in_truecolour("theme: mono\n");

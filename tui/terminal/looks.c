@@ -18,7 +18,7 @@
 static enum depth depth = DEPTHS;       /* until it is forced or found */
 static enum glyphs glyphs = GLYPH_SETS; /* likewise */
 static struct theme theme;
-static bool themed, opened, coloured, painted;
+static bool themed, opened, coloured, painted, cursor_coloured;
 static struct {
     short pair;
     unsigned attributes;
@@ -188,15 +188,32 @@ static struct look look_for(size_t role)
     return depth == DEPTH_16 && eight ? within_eight(look) : look;
 }
 
+const char *looks_farewell(void)
+{
+    return cursor_coloured ? "\033]112\a" : "";
+}
+
+/* Undoes the last theme's colours. The terminal's own cursor may not show on the new background. */
+static void prepare_for(struct look text)
+{
+    AUTO_BUF struct buf out = {0};
+    buf_format(&out, "%s%s", painted ? "\033[m" : "", looks_farewell());
+    painted = text.foreground != COLOUR_OWN || text.background != COLOUR_OWN;
+    cursor_coloured =
+        COLORS >= 256 && text.foreground != COLOUR_OWN && text.background != COLOUR_OWN;
+    if (cursor_coloured)
+        buf_format(&out, "\033]12;#%06x\a", (unsigned)colour_rgb(text.foreground));
+    if (out.length)
+        file_write_fd(STDOUT_FILENO, out.data, out.length);
+}
+
 void looks_apply(void)
 {
     if (!opened)
         start_colours();
     /* Plain text is pair 0, which ncurses leaves set, so that an echoed key costs one byte. */
     struct look text = look_for(STYLE_TEXT);
-    if (painted)
-        file_write_fd(STDOUT_FILENO, "\033[m", strlen("\033[m"));
-    painted = text.foreground != COLOUR_OWN || text.background != COLOUR_OWN;
+    prepare_for(text);
     if (coloured)
         assume_default_colors(text.foreground, text.background);
     for (size_t role = 0; role < STYLE_ROLES; role++) {

@@ -14,3 +14,5 @@ enum glyphs looks_glyphs(void);
 
 /* The theme is copied. Once the terminal is open, follow this with terminal_repair. */
 void looks_use(const struct theme *wanted);
+/* What undoes the theme's colouring of the cursor, if any. Safe in a signal handler. */
+const char *looks_farewell(void);

@@ -6,9 +6,11 @@
 #include <unistd.h>
 
 #include "core/base/text.h"
+#include "core/base/file.h"
 #include "core/loop/loop.h"
 #include "tui/input/decoder.h"
 #include "tui/terminal/display.h"
+#include "tui/terminal/looks.h"
 #include "tui/terminal/wire.h"
 
 #define PASTE_ON "\033[?2004h"
@@ -38,6 +40,7 @@ static void restore(void)
         return;
     held = false;
     wire_settle(&farewell);
+    file_write_fd(STDOUT_FILENO, looks_farewell(), strlen(looks_farewell()));
     tcsetattr(STDOUT_FILENO, TCSADRAIN, &their_modes);
 }
 
