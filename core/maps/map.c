@@ -24,7 +24,7 @@ static void make_id(struct buf *id, const char *text, unsigned attempt)
         at += MAX(length, 1);
     }
     uint64_t hash = text_hash(text, strlen(text));
-    buf_format(id, "%s%03x", words ? "" : "rule-", (unsigned)(hash >> 20 & 0xfff) + attempt);
+    buf_format(id, "%s%03x", words ? "" : "rule-", (unsigned)(hash % 4093) + attempt);
 }
 
 void map_complete(cJSON *map)
