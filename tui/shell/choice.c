@@ -9,7 +9,7 @@ struct choice {
     char *title, *labels[DIALOG_OPTIONS];
     int keys[DIALOG_OPTIONS];
     int count, answer;
-    bool guarded;
+    bool guarded, shown;
     struct pager body;
     struct list list;
     void (*done)(void *context, int option);
@@ -24,7 +24,8 @@ static void seen(void *context)
 
 static bool listening(struct panel *panel)
 {
-    return !((struct choice *)panel->state)->unseen.armed;
+    const struct choice *choice = panel->state;
+    return !choice->guarded || (choice->shown && !choice->unseen.armed);
 }
 
 /* The first answer is the safe one, so it needs no guard. */
@@ -46,8 +47,6 @@ static void choice_open(struct panel *panel, const void *argument)
         choice->labels[choice->count] = xstrdup(dialog->options[choice->count].label);
     }
     choice->guarded = panel->guarded = dialog->guarded;
-    if (dialog->guarded)
-        timer_start(&choice->unseen, SHELL_UNSEEN_MS, seen, NULL);
     if (dialog->text)
         styled_format(&choice->body.content, STYLE_TEXT, "%s\n%s", dialog->text,
                       dialog->detail ? "\n" : "");
@@ -87,6 +86,9 @@ static void draw_option(void *context, size_t index, struct pen *pen)
 static void choice_draw(struct panel *panel, struct canvas canvas)
 {
     struct choice *choice = panel->state;
+    if (choice->guarded && !choice->shown)
+        timer_start(&choice->unseen, SHELL_UNSEEN_MS, seen, NULL);
+    choice->shown = true;
     styled_put(&panel->frame.title, STYLE_STRONG, choice->title);
     list_draw(&choice->list, (size_t)choice->count, canvas_take_bottom(&canvas, choice->count),
               true, draw_option, choice);

@@ -63,8 +63,9 @@ static void give_back(const struct loan *loan, const char *text)
         if (!editor || editor->loan != loan->number)
             continue;
         if (!text_same(editor_text(editor), loan->original))
-            shell_toast(TOAST_ERROR, "The text changed while you were editing. This is yours, "
-                                     "and Ctrl+_ brings back the other");
+            shell_toast(TOAST_ERROR, "%s",
+                        keys_in("The text changed while you were editing. This is yours, "
+                                "and {text.undo} brings back the other"));
         unsigned long before = editor->changes;
         AUTO_FREE char *suited = editor_suited(editor, text);
         editor_set(editor, suited);
