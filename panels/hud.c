@@ -209,6 +209,7 @@ static const struct shell_app app = {
     .status = header_status,
     .scope_opened = scope_open,
     .scope_closed = scope_close,
+    .before_input = peers_catch_up,
     .leave = leave,
     .environment = environment_without_keys,
 };
@@ -322,7 +323,7 @@ static void show_problems(const cJSON *problems)
 bool hud_run(const char *persona, const char *map, struct error *err)
 {
     peers_listen(poked, NULL);
-    journal_own(peers_self());
+    journal_own(peers_name());
     drafts_recover();
     stage_use_tabs(tabs);
     AUTO_JSON cJSON *problems = json_array();

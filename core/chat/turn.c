@@ -174,6 +174,7 @@ static void close_reply(struct turn *turn, const char *problem)
     meter(turn, reply);
     conversation_commit();
     xreplace(&turn->retry_reason, NULL);
+    db_begin(DB_QUICK);
     if (!problem || reply->parts.count) {
         note_destination(turn);
         turn->fruitful = true;
@@ -185,6 +186,7 @@ static void close_reply(struct turn *turn, const char *problem)
     json_set_text(event, "problem", problem);
     run_event(turn->run, "reply", event);
     conversation_store_head(chat(turn));
+    conversation_commit();
 }
 
 static void reply_ended(void *context, const struct error *failure)

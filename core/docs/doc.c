@@ -10,6 +10,7 @@
 
 static struct shelf {
     bool read, stale;      /* from the store; `listed` needs rebuilding */
+    int64_t read_at;       /* db_changes */
     VEC(struct doc *) all; /* with those that no longer exist */
     VEC(struct doc *) listed;
     struct index by_id;
@@ -54,6 +55,9 @@ static void note_saved(struct doc *doc, long revision)
 static void read_shelf(const struct doctype *type, bool anew)
 {
     struct shelf *shelf = &shelves[type - doctypes];
+    int64_t now = db_changes();
+    if (shelf->read && !anew && now == shelf->read_at)
+        return;
     shelf->read = true;
     size_t known = shelf->all.count;
     AUTO_FREE bool *present = xcalloc(known, sizeof *present);
@@ -76,6 +80,7 @@ static void read_shelf(const struct doctype *type, bool anew)
                 drafts_rename(type->name, old_name, doc->name);
         }
     }
+    shelf->read_at = db_well() ? now : -1;
     /* A read that broke off says nothing about what was deleted. */
     for (size_t i = 0; i < known && db_well(); i++)
         if (!present[i] && shelf->all.at[i]->revision)

@@ -8,6 +8,10 @@
 #include "core/store/home.h"
 #include "core/store/migrations.h"
 
+/* They keep the WAL, which each start reads, short. A restore needs every store to have the same.
+ */
+#define SMALL_PAGES "PRAGMA page_size=2048;"
+
 static struct dbfault inspect(const char *path, struct dbheader *header)
 {
     int fd = open(path, O_RDWR | O_CLOEXEC);
@@ -39,7 +43,7 @@ static struct dbfault change_journal(const char *path)
         fault = dbfile_verify(db, false);
     if (!fault.kind)
         fault = dbfile_run(db, home_is_shared() ? "PRAGMA journal_mode=DELETE"
-                                                : "PRAGMA journal_mode=WAL");
+                                                : SMALL_PAGES "PRAGMA journal_mode=WAL");
     return fault;
 }
 
@@ -90,10 +94,11 @@ static struct dbfault open_to_write(const char *path, sqlite3 **db)
      * stays, emptied, since another host may have cached that there is no such file.
      */
     if (!fault.kind)
-        fault = dbfile_run(*db, home_is_shared()
-                                    ? "PRAGMA foreign_keys=ON; PRAGMA journal_mode=TRUNCATE"
-                                    : "PRAGMA foreign_keys=ON; PRAGMA wal_autocheckpoint=256;"
-                                      "PRAGMA journal_size_limit=0");
+        fault =
+            dbfile_run(*db, home_is_shared()
+                                ? SMALL_PAGES "PRAGMA foreign_keys=ON; PRAGMA journal_mode=TRUNCATE"
+                                : "PRAGMA foreign_keys=ON; PRAGMA wal_autocheckpoint=256;"
+                                  "PRAGMA journal_size_limit=0");
     return fault.kind || format == migration_count ? fault : connection_migrate(*db);
 }
 

@@ -18,6 +18,7 @@ static VEC(struct cached) idle; /* prepared statements that no query holds */
 static VEC(struct cached) held;
 static void (*trouble_noted)(void);
 static int depth;
+static int64_t endings; /* of transactions, since a rollback changes what was read in one */
 static enum durability syncing;
 static bool checked;                  /* for damage, since it was opened */
 static struct dbfault hindrance;      /* why it cannot be written */
@@ -278,6 +279,7 @@ void db_begin(enum durability durability)
 
 bool db_commit(struct error *err)
 {
+    endings++;
     if (depth == 1 && !*failure.text)
         db_run("COMMIT");
     if (depth == 1 && connection && !sqlite3_get_autocommit(connection))
@@ -343,6 +345,13 @@ bool db_writable(struct error *err)
 struct sqlite3 *db_connection(void)
 {
     return connection;
+}
+
+int64_t db_changes(void)
+{
+    return connection
+               ? db_run("PRAGMA data_version") + sqlite3_total_changes64(connection) + endings
+               : 0;
 }
 
 bool db_replaced(void)

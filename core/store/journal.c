@@ -26,6 +26,12 @@ void journal_own(const char *owner)
     self = owner;
 }
 
+/* A row that names a process must not be seen before its lock is. */
+static const char *proven_self(void)
+{
+    return text_same(self, peers_name()) ? peers_self() : self;
+}
+
 static void flush_later(void *context)
 {
     struct error err;
@@ -98,7 +104,7 @@ bool journal_flush(struct error *err)
         begun = true;
         if (data)
             db_run("INSERT OR REPLACE INTO journal VALUES(?, ?, ?, ?)", DB_TEXT(entry->key),
-                   DB_TEXT(self), DB_INT(loop_wall()), DB_JSON(data));
+                   DB_TEXT(proven_self()), DB_INT(loop_wall()), DB_JSON(data));
         else
             journal_forget(entry->key);
     }
@@ -138,7 +144,7 @@ cJSON *journal_take(const char *key)
         return NULL;
     /* One statement, so that of two processes that try, one gets it. */
     if (!text_same(owner, self))
-        db_run("UPDATE journal SET owner = ? WHERE key = ? AND owner = ?", DB_TEXT(self),
+        db_run("UPDATE journal SET owner = ? WHERE key = ? AND owner = ?", DB_TEXT(proven_self()),
                DB_TEXT(key), DB_TEXT(owner));
     AUTO_QUERY struct query query = db_query("SELECT data FROM journal WHERE key = ? AND owner = ?",
                                              DB_TEXT(key), DB_TEXT(self));

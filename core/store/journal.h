@@ -9,7 +9,7 @@
 /* Entries of `levi call`, which outlive each call and are never taken up by a HUD. */
 #define JOURNAL_CALL "call"
 
-/* Starts journalling as `owner`: peers_self(), or JOURNAL_CALL. Until then nothing is kept. */
+/* Starts journalling as `owner`: peers_name(), or JOURNAL_CALL. Until then nothing is kept. */
 void journal_own(const char *owner);
 
 /* The entry as it should now stand, or NULL to remove it. The journal frees it. */

@@ -18,6 +18,7 @@
 
 enum {
     HOST_SIZE = 65,
+    FIRST_TICK_MS = 30,
     TICK_MS = 2000,
     /* How long another host's process counts as alive on its lock file's time alone. */
     HEARD_SECONDS = 60,
@@ -79,14 +80,19 @@ static const char *this_host(void)
     return host;
 }
 
-const char *peers_self(void)
+const char *peers_name(void)
 {
     if (!*self)
         id_new(self);
+    return self;
+}
+
+const char *peers_self(void)
+{
     if (own_lock >= 0)
         return self;
     /* Where the lock cannot be made, neither can the rows that it would guard. */
-    own_lock = take_lock(self);
+    own_lock = take_lock(peers_name());
     if (own_lock >= 0 && home_is_shared() &&
         file_write_fd(own_lock, this_host(), strlen(this_host())))
         fsync(own_lock);
@@ -158,7 +164,7 @@ static bool next_peer(DIR *run, const char *suffix, char id[ID_SIZE])
 /* Tells other hosts that this process lives, even if one has taken it for dead. */
 static void be_heard(void)
 {
-    AUTO_FREE char *path = run_path(self, "lock");
+    AUTO_FREE char *path = run_path(peers_name(), "lock");
     if (own_lock >= 0 && utimensat(AT_FDCWD, path, NULL, 0) != 0) {
         close(own_lock);
         own_lock = -1;
@@ -233,11 +239,31 @@ static void tick(void *context)
     on_poke(poke_context);
 }
 
+/* Making two files is a tenth of a start, so it waits until the first frame is out. */
+static void first_tick(void *context)
+{
+    DIR *run = open_run();
+    for (char id[ID_SIZE]; next_peer(run, ".sock", id);)
+        peers_alive(id); /* which clears away the dead */
+    if (run)
+        closedir(run);
+    tick(context);
+}
+
 void peers_listen(loop_fn *poked, void *context)
 {
     on_poke = poked;
     poke_context = context;
-    keep_in_touch();
+    if (home_is_shared())
+        keep_in_touch();
+    else
+        timer_start(&ticking, FIRST_TICK_MS, first_tick, NULL);
+}
+
+void peers_catch_up(void)
+{
+    if (ticking.armed && ticking.fire == first_tick)
+        on_poke(poke_context);
 }
 
 void peers_poke_self(void)

@@ -6,6 +6,8 @@
 
 /* This process's id. From the first call it holds a lock that proves it alive. */
 const char *peers_self(void);
+/* The same id, without the proof: for comparing, and never for storing. */
+const char *peers_name(void);
 bool peers_alive(const char *id);
 /* A host that uses this store without our seeing its locks, or NULL. Writing would corrupt it. */
 const char *peers_out_of_reach(void);
@@ -18,6 +20,8 @@ bool peers_take_turn(const char *name, struct error *err);
  * two seconds, if the folder is shared with other hosts or holds no socket.
  */
 void peers_listen(loop_fn *poked, void *context);
+/* In the first moments, while the socket is not yet open, runs `poked` now. */
+void peers_catch_up(void);
 /* Has `poked` run soon, if this process listens. */
 void peers_poke_self(void);
 /* Never waits for a listener. */

@@ -91,7 +91,7 @@ Test(restore, refuses_a_bad_file_and_changes_nothing)
         {": >bad", "it is empty"},
         {"echo 'type: persona' >bad", "is not a levi backup"},
         {"head -c 20000 old.db >bad", "damaged"},
-        {"cp old.db bad; yes | dd of=bad bs=4096 seek=20 count=1 conv=notrunc", "damaged"},
+        {"cp old.db bad; yes | dd of=bad bs=4096 seek=10 count=1 conv=notrunc", "damaged"},
         {"cp old.db bad; printf '\\7' | dd of=bad bs=1 seek=63 conv=notrunc", "from a newer levi"},
         {"cp old.db bad; printf them | dd of=bad bs=1 seek=68 conv=notrunc", "not a levi store"},
     };
@@ -113,7 +113,7 @@ Test(restore, moves_an_unusable_store_aside_byte_for_byte)
 {
     static const char *const harms[] = {
         "yes | dd of=levi.db bs=64 count=1 conv=notrunc",
-        "yes | dd of=levi.db bs=4096 seek=20 count=1 conv=notrunc",
+        "yes | dd of=levi.db bs=4096 seek=10 count=1 conv=notrunc",
         "dd if=/dev/null of=levi.db bs=4096 seek=9",
         "printf '\\7' | dd of=levi.db bs=1 seek=63 conv=notrunc",
     };

@@ -160,7 +160,7 @@ Test(restore_hud, a_save_does_not_go_into_a_store_that_was_deleted)
 {
     AUTO_BOX struct sandbox *box = desk_open();
     AUTO_HUD struct hud *hud = hud_on(box, "bob");
-    shell_ok(box, "rm $LEVI_HOME/levi.db*");
+    shell_ok(box, "until [ -S $LEVI_HOME/run/*.sock ]; do sleep .01; done; rm $LEVI_HOME/levi.db*");
 
     add_to_prompt(hud, " Ramble.");
 

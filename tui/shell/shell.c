@@ -54,6 +54,8 @@ static bool accept_input(void)
 {
     footer_drop_toast();
     redraw_now();
+    if (stack_app()->before_input)
+        stack_app()->before_input();
     /* Keys typed ahead must find a new panel laid out, as slower ones would. */
     if (!ending && shell_focused() && !shell_focused()->drawn)
         paint_screen(terminal_canvas());

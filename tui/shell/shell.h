@@ -26,6 +26,8 @@ struct shell_app {
     /* Before the first panel with this scope opens, and after the last has closed. */
     void (*scope_opened)(const char *scope);
     void (*scope_closed)(const char *scope);
+    /* Before each key or paste is acted on. */
+    void (*before_input)(void);
     /* Once, on shell_quit, a hang-up or a signal to end, while the panels are still open. */
     void (*leave)(void);
     /* For $EDITOR, which is not offered without it. The shell frees the array, not its strings. */
