@@ -4,6 +4,7 @@
 #include <curl/curl.h>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sys/ioctl.h>
 
 #include "core/base/text.h"
 #include "core/loop/worker.h"
@@ -52,7 +53,8 @@ struct http {
 struct line {
     int fd;
     short events;
-    unsigned long trickles; /* small reads in a row */
+    size_t gathered;        /* since it was last empty */
+    unsigned long trickles; /* how often in a row that was little */
     struct timer rest;
 };
 
@@ -239,7 +241,13 @@ static void socket_ready(void *context, int fd, short events)
                     (events & POLLOUT ? CURL_CSELECT_OUT : 0));
     if (!serving || received == before)
         return;
-    line->trickles = received - before < TRICKLE_SIZE ? line->trickles + 1 : 0;
+    line->gathered += received - before;
+    /* Some versions of libcurl read once a call, which would make a flood look like a trickle. */
+    int unread = 0;
+    if (ioctl(fd, FIONREAD, &unread) == 0 && unread)
+        return;
+    line->trickles = line->gathered < TRICKLE_SIZE ? line->trickles + 1 : 0;
+    line->gathered = 0;
     if (line->trickles > TRICKLES_BEFORE_REST && line->events == POLLIN) {
         loop_unwatch(fd);
         timer_start(&line->rest, REST_MS, listen_again, line);
