@@ -19,6 +19,7 @@ static VEC(struct cached) held;
 static void (*trouble_noted)(void);
 static int depth;
 static int64_t endings; /* of transactions, since a rollback changes what was read in one */
+static int64_t openings;
 static enum durability syncing;
 static bool checked;                  /* for damage, since it was opened */
 static struct dbfault hindrance;      /* why it cannot be written */
@@ -220,6 +221,7 @@ static void open_anew(void)
     hindrance = connection_open(path, &connection);
     syncing = DB_DURABLE; /* SQLite's default */
     checked = false;
+    openings++;
 }
 
 /* Whatever kept it from being written may have passed. */
@@ -349,9 +351,15 @@ struct sqlite3 *db_connection(void)
 
 int64_t db_changes(void)
 {
-    return connection
-               ? db_run("PRAGMA data_version") + sqlite3_total_changes64(connection) + endings
-               : 0;
+    static int64_t changes, last_sum, last_opening;
+    int64_t sum =
+        connection ? db_run("PRAGMA data_version") + sqlite3_total_changes64(connection) + endings
+                   : 0;
+    /* Each connection counts from the start, so the sums of two cannot be compared. */
+    changes += sum != last_sum || openings != last_opening;
+    last_sum = sum;
+    last_opening = openings;
+    return changes;
 }
 
 bool db_replaced(void)

@@ -71,7 +71,7 @@ void db_rollback(void);
 /* Commits if `ok`, and otherwise rolls back, keeping the message in `err`. */
 bool db_end(bool ok, struct error *err);
 
-/* Grows with every write, by anyone, until the store is reopened. */
+/* Has grown if anyone may have written since the last call. */
 int64_t db_changes(void);
 
 /* The latest failure that no caller was told about, or NULL. Reading it clears it. */

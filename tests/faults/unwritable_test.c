@@ -164,3 +164,16 @@ Test(unwritable, the_hud_runs_out_of_room_and_saves_once_there_is_some)
     expect_saved_from(box, hud);
 }
 #endif
+
+Test(unwritable, a_hud_that_cannot_write_still_shows_what_others_save)
+{
+    AUTO_BOX struct sandbox *box = unprivileged();
+    shell_ok(box, "rm -f $LEVI_HOME/levi.db-shm");
+    AUTO_HUD struct hud *hud =
+        hud_ready(shell_on_tty(box, 140, 44, "ulimit -f 40; exec levi --persona ada"));
+
+    for (const char *const *prompt = WORDS("Second.", "Third.", "Fourth."); *prompt; prompt++) {
+        save_prompt(box, "ada", *prompt);
+        expect_text(hud, *prompt);
+    }
+}
