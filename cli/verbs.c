@@ -43,7 +43,7 @@ const struct verb verbs[] = {
     {"models", "[PROVIDER] [--fetch]", "its models, their limits and prices", " json fetch ", 0, 1,
      command_models, .online = true},
     {"backup", "FILE [--force]", "copy the whole store into one file", " force ", 1, 1,
-     command_backup},
+     command_backup, .storeless = true},
     {"restore", "FILE", "put a backup in the store's place, keeping a copy", "", 1, 1,
      command_restore, .storeless = true},
     {"doctor", "", "what is wrong with this install", " json ", 0, 0, command_doctor,

@@ -1,6 +1,7 @@
 /* Writing a backup. restore.c has the way back. */
 #include "core/store/backup.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,12 +41,27 @@ static bool may_replace(const char *path, bool force, struct error *err)
            fail(err, "it exists, and is not a backup by this levi; use --force to overwrite it");
 }
 
+/* Opening would make a new store, and a copy of that would replace the backup of the lost one. */
+static bool open_existing(struct error *err)
+{
+    if (!home_find(err))
+        return false;
+    AUTO_FREE char *store = home_path(DB_FILE);
+    struct stat info;
+    if (stat(store, &info) == 0 ? !info.st_size && dbfile_size(store, "-wal") <= 0
+                                : errno == ENOENT)
+        return fail(err, "there is no store at %s to back up; nothing was written", store);
+    return db_open(err);
+}
+
 bool backup_write(const char *path, bool force, struct error *err)
 {
     AUTO_FREE char *real = realpath(path, NULL);
     const char *target = real ? real : path;
     if (!*path || text_same(path, "-"))
         return fail(err, "a backup goes to a file; name one");
+    if (!open_existing(err))
+        return false;
     if (!may_replace(target, force, err))
         return fail_in(err, "cannot back up to %s", path);
     AUTO_SNAPSHOT struct snapshot snapshot = {0};

@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 
 /*
- * Writes a checked copy of the open store, for the owner alone, all at once or not at all. It
+ * Opens the store and writes a checked copy, for the owner alone, all at once or not at all. It
  * replaces an earlier backup; with `force` any other file too, but never the store.
  */
 bool backup_write(const char *path, bool force, struct error *err);

@@ -45,6 +45,19 @@ Test(backup, replaces_an_earlier_one_but_nothing_else_unasked)
     expect_same(saved_prompt(box, "ada"), "Second.\n");
 }
 
+Test(backup, a_store_that_has_gone_does_not_replace_its_backup)
+{
+    AUTO_BOX struct sandbox *box = backed_up();
+    const char *before = shell_ok(box, "cksum *");
+
+    shell_ok(box, "rm -r $LEVI_HOME");
+    expect_failure(levi(box, "backup", "old.db"), 1, "there is no store");
+    shell_ok(box, "test ! -e $LEVI_HOME && mkdir $LEVI_HOME && : >$LEVI_HOME/levi.db");
+    expect_failure(levi(box, "backup", "--force", "old.db"), 1, "there is no store");
+
+    expect_same(shell_ok(box, "cksum *"), before);
+}
+
 Test(backup, never_goes_over_the_store)
 {
     AUTO_BOX struct sandbox *box = backed_up();

@@ -89,6 +89,7 @@ Test(crowd, a_save_during_a_restore_is_in_the_store_or_in_the_kept_copy)
     for (int shared = 0; shared < 2; shared++) {
         AUTO_BOX struct sandbox *box = sandbox_open();
         shell_ok(box, "mkdir $LEVI_HOME; : >$LEVI_HOME/%s", shared ? "shared" : "other");
+        levi_ok(box, "list", "maps");
         levi_ok(box, "backup", "old.db");
 
         all_at_once(box, "for i in 1 2 3; do if [ $n = 0 ]; then levi restore old.db;"
