@@ -23,6 +23,11 @@ int64_t run_event(int64_t run, const char *kind, cJSON *data)
     return id;
 }
 
+void run_set_model(int64_t run, const char *model)
+{
+    db_run("UPDATE runs SET model = ? WHERE id = ?", DB_TEXT(model), DB_INT(run));
+}
+
 void run_end(int64_t run, const char *status, struct usage usage)
 {
     db_run("UPDATE runs SET status = ?, ended = ?, input_tokens = ?, output_tokens = ?"

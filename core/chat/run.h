@@ -8,6 +8,7 @@ int64_t run_begin(const char *caller, const struct conversation *conversation, c
                   const char *model);
 /* Takes `data`, and returns the event's id. */
 int64_t run_event(int64_t run, const char *kind, cJSON *data);
+void run_set_model(int64_t run, const char *model);
 void run_end(int64_t run, const char *status, struct usage usage);
 
 /* Stores JSON once however often it is given, and returns its id for use in an event. */

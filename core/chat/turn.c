@@ -338,6 +338,8 @@ static void reached(void *context, const struct reach_result *result)
                   destination_of(result->endpoint));
         finish(turn, TURN_WOULD_MOVE, err.text);
     } else {
+        if (turn->run)
+            run_set_model(turn->run, result->endpoint->model);
         endpoint_free(turn->endpoint);
         turn->endpoint = endpoint_copy(result->endpoint);
         send_request(turn);

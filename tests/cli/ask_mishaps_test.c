@@ -192,6 +192,7 @@ Test(ask_mishaps, a_remembered_model_that_is_gone_gives_way_to_the_new_one)
     int chat = mock_say(box->mock, "New.");
     expect_same(levi_ok(box, "ask", "Go"), "New.\n");
     expect_same(json_text(mock_chat(box->mock, chat)->json, "model"), "fresh");
+    expect_rows(box, "SELECT model FROM runs ORDER BY id DESC LIMIT 1", "fresh");
     expect_same(roles_sent(box, mock_chat(box->mock, chat)), "user");
 }
 
