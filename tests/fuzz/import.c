@@ -108,8 +108,9 @@ static void mend_checksums(unsigned char *png, size_t length)
 void fuzz_input(const char *bytes, size_t length)
 {
     static bool started;
-    if (!started)
-        REQUIRE(setenv("LEVI_HOME", SCRATCH, true) == 0 && db_open(NULL));
+    struct error err = {"cannot set LEVI_HOME"};
+    if (!started && (setenv("LEVI_HOME", SCRATCH, true) != 0 || !db_open(&err)))
+        die("%s", err.text);
     started = true;
 
     size_t line = strcspn(bytes, "\n"), skipped = MIN(line + 1, length);
