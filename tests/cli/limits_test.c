@@ -1,6 +1,8 @@
 /* The limits of docs/limits.md: what is at one passes, and what is past it is refused. */
 #include <unistd.h>
 
+#include "core/formats/foreign/png.h"
+#include "core/providers/dialect.h"
 #include "tests/cli/asking.h"
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -152,6 +154,38 @@ Test(limits, cards)
     AUTO_FREE char *named = repeated("{\"name\":\"", "n", 100000, "\",\"first_mes\":\"");
     const struct shape macros = {"a.json", named, "{{char}}", "\"}"};
     expect_failure(import_units(box, &macros, 1000000), 1, "larger than the limit of 16 MiB");
+}
+
+Test(limits, texts_in_a_png)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    char chunk[15] = "\0\0\0\3tEXta\0b";
+    uint32_t sum = png_checksum(chunk + 4, 7);
+    for (size_t i = 0; i < 4; i++)
+        chunk[11 + i] = (char)(sum >> (24 - 8 * i));
+    AUTO_BUF struct buf png = {0};
+    buf_put(&png, PNG_MAGIC "\r\n\x1a\n");
+    for (size_t i = 0; i < 1001; i++)
+        buf_add(&png, chunk, sizeof chunk);
+    sandbox_write_bytes(box, "a.png", png.data, png.length);
+    expect_failure(capped(box, "levi import a.png"), 1, "more texts than the limit of 1000");
+}
+
+/* Without the program, since the mock would have to hold all of it. */
+Test(limits, a_response_that_says_nothing_for_ever)
+{
+    AUTO_FREE char *comment = repeated(":", " ", MIB - 2, "\n");
+    struct message *reply = message_new(ROLE_ASSISTANT);
+    struct reading reading;
+    reading_start(&reading, &completions_dialect, reply);
+    for (size_t i = 0; i < 256; i++)
+        reading_feed(&reading, comment, MIB);
+    cr_assert_not(reading.closed);
+    reading_feed(&reading, ":", 1);
+    cr_assert(reading.closed);
+    expect_contains(reading.problem.error.text, "larger than the limit of 256 MiB");
+    reading_free(&reading);
+    message_free(reply);
 }
 
 /* Each of these would be saved, and then exported as YAML that could not be imported again. */
