@@ -24,7 +24,7 @@ static void feed(void *decoder, const char *bytes, size_t length)
     decoder_feed(decoder, bytes, length);
 }
 
-/* 0xff, which no terminal sends, stands for a silence. */
+/* 0xff, which no terminal sends, stands for a silence, and its place decides how that is met. */
 static char *decoded(const char *bytes, size_t length, bool split)
 {
     struct buf log = {0};
@@ -33,6 +33,10 @@ static char *decoded(const char *bytes, size_t length, bool split)
         const char *silence = memchr(bytes + at, 0xff, length - at);
         size = silence ? (size_t)(silence - bytes) - at : length - at;
         fuzz_feed(bytes + at, size, split, feed, &decoder);
+        if (silence && size % 3 == 1 && at + size + 1 < length && decoder_extend(&decoder))
+            continue;
+        if (silence && size % 3 == 2)
+            decoder_drop(&decoder);
         if (decoder_patience(&decoder) >= 0)
             decoder_expire(&decoder);
         REQUIRE(decoder_patience(&decoder) < 0);
