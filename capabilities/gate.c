@@ -5,9 +5,12 @@
 #include "core/base/text.h"
 #include "core/chat/run.h"
 #include "core/docs/schema.h"
+#include "core/formats/json_size.h"
 #include "core/providers/secrets.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
+
+enum { RESULT_LIMIT = 8 << 20 };
 
 static VEC(struct call *) held;
 static loop_fn *observer;
@@ -72,6 +75,18 @@ void call_finish(struct call *call, const char *refusal)
     release(call, "withdrawn");
     AUTO_BUF struct buf answer = {0};
     AUTO_FREE char *result = json_print(call->result);
+    struct error excess;
+    if (!refusal && strlen(result) > RESULT_LIMIT) {
+        error_set(&excess, "the result is larger than the limit of %d MiB; ask for less",
+                  RESULT_LIMIT >> 20);
+        /* A refusal promises that nothing changed. */
+        if (call->tool->executor->edits || call->consequence != ROUTINE) {
+            free(result);
+            result = xformat("{\"ok\":true,\"message\":\"Done, but %s.\"}", excess.text);
+        } else {
+            refusal = excess.text;
+        }
+    }
     buf_format(&answer, "%s%s", refusal ? NOT_DONE : "", refusal ? refusal : result);
     secrets_scrub(&answer);
     record(call, answer.data, refusal);
@@ -107,7 +122,7 @@ void call_defer(struct call *call)
 
 static bool check_arguments(struct call *call, struct error *err)
 {
-    if (!call->arguments)
+    if (!call->arguments && json_size_check(call->argument_text, strlen(call->argument_text), err))
         call->arguments =
             text_blank(call->argument_text) ? json_object() : json_parse(call->argument_text, err);
     if (call->arguments &&

@@ -4,11 +4,12 @@
 
 #include "core/base/text.h"
 #include "core/maps/graph.h"
+#include "core/maps/room.h"
 
 enum { SLUG_WORDS = 2, SHORTEST_WORD = 4, LONGEST_WORD = 12 };
 
-/* Two telling words, then a hash, so that rules added in two places at once do not collide. */
-static void make_id(struct buf *id, const char *text, unsigned attempt)
+/* An id is two telling words, then a hash, so that rules added in two places do not collide. */
+static void add_slug(struct buf *id, const char *text)
 {
     int words = 0;
     for (const char *at = text; *at && words < SLUG_WORDS;) {
@@ -23,14 +24,27 @@ static void make_id(struct buf *id, const char *text, unsigned attempt)
         }
         at += MAX(length, 1);
     }
-    uint64_t hash = text_hash(text, strlen(text));
-    buf_format(id, "%s%03x", words ? "" : "rule-", (unsigned)(hash % 4093) + attempt);
+    buf_put(id, words ? "" : "rule-");
+}
+
+/* Counts on to a free number. Rules that repeat make this the whole cost. */
+static void add_number(struct buf *id, size_t number, const struct index *taken)
+{
+    for (size_t slug = id->length; id->length == slug || index_find(taken, id->data) >= 0;
+         number++) {
+        buf_cut(id, slug);
+        for (int shift = 28; shift >= 0; shift -= 4)
+            if (shift < 12 || number >> shift)
+                buf_char(id, "0123456789abcdef"[number >> shift & 15]);
+    }
 }
 
 void map_complete(cJSON *map)
 {
     AUTO_INDEX struct index taken = {0};
     const cJSON *rules = json_get(map, "rules");
+    /* The schema is about to refuse such a map, so any ids will do. */
+    bool crowded = !room_for("rules", json_count(rules), NULL);
     JSON_EACH (rule, rules) {
         const cJSON *given = json_get(rule, "id");
         if (!cJSON_IsObject(rule) ||
@@ -41,10 +55,9 @@ void map_complete(cJSON *map)
                 if (*json_text_or(other, "id", ""))
                     index_add(&taken, json_text(other, "id"), 0);
         AUTO_BUF struct buf id = {0};
-        for (unsigned attempt = 0; !id.length || index_find(&taken, id.data) >= 0; attempt++) {
-            buf_cut(&id, 0);
-            make_id(&id, json_text_or(rule, "text", ""), attempt);
-        }
+        const char *text = json_text_or(rule, "text", "");
+        add_slug(&id, text);
+        add_number(&id, crowded ? taken.count : text_hash(text, strlen(text)) % 4093, &taken);
         index_add(&taken, json_set(rule, "id", json_string(id.data))->valuestring, 0);
     }
 }

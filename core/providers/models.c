@@ -1,6 +1,7 @@
 #include "core/providers/models.h"
 
 #include "core/base/text.h"
+#include "core/formats/json_size.h"
 #include "core/providers/dialect.h"
 #include "core/providers/fetch.h"
 #include "core/providers/model_names.h"
@@ -70,6 +71,11 @@ static void ask_page(struct lookup *lookup, const char *query);
 static bool read_page(struct lookup *lookup, char **next, struct problem *problem)
 {
     const struct dialect *dialect = lookup->endpoint->kind->dialect;
+    struct error err;
+    if (!json_size_check(lookup->body.data, lookup->body.length, &err)) {
+        problem_set(problem, "the list of models is too large: %s", err.text);
+        return false;
+    }
     AUTO_JSON cJSON *list = json_parse_bytes(buf_text(&lookup->body), lookup->body.length, NULL);
     AUTO_JSON cJSON *page = json_array();
     if (!dialect->models(list, page)) {

@@ -2,12 +2,16 @@
 
 #include "core/base/id.h"
 #include "core/base/text.h"
+#include "core/formats/json_size.h"
 #include "core/providers/dialect.h"
 #include "core/providers/history.h"
 
 #define THINK_OPEN "<think>"
 #define THINK_CLOSE "</think>"
 enum { RESPONSE_LIMIT = 256 << 20, MOST_CALLS = 512, LONGEST_LEAD = 64 };
+/* Of what is kept from a response, which is weighed after each stretch of it and at its end. */
+enum { TEXT_LIMIT = 16 << 20, ARGUMENTS_LIMIT = 4 << 20, NOTES_LIMIT = 64 << 20 };
+enum { MOST_PARTS = 10000, STRETCH = 1 << 20 };
 
 /* Where to describe a failure. Only the first is kept. */
 static struct problem *failure(struct reading *reading)
@@ -214,6 +218,11 @@ static void read_event(void *context, const char *name, const char *data, size_t
         reading->closed = true;
         return;
     }
+    struct error err;
+    if (!json_size_check(data, length, &err)) {
+        problem_set(fatal(reading), "an event is too large: %s", err.text);
+        return;
+    }
     AUTO_JSON cJSON *json = json_parse_bytes(data, length, NULL);
     const cJSON *event = cJSON_IsArray(json) ? json_first(json) : json;
     reading->understood |= cJSON_IsObject(event);
@@ -224,6 +233,9 @@ static void read_event(void *context, const char *name, const char *data, size_t
         reading_error(reading, event ? event : words);
     } else if (event) {
         reading->dialect->event(reading, event);
+        if (reading->reply->parts.count > MOST_PARTS)
+            problem_set(fatal(reading), "the reply has more parts than the limit of %d",
+                        MOST_PARTS);
     } else if (*data == '{') {
         /* Skipping it would leave a hole in the reply. The parser's quote might cut a key. */
         problem_set(fatal(reading), "part of the reply is not valid JSON");
@@ -234,6 +246,42 @@ void reading_start(struct reading *reading, const struct dialect *dialect, struc
 {
     *reading = (struct reading){dialect, reply, .first_part = reply->parts.count,
                                 .frames = {read_event, reading}};
+}
+
+static size_t memory_of(const cJSON *json)
+{
+    size_t size = json ? sizeof *json + (json->string ? strlen(json->string) : 0) +
+                             (json->valuestring ? strlen(json->valuestring) : 0)
+                       : 0;
+    JSON_EACH (item, json)
+        size += memory_of(item);
+    return size;
+}
+
+static void weigh(struct reading *reading)
+{
+    size_t text = 0, notes = 0;
+    VEC_EACH (part, reading->reply->parts) {
+        text += part->text.length;
+        notes += memory_of(part->opaque);
+        if (part->kind == PART_CALL && part->text.length > ARGUMENTS_LIMIT)
+            problem_set(fatal(reading),
+                        "a tool call's arguments are larger than the limit of %d MiB",
+                        ARGUMENTS_LIMIT >> 20);
+    }
+    if (text > TEXT_LIMIT)
+        problem_set(fatal(reading), "the reply's text is larger than the limit of %d MiB",
+                    TEXT_LIMIT >> 20);
+    if (notes <= NOTES_LIMIT)
+        return;
+    problem_set(fatal(reading),
+                "the reply's signatures and other data are larger than the limit of %d MiB",
+                NOTES_LIMIT >> 20);
+    /* They serve only to send a whole reply back. */
+    VEC_EACH (part, reading->reply->parts) {
+        cJSON_Delete(part->opaque);
+        part->opaque = NULL;
+    }
 }
 
 void reading_feed(struct reading *reading, const char *bytes, size_t length)
@@ -247,6 +295,8 @@ void reading_feed(struct reading *reading, const char *bytes, size_t length)
                     RESPONSE_LIMIT >> 20);
     else if (!frames_feed(&reading->frames, bytes, length, &err))
         problem_set(fatal(reading), "%s", err.text);
+    else if (reading->bytes % STRETCH < length)
+        weigh(reading);
 }
 
 static void complete_call(struct reading *reading, struct part *call)
@@ -268,6 +318,7 @@ bool reading_end(struct reading *reading, const struct problem *cause)
     frames_end(&reading->frames);
     release(reading, reading->think == THINK_INSIDE ? PART_REASONING : PART_TEXT,
             reading->undecided.length, 0);
+    weigh(reading);
     if (!reading->finished && cause)
         *failure(reading) = *cause;
     else if (!reading->finished && reading->understood)

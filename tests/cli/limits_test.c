@@ -19,6 +19,8 @@
 #define capped(box, line) sandbox_shell(box, CAP line)
 #define AGENT ".claude/agents/a.md"
 #define CARD "{\"name\":\"a\",\"first_mes\":\"b\",\"x\":"
+#define DELTA "data: {\"choices\":[{\"delta\":{"
+#define STOP "data: {\"choices\":[{\"finish_reason\":\"stop\"}]}\n\ndata: [DONE]\n\n"
 
 enum { KIB = 1 << 10, MIB = 1 << 20 };
 
@@ -286,4 +288,58 @@ Test(limits, a_paste_of_too_many_rules_adds_none)
     expect_wrapped(hud, "5000");
     paste(hud, "- One.\n- Two.\n");
     expect_text(hud, "Added 2 rules");
+}
+
+/* The response never ends, so only a refusal can end the command. What came before it is kept. */
+static void expect_reply_refused(const char *before, const char *unit, size_t count,
+                                 const char *after, const char *complaint)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_FREE char *opening = xformat(DELTA "\"content\":\"Kept.\"}}]}\n\n%s", before);
+    AUTO_FREE char *body = repeated(opening, unit, count, after);
+    mock_queue(box->mock, (struct mock_reply){200, EVENT_STREAM, body, .rest = STOP});
+    const char *out = expect_failure(capped(box, "levi ask Go"), 1, complaint);
+    cr_assert(text_starts(out, "Kept."));
+    expect_rows(box, "SELECT count(*) FROM messages WHERE body LIKE '%\"Kept.%'", "1");
+    cr_assert_eq(mock_chats(box->mock), 1);
+}
+
+Test(limits, events)
+{
+    expect_reply_refused(DELTA "\"content\":\"", "a", (size_t)16 * MIB, "", "limit of 16 MiB");
+    expect_reply_refused("data: [\n", "data: \"aaaaaaaaaaaaaaaaaaaaaaaaaaaa\",\n", MIB, "",
+                         "an event is larger than the limit of 16 MiB");
+    expect_reply_refused("data: [", "1,", 8000000, "1]\n\n", "values than the limit of 1000000");
+    expect_reply_refused("data: ", "[", 1001, "\n\n", "deeper than the limit of 1000");
+}
+
+Test(limits, replies)
+{
+    AUTO_FREE char *words = repeated(DELTA "\"content\":\"", "word ", 20000, "\"}}]}\n\n");
+    expect_reply_refused("", words, 168, STOP, "text is larger than the limit of 16 MiB");
+    expect_reply_refused("", words, 200, "", "text is larger than the limit of 16 MiB");
+    expect_reply_refused("", DELTA "\"reasoning\":\"a\",\"content\":\"b\"}}]}\n\n", 5000, "",
+                         "more parts than the limit of 10000");
+    AUTO_FREE char *details = repeated(DELTA "\"reasoning_details\":[", "1,", 10000, "1]}}]}\n\n");
+    expect_reply_refused("", details, 800, "", "other data are larger than the limit");
+}
+
+Test(limits, tool_calls)
+{
+    const char *call =
+        DELTA "\"tool_calls\":[{\"id\":\"c\",\"function\":{\"name\":\"f\",\"arguments\":\"";
+    expect_reply_refused(call, "a", (size_t)4 * MIB + 1, "\"}}]}}]}\n\n" STOP,
+                         "arguments are larger than the limit of 4 MiB");
+    expect_reply_refused(
+        "", DELTA "\"tool_calls\":[{\"index\":^,\"function\":{\"name\":\"f\"}}]}}]}\n\n", 513, "",
+        "more than 512 tool calls");
+
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    const struct shape prompt = {"p.yaml", "type: persona\nname: p\nprompt: ", "a", ""};
+    expect_ok(import_units(box, &prompt, (size_t)8 * MIB));
+    expect_failure(capped(box, "levi call --persona p get_persona"), 1,
+                   "Not done: the result is larger than the limit of 8 MiB");
+    AUTO_FREE char *deep = repeated("", "[", 1001, "");
+    expect_failure(levi(box, "call", "--persona", "p", "get_persona", deep), 1,
+                   "nested deeper than the limit of 1000");
 }
