@@ -1,4 +1,4 @@
-/* Cells as text and escape sequences, for a terminal that ncurses does not drive. */
+/* Cells as text and escape sequences, for output that scrolls by. */
 #pragma once
 
 #include "tui/canvas/canvas.h"

@@ -1,40 +1,38 @@
 #include "tui/terminal/display.h"
 
-#include <curses.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-#include "core/base/file.h"
 #include "core/base/text.h"
-#include "tui/terminal/looks_curses.h"
+#include "tui/terminal/brush.h"
+#include "tui/terminal/description.h"
+#include "tui/terminal/looks.h"
+#include "tui/terminal/shift.h"
+
+#define FRAME_ON "\033[?2026h"
+#define FRAME_OFF "\033[?2026l"
 
 enum {
     LARGEST_SIDE = 2000,
-    /* Changing more rows than this can tear, which is worth the 16 bytes that prevent it. */
-    SMALL_FRAME_ROWS = 4,
+    /* More than this may arrive in pieces and tear, which is worth 16 bytes to prevent. */
+    WHOLE_FRAME_BYTES = 1024,
+    /* Up to this many cells are cheaper to write than to step over, or to erase. */
+    SHORT_RUN = 3,
 };
 
 static struct grid drawn, shown;
-static bool repairing;
+static struct brush brush;
+static bool repairing, scrolls, writes_corner;
 
 bool display_open(struct error *err)
 {
-    use_env(FALSE); /* LINES and COLUMNS go stale */
-    use_tioctl(TRUE);
-    if (!looks_open_screen())
+    if (!description_load())
         return fail(err, "no description of this terminal is installed; check TERM");
-    /* Until it has been ended once, ncurses writes at every cursor move, not once a frame. */
-    endwin();
-    if (!tigetstr("cup"))
-        return fail(err, "a terminal of type \"%s\" cannot move its cursor; check TERM",
-                    termname());
-    refresh(); /* before colours start, or it would reset the user's palette */
-    raw();
-    noecho();
-    nonl();
-    typeahead(-1);
-    idlok(stdscr, TRUE);
-    display_reset();
+    const char *move = description_string("cup");
+    if (!move || !text_starts(move, "\033["))
+        return fail(err,
+                    "a terminal of type \"%s\" cannot move its cursor as a VT100 does; check TERM",
+                    getenv("TERM"));
+    looks_glyphs();
+    scrolls = description_string("csr");
+    writes_corner = description_flag("xenl") || !description_flag("am");
     return true;
 }
 
@@ -42,28 +40,14 @@ void display_close(void)
 {
     grid_free(&drawn);
     grid_free(&shown);
+    buf_free(&brush.out);
 }
 
-void display_capability(struct buf *out, const char *name)
+void display_reset(int width, int height)
 {
-    for (const char *at = tigetstr(name); at && *at; at++) {
-        if (text_starts(at, "$<") && strchr(at, '>'))
-            at = strchr(at, '>');
-        else
-            buf_char(out, *at);
-    }
-}
-
-void display_reset(void)
-{
-    struct winsize size;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
-        resize_term(MIN(size.ws_row, LARGEST_SIDE), MIN(size.ws_col, LARGEST_SIDE));
-    /* Frames go straight to newscr, so the memory of stdscr can hold our grids. */
-    wresize(stdscr, 1, 1);
-    grid_reset(&shown, COLS, LINES);
-    werase(newscr);
-    clearok(curscr, TRUE);
+    bool known = width && height;
+    grid_reset(&shown, known ? MIN(width, LARGEST_SIDE) : MAX(description_number("cols"), 80),
+               known ? MIN(height, LARGEST_SIDE) : MAX(description_number("lines"), 24));
     repairing = true;
 }
 
@@ -72,75 +56,119 @@ struct canvas display_canvas(void)
     return grid_reset(&drawn, shown.width, shown.height);
 }
 
+/* What erasing leaves. Where that is not the theme's background, it equals no drawn cell. */
+static struct cell erased(void)
+{
+    return (struct cell){.style = looks_erase_well() ? STYLE_TEXT : UINT16_MAX};
+}
+
 static bool same_cell(const struct cell *a, const struct cell *b)
 {
     return memcmp(a, b, sizeof *a) == 0;
 }
 
-static void write_row(int y, const struct cell *cells, const struct cell *old, cchar_t *row)
+/* Goes to a cell of the row, through the ones before it if that is shorter. */
+static void reach(const struct cell *row, int x, int y)
 {
-    int start = 0, end = drawn.width, count = 0;
-    while (same_cell(&cells[start], &old[start]))
-        start++;
-    while (same_cell(&cells[end - 1], &old[end - 1]))
-        end--;
-    start -= cells[start].code == CELL_CONTINUED;
-    end += end < drawn.width && cells[end].code == CELL_CONTINUED;
-    for (int x = start; x < end; x++) {
-        if (cells[x].code == CELL_CONTINUED && looks_are_wide())
-            continue;
-        bool repeats = count && same_cell(&cells[x], &cells[x - 1]);
-        row[count] = repeats ? row[count - 1] : looks_convert(&cells[x]);
-        count++;
-    }
-    mvwadd_wchnstr(newscr, y, start, row, count);
+    bool near = brush.y == y && brush.x != BRUSH_LOST && brush.x < x && x - brush.x <= SHORT_RUN;
+    for (int at = brush.x; near && at < x; at++)
+        near = row[at].code >= 0 && row[at].code < 0x80 && brush_suits(&brush, &row[at]);
+    while (near && brush.x != BRUSH_LOST && brush.x < x)
+        brush_write(&brush, row, brush.x, drawn.width);
+    brush_move(&brush, x, y);
 }
 
-static int write_changed_rows(void)
+static int count_ink(const struct cell *cells, int from, int to)
 {
-    size_t width = (size_t)drawn.width;
-    AUTO_FREE cchar_t *row = xmalloc(width * sizeof *row);
-    int changed = 0;
-    for (int y = 0; y < drawn.height; y++) {
-        const struct cell *cells = drawn.cells + (size_t)y * width;
-        const struct cell *old = shown.cells + (size_t)y * width;
-        if (memcmp(cells, old, width * sizeof *cells) != 0) {
-            write_row(y, cells, old, row);
-            changed++;
-        }
-    }
-    return changed;
+    int count = 0;
+    for (struct cell blank = erased(); from < to; from++)
+        count += !same_cell(&cells[from], &blank);
+    return count;
 }
 
-static void send(const char *sequence)
+/* Erases the rest of the row, when writing its border again is cheaper than writing blanks. */
+static void erase_rest(const struct cell *row, struct cell *old, int x, int y)
 {
-    file_write_fd(STDOUT_FILENO, sequence, strlen(sequence));
-}
-
-void display_show(void)
-{
-    if (drawn.width != shown.width || drawn.height != shown.height)
+    int end = drawn.width, blanks = 0;
+    for (int at = x; at < end; at++)
+        blanks += same_cell(&row[at], &(struct cell){0}) && !same_cell(&old[at], &row[at]);
+    int kept = count_ink(row, x, end);
+    if (!looks_erase_well() || blanks <= SHORT_RUN + (kept ? 16 + 3 * kept : 0))
         return;
+    reach(row, x, y);
+    if (!brush_suits(&brush, &row[x]))
+        brush_dip(&brush, looks_of(STYLE_TEXT));
+    buf_put(&brush.out, "\033[K");
+    memset(old + x, 0, (size_t)(end - x) * sizeof *old);
+}
+
+static void write_row(int y)
+{
+    const struct cell *row = drawn.cells + (ptrdiff_t)y * drawn.width;
+    struct cell *old = shown.cells + (ptrdiff_t)y * drawn.width;
+    if (memcmp(row, old, (size_t)drawn.width * sizeof *row) == 0)
+        return;
+    int end = drawn.width - (!writes_corner && y == drawn.height - 1);
+    for (int x = 0, written_to = -1; x < end;) {
+        bool opens_gap = same_cell(&row[x], &(struct cell){0}) && x + 1 < end && !row[x + 1].code &&
+                         (written_to != x || row[x - 1].code);
+        if (opens_gap && !same_cell(&row[x], &old[x]))
+            erase_rest(row, old, x, y);
+        if (same_cell(&row[x], &old[x])) {
+            x++;
+            continue;
+        }
+        x -= row[x].code == CELL_CONTINUED;
+        if (x != written_to)
+            reach(row, x, y);
+        written_to = x += brush_write(&brush, row, x, drawn.width);
+    }
+}
+
+static void repair(void)
+{
+    buf_put(&brush.out, scrolls ? "\033[m\033[r" : "\033[m");
+    brush.look = LOOK_PLAIN;
+    looks_apply(&brush.out);
+    brush_dip(&brush, looks_of(STYLE_TEXT));
+    buf_put(&brush.out, "\033[H\033[J");
+    brush.x = brush.y = 0;
+    shift_apply(&shown, (struct shift){0, shown.height - 1, shown.height}, erased());
+    /* Nobody knows what other programs have done with it. */
+    shown.has_cursor = !drawn.has_cursor;
+}
+
+const struct buf *display_frame(void)
+{
+    buf_cut(&brush.out, 0);
+    if (drawn.width != shown.width || drawn.height != shown.height)
+        return &brush.out;
+    struct shift shift = repairing || !scrolls ? (struct shift){0} : shift_find(&shown, &drawn);
     if (repairing)
-        looks_apply();
-    bool big = write_changed_rows() > SMALL_FRAME_ROWS;
-    if (big)
-        send("\033[?2026h");
-    /* ncurses sends only changes of visibility, and cannot know what others have done to it. */
-    if (repairing)
-        curs_set(1);
-    if (!drawn.has_cursor)
-        curs_set(0);
-    leaveok(newscr, !drawn.has_cursor);
-    wmove(newscr, drawn.cursor_y, drawn.cursor_x);
-    doupdate();
+        repair();
+    if (shown.has_cursor && !drawn.has_cursor)
+        description_put(&brush.out, "civis");
+    if (shift.count) {
+        brush_scroll(&brush, shift.top, shift.bottom, shift.count);
+        shift_apply(&shown, shift, erased());
+    }
+    for (int y = 0; y < drawn.height; y++)
+        write_row(y);
+    /* The brush rests in plain text, so that an echoed key costs one byte. */
+    brush_dip(&brush, looks_of(STYLE_TEXT));
     if (drawn.has_cursor)
-        curs_set(1);
-    if (big)
-        send("\033[?2026l");
+        reach(drawn.cells + (ptrdiff_t)drawn.cursor_y * drawn.width, drawn.cursor_x,
+              drawn.cursor_y);
+    if (drawn.has_cursor && !shown.has_cursor)
+        description_put(&brush.out, "cnorm");
+    if (brush.out.length > WHOLE_FRAME_BYTES) {
+        buf_splice(&brush.out, 0, 0, FRAME_ON, strlen(FRAME_ON));
+        buf_put(&brush.out, FRAME_OFF);
+    }
 
     struct grid spare = shown;
     shown = drawn;
     drawn = spare;
     repairing = false;
+    return &brush.out;
 }

@@ -1,16 +1,19 @@
-/* The only user of ncurses, which turns grids into the fewest bytes. For terminal.c. */
+/*
+ * Turns each frame into the bytes that change the last one into it. For terminal.c.
+ *
+ * ncurses' own screen would do this too, but is a third of the HUD's start and of its heap, blocks
+ * on a slow link, and knows only the colours that a description admits to.
+ */
 #pragma once
 
 #include "tui/canvas/canvas.h"
 
-/* Chooses the locale, and leaves the terminal raw and on its alternate screen. */
+/* Fails on a terminal that cannot be drawn on. */
 bool display_open(struct error *err);
 void display_close(void);
 
-/* The terminal's string for a terminfo name, without padding. Empty when it has none. */
-void display_capability(struct buf *out, const char *name);
-
-/* Takes the terminal's size afresh, and makes the next frame rewrite every cell. */
-void display_reset(void);
+/* Takes the size afresh, and makes the next frame rewrite every cell. 0 is an unknown size. */
+void display_reset(int width, int height);
 struct canvas display_canvas(void);
-void display_show(void);
+/* The bytes for what was drawn on that canvas, valid until the next call. */
+const struct buf *display_frame(void);

@@ -2,13 +2,15 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
 
-#include "core/base/text.h"
 #include "core/base/file.h"
+#include "core/base/text.h"
 #include "core/loop/loop.h"
 #include "tui/input/decoder.h"
+#include "tui/terminal/description.h"
 #include "tui/terminal/display.h"
 #include "tui/terminal/looks.h"
 #include "tui/terminal/wire.h"
@@ -33,7 +35,7 @@ static volatile sig_atomic_t held;
 static bool lent, ending;
 static unsigned long releases;
 
-/* The one way out. It is safe in a signal handler, which endwin is not. */
+/* The one way out. It is safe in a signal handler. */
 static void restore(void)
 {
     if (!held)
@@ -210,27 +212,35 @@ bool terminal_basic(void)
     return false;
 }
 
+static void measure(void)
+{
+    struct winsize size = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    display_reset(size.ws_col, size.ws_row);
+}
+
 bool terminal_open(const struct terminal_hooks *wanted, struct error *err)
 {
-    if (!terminal_present(err) || !wire_open(err))
+    if (!terminal_present(err) || !display_open(err))
         return false;
+    wire_open();
+    catch_signals();
     tcgetattr(STDOUT_FILENO, &their_modes);
-    catch_signals(); /* first, or ncurses installs its own */
-    if (!display_open(err))
-        return false;
-    tcgetattr(STDOUT_FILENO, &our_modes);
+    our_modes = their_modes;
+    cfmakeraw(&our_modes);
+    tcsetattr(STDOUT_FILENO, TCSADRAIN, &our_modes);
 
-    const char *modes = terminal_basic() ? PASTE_ON : PASTE_ON KEYS_ON;
-    display_capability(&greeting, "smcup");
-    buf_put(&greeting, modes);
-    display_capability(&farewell, "sgr0");
+    description_put(&greeting, "smcup");
+    buf_put(&greeting, terminal_basic() ? PASTE_ON : PASTE_ON KEYS_ON);
+    description_put(&farewell, "sgr0");
     buf_put(&farewell, terminal_basic() ? FRAME_OFF PASTE_OFF : FRAME_OFF KEYS_OFF PASTE_OFF);
-    display_capability(&farewell, "cnorm");
-    display_capability(&farewell, "rmcup");
+    description_put(&farewell, "cnorm");
+    description_put(&farewell, "rmcup");
     held = true;
     die_hook(restore);
     atexit(restore);
-    wire_send(modes, strlen(modes));
+    wire_send(greeting.data, greeting.length);
+    measure();
 
     hooks = wanted;
     lent = ending = false;
@@ -247,7 +257,6 @@ void terminal_close(void)
     buf_free(&greeting);
     buf_free(&farewell);
     display_close();
-    wire_close();
 }
 
 bool terminal_ready(bool for_key)
@@ -263,12 +272,12 @@ struct canvas terminal_canvas(void)
 void terminal_show(void)
 {
     if (held)
-        wire_frame(display_show);
+        wire_frame(display_frame());
 }
 
 void terminal_repair(void)
 {
-    display_reset();
+    measure();
     hooks->stale();
 }
 

@@ -1,10 +1,7 @@
-#define _GNU_SOURCE /* NOLINT: memfd_create */
 #include "tui/terminal/wire.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "core/base/file.h"
@@ -17,8 +14,6 @@
 
 enum { LAST_ANSWER_MS = 3000 };
 
-static int terminal = -1; /* standard output, which a frame is diverted from */
-static int spool = -1;    /* what it is diverted to */
 static struct buf unsent;
 static bool remote, painted;
 static struct pace pace;
@@ -27,35 +22,11 @@ static int owed;       /* answers, even those that `pace` has given up on */
 static size_t matched; /* bytes of one */
 static int64_t asked_at;
 
-/* In memory where possible, so that a full disk cannot blank the screen. */
-static int open_spool(void)
-{
-#ifdef MFD_CLOEXEC
-    return memfd_create("frame", MFD_CLOEXEC);
-#else
-    FILE *file = tmpfile();
-    int fd = file ? fcntl(fileno(file), F_DUPFD_CLOEXEC, 0) : -1;
-    if (file)
-        fclose(file);
-    return fd;
-#endif
-}
-
-bool wire_open(struct error *err)
+void wire_open(void)
 {
     remote = !text_blank(getenv("SSH_TTY")) || !text_blank(getenv("SSH_CONNECTION"));
     painted = false;
     pace = (struct pace){0};
-    if ((spool = open_spool()) < 0 || (terminal = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)) < 0)
-        return fail(err, "cannot prepare the terminal: %s", strerror(errno));
-    return true;
-}
-
-void wire_close(void)
-{
-    close(spool);
-    close(terminal);
-    spool = terminal = -1;
 }
 
 static void on_writable(void *context, int fd, short events);
@@ -63,17 +34,17 @@ static void on_writable(void *context, int fd, short events);
 /* The shell shares the descriptor's flags, so it is non-blocking only for the moment. */
 static bool flush(void)
 {
-    int flags = fcntl(terminal, F_GETFL);
-    fcntl(terminal, F_SETFL, flags | O_NONBLOCK);
-    ssize_t put = write(terminal, unsent.data, unsent.length);
+    int flags = fcntl(STDOUT_FILENO, F_GETFL);
+    fcntl(STDOUT_FILENO, F_SETFL, flags | O_NONBLOCK);
+    ssize_t put = write(STDOUT_FILENO, unsent.data, unsent.length);
     bool gone = put < 0 && errno != EAGAIN && errno != EINTR;
-    fcntl(terminal, F_SETFL, flags);
+    fcntl(STDOUT_FILENO, F_SETFL, flags);
 
     buf_splice(&unsent, 0, gone ? unsent.length : (size_t)MAX(put, 0), "", 0);
     if (unsent.length)
-        loop_watch(terminal, POLLOUT, on_writable, NULL);
+        loop_watch(STDOUT_FILENO, POLLOUT, on_writable, NULL);
     else
-        loop_unwatch(terminal);
+        loop_unwatch(STDOUT_FILENO);
     return !gone;
 }
 
@@ -103,20 +74,11 @@ bool wire_send(const char *bytes, size_t length)
     return send_added(length);
 }
 
-/* ncurses writes straight to the descriptor, blocks on it, and does not say how much it wrote. */
-void wire_frame(void (*paint)(void))
+void wire_frame(const struct buf *frame)
 {
-    dup2(spool, STDOUT_FILENO);
-    paint();
-    dup2(terminal, STDOUT_FILENO);
-
-    size_t length = (size_t)lseek(spool, 0, SEEK_CUR);
-    if (!length)
+    if (!frame->length)
         return;
-    AUTO_FREE char *frame = xmalloc(length);
-    if (pread(spool, frame, length, 0) == (ssize_t)length)
-        wire_send(frame, length);
-    lseek(spool, 0, SEEK_SET);
+    wire_send(frame->data, frame->length);
     painted = true;
 }
 
@@ -168,9 +130,8 @@ bool wire_awaits_answer(void)
 
 void wire_settle(const struct buf *last)
 {
-    dup2(terminal, STDOUT_FILENO); /* in case of a crash in mid-frame */
-    file_write_fd(terminal, unsent.data, unsent.length);
-    file_write_fd(terminal, last->data, last->length);
+    file_write_fd(STDOUT_FILENO, unsent.data, unsent.length);
+    file_write_fd(STDOUT_FILENO, last->data, last->length);
 
     /* A byte at a time, which leaves what was typed after the last answer to the next program. */
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
@@ -192,7 +153,7 @@ void wire_settle(const struct buf *last)
 
 void wire_rest(void)
 {
-    loop_unwatch(terminal);
+    loop_unwatch(STDOUT_FILENO);
     timer_stop(&retry);
     buf_free(&unsent);
     pace_forget(&pace);

@@ -7,15 +7,12 @@
 #pragma once
 
 #include "core/base/buf.h"
-#include "core/base/error.h"
 
-bool wire_open(struct error *err);
-void wire_close(void);
+void wire_open(void);
 
 /* Whether to draw a frame now. If not, the loop is woken when that may have changed. */
 bool wire_ready(bool for_key);
-/* Sends, in one piece, all that `paint` writes to standard output. */
-void wire_frame(void (*paint)(void));
+void wire_frame(const struct buf *frame);
 /* False when the terminal is gone. */
 bool wire_send(const char *bytes, size_t length);
 

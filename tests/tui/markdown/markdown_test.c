@@ -142,10 +142,10 @@ Test(markdown, prints_in_colour_unless_refused_and_never_controls)
     unsetenv("NO_COLOR");
     AUTO_MARKDOWN struct markdown *markdown = rows_from("## a\n`b` \033[2J&#27;", 20);
     AUTO_FREE char *coloured = rows_printed(markdown);
-    expect_same(coloured, "\033[0;1;36ma\033[0m\n\033[0;36mb\033[0m ␛[2J&#27;\n");
+    expect_same(coloured, "\033[1;36ma\033[m\n\033[36mb\033[m ␛[2J&#27;\n");
     setenv("NO_COLOR", "1", 1);
     AUTO_FREE char *mono = rows_printed(markdown);
-    expect_same(mono, "\033[0;1ma\033[0m\n\033[0;4mb\033[0m ␛[2J&#27;\n");
+    expect_same(mono, "\033[1ma\033[m\n\033[4mb\033[m ␛[2J&#27;\n");
 }
 
 Test(markdown, measures_wide_text_with_no_locale_set)
