@@ -1,6 +1,8 @@
+#define _GNU_SOURCE /* NOLINT: a thread's affinity */
 #include "core/loop/worker.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -30,6 +32,19 @@ static void collect(void *context, int fd, short events)
     job->done(job->context);
 }
 
+/* Linux may leave a new thread waiting behind its creator while another core idles. */
+static void keep_off_this_core(pthread_attr_t *attributes)
+{
+#ifdef __GLIBC__
+    cpu_set_t cores;
+    int own = sched_getcpu();
+    if (own < 0 || sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2)
+        return;
+    CPU_CLR((size_t)own, &cores);
+    pthread_attr_setaffinity_np(attributes, sizeof cores, &cores);
+#endif
+}
+
 void worker_run(loop_fn *work, loop_fn *done, void *context)
 {
     struct job *job = xmalloc(sizeof *job);
@@ -38,10 +53,14 @@ void worker_run(loop_fn *work, loop_fn *done, void *context)
     if (!file_pipe(job->ends, &err))
         die("%s", err.text);
 
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    keep_off_this_core(&attributes);
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&job->thread, NULL, run_job, job);
+    int failure = pthread_create(&job->thread, &attributes, run_job, job);
+    pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (failure)
         die("cannot start a thread: %s", strerror(failure));
