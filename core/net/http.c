@@ -1,37 +1,17 @@
 #include "core/net/http.h"
 
 #include <ctype.h>
-#include <curl/curl.h>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/ioctl.h>
 
 #include "core/base/text.h"
-#include "core/loop/worker.h"
+#include "core/loop/loop.h"
+#include "core/net/libcurl.h"
 #include "core/net/url.h"
-
-#ifdef __APPLE__
-#define LIBRARY "libcurl.4.dylib"
-#else
-#define LIBRARY "libcurl.so.4"
-#endif
 
 enum { CONNECT_MS = 15 * 1000, STALL_SECONDS = 5 * 60, DAY_SECONDS = 86400 };
 enum { MOST_HEADERS = 200, READ_SIZE = 2048 };
 enum { TRICKLE_SIZE = 16 << 10, TRICKLES_BEFORE_REST = 16, REST_MS = 50 };
-
-/* clang-format off */
-#define FUNCTIONS(X) \
-    X(global_init) X(easy_init) X(easy_setopt) X(easy_getinfo) X(easy_cleanup) X(easy_strerror) \
-    X(multi_init) X(multi_setopt) X(multi_add_handle) X(multi_remove_handle) \
-    X(multi_assign) X(multi_socket_action) X(multi_info_read) \
-    X(slist_append) X(slist_free_all)
-/* clang-format on */
-
-static struct {
-#define DECLARE(name) __typeof__(curl_##name) *(name);
-    FUNCTIONS(DECLARE)
-} curl;
 
 struct http {
     char *url, *body;
@@ -357,33 +337,16 @@ static void launch(struct http *http)
     curl.multi_add_handle(multi, easy);
 }
 
-static bool bind_function(void *handle, const char *name, void *slot)
-{
-    void *function = dlsym(handle, name);
-    memcpy(slot, &function, sizeof function);
-    return function;
-}
-
-static void load(void *failure)
-{
-    void *handle = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
-#define BIND(name) &&bind_function(handle, "curl_" #name, &curl.name)
-    if (!(handle FUNCTIONS(BIND)))
-        error_set(failure, "cannot load libcurl: %s", dlerror());
-}
-
-/* Initialising is left to the loop, since an exit would clean OpenSSL up under a worker's feet. */
-static void loaded(void *context)
+static void loaded(const struct error *failure)
 {
     library = LOADED;
-    unsetenv(HTTP_LOADING_VARIABLE);
-    if (!*load_failure.text && curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK)
-        multi = curl.multi_init();
-    if (multi) {
+    if (failure) {
+        load_failure = *failure;
+    } else {
+        if (!(multi = curl.multi_init()))
+            die("out of memory");
         curl.multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
         curl.multi_setopt(multi, CURLMOPT_TIMERFUNCTION, set_timer);
-    } else if (!*load_failure.text) {
-        error_set(&load_failure, "cannot start libcurl");
     }
     VEC_EACH (http, queued)
         launch(*http);
@@ -394,8 +357,7 @@ void http_preload(void)
 {
     if (library == UNLOADED) {
         library = LOADING;
-        setenv(HTTP_LOADING_VARIABLE, "1", true);
-        worker_run(load, loaded, &load_failure);
+        libcurl_load(loaded);
     }
 }
 
