@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <limits.h>
 #include <math.h>
+#include <stddef.h>
 
 #include "core/base/text.h"
 
@@ -11,9 +12,26 @@
 /* Any literal this short survives a trip through a double. */
 enum { EXACT_DIGITS = 15 };
 
+static _Alignas(max_align_t) char scratch[8192];
+static _Thread_local size_t scratch_left; /* 0 except inside json_parse_event */
+
+static void *take_memory(size_t size)
+{
+    size_t rounded = (size / sizeof(max_align_t) + 1) * sizeof(max_align_t);
+    if (size >= scratch_left || rounded > scratch_left)
+        return xmalloc(size);
+    return scratch + (scratch_left -= rounded);
+}
+
+static void give_memory(void *memory)
+{
+    if ((uintptr_t)memory - (uintptr_t)scratch >= sizeof scratch)
+        free(memory);
+}
+
 __attribute__((constructor)) static void abort_when_memory_runs_out(void)
 {
-    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = xmalloc, .free_fn = free});
+    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = take_memory, .free_fn = give_memory});
 }
 
 static bool needs_digits(const char *digits, size_t length)
@@ -125,23 +143,24 @@ static void unmark(struct buf *out, const char *at)
  */
 static bool is_plain(const char *text, size_t length)
 {
-    size_t run = 0; /* of the characters of a number */
-    unsigned char seen = 0;
-    bool in_word = false;
-    for (const char *at = text; at < text + length; at++) {
-        seen |= (unsigned char)*at;
-        if (*at >= '-' && *at <= '9') {
-            if (!run++)
-                in_word = at > text && (at[-1] == '"' || isalpha((unsigned char)at[-1]));
-            if (!in_word && (run > EXACT_DIGITS || (at[1] | 0x20) == 'e'))
+    const char *at = text;
+    while (*(at += strcspn(at, "0123456789\\"))) {
+        if (*at == '\\') {
+            if (*++at == 'u')
                 return false;
             continue;
         }
-        run = 0;
-        if (!*at || (*at == '\\' && at[1] == 'u'))
+        bool in_word = at > text && (at[-1] == '"' || isalpha((unsigned char)at[-1]));
+        const char *start = at - (at > text && at[-1] == '-');
+        while (*at >= '-' && *at <= '9')
+            at++;
+        if (!in_word && (at - start > EXACT_DIGITS || (*at | 0x20) == 'e'))
             return false;
     }
-    return seen < 0x80 || text_valid(text, length) == length;
+    unsigned char seen = 0;
+    for (size_t i = 0; i < length; i++)
+        seen |= (unsigned char)text[i];
+    return at == text + length && (seen < 0x80 || text_valid(text, length) == length);
 }
 
 cJSON *json_parse_bytes(const char *bytes, size_t length, struct error *err)
@@ -182,6 +201,14 @@ cJSON *json_parse_bytes(const char *bytes, size_t length, struct error *err)
     else
         error_set(err, "not valid JSON near `%s`", text.data);
     return NULL;
+}
+
+cJSON *json_parse_event(const char *bytes, size_t length)
+{
+    scratch_left = sizeof scratch;
+    cJSON *json = json_parse_bytes(bytes, length, NULL);
+    scratch_left = 0;
+    return json;
 }
 
 /* Appends text with each TEXT_NUL as its JSON escape. */

@@ -28,6 +28,8 @@ static inline cJSON *json_first(const cJSON *parent)
 /* The caller owns the result. Bad UTF-8 and lone surrogates become U+FFFD. */
 cJSON *json_parse(const char *text, struct error *err);
 cJSON *json_parse_bytes(const char *bytes, size_t length, struct error *err);
+/* The same, faster, for the events of a stream. Delete each before parsing the next. */
+cJSON *json_parse_event(const char *bytes, size_t length);
 /* A number node for a valid JSON number literal. */
 cJSON *json_literal(const char *digits, size_t length) ALLOCATES;
 

@@ -29,13 +29,13 @@ static long depth_change(const char *at, const char *end)
     return change;
 }
 
-static void add_data(struct frames *frames, const char *at, const char *end)
+/* When the event is known to end here, its brackets need no counting. */
+static void add_data(struct frames *frames, const char *at, const char *end, bool last)
 {
     if (frames->data.length)
         buf_char(&frames->data, '\n');
     buf_add(&frames->data, at, (size_t)(end - at));
-    frames->depth += depth_change(at, end);
-    if (frames->depth <= 0)
+    if (last || (frames->depth += depth_change(at, end)) <= 0)
         dispatch(frames);
 }
 
@@ -53,7 +53,7 @@ static void name_event(struct frames *frames, const char *name)
     buf_put(&frames->name, name);
 }
 
-static void read_line(struct frames *frames)
+static void read_line(struct frames *frames, bool blank_follows)
 {
     const char *line = buf_text(&frames->line), *end = line + frames->line.length, *value;
     if (!frames->started && text_starts(line, BYTE_ORDER_MARK))
@@ -63,18 +63,18 @@ static void read_line(struct frames *frames)
     char first = line[strspn(line, " \t")];
     if (frames->bare || (!frames->data.length && (first == '{' || first == '['))) {
         frames->bare = true;
-        add_data(frames, line, end);
+        add_data(frames, line, end, false);
     } else if (line == end) {
         dispatch(frames);
         name_event(frames, "");
     } else if ((value = field_value(line, "data:"))) {
-        add_data(frames, value, end);
+        add_data(frames, value, end, blank_follows);
     } else if ((value = field_value(line, "event:"))) {
         name_event(frames, value);
     } else if ((value = field_value(line, "error:"))) {
         /* The llama.cpp builds of 2025 report a failure in a field of this name. */
         name_event(frames, "error");
-        add_data(frames, value, end);
+        add_data(frames, value, end, blank_follows);
     }
     buf_cut(&frames->line, 0);
 }
@@ -104,7 +104,7 @@ bool frames_feed(struct frames *frames, const char *bytes, size_t length, struct
         if (stop == end)
             break;
         frames->after_cr = *stop == '\r';
-        read_line(frames);
+        read_line(frames, *stop == '\n' && stop + 1 < end && stop[1] == '\n');
         at = stop + 1;
     }
     return true;
@@ -113,7 +113,7 @@ bool frames_feed(struct frames *frames, const char *bytes, size_t length, struct
 void frames_end(struct frames *frames)
 {
     if (frames->line.length)
-        read_line(frames);
+        read_line(frames, false);
 }
 
 void frames_free(struct frames *frames)

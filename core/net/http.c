@@ -10,7 +10,7 @@
 #include "core/net/url.h"
 
 enum { CONNECT_MS = 15 * 1000, STALL_SECONDS = 5 * 60, DAY_SECONDS = 86400 };
-enum { MOST_HEADERS = 200, READ_SIZE = 2048 };
+enum { MOST_HEADERS = 200, READ_SIZE = 4096 };
 enum { TRICKLE_SIZE = 16 << 10, TRICKLES_BEFORE_REST = 16, REST_MS = 50 };
 
 struct http {

@@ -223,7 +223,7 @@ static void read_event(void *context, const char *name, const char *data, size_t
         problem_set(fatal(reading), "an event is too large: %s", err.text);
         return;
     }
-    AUTO_JSON cJSON *json = json_parse_bytes(data, length, NULL);
+    AUTO_JSON cJSON *json = json_parse_event(data, length);
     const cJSON *event = cJSON_IsArray(json) ? json_first(json) : json;
     reading->understood |= cJSON_IsObject(event);
     if (text_same(name, "error") || is_error(event)) {
