@@ -198,6 +198,7 @@ static bool ask_about(struct chat *chat, const struct turn_result *result)
 static void turn_ended(void *context, const struct turn_result *result)
 {
     struct chat *chat = context;
+    shell_redraw_now();
     chat->turn = NULL;
     chat_changed(chat);
     if (result->outcome == TURN_DONE && chat->queue.count) {

@@ -18,7 +18,7 @@ void shell_redraw_soon(void)
     stale = true;
 }
 
-static void redraw_now(void)
+void shell_redraw_now(void)
 {
     urgent = true;
 }
@@ -53,7 +53,7 @@ static void before_wait(void *context)
 static bool accept_input(void)
 {
     footer_drop_toast();
-    redraw_now();
+    shell_redraw_now();
     if (stack_app()->before_input)
         stack_app()->before_input();
     /* Keys typed ahead must find a new panel laid out, as slower ones would. */
@@ -91,11 +91,11 @@ void shell_quit(void)
 
 bool shell_start(const struct shell_app *app, size_t tab, struct error *err)
 {
-    static const struct terminal_hooks hooks = {on_key, on_paste, redraw_now, shell_quit};
+    static const struct terminal_hooks hooks = {on_key, on_paste, shell_redraw_now, shell_quit};
     if (!terminal_open(&hooks, err))
         return false;
     ending = false;
-    redraw_now();
+    shell_redraw_now();
     stack_start(app, tab);
     return true;
 }

@@ -72,6 +72,8 @@ bool shell_pass_key(struct panel *panel, int key);
 
 /* Keys repaint by themselves. Call this after any other change: frames come at most 20 a second. */
 void shell_redraw_soon(void);
+/* The same without waiting for the next frame, for what somebody is waiting to see. */
+void shell_redraw_now(void);
 
 /* A message in the footer, until the next key. All but errors also go after a few seconds. */
 enum toast { TOAST_INFO, TOAST_OK, TOAST_ERROR };
