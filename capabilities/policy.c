@@ -75,7 +75,7 @@ bool policy_allows(const struct policy *policy, const struct tool *tool, struct 
 {
     const struct caller *caller = policy->caller;
     if (tool->scope && !json_find_by(policy->pages, "surface", tool->scope)) {
-        const cJSON *page = tools_page(tool->scope);
+        const cJSON *page = err ? tools_page(tool->scope) : NULL;
         return fail(err, "%s is live only while the %s is open; the operator opens it with %s",
                     tool->name, json_text(page, "title"), json_text(page, "opened_by"));
     }

@@ -171,17 +171,31 @@ static void add_once(struct users *maps, struct doc *map)
         VEC_PUSH(*maps, map);
 }
 
+/* Borrowed. Every card of the deck asks, twice. */
+static struct users screen_bound(struct view view)
+{
+    static struct users bound;
+    static unsigned long found_for;
+    docs_of(map_type); /* so that a change to any map is counted */
+    unsigned long stamp = 2 * (docs_version() + 1) + view.drafts;
+    if (stamp != found_for) {
+        VEC_FREE(bound);
+        bound = refs_users("surface", NULL, view);
+        found_for = stamp;
+    }
+    return bound;
+}
+
 struct users compile_active_maps(const cJSON *persona, struct view view, const cJSON *pages)
 {
     struct users maps = {0};
     JSON_EACH (name, json_get(persona, "maps"))
         add_once(&maps, doc_find(map_type, name->valuestring, NULL));
-    struct users bound = json_first(pages) ? refs_users("surface", NULL, view) : (struct users){0};
+    struct users bound = json_first(pages) ? screen_bound(view) : (struct users){0};
     VEC_EACH (map, bound)
         JSON_EACH (surface, json_get(doc_authority(*map, view), "surfaces"))
             if ((*map)->approved && json_find_by(pages, "surface", surface->valuestring))
                 add_once(&maps, *map);
-    VEC_FREE(bound);
     return maps;
 }
 

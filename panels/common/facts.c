@@ -16,6 +16,20 @@ static struct memo {
     struct facts facts;
 } memos[REMEMBERED];
 
+/* Neighbouring cards mostly have one model. */
+static struct model shared_model(const struct endpoint *endpoint)
+{
+    static char *known;
+    static struct model model;
+    AUTO_FREE char *label = route_label(endpoint);
+    AUTO_FREE char *key = xformat("%lu %s %s", docs_shape() + route_version(), label,
+                                  endpoint->base_url ? endpoint->base_url : "");
+    if (!text_same(key, known))
+        model = model_of(endpoint);
+    xreplace(&known, key);
+    return model;
+}
+
 static struct facts work_out(struct doc *persona)
 {
     static const char *const troubles[] = {[ROUTE_UNKNOWN] = "no provider",
@@ -26,7 +40,7 @@ static struct facts work_out(struct doc *persona)
     AUTO_COMPILED struct compiled compiled = compile_persona(persona, VIEW_DRAFTS, NULL);
     struct caller caller = {.persona = persona, .view = VIEW_DRAFTS, .sees_pages = true};
     AUTO_POLICY struct policy policy = policy_of(&caller);
-    struct model model = route.endpoint ? model_of(route.endpoint) : (struct model){0};
+    struct model model = route.endpoint ? shared_model(route.endpoint) : (struct model){0};
     struct facts facts = {
         .state = route.state,
         .route = route.endpoint ? route_label(route.endpoint) : xstrdup(troubles[route.state]),
