@@ -10,37 +10,54 @@ struct hold {
     struct buf summary;   /* one line, such as: save persona "guide" */
     struct buf diff;      /* as from diff_documents; when empty, the arguments are shown */
     struct buf authority; /* the part of it that is an agent's change to authority */
+    struct buf detail;    /* lines shown before the arguments, such as the command to run */
     long revision;        /* the saved revision that the diff is against */
+    unsigned guards;      /* of enum guard; `authority` implies its own */
 };
 
 struct call {
     struct caller *caller;
-    const struct tool *tool;
+    struct tool *tool; /* what runs: where a functioncall stands for another tool, that one */
     cJSON *arguments;
     struct doc *doc; /* the document on its page when it was made */
     enum consequence consequence;
     struct hold hold;
-    cJSON *result; /* an object; the executor adds to it */
+    cJSON *result;      /* an object; the executor adds to it */
+    char *progress;     /* the latest word from a slow call, or NULL */
+    struct timer timer; /* free for a deferred executor to use */
+    void *state;        /* as given to call_defer */
+    int64_t run;
 
     /* Private to the gate. */
-    char *name, *argument_text;
-    int64_t run, hold_id, started;
-    bool own_run;
+    char *name, *argument_text, *allowance;
+    int64_t hold_id, started;
+    bool own_run, deferred, vouched;
     answer_fn *answer;
     void *context;
-    struct timer timer; /* free for a deferred executor to use */
-    bool deferred;
+    loop_fn *release;
+    void (*resume)(struct call *call);
 };
 
 static inline enum author call_author(const struct call *call)
 {
-    return call->caller->persona ? BY_AGENT : BY_OPERATOR;
+    return caller_is_agent(call->caller) ? BY_AGENT : BY_OPERATOR;
 }
 
 /* Adds a sentence to the result's "message". Yields true. */
 bool call_say(struct call *call, const char *format, ...) PRINTF(2, 3);
 
-/* Keeps the call open after `run` returns, until call_finish. A cancel stops its timer. */
-void call_defer(struct call *call);
-/* Answers and frees it. `refusal` is NULL on success. */
+/*
+ * Keeps the call open after `run` returns, until call_finish. However it ends, cancelled too, its
+ * timer is stopped and `release`, if given, gets `state`: that must stop all work for the call.
+ */
+void call_defer(struct call *call, loop_fn *release, void *state);
+/* Answers and frees it. Never from inside `run`. `refusal` is NULL on success. */
 void call_finish(struct call *call, const char *refusal);
+
+void call_progress(struct call *call, const char *format, ...) PRINTF(2, 3);
+/*
+ * For a deferred call that meets something new, such as a redirect: holds it, to do what the words
+ * say. On a yes `resume` runs; otherwise the call ends, perhaps before this returns.
+ */
+void call_hold_again(struct call *call, unsigned guards, void (*resume)(struct call *call),
+                     const char *format, ...) PRINTF(4, 5);

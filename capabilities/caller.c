@@ -1,12 +1,15 @@
 #include "capabilities/caller.h"
 
 #include "capabilities/gate.h"
+#include "capabilities/mcp/services.h"
 #include "capabilities/policy.h"
 #include "capabilities/selection.h"
+#include "core/base/text.h"
 
 const char *caller_name(const struct caller *caller)
 {
-    return caller->persona ? caller->persona->name : "operator";
+    return caller->persona ? caller->persona->name
+                           : json_text_or(caller->guest, "name", "operator");
 }
 
 static struct offer make_offer(struct toolbox *toolbox)
@@ -14,14 +17,14 @@ static struct offer make_offer(struct toolbox *toolbox)
     AUTO_POLICY struct policy policy = policy_of((struct caller *)toolbox);
     struct offer offer = {json_array(), json_copy(policy.pages)};
     AUTO_JSON cJSON *usable = json_object();
-    struct tools tools = tools_all();
+    struct tools tools = policy_candidates(&policy);
     VEC_EACH (tool, tools) {
         if (!policy_allows(&policy, tool, NULL))
             continue;
         cJSON *entry = json_push(offer.tools, json_object());
         json_set_text(entry, "name", tool->wire_name);
-        json_set_text(entry, "description", tool->description);
-        json_set(entry, "parameters", json_copy(tool_parameters(tool)));
+        json_set_text(entry, "description", tool_description(tool));
+        json_set(entry, "parameters", tool_parameters(tool));
         if (tool->scope)
             json_set_bool(usable, tool->scope, true);
     }
@@ -38,9 +41,59 @@ static struct call *make_call(struct toolbox *toolbox, int64_t run, const char *
     return gate_call((struct caller *)toolbox, run, tool, arguments, answer, context);
 }
 
+static bool is_settled(const struct policy *policy, const char *name, struct doc *only)
+{
+    struct view view = policy->caller->view;
+    const struct tool *tool = tools_find_in(view, name, NULL);
+    struct doc *service = tools_service_of(view, tool && tool_ref(tool) ? tool_ref(tool) : name);
+    return !service || (only && service != only) || service_settled(service, view);
+}
+
+bool caller_is_ready(const struct caller *caller, const char *tool)
+{
+    if (tools_find_built_in(tool))
+        return true;
+    AUTO_POLICY struct policy policy = policy_of(caller);
+    if (!caller_is_agent(caller))
+        return !tool || is_settled(&policy, tool, NULL);
+    if (!policy.reaches_out || !docs_of(service_type).count)
+        return true;
+    struct doc *only = tools_service_of(caller->view, tool);
+    bool ready = true;
+    /* Only what it was given: naming a tool must not be enough to start a server. */
+    VEC_EACH (grant, policy.grants)
+        if (!tool || only || text_same(grant->name, tool))
+            ready = is_settled(&policy, grant->name, only) && ready;
+    return ready;
+}
+
+static bool is_ready(struct toolbox *toolbox, struct timer *timer, loop_fn *again, void *context)
+{
+    tools_cancel_wait(timer);
+    if (!again || caller_is_ready((struct caller *)toolbox, NULL))
+        return true;
+    tools_await(timer, again, context);
+    return false;
+}
+
+/* A page's edits and its save depend on their order, and so may anything that holds. */
+static bool is_independent(struct toolbox *toolbox, const char *name)
+{
+    const struct tool *tool = tools_find_in(((struct caller *)toolbox)->view, name, NULL);
+    const struct tool *target = tool ? tool_target(tool, NULL) : NULL;
+    return tool && !(target ? target : tool)->scope && tool_consequence(tool) == ROUTINE;
+}
+
+void caller_forget(struct caller *caller)
+{
+    cJSON_Delete(caller->allowances);
+    caller->allowances = NULL;
+}
+
 struct toolbox *caller_toolbox(struct caller *caller)
 {
-    caller->toolbox = (struct toolbox){make_offer, make_call, gate_cancel};
+    caller->toolbox =
+        (struct toolbox){make_offer, make_call, gate_cancel, is_ready, is_independent};
     for (const struct doctype *type = doctypes; type->name; type++)
         caller->seen[type - doctypes] = caller->sees_pages ? selection_get(type) : NULL;
     caller->read_at = docs_version();

@@ -11,19 +11,48 @@ enum consent {
     CONSENT_GIVEN,  /* --yes */
 };
 
+/* What makes a hold more than ordinary. Neither --yes nor an allowance covers these. */
+enum guard {
+    GUARD_AUTHORITY = 1,  /* an agent changes what a persona may do */
+    GUARD_PRIVATE = 2,    /* it reaches a private address */
+    GUARD_SECRETS = 4,    /* it reads what is likely a secret */
+    GUARD_UNCONFINED = 8, /* it runs a command outside any sandbox */
+    GUARD_IN_PERSON = 16, /* no --allow covers it either */
+};
+
 struct caller {
     struct toolbox toolbox; /* set by caller_toolbox */
-    struct doc *persona;    /* whose policy applies; NULL for the operator */
+    struct doc *persona;    /* whose policy applies; NULL for the operator, or a guest */
     struct view view;
     bool sees_pages;
     enum consent consent;
+    unsigned allow;                    /* the guards that --allow named */
     struct conversation *conversation; /* may be NULL */
+    /* An agent from outside, in a persona's shape: {name, toolbanks, functioncalls}. Or NULL. */
+    const cJSON *guest;
+    /* Optional. One of its calls has new `progress`. */
+    void (*progressed)(const struct call *call);
+
     /* For each type, the selected document that it last knew of. */
     struct doc *seen[DOCTYPE_COUNT];
     unsigned long read_at; /* docs_version when its turn began, or when it last read one */
+    cJSON *allowances;     /* what the operator allowed for the conversation; see caller_forget */
 };
+
+static inline bool caller_is_agent(const struct caller *caller)
+{
+    return caller->persona || caller->guest;
+}
 
 /* For the history and the interlock. */
 const char *caller_name(const struct caller *caller);
 /* Readies the caller for a turn, which it must outlive. */
 struct toolbox *caller_toolbox(struct caller *caller);
+/* Ends and frees its allowances. */
+void caller_forget(struct caller *caller);
+
+/*
+ * Whether every service that it may call has said what tools it has, or failed to. If not, they
+ * are being asked: see tools_await. With a `tool`, only the service behind that one counts.
+ */
+bool caller_is_ready(const struct caller *caller, const char *tool);

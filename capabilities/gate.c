@@ -1,5 +1,8 @@
 #include "capabilities/gate.h"
 
+#include "capabilities/authenticator/authenticator.h"
+#include "capabilities/guards.h"
+#include "capabilities/mcp/services.h"
 #include "capabilities/policy.h"
 #include "capabilities/selection.h"
 #include "core/base/text.h"
@@ -21,6 +24,8 @@ static void hold_free(struct hold *hold)
     buf_free(&hold->summary);
     buf_free(&hold->diff);
     buf_free(&hold->authority);
+    buf_free(&hold->detail);
+    *hold = (struct hold){0};
 }
 
 /* Everything that was shown, as it is stored and later compared. */
@@ -32,6 +37,9 @@ static cJSON *shown_for(const struct call *call)
     json_set_text(shown, "summary", buf_text(&call->hold.summary));
     json_set_text(shown, "diff", buf_text(&call->hold.diff));
     json_set_text(shown, "authority", buf_text(&call->hold.authority));
+    json_set_text(shown, "detail", buf_text(&call->hold.detail));
+    json_set_text(shown, "consequence", consequence_names[call->consequence]);
+    json_set_number(shown, "guards", call->hold.guards);
     json_set_number(shown, "revision", (double)call->hold.revision);
     return shown;
 }
@@ -71,7 +79,7 @@ static void record(const struct call *call, const char *answer, bool refused)
 
 void call_finish(struct call *call, const char *refusal)
 {
-    timer_stop(&call->timer);
+    tools_cancel_wait(&call->timer);
     release(call, "withdrawn");
     AUTO_BUF struct buf answer = {0};
     AUTO_FREE char *result = json_print(call->result);
@@ -93,7 +101,13 @@ void call_finish(struct call *call, const char *refusal)
 
     answer_fn *deliver = call->answer;
     void *context = call->context;
+    /* Only now, since the refusal may be the executor's own text. */
+    if (call->release)
+        call->release(call->state);
     hold_free(&call->hold);
+    tool_free(call->tool);
+    free(call->progress);
+    free(call->allowance);
     cJSON_Delete(call->arguments);
     cJSON_Delete(call->result);
     free(call->name);
@@ -115,25 +129,54 @@ bool call_say(struct call *call, const char *format, ...)
     return true;
 }
 
-void call_defer(struct call *call)
+void call_defer(struct call *call, loop_fn *release_state, void *state)
 {
     call->deferred = true;
+    call->release = release_state;
+    call->state = state;
 }
 
-static bool check_arguments(struct call *call, struct error *err)
+void call_progress(struct call *call, const char *format, ...)
 {
-    if (!call->arguments && json_size_check(call->argument_text, strlen(call->argument_text), err))
-        call->arguments =
-            text_blank(call->argument_text) ? json_object() : json_parse(call->argument_text, err);
-    if (call->arguments &&
-        schema_check(tool_parameters(call->tool), call->arguments, "", NULL, err))
-        return true;
-    return fail_in(err, GATE_BAD_ARGUMENTS " and call %s again", call->tool->name);
+    struct buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vformat(&text, format, args);
+    va_end(args);
+    secrets_scrub(&text);
+    free(call->progress);
+    call->progress = buf_take(&text);
+    if (call->caller->progressed)
+        call->caller->progressed(call);
+}
+
+static bool arguments_fit(const struct call *call, const struct tool *tool, struct error *err)
+{
+    AUTO_JSON cJSON *schema = tool_parameters(tool);
+    return schema_check(schema, call->arguments, "", NULL, err) &&
+           (cJSON_IsObject(call->arguments) || fail(err, "they must be a JSON object"));
+}
+
+/* `named` is the tool that was asked for, which may stand for the one that runs. */
+static bool check_arguments(struct call *call, const struct tool *named, struct error *err)
+{
+    const char *text = call->argument_text;
+    cJSON_Delete(call->arguments);
+    call->arguments = !json_size_check(text, strlen(text), err) ? NULL
+                      : text_blank(text)                        ? json_object()
+                                                                : json_parse(text, err);
+    bool fit = call->arguments && arguments_fit(call, named, err);
+    if (fit && tool_ref(named)) {
+        JSON_EACH (pinned, tool_pinned(named))
+            json_set(call->arguments, pinned->string, json_copy(pinned));
+        fit = arguments_fit(call, call->tool, err);
+    }
+    return fit || fail_in(err, GATE_BAD_ARGUMENTS " and call %s again", named->name);
 }
 
 static bool find_document(struct call *call, struct error *err)
 {
-    if (!call->tool->set->edits)
+    if (!call->tool->set || !call->tool->set->edits)
         return true;
     const struct doctype *type = *call->tool->set->edits;
     struct doc **seen = &call->caller->seen[type - doctypes];
@@ -142,7 +185,7 @@ static bool find_document(struct call *call, struct error *err)
     call->doc = selection_get(type);
     if (!call->doc)
         return fail(err, "there is no %s; only the operator can create one", type->name);
-    if (call->tool->executor->edits && call->caller->persona && *seen && *seen != call->doc)
+    if (call->tool->executor->edits && caller_is_agent(call->caller) && *seen && *seen != call->doc)
         return fail(err,
                     "you were on %s \"%s\", but \"%s\" is selected now; select the one you "
                     "mean and read it, then try again",
@@ -150,21 +193,44 @@ static bool find_document(struct call *call, struct error *err)
     return true;
 }
 
-static bool check(struct call *call, struct error *err)
+/* The tool that was asked for, if it is live and allowed. */
+static const struct tool *admit(const struct call *call, struct error *err)
 {
-    call->tool = tool_find(call->name, err);
-    if (!call->tool)
-        return false;
+    struct view view = call->caller->view;
     /* A process without a socket hears of no save, and a restriction must bind at once. */
     docs_refresh();
+    const struct tool *named = tools_find_in(view, call->name, err);
     AUTO_POLICY struct policy policy = policy_of(call->caller);
-    if (!policy_allows(&policy, call->tool, err) || !check_arguments(call, err) ||
-        !find_document(call, err))
+    if (named && policy_allows(&policy, named, err))
+        return named;
+    struct doc *service = tools_service_of(view, named ? tool_ref(named) : call->name);
+    struct error why;
+    if (service && !service_tools(service, view) &&
+        service_state(service, view, &why) >= SERVICE_FAILED)
+        error_set(err, "service \"%s\" has no tools now: %s", service->name, why.text);
+    return NULL;
+}
+
+static bool check(struct call *call, struct error *err)
+{
+    const struct tool *named = admit(call, err);
+    if (!named)
         return false;
-    call->consequence = call->tool->consequence;
+    const struct tool *target = tool_target(named, NULL);
+    tool_free(call->tool);
+    call->tool = tool_copy(target ? target : named);
+    if (!check_arguments(call, named, err) || !find_document(call, err))
+        return false;
+    free(call->allowance);
+    call->allowance = xformat("%s %lu %lu", named->name, named->doc ? named->doc->version : 0,
+                              call->tool->doc ? call->tool->doc->version : 0);
+    call->consequence = tool_consequence(named);
+    bool raised = target && call->consequence > tool_consequence(target);
+    enum consequence least = raised ? call->consequence : ROUTINE;
     hold_free(&call->hold);
     if (call->tool->executor->weigh && !call->tool->executor->weigh(call, err))
         return false;
+    call->consequence = MAX(call->consequence, guards_of(call) ? MAX(least, CONSEQUENTIAL) : least);
     if (!call->hold.summary.length)
         buf_format(&call->hold.summary, "call %s", call->tool->name);
     return true;
@@ -173,7 +239,9 @@ static bool check(struct call *call, struct error *err)
 static void execute(struct call *call)
 {
     struct error err;
-    if (!call->tool->executor->run(call, &err))
+    if (call->resume)
+        call->resume(call);
+    else if (!call->tool->executor->run(call, &err))
         call_finish(call, err.text);
     else if (!call->deferred)
         call_finish(call, NULL);
@@ -181,12 +249,17 @@ static void execute(struct call *call)
 
 static void hold(struct call *call)
 {
+    struct error err;
+    const char *standing = guards_standing_answer(call);
+    if (!standing && !guards_may_ask(call, &err)) {
+        call_finish(call, err.text);
+        return;
+    }
     AUTO_JSON cJSON *shown = shown_for(call);
-    call->hold_id =
-        db_run("INSERT INTO holds VALUES(NULL, ?, ?, ?, ?, ?, ?) RETURNING id", DB_INT(call->run),
-               DB_TEXT(peers_self()), DB_INT(loop_wall()), DB_TEXT(call->tool->name),
-               DB_JSON(shown), DB_TEXT(call->caller->consent == CONSENT_GIVEN ? "--yes" : NULL));
-    if (call->caller->consent == CONSENT_GIVEN) {
+    call->hold_id = db_run("INSERT INTO holds VALUES(NULL, ?, ?, ?, ?, ?, ?) RETURNING id",
+                           DB_INT(call->run), DB_TEXT(peers_self()), DB_INT(loop_wall()),
+                           DB_TEXT(call->tool->name), DB_JSON(shown), DB_TEXT(standing));
+    if (standing) {
         execute(call);
         return;
     }
@@ -194,25 +267,27 @@ static void hold(struct call *call)
     tell_observer();
 }
 
-static bool may_hold(const struct call *call, struct error *err)
+void call_hold_again(struct call *call, unsigned guards, void (*resume)(struct call *call),
+                     const char *format, ...)
 {
-    enum consent consent = call->caller->consent;
-    if (call->consequence == GRAVE)
-        return fail(err, "%s is grave and needs an authenticator, but none is enrolled",
-                    call->tool->name);
-    if (consent == CONSENT_GIVEN && call->hold.authority.length)
-        return fail(err, "--yes does not cover an agent's change to authority; run this on a "
-                         "terminal without it, and answer there");
-    return consent != CONSENT_NOBODY ||
-           fail(err, "to %s needs the operator's yes, and there is nobody to ask; pass --yes",
-                call->hold.summary.data);
+    hold_free(&call->hold);
+    va_list args;
+    va_start(args, format);
+    buf_vformat(&call->hold.summary, format, args);
+    va_end(args);
+    call->hold.guards = guards;
+    call->consequence = CONSEQUENTIAL;
+    call->resume = resume;
+    hold(call);
 }
 
 static void begin(void *context)
 {
     struct call *call = context;
     struct error err;
-    if (!check(call, &err) || (call->consequence != ROUTINE && !may_hold(call, &err)))
+    if (!caller_is_ready(call->caller, call->name))
+        tools_await(&call->timer, begin, call);
+    else if (!check(call, &err))
         call_finish(call, err.text);
     else if (call->consequence == ROUTINE)
         execute(call);
@@ -270,17 +345,43 @@ void gate_observe(loop_fn *changed, void *context)
 
 static bool still_as_shown(struct call *call, struct error *err)
 {
+    if (call->resume)
+        return admit(call, err);
     AUTO_JSON cJSON *shown = shown_for(call);
+    AUTO_FREE char *tool_then = xstrdup(call->allowance);
     if (!check(call, err))
         return false;
     AUTO_JSON cJSON *now = shown_for(call);
-    return json_equal(shown, now) ||
+    return (json_equal(shown, now) && text_same(tool_then, call->allowance)) ||
            fail(err, "the draft or the saved version changed while this waited, so the yes does "
                      "not cover it; read it again, then ask again");
 }
 
+bool gate_may_allow(const struct call *call)
+{
+    return call->consequence == CONSEQUENTIAL && !guards_of(call) && !call->tool->executor->saves &&
+           caller_is_agent(call->caller);
+}
+
+void gate_allow(struct call *call)
+{
+    struct caller *caller = call->caller;
+    if (gate_may_allow(call)) {
+        caller->allowances = caller->allowances ? caller->allowances : json_array();
+        json_push(caller->allowances, json_string(call->allowance));
+    }
+    gate_answer(call, true, NULL);
+}
+
+bool gate_vouch(struct call *call, const char *code, struct error *err)
+{
+    call->vouched = call->vouched || authenticator_accepts(code, err);
+    return call->vouched;
+}
+
 void gate_answer(struct call *call, bool yes, const char *reason)
 {
+    yes = yes && (call->consequence != GRAVE || call->vouched);
     release(call, yes ? "yes" : "no");
     struct error err;
     if (!yes) {

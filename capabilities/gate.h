@@ -29,5 +29,11 @@ struct holds gate_holds(void);
 bool gate_is_held(const struct call *call);
 /* `changed` runs when one joins or leaves them. It must not answer one itself. */
 void gate_observe(loop_fn *changed, void *context);
+/* Whether it may be allowed for the conversation: never a save, a grave or a guarded call. */
+bool gate_may_allow(const struct call *call);
+/* A yes that also covers its caller's later calls of that tool, until the tool is changed. */
+void gate_allow(struct call *call);
+/* Takes the authenticator's code for a grave call, to which a yes is otherwise a no. */
+bool gate_vouch(struct call *call, const char *code, struct error *err);
 /* On yes, every step is checked again. The reason, which may be NULL, goes to the caller. */
 void gate_answer(struct call *call, bool yes, const char *reason);

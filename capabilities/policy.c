@@ -4,13 +4,41 @@
 #include "core/base/text.h"
 #include "core/chat/compile.h"
 
+static void grant(struct policy *policy, const cJSON *names, const char *toolbank)
+{
+    JSON_EACH (name, names) {
+        if (!index_add(&policy->granted, name->valuestring, policy->grants.count))
+            continue;
+        VEC_PUSH(policy->grants, (struct grant){name->valuestring, toolbank});
+        policy->reaches_out = policy->reaches_out || !tools_find_built_in(name->valuestring);
+    }
+}
+
+static void mention(struct policy *policy, const cJSON *body)
+{
+    JSON_EACH (name, json_get(json_get(body, "capabilities"), "tools"))
+        index_add(&policy->mentioned, name->valuestring, 0);
+    JSON_EACH (rule, json_get(body, "rules"))
+        JSON_EACH (name, json_get(rule, "blocks"))
+            index_add(&policy->mentioned, name->valuestring, 0);
+}
+
 struct policy policy_of(const struct caller *caller)
 {
     struct policy policy = {caller, .pages = caller->sees_pages ? scopes_live() : json_array()};
-    if (caller->persona) {
-        policy.persona = doc_authority(caller->persona, caller->view);
-        policy.maps = compile_active_maps(policy.persona, caller->view, policy.pages);
+    if (!caller_is_agent(caller))
+        return policy;
+    policy.persona = caller->persona ? doc_authority(caller->persona, caller->view) : caller->guest;
+    policy.maps = compile_active_maps(policy.persona, caller->view, policy.pages);
+    JSON_EACH (name, json_get(policy.persona, "toolbanks")) {
+        struct doc *bank = doc_find(toolbank_type, name->valuestring, NULL);
+        if (bank)
+            grant(&policy, json_get(doc_authority(bank, caller->view), "tools"), bank->name);
     }
+    grant(&policy, json_get(policy.persona, "functioncalls"), NULL);
+    mention(&policy, policy.persona);
+    VEC_EACH (map, policy.maps)
+        mention(&policy, doc_authority(*map, caller->view));
     return policy;
 }
 
@@ -18,30 +46,51 @@ void policy_free(struct policy *policy)
 {
     cJSON_Delete(policy->pages);
     VEC_FREE(policy->maps);
+    VEC_FREE(policy->grants);
+    index_free(&policy->granted);
+    index_free(&policy->mentioned);
 }
 
-static bool policy_passes(const cJSON *body, const struct tool *tool)
+/* As tool_listed, giving the position. */
+static ssize_t find_tool(const struct index *names, const struct tool *tool)
 {
-    const cJSON *capabilities = json_get(body, "capabilities");
-    const char *mode = json_text_or(capabilities, "mode", "all");
-    bool listed = tool_listed(tool, json_get(capabilities, "tools"));
-    return text_same(mode, "all") || text_same(mode, listed ? "allow" : "deny");
+    ssize_t at = index_find(names, tool->name);
+    at = at < 0 ? index_find(names, tool->wire_name) : at;
+    if (at >= 0 || !names->count || !tool->doc || tool->doc->type != service_type)
+        return at;
+    AUTO_FREE char *all = xformat("%s.*", tool->doc->name);
+    return index_find(names, all);
 }
 
 const char *policy_toolbank(const struct policy *policy, const struct tool *tool)
 {
-    JSON_EACH (name, json_get(policy->persona, "toolbanks")) {
-        struct doc *bank = doc_find(toolbank_type, name->valuestring, NULL);
-        if (bank && tool_listed(tool, json_get(doc_authority(bank, policy->caller->view), "tools")))
-            return bank->name;
-    }
-    return NULL;
+    ssize_t at = find_tool(&policy->granted, tool);
+    return at < 0 ? NULL : policy->grants.at[at].toolbank;
 }
 
-bool policy_map_keeps(struct doc *map, struct view view, const struct tool *tool, struct error *err)
+struct question {
+    const struct tool *tool;
+    bool mentioned; /* if not, no list needs reading */
+    /* It is called under a functioncall's name, which is the one that an allow list must have. */
+    bool indirect;
+};
+
+static bool policy_passes(const cJSON *body, struct question question)
 {
+    const cJSON *capabilities = json_get(body, "capabilities");
+    const char *mode = json_text_or(capabilities, "mode", "all");
+    if (text_same(mode, "all") || (question.indirect && text_same(mode, "allow")))
+        return true;
+    bool listed = question.mentioned && tool_listed(question.tool, json_get(capabilities, "tools"));
+    return text_same(mode, listed ? "allow" : "deny");
+}
+
+static bool map_keeps(struct doc *map, struct view view, struct question question,
+                      struct error *err)
+{
+    const struct tool *tool = question.tool;
     const cJSON *body = doc_authority(map, view);
-    JSON_EACH (rule, json_get(body, "rules")) {
+    JSON_EACH (rule, question.mentioned ? json_get(body, "rules") : NULL) {
         if (!tool_listed(tool, json_get(rule, "blocks")) || json_true(rule, "off") ||
             (map == view.off_map && text_same(json_text(rule, "id"), view.off_rule)))
             continue;
@@ -50,50 +99,86 @@ bool policy_map_keeps(struct doc *map, struct view view, const struct tool *tool
                     tool->name, map->name, json_text_or(rule, "text", ""), why ? " because \"" : "",
                     why ? why : "", why ? "\"" : "");
     }
-    return policy_passes(body, tool) ||
+    return policy_passes(body, question) ||
            fail(err,
                 "the policy of map \"%s\" does not allow %s; do without it, or ask the "
                 "operator",
                 map->name, tool->name);
 }
 
-bool policy_keeps(const struct policy *policy, const struct tool *tool, struct error *err)
+bool policy_map_keeps(struct doc *map, struct view view, const struct tool *tool, struct error *err)
 {
-    const struct caller *caller = policy->caller;
-    if (!policy_passes(policy->persona, tool))
+    return map_keeps(map, view, (struct question){tool, .mentioned = true}, err);
+}
+
+static bool keeps(const struct policy *policy, const struct tool *tool, bool indirect,
+                  struct error *err)
+{
+    struct question question = {tool, find_tool(&policy->mentioned, tool) >= 0, indirect};
+    if (!policy_passes(policy->persona, question))
         return fail(err,
                     "the policy of persona \"%s\" does not allow %s; do without it, or ask "
                     "the operator",
-                    caller->persona->name, tool->name);
+                    caller_name(policy->caller), tool->name);
     VEC_EACH (map, policy->maps)
-        if (!policy_map_keeps(*map, caller->view, tool, err))
+        if (!map_keeps(*map, policy->caller->view, question, err))
             return false;
     return true;
 }
 
-bool policy_allows(const struct policy *policy, const struct tool *tool, struct error *err)
+bool policy_keeps(const struct policy *policy, const struct tool *tool, struct error *err)
 {
-    const struct caller *caller = policy->caller;
+    return keeps(policy, tool, false, err);
+}
+
+static bool is_live(const struct policy *policy, const struct tool *tool, struct error *err)
+{
     if (tool->scope && !json_find_by(policy->pages, "surface", tool->scope)) {
         const cJSON *page = err ? tools_page(tool->scope) : NULL;
         return fail(err, "%s is live only while the %s is open; the operator opens it with %s",
                     tool->name, json_text(page, "title"), json_text(page, "opened_by"));
     }
-    if (!caller->persona)
+    if (tool->doc && !tool->doc->approved) {
+        AUTO_FREE char *command = doc_approval_command(tool->doc);
+        return fail(err, "%s was imported, and is inert until the operator runs: %s", tool->name,
+                    command);
+    }
+    return !tool->set || !tool->set->available || tool->set->available(tool, err);
+}
+
+static bool is_given(const struct policy *policy, const struct tool *tool, struct error *err)
+{
+    const struct caller *caller = policy->caller;
+    if (!caller_is_agent(caller))
         return true;
     if (!policy->persona)
-        return fail(err, "persona \"%s\" no longer exists", caller->persona->name);
-    if (!tool->scope && !policy_toolbank(policy, tool) &&
-        !tool_listed(tool, json_get(policy->persona, "functioncalls")))
-        return fail(err, "%s is in none of the toolbanks of \"%s\"; ask the operator to bind one",
-                    tool->name, caller->persona->name);
-    return policy_keeps(policy, tool, err);
+        return fail(err, "persona \"%s\" no longer exists", caller_name(caller));
+    return tool->scope || find_tool(&policy->granted, tool) >= 0 ||
+           (tool->set && tool->set->implied && tool->set->implied(policy->persona, caller->view)) ||
+           fail(err, "%s is in none of the toolbanks of \"%s\"; ask the operator to bind one",
+                tool->name, caller_name(caller));
+}
+
+bool policy_allows(const struct policy *policy, const struct tool *tool, struct error *err)
+{
+    if (!is_given(policy, tool, err) || !is_live(policy, tool, err) ||
+        !keeps(policy, tool, false, err))
+        return false;
+    const struct tool *target = tool_target(tool, err);
+    return target ? is_live(policy, target, err) && keeps(policy, target, true, err)
+                  : !tool_ref(tool);
+}
+
+struct tools policy_candidates(const struct policy *policy)
+{
+    return policy->reaches_out || !caller_is_agent(policy->caller) ? tools_in(policy->caller->view)
+                                                                   : tools_built_in();
 }
 
 size_t policy_count(const struct policy *policy)
 {
     size_t count = 0;
-    struct tools tools = tools_all();
+    struct tools tools = policy_candidates(policy);
     VEC_EACH (tool, tools)
         count += policy_allows(policy, tool, NULL);
     return count;

@@ -2,8 +2,14 @@
 #pragma once
 
 #include "capabilities/caller.h"
-#include "capabilities/tool.h"
+#include "capabilities/tools.h"
+#include "core/base/index.h"
 #include "core/docs/refs.h"
+
+struct grant {
+    const char *name;
+    const char *toolbank; /* NULL for one among its functioncalls */
+};
 
 /* A caller's authority at one moment. Valid until a document changes. */
 struct policy {
@@ -11,12 +17,19 @@ struct policy {
     const cJSON *persona;
     cJSON *pages; /* as from scopes_live; empty for a caller that sees none */
     struct users maps;
+    VEC(struct grant) grants;
+    bool reaches_out; /* some grant is not of a built-in */
+
+    /* Private: the names in `grants`, and in any policy or block. */
+    struct index granted, mentioned;
 };
 
 struct policy policy_of(const struct caller *caller);
 void policy_free(struct policy *policy);
 #define AUTO_POLICY __attribute__((cleanup(policy_free)))
 
+/* The tools worth asking about, which are only the built-ins unless it names others. */
+struct tools policy_candidates(const struct policy *policy);
 /* Whether the tool is live and allowed. If not, the message says why and what to do. */
 bool policy_allows(const struct policy *policy, const struct tool *tool, struct error *err);
 size_t policy_count(const struct policy *policy);

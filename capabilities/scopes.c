@@ -1,6 +1,6 @@
 #include "capabilities/scopes.h"
 
-#include "capabilities/tool.h"
+#include "capabilities/tools.h"
 #include "core/base/text.h"
 
 static cJSON *open_counts; /* by scope; present once it has been seen */

@@ -1,124 +1,136 @@
 #include "capabilities/tool.h"
 
-#include "capabilities/toolsets.h"
+#include "capabilities/tools.h"
 #include "core/base/assets.h"
 #include "core/base/text.h"
-#include "core/docs/refs.h"
-#include "core/docs/schema.h"
 
 const char *const consequence_names[] = {"routine", "consequential", "grave"};
 
-static const struct toolset *const toolsets[] = {&time_tools, &composer_tools, &deck_tools,
-                                                 &map_tools};
-
-static VEC(struct tool) tools;
-static cJSON *pages;
-
-static bool bind_one(const struct toolset *set, const char *scope, const cJSON *declaration,
-                     struct error *err)
+static bool is_from(const struct tool *tool, const struct doctype *type)
 {
-    struct tool tool = {
-        .name = json_text_or(declaration, "name", ""),
-        .description = json_text_or(declaration, "description", ""),
-        .scope = scope,
-        .set = set,
-        .executor = set->executors,
-    };
-    while (tool.executor->name && !text_same(tool.executor->name, tool.name))
-        tool.executor++;
-    if (!tool.executor->name)
-        return fail(err, "tool \"%s\" is declared but has no executor", tool.name);
-    while (!text_same(consequence_names[tool.consequence], json_text(declaration, "consequence")))
-        if (tool.consequence++ == GRAVE)
-            return fail(err, "tool \"%s\" declares no consequence", tool.name);
-
-    tool.wire_name = xstrdup(tool.name);
-    for (char *dot; (dot = strchr(tool.wire_name, '.'));)
-        *dot = '_';
-    VEC_PUSH(tools, tool);
-    return true;
+    return tool->doc && tool->doc->type == type;
 }
 
-bool tools_bind(const struct toolset *set, const cJSON *declarations, struct error *err)
+const cJSON *tool_declaration(const struct tool *tool)
 {
-    const cJSON *declared = json_get(declarations, "tools");
-    for (const struct executor *executor = set->executors; executor->name; executor++)
-        if (!json_find_by(declared, "name", executor->name))
-            return fail(err, "tool \"%s\" has an executor but is not declared", executor->name);
-    JSON_EACH (declaration, declared)
-        if (!bind_one(set, json_text(declarations, "scope"), declaration, err))
-            return false;
-    if (json_text(declarations, "scope")) {
-        pages = pages ? pages : json_array();
-        cJSON_AddItemReferenceToArray(pages, (cJSON *)declarations);
-    }
-    return true;
+    if (tool->declaration)
+        return tool->declaration;
+    if (tool->doc)
+        return doc_authority(tool->doc, tool->view);
+    AUTO_FREE char *name = xformat("tools/%s", tool->name);
+    return asset_json(name);
 }
 
-static bool tool_exists(const char *name)
+static const cJSON *binding_of(const struct tool *tool)
 {
-    return tool_find(name, NULL);
+    return is_from(tool, functioncall_type) ? json_get(tool_declaration(tool), "executor") : NULL;
 }
 
-static bool surface_exists(const char *name)
+const char *tool_ref(const struct tool *tool)
 {
-    return tools_page(name);
+    const char *kind = json_text(binding_of(tool), "kind");
+    bool stands_in =
+        text_same(kind, "adapter") || text_same(kind, "mcp-tool") || text_same(kind, "client");
+    return stands_in ? json_text_or(binding_of(tool), "ref", "") : NULL;
 }
 
-bool tools_load(struct error *err)
+const struct tool *tool_target(const struct tool *tool, struct error *err)
 {
-    for (size_t i = 0; i < COUNT(toolsets); i++)
-        if (!tools_bind(toolsets[i], asset_json(toolsets[i]->seed), err))
-            return fail_in(err, "%s", toolsets[i]->seed);
-    for (const struct asset *asset = assets; asset->name; asset++) {
-        bool bound = !text_starts(asset->name, "seeds/tools/");
-        for (size_t i = 0; i < COUNT(toolsets); i++)
-            bound = bound || text_same(toolsets[i]->seed, asset->name);
-        if (!bound)
-            return fail(err, "%s declares tools that have no executors", asset->name);
-    }
-    refs_resolve_with("tool", tool_exists);
-    refs_resolve_with("surface", surface_exists);
-    return true;
-}
-
-struct tools tools_all(void)
-{
-    return (struct tools){tools.at, tools.count};
-}
-
-const struct tool *tool_find(const char *name, struct error *err)
-{
-    VEC_EACH (tool, tools)
-        if (text_same(tool->name, name) || text_same(tool->wire_name, name))
-            return tool;
-    struct nearest nearest = {.word = name};
-    for (size_t i = 0; err && i < tools.count; i++)
-        text_consider(&nearest, tools.at[i].name);
-    if (nearest.best)
-        error_set(err, "there is no tool \"%s\"; did you mean \"%s\"?", name, nearest.best);
-    else
-        error_set(err, "there is no tool \"%.64s\"; use one of those on offer", name);
+    const char *ref = tool_ref(tool);
+    const struct tool *target = ref ? tools_find_in(tool->view, ref, NULL) : NULL;
+    if (target && !is_from(target, functioncall_type))
+        return target;
+    if (ref)
+        error_set(err, "%s stands for \"%s\", which is not there now; do without it", tool->name,
+                  ref);
     return NULL;
 }
 
-const cJSON *tool_parameters(const struct tool *tool)
+const cJSON *tool_pinned(const struct tool *tool)
 {
-    AUTO_FREE char *name = xformat("parameters/%s", tool->name);
-    return asset_json(name);
+    return tool_ref(tool) ? json_get(binding_of(tool), "config") : NULL;
+}
+
+const char *tool_description(const struct tool *tool)
+{
+    const char *own = json_text(tool_declaration(tool), "description");
+    const struct tool *target = own ? NULL : tool_target(tool, NULL);
+    return own ? own : target ? tool_description(target) : "";
+}
+
+enum consequence tool_consequence(const struct tool *tool)
+{
+    const cJSON *declaration = tool_declaration(tool);
+    if (is_from(tool, service_type)) {
+        const cJSON *routine = json_get(doc_authority(tool->doc, tool->view), "routine");
+        bool marked = json_find(routine, "*") || json_find(routine, json_text(declaration, "name"));
+        return marked ? ROUTINE : CONSEQUENTIAL;
+    }
+    const struct tool *target = tool_target(tool, NULL);
+    enum consequence inherited = target ? tool_consequence(target) : CONSEQUENTIAL;
+    for (enum consequence own = ROUTINE; own <= GRAVE; own++)
+        if (text_same(consequence_names[own], json_text(declaration, "consequence")))
+            /* Another name never makes a built-in lighter. */
+            return target && target->set ? MAX(own, inherited) : own;
+    return inherited;
+}
+
+cJSON *tool_parameters(const struct tool *tool)
+{
+    const cJSON *own = json_get(tool_declaration(tool), "parameters");
+    const struct tool *target = own ? NULL : tool_target(tool, NULL);
+    cJSON *schema = own ? json_copy(own) : target ? tool_parameters(target) : json_object();
+    JSON_EACH (pinned, target ? tool_pinned(tool) : NULL) {
+        cJSON *required = json_get(schema, "required"), *known = json_get(schema, "properties");
+        json_remove(required, json_find(required, pinned->string));
+        json_remove(known, json_get(known, pinned->string));
+    }
+    /* Providers refuse a tool without these. */
+    if (!json_get(schema, "type"))
+        json_set_text(schema, "type", "object");
+    json_object_at(schema, "properties");
+    return schema;
+}
+
+const char *tool_group(const struct tool *tool)
+{
+    if (tool->set)
+        return json_text(asset_json(tool->set->seed), "title");
+    return is_from(tool, service_type) ? tool->doc->name : "Functioncalls";
+}
+
+bool tool_answers_to(const struct tool *tool, const char *name)
+{
+    if (text_same(tool->name, name) || text_same(tool->wire_name, name))
+        return true;
+    return is_from(tool, service_type) && name && text_starts(name, tool->doc->name) &&
+           text_same(name + strlen(tool->doc->name), ".*");
 }
 
 bool tool_listed(const struct tool *tool, const cJSON *names)
 {
-    return json_find(names, tool->name) || json_find(names, tool->wire_name);
+    JSON_EACH (name, names)
+        if (tool_answers_to(tool, cJSON_GetStringValue(name)))
+            return true;
+    return false;
 }
 
-const cJSON *tools_pages(void)
+struct tool *tool_copy(const struct tool *tool)
 {
-    return pages;
+    struct tool *copy = xmalloc(sizeof *copy);
+    *copy = *tool;
+    copy->name = xstrdup(tool->name);
+    copy->wire_name = xstrdup(tool->wire_name);
+    copy->declaration = json_copy(tool_declaration(tool));
+    return copy;
 }
 
-const cJSON *tools_page(const char *scope)
+void tool_free(struct tool *copy)
 {
-    return json_find_by(pages, "scope", scope);
+    if (!copy)
+        return;
+    free(copy->name);
+    free(copy->wire_name);
+    cJSON_Delete((cJSON *)copy->declaration);
+    free(copy);
 }

@@ -1,12 +1,13 @@
-/* Tools are declared in seeds/tools, and bound here, by name, to the C that runs them. */
+/* A tool, wherever it comes from: seeds/tools, a functioncall, or a service. */
 #pragma once
 
-#include "core/docs/doctype.h"
+#include "core/docs/doc.h"
 
 enum consequence { ROUTINE, CONSEQUENTIAL, GRAVE };
 extern const char *const consequence_names[];
 
 struct call;
+struct tool;
 
 /* Both functions refuse by failing, and must then have changed nothing. */
 struct executor {
@@ -17,44 +18,56 @@ struct executor {
     bool (*weigh)(struct call *call, struct error *err);
     /* It changes the selected document, so that must be the one its caller last saw. */
     bool edits;
+    /* It saves a document, so no allowance covers it. */
+    bool saves;
 };
 
-/* The tools of one file in seeds/tools: a page's, if it has a `scope`, or else an adapter's. */
+/* The tools of one file in seeds/tools: a page's, if it has a `scope`. */
 struct toolset {
     const char *seed;
     const struct executor *executors;   /* ended by an empty row */
     const struct doctype *const *edits; /* the type of document on its page, or NULL */
+    /* Optional. Whether a persona (a body) has them without naming them. */
+    bool (*implied)(const cJSON *persona, struct view view);
+    /* Optional. Fails, with the reason, for one that is switched off. */
+    bool (*available)(const struct tool *tool, struct error *err);
 };
 
 struct tool {
-    const char *name;
-    char *wire_name; /* for models, which allow no dots */
-    const char *description;
-    enum consequence consequence;
-    const char *scope; /* NULL when it needs no page */
-    const struct toolset *set;
+    char *name;
+    char *wire_name;           /* for models, which allow no dots */
+    const char *scope;         /* NULL when it needs no page */
+    const struct toolset *set; /* NULL unless it is built in */
+    struct doc *doc;           /* otherwise, its functioncall or service */
     const struct executor *executor;
+
+    /* Private. */
+    struct view view;
+    const cJSON *declaration; /* NULL until it is needed, except for a service's */
 };
 
-struct tools {
-    const struct tool *at;
-    size_t count;
-};
+/* {name, description, parameters...}: its seed, its functioncall, or what its service lists. */
+const cJSON *tool_declaration(const struct tool *tool);
+const char *tool_description(const struct tool *tool);
+/* As declared. An executor may weigh a call otherwise. */
+enum consequence tool_consequence(const struct tool *tool);
+/* The JSON Schema that a caller's arguments must fit. */
+cJSON *tool_parameters(const struct tool *tool) ALLOCATES;
+/* The title of its set, "Functioncalls", or the name of its service. */
+const char *tool_group(const struct tool *tool);
 
-/* Binds every declaration. Fails on one without an executor, and on the reverse. */
-bool tools_load(struct error *err);
-/* The same for one set and its declarations, adding to those already bound. */
-bool tools_bind(const struct toolset *set, const cJSON *declarations, struct error *err);
+/* For a functioncall that stands for another tool: that one's name. Otherwise NULL. */
+const char *tool_ref(const struct tool *tool);
+/* That tool. NULL, with the reason, while there is none. */
+const struct tool *tool_target(const struct tool *tool, struct error *err);
+/* The arguments that such a functioncall fixes, or NULL. */
+const cJSON *tool_pinned(const struct tool *tool);
 
-struct tools tools_all(void);
-/* By either name. The message suggests a near one. */
-const struct tool *tool_find(const char *name, struct error *err);
-/* Its JSON Schema. */
-const cJSON *tool_parameters(const struct tool *tool);
-/* Whether an array has either of its names. */
+/* Whether a name in a list means it: either of its own, or its service's NAME.*. */
+bool tool_answers_to(const struct tool *tool, const char *name);
 bool tool_listed(const struct tool *tool, const cJSON *names);
 
-/* Every page's declaration, with its scope, title and briefing, in a fixed order. */
-const cJSON *tools_pages(void);
-/* One of them, or NULL. */
-const cJSON *tools_page(const char *scope);
+/* One that outlasts changes to documents. */
+struct tool *tool_copy(const struct tool *tool) ALLOCATES;
+/* Accepts NULL. */
+void tool_free(struct tool *copy);

@@ -1,6 +1,13 @@
-/* Every built-in set of tools. A new one is a file, a line here and a row in tool.c. */
+/* Every built-in set of tools. A new one is a seed, a file, and a row in its folder's list. */
 #pragma once
 
 #include "capabilities/tool.h"
 
-extern const struct toolset time_tools, composer_tools, deck_tools, map_tools;
+/* Each list, and the list of them, is ended by NULL. */
+extern const struct toolset *const adapter_toolsets[], *const page_toolsets[];
+extern const struct toolset *const skill_toolsets[], *const memory_toolsets[];
+extern const struct toolset *const config_toolsets[];
+extern const struct toolset *const *const toolsets[];
+
+/* Gives core the checks and names that only this layer knows. */
+void toolsets_connect(void);

@@ -156,10 +156,9 @@ static enum status run_turn(const struct arguments *arguments, struct conversati
 {
     if (arguments->dry_run)
         conversation->kind = CONVERSATION_PRIVATE;
-    struct caller caller = {.persona = conversation->persona,
-                            .view = VIEW_SAVED,
-                            .consent = consent_for(arguments),
-                            .conversation = conversation};
+    struct caller caller = {
+        .persona = conversation->persona, .view = VIEW_SAVED, .conversation = conversation};
+    consent_for(&caller, arguments);
     struct asking asking = {
         .setup = {.conversation = conversation,
                   .view = caller.view,
@@ -178,6 +177,7 @@ static enum status run_turn(const struct arguments *arguments, struct conversati
     loop_signal(SIGHUP, stop, &asking);
     asking.turn = turn_start(&asking.setup, message);
     loop_run(&asking.done);
+    caller_forget(&caller);
     return asking.status;
 }
 

@@ -80,7 +80,8 @@ enum status command_call(const struct arguments *arguments)
     if (arguments->persona && arguments->map)
         return output_error(STATUS_USAGE, "give --persona or --map, not both");
     struct error err;
-    struct caller caller = {.view = VIEW_DRAFTS, .sees_pages = true, consent_for(arguments)};
+    struct caller caller = {.view = VIEW_DRAFTS, .sees_pages = true};
+    consent_for(&caller, arguments);
     if (!open_page(arguments, &err) ||
         (arguments->as && !(caller.persona = doc_find(persona_type, arguments->as, &err))))
         return output_error(STATUS_FAILED, "%s", err.text);
@@ -94,6 +95,7 @@ enum status command_call(const struct arguments *arguments)
     struct outcome outcome = {0};
     gate_call(&caller, 0, buf_text(&tool), buf_text(&json), answered, &outcome);
     loop_run(&outcome.done);
+    caller_forget(&caller);
 
     /* An edit that was not kept must not be reported as made. */
     bool kept = journal_flush(&err);

@@ -9,9 +9,10 @@ struct arguments {
     char **words; /* after the command's name */
     size_t count;
     const char *persona, *map, *model, *as, *from, *output, *check, *all;
-    const char *repeat, *jobs, *judge, *junit;
+    const char *repeat, *jobs, *judge, *junit, *allow;
     VEC(const char *) files;
-    bool json, yes, trust, replace, force, resume, dry_run, fetch, draft, ablate, help, version;
+    bool json, yes, trust, replace, force, resume, dry_run, fetch, draft, ablate, live, revoke,
+        help, version;
     unsigned long given; /* for options.c */
 };
 
@@ -20,7 +21,8 @@ typedef enum status command_fn(const struct arguments *arguments);
 
 command_fn command_ask, command_call, command_list, command_show, command_diff, command_compile,
     command_import, command_approve, command_discard, command_check, command_test, command_export,
-    command_doctor, command_models, command_backup, command_restore, command_reference;
+    command_doctor, command_models, command_backup, command_restore, command_reference, command_mcp,
+    command_enrol, command_trust;
 
 /* The saved document that the first two words name. Says why not, and sets *status. */
 struct doc *command_document(const struct arguments *arguments, enum status *status);

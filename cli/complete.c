@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "capabilities/scopes.h"
-#include "capabilities/tool.h"
+#include "capabilities/tools.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "core/base/text.h"
@@ -135,10 +135,10 @@ static void offer_formats(struct completion *out, const struct line *line)
 static void offer_tools(struct completion *out, const struct line *line)
 {
     struct error err;
-    struct tools tools = tools_load(&err) ? tools_all() : (struct tools){0};
+    struct tools tools = tools_load(&err) ? tools_built_in() : (struct tools){0};
     VEC_EACH (tool, tools)
         if (!line->scope || !tool->scope || text_same(tool->scope, line->scope))
-            offer(out, tool->name, tool->description);
+            offer(out, tool->name, tool_description(tool));
 }
 
 /* A type's name in capitals stands for one of its documents. Free text has nothing to offer. */

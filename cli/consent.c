@@ -1,21 +1,51 @@
 #include "cli/consent.h"
 
 #include "capabilities/gate.h"
+#include "capabilities/guards.h"
 #include "cli/output.h"
+#include "core/base/text.h"
+
+static void describe(const struct call *call)
+{
+    const struct hold *hold = &call->hold;
+    AUTO_FREE char *arguments = json_pretty(call->arguments);
+    output_note("%s wants to %s:\n%s%s%s", caller_name(call->caller), buf_text(&hold->summary),
+                buf_text(&hold->detail), hold->detail.length ? "\n" : "",
+                hold->diff.length ? hold->diff.data : arguments);
+    if (hold->authority.length)
+        output_note("An agent changed authority:\n%s", hold->authority.data);
+    for (unsigned guard = GUARD_PRIVATE; guard <= GUARD_IN_PERSON; guard <<= 1)
+        if (hold->guards & guard)
+            output_note("Take care: this involves %s.", guard_meaning(guard));
+}
+
+static bool take_code(struct call *call, struct buf *reason)
+{
+    AUTO_BUF struct buf code = {0};
+    struct error err;
+    output_ask("This is grave. Your authenticator's code: ", &code);
+    if (!code.length || gate_vouch(call, code.data, &err))
+        return code.length;
+    buf_put(reason, err.text);
+    return false;
+}
 
 static void ask_about_oldest(void *context)
 {
     if (!gate_holds().count)
         return;
     struct call *call = gate_holds().at[0];
-    AUTO_FREE char *arguments = json_pretty(call->arguments);
-    output_note("%s wants to %s:\n%s", caller_name(call->caller), buf_text(&call->hold.summary),
-                call->hold.diff.length ? call->hold.diff.data : arguments);
-    if (call->hold.authority.length)
-        output_note("An agent changed authority:\n%s", call->hold.authority.data);
+    describe(call);
+    bool lasting = gate_may_allow(call) && call->caller->conversation;
     AUTO_BUF struct buf reason = {0};
-    bool yes = output_ask("Allow it? [y/N, or type a reason] ", &reason);
-    gate_answer(call, yes, reason.data);
+    bool yes = (call->consequence != GRAVE || take_code(call, &reason)) &&
+               output_ask(lasting ? "Allow it? [y/N, a for this conversation, or type a reason] "
+                                  : "Allow it? [y/N, or type a reason] ",
+                          &reason);
+    if (lasting && text_same(reason.data, "a"))
+        gate_allow(call);
+    else
+        gate_answer(call, yes, reason.data);
 }
 
 static void holds_changed(void *context)
@@ -24,12 +54,18 @@ static void holds_changed(void *context)
     timer_start(&soon, 0, ask_about_oldest, NULL);
 }
 
-enum consent consent_for(const struct arguments *arguments)
+void consent_by_options(struct caller *caller, const struct arguments *arguments)
 {
-    if (arguments->yes)
-        return CONSENT_GIVEN;
-    if (!output_can_ask())
-        return CONSENT_NOBODY;
+    caller->consent = arguments->yes ? CONSENT_GIVEN : CONSENT_NOBODY;
+    if (arguments->allow)
+        guards_parse(arguments->allow, &caller->allow, NULL);
+}
+
+void consent_for(struct caller *caller, const struct arguments *arguments)
+{
+    consent_by_options(caller, arguments);
+    if (arguments->yes || !output_can_ask())
+        return;
     gate_observe(holds_changed, NULL);
-    return CONSENT_ASK;
+    caller->consent = CONSENT_ASK;
 }

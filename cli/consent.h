@@ -1,8 +1,10 @@
-/* Answering holds without the HUD. */
+/* Answering holds on the command line. */
 #pragma once
 
 #include "capabilities/caller.h"
 #include "cli/command.h"
 
-/* Works out who answers holds. If that is the person at the terminal, arranges to ask them. */
-enum consent consent_for(const struct arguments *arguments);
+/* Sets the caller's terms from --yes and --allow alone. */
+void consent_by_options(struct caller *caller, const struct arguments *arguments);
+/* The same; but without --yes, and on a terminal, its holds are asked there. */
+void consent_for(struct caller *caller, const struct arguments *arguments);

@@ -2,7 +2,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "capabilities/tool.h"
+#include "capabilities/guards.h"
+#include "capabilities/mcp/services.h"
+#include "capabilities/notice.h"
+#include "capabilities/tools.h"
 #include "cli/complete.h"
 #include "cli/help.h"
 #include "cli/options.h"
@@ -49,10 +52,17 @@ static bool check_use(const struct verb *row, const struct arguments *arguments,
 {
     if (!options_check(arguments, row, err))
         return false;
+    if (arguments->allow && !guards_parse(arguments->allow, &(unsigned){0}, err))
+        return false;
     if (arguments->count < row->least)
         return fail(err, "something is missing");
     return arguments->count <= row->most ||
            fail(err, "\"%s\" is one word too many", arguments->words[row->most]);
+}
+
+static void show_notice(const char *text)
+{
+    output_note("levi: %s", text);
 }
 
 static enum status run(const struct verb *row, const struct arguments *arguments)
@@ -64,7 +74,9 @@ static enum status run(const struct verb *row, const struct arguments *arguments
         http_preload();
     if (!tools_load(&err) || (!row->storeless && (!db_open(&err) || !seeds_hydrate(&err))))
         return output_error(STATUS_FAILED, "%s", err.text);
+    notice_with(show_notice);
     enum status status = row->run(arguments);
+    services_stop();
     const char *trouble = db_trouble();
     if (trouble)
         status = output_error(STATUS_FAILED, "%s", trouble);

@@ -1,5 +1,5 @@
 /* `levi help TOPIC`: Markdown made from the tables that the program itself runs on. */
-#include "capabilities/tool.h"
+#include "capabilities/tools.h"
 #include "cli/output.h"
 #include "core/base/text.h"
 #include "panels/hud.h"
@@ -38,25 +38,23 @@ static void print_keys(void)
 static void print_tools(void)
 {
     output_text("# Tools\n\nMade by `levi help tools`. A `?` marks an optional argument.\n");
-    struct tools tools = tools_all();
+    struct tools tools = tools_built_in();
     VEC_EACH (tool, tools) {
         if (tool == tools.at || tool[-1].set != tool->set) {
             const cJSON *page = tools_page(tool->scope);
             if (page)
                 output_format("\n## The %s (`%s`)\n", json_text(page, "title"), tool->scope);
             else
-                output_format("\n## The `%.*s` adapter\n", (int)strcspn(tool->name, "."),
-                              tool->name);
+                output_format("\n## %s\n", tool_group(tool));
             output_text("\n| Tool | Arguments | Consequence | What it does |\n|---|---|---|---|\n");
         }
+        AUTO_JSON cJSON *parameters = tool_parameters(tool);
         AUTO_BUF struct buf names = {0};
-        JSON_EACH (property, json_get(tool_parameters(tool), "properties"))
+        JSON_EACH (property, json_get(parameters, "properties"))
             buf_format(&names, "%s`%s%s`", names.length ? " " : "", property->string,
-                       json_find(json_get(tool_parameters(tool), "required"), property->string)
-                           ? ""
-                           : "?");
+                       json_find(json_get(parameters, "required"), property->string) ? "" : "?");
         output_format("| `%s` | %s | %s | %s |\n", tool->name, buf_text(&names),
-                      consequence_names[tool->consequence], tool->description);
+                      consequence_names[tool_consequence(tool)], tool_description(tool));
     }
 }
 

@@ -3,7 +3,7 @@
 #include "capabilities/policy.h"
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
-#include "core/base/assets.h"
+#include "core/base/text.h"
 #include "panels/common/marks.h"
 #include "tui/widgets/pager.h"
 
@@ -26,7 +26,7 @@ static void put_heading(struct styled *out, const struct tool *tool)
     enum scope_state state = tool->scope ? scope_state(tool->scope) : SCOPE_LIVE;
     styled_format(out, looks[state].style, "%s%s ", out->text.length ? "\n" : "",
                   looks[state].sign);
-    styled_put(out, STYLE_STRONG, json_text(asset_json(tool->set->seed), "title"));
+    styled_put(out, STYLE_STRONG, tool_group(tool));
     styled_format(out, STYLE_MUTED, "  %s  ", tool->scope ? tool->scope : "needs no page");
     styled_format(out, looks[state].style, "%s\n", tool->scope ? looks[state].state : "");
 }
@@ -54,7 +54,7 @@ static void put_tool(struct styled *out, const struct policy *policy, const stru
     else
         styled_format(out, STYLE_MUTED, "in %s%s", bank ? "toolbank " : "its functioncalls",
                       bank ? bank : "");
-    if (offered && tool->consequence != ROUTINE)
+    if (offered && tool_consequence(tool) != ROUTINE)
         styled_put(out, STYLE_WARNING, "; holds");
     styled_put(out, STYLE_TEXT, "\n");
 }
@@ -65,13 +65,13 @@ static void write_out(struct capabilities *view)
     struct styled *out = &view->pager.content;
     struct caller caller = {.persona = view->persona, .view = VIEW_DRAFTS, .sees_pages = true};
     AUTO_POLICY struct policy policy = policy_of(&caller);
-    struct tools tools = tools_all();
+    struct tools tools = tools_in(VIEW_DRAFTS);
     styled_cut(out, 0);
     for (int rank = 0; rank < 3; rank++) {
         VEC_EACH (tool, tools) {
             if (rank != (!tool->scope ? 1 : scope_state(tool->scope) == SCOPE_LIVE ? 0 : 2))
                 continue;
-            if (tool == tools.at || tool[-1].set != tool->set)
+            if (tool == tools.at || !text_same(tool_group(tool - 1), tool_group(tool)))
                 put_heading(out, tool);
             put_tool(out, &policy, tool);
         }
@@ -82,9 +82,10 @@ static void capabilities_draw(struct panel *panel, struct canvas canvas)
 {
     struct capabilities *view = panel->state;
     struct doc *persona = selection_get(persona_type);
-    if (view->persona != persona || view->stamp != docs_version() + scopes_version()) {
+    if (view->persona != persona ||
+        view->stamp != docs_version() + scopes_version() + tools_version()) {
         view->persona = persona;
-        view->stamp = docs_version() + scopes_version();
+        view->stamp = docs_version() + scopes_version() + tools_version();
         write_out(view);
     }
     styled_put(&panel->frame.title, STYLE_STRONG, "Capabilities");

@@ -2,8 +2,11 @@
 
 #include <stdio.h>
 
+#include "capabilities/mcp/live.h"
+#include "capabilities/notice.h"
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
+#include "capabilities/tools.h"
 #include "core/chat/route.h"
 #include "core/providers/secrets.h"
 #include "core/store/db.h"
@@ -188,6 +191,8 @@ static void leave(void)
 {
     chats_cancel_all();
     trials_cancel();
+    live_dismiss();
+    notice_with(NULL);
     db_on_trouble(NULL);
     struct error err;
     journal_renew();
@@ -270,6 +275,11 @@ static void show_trouble(void *context)
         shell_toast(TOAST_ERROR, "%s", trouble);
 }
 
+static void show_notice(const char *text)
+{
+    shell_toast(TOAST_INFO, "%s", text);
+}
+
 static void troubled(void)
 {
     static struct timer soon;
@@ -335,6 +345,9 @@ bool hud_run(const char *persona, const char *map, struct error *err)
     docs_observe(redraw, NULL);
     gate_observe(interlock_sync, NULL);
     db_on_trouble(troubled);
+    notice_with(show_notice);
+    tools_observe(redraw, NULL);
+    live_welcome();
     input_recover();
     chat_current();
     offer_recovered_drafts(!persona && !map);

@@ -1,6 +1,7 @@
 #include "panels/interlock.h"
 
 #include "capabilities/gate.h"
+#include "capabilities/guards.h"
 #include "panels/common/marks.h"
 #include "panels/composer/composer.h"
 #include "panels/composer/input.h"
@@ -14,6 +15,10 @@ enum {
     BUSY_MS = 1500,
 };
 
+enum answer { NO, YES, FOR_CONVERSATION };
+/* What the one line of text at the foot is taking. */
+enum entry { NOTHING, REASON, CODE };
+
 struct interlock {
     struct call *call;
     struct pager pager;
@@ -21,10 +26,10 @@ struct interlock {
     struct timer arming;
     bool took_focus; /* by itself, so keys may be meant for the panel that had it */
     int pending;     /* an answer key, while it is not yet known to stand alone */
-    bool allows;     /* what that key answers */
+    int meant;       /* what that key answers */
     struct timer deciding;
-    struct editor reason;
-    bool explaining;
+    struct editor line;
+    enum entry entry;
 };
 
 static void describe(struct interlock *interlock)
@@ -32,9 +37,9 @@ static void describe(struct interlock *interlock)
     const struct call *call = interlock->call;
     struct styled *out = &interlock->pager.content;
     styled_cut(out, 0);
-    if (call->caller->persona)
+    if (caller_is_agent(call->caller))
         styled_put(out, STYLE_ASSISTANT, caller_name(call->caller));
-    styled_put(out, STYLE_TEXT, call->caller->persona ? " wants to " : "You asked to ");
+    styled_put(out, STYLE_TEXT, caller_is_agent(call->caller) ? " wants to " : "You asked to ");
     styled_format(out, STYLE_STRONG, "%s\n", buf_text(&call->hold.summary));
     if (call->hold.authority.length) {
         AUTO_BUF struct buf fields = {0};
@@ -45,6 +50,13 @@ static void describe(struct interlock *interlock)
         }
         styled_format(out, STYLE_WARNING, "! This changes its authority: %s\n", fields.data);
     }
+    for (unsigned guard = GUARD_PRIVATE; guard <= GUARD_IN_PERSON; guard <<= 1)
+        if (call->hold.guards & guard)
+            styled_format(out, STYLE_WARNING, "! This involves %s.\n", guard_meaning(guard));
+    if (call->consequence == GRAVE)
+        styled_put(out, STYLE_DANGER, "! This is grave: it needs your authenticator's code.\n");
+    if (call->hold.detail.length)
+        styled_format(out, STYLE_TEXT, "%s\n", call->hold.detail.data);
     if (call->hold.diff.length) {
         marks_diff(out, call->hold.diff.data);
     } else {
@@ -84,11 +96,11 @@ void interlock_sync(void *unused)
     struct interlock *interlock = panel->state;
     if (interlock->call == gate_holds().at[0])
         return;
+    interlock->entry = NOTHING;
     interlock->call = gate_holds().at[0];
-    interlock->drawn = interlock->armed = interlock->explaining = false;
+    interlock->drawn = interlock->armed = false;
     timer_stop(&interlock->arming);
     timer_stop(&interlock->deciding);
-    editor_load(&interlock->reason, "");
     describe(interlock);
 }
 
@@ -99,60 +111,83 @@ void interlock_focus(void)
     shell_focus(panel);
 }
 
-static bool explaining(struct panel *panel)
+static bool entering(struct panel *panel)
 {
-    return ((struct interlock *)panel->state)->explaining;
+    return ((struct interlock *)panel->state)->entry != NOTHING;
 }
 
 static bool asking(struct panel *panel)
 {
     const struct interlock *interlock = panel->state;
-    return interlock->armed && !interlock->deciding.armed && !interlock->explaining;
+    return interlock->armed && !interlock->deciding.armed && !entering(panel);
 }
 
-static void answer(struct panel *panel, int yes)
+static bool may_allow(struct panel *panel)
+{
+    return asking(panel) && gate_may_allow(((struct interlock *)panel->state)->call);
+}
+
+static void enter(struct panel *panel, int entry)
 {
     struct interlock *interlock = panel->state;
-    AUTO_FREE char *reason = xstrdup(interlock->explaining ? editor_text(&interlock->reason) : "");
-    interlock->took_focus = false;
-    gate_answer(interlock->call, yes, reason);
+    interlock->entry = (enum entry)entry;
+    editor_load(&interlock->line, "");
+    interlock->line.placeholder = entry == CODE ? "six digits" : "why not? The model reads this.";
 }
 
 static void decided(void *context)
 {
     struct panel *panel = context;
-    answer(panel, ((struct interlock *)panel->state)->allows);
+    struct interlock *interlock = panel->state;
+    interlock->took_focus = false;
+    if (interlock->meant == FOR_CONVERSATION)
+        gate_allow(interlock->call);
+    else if (interlock->meant == YES && interlock->call->consequence == GRAVE)
+        enter(panel, CODE);
+    else
+        gate_answer(interlock->call, interlock->meant == YES, NULL);
 }
 
 /* Someone who never looked up may be starting a message with "you" or "now". */
-static void answer_key(struct panel *panel, int yes)
+static void answer_key(struct panel *panel, int meant)
 {
     struct interlock *interlock = panel->state;
     interlock->pending = panel->key;
-    interlock->allows = yes;
+    interlock->meant = meant;
     if (interlock->took_focus)
         timer_start(&interlock->deciding, SECOND_LETTER_MS, decided, panel);
     else
         decided(panel);
 }
 
-static void explain(struct panel *panel, int on)
+static void submit(struct panel *panel, int unused)
 {
     struct interlock *interlock = panel->state;
-    interlock->explaining = on;
-    interlock->reason.placeholder = "why not? The model reads this.";
+    AUTO_FREE char *text = xstrdup(editor_text(&interlock->line));
+    struct error err;
+    interlock->took_focus = false;
+    if (interlock->entry == REASON) {
+        gate_answer(interlock->call, false, text);
+    } else if (gate_vouch(interlock->call, text, &err)) {
+        gate_answer(interlock->call, true, NULL);
+    } else {
+        shell_toast(TOAST_ERROR, "%s", err.text);
+        enter(panel, CODE);
+    }
 }
 
 static const struct command commands[] = {
-    {"interlock.yes", "y", "Yes, allow it", answer_key, "yes", true, .when = asking,
+    {"interlock.yes", "y", "Yes, allow it", answer_key, "yes", YES, .when = asking,
      .unlisted = true},
-    {"interlock.no", "n", "No", answer_key, "no", false, .when = asking, .unlisted = true},
-    {"interlock.reason", "r", "No, with a reason", explain, "no, with a reason", true,
+    {"interlock.no", "n", "No", answer_key, "no", NO, .when = asking, .unlisted = true},
+    {"interlock.reason", "r", "No, with a reason", enter, "no, with a reason", REASON,
      .when = asking, .unlisted = true},
-    {"interlock.refuse", "enter", "Send the reason", answer, "refuse", false, .when = explaining,
+    {"interlock.allow", "A", "Allow this tool for this conversation", answer_key,
+     "allow for this conversation", FOR_CONVERSATION, .when = may_allow, .unlisted = true},
+    {"interlock.refuse", "enter", "Send the reason or the code", submit, "send", .when = entering,
      .unlisted = true},
-    {"interlock.back", "esc", "Drop the reason", explain, "back", false, .when = explaining,
-     .unlisted = true},
+    {"interlock.back", "esc", "Drop the reason or the code", enter, "back", NOTHING,
+     .when = entering, .unlisted = true},
     {0},
 };
 
@@ -184,7 +219,7 @@ static bool interlock_key(struct panel *panel, int key)
 
 static bool interlock_paste(struct panel *panel, const char *text)
 {
-    const struct panel *before = explaining(panel) ? NULL : step_aside(panel);
+    const struct panel *before = entering(panel) ? NULL : step_aside(panel);
     if (before && before->ops == &composer_panel)
         input_append(text);
     return before;
@@ -192,7 +227,7 @@ static bool interlock_paste(struct panel *panel, const char *text)
 
 static struct editor *interlock_editor(struct panel *panel)
 {
-    return explaining(panel) ? &((struct interlock *)panel->state)->reason : NULL;
+    return entering(panel) ? &((struct interlock *)panel->state)->line : NULL;
 }
 
 static void arm(void *context)
@@ -210,20 +245,21 @@ static void draw_choices(const struct panel *panel, struct canvas canvas)
 {
     struct interlock *interlock = panel->state;
     struct pen pen = pen_at(canvas, 0, 0);
-    if (interlock->explaining) {
-        pen_put(&pen, STYLE_DANGER, "no:");
-        canvas_take_left(&canvas, 4);
-        editor_draw(&interlock->reason, canvas, panel->focused);
+    if (interlock->entry != NOTHING) {
+        const char *label = interlock->entry == CODE ? "code:" : "no:";
+        pen_put(&pen, STYLE_DANGER, label);
+        canvas_take_left(&canvas, (int)strlen(label) + 1);
+        editor_draw(&interlock->line, canvas, panel->focused);
     } else if (!panel->focused) {
         pen_put(&pen, STYLE_KEY, keys_in("{^hud.hold}"));
         pen_put(&pen, STYLE_MUTED, " to answer; your keys still go where they were");
     } else if (!interlock->armed) {
         pen_put(&pen, STYLE_MUTED, "…");
     } else {
-        for (const struct command *command = commands; command->when == asking; command++) {
+        for (const struct command *command = commands; command->when != entering; command++) {
             /* Untranslated, as the keys of a hold are. */
             int key = command_keys(command)->at[0];
-            if (!key)
+            if (!key || (command->when == may_allow && !gate_may_allow(interlock->call)))
                 continue;
             AUTO_BUF struct buf label = {0};
             key_label(&label, key);
@@ -256,7 +292,7 @@ static void interlock_close(struct panel *panel)
     timer_stop(&interlock->arming);
     timer_stop(&interlock->deciding);
     pager_free(&interlock->pager);
-    editor_free(&interlock->reason);
+    editor_free(&interlock->line);
 }
 
 const struct panel_ops interlock_panel = {

@@ -19,14 +19,15 @@ static void print_asset(const char *name, const cJSON *tree)
     puts("0}},");
 }
 
-/* Every start reads the declarations, and only a request or a call needs their parameters. */
-static bool hoist_parameters(cJSON *declarations, struct error *err)
+/* Every start reads the declarations, and only a request or a call needs more than names. */
+static bool hoist_contracts(cJSON *declarations, struct error *err)
 {
     JSON_EACH (tool, json_get(declarations, "tools")) {
-        AUTO_FREE char *name = xformat("parameters/%s", json_text_or(tool, "name", ""));
+        AUTO_FREE char *name = xformat("tools/%s", json_text_or(tool, "name", ""));
         if (!json_get(json_get(tool, "parameters"), "properties"))
             return fail(err, " tool \"%s\" declares no parameters", json_text_or(tool, "name", ""));
-        print_asset(name, json_get(tool, "parameters"));
+        print_asset(name, tool);
+        json_set(tool, "description", NULL);
         json_set(tool, "parameters", NULL);
     }
     return true;
@@ -45,7 +46,7 @@ static bool embed(const char *path, struct error *err)
     yaml_type(documents, NULL);
 
     AUTO_FREE char *name = xstrndup(path, strlen(path) - strlen(".yaml"));
-    if (text_starts(name, "seeds/tools/") && !hoist_parameters(json_first(documents), err))
+    if (text_starts(name, "seeds/tools/") && !hoist_contracts(json_first(documents), err))
         return false;
     print_asset(name, json_first(documents));
     return true;

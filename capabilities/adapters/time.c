@@ -1,7 +1,7 @@
 #include <time.h>
 
+#include "capabilities/adapters/adapters.h"
 #include "capabilities/call.h"
-#include "capabilities/toolsets.h"
 
 static void add_time(cJSON *result, const char *key, const char *text, size_t length)
 {
@@ -33,7 +33,7 @@ static void waited(void *context)
 
 static bool time_wait(struct call *call, struct error *err)
 {
-    call_defer(call);
+    call_defer(call, NULL, NULL);
     timer_start(&call->timer, (int64_t)(json_number(call->arguments, "seconds", 0) * 1000), waited,
                 call);
     return true;

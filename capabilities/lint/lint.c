@@ -164,14 +164,14 @@ static void check_rule(struct linting *job, const struct claim *claim, bool afte
     if (claim->kind == RULE_NEVER && after_preference && !json_get(claim->rule, "layout"))
         WARN(job, "buried-never", id, "is a never rule buried below a preference; move it up");
     JSON_EACH (name, json_get(claim->rule, "tools")) {
-        const struct tool *tool = tool_find(name->valuestring, NULL);
+        const struct tool *tool = tools_find_in(VIEW_DRAFTS, name->valuestring, NULL);
         if (tool)
             check_route(job, id, tool);
         else
             WARN(job, "unknown-tool", id, "routes to the unknown tool \"%s\"", name->valuestring);
     }
     JSON_EACH (name, json_get(claim->rule, "blocks"))
-        if (!tool_find(name->valuestring, NULL))
+        if (!tools_find_in(VIEW_DRAFTS, name->valuestring, NULL))
             WARN(job, "unknown-tool", id, "blocks the unknown tool \"%s\"", name->valuestring);
 }
 

@@ -1,7 +1,7 @@
 /* The composer's own tools. Its page exists only in the HUD, so there is always a host. */
 #include "capabilities/pages/page.h"
+#include "capabilities/pages/pages.h"
 #include "capabilities/selection.h"
-#include "capabilities/toolsets.h"
 #include "core/base/text.h"
 
 enum { DEFAULT_MESSAGES = 20 };

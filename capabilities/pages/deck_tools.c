@@ -1,7 +1,7 @@
 /* The tools of the persona deck. */
 #include "capabilities/pages/page.h"
+#include "capabilities/pages/pages.h"
 #include "capabilities/policy.h"
-#include "capabilities/toolsets.h"
 #include "core/base/text.h"
 #include "core/chat/route.h"
 #include "core/docs/diff.h"
@@ -79,9 +79,9 @@ static bool list_catalogs(struct call *call, struct error *err)
         json_set(add_entry(list, *bank), "tools", json_copy(json_get(draft_body(*bank), "tools")));
 
     cJSON *groups = json_object_at(call->result, "tools");
-    struct tools tools = tools_all();
+    struct tools tools = tools_in(VIEW_DRAFTS);
     VEC_EACH (tool, tools)
-        json_push(json_array_at(groups, tool->scope ? tool->scope : "adapters"),
+        json_push(json_array_at(groups, tool->scope ? tool->scope : tool_group(tool)),
                   json_string(tool->name));
     return true;
 }
@@ -189,7 +189,7 @@ const struct toolset deck_tools = {
         {"bind_toolbank", bind_toolbank, .edits = true},
         {"bind_map", bind_map, .edits = true},
         {"open_dial_panel", page_open_panel},
-        {"save_persona", page_save, page_weigh_save, .edits = true},
+        {"save_persona", page_save, page_weigh_save, .edits = true, .saves = true},
         {0},
     },
     &persona_type,

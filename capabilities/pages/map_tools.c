@@ -1,9 +1,9 @@
 /* The tools of the map editor. */
 #include "capabilities/lint/lint.h"
 #include "capabilities/pages/page.h"
+#include "capabilities/pages/pages.h"
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
-#include "capabilities/toolsets.h"
 #include "core/base/text.h"
 #include "core/chat/compile.h"
 #include "core/maps/map.h"
@@ -218,7 +218,7 @@ const struct toolset map_tools = {
         {"list_known_surfaces", list_known_surfaces},
         {"open_map_panel", page_open_panel},
         {"select_rule", select_rule},
-        {"save_map", page_save, page_weigh_save, .edits = true},
+        {"save_map", page_save, page_weigh_save, .edits = true, .saves = true},
         {0},
     },
     &map_type,

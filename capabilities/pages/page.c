@@ -42,7 +42,7 @@ bool page_save(struct call *call, struct error *err)
 {
     struct doc *doc = call->doc;
     AUTO_FREE char *author =
-        xformat("%s%s", call->caller->persona ? "agent " : "", caller_name(call->caller));
+        xformat("%s%s", caller_is_agent(call->caller) ? "agent " : "", caller_name(call->caller));
     struct save how = {author, .pinned = true, call->hold.revision};
     if (!draft_changed(doc))
         call_say(call, "Nothing to save: %s \"%s\" has no changes.", doc->type->name, doc->name);

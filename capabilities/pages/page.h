@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capabilities/call.h"
+#include "capabilities/tools.h"
 
 /* The executor of a page's save tool. */
 bool page_save(struct call *call, struct error *err);

@@ -59,7 +59,7 @@ static struct call *make_call(struct toolbox *toolbox, int64_t run, const char *
     struct caller caller = shipped(attempt->variant);
     AUTO_POLICY struct policy policy = policy_of(&caller);
     struct error err;
-    const struct tool *tool = tool_find(name, &err);
+    const struct tool *tool = tools_find_in(caller.view, name, &err);
     const cJSON *results = json_get(trial_of(attempt), "results");
     attempt->canned.refused = !tool || !policy_allows(&policy, tool, &err);
     attempt->canned.text =

@@ -1,9 +1,8 @@
 /* What a turn may call. The layer above supplies it, so that core names no capability. */
 #pragma once
 
-#include <stdint.h>
-
 #include "core/base/json.h"
+#include "core/loop/loop.h"
 
 /* Starts every refusal. */
 #define NOT_DONE "Not done: "
@@ -34,4 +33,11 @@ struct toolbox {
                          const char *arguments, answer_fn *answer, void *context);
     /* Answers at once instead: with the result if the call has already run, or else a refusal. */
     void (*cancel)(struct call *call);
+    /*
+     * Optional. False while some tools are not known yet, and `timer` then fires `again` when it
+     * is worth asking again. With a NULL `again` it only ends such a wait.
+     */
+    bool (*ready)(struct toolbox *toolbox, struct timer *timer, loop_fn *again, void *context);
+    /* Optional. Whether calls of this tool may run beside others of which that is true. */
+    bool (*independent)(struct toolbox *toolbox, const char *tool);
 };

@@ -8,7 +8,15 @@
 #include "core/docs/draft.h"
 #include "core/store/db.h"
 
-enum { DEFAULT_STEPS = 25, NEAR_PERCENT = 85, OPENING_COUNT_SHARE = 4 };
+enum { DEFAULT_STEPS = 25, NEAR_PERCENT = 85, OPENING_COUNT_SHARE = 4, CALLS_AT_ONCE = 8 };
+
+/* A call that has started, and whose result is not in the conversation yet. */
+struct task {
+    struct turn *turn;
+    struct call *call; /* NULL once it has answered */
+    char *answer;
+    bool refused, alone;
+};
 
 struct turn {
     struct turn_setup setup;
@@ -29,14 +37,15 @@ struct turn {
     /* At most one of these is under way. */
     struct reach reach;
     struct exchange *exchange;
-    struct call *call;
+    struct timer readying;
+    VEC(struct task *) tasks; /* in the order of their calls */
 
     char *retry_reason;
     int64_t retry_at;
 };
 
 static void send_request(struct turn *turn);
-static void call_next_tool(struct turn *turn);
+static void call_tools(struct turn *turn);
 
 static struct conversation *chat(const struct turn *turn)
 {
@@ -65,6 +74,7 @@ static void finish(struct turn *turn, enum turn_outcome outcome, const char *pro
     turn->setup.ended(turn->setup.context, &result);
     endpoint_free(turn->endpoint);
     message_free(turn->message);
+    VEC_FREE(turn->tasks);
     free(turn->retry_reason);
     free(turn);
 }
@@ -75,9 +85,9 @@ static const char *destination_of(const struct endpoint *endpoint)
 }
 
 /* The calls are in the reply, and their results in the message after it. */
-static const struct part *unanswered_call(const struct turn *turn)
+static const struct part *unanswered_call(const struct turn *turn, size_t skipped)
 {
-    size_t answered = conversation_head(chat(turn))->parts.count;
+    size_t answered = conversation_head(chat(turn))->parts.count + skipped;
     VEC_EACH (part, conversation_at(chat(turn), chat(turn)->length - 2)->parts)
         if (part->kind == PART_CALL && !answered--)
             return part;
@@ -86,7 +96,7 @@ static const struct part *unanswered_call(const struct turn *turn)
 
 static void add_result(struct turn *turn, const char *answer, bool refused)
 {
-    const struct part *call = unanswered_call(turn);
+    const struct part *call = unanswered_call(turn, 0);
     struct part *result = message_add(conversation_head(chat(turn)), PART_RESULT);
     buf_put(&result->text, answer);
     xreplace(&result->call_id, call->call_id);
@@ -95,25 +105,48 @@ static void add_result(struct turn *turn, const char *answer, bool refused)
     conversation_store_head(chat(turn));
 }
 
+/* Results keep the order of their calls, whichever ends first. */
 static void tool_answered(void *context, const char *answer, bool refused)
 {
-    struct turn *turn = context;
-    turn->call = NULL;
-    add_result(turn, answer, refused);
+    struct task *task = context;
+    struct turn *turn = task->turn;
+    *task = (struct task){turn, NULL, xstrdup(answer), refused};
+    while (turn->tasks.count && !turn->tasks.at[0]->call) {
+        AUTO_FREE struct task *first = turn->tasks.at[0];
+        VEC_REMOVE(turn->tasks, 0);
+        add_result(turn, first->answer, first->refused);
+        free(first->answer);
+    }
     if (!turn->cancelled)
-        call_next_tool(turn);
+        call_tools(turn);
 }
 
-/* One at a time, since a model's edits and its save depend on their order. */
-static void call_next_tool(struct turn *turn)
+static size_t running_calls(const struct turn *turn)
 {
-    const struct part *call = unanswered_call(turn);
-    if (!call) {
+    size_t count = 0;
+    VEC_EACH (task, turn->tasks)
+        count += (*task)->call != NULL;
+    return count;
+}
+
+static void call_tools(struct turn *turn)
+{
+    struct toolbox *toolbox = turn->setup.toolbox;
+    if (!unanswered_call(turn, 0)) {
         send_request(turn);
         return;
     }
-    turn->call = turn->setup.toolbox->call(turn->setup.toolbox, turn->run, call->tool,
-                                           buf_text(&call->text), tool_answered, turn);
+    for (const struct part *call; (call = unanswered_call(turn, turn->tasks.count));) {
+        bool alone = !toolbox->independent || !toolbox->independent(toolbox, call->tool);
+        if (turn->tasks.count &&
+            (alone || turn->tasks.at[0]->alone || running_calls(turn) == CALLS_AT_ONCE))
+            break;
+        struct task *task = xmalloc(sizeof *task);
+        *task = (struct task){turn, .alone = alone};
+        VEC_PUSH(turn->tasks, task);
+        task->call = toolbox->call(toolbox, turn->run, call->tool, buf_text(&call->text),
+                                   tool_answered, task);
+    }
     notify(turn);
 }
 
@@ -211,7 +244,7 @@ static void reply_ended(void *context, const struct error *failure)
         finish(turn, reply->fault == FAULT_TOO_LONG ? TURN_TOO_LONG : TURN_FAILED, failure->text);
     } else if (message_has(reply, PART_CALL) && turn->setup.toolbox) {
         conversation_add(chat(turn), message_new(ROLE_TOOL));
-        call_next_tool(turn);
+        call_tools(turn);
     } else {
         finish(turn, TURN_DONE, "");
     }
@@ -293,8 +326,16 @@ static enum turn_outcome admit(struct turn *turn, const struct prompt *prompt, i
     return TURN_FAILED;
 }
 
+static void send_again(void *turn)
+{
+    send_request(turn);
+}
+
 static void send_request(struct turn *turn)
 {
+    struct toolbox *toolbox = turn->setup.toolbox;
+    if (toolbox && toolbox->ready && !toolbox->ready(toolbox, &turn->readying, send_again, turn))
+        return;
     static const struct exchange_events events = {
         .grew = reply_grew, .ended = reply_ended, .waiting = reply_delayed};
     AUTO_PROMPT struct prompt prompt =
@@ -373,17 +414,20 @@ void turn_cancel(struct turn *turn)
         exchange_cancel(turn->exchange);
         close_reply(turn, "cancelled");
     }
-    if (turn->call) {
-        turn->setup.toolbox->cancel(turn->call);
-        while (unanswered_call(turn))
+    if (turn->setup.toolbox && turn->setup.toolbox->ready)
+        turn->setup.toolbox->ready(turn->setup.toolbox, &turn->readying, NULL, NULL);
+    if (turn->tasks.count) {
+        while (turn->tasks.count)
+            turn->setup.toolbox->cancel(turn->tasks.at[0]->call);
+        while (unanswered_call(turn, 0))
             add_result(turn, NOT_DONE "the operator cancelled the turn", true);
     }
     finish(turn, TURN_CANCELLED, "cancelled");
 }
 
-const struct call *turn_call(const struct turn *turn)
+const struct call *turn_call(const struct turn *turn, size_t index)
 {
-    return turn->call;
+    return index < turn->tasks.count ? turn->tasks.at[index]->call : NULL;
 }
 
 const char *turn_retrying(const struct turn *turn, int64_t *until)

@@ -49,7 +49,7 @@ struct turn *turn_start(const struct turn_setup *setup, struct message *message)
 /* Ends it now, keeping a partial reply. Calls `ended`. */
 void turn_cancel(struct turn *turn);
 
-/* The tool call that it is waiting for, or NULL. */
-const struct call *turn_call(const struct turn *turn);
+/* Of the calls with no result in the conversation yet, the one at `index`, if it is under way. */
+const struct call *turn_call(const struct turn *turn, size_t index);
 /* While it waits to retry: why, and until when on loop_now's clock. Otherwise NULL. */
 const char *turn_retrying(const struct turn *turn, int64_t *until);

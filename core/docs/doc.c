@@ -11,6 +11,7 @@
 static struct shelf {
     bool read, stale;      /* from the store; `listed` needs rebuilding */
     int64_t read_at;       /* db_changes */
+    unsigned long version; /* of the one that changed last */
     VEC(struct doc *) all; /* with those that no longer exist */
     VEC(struct doc *) listed;
     struct index by_id;
@@ -37,7 +38,7 @@ static struct doc *on_shelf(const struct doctype *type, const char *id, bool cre
 static void count_change(struct doc *doc, bool typed)
 {
     shape += !typed;
-    doc->version = ++version;
+    shelves[doc->type - doctypes].version = doc->version = ++version;
     if (observer)
         observer(observer_context);
 }
@@ -262,6 +263,11 @@ void docs_reload(void)
 unsigned long docs_version(void)
 {
     return version;
+}
+
+unsigned long docs_version_of(const struct doctype *type)
+{
+    return open_shelf(type)->version;
 }
 
 unsigned long docs_shape(void)

@@ -64,6 +64,8 @@ void docs_refresh(void);
 void docs_reload(void);
 /* Grows with every change to any document. */
 unsigned long docs_version(void);
+/* The same for those of one type. */
+unsigned long docs_version_of(const struct doctype *type);
 /* The same, but for the later keys of a draft_type, which replace only the field typed into. */
 unsigned long docs_shape(void);
 /* `changed` runs on every such change, and must not change documents itself. */

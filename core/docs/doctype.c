@@ -8,6 +8,9 @@
 #include "core/formats/yaml.h"
 #include "core/maps/map.h"
 #include "core/providers/endpoint.h"
+#include "core/skills/skill.h"
+#include "core/tools/functioncall.h"
+#include "core/tools/service.h"
 #include "core/trials/trial.h"
 
 static bool check_provider(const cJSON *body, const cJSON **where, struct error *err)
@@ -36,13 +39,18 @@ static bool check_map(const cJSON *body, const cJSON **where, struct error *err)
 
 const struct doctype doctypes[DOCTYPE_COUNT + 1] = {
     {"provider", .check = check_provider, .harmless = only_echoes},
+    {"service", service_complete, service_check, .known_as = "tool", .prefixes = true},
+    {"functioncall", functioncall_complete, functioncall_check, .known_as = "tool"},
     {"map", .complete = map_complete, .check = check_map},
     {"toolbank"},
+    {"skill", .check = skill_check, .known_as = "skill"},
     {"persona", .check = trials_check},
 };
 
-const struct doctype *const provider_type = &doctypes[0], *const map_type = &doctypes[1],
-                            *const toolbank_type = &doctypes[2], *const persona_type = &doctypes[3];
+const struct doctype *const provider_type = &doctypes[0], *const service_type = &doctypes[1];
+const struct doctype *const functioncall_type = &doctypes[2], *const map_type = &doctypes[3];
+const struct doctype *const toolbank_type = &doctypes[4], *const skill_type = &doctypes[5];
+const struct doctype *const persona_type = &doctypes[6];
 
 static struct {
     const cJSON *schema;
@@ -59,6 +67,14 @@ const struct doctype *doctype_find(const char *name, struct error *err)
         buf_join(&known, ", ", type->name);
     }
     error_set(err, "unknown type \"%.60s\"; the types are %s", name, buf_text(&known));
+    return NULL;
+}
+
+const struct doctype *doctype_of_kind(const char *kind)
+{
+    for (const struct doctype *type = doctypes; type->name; type++)
+        if (!type->known_as && text_same(type->name, kind))
+            return type;
     return NULL;
 }
 

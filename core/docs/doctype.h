@@ -13,16 +13,26 @@ struct doctype {
     doc_check_fn *check;
     /* Whether these x-approval fields can do nothing, and so need no approval. */
     bool (*harmless)(const cJSON *fields);
+    /*
+     * The x-ref kind that names it, where other things share that kind. Such a name follows a
+     * rename, but only warns when it is unknown.
+     */
+    const char *known_as;
+    /* It is named by what comes before the dot, as in "github.search". */
+    bool prefixes;
 };
 
 /* Ended by an empty row. A type comes after those that it can name. */
 extern const struct doctype doctypes[];
-extern const struct doctype *const provider_type, *const map_type, *const toolbank_type,
-                                                                       *const persona_type;
-enum { DOCTYPE_COUNT = 4 };
+extern const struct doctype *const provider_type, *const service_type, *const functioncall_type;
+extern const struct doctype *const map_type, *const toolbank_type, *const skill_type;
+extern const struct doctype *const persona_type;
+enum { DOCTYPE_COUNT = 7 };
 
 /* Accepts the plural too. */
 const struct doctype *doctype_find(const char *name, struct error *err);
+/* The type that must hold every name of this x-ref kind, or NULL. */
+const struct doctype *doctype_of_kind(const char *kind);
 const cJSON *doctype_schema(const struct doctype *type) ALLOCATES;
 /* The fields that are inert on import until approved, or NULL. The caller owns them. */
 cJSON *doctype_to_approve(const struct doctype *type, const cJSON *body);

@@ -28,7 +28,7 @@ static void collect(struct refs *refs, const char *wanted, const cJSON *schema, 
 {
     const char *kind = cJSON_IsString(value) ? json_text(schema, "x-ref") : NULL;
     if (kind && (!wanted || text_same(kind, wanted))) {
-        const struct doctype *type = doctype_find(kind, NULL);
+        const struct doctype *type = doctype_of_kind(kind);
         bool built_in = json_find(json_get(schema, "x-also"), value->valuestring) &&
                         !(type && doc_find(type, value->valuestring, NULL));
         if (!built_in)
@@ -44,11 +44,30 @@ static void collect(struct refs *refs, const char *wanted, const cJSON *schema, 
     }
 }
 
+/* The type called `kind`, if its names stand among others'. */
+static const struct doctype *loose_type(const char *kind)
+{
+    const struct doctype *type = kind ? doctype_find(kind, NULL) : NULL;
+    return type && type->known_as ? type : NULL;
+}
+
+static const char *spelling_of(const char *kind)
+{
+    const struct doctype *type = loose_type(kind);
+    return type ? type->known_as : kind;
+}
+
+static bool is_prefix_kind(const char *kind)
+{
+    const struct doctype *type = loose_type(kind);
+    return type && type->prefixes;
+}
+
 /* A NULL kind stands for all. */
 static struct refs refs_to(const struct doctype *type, const cJSON *body, const char *kind)
 {
     struct refs refs = {0};
-    collect(&refs, kind, doctype_schema(type), (cJSON *)body, NULL);
+    collect(&refs, spelling_of(kind), doctype_schema(type), (cJSON *)body, NULL);
     return refs;
 }
 
@@ -62,16 +81,20 @@ void refs_free(struct refs *refs)
     VEC_FREE(*refs);
 }
 
-static bool is_to(const struct ref *ref, const char *name)
+static bool is_to(const struct ref *ref, bool by_prefix, const char *name)
 {
-    return !name || text_same(ref->node->valuestring, name);
+    const char *text = ref->node->valuestring;
+    if (!name || !by_prefix)
+        return !name || text_same(text, name);
+    return text_starts(text, name) && text[strlen(name)] == '.' && !refs_known(REFS_OWN_TOOL, text);
 }
 
 bool refs_names(const struct doctype *type, const cJSON *body, const char *kind, const char *name)
 {
     AUTO_REFS struct refs refs = refs_to(type, body, kind);
+    bool by_prefix = is_prefix_kind(kind);
     VEC_EACH (ref, refs)
-        if (is_to(ref, name))
+        if (is_to(ref, by_prefix, name))
             return true;
     return false;
 }
@@ -80,15 +103,21 @@ void refs_rename(const struct doctype *type, cJSON *body, const char *kind, cons
                  const char *to)
 {
     AUTO_REFS struct refs refs = refs_to(type, body, kind);
-    VEC_EACH (ref, refs)
-        if (is_to(ref, from))
-            xreplace(&ref->node->valuestring, to);
+    bool by_prefix = is_prefix_kind(kind);
+    VEC_EACH (ref, refs) {
+        if (!is_to(ref, by_prefix, from))
+            continue;
+        AUTO_FREE char *renamed = xformat("%s%s", to, ref->node->valuestring + strlen(from));
+        xreplace(&ref->node->valuestring, renamed);
+    }
 }
 
 bool refs_check_new(const struct doctype *type, const cJSON *body, const cJSON *before,
                     struct error *err)
 {
     for (const struct doctype *target = doctypes; target->name; target++) {
+        if (target->known_as)
+            continue;
         AUTO_REFS struct refs refs = refs_to(type, body, target->name);
         VEC_EACH (ref, refs) {
             const char *name = ref->node->valuestring;
@@ -119,7 +148,7 @@ void refs_warn(const struct doctype *type, const cJSON *body, cJSON *warnings)
     AUTO_JSON cJSON *missing = json_object();
     VEC_EACH (ref, refs) {
         const char *name = ref->node->valuestring;
-        if (doctype_find(ref->kind, NULL) || refs_known(ref->kind, name))
+        if (doctype_of_kind(ref->kind) || refs_known(ref->kind, name))
             continue;
         AUTO_FREE char *lead = xformat("%s: there is no %s", ref->field, ref->kind);
         if (!json_find(json_array_at(missing, lead), name))
@@ -147,14 +176,17 @@ static int by_name(const void *a, const void *b)
 struct users refs_users(const char *kind, const char *name, struct view view)
 {
     struct users users = {0};
+    bool by_prefix = is_prefix_kind(kind);
     AUTO_QUERY struct query query =
         db_query("SELECT DISTINCT type, id FROM refs JOIN documents ON id = document"
-                 " WHERE kind = ?1 AND (?2 IS NULL OR refs.name = ?2)",
-                 DB_TEXT(kind), DB_TEXT(name));
+                 " WHERE kind = ?1 AND (?2 IS NULL OR refs.name = ?2"
+                 " OR (?3 AND refs.name > ?2 || '.' AND refs.name < ?2 || '/'))",
+                 DB_TEXT(spelling_of(kind)), DB_TEXT(name), DB_INT(by_prefix));
     while (db_row(&query)) {
         const struct doctype *type = doctype_find(db_text(&query, 0), NULL);
         struct doc *doc = type ? doc_by_id(type, db_text(&query, 1), false) : NULL;
-        if (doc_exists(doc) && !(view.drafts && draft_changed(doc)))
+        if (doc_exists(doc) && !(view.drafts && draft_changed(doc)) &&
+            (!by_prefix || refs_names(type, doc_saved(doc), kind, name)))
             VEC_PUSH(users, doc);
     }
     struct docs drafts = view.drafts ? drafts_all() : (struct docs){0};

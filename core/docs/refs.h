@@ -26,6 +26,9 @@ void refs_rename(const struct doctype *type, cJSON *body, const char *kind, cons
 bool refs_check_new(const struct doctype *type, const cJSON *body, const cJSON *before,
                     struct error *err);
 
+/* For refs_resolve_with: the tools that are no service's, whatever comes before their dot. */
+#define REFS_OWN_TOOL "own tool"
+
 /* Lets a layer above say which names of a kind that is not a document exist. */
 void refs_resolve_with(const char *kind, bool (*exists)(const char *name));
 /* Whether such a name exists. */

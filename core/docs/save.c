@@ -53,7 +53,7 @@ static bool check_references(const struct doc *doc, const cJSON *body, struct er
 {
     AUTO_REFS struct refs refs = refs_in(doc->type, body);
     VEC_EACH (ref, refs) {
-        const struct doctype *type = doctype_find(ref->kind, NULL);
+        const struct doctype *type = doctype_of_kind(ref->kind);
         const struct doc *target = type ? doc_find(type, ref->node->valuestring, err) : NULL;
         if (type && !target)
             return fail_in(err, "%s", ref->field);

@@ -18,7 +18,7 @@ static bool follow_renames(const struct doctype *type, cJSON *body)
 {
     AUTO_REFS struct refs refs = refs_in(type, body);
     VEC_EACH (ref, refs) {
-        if (!doctype_find(ref->kind, NULL))
+        if (!doctype_of_kind(ref->kind))
             continue;
         AUTO_QUERY struct query query = db_query(
             "SELECT name FROM seeds JOIN documents ON id = document WHERE seed = ? || '/' || ?",

@@ -166,7 +166,7 @@ static bool check_references(struct import *import, const struct arrival *arriva
 {
     AUTO_REFS struct refs refs = refs_in(arrival->type, arrival->body);
     VEC_EACH (ref, refs) {
-        const struct doctype *type = doctype_find(ref->kind, NULL);
+        const struct doctype *type = doctype_of_kind(ref->kind);
         AUTO_FREE char *key = xformat("%s/%s", ref->kind, ref->node->valuestring);
         struct error err = {"it is not saved"};
         if (!type || chosen_copy(import, key) || saved_twin(type, ref->node->valuestring, &err))

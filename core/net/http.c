@@ -14,7 +14,7 @@ enum { MOST_HEADERS = 200, READ_SIZE = 4096 };
 enum { TRICKLE_SIZE = 16 << 10, TRICKLES_BEFORE_REST = 16, REST_MS = 50 };
 
 struct http {
-    char *url, *body;
+    char *url, *body, *method;
     cJSON *headers;
     int64_t limit_ms;
     bool loopback, over;
@@ -68,6 +68,7 @@ void http_cancel(struct http *http)
     timer_stop(&http->delivery);
     free(http->url);
     free(http->body);
+    free(http->method);
     cJSON_Delete(http->headers);
     cJSON_Delete(http->response.headers);
     buf_free(&http->arrived);
@@ -312,6 +313,8 @@ static void launch(struct http *http)
     curl.easy_setopt(easy, CURLOPT_USERAGENT, "levi");
     if (http->body)
         curl.easy_setopt(easy, CURLOPT_POSTFIELDS, http->body);
+    if (http->method)
+        curl.easy_setopt(easy, CURLOPT_CUSTOMREQUEST, http->method);
     if (http->loopback)
         curl.easy_setopt(easy, CURLOPT_PROXY, "");
     trust_authorities(easy);
@@ -394,6 +397,7 @@ struct http *http_start(const struct http_request *request, const struct http_ev
         .response.headers = json_object(),
     };
     xreplace(&http->body, request->body);
+    xreplace(&http->method, request->method);
     struct url url;
     struct error *failure = &http->response.failure;
     if (!url_parse(http->url, &url, failure) || !check_headers(http->headers, failure)) {

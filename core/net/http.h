@@ -13,6 +13,7 @@ struct http_request {
     const cJSON *headers; /* an object of strings, or NULL */
     const char *body;     /* makes it a POST; NULL for a GET */
     int64_t limit_ms;     /* for the whole transfer; 0 leaves only the connect and stall limits */
+    const char *method;   /* in place of GET or POST, or NULL */
 };
 
 enum http_fault {

@@ -63,14 +63,14 @@ static void add_item(struct sheet *sheet, struct item item)
 
 static void add_items(struct sheet *sheet, const char *kind)
 {
-    const struct doctype *type = doctype_find(kind, NULL);
+    const struct doctype *type = doctype_of_kind(kind);
     struct docs docs = type ? docs_of(type) : (struct docs){0};
     VEC_EACH (doc, docs)
         add_item(sheet, (struct item){(*doc)->name, json_text(draft_body(*doc), "description"),
                                       .known = true});
-    struct tools tools = text_same(kind, "tool") ? tools_all() : (struct tools){0};
+    struct tools tools = text_same(kind, "tool") ? tools_in(VIEW_DRAFTS) : (struct tools){0};
     VEC_EACH (tool, tools)
-        add_item(sheet, (struct item){tool->name, tool->description, tool->wire_name, true});
+        add_item(sheet, (struct item){tool->name, tool_description(tool), tool->wire_name, true});
     JSON_EACH (page, text_same(kind, "surface") ? tools_pages() : NULL)
         add_item(sheet,
                  (struct item){json_text(page, "scope"), json_text(page, "title"), .known = true});

@@ -62,7 +62,8 @@ static struct facts work_out(struct doc *persona)
 const struct facts *facts_of(struct doc *persona)
 {
     static size_t oldest;
-    unsigned long stamp = persona->version + docs_shape() + scopes_version() + route_version();
+    unsigned long stamp =
+        persona->version + docs_shape() + scopes_version() + route_version() + tools_version();
     struct memo *memo = memos;
     while (memo < memos + REMEMBERED && memo->persona != persona)
         memo++;

@@ -11,7 +11,8 @@ static VEC(struct chat *) chats;
 
 void chat_changed(void *chat)
 {
-    ((struct chat *)chat)->version++;
+    if (chat)
+        ((struct chat *)chat)->version++;
     shell_redraw_soon();
 }
 
@@ -48,13 +49,19 @@ void chat_switch(struct chat *chat)
     chat_changed(chat);
 }
 
+static void progressed(const struct call *call)
+{
+    chat_changed(chat_of(call));
+}
+
 static struct chat *open_chat(struct conversation *conversation)
 {
     struct chat *chat = xmalloc(sizeof *chat);
     struct caller caller = {.view = VIEW_DRAFTS,
                             .sees_pages = true,
                             .consent = CONSENT_ASK,
-                            .conversation = conversation};
+                            .conversation = conversation,
+                            .progressed = progressed};
     *chat =
         (struct chat){conversation, caller, caller, .orphaned = !doc_exists(conversation->persona)};
     chat->agent.persona = conversation->persona;
@@ -117,6 +124,7 @@ void chat_close(struct chat *chat)
     return_unsent(chat);
     message_free(chat->message);
     conversation_free(chat->conversation);
+    caller_forget(&chat->agent);
     free(chat);
 }
 
@@ -213,11 +221,14 @@ void chat_cancel(struct chat *chat)
 
 enum activity chats_activity(const struct doc *persona)
 {
-    enum activity activity = IDLE;
+    struct holds holds = gate_holds();
+    VEC_EACH (call, holds)
+        if ((*call)->caller->persona == persona)
+            return HELD;
     VEC_EACH (chat, chats)
-        if (chat_persona(*chat) == persona && (*chat)->turn && activity != HELD)
-            activity = gate_is_held(turn_call((*chat)->turn)) ? HELD : BUSY;
-    return activity;
+        if (chat_persona(*chat) == persona && (*chat)->turn)
+            return BUSY;
+    return IDLE;
 }
 
 void chats_cancel_all(void)

@@ -30,7 +30,7 @@ void completion_clear(struct completion *completion)
 static void consider(struct completion *completion, const char *typed, const char *label,
                      const struct tool *tool)
 {
-    struct candidate candidate = {.tool = tool};
+    struct candidate candidate = {.is_tool = tool, .order = (int)completion->candidates.count};
     candidate.score = fuzzy_score(typed, label, &candidate.hits);
     if (candidate.score < 0)
         return;
@@ -41,13 +41,13 @@ static void consider(struct completion *completion, const char *typed, const cha
 
 static void find_tools(struct completion *completion, const char *typed)
 {
-    struct caller by_hand = {.sees_pages = true};
+    struct caller by_hand = {.view = VIEW_DRAFTS, .sees_pages = true};
     AUTO_POLICY struct policy policy = policy_of(&by_hand);
-    struct tools tools = tools_all();
+    struct tools tools = tools_in(VIEW_DRAFTS);
     VEC_EACH (tool, tools)
         if (policy_allows(&policy, tool, NULL))
             consider(completion, typed, tool->name, tool);
-    completion->whole = tool_find(typed, NULL);
+    completion->whole = tools_find_in(VIEW_DRAFTS, typed, NULL);
 }
 
 static void find_files(struct completion *completion, const char *path)
@@ -78,7 +78,7 @@ static int by_score(const void *a, const void *b)
     const struct candidate *x = a, *y = b;
     if (x->score != y->score)
         return y->score - x->score;
-    return x->tool ? (int)(x->tool - y->tool) : strcmp(x->label, y->label);
+    return x->is_tool ? x->order - y->order : strcmp(x->label, y->label);
 }
 
 void completion_update(struct completion *completion, const struct editor *input)
@@ -101,14 +101,20 @@ void completion_update(struct completion *completion, const struct editor *input
               VEC_SIZE(completion->candidates), by_score);
 }
 
+/* NULL for a path, and for a tool that has gone since. */
+static const struct tool *tool_of(const struct candidate *candidate)
+{
+    return candidate->is_tool ? tools_find_in(VIEW_DRAFTS, candidate->label, NULL) : NULL;
+}
+
 static void put_call(struct editor *input, const struct tool *tool)
 {
+    AUTO_JSON cJSON *parameters = tool_parameters(tool);
     AUTO_BUF struct buf line = {0};
     size_t cursor = 0;
     buf_format(&line, "/%s ", tool->name);
-    JSON_EACH (name, json_get(tool_parameters(tool), "required")) {
-        const cJSON *schema =
-            json_get(json_get(tool_parameters(tool), "properties"), name->valuestring);
+    JSON_EACH (name, json_get(parameters, "required")) {
+        const cJSON *schema = json_get(json_get(parameters, "properties"), name->valuestring);
         const char *type = json_text_or(schema, "type", "string");
         const char *blank = text_same(type, "string")  ? "\"\""
                             : text_same(type, "array") ? "[]"
@@ -142,9 +148,9 @@ static void put_path(struct editor *input, size_t start, const char *name)
 void completion_accept(struct completion *completion, struct editor *input)
 {
     const struct candidate *chosen = &completion->candidates.at[completion->list.cursor];
-    if (chosen->tool)
-        put_call(input, chosen->tool);
-    else
+    if (tool_of(chosen))
+        put_call(input, tool_of(chosen));
+    else if (!chosen->is_tool)
         put_path(input, completion->start, chosen->label);
     completion_update(completion, input);
 }
@@ -154,7 +160,7 @@ static void draw_candidate(void *context, size_t index, struct pen *pen)
     const struct candidate *candidate = &((const struct completion *)context)->candidates.at[index];
     pen_matched(pen, STYLE_TEXT, candidate->label, candidate->hits);
     pen_to(pen, DETAIL_COLUMN);
-    pen_put(pen, STYLE_MUTED, candidate->tool ? candidate->tool->description : "");
+    pen_put(pen, STYLE_MUTED, tool_of(candidate) ? tool_description(tool_of(candidate)) : "");
 }
 
 void completion_draw(struct completion *completion, struct canvas canvas)

@@ -8,8 +8,9 @@
 struct completion {
     VEC(struct candidate {
         char *label;
-        const struct tool *tool; /* NULL for a path */
+        bool is_tool; /* or else a path */
         int score;
+        int order;
         uint64_t hits;
     }) candidates;
     unsigned long changes; /* the input's, and its cursor, when these were found */

@@ -108,7 +108,7 @@ static void send(struct panel *panel, int unused)
     const struct completion *completion = &state_of(panel)->completion;
     /* A word after @ may be only a word, so Enter completes it only once one is chosen. */
     if (completing(panel) && !completion->whole &&
-        (completion->candidates.at[0].tool || completion->list.cursor)) {
+        (completion->candidates.at[0].is_tool || completion->list.cursor)) {
         complete(panel, 0);
         return;
     }

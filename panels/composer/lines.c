@@ -67,7 +67,9 @@ static void put_answer(struct styled *out, const char *answer, bool refused,
     if (!answer) {
         if (call)
             styled_put(out, gate_is_held(call) ? STYLE_WARNING : STYLE_MUTED,
-                       gate_is_held(call) ? "waits for you at the interlock" : "running…");
+                       gate_is_held(call) ? "waits for you at the interlock"
+                       : call->progress   ? call->progress
+                                          : "running…");
     } else if (!result || (message && (!whole || json_count(result) == 1))) {
         styled_put(out, refused ? STYLE_DANGER : STYLE_MUTED, message ? message : answer);
     } else if (whole) {
@@ -93,7 +95,7 @@ void lines_put_calls(struct styled *out, struct chat *chat, size_t position, boo
             continue;
         const struct part *result = index < results->parts.count ? &results->parts.at[index] : NULL;
         const struct call *call =
-            live && index == results->parts.count ? turn_call(chat->turn) : NULL;
+            live && !result ? turn_call(chat->turn, index - results->parts.count) : NULL;
         const char *answer = result ? buf_text(&result->text) : NULL;
         put_state(out, answer, result && result->refused, call);
         styled_put(out, STYLE_TEXT, part->tool);

@@ -90,7 +90,7 @@ static void load_offer(struct details *details, struct doc *persona)
 {
     struct caller caller = {.persona = persona, .view = VIEW_DRAFTS, .sees_pages = true};
     AUTO_POLICY struct policy policy = policy_of(&caller);
-    struct tools tools = tools_all();
+    struct tools tools = policy_candidates(&policy);
     buf_cut(&details->offer, 0);
     VEC_EACH (tool, tools)
         if (policy_allows(&policy, tool, NULL))

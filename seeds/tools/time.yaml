@@ -1,4 +1,4 @@
-title: time adapter
+title: Time
 tools:
   - name: time.now
     consequence: routine

@@ -1,4 +1,4 @@
-#include "capabilities/tool.h"
+#include "capabilities/tools.h"
 #include "tests/core/docs/scratch.h"
 
 static void expect_unbound(const struct executor *executors, const char *json, const char *message)

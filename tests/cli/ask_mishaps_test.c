@@ -44,7 +44,7 @@ Test(ask_mishaps, a_stream_without_its_finish_runs_no_call)
 static struct program *start_slow_tool(struct sandbox *box)
 {
     add_persona(box, "functioncalls: [time.now, time.wait]");
-    mock_call(box->mock, "time_now", "{}", "time_wait", "{\"seconds\":50}", "time_now", "{}");
+    mock_call(box->mock, "time_now", "{}", "time_wait", "{\"seconds\":50}", "save_map", "{}");
     struct program *program = levi_start(box, NULL, "ask", "-p", "p", "Go");
     expect_output(program, "[time_now]");
     return program;

@@ -1,0 +1,3 @@
+#include "capabilities/adapters/adapters.h"
+
+const struct toolset *const adapter_toolsets[] = {&time_tools, NULL};

@@ -1,0 +1,3 @@
+#include "capabilities/toolsets.h"
+
+const struct toolset *const config_toolsets[] = {NULL};

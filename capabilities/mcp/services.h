@@ -1,0 +1,42 @@
+/* The MCP servers that services describe. Each starts on first need. */
+#pragma once
+
+#include "capabilities/tool.h"
+
+/*
+ * Its tools as last listed, in any process: [{name, description, parameters}]. NULL if they are
+ * not known, or it is inert or retired. Starts nothing. Lasts until the next tools_changed.
+ */
+const cJSON *service_tools(struct doc *service, struct view view);
+
+/*
+ * True when there is nothing to wait for: its tools are known, or cannot be had now. Otherwise it
+ * is being asked, and tools_changed follows, whatever the outcome.
+ */
+bool service_settled(struct doc *service, struct view view);
+
+enum service_state {
+    SERVICE_IDLE, /* not running, and will start when needed */
+    SERVICE_STARTING,
+    SERVICE_READY,
+    SERVICE_FAILED, /* the last try failed; the next need tries again */
+    SERVICE_PARKED, /* it died three times in five minutes */
+    SERVICE_RETIRED,
+    SERVICE_INERT,
+};
+extern const char *const service_state_names[];
+
+/* A change of state is a tools_changed too. `why` is set for the last four, and may be NULL. */
+enum service_state service_state(struct doc *service, struct view view, struct error *why);
+
+/*
+ * Forgets its deaths, starts it if need be, and lists its tools afresh. It is SERVICE_STARTING
+ * until that has ended, unless it is retired or inert.
+ */
+void service_probe(struct doc *service, struct view view);
+
+/* Calls one of a service's tools. */
+extern const struct executor service_executor;
+
+/* Stops every server that this process started. */
+void services_stop(void);

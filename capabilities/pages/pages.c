@@ -1,0 +1,3 @@
+#include "capabilities/pages/pages.h"
+
+const struct toolset *const page_toolsets[] = {&composer_tools, &deck_tools, &map_tools, NULL};

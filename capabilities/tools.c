@@ -1,0 +1,263 @@
+#include "capabilities/tools.h"
+
+#include <ctype.h>
+
+#include "capabilities/functioncalls/kinds.h"
+#include "capabilities/mcp/services.h"
+#include "capabilities/toolsets.h"
+#include "core/base/assets.h"
+#include "core/base/index.h"
+#include "core/base/text.h"
+#include "core/docs/draft.h"
+#include "core/docs/refs.h"
+
+/* The longest name that every provider takes. */
+enum { WIRE_LIMIT = 64, WIRE_STEM = WIRE_LIMIT - 9 };
+
+struct registry {
+    VEC(struct tool) tools;
+    struct index names; /* both of each */
+    unsigned long stamp;
+};
+
+static struct registry built_in, by_view[2];
+static cJSON *pages;
+static unsigned long version;
+static VEC(struct timer *) waiting;
+static loop_fn *observer;
+static void *observer_context;
+
+static char *wire_name_for(const struct registry *registry, const char *name)
+{
+    AUTO_FREE char *plain = xformat("%s%s", isalpha((unsigned char)*name) ? "" : "_", name);
+    for (char *at = plain; *at; at++)
+        if ((*at & 0x80) || (!isalnum((unsigned char)*at) && *at != '-'))
+            *at = '_';
+    if (strlen(plain) <= WIRE_LIMIT && index_find(&registry->names, plain) < 0)
+        return xstrdup(plain);
+    return xformat("%.*s_%08x", WIRE_STEM, plain, (unsigned)text_hash(name, strlen(name)));
+}
+
+static void add(struct registry *registry, const char *name, struct tool tool)
+{
+    if (index_find(&registry->names, name) >= 0)
+        return;
+    tool.name = xstrdup(name);
+    tool.wire_name = wire_name_for(registry, name);
+    index_add(&registry->names, tool.name, registry->tools.count);
+    index_add(&registry->names, tool.wire_name, registry->tools.count);
+    VEC_PUSH(registry->tools, tool);
+}
+
+static const struct tool *look_up(const struct registry *registry, const char *name)
+{
+    ssize_t at = index_find(&registry->names, name);
+    return at < 0 ? NULL : &registry->tools.at[at];
+}
+
+static bool bind_one(const struct toolset *set, const char *scope, const cJSON *declaration,
+                     struct error *err)
+{
+    const char *name = json_text_or(declaration, "name", "");
+    const struct executor *executor = set->executors;
+    while (executor->name && !text_same(executor->name, name))
+        executor++;
+    if (!executor->name)
+        return fail(err, "tool \"%s\" is declared but has no executor", name);
+    enum consequence consequence = ROUTINE;
+    while (!text_same(consequence_names[consequence], json_text(declaration, "consequence")))
+        if (consequence++ == GRAVE)
+            return fail(err, "tool \"%s\" declares no consequence", name);
+    if (look_up(&built_in, name))
+        return fail(err, "tool \"%s\" is declared twice", name);
+    add(&built_in, name, (struct tool){.scope = scope, .set = set, .executor = executor});
+    return true;
+}
+
+bool tools_bind(const struct toolset *set, const cJSON *declarations, struct error *err)
+{
+    const cJSON *declared = json_get(declarations, "tools");
+    for (const struct executor *executor = set->executors; executor->name; executor++)
+        if (!json_find_by(declared, "name", executor->name))
+            return fail(err, "tool \"%s\" has an executor but is not declared", executor->name);
+    JSON_EACH (declaration, declared)
+        if (!bind_one(set, json_text(declarations, "scope"), declaration, err))
+            return false;
+    if (json_text(declarations, "scope")) {
+        pages = pages ? pages : json_array();
+        cJSON_AddItemReferenceToArray(pages, (cJSON *)declarations);
+    }
+    return true;
+}
+
+static bool own_tool_exists(const char *name)
+{
+    return look_up(&built_in, name) || doc_find(functioncall_type, name, NULL);
+}
+
+/* A service that has not been asked yet may have any tool. */
+static bool tool_exists(const char *name)
+{
+    if (tools_find_in(VIEW_DRAFTS, name, NULL) || doc_find(functioncall_type, name, NULL))
+        return true;
+    struct doc *service = tools_service_of(VIEW_DRAFTS, name);
+    return service && (text_same(strchr(name, '.'), ".*") || !service_tools(service, VIEW_DRAFTS));
+}
+
+static bool surface_exists(const char *name)
+{
+    return tools_page(name);
+}
+
+bool tools_load(struct error *err)
+{
+    AUTO_INDEX struct index bound = {0};
+    for (const struct toolset *const *const *family = toolsets; *family; family++) {
+        for (const struct toolset *const *set = *family; *set; set++) {
+            if (!tools_bind(*set, asset_json((*set)->seed), err))
+                return fail_in(err, "%s", (*set)->seed);
+            index_add(&bound, (*set)->seed, 0);
+        }
+    }
+    for (const struct asset *asset = assets; asset->name; asset++)
+        if (text_starts(asset->name, "seeds/tools/") && index_find(&bound, asset->name) < 0)
+            return fail(err, "%s declares tools that have no executors", asset->name);
+    refs_resolve_with("tool", tool_exists);
+    refs_resolve_with(REFS_OWN_TOOL, own_tool_exists);
+    refs_resolve_with("surface", surface_exists);
+    toolsets_connect();
+    return true;
+}
+
+struct tools tools_built_in(void)
+{
+    return (struct tools){built_in.tools.at, built_in.tools.count};
+}
+
+const struct tool *tools_find_built_in(const char *name)
+{
+    return look_up(&built_in, name);
+}
+
+/* Reads no body, so that hundreds of functioncalls cost little until they are offered. */
+static bool is_in_view(struct doc *doc, struct view view)
+{
+    return doc->revision || (view.drafts && draft_trusted(doc));
+}
+
+static void fill(struct registry *registry, struct view view)
+{
+    VEC_EACH (tool, built_in.tools)
+        add(registry, tool->name, *tool);
+    struct docs functioncalls = docs_of(functioncall_type), services = docs_of(service_type);
+    VEC_EACH (doc, functioncalls)
+        if (is_in_view(*doc, view))
+            add(registry, (*doc)->name,
+                (struct tool){.doc = *doc, .executor = &functioncall_executor, .view = view});
+    VEC_EACH (doc, services) {
+        JSON_EACH (listed, is_in_view(*doc, view) ? service_tools(*doc, view) : NULL) {
+            AUTO_FREE char *name = xformat("%s.%s", (*doc)->name, json_text(listed, "name"));
+            add(registry, name,
+                (struct tool){.doc = *doc, .executor = &service_executor, view, listed});
+        }
+    }
+}
+
+static const struct registry *registry_for(struct view view)
+{
+    struct registry *registry = &by_view[view.drafts];
+    unsigned long stamp =
+        1 + version + docs_version_of(functioncall_type) + docs_version_of(service_type);
+    if (registry->stamp == stamp)
+        return registry;
+    VEC_EACH (tool, registry->tools) {
+        free(tool->name);
+        free(tool->wire_name);
+    }
+    index_free(&registry->names);
+    registry->tools.count = 0;
+    registry->stamp = stamp;
+    fill(registry, (struct view){view.drafts});
+    return registry;
+}
+
+struct tools tools_in(struct view view)
+{
+    const struct registry *registry = registry_for(view);
+    return (struct tools){registry->tools.at, registry->tools.count};
+}
+
+const struct tool *tools_find_in(struct view view, const char *name, struct error *err)
+{
+    const struct tool *found = look_up(&built_in, name);
+    found = found ? found : look_up(registry_for(view), name);
+    if (found || !err)
+        return found;
+    struct nearest nearest = {.word = name};
+    VEC_EACH (tool, registry_for(view)->tools)
+        text_consider(&nearest, tool->name);
+    if (nearest.best)
+        error_set(err, "there is no tool \"%s\"; did you mean \"%s\"?", name, nearest.best);
+    else
+        error_set(err, "there is no tool \"%.64s\"; use one of those on offer", name);
+    return NULL;
+}
+
+struct doc *tools_service_of(struct view view, const char *name)
+{
+    if (!name || !strchr(name, '.') || own_tool_exists(name))
+        return NULL;
+    AUTO_FREE char *prefix = xstrndup(name, strcspn(name, "."));
+    struct doc *service = doc_find(service_type, prefix, NULL);
+    return service && is_in_view(service, view) ? service : NULL;
+}
+
+const cJSON *tools_pages(void)
+{
+    return pages;
+}
+
+const cJSON *tools_page(const char *scope)
+{
+    return json_find_by(pages, "scope", scope);
+}
+
+void tools_changed(void)
+{
+    version++;
+    VEC_EACH (timer, waiting)
+        timer_start(*timer, 0, (*timer)->fire, (*timer)->context);
+    waiting.count = 0;
+    if (observer)
+        observer(observer_context);
+}
+
+void tools_observe(loop_fn *changed, void *context)
+{
+    observer = changed;
+    observer_context = context;
+}
+
+unsigned long tools_version(void)
+{
+    return version;
+}
+
+void tools_await(struct timer *timer, loop_fn *fire, void *context)
+{
+    tools_cancel_wait(timer);
+    timer->fire = fire;
+    timer->context = context;
+    VEC_PUSH(waiting, timer);
+}
+
+void tools_cancel_wait(struct timer *timer)
+{
+    timer_stop(timer);
+    for (size_t i = 0; i < waiting.count; i++) {
+        if (waiting.at[i] == timer) {
+            VEC_REMOVE(waiting, i);
+            return;
+        }
+    }
+}

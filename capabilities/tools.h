@@ -1,0 +1,43 @@
+/*
+ * Every tool that there is. Built-ins come first, then functioncalls, then the tools of services,
+ * and the first to have a name keeps it. Those that are not built in last only until a
+ * functioncall, a service or a service's list changes.
+ */
+#pragma once
+
+#include "capabilities/tool.h"
+
+struct tools {
+    const struct tool *at;
+    size_t count;
+};
+
+/* Binds every declaration to its C, by name. Fails on one without an executor, and the reverse. */
+bool tools_load(struct error *err);
+/* The same for one set and its declarations, adding to those already bound. */
+bool tools_bind(const struct toolset *set, const cJSON *declarations, struct error *err);
+
+/* These two read no store. */
+struct tools tools_built_in(void);
+const struct tool *tools_find_built_in(const char *name);
+
+struct tools tools_in(struct view view);
+/* By either name. The message suggests a near one. */
+const struct tool *tools_find_in(struct view view, const char *name, struct error *err);
+/* The service that a name such as "github.search" or "github.*" would belong to, or NULL. */
+struct doc *tools_service_of(struct view view, const char *name);
+
+/* Every page's declaration, with its scope, title and briefing, in a fixed order. */
+const cJSON *tools_pages(void);
+/* One of them, or NULL. */
+const cJSON *tools_page(const char *scope);
+
+/* A service's list came, changed, went or could not be had. */
+void tools_changed(void);
+/* Grows with each of those. */
+unsigned long tools_version(void);
+/* `changed` runs at each, and must change nothing itself. */
+void tools_observe(loop_fn *changed, void *context);
+/* Starts `timer`, with no delay, at the next of them. Cancel it before freeing it. */
+void tools_await(struct timer *timer, loop_fn *fire, void *context);
+void tools_cancel_wait(struct timer *timer);

@@ -1,0 +1,14 @@
+#include "capabilities/toolsets.h"
+
+#include "capabilities/functioncalls/kinds.h"
+#include "capabilities/skills/skills.h"
+
+const struct toolset *const *const toolsets[] = {
+    adapter_toolsets, skill_toolsets, memory_toolsets, config_toolsets, page_toolsets, NULL,
+};
+
+void toolsets_connect(void)
+{
+    doctype_add_check(functioncall_type, functioncall_check_binding);
+    skills_connect();
+}

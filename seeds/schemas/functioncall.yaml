@@ -1,0 +1,37 @@
+description: A tool of your own, as a contract and the binding that runs it.
+type: object
+required: [type, name]
+additionalProperties: false
+properties:
+  type: {type: string, enum: [functioncall]}
+  name:
+    type: string
+    format: name
+    minLength: 1
+    maxLength: 64
+    description: What models, toolbanks and policies call it.
+  description:
+    type: string
+    description: What the model is told that it does.
+  parameters:
+    type: object
+    x-authority: true
+    description: A JSON Schema for its arguments. Empty takes those of the tool in ref.
+  consequence:
+    type: string
+    enum: [routine, consequential, grave]
+    x-authority: true
+    x-approval: true
+    description: Empty means consequential, or that of the tool in ref.
+  executor:
+    type: object
+    required: [kind]
+    additionalProperties: false
+    x-whole: true
+    x-authority: true
+    x-approval: true
+    description: What runs it.
+    properties:
+      kind: {type: string, enum: [adapter, http, integration, command, mcp-tool, client]}
+      ref: {type: string, format: line, x-ref: tool}
+      config: {type: object}
