@@ -4,8 +4,10 @@
 
 #include "core/base/text.h"
 
-static const char *const names[] = {"editor", "theme", "colour",   "color",
-                                    "glyphs", "keys",  "translate"};
+static const char *const names[] = {
+    "editor",      "theme",     "colour", "color",   "glyphs",
+    "keys",        "translate", "town",   "weather", "grantable_builtins",
+    "config_tools"};
 
 /* The position of the setting's value among `values`, which end in NULL, or SETTING_AUTO. */
 static int choose(const struct config *file, const char *name, const char *const *values)
