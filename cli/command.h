@@ -9,7 +9,7 @@ struct arguments {
     char **words; /* after the command's name */
     size_t count;
     const char *persona, *map, *model, *as, *from, *output, *check, *all;
-    const char *repeat, *jobs, *judge, *junit, *allow;
+    const char *repeat, *jobs, *judge, *junit, *allow, *page;
     VEC(const char *) files;
     bool json, yes, trust, replace, force, resume, dry_run, fetch, draft, ablate, live, revoke,
         help, version;

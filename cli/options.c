@@ -34,6 +34,7 @@ static const struct row {
     {AT(map), {"map", "MAP", "open the map editor on this map"}},
     {AT(model), {"model", "ID", "in place of the persona's model"}},
     {AT(output), {"output", "FILE", "write to this file, not to standard output", 'o'}},
+    {AT(page), {"page", "TYPE/NAME", "open that type's tab on this document"}},
     {AT(persona), {"persona", "PERSONA", "open the deck on this persona", 'p'}},
     {AT(repeat), {"repeat", "N", "how many times to run each trial"}},
     {AT(replace), {"replace", NULL, "replace a saved document that differs"}},

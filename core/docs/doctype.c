@@ -32,6 +32,16 @@ static bool only_echoes(const cJSON *fields)
     return json_count(fields) == 1 && text_same(json_text(fields, "kind"), "echo");
 }
 
+/* The built-in behind it keeps its own consequence. */
+static bool only_adapts(const cJSON *fields)
+{
+    const cJSON *executor = json_get(fields, "executor");
+    const char *kind = json_text(executor, "kind");
+    /* Fixed arguments could name an address that the description hides. */
+    return (text_same(kind, "adapter") || text_same(kind, "client")) &&
+           !json_get(executor, "config");
+}
+
 static bool check_map(const cJSON *body, const cJSON **where, struct error *err)
 {
     return map_check(body, where, err) && trials_check(body, where, err);
@@ -40,7 +50,7 @@ static bool check_map(const cJSON *body, const cJSON **where, struct error *err)
 const struct doctype doctypes[DOCTYPE_COUNT + 1] = {
     {"provider", .check = check_provider, .harmless = only_echoes},
     {"service", service_complete, service_check, .known_as = "tool", .prefixes = true},
-    {"functioncall", functioncall_complete, functioncall_check, .known_as = "tool"},
+    {"functioncall", functioncall_complete, functioncall_check, only_adapts, "tool"},
     {"map", .complete = map_complete, .check = check_map},
     {"toolbank"},
     {"skill", .check = skill_check, .known_as = "skill"},
