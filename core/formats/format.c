@@ -47,6 +47,38 @@ const struct format *format_by_magic(const struct buf *bytes)
     return NULL;
 }
 
+static const char *encoding_of(const struct buf *bytes, size_t valid)
+{
+    const char *start = buf_text(bytes);
+    if (bytes->length >= 4 && (!memcmp(start, "\xff\xfe\0\0", 4) || !memcmp(start, "\0\0\xfe", 3)))
+        return "UTF-32";
+    if (text_starts(start, "\xff\xfe") || text_starts(start, "\xfe\xff") ||
+        (valid < 2 && !start[valid]))
+        return "UTF-16";
+    return strlen(start) < bytes->length ? "binary, since it has a NUL byte"
+                                         : "Latin-1 or another legacy encoding";
+}
+
+bool format_decode(const struct buf *bytes, struct buf *text, struct error *err)
+{
+    const char *start = buf_text(bytes);
+    size_t valid = MIN(text_valid(start, bytes->length), strlen(start)), line = 1;
+    for (size_t at = text_starts(start, "\xef\xbb\xbf") ? 3 : 0; at < bytes->length; at++) {
+        size_t plain = at < valid ? strcspn(start + at, "\r\n") : 0;
+        plain = MIN(plain, valid - at);
+        buf_add(text, start + at, plain);
+        at += plain;
+        bool legible = at < valid || (start[at] && (unsigned char)start[at] < 0x80);
+        if (!legible || (start[at] == '\r' && start[at + 1] == '\n'))
+            continue;
+        buf_char(text, (char)(start[at] == '\r' ? '\n' : start[at]));
+        line += at < valid && text->data[text->length - 1] == '\n';
+    }
+    return valid == bytes->length ||
+           fail(err, "%zu: this is not UTF-8 text, but seems to be %s; save the file as UTF-8",
+                line, encoding_of(bytes, valid));
+}
+
 void format_note(cJSON *notes, const char *message, ...)
 {
     size_t count = json_count(notes);

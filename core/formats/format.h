@@ -66,6 +66,12 @@ bool format_writes(const struct format *format, const struct doctype *type);
 /* The format whose binary form this is, or NULL. */
 const struct format *format_by_magic(const struct buf *bytes);
 
+/*
+ * Makes an intake's `text`. On failure that still has what is legible, which is enough to tell the
+ * format, and the message starts with "LINE: ".
+ */
+bool format_decode(const struct buf *bytes, struct buf *text, struct error *err);
+
 void format_note(cJSON *notes, const char *message, ...) PRINTF(2, 3);
 /* The line, from 1, that a place in the text is on. */
 size_t format_line(const char *text, const char *place);

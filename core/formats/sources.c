@@ -59,39 +59,6 @@ static struct source new_source(const char *path)
                            .documents = json_array(), .notes = json_array()};
 }
 
-static const char *encoding_of(const struct buf *bytes, size_t valid)
-{
-    const char *start = buf_text(bytes);
-    if (bytes->length >= 4 && (!memcmp(start, "\xff\xfe\0\0", 4) || !memcmp(start, "\0\0\xfe", 3)))
-        return "UTF-32";
-    if (text_starts(start, "\xff\xfe") || text_starts(start, "\xfe\xff") ||
-        (valid < 2 && !start[valid]))
-        return "UTF-16";
-    return strlen(start) < bytes->length ? "binary, since it has a NUL byte"
-                                         : "Latin-1 or another legacy encoding";
-}
-
-/* On failure `text` still has what is legible, which is enough to tell the format. */
-static bool decode(const struct buf *bytes, struct buf *text, struct error *err)
-{
-    const char *start = buf_text(bytes);
-    size_t valid = MIN(text_valid(start, bytes->length), strlen(start)), line = 1;
-    for (size_t at = text_starts(start, "\xef\xbb\xbf") ? 3 : 0; at < bytes->length; at++) {
-        size_t plain = at < valid ? strcspn(start + at, "\r\n") : 0;
-        plain = MIN(plain, valid - at);
-        buf_add(text, start + at, plain);
-        at += plain;
-        bool legible = at < valid || (start[at] && (unsigned char)start[at] < 0x80);
-        if (!legible || (start[at] == '\r' && start[at + 1] == '\n'))
-            continue;
-        buf_char(text, (char)(start[at] == '\r' ? '\n' : start[at]));
-        line += at < valid && text->data[text->length - 1] == '\n';
-    }
-    return valid == bytes->length ||
-           fail(err, "%zu: this is not UTF-8 text, but seems to be %s; save the file as UTF-8",
-                line, encoding_of(bytes, valid));
-}
-
 /* The one format that fits best. `*best` says how well, even when several tie. */
 static const struct format *recognise(const char *path, const char *text, enum fit *best,
                                       struct error *err)
@@ -161,7 +128,7 @@ static bool read_source(struct source *source, const struct format *wanted, enum
     }
     source->hash = text_hash(bytes.data, bytes.length);
     const struct format *binary = format_by_magic(&bytes);
-    bool decoded = !binary && decode(&bytes, &text, &encoding);
+    bool decoded = !binary && format_decode(&bytes, &text, &encoding);
     enum fit fit = FIT_PLACE;
     source->format = wanted   ? wanted
                      : binary ? binary

@@ -9,9 +9,6 @@
 #include "core/formats/restriction.h"
 #include "core/formats/yaml.h"
 
-/* Where the front matter's comments are kept among its keys. */
-#define COMMENTS "#"
-
 static const struct home {
     const char *folder;
     const struct format *format;
@@ -206,23 +203,6 @@ static void type_keys(cJSON *keys)
     yaml_type(keys, schema);
 }
 
-/* A `#` that is in no key or value began a comment. */
-static void keep_comments(cJSON *keys, const char *text, const char *end)
-{
-    AUTO_FREE char *values = json_print(keys);
-    for (const char *at = text; (at = strchr(at, '#')) && at < end; at++) {
-        AUTO_FREE char *unescaped = xstrndup(at, strcspn(at, "\n\t\"'\\"));
-        AUTO_FREE char *opening = text_trimmed(unescaped);
-        if (at == text || !isspace((unsigned char)at[-1]) || strstr(values, opening))
-            continue;
-        AUTO_FREE char *line = xstrndup(at, strcspn(at, "\n"));
-        if (!cJSON_IsArray(json_get(keys, COMMENTS)))
-            json_set(keys, COMMENTS, json_array());
-        json_push(json_get(keys, COMMENTS), json_string(line));
-        at += strlen(line);
-    }
-}
-
 bool agent_read(const struct dialect *dialect, struct intake *intake, struct error *err)
 {
     AUTO_FRONT struct front front = front_read(intake->text);
@@ -232,7 +212,7 @@ bool agent_read(const struct dialect *dialect, struct intake *intake, struct err
         return fail(err, "1: the front matter must hold only keys, and end with a line of ---");
     if (!front.keys->child && text_blank(front.body))
         return fail(err, "1: this file is empty");
-    keep_comments(front.keys, intake->text, front.body);
+    front_keep_comments(&front, intake->text);
     type_keys(front.keys);
     cJSON *persona = json_push(intake->documents, json_object());
     json_set_text(persona, "type", "persona");
@@ -334,13 +314,5 @@ void agent_write(const struct dialect *dialect, struct outlet *outlet)
     json_set(keys, "description", json_copy(json_get(rest, "description")));
     JSON_EACH (value, rest)
         json_set(keys, value->string, json_copy(value));
-    json_set(keys, COMMENTS, NULL);
-    front_write(&outlet->text, keys, outlet->prompt);
-
-    AUTO_BUF struct buf comments = {0};
-    JSON_EACH (comment, json_get(rest, COMMENTS))
-        if (cJSON_IsString(comment) && *comment->valuestring == '#')
-            buf_format(&comments, "%.*s\n", (int)strcspn(comment->valuestring, "\r\n"),
-                       comment->valuestring);
-    buf_splice(&outlet->text, strlen("---\n"), 0, buf_text(&comments), comments.length);
+    front_write_commented(&outlet->text, keys, outlet->prompt);
 }

@@ -1,8 +1,12 @@
 #include "core/formats/foreign/front.h"
 
+#include <ctype.h>
+
 #include "core/base/text.h"
 #include "core/formats/yaml.h"
 
+/* Where the comments are kept among the keys. */
+#define COMMENTS "#"
 #define KEY_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.$"
 
 static const char *next_line(const char *line)
@@ -174,6 +178,24 @@ bool front_check(const struct front *front, struct error *err)
            fail(err, "1: the front matter is larger than the limit of %d KiB", FRONT_LIMIT >> 10);
 }
 
+/* A `#` that is in no key or value began a comment. */
+void front_keep_comments(struct front *front, const char *text)
+{
+    cJSON *keys = front->keys;
+    AUTO_FREE char *values = json_print(keys);
+    for (const char *at = text; (at = strchr(at, '#')) && at < front->body; at++) {
+        AUTO_FREE char *unescaped = xstrndup(at, strcspn(at, "\n\t\"'\\"));
+        AUTO_FREE char *opening = text_trimmed(unescaped);
+        if (at == text || !isspace((unsigned char)at[-1]) || strstr(values, opening))
+            continue;
+        AUTO_FREE char *line = xstrndup(at, strcspn(at, "\n"));
+        if (!cJSON_IsArray(json_get(keys, COMMENTS)))
+            json_set(keys, COMMENTS, json_array());
+        json_push(json_get(keys, COMMENTS), json_string(line));
+        at += strlen(line);
+    }
+}
+
 static bool add_item(cJSON *list, const char *start, const char *end)
 {
     cJSON *item = as_typed(start, end);
@@ -228,4 +250,16 @@ void front_write(struct buf *out, const cJSON *keys, const char *body)
     buf_put(out, body);
     if (*body && body[strlen(body) - 1] != '\n')
         buf_char(out, '\n');
+}
+
+void front_write_commented(struct buf *out, cJSON *keys, const char *body)
+{
+    AUTO_BUF struct buf comments = {0};
+    JSON_EACH (comment, json_get(keys, COMMENTS))
+        if (cJSON_IsString(comment) && *comment->valuestring == '#')
+            buf_format(&comments, "%.*s\n", (int)strcspn(comment->valuestring, "\r\n"),
+                       comment->valuestring);
+    json_set(keys, COMMENTS, NULL);
+    front_write(out, keys, body);
+    buf_splice(out, strlen("---\n"), 0, buf_text(&comments), comments.length);
 }

@@ -21,6 +21,8 @@ struct front front_read(const char *text);
 void front_free(struct front *front);
 /* Refuses what was too large. The message starts with "LINE: ". */
 bool front_check(const struct front *front, struct error *err);
+/* Adds the comments, from the text that was read, as a list under the key "#". */
+void front_keep_comments(struct front *front, const char *text);
 
 /* A list written as YAML, or as a string parted by commas or else spaces outside brackets. */
 cJSON *front_list(const cJSON *value) ALLOCATES;
@@ -29,3 +31,5 @@ bool front_check_tools(const cJSON *value, struct error *err);
 
 /* Front matter, if there are any keys, then the body and a line end. */
 void front_write(struct buf *out, const cJSON *keys, const char *body);
+/* The same for an empty `out` and at least one key. It takes the kept comments out of `keys`. */
+void front_write_commented(struct buf *out, cJSON *keys, const char *body);
