@@ -1,8 +1,8 @@
 #!/bin/sh
 # interop.sh SHARED MODELS COMMAND...
 #
-# Installs the real model servers and the programs that load our exports, writes synthetic models
-# into MODELS, and runs the command.
+# Installs the real model servers, the programs that load our exports and MCP's official packages,
+# writes synthetic models into MODELS, and runs the command.
 # The tests start each server themselves, so that none outlives its test.
 set -eu
 
@@ -29,6 +29,21 @@ server() {
     echo "$2" >"$stamp"
 }
 
+# packages NAME PACKAGE...
+packages() {
+    folder=$servers/$1
+    shift
+    if [ -f "$folder/installed" ] && [ "$(cat "$folder/installed")" = "$*" ]; then
+        return
+    fi
+    echo "Installing $* from npm into $folder" >&2
+    rm -rf "$folder"
+    mkdir -p "$folder"
+    PATH=$servers/node/bin:$PATH npm install --prefix "$folder" --ignore-scripts --no-audit \
+        --no-fund --loglevel=error "$@" >&2
+    echo "$*" >"$folder/installed"
+}
+
 # model NAME OPTION...
 model() {
     name=$1
@@ -45,6 +60,10 @@ server llama.cpp 'llama.cpp=9222=cpu*'
 server ollama 'ollama=0.24.0=cpu*'
 server aichat 'aichat=0.30.0'
 server llm 'llm=0.28'
+server node 'nodejs=24'
+scope=@modelcontextprotocol
+packages mcp $scope/server-everything@2.4.1 $scope/conformance@0.2.0-alpha.12 \
+    $scope/client@2.6.0 $scope/sdk@1.32.3
 
 INTEROP_SENTENCE='Hello from a tiny model: café, 日本語.'
 mkdir -p "$models"
@@ -53,5 +72,7 @@ model tool --say "$INTEROP_SENTENCE" --tool time_now '{}'
 
 INTEROP_SERVERS=$servers
 INTEROP_MODELS=$(cd "$models" && pwd)
-export INTEROP_SENTENCE INTEROP_SERVERS INTEROP_MODELS
+INTEROP_NODE=$servers/node/bin/node
+INTEROP_MCP=$servers/mcp
+export INTEROP_SENTENCE INTEROP_SERVERS INTEROP_MODELS INTEROP_NODE INTEROP_MCP
 exec "$@"

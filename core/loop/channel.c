@@ -1,0 +1,204 @@
+#include "core/loop/channel.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <unistd.h>
+
+#include "core/base/buf.h"
+
+enum { CHUNK = 1 << 16, WRITES_AT_ONCE = 64 };
+
+struct channel {
+    int in, out;
+    const struct channel_events *events;
+    void *context;
+    struct buf line, queue;
+    size_t written;    /* of `queue` */
+    size_t write_size; /* the most that cannot block */
+    bool dropping;     /* the rest of a line that is too long */
+    bool reading, ended, closed;
+    struct error failure; /* empty until something goes wrong */
+    loop_fn *drained;
+    struct timer ending, draining;
+};
+
+static void report_end(void *context)
+{
+    struct channel *channel = context;
+    channel->ended = true;
+    channel->events->ended(channel->context, *channel->failure.text ? &channel->failure : NULL);
+}
+
+static void stop_reading(struct channel *channel)
+{
+    loop_unwatch(channel->in);
+    if (!channel->ended)
+        timer_start(&channel->ending, 0, report_end, channel);
+}
+
+static void empty_queue(struct channel *channel)
+{
+    loop_unwatch(channel->out);
+    buf_free(&channel->queue);
+    channel->written = 0;
+    if (channel->drained)
+        timer_start(&channel->draining, 0, channel->drained, channel->context);
+    channel->drained = NULL;
+}
+
+static void give_up(struct channel *channel, const char *reason)
+{
+    error_set(&channel->failure, "%s", reason);
+    stop_reading(channel);
+    empty_queue(channel);
+}
+
+static bool is_transient(void)
+{
+    return errno == EAGAIN || errno == EINTR;
+}
+
+static void write_queue(void *context, int fd, short events)
+{
+    struct channel *channel = context;
+    struct pollfd writable = {fd, POLLOUT};
+    for (int i = 0; i < WRITES_AT_ONCE && poll(&writable, 1, 0) > 0; i++) {
+        ssize_t put = write(fd, channel->queue.data + channel->written,
+                            MIN(channel->queue.length - channel->written, channel->write_size));
+        if (put < 0 && !is_transient()) {
+            give_up(channel, errno == EPIPE ? "the other end stopped reading" : strerror(errno));
+            return;
+        }
+        channel->written += (size_t)MAX(put, 0);
+        if (channel->written == channel->queue.length) {
+            empty_queue(channel);
+            return;
+        }
+    }
+    if (channel->written > channel->queue.length / 2) {
+        buf_splice(&channel->queue, 0, channel->written, "", 0);
+        channel->written = 0;
+    }
+    loop_watch(fd, POLLOUT, write_queue, channel);
+}
+
+static void end_line(struct channel *channel)
+{
+    struct buf *line = &channel->line;
+    if (line->length && line->data[line->length - 1] == '\r')
+        buf_cut(line, line->length - 1);
+    if (strspn(buf_text(line), " \t") < line->length)
+        channel->events->message(channel->context, line->data, line->length);
+    buf_free(line);
+    channel->dropping = false;
+}
+
+static void add_to_line(struct channel *channel, const char *bytes, size_t length)
+{
+    if (channel->dropping)
+        return;
+    if (channel->line.length + length <= CHANNEL_LINE_LIMIT) {
+        buf_add(&channel->line, bytes, length);
+        return;
+    }
+    channel->dropping = true;
+    buf_free(&channel->line);
+    if (channel->events->too_long)
+        channel->events->too_long(channel->context);
+    else
+        give_up(channel, "a message is larger than the limit of 16 MiB");
+}
+
+static void release(struct channel *channel)
+{
+    buf_free(&channel->line);
+    buf_free(&channel->queue);
+    free(channel);
+}
+
+static bool is_open(const struct channel *channel)
+{
+    return !channel->closed && !*channel->failure.text;
+}
+
+/* One read for each wake-up, since a second might block. */
+static void read_lines(void *context, int fd, short events)
+{
+    struct channel *channel = context;
+    char chunk[CHUNK];
+    ssize_t got = read(fd, chunk, sizeof chunk);
+    if (got < 0) {
+        if (!is_transient())
+            give_up(channel, strerror(errno));
+        return;
+    }
+    channel->reading = true;
+    if (got == 0) {
+        stop_reading(channel);
+        end_line(channel);
+    }
+    for (const char *at = chunk, *end = chunk + got; at < end && is_open(channel);) {
+        const char *feed = memchr(at, '\n', (size_t)(end - at));
+        add_to_line(channel, at, (size_t)((feed ? feed : end) - at));
+        if (feed && is_open(channel))
+            end_line(channel);
+        at = feed ? feed + 1 : end;
+    }
+    channel->reading = false;
+    if (channel->closed)
+        release(channel);
+}
+
+struct channel *channel_open(int in, int out, const struct channel_events *events, void *context)
+{
+    struct channel *channel = xmalloc(sizeof *channel);
+    *channel = (struct channel){
+        .in = in,
+        /* The loop has one watch for each descriptor. */
+        .out = out == in ? fcntl(in, F_DUPFD_CLOEXEC, 0) : out,
+        .events = events,
+        .context = context,
+        .write_size = fcntl(out, F_GETFL) & O_NONBLOCK ? CHUNK : PIPE_BUF,
+    };
+    loop_watch(in, POLLIN, read_lines, channel);
+    if (channel->out < 0)
+        give_up(channel, strerror(errno));
+    return channel;
+}
+
+void channel_send(struct channel *channel, const char *line)
+{
+    size_t waiting = channel->queue.length - channel->written;
+    if (waiting > CHANNEL_QUEUE_LIMIT)
+        give_up(channel, "the other end is not reading");
+    if (!is_open(channel))
+        return;
+    buf_put(&channel->queue, line);
+    buf_char(&channel->queue, '\n');
+    if (!waiting)
+        write_queue(channel, channel->out, POLLOUT);
+}
+
+void channel_drain(struct channel *channel, loop_fn *drained)
+{
+    channel->drained = drained;
+    if (!channel->queue.length)
+        empty_queue(channel);
+}
+
+void channel_close(struct channel *channel)
+{
+    if (!channel)
+        return;
+    timer_stop(&channel->ending);
+    timer_stop(&channel->draining);
+    loop_unwatch(channel->in);
+    loop_unwatch(channel->out);
+    close(channel->in);
+    if (channel->out >= 0)
+        close(channel->out);
+    channel->closed = true;
+    if (!channel->reading)
+        release(channel);
+}
