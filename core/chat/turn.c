@@ -414,11 +414,12 @@ void turn_cancel(struct turn *turn)
         exchange_cancel(turn->exchange);
         close_reply(turn, "cancelled");
     }
-    if (turn->setup.toolbox && turn->setup.toolbox->ready)
-        turn->setup.toolbox->ready(turn->setup.toolbox, &turn->readying, NULL, NULL);
-    if (turn->tasks.count) {
+    struct toolbox *toolbox = turn->setup.toolbox;
+    if (toolbox && toolbox->ready)
+        toolbox->ready(toolbox, &turn->readying, NULL, NULL);
+    if (toolbox && turn->tasks.count) {
         while (turn->tasks.count)
-            turn->setup.toolbox->cancel(turn->tasks.at[0]->call);
+            toolbox->cancel(turn->tasks.at[0]->call);
         while (unanswered_call(turn, 0))
             add_result(turn, NOT_DONE "the operator cancelled the turn", true);
     }
