@@ -163,9 +163,11 @@ enum status command_compile(const struct arguments *arguments)
             line += text[at] == '\n';
         cJSON *source = json_push(sources, json_object());
         json_set_number(source, "line", (double)line);
-        json_set_text(source, "type", span->doc->type->name);
-        json_set_text(source, "name", span->doc->name);
-        json_set_text(source, "field", span->path);
+        struct span_source from = span_source(span);
+        json_set_text(source, "type", from.type);
+        json_set_text(source, "name", from.name);
+        json_set_text(source, "field", from.field);
+        json_set_text(source, "layer", from.layer);
         json_set_number(source, "tokens",
                         (double)text_tokens(text + span->start, span->end - span->start));
     }

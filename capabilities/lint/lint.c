@@ -196,7 +196,7 @@ static void check_size(struct linting *job, const struct claim *first, size_t co
 static void check_names(struct findings *findings, struct doc *doc, struct view view)
 {
     AUTO_JSON cJSON *warnings = json_array();
-    refs_warn(doc->type, doc_wording(doc, view), warnings);
+    refs_warn_of_names(doc->type, doc_wording(doc, view), warnings);
     JSON_EACH (warning, warnings)
         if (!text_starts(warning->valuestring, "rules:"))
             report(findings, (struct finding){"unknown-name", false, doc}, NULL, "%s",

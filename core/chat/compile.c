@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/maps/layout.h"
 #include "core/maps/wording.h"
+#include "core/skills/layers.h"
 
 #define RULE_PATH "rules/"
 
@@ -15,6 +16,23 @@ const char *const compiled_link_words[LINK_KINDS][2] = {
 const char *span_rule(const struct span *span)
 {
     return span->doc && text_starts(span->path, RULE_PATH) ? span->path + strlen(RULE_PATH) : NULL;
+}
+
+/* A skill with no document has the path LAYER/NAME. */
+struct span_source span_source(const struct span *span)
+{
+    const struct doc *doc = span->doc;
+    if (doc)
+        return (struct span_source){doc->type->name, doc->name ? doc->name : "(deleted)",
+                                    span->path,
+                                    doc->type == skill_type ? layer_names[LAYER_USER] : NULL};
+    for (enum layer layer = 0; layer < LAYERS; layer++) {
+        size_t length = strlen(layer_names[layer]);
+        if (text_starts(span->path, layer_names[layer]) && span->path[length] == '/')
+            return (struct span_source){skill_type->name, span->path + length + 1, "description",
+                                        layer_names[layer]};
+    }
+    return (struct span_source){"briefing", span->path, ""};
 }
 
 void compiled_free(struct compiled *compiled)
@@ -199,7 +217,39 @@ struct users compile_active_maps(const cJSON *persona, struct view view, const c
     return maps;
 }
 
-struct compiled compile_persona(struct doc *persona, struct view view, const cJSON *pages)
+/* On one line, so that no description can pass for another skill or for a heading. */
+static void put_skill(struct buf *out, const struct skill *skill)
+{
+    static const char space[] = " \t\r\n\v\f";
+    const char *at = json_text_or(skill->body, "description", "");
+    buf_format(out, "- %s%s", skill->name, text_blank(at) ? "" : ":");
+    for (size_t length; *(at += strspn(at, space)); at += length) {
+        buf_char(out, ' ');
+        buf_add(out, at, length = strcspn(at, space));
+    }
+}
+
+static void add_skills(struct compiled *out, struct doc *persona, struct view view)
+{
+    const struct skills_host *host = skills_host();
+    AUTO_SKILLS struct skills skills = skills_bound(NULL, view, doc_authority(persona, view));
+    if (!skills.count || !host || !host->may_load(persona, view))
+        return;
+    open_span(out, persona, "skills", true);
+    buf_format(&out->text, "# Skills\nWhen a task suits one of these, read it with %s first.",
+               host->loader);
+    close_span(out);
+    VEC_EACH (skill, skills) {
+        bool own = skill->layer == LAYER_USER;
+        AUTO_FREE char *place = xformat("%s/%s", layer_names[skill->layer], skill->name);
+        open_span(out, own ? skill->doc : NULL, own ? "description" : place, false);
+        put_skill(&out->text, skill);
+        close_span(out);
+    }
+}
+
+static struct compiled compile(struct doc *persona, struct view view, const cJSON *pages,
+                               bool with_skills)
 {
     struct compiled out = {0};
     const cJSON *body = doc_wording(persona, view);
@@ -212,6 +262,8 @@ struct compiled compile_persona(struct doc *persona, struct view view, const cJS
     VEC_EACH (map, maps)
         add_map(&out, *map, view);
     VEC_FREE(maps);
+    if (with_skills)
+        add_skills(&out, persona, view);
     JSON_EACH (page, pages) {
         const char *surface = json_text_or(page, "surface", "");
         if (!json_text(page, "briefing"))
@@ -221,4 +273,14 @@ struct compiled compile_persona(struct doc *persona, struct view view, const cJS
         close_span(&out);
     }
     return out;
+}
+
+struct compiled compile_persona(struct doc *persona, struct view view, const cJSON *pages)
+{
+    return compile(persona, view, pages, true);
+}
+
+struct compiled compile_without_skills(struct doc *persona, struct view view, const cJSON *pages)
+{
+    return compile(persona, view, pages, false);
 }

@@ -15,9 +15,16 @@ extern const char *const compiled_link_words[LINK_KINDS][2];
 /* Where a stretch of the text came from. Spans are in order and cover every line with words. */
 struct span {
     size_t start, end;
-    struct doc *doc; /* NULL for a page's briefing */
-    char *path;      /* the field, as in path.h; for a briefing, its surface */
+    struct doc *doc; /* NULL for a page's briefing, and for a skill that is not the user's */
+    char *path;      /* the field, as in path.h; without a document, see span_source */
 };
+
+/* For people. Borrowed from the span. */
+struct span_source {
+    const char *type, *name, *field;
+    const char *layer; /* of a skill; otherwise NULL */
+};
+struct span_source span_source(const struct span *span);
 
 /* The id of the rule that it came from, or NULL. */
 const char *span_rule(const struct span *span);
@@ -33,10 +40,12 @@ void compiled_free(struct compiled *compiled);
 struct compiled compile_map(struct doc *map, struct view view);
 
 /*
- * The persona's prompt, its maps, the maps bound to the open pages, and then those pages'
- * briefings. `pages` is [{surface, briefing}], and may be NULL.
+ * The persona's prompt, its maps, the maps bound to the open pages, the index of its skills, and
+ * then those pages' briefings. `pages` is [{surface, briefing}], and may be NULL.
  */
 struct compiled compile_persona(struct doc *persona, struct view view, const cJSON *pages);
+/* The same for a reader that cannot load our skills, such as another program. */
+struct compiled compile_without_skills(struct doc *persona, struct view view, const cJSON *pages);
 
 /*
  * The maps that a turn loads, each once: those that `persona` (a body, or NULL) names, then those

@@ -5,6 +5,7 @@
 #include "core/chat/route.h"
 #include "core/chat/run.h"
 #include "core/models/model.h"
+#include "core/skills/layers.h"
 
 #define SUMMARY_LEAD "A summary of the earlier part of this conversation:\n\n"
 
@@ -36,6 +37,9 @@ struct prompt prompt_next(struct conversation *conversation, struct view view,
                           struct toolbox *toolbox, const struct endpoint *endpoint)
 {
     struct model model = model_of(endpoint);
+    /* A project's skills, and its trust, may have changed since the last request. */
+    if (toolbox && json_first(json_get(doc_authority(conversation->persona, view), "skills")))
+        skills_refresh(NULL);
     AUTO_OFFER struct offer offer = toolbox ? toolbox->offer(toolbox) : (struct offer){0};
     JSON_EACH (page, model.no_tools ? offer.pages : NULL)
         json_set(page, "briefing", NULL);
@@ -48,7 +52,9 @@ struct prompt prompt_next(struct conversation *conversation, struct view view,
     };
     /* The program's own errands, such as a summary, are not the persona speaking. */
     if (toolbox) {
-        prompt.system = compile_persona(conversation->persona, view, offer.pages);
+        bool loads = skills_host() && json_find_by(prompt.tools, "name", skills_host()->loader);
+        prompt.system = loads ? compile_persona(conversation->persona, view, offer.pages)
+                              : compile_without_skills(conversation->persona, view, offer.pages);
         const cJSON *persona = doc_wording(conversation->persona, view);
         for (const char *const *field = route_sampling_fields; *field; field++)
             if (!route_ignores(endpoint, *field))

@@ -11,6 +11,7 @@ struct resolver {
 };
 
 static VEC(struct resolver) resolvers;
+static VEC(doubt_fn *) doubts;
 
 static bool may_refer(const cJSON *schema, const char *kind)
 {
@@ -142,7 +143,7 @@ bool refs_known(const char *kind, const char *name)
 }
 
 /* One warning for each field, since another program's agent may name dozens of its tools. */
-void refs_warn(const struct doctype *type, const cJSON *body, cJSON *warnings)
+void refs_warn_of_names(const struct doctype *type, const cJSON *body, cJSON *warnings)
 {
     AUTO_REFS struct refs refs = refs_in(type, body);
     AUTO_JSON cJSON *missing = json_object();
@@ -166,6 +167,18 @@ void refs_warn(const struct doctype *type, const cJSON *body, cJSON *warnings)
         if (!json_find(warnings, warning.data))
             json_push(warnings, json_string(warning.data));
     }
+}
+
+void refs_doubt_with(doubt_fn *doubt)
+{
+    VEC_PUSH(doubts, doubt);
+}
+
+void refs_warn(const struct doctype *type, const cJSON *body, cJSON *warnings)
+{
+    refs_warn_of_names(type, body, warnings);
+    VEC_EACH (doubt, doubts)
+        (*doubt)(type, body, warnings);
 }
 
 static int by_name(const void *a, const void *b)

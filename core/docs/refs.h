@@ -34,6 +34,12 @@ void refs_resolve_with(const char *kind, bool (*exists)(const char *name));
 /* Whether such a name exists. */
 bool refs_known(const char *kind, const char *name);
 /* Appends to an array a sentence for each such name that does not. */
+void refs_warn_of_names(const struct doctype *type, const cJSON *body, cJSON *warnings);
+
+/* Lets a layer above give other warnings about a body. */
+typedef void doubt_fn(const struct doctype *type, const cJSON *body, cJSON *warnings);
+void refs_doubt_with(doubt_fn *doubt);
+/* Both sorts: all that the user should hear about a body that was accepted. */
 void refs_warn(const struct doctype *type, const cJSON *body, cJSON *warnings);
 
 /* Documents that name something, in the view. A NULL `name` matches any. Free it with VEC_FREE. */

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/docs/refs.h"
+#include "core/skills/layers.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
@@ -129,6 +130,8 @@ bool save_draft(struct doc *doc, const struct save *how, struct error *err)
 
 static bool check_unused(const struct doc *doc, struct error *err)
 {
+    if (doc->type == skill_type && skills_outlive_document(NULL, doc->name))
+        return true;
     AUTO_JSON cJSON *names = json_array();
     const struct view views[] = {VIEW_SAVED, VIEW_DRAFTS};
     for (size_t i = 0; i < COUNT(views); i++) {

@@ -42,10 +42,10 @@ static void put_system(struct styled *out, struct origins *origins, const struct
     VEC_EACH (span, system->spans) {
         const char *text = system->text.data + span->start;
         size_t start = out->text.length, length = span->end - span->start;
-        AUTO_FREE char *label = span->doc ? xformat("%s %s", span->doc->type->name,
-                                                    span->doc->name ? span->doc->name : "(deleted)")
-                                          : xstrdup("briefing");
-        put_label(out, text_tokens(text, length), label, span->path);
+        struct span_source source = span_source(span);
+        AUTO_FREE char *label = xformat("%s %s", source.type, source.name);
+        put_label(out, text_tokens(text, length), label,
+                  source.layer ? source.layer : source.field);
         put_body(out, text, length);
         if (span->doc)
             VEC_PUSH(*origins,

@@ -8,10 +8,11 @@ properties:
     type: string
     format: name
     minLength: 1
-    maxLength: 64
+    maxLength: 128
     description: What personas and the model call it.
   description:
     type: string
+    maxLength: 8192
     description: When to use it. The model sees this before it loads the rest.
   body:
     type: string
@@ -32,7 +33,7 @@ properties:
         executable: {type: boolean}
   off:
     type: boolean
-    description: Hides it, and any skill of this name in a lower layer.
+    description: Switches off every skill of this name, in any layer.
   extras:
     type: object
     description: By format, the keys of an imported file that have no field here. Export writes them back.

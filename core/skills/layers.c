@@ -1,0 +1,187 @@
+#include "core/skills/layers.h"
+
+#include "core/base/index.h"
+#include "core/base/text.h"
+#include "core/formats/skill_folder.h"
+#include "core/skills/project.h"
+#include "core/skills/skill.h"
+
+/* A list may be asked for at each frame. */
+enum { FRESH_MS = 1000 };
+
+const char *const layer_names[LAYERS] = {"project", "user", "built-in"};
+
+static const struct skills_host *host;
+
+void skills_host_with(const struct skills_host *given)
+{
+    host = given;
+}
+
+const struct skills_host *skills_host(void)
+{
+    return host;
+}
+
+void skills_free(struct skills *skills)
+{
+    VEC_FREE(*skills);
+}
+
+static const cJSON *built_in(void)
+{
+    return host ? host->built_in() : NULL;
+}
+
+static const struct project_skill *trusted_skill(const struct project *project, const char *name)
+{
+    return project->trusted ? project_find(project, name) : NULL;
+}
+
+static bool resolve(const struct project *project, struct view view, const char *name,
+                    struct skill *out)
+{
+    const struct project_skill *local = trusted_skill(project, name);
+    struct doc *doc = doc_find(skill_type, name, NULL);
+    const cJSON *own = doc ? doc_wording(doc, view) : NULL;
+    bool speaks = !skill_is_bare(own);
+    const cJSON *lowest = json_find_by(built_in(), "name", name);
+    if (local)
+        *out = (struct skill){local->name, LAYER_PROJECT, local->body, .path = local->path,
+                              .overrides = speaks || lowest};
+    else if (own && (speaks || !lowest))
+        *out = (struct skill){doc->name, LAYER_USER, own, .overrides = lowest};
+    else if (lowest)
+        *out = (struct skill){json_text(lowest, "name"), LAYER_BUILT_IN, lowest};
+    else
+        return false;
+    out->doc = own ? doc : NULL;
+    out->off = json_true(own, "off");
+    return true;
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(((const struct skill *)a)->name, ((const struct skill *)b)->name);
+}
+
+static void add_once(struct skills *skills, struct index *seen, const struct project *project,
+                     struct view view, const char *name)
+{
+    struct skill skill;
+    if (index_add(seen, name, 0) && resolve(project, view, name, &skill))
+        VEC_PUSH(*skills, skill);
+}
+
+static struct skills list_in(const struct project *project, struct view view)
+{
+    struct skills skills = {0};
+    AUTO_INDEX struct index seen = {0};
+    struct docs docs = docs_of(skill_type);
+    VEC_EACH (local, project->skills)
+        add_once(&skills, &seen, project, view, local->name);
+    VEC_EACH (doc, docs)
+        add_once(&skills, &seen, project, view, (*doc)->name);
+    JSON_EACH (body, built_in())
+        add_once(&skills, &seen, project, view, json_text(body, "name"));
+    if (skills.count)
+        qsort(skills.at, skills.count, VEC_SIZE(skills), by_name);
+    return skills;
+}
+
+struct skills skills_list(const char *folder, struct view view)
+{
+    struct project *project = project_of(folder);
+    if (loop_now() - project->scanned_at > FRESH_MS)
+        project_refresh(project);
+    return list_in(project, view);
+}
+
+static bool explain_absence(const struct project *project, struct view view, const char *name,
+                            struct error *err)
+{
+    VEC_EACH (local, project->skills) {
+        if (!text_same(local->name, name))
+            continue;
+        if (!project->trusted)
+            return fail(err, "skill \"%s\" is this folder's own, and loads only after: levi trust",
+                        name);
+        return fail(err, "skill \"%s\" is broken: %s", name, local->problem);
+    }
+    AUTO_SKILLS struct skills skills = list_in(project, view);
+    struct nearest nearest = {.word = name};
+    VEC_EACH (skill, skills)
+        text_consider(&nearest, skill->name);
+    if (nearest.best)
+        return fail(err, "there is no skill \"%s\"; did you mean \"%s\"?", name, nearest.best);
+    return fail(err, "there is no skill \"%.128s\"", name);
+}
+
+bool skills_find(const char *folder, struct view view, const char *name, struct skill *out,
+                 struct error *err)
+{
+    const struct project *project = project_of(folder);
+    return resolve(project, view, name, out) || (err && explain_absence(project, view, name, err));
+}
+
+/* Once, since every request and every card of the deck comes this way. */
+static void mention_distrust(const char *name)
+{
+    static bool mentioned;
+    if (mentioned || !host)
+        return;
+    mentioned = true;
+    AUTO_FREE char *text =
+        xformat("This folder has its own skill \"%s\", which loads only after: levi trust", name);
+    host->notify(text);
+}
+
+struct skills skills_bound(const char *folder, struct view view, const cJSON *persona)
+{
+    struct skills skills = {0};
+    const cJSON *names = json_get(persona, "skills");
+    if (!json_first(names))
+        return skills;
+    const struct project *project = project_of(folder);
+    JSON_EACH (name, names) {
+        struct skill skill;
+        if (!project->trusted && project_find(project, name->valuestring))
+            mention_distrust(name->valuestring);
+        if (resolve(project, view, name->valuestring, &skill) && !skill.off)
+            VEC_PUSH(skills, skill);
+    }
+    return skills;
+}
+
+void skills_refresh(const char *folder)
+{
+    project_refresh(project_of(folder));
+}
+
+bool skills_outlive_document(const char *folder, const char *name)
+{
+    return json_find_by(built_in(), "name", name) || trusted_skill(project_of(folder), name);
+}
+
+cJSON *skill_whole(const struct skill *skill, struct error *err)
+{
+    if (!skill->path)
+        return json_copy(skill->body);
+    cJSON *body = skill_folder_read(skill->path, SKILL_WHOLE, NULL, err);
+    if (!body)
+        error_prefix(err, "skill \"%s\"", skill->name);
+    return body;
+}
+
+bool skills_keep_files(const char *folder, struct view view, cJSON *body, struct error *err)
+{
+    struct skill skill;
+    if (json_get(body, "files") ||
+        !skills_find(folder, view, json_text_or(body, "name", ""), &skill, NULL))
+        return true;
+    /* A hidden skill of the user's keeps its own. */
+    const cJSON *own = skill.doc ? doc_wording(skill.doc, view) : NULL;
+    AUTO_JSON cJSON *whole = skill_is_bare(own) ? skill_whole(&skill, err) : json_copy(own);
+    json_set(body, "files", json_copy(json_get(whole, "files")));
+    return whole;
+}

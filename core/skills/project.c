@@ -1,0 +1,198 @@
+#include "core/skills/project.h"
+
+#include <dirent.h>
+
+#include "core/base/index.h"
+#include "core/base/text.h"
+#include "core/formats/skill_folder.h"
+#include "core/store/db.h"
+#include "core/store/peers.h"
+
+/* Skills may be grouped, as in skills/writing/memo. */
+enum { GROUP_DEPTH = 3 };
+
+static const char *const places[] = {".agents/skills",   ".claude/skills", ".github/skills",
+                                     ".opencode/skills", ".cursor/skills", ".gemini/skills"};
+
+static VEC(struct project *) projects;
+static unsigned long version;
+
+struct scan {
+    struct project *project;
+    struct project before;
+    struct index known; /* `before`'s skills, by path */
+    size_t folders;
+    bool changed;
+};
+
+static void read_skill(struct project_skill *skill)
+{
+    struct error err;
+    cJSON *body = skill_folder_read(skill->path, SKILL_TEXT, NULL, &err);
+    if (body && doctype_accept(skill_type, body, NULL, &err)) {
+        skill->body = body;
+    } else {
+        cJSON_Delete(body);
+        skill->problem = xstrdup(err.text);
+    }
+    const char *name = json_text_or(skill->body, "name", format_base_name(skill->path));
+    struct buf valid = {0};
+    text_adopt(&valid, name, strlen(name));
+    skill->name = buf_take(&valid);
+}
+
+static bool same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_ino == b->st_ino && a->st_size == b->st_size &&
+           a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
+}
+
+static void add_skill(struct scan *scan, const char *path, const struct stat *stamp)
+{
+    struct project_skill skill = {xstrdup(path), .stamp = *stamp};
+    ssize_t at = index_find(&scan->known, path);
+    struct project_skill *old = at < 0 ? NULL : &scan->before.skills.at[at];
+    if (old && same_file(&old->stamp, stamp)) {
+        free(skill.path);
+        skill = *old;
+        old->name = NULL;
+    } else {
+        read_skill(&skill);
+        scan->changed = true;
+    }
+    skill.rank = scan->project->skills.count;
+    VEC_PUSH(scan->project->skills, skill);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.';
+}
+
+static void scan_group(struct scan *scan, const char *folder, int depth)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_visible, alphasort);
+    for (int i = 0; i < count; i++) {
+        AUTO_FREE struct dirent *entry = entries[i];
+        scan->project->overfull |= ++scan->folders > PROJECT_FOLDERS;
+        if (scan->project->overfull)
+            continue;
+        AUTO_FREE char *path = xformat("%s/%s", folder, entry->d_name);
+        AUTO_FREE char *file = xformat("%s/" SKILL_FILE, path);
+        struct stat status;
+        if (stat(file, &status) == 0 || lstat(file, &status) == 0) {
+            scan->project->overfull = scan->project->skills.count == PROJECT_SKILLS;
+            if (!scan->project->overfull)
+                add_skill(scan, path, &status);
+        } else if (depth < GROUP_DEPTH && lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+            scan_group(scan, path, depth + 1);
+        }
+    }
+    free(entries);
+}
+
+/* A sound skill comes before a broken one of its name. */
+static int in_order(const void *a, const void *b)
+{
+    const struct project_skill *x = a, *y = b;
+    int order = strcmp(x->name, y->name);
+    order = order ? order : !x->body - !y->body;
+    return order ? order : (x->rank > y->rank) - (x->rank < y->rank);
+}
+
+static char *trust_key(const struct project *project)
+{
+    return xformat("trust %s", project->folder);
+}
+
+void project_refresh(struct project *project)
+{
+    struct scan scan = {project, *project};
+    VEC_EACH (skill, scan.before.skills)
+        index_add(&scan.known, skill->path, (size_t)(skill - scan.before.skills.at));
+    AUTO_FREE char *key = trust_key(project);
+    *project = (struct project){project->folder, db_state(key), .scanned_at = loop_now()};
+    for (size_t i = 0; *project->folder == '/' && i < COUNT(places); i++) {
+        AUTO_FREE char *place = xformat("%s/%s", project->folder, places[i]);
+        scan_group(&scan, place, 1);
+    }
+    if (project->skills.count)
+        qsort(project->skills.at, project->skills.count, VEC_SIZE(project->skills), in_order);
+    version += scan.changed || project->trusted != scan.before.trusted ||
+               project->skills.count != scan.before.skills.count;
+
+    index_free(&scan.known);
+    VEC_EACH (old, scan.before.skills) {
+        if (!old->name)
+            continue; /* it was carried over */
+        free(old->path);
+        free(old->name);
+        free(old->problem);
+        cJSON_Delete(old->body);
+    }
+    VEC_FREE(scan.before.skills);
+}
+
+static struct project *open_project(const char *folder)
+{
+    AUTO_FREE char *real = realpath(folder, NULL);
+    VEC_EACH (known, projects)
+        if (text_same((*known)->folder, real ? real : ""))
+            return *known;
+    struct project *project = xcalloc(1, sizeof *project);
+    project->folder = xstrdup(real ? real : "");
+    VEC_PUSH(projects, project);
+    project_refresh(project);
+    return project;
+}
+
+struct project *project_of(const char *folder)
+{
+    static struct project *working;
+    if (!folder && !working)
+        working = open_project(".");
+    return folder ? open_project(folder) : working;
+}
+
+const struct project_skill *project_find(const struct project *project, const char *name)
+{
+    size_t low = 0, high = project->skills.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (strcmp(project->skills.at[middle].name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const struct project_skill *found =
+        low < project->skills.count ? &project->skills.at[low] : NULL;
+    return found && found->body && text_same(found->name, name) ? found : NULL;
+}
+
+const char *project_relative(const struct project *project, const char *path)
+{
+    return path + strlen(project->folder) + 1;
+}
+
+bool project_trust(struct project *project, bool trusted, struct error *err)
+{
+    if (!*project->folder)
+        return fail(err, "that folder is not there");
+    AUTO_FREE char *key = trust_key(project);
+    db_begin(DB_DURABLE);
+    if (trusted)
+        db_run("INSERT OR REPLACE INTO state VALUES(?, 1)", DB_TEXT(key));
+    else
+        db_run("DELETE FROM state WHERE key = ?", DB_TEXT(key));
+    if (!db_commit(err))
+        return false;
+    project_refresh(project);
+    peers_poke();
+    return true;
+}
+
+unsigned long projects_version(void)
+{
+    return version;
+}
