@@ -4,8 +4,6 @@
 #include "core/base/assets.h"
 #include "core/base/text.h"
 
-#define PREFIX "levi-"
-
 static void add_tool(cJSON *skill, struct buf *body, const struct tool *tool)
 {
     static const char *const terms[] = {
@@ -28,7 +26,7 @@ static void add_tool(cJSON *skill, struct buf *body, const struct tool *tool)
 static const struct tool *add_set(cJSON *skills, const struct tool *first, const struct tool *end)
 {
     const cJSON *seed = asset_json(first->set->seed);
-    AUTO_FREE char *name = xformat(PREFIX "%s", strrchr(first->set->seed, '/') + 1);
+    AUTO_FREE char *name = xformat(BUILT_IN_PREFIX "%s", strrchr(first->set->seed, '/') + 1);
     cJSON *skill = json_push(skills, json_object());
     json_set_text(skill, "type", skill_type->name);
     json_set_text(skill, "name", name);

@@ -61,12 +61,13 @@ bool skills_load(const struct caller *caller, const cJSON *arguments, cJSON *res
     if (!find_bound(caller, json_text_or(arguments, "name", ""), &skill, err))
         return false;
     AUTO_JSON cJSON *read = skill.path ? skill_whole(&skill, err) : NULL;
-    const cJSON *whole = skill.path ? read : skill.body;
-    if (!whole)
-        return false;
-
+    const cJSON *whole = read ? read : skill.body;
     const char *path = json_text_or(arguments, "file", "");
     bool is_body = !*path || text_same(path, SKILL_FILE);
+    if (skill.path && !read && !is_body)
+        return false;
+    if (skill.path && !read)
+        json_set_text(result, "files_unreadable", err->text);
     const char *text = is_body ? json_text_or(whole, "body", "") : file_text(whole, path, err);
     size_t offset = (size_t)MAX(json_long(arguments, "offset", 0), 0);
     if (!text || !add_piece(result, text, offset, err))

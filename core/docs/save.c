@@ -50,9 +50,9 @@ long save_body(const struct doctype *type, const char *id, const cJSON *body, co
     return revision;
 }
 
-static bool check_references(const struct doc *doc, const cJSON *body, struct error *err)
+bool save_check_references(const struct doctype *owner, const cJSON *body, struct error *err)
 {
-    AUTO_REFS struct refs refs = refs_in(doc->type, body);
+    AUTO_REFS struct refs refs = refs_in(owner, body);
     VEC_EACH (ref, refs) {
         const struct doctype *type = doctype_of_kind(ref->kind);
         const struct doc *target = type ? doc_find(type, ref->node->valuestring, err) : NULL;
@@ -78,7 +78,7 @@ static void rename_in_users(const struct doc *doc, const char *name, const char 
 
 static bool check_merged(struct doc *doc, cJSON *body, struct error *err)
 {
-    if (!doctype_accept(doc->type, body, NULL, err) || !check_references(doc, body, err))
+    if (!doctype_accept(doc->type, body, NULL, err) || !save_check_references(doc->type, body, err))
         return false;
     const struct doc *other = doc_find(doc->type, json_text(body, "name"), NULL);
     return !other || other == doc || !other->revision ||

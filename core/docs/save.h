@@ -28,6 +28,8 @@ cJSON *save_inert_fields(struct doc *doc);
 
 /* For those who write several documents at once: begin, any number of save_body, end. */
 void save_begin(void);
+/* Refuses a body that names a document which is not saved. */
+bool save_check_references(const struct doctype *owner, const cJSON *body, struct error *err);
 /* Writes an accepted body as the next revision of `id`, and returns that revision. */
 long save_body(const struct doctype *type, const char *id, const cJSON *body, const char *author,
                bool approved);

@@ -33,6 +33,12 @@ static const cJSON *built_in(void)
     return host ? host->built_in() : NULL;
 }
 
+/* Making them means reading every tool's declaration, which most names can do without. */
+static const cJSON *built_in_called(const char *name)
+{
+    return text_starts(name, BUILT_IN_PREFIX) ? json_find_by(built_in(), "name", name) : NULL;
+}
+
 static const struct project_skill *trusted_skill(const struct project *project, const char *name)
 {
     return project->trusted ? project_find(project, name) : NULL;
@@ -45,7 +51,7 @@ static bool resolve(const struct project *project, struct view view, const char 
     struct doc *doc = doc_find(skill_type, name, NULL);
     const cJSON *own = doc ? doc_wording(doc, view) : NULL;
     bool speaks = !skill_is_bare(own);
-    const cJSON *lowest = json_find_by(built_in(), "name", name);
+    const cJSON *lowest = built_in_called(name);
     if (local)
         *out = (struct skill){local->name, LAYER_PROJECT, local->body, .path = local->path,
                               .overrides = speaks || lowest};
@@ -160,7 +166,7 @@ void skills_refresh(const char *folder)
 
 bool skills_outlive_document(const char *folder, const char *name)
 {
-    return json_find_by(built_in(), "name", name) || trusted_skill(project_of(folder), name);
+    return built_in_called(name) || trusted_skill(project_of(folder), name);
 }
 
 cJSON *skill_whole(const struct skill *skill, struct error *err)

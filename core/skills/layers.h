@@ -6,6 +6,9 @@
 
 #include "core/docs/doc.h"
 
+/* Starts the name of every built-in skill. */
+#define BUILT_IN_PREFIX "levi-"
+
 enum layer { LAYER_PROJECT, LAYER_USER, LAYER_BUILT_IN, LAYERS };
 extern const char *const layer_names[LAYERS];
 
