@@ -1,5 +1,6 @@
 /* `levi call`: one tool, through the gate, with a page opened headless. */
 #include "capabilities/gate.h"
+#include "capabilities/pages/pages.h"
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
 #include "cli/consent.h"
@@ -42,19 +43,35 @@ enum status command_discard(const struct arguments *arguments)
     return doc && journal_flush(&err) ? STATUS_OK : output_error(STATUS_FAILED, "%s", err.text);
 }
 
-static bool open_page(const struct arguments *arguments, struct error *err)
+/* With no name, the page opens on its first document. */
+static bool open_page(const struct doctype *type, const char *name, struct error *err)
 {
-    if (!arguments->persona && !arguments->map)
-        return true;
     if (!take_up_drafts(err))
         return false;
-    struct doc *doc = arguments->map ? doc_find(map_type, arguments->map, err)
-                                     : doc_find(persona_type, arguments->persona, err);
-    if (!doc)
+    struct doc *doc = name ? doc_find(type, name, err) : NULL;
+    if (name && !doc)
         return false;
-    selection_set(doc);
-    scope_open(arguments->map ? SCOPE_MAP_EDITOR : SCOPE_DECK);
+    if (doc)
+        selection_set(doc);
+    scope_open(pages_scope_of(type));
     return true;
+}
+
+/* Leaves *type NULL when no option opens a page. */
+static bool find_page(const struct arguments *arguments, const struct doctype **type,
+                      const char **name, struct error *err)
+{
+    const char *page = arguments->page;
+    if (!!arguments->persona + !!arguments->map + !!page > 1)
+        return fail(err, "give only one of --persona, --map and --page");
+    *type = arguments->map ? map_type : arguments->persona ? persona_type : NULL;
+    *name = arguments->map ? arguments->map : arguments->persona;
+    if (!page)
+        return true;
+    AUTO_FREE char *noun = xstrndup(page, strcspn(page, "/"));
+    *name = strchr(page, '/') ? strchr(page, '/') + 1 : NULL;
+    *type = doctype_find(noun, err);
+    return *type || fail_in(err, "--page takes TYPE/NAME");
 }
 
 static void print_answer(const struct outcome *outcome, bool as_json)
@@ -77,12 +94,14 @@ static void print_answer(const struct outcome *outcome, bool as_json)
 
 enum status command_call(const struct arguments *arguments)
 {
-    if (arguments->persona && arguments->map)
-        return output_error(STATUS_USAGE, "give --persona or --map, not both");
     struct error err;
+    const struct doctype *type;
+    const char *name;
+    if (!find_page(arguments, &type, &name, &err))
+        return output_error(STATUS_USAGE, "%s", err.text);
     struct caller caller = {.view = VIEW_DRAFTS, .sees_pages = true};
     consent_for(&caller, arguments);
-    if (!open_page(arguments, &err) ||
+    if ((type && !open_page(type, name, &err)) ||
         (arguments->as && !(caller.persona = doc_find(persona_type, arguments->as, &err))))
         return output_error(STATUS_FAILED, "%s", err.text);
 

@@ -42,6 +42,9 @@ enum { TAB_PERSONAS, TAB_MAPS };
 static const struct tab tabs[] = {
     [TAB_PERSONAS] = {"tab.personas", "Personas", &deck_panel},
     [TAB_MAPS] = {"tab.maps", "Maps", &map_editor_panel, .rail = RAIL_NARROW},
+    {"tab.tools", "Tools", &tools_tab.stage.ops},
+    {"tab.skills", "Skills", &skills_tab.stage.ops},
+    {"tab.services", "Services", &services_tab.stage.ops},
     {"tab.toolbanks", "Toolbanks", &toolbanks_tab.stage.ops},
     {"tab.providers", "Providers", &providers_tab.stage.ops},
     {0},
@@ -221,7 +224,9 @@ static const struct shell_app app = {
 
 static void show_panel(const char *scope, const char *name)
 {
-    if (text_same(scope, SCOPE_MAP_EDITOR))
+    if (!name)
+        stage_withhold(NULL);
+    else if (text_same(scope, SCOPE_MAP_EDITOR))
         map_editor_show(name);
     for (unsigned dial = 0; text_same(scope, SCOPE_DECK) && dial < DIAL_COUNT; dial++)
         if (text_same(deck_dials[dial]->name, name))

@@ -5,44 +5,12 @@
 #include "core/base/text.h"
 #include "core/chat/route.h"
 #include "core/docs/diff.h"
-#include "core/docs/schema.h"
-
-static cJSON *add_entry(cJSON *list, struct doc *doc)
-{
-    cJSON *entry = json_push(list, json_object());
-    json_set_text(entry, "name", doc->name);
-    json_set_text(entry, "description", json_text(draft_body(doc), "description"));
-    return entry;
-}
-
-static bool list_personas(struct call *call, struct error *err)
-{
-    cJSON *list = json_array_at(call->result, "personas");
-    struct docs personas = docs_of(persona_type);
-    VEC_EACH (persona, personas) {
-        cJSON *entry = add_entry(list, *persona);
-        if (*persona == call->doc)
-            json_set_bool(entry, "selected", true);
-        if (*persona == call->caller->persona)
-            json_set_bool(entry, "you", true);
-        if (draft_changed(*persona))
-            json_set_bool(entry, "unsaved_changes", true);
-    }
-    return true;
-}
 
 static bool get_persona(struct call *call, struct error *err)
 {
-    const char *name = page_text(call, "name");
-    struct doc *selected = call->doc,
-               *persona = name ? doc_find(persona_type, name, err) : selected;
-    if (!persona)
+    if (!page_get(call, err))
         return false;
-    call->doc = persona;
-    page_describe(call);
-    json_set_bool(call->result, "selected", persona == selected);
-    json_set_bool(call->result, "you", persona == call->caller->persona);
-    json_set(call->result, "persona", json_copy(draft_body(persona)));
+    json_set_bool(call->result, "you", call->doc == call->caller->persona);
     return true;
 }
 
@@ -71,12 +39,13 @@ static bool list_catalogs(struct call *call, struct error *err)
     list = json_array_at(call->result, "maps");
     struct docs maps = docs_of(map_type);
     VEC_EACH (map, maps)
-        add_entry(list, *map);
+        page_add_entry(list, *map);
 
     list = json_array_at(call->result, "toolbanks");
     struct docs banks = docs_of(toolbank_type);
     VEC_EACH (bank, banks)
-        json_set(add_entry(list, *bank), "tools", json_copy(json_get(draft_body(*bank), "tools")));
+        json_set(page_add_entry(list, *bank), "tools",
+                 json_copy(json_get(draft_body(*bank), "tools")));
 
     cJSON *groups = json_object_at(call->result, "tools");
     struct tools tools = tools_in(VIEW_DRAFTS);
@@ -91,18 +60,6 @@ static bool select_persona(struct call *call, struct error *err)
     struct doc *persona = doc_find(persona_type, page_text(call, "name"), err);
     return persona && page_select(call, persona, err) &&
            call_say(call, "Now editing \"%s\". Who is talking has not changed.", persona->name);
-}
-
-/* Models often quote a number or a mapping. An empty text clears the field. */
-static cJSON *value_for(const char *field, const cJSON *given)
-{
-    const cJSON *schema = schema_property(doctype_schema(persona_type), field);
-    if (!cJSON_IsString(given) || text_same(json_text(schema, "type"), "string"))
-        return json_copy(given);
-    if (!*given->valuestring)
-        return NULL;
-    cJSON *parsed = json_parse(given->valuestring, NULL);
-    return parsed ? parsed : json_copy(given);
 }
 
 static void say_what_is_ignored(struct call *call)
@@ -127,7 +84,7 @@ static bool set_persona_field(struct call *call, struct error *err)
         return false;
     const char *field = page_text(call, "field");
     AUTO_FREE char *before = xstrdup(json_text_or(draft_body(call->doc), "prompt", ""));
-    cJSON *value = value_for(field, json_get(call->arguments, "value"));
+    cJSON *value = page_value(call);
     bool sampling = json_is_number(value) || text_same(field, "model");
     if (!draft_set(call->doc, field, value, call_author(call), err))
         return false;
@@ -177,10 +134,20 @@ static bool bind_map(struct call *call, struct error *err)
     return bind_name(call, "maps", err);
 }
 
+static bool bind_functioncall(struct call *call, struct error *err)
+{
+    return bind_name(call, "functioncalls", err);
+}
+
+static bool bind_skill(struct call *call, struct error *err)
+{
+    return bind_name(call, "skills", err);
+}
+
 const struct toolset deck_tools = {
     "seeds/tools/deck",
     (const struct executor[]){
-        {"list_personas", list_personas},
+        {"list_personas", page_list},
         {"get_persona", get_persona},
         {"list_catalogs", list_catalogs},
         {"select_persona", select_persona},
@@ -188,6 +155,8 @@ const struct toolset deck_tools = {
         {"set_provider", set_provider, .edits = true},
         {"bind_toolbank", bind_toolbank, .edits = true},
         {"bind_map", bind_map, .edits = true},
+        {"bind_functioncall", bind_functioncall, .edits = true},
+        {"bind_skill", bind_skill, .edits = true},
         {"open_dial_panel", page_open_panel},
         {"save_persona", page_save, page_weigh_save, .edits = true, .saves = true},
         {0},

@@ -5,10 +5,85 @@
 #include "core/docs/diff.h"
 #include "core/docs/refs.h"
 #include "core/docs/save.h"
+#include "core/docs/schema.h"
 
 const char *page_text(const struct call *call, const char *argument)
 {
     return json_text(call->arguments, argument);
+}
+
+static bool contains(const char *text, const char *folded)
+{
+    AUTO_FREE char *whole = text_folded(text ? text : "");
+    return strstr(whole, folded);
+}
+
+bool page_matches(const struct call *call, const char *name, const char *description)
+{
+    if (!page_text(call, "query"))
+        return true;
+    AUTO_FREE char *query = text_folded(page_text(call, "query"));
+    return contains(name, query) || contains(description, query);
+}
+
+cJSON *page_add_entry(cJSON *list, struct doc *doc)
+{
+    cJSON *entry = json_push(list, json_object());
+    json_set_text(entry, "name", doc->name);
+    json_set_text(entry, "description", json_text(draft_body(doc), "description"));
+    return entry;
+}
+
+bool page_list(struct call *call, struct error *err)
+{
+    AUTO_FREE char *key = xformat("%ss", call->doc->type->name);
+    cJSON *list = json_array_at(call->result, key);
+    struct docs docs = docs_of(call->doc->type);
+    size_t found = 0;
+    VEC_EACH (doc, docs) {
+        if (!page_matches(call, (*doc)->name, json_text(draft_body(*doc), "description")) ||
+            ++found > PAGE_LIST_LIMIT)
+            continue;
+        cJSON *entry = page_add_entry(list, *doc);
+        if (*doc == call->doc)
+            json_set_bool(entry, "selected", true);
+        if (*doc == call->caller->persona)
+            json_set_bool(entry, "you", true);
+        if (draft_changed(*doc))
+            json_set_bool(entry, "unsaved_changes", true);
+        if (!(*doc)->approved)
+            json_set_bool(entry, "inert", true);
+    }
+    if (found > PAGE_LIST_LIMIT)
+        json_set_number(call->result, "more_found_by_query", (double)(found - PAGE_LIST_LIMIT));
+    return true;
+}
+
+bool page_get(struct call *call, struct error *err)
+{
+    const char *name = page_text(call, "name");
+    struct doc *selected = call->doc, *doc = name ? doc_find(selected->type, name, err) : selected;
+    if (!doc)
+        return false;
+    call->doc = doc;
+    page_describe(call);
+    json_set_bool(call->result, "selected", doc == selected);
+    json_set(call->result, doc->type->name, json_copy(draft_body(doc)));
+    return true;
+}
+
+/* Models often quote a number or a mapping. */
+cJSON *page_value(const struct call *call)
+{
+    const cJSON *given = json_get(call->arguments, "value");
+    const cJSON *schema =
+        schema_property(doctype_schema(call->doc->type), page_text(call, "field"));
+    if (!cJSON_IsString(given) || text_same(json_text(schema, "type"), "string"))
+        return json_copy(given);
+    if (!*given->valuestring)
+        return NULL;
+    cJSON *parsed = json_parse(given->valuestring, NULL);
+    return parsed ? parsed : json_copy(given);
 }
 
 static void add_warnings(struct call *call)

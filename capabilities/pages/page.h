@@ -4,6 +4,19 @@
 #include "capabilities/call.h"
 #include "capabilities/tools.h"
 
+/* A list in an answer stops here, and says how to find the rest. */
+enum { PAGE_LIST_LIMIT = 100 };
+
+/* The executors of a page's list and read tools. */
+bool page_list(struct call *call, struct error *err);
+bool page_get(struct call *call, struct error *err);
+/* Whether the `query` argument, if there is one, is part of either text. Either may be NULL. */
+bool page_matches(const struct call *call, const char *name, const char *description);
+/* Appends {name, description} to an array, and gives it. */
+cJSON *page_add_entry(cJSON *list, struct doc *doc);
+/* The `value` argument, as the `field` argument needs it. NULL clears the field. */
+cJSON *page_value(const struct call *call);
+
 /* The executor of a page's save tool. */
 bool page_save(struct call *call, struct error *err);
 bool page_weigh_save(struct call *call, struct error *err);

@@ -42,6 +42,8 @@ static void list_entries(struct catalogue_state *state)
 static void select_entry(struct catalogue_state *state, struct entry entry)
 {
     state->chosen = entry.doc ? NULL : entry.body;
+    cJSON_Delete(state->detail);
+    state->detail = NULL;
     stage_withhold(entry.doc ? NULL
                    : entry.body
                        ? keys_in("This one is not a document; {catalogue.duplicate} makes a copy "
@@ -61,9 +63,30 @@ static size_t find_selected(const struct catalogue_state *state)
     return at;
 }
 
+static void read_given(struct panel *panel)
+{
+    const struct catalogue *catalogue = catalogue_of(panel);
+    struct catalogue_state *state = state_of(panel);
+    unsigned long version = 1 + (catalogue->given_version ? catalogue->given_version() : 0);
+    if (!catalogue->given || state->given_at == version)
+        return;
+    AUTO_JSON cJSON *old = state->given;
+    state->given = catalogue->given();
+    state->given_at = version;
+    state->shown_for = 0;
+    cJSON_Delete(state->detail);
+    state->detail = NULL;
+    if (!state->chosen)
+        return;
+    state->chosen = json_find_by(state->given, "name", json_text(state->chosen, "name"));
+    if (!state->chosen)
+        stage_withhold(NULL);
+}
+
 size_t catalogue_refresh(struct panel *panel)
 {
     struct catalogue_state *state = state_of(panel);
+    read_given(panel);
     list_entries(state);
     /* What commands act on is always in view, even if a rename took it out of the filter. */
     if (stage_document() && find_selected(state) == state->shown.count) {
@@ -128,6 +151,11 @@ static void move(struct panel *panel, int step)
         select_entry(state, state->shown.at[CLAMP(at + step, 0, count - 1)]);
 }
 
+static void turn_page(struct panel *panel, int step)
+{
+    move(panel, step * MAX(state_of(panel)->list.height - 1, 1));
+}
+
 static void leave_form(struct panel *panel, int unused)
 {
     form_close(panel);
@@ -158,16 +186,22 @@ static void create(struct panel *panel, int unused)
 {
     const char *blank = catalogue_of(panel)->blank;
     AUTO_JSON cJSON *model = blank ? json_parse(blank, NULL) : NULL;
-    stage_create_from(model, NULL);
+    if (catalogue_of(panel)->create)
+        catalogue_of(panel)->create();
+    else
+        stage_create_from(model, NULL);
 }
 
 static void duplicate(struct panel *panel, int unused)
 {
     struct entry entry = catalogue_entry(panel);
-    if (entry.doc)
+    if (entry.doc) {
         stage_create(panel, true);
-    else
-        stage_create_from(entry.body, json_text(entry.body, "name"));
+        return;
+    }
+    cJSON *(*copy)(const cJSON *) = catalogue_of(panel)->copy;
+    AUTO_JSON cJSON *model = (copy ? copy : json_copy)(entry.body);
+    stage_create_from(model, json_text(model, "name"));
 }
 
 static void approve(struct panel *panel, int unused)
@@ -186,6 +220,10 @@ const struct command catalogue_commands[] = {
     {"catalogue.next", "j down", "Next in the list", move, "move", 1, "↑↓", .when = in_list,
      .unlisted = true},
     {"catalogue.previous", "k up", "Previous in the list", move, .value = -1, .when = in_list,
+     .unlisted = true},
+    {"catalogue.forward", "pagedown", "A page down the list", turn_page, .value = 1,
+     .when = in_list, .unlisted = true},
+    {"catalogue.backward", "pageup", "A page up the list", turn_page, .value = -1, .when = in_list,
      .unlisted = true},
     {"catalogue.first", "g home", "First in the list", move, .value = -INT32_MAX, .when = in_list,
      .unlisted = true},
@@ -225,8 +263,8 @@ void catalogue_edited(struct panel *panel)
         stage_withhold(NULL);
 }
 
-/* Kept for the life of the process. */
-static void assemble(struct catalogue *catalogue)
+/* This and the commands are kept for the life of the process. */
+static void list_fields(struct catalogue *catalogue)
 {
     VEC(const char *) fields = {0};
     JSON_EACH (property, json_get(doctype_schema(*catalogue->stage.dial.type), "properties"))
@@ -234,7 +272,10 @@ static void assemble(struct catalogue *catalogue)
             VEC_PUSH(fields, property->string);
     VEC_PUSH(fields, NULL);
     catalogue->stage.dial.fields = fields.at;
+}
 
+static void assemble(struct catalogue *catalogue)
+{
     /* The tab's own come before "new", since the footer shows the earlier rows first. */
     VEC(struct command) commands = {0};
     for (const struct command *row = form_commands; row->id; row++)
@@ -253,9 +294,10 @@ void catalogue_open(struct panel *panel, const void *unused)
 {
     struct catalogue *catalogue = (struct catalogue *)catalogue_of(panel);
     if (!catalogue->stage.dial.fields)
+        list_fields(catalogue);
+    if (!catalogue->stage.ops.commands)
         assemble(catalogue);
     state_of(panel)->form.idle = true;
-    state_of(panel)->given = catalogue->given ? catalogue->given() : NULL;
 }
 
 void catalogue_close(struct panel *panel)
@@ -264,6 +306,7 @@ void catalogue_close(struct panel *panel)
     form_close(panel);
     editor_free(&state->filter);
     cJSON_Delete(state->given);
+    cJSON_Delete(state->detail);
     VEC_FREE(state->shown);
     stage_withhold(NULL);
 }

@@ -3,7 +3,7 @@
  *
  *     struct catalogue toolbanks_tab = {CATALOGUE("toolbanks", "Toolbanks", &toolbank_type)};
  *
- * Its row among the HUD's tabs points at `stage.ops`.
+ * Its row among the HUD's tabs points at `stage.ops`. Its scope is "ai:" and its id.
  */
 #pragma once
 
@@ -20,11 +20,19 @@ struct catalogue {
     struct dial_stage stage; /* its dial's hooks may be set too */
     const struct command *commands;
     const char *blank; /* JSON: what a new document needs beyond its name */
+    /* In place of `blank`, for a type that must first ask something. Ends in stage_create_from. */
+    void (*create)(void);
     const char *empty; /* shown while there are no rows */
 
     /* Bodies that come from elsewhere than the store, listed last. They can only be copied. */
     cJSON *(*given)(void);
-    const char *given_by; /* such as "the environment" */
+    const char *given_by;                      /* such as "the environment" */
+    const char *(*origin)(const cJSON *given); /* replaces `given_by` */
+    unsigned long (*given_version)(void);      /* they are read again when it moves */
+    /* What a copy of one starts as, with a name to suggest. The row itself by default. */
+    cJSON *(*copy)(const cJSON *given);
+    /* What is shown of one. The row itself by default. */
+    cJSON *(*detail)(const cJSON *given);
 
     /* Appends a word or two for the row; and sentences, each ending its line, above the form. */
     void (*status)(struct styled *out, struct entry entry);
@@ -35,6 +43,7 @@ struct catalogue {
     .stage.dial.type = (doctype), .stage.ops = {.name = (id),                                      \
                                                 .title = (heading),                                \
                                                 .placement = PLACE_STAGE,                          \
+                                                .scope = "ai:" id,                                 \
                                                 .data = (doctype),                                 \
                                                 .state_size = sizeof(struct catalogue_state),      \
                                                 .open = catalogue_open,                            \
@@ -56,9 +65,11 @@ struct catalogue_state {
     struct editor filter;
     bool filtering;
     cJSON *given;
+    unsigned long given_at;
     const cJSON *chosen; /* among those given; it counts while the stage has no document */
     VEC(struct entry) shown;
     unsigned long shown_for; /* the documents' version, plus the filter's */
+    cJSON *detail;           /* of `chosen`, once it has been drawn */
 };
 
 static inline const struct catalogue *catalogue_of(const struct panel *panel)

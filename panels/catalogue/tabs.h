@@ -3,4 +3,4 @@
 
 #include "panels/catalogue/catalogue.h"
 
-extern struct catalogue providers_tab, toolbanks_tab;
+extern struct catalogue tools_tab, skills_tab, services_tab, toolbanks_tab, providers_tab;

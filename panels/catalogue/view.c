@@ -5,6 +5,7 @@
 /* The fewest columns in which the form shows beside the list; and stays there while it is used. */
 enum { PREVIEW_COLUMNS = 62, ROOMY_COLUMNS = 90 };
 enum { NARROWEST_LIST = 24, WIDEST_LIST = 40, GLANCE_ROWS = 8, SUMMARY_FROM_ROWS = 14 };
+enum { GIVEN_LABEL_COLUMNS = 15, MOST_GIVEN_ROWS = 3, MOST_GIVEN_BYTES = 1 << 14 };
 
 int catalogue_height(struct panel *panel, int width)
 {
@@ -80,14 +81,21 @@ static int draw_summary(struct panel *panel, struct entry entry, struct canvas *
     return rows;
 }
 
-static void draw_given(const cJSON *body, struct canvas canvas)
+static void draw_given(struct panel *panel, const cJSON *body, struct canvas canvas)
 {
-    JSON_EACH (field, body) {
+    struct catalogue_state *state = panel->state;
+    if (!state->detail && catalogue_of(panel)->detail)
+        state->detail = catalogue_of(panel)->detail(body);
+    JSON_EACH (field, state->detail ? state->detail : body) {
         AUTO_BUF struct buf value = {0};
         marks_value(&value, field);
-        struct pen pen = pen_at(canvas_take_top(&canvas, 1), 2, 0);
-        pen_format(&pen, STYLE_MUTED, "%-12s ", field->string);
-        pen_put(&pen, STYLE_TEXT, buf_text(&value));
+        buf_cut(&value, text_fit(buf_text(&value), MOST_GIVEN_BYTES));
+        struct canvas rows = canvas;
+        struct pen pen = pen_at(canvas_take_left(&rows, GIVEN_LABEL_COLUMNS), 2, 0);
+        pen_put(&pen, STYLE_MUTED, field->string);
+        rows = canvas_take_top(&rows, field->next ? MOST_GIVEN_ROWS : rows.height);
+        int used = pen_paragraph(rows, STYLE_TEXT, buf_text(&value));
+        canvas_take_top(&canvas, MAX(used, 1));
     }
 }
 
@@ -104,14 +112,16 @@ static void draw_form(struct panel *panel, struct canvas canvas, struct entry en
         if (entry.doc)
             form_draw_fields(panel, inside, &frame, top);
         else
-            draw_given(entry.body, inside);
+            draw_given(panel, entry.body, inside);
     }
     if (entry.doc && draft_changed(entry.doc))
         styled_put(&frame.status, STYLE_DRAFT, entry.doc->revision ? "● unsaved" : "● new");
     else if (entry.doc)
         styled_format(&frame.status, STYLE_MUTED, "revision %ld", entry.doc->revision);
     else if (entry.body)
-        styled_format(&frame.status, STYLE_MUTED, "from %s", catalogue_of(panel)->given_by);
+        styled_format(&frame.status, STYLE_MUTED, "from %s",
+                      catalogue_of(panel)->origin ? catalogue_of(panel)->origin(entry.body)
+                                                  : catalogue_of(panel)->given_by);
     frame_draw(&frame, canvas);
 }
 

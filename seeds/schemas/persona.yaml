@@ -85,14 +85,14 @@ properties:
     uniqueItems: true
     items: {type: string, format: line, x-ref: tool}
     x-authority: true
-    description: Single tools that it is offered.
+    description: Single tools that it is offered. SERVICE.* means all of a service's.
   skills:
     type: array
     default: []
     uniqueItems: true
     items: {type: string, format: line, x-ref: skill}
     x-authority: true
-    description: Kept, but not used yet.
+    description: Skills whose descriptions it sees, and which it loads on demand.
   capabilities:
     type: object
     default: {mode: all}

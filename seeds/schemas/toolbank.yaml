@@ -19,4 +19,4 @@ properties:
     uniqueItems: true
     items: {type: string, format: line, x-ref: tool}
     x-authority: true
-    description: The tools' names.
+    description: The tools' names. SERVICE.* means all of a service's.

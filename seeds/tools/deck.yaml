@@ -13,7 +13,11 @@ tools:
   - name: list_personas
     consequence: routine
     description: List the personas, marking the selected one and you.
-    parameters: {type: object, properties: {}, additionalProperties: false}
+    parameters:
+      type: object
+      additionalProperties: false
+      properties:
+        query: {type: string, description: Part of a name or description.}
 
   - name: get_persona
     consequence: routine
@@ -26,8 +30,12 @@ tools:
 
   - name: list_catalogs
     consequence: routine
-    description: List the providers (and whether each can answer), maps, toolbanks and tools.
-    parameters: {type: object, properties: {}, additionalProperties: false}
+    description: List the providers (and whether each can answer), maps, toolbanks, skills and tools.
+    parameters:
+      type: object
+      additionalProperties: false
+      properties:
+        query: {type: string, description: Part of a name or description.}
 
   - name: select_persona
     consequence: routine
@@ -89,6 +97,28 @@ tools:
         name: {type: string}
         bound: {type: boolean, description: false takes it away.}
 
+  - name: bind_functioncall
+    consequence: routine
+    description: Give the selected persona a single tool, or take one away, in the draft.
+    parameters:
+      type: object
+      required: [name]
+      additionalProperties: false
+      properties:
+        name: {type: string, description: SERVICE.* means all of a service's tools.}
+        bound: {type: boolean, description: false takes it away.}
+
+  - name: bind_skill
+    consequence: routine
+    description: Give the selected persona a skill, or take one away, in the draft.
+    parameters:
+      type: object
+      required: [name]
+      additionalProperties: false
+      properties:
+        name: {type: string}
+        bound: {type: boolean, description: false takes it away.}
+
   - name: open_dial_panel
     consequence: routine
     description: Show the operator one part of the selected persona.
@@ -99,7 +129,7 @@ tools:
       properties:
         panel:
           type: string
-          enum: [prompt, identity, provider, sampling, toolbanks, maps, policy]
+          enum: [prompt, identity, provider, sampling, toolbanks, functioncalls, skills, maps, policy]
 
   - name: save_persona
     consequence: consequential

@@ -20,8 +20,8 @@ static struct hud *open_tab(struct sandbox *box, const char *tab)
     press(hud, tab);
     return hud;
 }
-#define TOOLBANKS "alt+3"
-#define PROVIDERS "alt+4"
+#define TOOLBANKS "alt+6"
+#define PROVIDERS "alt+7"
 
 /* From the list. */
 static void go_to_field(struct hud *hud, const char *field)

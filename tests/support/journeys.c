@@ -200,7 +200,7 @@ static void resize_through(struct hud *hud, int far_terminal, int columns, int r
 void journey_resizing(route_fn *route)
 {
     static const char *const views[][2] = {
-        {"alt+4", "Providers"},        {"alt+3", "clock"},   {"f3", "Force a push."},
+        {"alt+7", "Providers"},        {"alt+6", "clock"},   {"f3", "Force a push."},
         {"f2", "Answer in haiku."},    {"n", "New persona"}, {"ctrl+c x", "Delete it"},
         {"ctrl+c ctrl+p", "Commands"},
     };

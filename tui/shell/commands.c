@@ -91,7 +91,7 @@ static const struct command list_moves[] = {
 void shell_each_command(const struct shell_app *app, command_visit_fn *visit, void *context)
 {
     static const char *const tab_keys[] = {"alt+1 1", "alt+2 2", "alt+3 3", "alt+4 4", "alt+5 5",
-                                           "alt+6 6", "alt+7 7", "alt+8 8", "alt+9 9"};
+                                           "alt+6 6", "alt+7 7", "alt+8 8", "alt+9 9", "alt+0 0"};
     EACH_COMMAND (command, app->commands)
         visit(context, GROUP_GLOBAL, command);
     EACH_COMMAND (command, shell_commands)

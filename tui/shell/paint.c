@@ -63,13 +63,17 @@ static void draw_rail(struct canvas rail)
     canvas_take_right(&rail, 1);
     if (rail.height > (int)count_tabs())
         canvas_take_top(&rail, 1);
-    struct scroll scroll = list_scroll(&(struct list){shell_tab()}, count_tabs(), rail.height);
+    /* Keeps the next tab in view too, where there is room, to carry the arrow. */
+    struct list list = {shell_tab() + (rail.height > 2)};
+    struct scroll scroll = list_scroll(&list, count_tabs(), rail.height);
     for (size_t row = 0; row < scroll.shown; row++) {
         size_t tab = scroll.first + row;
         bool current = tab == shell_tab();
         struct pen pen = pen_at(rail, 0, (int)row);
-        pen_put(&pen, STYLE_ACCENT, current ? "▌" : " ");
-        pen_format(&pen, current ? STYLE_KEY : STYLE_MUTED, "%c ", tab < 9 ? '1' + (int)tab : ' ');
+        bool above = !row && tab, below = row + 1 == scroll.shown && tab + 1 < scroll.total;
+        pen_put(&pen, STYLE_ACCENT, current ? "▌" : above ? "↑" : below ? "↓" : " ");
+        pen_format(&pen, current ? STYLE_KEY : STYLE_MUTED, "%c ",
+                   tab < 10 ? "1234567890"[tab] : ' ');
         if (rail.width >= NARROW_RAIL)
             pen_put(&pen, current ? STYLE_HEADING : STYLE_TEXT, stack_app()->tabs[tab].title);
     }

@@ -16,7 +16,7 @@ struct tab {
 /* Only `name` and `tabs` are required. */
 struct shell_app {
     const char *name;
-    const struct tab *tabs;         /* ends in {0}; the first nine have keys */
+    const struct tab *tabs;         /* ends in {0}; the first ten have keys */
     const struct command *commands; /* global; tried before the shell's own */
 
     /* Each frame: what follows the tab's title in the header, and what stands at its right. */
