@@ -4,6 +4,9 @@
 #include "core/models/model.h"
 #include "core/net/url.h"
 #include "core/providers/secrets.h"
+#include "core/store/db.h"
+#include "core/tools/environment.h"
+#include "core/tools/service.h"
 
 enum { MINUTE_MS = 60 * 1000, DAY_MS = 24 * 60 * MINUTE_MS };
 
@@ -79,6 +82,14 @@ static struct route through(struct endpoint *endpoint)
 
 static struct route through_document(struct doc *provider)
 {
+    if (json_true(doc_saved(provider), "retired")) {
+        struct route retired = {ROUTE_MISSING};
+        error_set(&retired.problem,
+                  "provider \"%s\" is retired; restore it on the Providers tab or with the minds "
+                  "tool, or choose another",
+                  provider->name);
+        return retired;
+    }
     if (provider->approved)
         return through(endpoint_from_document(doc_saved(provider)));
     struct route route = {ROUTE_INERT};
@@ -99,7 +110,7 @@ static struct route first_available(void)
     struct docs providers = docs_of(provider_type);
     VEC_EACH (provider, providers) {
         const cJSON *saved = doc_saved(*provider);
-        if (!saved || text_same(json_text(saved, "kind"), "echo"))
+        if (!saved || text_same(json_text(saved, "kind"), "echo") || json_true(saved, "retired"))
             continue;
         struct route route = through_document(*provider);
         if (route.state == ROUTE_READY)
@@ -159,4 +170,17 @@ void route_name_keys(void)
     VEC_EACH (provider, providers)
         if (json_text(doc_saved(*provider), "key_env") && (*provider)->approved)
             secrets_name(json_text(doc_saved(*provider), "key_env"));
+    /* In SQL, so that of hundreds of functioncalls only the few that name a key are parsed. */
+    AUTO_QUERY struct query query = db_query(
+        "SELECT body FROM documents d JOIN revisions r ON r.document = d.id AND r.revision ="
+        " d.revision WHERE type IN ('service', 'functioncall') AND approved AND"
+        " (instr(body, '${') OR instr(body, '\"key_env\"'))");
+    while (db_row(&query)) {
+        AUTO_JSON cJSON *body = db_json(&query, 0);
+        const cJSON *config = json_get(json_get(body, "executor"), "config");
+        if (json_text(config, "key_env"))
+            secrets_name(json_text(config, "key_env"));
+        AUTO_JSON cJSON *connection = service_connection(body);
+        environment_name_keys(config ? json_get(config, "env") : connection);
+    }
 }

@@ -7,7 +7,7 @@
 
 #include "core/base/buf.h"
 
-enum { CHUNK = 1 << 16, WRITES_AT_ONCE = 64 };
+enum { CHUNK = 1 << 16, WRITES_AT_ONCE = 64, LINES_AT_ONCE = 4 };
 
 struct channel {
     int in, out;
@@ -17,10 +17,13 @@ struct channel {
     size_t written;    /* of `queue` */
     size_t write_size; /* the most that cannot block */
     bool dropping;     /* the rest of a line that is too long */
-    bool reading, ended, closed;
+    bool reading, exhausted, ended, closed;
     struct error failure; /* empty until something goes wrong */
     loop_fn *drained;
-    struct timer ending, draining;
+    struct timer delivery, ending, draining;
+    const char *next; /* what has been read and not yet delivered */
+    size_t unread;
+    char chunk[CHUNK];
 };
 
 static void report_end(void *context)
@@ -122,32 +125,49 @@ static bool is_open(const struct channel *channel)
     return !channel->closed && !*channel->failure.text;
 }
 
-/* One read for each wake-up, since a second might block. */
-static void read_lines(void *context, int fd, short events)
+static void read_chunk(void *context, int fd, short events);
+
+/* A few lines for each pass of the loop, so that a flood cannot keep a key waiting. */
+static void deliver(void *context)
 {
     struct channel *channel = context;
-    char chunk[CHUNK];
-    ssize_t got = read(fd, chunk, sizeof chunk);
+    channel->reading = true;
+    for (int lines = 0; lines < LINES_AT_ONCE && channel->unread && is_open(channel); lines++) {
+        const char *at = channel->next, *feed = memchr(at, '\n', channel->unread);
+        size_t length = feed ? (size_t)(feed + 1 - at) : channel->unread;
+        channel->next += length;
+        channel->unread -= length;
+        add_to_line(channel, at, feed ? length - 1 : length);
+        if (feed && is_open(channel))
+            end_line(channel);
+    }
+    channel->reading = false;
+    if (channel->closed)
+        release(channel);
+    else if (is_open(channel) && channel->unread)
+        timer_start(&channel->delivery, 0, deliver, channel);
+    else if (is_open(channel) && channel->exhausted)
+        stop_reading(channel);
+    else if (is_open(channel))
+        loop_watch(channel->in, POLLIN, read_chunk, channel);
+}
+
+/* One read for each wake-up, since a second might block. */
+static void read_chunk(void *context, int fd, short events)
+{
+    struct channel *channel = context;
+    ssize_t got = read(fd, channel->chunk, sizeof channel->chunk);
     if (got < 0) {
         if (!is_transient())
             give_up(channel, strerror(errno));
         return;
     }
-    channel->reading = true;
-    if (got == 0) {
-        stop_reading(channel);
-        end_line(channel);
-    }
-    for (const char *at = chunk, *end = chunk + got; at < end && is_open(channel);) {
-        const char *feed = memchr(at, '\n', (size_t)(end - at));
-        add_to_line(channel, at, (size_t)((feed ? feed : end) - at));
-        if (feed && is_open(channel))
-            end_line(channel);
-        at = feed ? feed + 1 : end;
-    }
-    channel->reading = false;
-    if (channel->closed)
-        release(channel);
+    loop_unwatch(fd);
+    channel->exhausted = got == 0;
+    /* The last line may lack its end. */
+    channel->next = got ? channel->chunk : "\n";
+    channel->unread = got ? (size_t)got : 1;
+    deliver(channel);
 }
 
 struct channel *channel_open(int in, int out, const struct channel_events *events, void *context)
@@ -161,7 +181,7 @@ struct channel *channel_open(int in, int out, const struct channel_events *event
         .context = context,
         .write_size = fcntl(out, F_GETFL) & O_NONBLOCK ? CHUNK : PIPE_BUF,
     };
-    loop_watch(in, POLLIN, read_lines, channel);
+    loop_watch(in, POLLIN, read_chunk, channel);
     if (channel->out < 0)
         give_up(channel, strerror(errno));
     return channel;
@@ -191,6 +211,7 @@ void channel_close(struct channel *channel)
 {
     if (!channel)
         return;
+    timer_stop(&channel->delivery);
     timer_stop(&channel->ending);
     timer_stop(&channel->draining);
     loop_unwatch(channel->in);

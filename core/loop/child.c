@@ -12,6 +12,7 @@
 enum { READ_END, WRITE_END, STREAMS = 3 };
 /* Reads that empty the largest pipe. A descendant that keeps writing cannot hold the loop. */
 enum { CHUNK = 1 << 16, LAST_READS = 16 };
+enum { GRACE_MS = 500, NAP_MS = 1 };
 
 struct child {
     pid_t pid;
@@ -20,6 +21,8 @@ struct child {
     struct buf input;
     size_t written, output_limit;
     int64_t limit_ms;
+    bool serves;
+    int next_signal; /* once dismissed: what it gets when the timer is due */
     struct timer timer;
     struct child_result result;
     struct error failure; /* empty until something goes wrong */
@@ -37,10 +40,31 @@ static void kill_running(void)
         kill(-child->pid, SIGKILL);
 }
 
+static void die_with_children(int number)
+{
+    kill_running(); /* NOLINT(bugprone-signal-handler): it calls only kill */
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* A command that handles one of these signals itself ends by way of children_end. */
+static void guard_against_orphans(void)
+{
+    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    atexit(kill_running);
+    for (size_t i = 0; i < COUNT(fatal); i++) {
+        struct sigaction now;
+        if (sigaction(fatal[i], NULL, &now) == 0 && now.sa_handler == SIG_DFL)
+            signal(fatal[i], die_with_children);
+    }
+}
+
 static void enlist(struct child *child)
 {
-    static bool registered;
-    registered = registered || atexit(kill_running) == 0;
+    static bool guarded;
+    if (!guarded)
+        guard_against_orphans();
+    guarded = true;
     child->next = running;
     running = child;
 }
@@ -98,6 +122,11 @@ static bool read_stream(struct child *child, int stream)
     if (got <= 0)
         return false;
     struct buf *kept = stream == STDOUT_FILENO ? &child->result.out : &child->result.err;
+    if (child->serves) {
+        buf_add(kept, chunk, (size_t)got);
+        buf_splice(kept, 0, kept->length - MIN(kept->length, child->output_limit), "", 0);
+        return true;
+    }
     size_t room = child->output_limit - kept->length;
     buf_add(kept, chunk, MIN((size_t)got, room));
     child->result.cut |= (size_t)got > room;
@@ -119,12 +148,19 @@ static void await_exit(void *context)
     }
 }
 
-static void reap(void *context)
+static void read_what_is_left(struct child *child)
 {
-    struct child *child = context;
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++)
         for (int reads = 0; reads < LAST_READS && read_stream(child, stream);)
             reads++;
+}
+
+static void reap(void *context)
+{
+    struct child *child = context;
+    read_what_is_left(child);
+    if (child->serves)
+        kill(-child->pid, SIGKILL);
     delist(child);
     int status;
     if (waitpid(child->pid, &status, 0) < 0) {
@@ -185,7 +221,7 @@ static void watch(struct child *child, int fd, short events, watch_fn *ready)
     loop_watch(fd, events, ready, child);
 }
 
-struct child *child_start(const struct child_request *request, child_fn *done, void *context)
+static struct child *prepare(const struct child_request *request, child_fn *done, void *context)
 {
     struct child *child = xmalloc(sizeof *child);
     *child = (struct child){
@@ -197,21 +233,33 @@ struct child *child_start(const struct child_request *request, child_fn *done, v
         .done = done,
         .context = context,
     };
-    if (!spawn(child, request, &child->failure)) {
-        timer_start(&child->timer, 0, finish, child);
-        return child;
-    }
+    return child;
+}
+
+static void attend(struct child *child)
+{
     enlist(child);
-    /* We keep the input's reading end too, so that a child that ignores it causes no SIGPIPE. */
-    buf_put(&child->input, request->input ? request->input : "");
-    watch(child, child->pipes[STDIN_FILENO][WRITE_END], POLLOUT, write_input);
     for (int stream = STDOUT_FILENO; stream < STREAMS; stream++) {
         close_end(&child->pipes[stream][WRITE_END]);
-        watch(child, child->pipes[stream][READ_END], POLLIN, read_output);
+        if (child->pipes[stream][READ_END] >= 0)
+            watch(child, child->pipes[stream][READ_END], POLLIN, read_output);
     }
     if (child->limit_ms)
         timer_start(&child->timer, child->limit_ms, time_out, child);
     worker_run(await_exit, reap, child);
+}
+
+struct child *child_start(const struct child_request *request, child_fn *done, void *context)
+{
+    struct child *child = prepare(request, done, context);
+    if (!spawn(child, request, &child->failure)) {
+        timer_start(&child->timer, 0, finish, child);
+        return child;
+    }
+    /* We keep the input's reading end too, so that a child that ignores it causes no SIGPIPE. */
+    buf_put(&child->input, request->input ? request->input : "");
+    watch(child, child->pipes[STDIN_FILENO][WRITE_END], POLLOUT, write_input);
+    attend(child);
     return child;
 }
 
@@ -222,4 +270,76 @@ void child_cancel(struct child *child)
     child->done = NULL;
     if (child->pid)
         kill(-child->pid, SIGKILL);
+}
+
+static int hand_over(int *end)
+{
+    int fd = *end;
+    *end = -1;
+    file_for_loop(fd);
+    return fd;
+}
+
+struct child *child_serve(const struct child_request *request, int *to, int *from, child_fn *done,
+                          void *context, struct error *err)
+{
+    struct child *child = prepare(request, done, context);
+    if (!spawn(child, request, err)) {
+        child->done = NULL;
+        finish(child);
+        return NULL;
+    }
+    child->serves = true;
+    *to = hand_over(&child->pipes[STDIN_FILENO][WRITE_END]);
+    *from = hand_over(&child->pipes[STDOUT_FILENO][READ_END]);
+    attend(child);
+    return child;
+}
+
+const struct buf *child_errors(struct child *child)
+{
+    read_what_is_left(child);
+    return &child->result.err;
+}
+
+static void insist(void *context)
+{
+    struct child *child = context;
+    kill(-child->pid, child->next_signal);
+    child->next_signal = child->next_signal == SIGTERM ? SIGKILL : 0;
+    if (child->next_signal)
+        timer_start(&child->timer, GRACE_MS, insist, child);
+}
+
+void child_dismiss(struct child *child)
+{
+    if (!child)
+        return;
+    child->done = NULL;
+    child->next_signal = SIGTERM;
+    timer_start(&child->timer, GRACE_MS, insist, child);
+}
+
+static bool has_exited(const struct child *child)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOWAIT | WNOHANG) != 0 || info.si_pid;
+}
+
+void children_end(void)
+{
+    for (bool waiting = true; waiting;) {
+        waiting = false;
+        for (struct child *child = running; child; child = child->next) {
+            if (!child->next_signal || has_exited(child))
+                continue;
+            waiting = true;
+            read_what_is_left(child);
+            if (loop_now() >= child->timer.due)
+                insist(child);
+        }
+        if (waiting)
+            poll(NULL, 0, NAP_MS);
+    }
+    kill_running();
 }

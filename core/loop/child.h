@@ -37,3 +37,21 @@ struct child *child_start(const struct child_request *request, child_fn *done,
                           void *context) ALLOCATES;
 /* Kills the process group, and makes no callback. Accepts NULL. */
 void child_cancel(struct child *child);
+
+/*
+ * The same for a server. The caller owns `*to` and `*from`, its input and output, which never
+ * block. Only the latest `output_limit` bytes of its errors are kept, and what it leaves running
+ * is killed when it exits. NULL if it cannot be started.
+ */
+struct child *child_serve(const struct child_request *request, int *to, int *from, child_fn *done,
+                          void *context, struct error *err);
+/* Its standard error so far. */
+const struct buf *child_errors(struct child *child);
+/*
+ * For a server whose input has been closed: gives it time to exit, then SIGTERM, and then SIGKILL.
+ * Makes no callback. Accepts NULL.
+ */
+void child_dismiss(struct child *child);
+
+/* Before exit: waits, briefly, for those that were dismissed, and kills all that are left. */
+void children_end(void);

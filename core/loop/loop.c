@@ -116,6 +116,14 @@ void loop_before_wait(loop_fn *run, void *context)
     before_wait = (struct callback){run, context};
 }
 
+void loop_forget(void)
+{
+    polled.count = watches.count = 0;
+    while (timers)
+        timer_stop(timers);
+    before_wait.run = NULL;
+}
+
 static void drop_removed_watches(void)
 {
     size_t kept = 0;

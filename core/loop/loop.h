@@ -37,5 +37,8 @@ void loop_signal(int number, loop_fn *caught, void *context);
 /* Runs before each wait, which is where the HUD paints. NULL removes it. */
 void loop_before_wait(loop_fn *run, void *context);
 
+/* Drops every watch and timer, and so every signal's callback: for last work before exit. */
+void loop_forget(void);
+
 /* Serves events until a callback sets *done. */
 void loop_run(const bool *done);

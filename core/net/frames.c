@@ -71,6 +71,11 @@ static void read_line(struct frames *frames, bool blank_follows)
         add_data(frames, value, end, blank_follows);
     } else if ((value = field_value(line, "event:"))) {
         name_event(frames, value);
+    } else if ((value = field_value(line, "id:"))) {
+        buf_cut(&frames->last_id, 0);
+        buf_put(&frames->last_id, value);
+    } else if ((value = field_value(line, "retry:"))) {
+        frames->retry_ms = strtol(value, NULL, 10);
     } else if ((value = field_value(line, "error:"))) {
         /* The llama.cpp builds of 2025 report a failure in a field of this name. */
         name_event(frames, "error");
@@ -118,6 +123,7 @@ void frames_end(struct frames *frames)
 
 void frames_free(struct frames *frames)
 {
+    buf_free(&frames->last_id);
     buf_free(&frames->line);
     buf_free(&frames->name);
     buf_free(&frames->data);

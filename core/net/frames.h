@@ -18,6 +18,9 @@ struct frames {
     frame_fn *event;
     void *context;
 
+    struct buf last_id; /* the latest `id` field, from which a stream may be resumed */
+    long retry_ms;      /* the latest `retry` field, or 0 */
+
     struct buf line, name, data;
     bool started, after_cr;
     bool bare;  /* `data` is JSON that came without a field name */

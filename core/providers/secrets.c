@@ -38,8 +38,14 @@ void secrets_name(const char *variable)
 void secrets_value(const char *value)
 {
     AUTO_FREE char *key = text_trimmed(value);
-    if (strlen(key) >= SHORTEST_KEY)
-        remember(&values, key);
+    if (strlen(key) < SHORTEST_KEY)
+        return;
+    remember(&values, key);
+    /* A tool's answer is JSON, in which a key with a quote or a line end looks different. */
+    AUTO_JSON cJSON *string = json_string(key);
+    AUTO_FREE char *quoted = json_print(string);
+    quoted[strlen(quoted) - 1] = '\0';
+    remember(&values, quoted + 1);
 }
 
 static void read_environment(void)

@@ -24,8 +24,8 @@ static bool ends_in_word(const char *name, const char *word)
 bool credential_is_named(const char *name)
 {
     static const char *const words[] = {
-        "key", "apikey", "token",      "secret",      "password",      "passwd", "passphrase",
-        "pass", "pat",   "credential", "credentials", "authorization", "auth",   "cookie",
+        "key",  "apikey", "token",      "secret",      "password",      "passwd", "passphrase",
+        "pass", "pat",    "credential", "credentials", "authorization", "auth",   "cookie",
     };
     for (size_t i = 0; name && i < COUNT(words); i++)
         if (ends_in_word(name, words[i]))
@@ -69,7 +69,8 @@ static bool find_password(const char *value, struct credential *found)
     user += strlen("://");
     const char *end = user + strcspn(user, "@/ "), *colon = memchr(user, ':', (size_t)(end - user));
     return *end == '@' && colon && colon + 1 < end && colon[1] != '-' &&
-           !text_starts(colon + 1, "${") && note(value, colon + 1, (size_t)(end - colon - 1), found);
+           !text_starts(colon + 1, "${") &&
+           note(value, colon + 1, (size_t)(end - colon - 1), found);
 }
 
 /* As in ?token=..., --api-key=... and "Authorization: ...". */

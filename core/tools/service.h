@@ -5,3 +5,8 @@
 
 void service_complete(cJSON *body);
 doc_check_fn service_check;
+
+/* The fields that say which server it is. When they change, it is another one. */
+cJSON *service_connection(const cJSON *body) ALLOCATES;
+/* The longest that a call or a start may take. */
+int64_t service_limit_ms(const cJSON *body);

@@ -37,6 +37,10 @@ properties:
     x-authority: true
     x-approval: true
     description: Sent with each request. Name a secret as ${VARIABLE}.
+  protocol:
+    type: string
+    enum: [modern, legacy]
+    description: The era of MCP to speak. Empty asks the server.
   routine:
     type: array
     uniqueItems: true
@@ -48,7 +52,7 @@ properties:
     type: number
     minimum: 0.1
     maximum: 3600
-    description: The longest call, in seconds. Empty means 60.
+    description: The longest call or start, in seconds. Empty means 60.
   retired:
     type: boolean
     x-authority: true
