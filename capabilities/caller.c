@@ -8,8 +8,26 @@
 
 const char *caller_name(const struct caller *caller)
 {
-    return caller->persona ? caller->persona->name
-                           : json_text_or(caller->guest, "name", "operator");
+    return json_text_or(caller->guest, "name",
+                        caller->persona ? caller->persona->name : "operator");
+}
+
+char *caller_author(const struct caller *caller)
+{
+    return xformat("%s%s", caller_is_agent(caller) ? "agent " : "", caller_name(caller));
+}
+
+void caller_note_read(struct caller *caller, const struct doc *doc)
+{
+    if (!caller_is_agent(caller))
+        return;
+    caller->reads = caller->reads ? caller->reads : json_object();
+    json_set_number(caller->reads, doc->id, (double)docs_version());
+}
+
+unsigned long caller_read_at(const struct caller *caller, const struct doc *doc)
+{
+    return MAX(caller->read_at, (unsigned long)json_long(caller->reads, doc->id, 0));
 }
 
 static struct offer make_offer(struct toolbox *toolbox)
@@ -87,7 +105,8 @@ static bool is_independent(struct toolbox *toolbox, const char *name)
 void caller_forget(struct caller *caller)
 {
     cJSON_Delete(caller->allowances);
-    caller->allowances = NULL;
+    cJSON_Delete(caller->reads);
+    caller->allowances = caller->reads = NULL;
 }
 
 struct toolbox *caller_toolbox(struct caller *caller)

@@ -28,14 +28,16 @@ struct caller {
     enum consent consent;
     unsigned allow;                    /* the guards that --allow named */
     struct conversation *conversation; /* may be NULL */
-    /* An agent from outside, in a persona's shape: {name, toolbanks, functioncalls}. Or NULL. */
+    /* An agent from outside, in a persona's shape: {name, toolbanks, functioncalls}. Or NULL.
+     * Beside a persona, it adds its toolbanks under that one's policy. */
     const cJSON *guest;
     /* Optional. One of its calls has new `progress`. */
     void (*progressed)(const struct call *call);
 
     /* For each type, the selected document that it last knew of. */
     struct doc *seen[DOCTYPE_COUNT];
-    unsigned long read_at; /* docs_version when its turn began, or when it last read one */
+    unsigned long read_at; /* docs_version when its turn began; 0 for no turn */
+    cJSON *reads;          /* the same, by id, for each document that it has read since */
     cJSON *allowances;     /* what the operator allowed for the conversation; see caller_forget */
 };
 
@@ -46,9 +48,14 @@ static inline bool caller_is_agent(const struct caller *caller)
 
 /* For the history and the interlock. */
 const char *caller_name(const struct caller *caller);
+/* The same as a revision's author: "operator", or "agent guide". */
+char *caller_author(const struct caller *caller) ALLOCATES;
+void caller_note_read(struct caller *caller, const struct doc *doc);
+/* The docs_version up to which it may be taken to know the document. */
+unsigned long caller_read_at(const struct caller *caller, const struct doc *doc);
 /* Readies the caller for a turn, which it must outlive. */
 struct toolbox *caller_toolbox(struct caller *caller);
-/* Ends and frees its allowances. */
+/* Frees what it has read and been allowed. */
 void caller_forget(struct caller *caller);
 
 /*

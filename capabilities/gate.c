@@ -304,7 +304,7 @@ struct call *gate_call(struct caller *caller, int64_t run, const char *tool, con
         .result = json_object(),
         .name = xstrdup(tool),
         .argument_text = xstrdup(arguments),
-        .run = run ? run : run_begin(caller_name(caller), NULL, NULL, NULL),
+        .run = run ? run : run_begin(caller_name(caller), caller->conversation, NULL, NULL),
         .own_run = !run,
         .started = loop_now(),
         .answer = answer,

@@ -14,6 +14,20 @@ static void grant(struct policy *policy, const cJSON *names, const char *toolban
     }
 }
 
+static void grant_toolbanks(struct policy *policy, const cJSON *body)
+{
+    JSON_EACH (name, json_get(body, "toolbanks")) {
+        struct doc *bank = doc_find(toolbank_type, name->valuestring, NULL);
+        if (bank)
+            grant(policy, json_get(doc_authority(bank, policy->caller->view), "tools"), bank->name);
+    }
+}
+
+static const char *holder_of(const struct policy *policy)
+{
+    return policy->caller->persona ? policy->caller->persona->name : caller_name(policy->caller);
+}
+
 static void mention(struct policy *policy, const cJSON *body)
 {
     JSON_EACH (name, json_get(json_get(body, "capabilities"), "tools"))
@@ -30,11 +44,8 @@ struct policy policy_of(const struct caller *caller)
         return policy;
     policy.persona = caller->persona ? doc_authority(caller->persona, caller->view) : caller->guest;
     policy.maps = compile_active_maps(policy.persona, caller->view, policy.pages);
-    JSON_EACH (name, json_get(policy.persona, "toolbanks")) {
-        struct doc *bank = doc_find(toolbank_type, name->valuestring, NULL);
-        if (bank)
-            grant(&policy, json_get(doc_authority(bank, caller->view), "tools"), bank->name);
-    }
+    grant_toolbanks(&policy, policy.persona);
+    grant_toolbanks(&policy, caller->persona ? caller->guest : NULL);
     grant(&policy, json_get(policy.persona, "functioncalls"), NULL);
     mention(&policy, policy.persona);
     VEC_EACH (map, policy.maps)
@@ -119,7 +130,7 @@ static bool keeps(const struct policy *policy, const struct tool *tool, bool ind
         return fail(err,
                     "the policy of persona \"%s\" does not allow %s; do without it, or ask "
                     "the operator",
-                    caller_name(policy->caller), tool->name);
+                    holder_of(policy), tool->name);
     VEC_EACH (map, policy->maps)
         if (!map_keeps(*map, policy->caller->view, question, err))
             return false;
@@ -152,11 +163,11 @@ static bool is_given(const struct policy *policy, const struct tool *tool, struc
     if (!caller_is_agent(caller))
         return true;
     if (!policy->persona)
-        return fail(err, "persona \"%s\" no longer exists", caller_name(caller));
+        return fail(err, "persona \"%s\" no longer exists", holder_of(policy));
     return tool->scope || find_tool(&policy->granted, tool) >= 0 ||
            (tool->set && tool->set->implied && tool->set->implied(policy->persona, caller->view)) ||
            fail(err, "%s is in none of the toolbanks of \"%s\"; ask the operator to bind one",
-                tool->name, caller_name(caller));
+                tool->name, holder_of(policy));
 }
 
 bool policy_allows(const struct policy *policy, const struct tool *tool, struct error *err)

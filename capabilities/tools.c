@@ -10,6 +10,7 @@
 #include "core/base/text.h"
 #include "core/docs/draft.h"
 #include "core/docs/refs.h"
+#include "core/loop/observers.h"
 
 /* The longest name that every provider takes. */
 enum { WIRE_LIMIT = 64, WIRE_STEM = WIRE_LIMIT - 9 };
@@ -24,8 +25,7 @@ static struct registry built_in, by_view[2];
 static cJSON *pages;
 static unsigned long version;
 static VEC(struct timer *) waiting;
-static loop_fn *observer;
-static void *observer_context;
+static struct observers observers;
 
 static char *wire_name_for(const struct registry *registry, const char *name)
 {
@@ -228,14 +228,12 @@ void tools_changed(void)
     VEC_EACH (timer, waiting)
         timer_start(*timer, 0, (*timer)->fire, (*timer)->context);
     waiting.count = 0;
-    if (observer)
-        observer(observer_context);
+    observers_tell(&observers);
 }
 
 void tools_observe(loop_fn *changed, void *context)
 {
-    observer = changed;
-    observer_context = context;
+    observers_add(&observers, changed, context);
 }
 
 unsigned long tools_version(void)

@@ -8,7 +8,7 @@
 #include "core/docs/draft.h"
 #include "core/store/db.h"
 
-enum { DEFAULT_STEPS = 25, NEAR_PERCENT = 85, OPENING_COUNT_SHARE = 4, CALLS_AT_ONCE = 8 };
+enum { NEAR_PERCENT = 85, OPENING_COUNT_SHARE = 4, CALLS_AT_ONCE = 8 };
 
 /* A call that has started, and whose result is not in the conversation yet. */
 struct task {
@@ -287,7 +287,7 @@ static enum turn_outcome check_request(struct turn *turn, const struct prompt *p
 {
     struct doc *persona = chat(turn)->persona;
     const cJSON *authority = doc_authority(persona, turn->setup.view);
-    long limit = json_long(authority, "max_steps", DEFAULT_STEPS);
+    long limit = json_long(authority, "max_steps", TURN_STEPS);
     if (!authority)
         error_set(err, "its persona no longer exists");
     else if (turn->steps++ >= limit)

@@ -3,6 +3,9 @@
 
 #include "core/chat/prompt.h"
 
+/* The most requests in a turn, unless its persona sets max_steps. */
+enum { TURN_STEPS = 25 };
+
 enum turn_outcome {
     TURN_DONE,
     TURN_FAILED,

@@ -6,6 +6,7 @@
 #include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/docs/draft.h"
+#include "core/loop/observers.h"
 #include "core/store/db.h"
 
 static struct shelf {
@@ -18,8 +19,7 @@ static struct shelf {
 } shelves[DOCTYPE_COUNT];
 
 static unsigned long version, shape;
-static loop_fn *observer;
-static void *observer_context;
+static struct observers observers;
 
 static struct doc *on_shelf(const struct doctype *type, const char *id, bool create)
 {
@@ -39,8 +39,7 @@ static void count_change(struct doc *doc, bool typed)
 {
     shape += !typed;
     shelves[doc->type - doctypes].version = doc->version = ++version;
-    if (observer)
-        observer(observer_context);
+    observers_tell(&observers);
 }
 
 static void note_saved(struct doc *doc, long revision)
@@ -277,8 +276,7 @@ unsigned long docs_shape(void)
 
 void docs_observe(loop_fn *changed, void *context)
 {
-    observer = changed;
-    observer_context = context;
+    observers_add(&observers, changed, context);
 }
 
 void doc_touch(struct doc *doc, bool typed)

@@ -68,7 +68,7 @@ unsigned long docs_version(void);
 unsigned long docs_version_of(const struct doctype *type);
 /* The same, but for the later keys of a draft_type, which replace only the field typed into. */
 unsigned long docs_shape(void);
-/* `changed` runs on every such change, and must not change documents itself. */
+/* From now on `changed` runs on every such change, and must not change documents itself. */
 void docs_observe(loop_fn *changed, void *context);
 /* For draft.c: counts a change, and tracks a document that appeared, went or was renamed. */
 void doc_touch(struct doc *doc, bool typed);

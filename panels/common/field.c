@@ -1,9 +1,9 @@
 #include "panels/common/field.h"
 
+#include "core/base/words.h"
 #include "core/docs/path.h"
 #include "core/formats/yaml.h"
 #include "panels/common/marks.h"
-#include "panels/common/words.h"
 
 static struct place place_of(const struct field *field)
 {

@@ -1,4 +1,4 @@
-#include "panels/common/words.h"
+#include "core/base/words.h"
 
 #include "tests/support/check.h"
 
