@@ -431,6 +431,13 @@ const struct call *turn_call(const struct turn *turn, size_t index)
     return index < turn->tasks.count ? turn->tasks.at[index]->call : NULL;
 }
 
+const char *turn_answer(const struct turn *turn, size_t index, bool *refused)
+{
+    const struct task *task = index < turn->tasks.count ? turn->tasks.at[index] : NULL;
+    *refused = task && task->refused;
+    return task ? task->answer : NULL;
+}
+
 const char *turn_retrying(const struct turn *turn, int64_t *until)
 {
     *until = turn->retry_at;

@@ -54,5 +54,7 @@ void turn_cancel(struct turn *turn);
 
 /* Of the calls with no result in the conversation yet, the one at `index`, if it is under way. */
 const struct call *turn_call(const struct turn *turn, size_t index);
+/* Or its answer, if it ended ahead of an earlier one; otherwise NULL. */
+const char *turn_answer(const struct turn *turn, size_t index, bool *refused);
 /* While it waits to retry: why, and until when on loop_now's clock. Otherwise NULL. */
 const char *turn_retrying(const struct turn *turn, int64_t *until);
