@@ -50,7 +50,8 @@ static bool check_map(const cJSON *body, const cJSON **where, struct error *err)
 const struct doctype doctypes[DOCTYPE_COUNT + 1] = {
     {"provider", .check = check_provider, .harmless = only_echoes},
     {"service", service_complete, service_check, .known_as = "tool", .prefixes = true},
-    {"functioncall", functioncall_complete, functioncall_check, only_adapts, "tool"},
+    {"functioncall", functioncall_complete, functioncall_check, only_adapts, "tool",
+     .type_yaml = functioncall_type_yaml},
     {"map", .complete = map_complete, .check = check_map},
     {"toolbank"},
     {"skill", .check = skill_check, .known_as = "skill"},
@@ -170,7 +171,10 @@ const struct doctype *doctype_accept_yaml(cJSON *tree, struct error *err)
     const cJSON *where = tree;
     const struct doctype *type = declared_type(tree, &where, err);
     if (type) {
-        yaml_type(tree, doctype_schema(type));
+        if (type->type_yaml)
+            type->type_yaml(tree);
+        else
+            yaml_type(tree, doctype_schema(type));
         if (doctype_accept(type, tree, &where, err))
             return type;
         error_prefix(err, "%s \"%.128s\"", type->name, json_text_or(tree, "name", ""));

@@ -20,6 +20,8 @@ struct doctype {
     const char *known_as;
     /* It is named by what comes before the dot, as in "github.search". */
     bool prefixes;
+    /* Types a tree from yaml_read, where its schema cannot say enough. */
+    void (*type_yaml)(cJSON *tree);
 };
 
 /* Ended by an empty row. A type comes after those that it can name. */

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/loop/loop.h"
 #include "core/net/libcurl.h"
+#include "core/net/private.h"
 #include "core/net/url.h"
 
 enum { CONNECT_MS = 15 * 1000, STALL_SECONDS = 5 * 60, DAY_SECONDS = 86400 };
@@ -17,7 +18,10 @@ struct http {
     char *url, *body, *method;
     cJSON *headers;
     int64_t limit_ms;
-    bool loopback, over;
+    bool loopback, patient, over;
+    long guarded_port; /* 0 unless it is for public addresses only */
+    bool turned_away;
+    struct private_lookup *lookup;
     const struct http_events *events;
     void *context;
 
@@ -64,6 +68,7 @@ void http_cancel(struct http *http)
     for (size_t i = queued.count; i--;)
         if (queued.at[i] == http)
             VEC_REMOVE(queued, i);
+    private_lookup_cancel(http->lookup);
     detach(http);
     timer_stop(&http->delivery);
     free(http->url);
@@ -117,7 +122,8 @@ static void stalled(void *context)
 
 static void expect_more(struct http *http)
 {
-    timer_start(&http->stall, stall_seconds() * 1000, stalled, http);
+    if (!http->patient)
+        timer_start(&http->stall, stall_seconds() * 1000, stalled, http);
 }
 
 static size_t take_body(const char *bytes, size_t size, size_t length, void *context)
@@ -150,6 +156,12 @@ static size_t take_header(const char *bytes, size_t size, size_t length, void *c
     return length;
 }
 
+static enum http_fault refuse_private(struct http *http)
+{
+    error_set(&http->response.failure, "it is at a private address");
+    return HTTP_PRIVATE;
+}
+
 static enum http_fault explain(struct http *http, CURLcode code)
 {
     struct error *failure = &http->response.failure;
@@ -158,6 +170,8 @@ static enum http_fault explain(struct http *http, CURLcode code)
     curl_off_t connected = 0;
     curl.easy_getinfo(http->easy, CURLINFO_OS_ERRNO, &cause);
     curl.easy_getinfo(http->easy, CURLINFO_PRETRANSFER_TIME_T, &connected);
+    if (http->turned_away && !connected && code == CURLE_COULDNT_CONNECT)
+        return refuse_private(http);
     switch (code) {
     case CURLE_OK:
         return HTTP_OK;
@@ -273,6 +287,19 @@ static int keep_from_children(void *context, curl_socket_t fd, curlsocktype purp
     return CURL_SOCKOPT_OK;
 }
 
+/*
+ * Judges the very address that is about to be used, so a name cannot change its answer after the
+ * check. A connection to another port is to the operator's proxy, which may well be private.
+ */
+static curl_socket_t open_if_public(void *context, curlsocktype purpose, struct curl_sockaddr *to)
+{
+    struct http *http = context;
+    if (!private_socket(&to->addr, http->guarded_port))
+        return socket(to->family, to->socktype, to->protocol);
+    http->turned_away = true;
+    return CURL_SOCKET_BAD;
+}
+
 /* The curl program reads these variables, but the library does not. A later row wins. */
 static void trust_authorities(CURL *easy)
 {
@@ -305,16 +332,27 @@ static void launch(struct http *http)
         die("out of memory");
     http->lines = curl.slist_append(NULL, "Expect:");
     JSON_EACH (header, http->headers) {
-        AUTO_FREE char *line = xformat("%s: %s", header->string, header->valuestring);
+        /* A semicolon is how libcurl is asked for an empty header; it drops "Name: ". */
+        AUTO_FREE char *line = text_blank(header->valuestring)
+                                   ? xformat("%s;", header->string)
+                                   : xformat("%s: %s", header->string, header->valuestring);
         http->lines = curl.slist_append(http->lines, line);
     }
     curl.easy_setopt(easy, CURLOPT_URL, http->url);
     curl.easy_setopt(easy, CURLOPT_HTTPHEADER, http->lines);
     curl.easy_setopt(easy, CURLOPT_USERAGENT, "levi");
-    if (http->body)
-        curl.easy_setopt(easy, CURLOPT_POSTFIELDS, http->body);
     if (http->method)
         curl.easy_setopt(easy, CURLOPT_CUSTOMREQUEST, http->method);
+    curl.easy_setopt(easy, CURLOPT_NOBODY, (long)text_same(http->method, "HEAD"));
+    if (http->body)
+        curl.easy_setopt(easy, CURLOPT_POSTFIELDS, http->body);
+    if (http->guarded_port) {
+        /* A connection that was kept from another request was never judged. */
+        curl.easy_setopt(easy, CURLOPT_FRESH_CONNECT, 1L);
+        curl.easy_setopt(easy, CURLOPT_FORBID_REUSE, 1L);
+        curl.easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_if_public);
+        curl.easy_setopt(easy, CURLOPT_OPENSOCKETDATA, http);
+    }
     if (http->loopback)
         curl.easy_setopt(easy, CURLOPT_PROXY, "");
     trust_authorities(easy);
@@ -384,6 +422,28 @@ static bool check_headers(const cJSON *headers, struct error *err)
     return true;
 }
 
+static void proceed(void *context, bool private)
+{
+    struct http *http = context;
+    http->lookup = NULL;
+    if (private)
+        conclude(http, refuse_private(http));
+    else if (library == LOADED)
+        launch(http);
+    else
+        VEC_PUSH(queued, http);
+}
+
+static bool may_use_proxy(void)
+{
+    static const char *const variables[] = {"http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy",
+                                            "ALL_PROXY"};
+    for (size_t i = 0; i < COUNT(variables); i++)
+        if (!text_blank(getenv(variables[i])))
+            return true;
+    return false;
+}
+
 struct http *http_start(const struct http_request *request, const struct http_events *events,
                         void *context)
 {
@@ -392,6 +452,7 @@ struct http *http_start(const struct http_request *request, const struct http_ev
         .url = xstrdup(request->url),
         .headers = json_copy(request->headers),
         .limit_ms = request->limit_ms,
+        .patient = request->patient,
         .events = events,
         .context = context,
         .response.headers = json_object(),
@@ -405,10 +466,12 @@ struct http *http_start(const struct http_request *request, const struct http_ev
         return http;
     }
     http->loopback = url_is_loopback(&url);
+    http->guarded_port = request->public_only ? url.port : 0;
     http_preload();
-    if (library == LOADED)
-        launch(http);
+    /* A proxy resolves the name out of our sight, so the best that we can do is to ask first. */
+    if (request->public_only && may_use_proxy())
+        http->lookup = private_lookup(url.host, proceed, http);
     else
-        VEC_PUSH(queued, http);
+        proceed(http, false);
     return http;
 }

@@ -14,6 +14,8 @@ struct http_request {
     const char *body;     /* makes it a POST; NULL for a GET */
     int64_t limit_ms;     /* for the whole transfer; 0 leaves only the connect and stall limits */
     const char *method;   /* in place of GET or POST, or NULL */
+    bool public_only;     /* never connects to a private address, whatever the name resolves to */
+    bool patient;         /* no stall limit, for a stream that may be silent */
 };
 
 enum http_fault {
@@ -21,6 +23,7 @@ enum http_fault {
     HTTP_UNREACHABLE, /* nothing answers at that address */
     HTTP_BROKEN,      /* the connection was made and then lost */
     HTTP_FAILED,      /* anything else: a bad request, a bad certificate, a stall */
+    HTTP_PRIVATE,     /* `public_only` stopped it before anything was sent */
 };
 
 struct http_response {

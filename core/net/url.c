@@ -68,12 +68,87 @@ bool url_is_loopback(const struct url *url)
     return url_within(url, "localhost");
 }
 
+static void escape_except(struct buf *out, const char *text, const char *kept)
+{
+    for (const char *at = text; *at; at++) {
+        unsigned char byte = (unsigned char)*at;
+        if (text_starts(at, TEXT_NUL)) {
+            buf_put(out, "%00");
+            at++;
+        } else if ((byte < 0x80 && isalnum(byte)) || strchr(kept, byte)) {
+            buf_char(out, *at);
+        } else {
+            buf_format(out, "%%%02X", byte);
+        }
+    }
+}
+
+void url_escape(struct buf *out, const char *text)
+{
+    escape_except(out, text, "-._~");
+}
+
 char *url_escaped(const char *before, const char *text)
 {
     struct buf out = {0};
     buf_put(&out, before);
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-        buf_format(&out, (*at < 0x80 && isalnum(*at)) || strchr("-._~", *at) ? "%c" : "%%%02X",
-                   *at);
+    url_escape(&out, text);
     return buf_take(&out);
+}
+
+bool url_same_origin(const struct url *a, const struct url *b)
+{
+    return a->secure == b->secure && a->port == b->port && text_same(a->host, b->host);
+}
+
+static size_t origin_length(const char *text)
+{
+    size_t scheme = strcspn(text, ":/?#");
+    if (!text_starts(text + scheme, "://"))
+        return 0;
+    return scheme + 3 + strcspn(text + scheme + 3, "/?#");
+}
+
+char *url_tidy(const char *typed)
+{
+    AUTO_FREE char *text = text_trimmed(typed);
+    text[strcspn(text, "#")] = '\0';
+    struct buf out = {0};
+    buf_add(&out, text, origin_length(text));
+    escape_except(&out, text + out.length, "-._~!$&'()*+,;=:@/?%[]");
+    return buf_take(&out);
+}
+
+/* How much of `base` stays in front of a relative path. Passes the path's leading dots. */
+static size_t folder_length(const char *base, const char **path)
+{
+    size_t origin = origin_length(base), length = strcspn(base, "?#");
+    for (;;) {
+        while (length > origin && base[--length] != '/') {
+        }
+        while (text_starts(*path, "./"))
+            *path += 2;
+        if (!text_starts(*path, "../"))
+            return length;
+        *path += 3;
+    }
+}
+
+char *url_resolve(const char *base, const char *reference)
+{
+    AUTO_FREE char *trimmed = text_trimmed(reference);
+    const char *rest = trimmed, *joint = "";
+    size_t kept = 0;
+    if (text_starts(rest, "//")) {
+        kept = strcspn(base, "/");
+    } else if (*rest == '/') {
+        kept = origin_length(base);
+    } else if (!*rest || strchr("?#", *rest)) {
+        kept = strcspn(base, *rest == '?' ? "?#" : "#");
+    } else if (rest[strcspn(rest, ":/?#")] != ':') {
+        kept = folder_length(base, &rest);
+        joint = "/";
+    }
+    AUTO_FREE char *whole = xformat("%.*s%s%s", (int)kept, base, joint, rest);
+    return url_tidy(whole);
 }

@@ -1,39 +1,33 @@
 #include "core/providers/fetch.h"
 
 #include "core/base/text.h"
-#include "core/loop/child.h"
 #include "core/loop/loop.h"
 #include "core/net/url.h"
 #include "core/providers/address.h"
 #include "core/providers/dialect.h"
-#include "core/providers/secrets.h"
+#include "core/providers/key.h"
 
-enum { ERROR_BODY_LIMIT = 64 << 10, KEY_LIMIT = 16 << 10, KEY_COMMAND_MS = 60 * 1000 };
-enum { ANSWER_SLICE = 4096 };
+enum { ERROR_BODY_LIMIT = 64 << 10, ANSWER_SLICE = 4096 };
 
 struct fetch {
     struct fetch_request request;
     const struct fetch_events *events;
     void *context;
-    char *command; /* the key command as JSON, which names its entry in `command_keys` */
     struct timer timer;
-    struct child *child;
+    struct key_run *key_run;
     struct http *http;
     struct buf held; /* an error's body, or the answer of a dialect that needs no server */
     size_t served;
 };
-
-static cJSON *command_keys;
 
 void fetch_cancel(struct fetch *fetch)
 {
     if (!fetch)
         return;
     timer_stop(&fetch->timer);
-    child_cancel(fetch->child);
+    key_cancel(fetch->key_run);
     http_cancel(fetch->http);
     buf_free(&fetch->held);
-    free(fetch->command);
     free(fetch);
 }
 
@@ -54,9 +48,8 @@ static void refuse(struct fetch *fetch, const char *reason)
 
 static void judge(struct fetch *fetch, const struct http_response *response)
 {
-    /* A command may print a token that expires, so the next request asks it again. */
     if (response->status == 401)
-        json_set(command_keys, fetch->command, NULL);
+        key_forget(fetch->request.endpoint->key_command);
     struct problem problem;
     bool whole = response->fault == HTTP_OK && response->status / 100 == 2;
     if (!whole)
@@ -118,39 +111,14 @@ static void send_request(struct fetch *fetch, const char *key)
     fetch->http = http_start(&request, &events, fetch);
 }
 
-/* The key is the first line, since password managers print notes below it. */
-static void on_key(void *context, const struct child_result *result, const struct error *failure)
+static void on_key(void *context, const char *key, const char *failure)
 {
     struct fetch *fetch = context;
-    fetch->child = NULL;
-    const char *printed = buf_text(&result->out);
-    AUTO_FREE char *line = xstrndup(printed, strcspn(printed, "\n"));
-    AUTO_FREE char *key = text_trimmed(line);
-    secrets_value(key);
-    if (failure || !*key || strlen(line) == KEY_LIMIT) {
-        AUTO_BUF struct buf reason = {0};
-        buf_format(&reason, "key_command: %s%s", failure ? failure->text : "it printed no key",
-                   text_blank(result->err.data) ? "" : ": ");
-        text_adopt(&reason, buf_text(&result->err), result->err.length);
-        refuse(fetch, reason.data);
-        return;
-    }
-    if (!command_keys)
-        command_keys = json_object();
-    json_set_text(command_keys, fetch->command, key);
-    send_request(fetch, key);
-}
-
-static void run_key_command(struct fetch *fetch)
-{
-    VEC(char *) argv = {0};
-    JSON_EACH (word, fetch->request.endpoint->key_command)
-        VEC_PUSH(argv, word->valuestring);
-    VEC_PUSH(argv, NULL);
-    AUTO_FREE char **environment = secrets_clean_environment();
-    struct child_request request = {argv.at, environment, NULL, KEY_LIMIT, KEY_COMMAND_MS};
-    fetch->child = child_start(&request, on_key, fetch);
-    VEC_FREE(argv);
+    fetch->key_run = NULL;
+    if (failure)
+        refuse(fetch, failure);
+    else
+        send_request(fetch, key);
 }
 
 static void serve_answer(void *context)
@@ -183,21 +151,18 @@ static void begin(void *context)
         return;
     }
     http_preload();
-    const char *key = endpoint->key_env ? getenv(endpoint->key_env) : NULL;
-    if (text_blank(key))
-        key = json_text(command_keys, fetch->command);
-    AUTO_FREE char *trimmed = key ? text_trimmed(key) : NULL;
+    AUTO_FREE char *key = key_known(endpoint->key_env, endpoint->key_command);
     if (key || !endpoint->key_command)
-        send_request(fetch, trimmed);
+        send_request(fetch, key);
     else
-        run_key_command(fetch);
+        fetch->key_run = key_run(endpoint->key_command, on_key, fetch);
 }
 
 struct fetch *fetch_start(struct fetch_request request, const struct fetch_events *events,
                           void *context)
 {
     struct fetch *fetch = xmalloc(sizeof *fetch);
-    *fetch = (struct fetch){request, events, context, json_print(request.endpoint->key_command)};
+    *fetch = (struct fetch){request, events, context};
     timer_start(&fetch->timer, 0, begin, fetch);
     return fetch;
 }

@@ -1,7 +1,28 @@
-/* A functioncall: a contract, and the binding that runs it. */
+/* A functioncall: a contract, and the binding that runs it. The kinds are in seeds/executors.yaml.
+ */
 #pragma once
 
 #include "core/docs/doctype.h"
 
+/* The placeholder for an integration's key. */
+#define FUNCTIONCALL_KEY "key"
+
+/* A valid executor of a kind that exists. */
+cJSON *functioncall_blank(const char *kind) ALLOCATES;
+/* The schema of `executor.config`. NULL for a kind that stands for the tool in `ref`. */
+const cJSON *functioncall_config_schema(const char *kind);
+
+/* Types a tree from yaml_read: `config` by its kind, and `parameters` by their own types. */
+void functioncall_type_yaml(cJSON *tree);
+/* Turns the other ways of writing one into the standard form. */
 void functioncall_complete(cJSON *body);
 doc_check_fn functioncall_check;
+
+/* The name of the service that an mcp-tool needs in order to be saved. Otherwise NULL. */
+char *functioncall_service(const cJSON *body);
+/* The placeholders in a config, as the keys of an object. */
+cJSON *functioncall_placeholders(const cJSON *config) ALLOCATES;
+/* The word of an argv that a shell or interpreter runs as code, or NULL. It is never a template. */
+const cJSON *functioncall_script(const cJSON *argv);
+/* The value of a header, whatever the case of its name, or NULL. */
+const char *functioncall_header(const cJSON *headers, const char *name);

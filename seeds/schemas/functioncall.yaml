@@ -1,6 +1,6 @@
 description: A tool of your own, as a contract and the binding that runs it.
 type: object
-required: [type, name]
+required: [type, name, executor]
 additionalProperties: false
 properties:
   type: {type: string, enum: [functioncall]}
@@ -16,7 +16,7 @@ properties:
   parameters:
     type: object
     x-authority: true
-    description: A JSON Schema for its arguments. Empty takes those of the tool in ref.
+    description: A JSON Schema for its arguments. Empty takes those of the tool in ref, or the placeholders.
   consequence:
     type: string
     enum: [routine, consequential, grave]
@@ -32,6 +32,15 @@ properties:
     x-approval: true
     description: What runs it.
     properties:
-      kind: {type: string, enum: [adapter, http, integration, command, mcp-tool, client]}
-      ref: {type: string, format: line, x-ref: tool}
-      config: {type: object}
+      kind:
+        type: string
+        enum: [adapter, http, integration, command, mcp-tool, client]
+        description: The kinds that can run here.
+      ref:
+        type: string
+        format: line
+        x-ref: tool
+        description: The tool that an adapter, mcp-tool or client stands for.
+      config:
+        type: object
+        description: The request or the command; with a ref, the arguments that are fixed.

@@ -2,7 +2,7 @@
 
 #include <md4c.h>
 
-#include "tui/markdown/entity.h"
+#include "core/base/entity.h"
 
 /* md4c is given the lines as one, between these, so that it can only see a paragraph. */
 #define BEFORE ", "

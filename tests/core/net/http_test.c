@@ -169,3 +169,24 @@ Test(http, a_connection_is_reused_and_no_timer_is_left)
     cr_assert_null(first.next);
     timer_stop(&first);
 }
+
+Test(http, public_only_judges_the_address_that_a_name_resolves_to)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    AUTO_FREE char *named = xformat("http://localhost%s", strrchr(mock_origin(mock), ':'));
+    cr_assert_eq(transfer((struct http_request){named}), HTTP_OK);
+    cr_assert_eq(transfer((struct http_request){named, .public_only = true}), HTTP_PRIVATE);
+    cr_assert_eq(transfer((struct http_request){mock_url(mock), .public_only = true}),
+                 HTTP_PRIVATE);
+    setenv("http_proxy", mock_origin(mock), true);
+    cr_assert_eq(transfer((struct http_request){named, .public_only = true}), HTTP_PRIVATE);
+    cr_assert_eq(mock_requests(mock, NULL), 1);
+}
+
+Test(http, an_empty_header_is_sent)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    AUTO_JSON cJSON *headers = json_parse("{\"X-Empty\":\"\"}", NULL);
+    cr_assert_eq(transfer((struct http_request){mock_url(mock), headers}), HTTP_OK);
+    expect_same(json_text(mock_request(mock, NULL, 1)->headers, "x-empty"), "");
+}

@@ -46,3 +46,20 @@ Test(url, refuses_what_two_readers_could_read_differently)
     for (size_t i = 0; i < COUNT(cases); i++)
         cr_assert_not(url_parse(cases[i], &url, NULL), "%s", cases[i]);
 }
+
+Test(url, a_reference_is_resolved_against_its_page)
+{
+    static const char *const cases[][2] = {
+        {"g", "http://h/b/c/g"},    {"./g#f", "http://h/b/c/g"},
+        {"../g", "http://h/b/g"},   {"../../../g", "http://h/g"},
+        {"/g h", "http://h/g%20h"}, {"//o/g", "http://o/g"},
+        {"?y", "http://h/b/c/d?y"}, {"", "http://h/b/c/d?q=/"},
+        {"https://o", "https://o"}, {"g?u=http://x", "http://h/b/c/g?u=http://x"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        AUTO_FREE char *resolved = url_resolve("http://h/b/c/d?q=/", cases[i][0]);
+        expect_same(resolved, cases[i][1]);
+    }
+    AUTO_FREE char *resolved = url_resolve("http://h", "g");
+    expect_same(resolved, "http://h/g");
+}

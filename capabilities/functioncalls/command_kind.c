@@ -1,0 +1,135 @@
+/* The kind command: a program, with the arguments as JSON on its standard input. */
+#include "capabilities/functioncalls/job.h"
+#include "capabilities/functioncalls/outcome.h"
+#include "capabilities/gate.h"
+#include "core/base/text.h"
+#include "core/loop/child.h"
+#include "core/providers/secrets.h"
+#include "core/tools/environment.h"
+#include "core/tools/functioncall.h"
+#include "core/tools/template.h"
+
+/* Linux takes no longer word. */
+enum { WORD_LIMIT = 128 << 10 };
+/* A small max_bytes must not cut off the reason for a failure. */
+enum { LEAST_KEPT = 64 << 10 };
+
+static bool add_word(cJSON *argv, const char *template, const char *word, struct error *err)
+{
+    if (strlen(word) >= WORD_LIMIT || strstr(word, TEXT_NUL))
+        return fail(err, "%s must be under %d KiB, without a NUL", template, WORD_LIMIT >> 10);
+    if (*word == '-' && *template != '-' && !json_find(argv, "--"))
+        return fail(err, "%s cannot start with a dash, which the program would take for an option",
+                    template);
+    json_push(argv, json_string(word));
+    return true;
+}
+
+/* A list becomes a word for each item, and a word that lacks its argument is left out. */
+static bool fill_word(cJSON *argv, const char *template, const cJSON *values, struct error *err)
+{
+    const cJSON *whole = template_whole(template, values);
+    if (!cJSON_IsArray(whole)) {
+        AUTO_FREE char *word = template_fill(template, values, buf_put, NULL);
+        return !word || add_word(argv, template, word, err);
+    }
+    JSON_EACH (item, whole) {
+        AUTO_FREE char *word = template_text(item);
+        if (!add_word(argv, template, word, err))
+            return false;
+    }
+    return true;
+}
+
+static cJSON *argv_of(const struct job *job, struct error *err)
+{
+    AUTO_JSON cJSON *placed = functioncall_placeholders(job->config);
+    AUTO_JSON cJSON *values = json_object();
+    JSON_EACH (name, placed)
+        if (!cJSON_IsNull(json_get(job->values, name->string)))
+            json_set(values, name->string, json_copy(json_get(job->values, name->string)));
+    const cJSON *templates = json_get(job->config, "argv");
+    const cJSON *script = functioncall_script(templates);
+    cJSON *argv = json_array();
+    JSON_EACH (template, templates) {
+        const char *text = template->valuestring, *home = getenv("HOME");
+        AUTO_FREE char *at_home =
+            home && text_starts(text, "~/") ? xformat("%s%s", home, text + 1) : NULL;
+        if (template == script) {
+            json_push(argv, json_copy(script));
+        } else if (!fill_word(argv, at_home ? at_home : text, values, err)) {
+            cJSON_Delete(argv);
+            return NULL;
+        }
+    }
+    return argv;
+}
+
+bool command_kind_weigh(struct call *call, struct error *err)
+{
+    AUTO_JOB struct job job = job_of(call);
+    AUTO_JSON cJSON *argv = argv_of(&job, err);
+    if (!argv)
+        return fail_in(err, GATE_BAD_ARGUMENTS " and call %s again", call->tool->name);
+    buf_format(&call->hold.summary, "call %s, which runs %s", call->tool->name,
+               argv->child->valuestring);
+    AUTO_FREE char *words = json_print(argv);
+    buf_put(&call->hold.detail, words);
+    JSON_EACH (entry, json_get(job.config, "env"))
+        buf_format(&call->hold.detail, "\nwith %s=%s", entry->string, entry->valuestring);
+    if (!json_equal(job.values, call->arguments)) {
+        AUTO_FREE char *input = json_print(job.values);
+        buf_format(&call->hold.detail, "\nwith the defaults, its input is %s", input);
+    }
+    secrets_scrub(&call->hold.detail);
+    return true;
+}
+
+static void ended(void *context, const struct child_result *result, const struct error *failure)
+{
+    struct call *call = context;
+    call_defer(call, NULL, NULL);
+    AUTO_BUF struct buf out = {0};
+    AUTO_BUF struct buf complaints = {0};
+    text_adopt(&out, buf_text(&result->out), result->out.length);
+    text_adopt(&complaints, buf_text(&result->err), result->err.length);
+    if (failure) {
+        outcome_refuse(call, failure->text, text_blank(complaints.data) ? &out : &complaints,
+                       KEEP_END);
+        return;
+    }
+    AUTO_JOB struct job job = job_of(call);
+    bool cut = result->out.length > job.max_bytes;
+    secrets_scrub(&out);
+    if (cut)
+        buf_cut(&out, text_fit(out.data, job.max_bytes));
+    outcome_add(call, &out, cut);
+    AUTO_FREE char *excerpt = outcome_excerpt(&complaints, KEEP_END);
+    if (*excerpt)
+        json_set_text(call->result, "stderr", excerpt);
+    call_finish(call, NULL);
+}
+
+static void stop(void *state)
+{
+    child_cancel(state);
+}
+
+bool command_kind_run(struct call *call, struct error *err)
+{
+    AUTO_JOB struct job job = job_of(call);
+    AUTO_JSON cJSON *words = argv_of(&job, err);
+    AUTO_STRINGS string_list environment = {0};
+    if (!words || !environment_for(json_get(job.config, "env"), &environment, err))
+        return false;
+    AUTO_STRINGS string_list argv = {0};
+    JSON_EACH (word, words)
+        VEC_PUSH(argv, xstrdup(word->valuestring));
+    VEC_PUSH(argv, NULL);
+    AUTO_FREE char *json = json_print(job.values);
+    AUTO_FREE char *input = xformat("%s\n", json);
+    struct child_request request = {argv.at, environment.at, input,
+                                    MAX(job.max_bytes + 1, LEAST_KEPT), job.limit_ms};
+    call_defer(call, stop, child_start(&request, ended, call));
+    return true;
+}

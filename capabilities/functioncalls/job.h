@@ -1,0 +1,22 @@
+/* A call of an http, integration or command functioncall, as those kinds see it. */
+#pragma once
+
+#include "capabilities/call.h"
+
+struct job {
+    const char *kind;
+    const cJSON *config, *parameters; /* borrowed from the call's tool */
+    cJSON *values;                    /* the arguments, over their defaults */
+    int64_t limit_ms;
+    size_t max_bytes;
+};
+
+struct job job_of(const struct call *call);
+void job_free(struct job *job);
+#define AUTO_JOB __attribute__((cleanup(job_free)))
+
+/* Each kind's half of an executor. */
+bool http_kind_weigh(struct call *call, struct error *err);
+bool http_kind_run(struct call *call, struct error *err);
+bool command_kind_weigh(struct call *call, struct error *err);
+bool command_kind_run(struct call *call, struct error *err);

@@ -1,0 +1,39 @@
+#include "capabilities/functioncalls/outcome.h"
+
+#include "core/base/text.h"
+#include "core/formats/json_size.h"
+#include "core/providers/secrets.h"
+
+enum { EXCERPT = 2000 };
+
+void outcome_add(struct call *call, struct buf *text, bool cut)
+{
+    /* Before it is escaped as JSON, which would change a key that has a quote in it. */
+    secrets_scrub(text);
+    const char *start = buf_text(text) + strspn(buf_text(text), " \t\r\n");
+    bool structured =
+        !cut && strspn(start, "{[") && json_size_check(text->data, text->length, NULL);
+    if (!json_set(call->result, "json", structured ? json_parse(start, NULL) : NULL))
+        json_set_text(call->result, "text", buf_text(text));
+    if (cut)
+        json_set_bool(call->result, "truncated", true);
+}
+
+char *outcome_excerpt(struct buf *text, enum keep keep)
+{
+    /* First, since half of a key would not be recognised. */
+    secrets_scrub(text);
+    AUTO_FREE char *whole = text_trimmed(buf_text(text));
+    size_t length = strlen(whole);
+    if (length <= EXCERPT)
+        return xstrdup(whole);
+    return keep == KEEP_START ? xformat("%.*s...", (int)text_fit(whole, EXCERPT), whole)
+                              : xformat("...%s", whole + text_fit(whole, length - EXCERPT));
+}
+
+void outcome_refuse(struct call *call, const char *reason, struct buf *text, enum keep keep)
+{
+    AUTO_FREE char *excerpt = outcome_excerpt(text, keep);
+    AUTO_FREE char *refusal = xformat("%s%s%s", reason, *excerpt ? ": " : "", excerpt);
+    call_finish(call, refusal);
+}

@@ -1,0 +1,14 @@
+/* What a server or a program gave, as the answer to a call. Known keys never pass. */
+#pragma once
+
+#include "capabilities/call.h"
+
+/* Adds the text to the result: as "json" if it is a whole mapping or list, or else as "text". */
+void outcome_add(struct call *call, struct buf *text, bool cut);
+
+enum keep { KEEP_START, KEEP_END };
+
+/* Shortens text to what is worth quoting. */
+char *outcome_excerpt(struct buf *text, enum keep keep) ALLOCATES;
+/* Ends the call with the reason and an excerpt of `text`, which may be empty. */
+void outcome_refuse(struct call *call, const char *reason, struct buf *text, enum keep keep);

@@ -1,0 +1,8 @@
+/* Filling in the request of an http or integration functioncall. Arguments stay data. */
+#pragma once
+
+#include "capabilities/functioncalls/job.h"
+#include "capabilities/functioncalls/transfer.h"
+
+/* `key` is NULL for kind http. Free `out`, which starts as zeros, whatever the result. */
+bool request_build(const struct job *job, const char *key, struct request *out, struct error *err);

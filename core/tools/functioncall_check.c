@@ -1,0 +1,215 @@
+/* What can be told of a functioncall without knowing which tools there are. */
+#include <strings.h>
+
+#include "core/base/text.h"
+#include "core/docs/schema.h"
+#include "core/net/url.h"
+#include "core/providers/key.h"
+#include "core/tools/credentials.h"
+#include "core/tools/environment.h"
+#include "core/tools/functioncall.h"
+#include "core/tools/template.h"
+
+static bool check_parameters(const cJSON *parameters, struct error *err)
+{
+    if (!schema_is_checkable(parameters, err))
+        return false;
+    return !json_get(parameters, "type") || text_same(json_text(parameters, "type"), "object") ||
+           fail(err, "type: must be object, since arguments have names");
+}
+
+static void as_variable(struct buf *out, const char *value)
+{
+    buf_put(out, "${NAME}");
+}
+
+static char *sample_of(const cJSON *text, template_escape *escape)
+{
+    AUTO_JSON cJSON *names = json_object();
+    template_names(text, names);
+    return template_fill(cJSON_IsString(text) ? text->valuestring : "", names, escape, NULL);
+}
+
+static bool holds_credential(const char *name, const cJSON *text)
+{
+    AUTO_FREE char *sample = sample_of(text, as_variable);
+    return credential_find(name, sample, NULL);
+}
+
+/* The message never quotes the value, which may be a key. */
+static bool check_keyless(const char *name, const cJSON *text, struct error *err)
+{
+    bool variable = cJSON_IsString(text) && strstr(text->valuestring, "${");
+    return (!variable && !holds_credential(name, text)) ||
+           fail(err, "a key or variable is never written here; use kind integration, name the "
+                     "variable in key_env, and put {" FUNCTIONCALL_KEY "} where it goes");
+}
+
+static bool check_url(const cJSON *node, struct error *err)
+{
+    const char *text = node->valuestring;
+    const char *host = strstr(text, "://"), *slot = template_first(text);
+    host = host ? host + 3 : text;
+    if (slot && slot < host + strcspn(host, "/?#"))
+        return fail(err, "an argument can never choose the scheme, host or port; put "
+                         "placeholders after the host's slash");
+    AUTO_FREE char *sample = sample_of(node, buf_put);
+    if (strpbrk(sample, "{}"))
+        return fail(err, "a placeholder is one word in braces, such as {id}; write other braces "
+                         "as %%7B and %%7D");
+    if (strchr(sample, '#'))
+        return fail(err, "what follows # is never sent; leave it out, or write %%23");
+    struct url url;
+    return url_parse(sample, &url, err) && check_keyless(NULL, node, err);
+}
+
+static bool is_any_of(const char *name, const char *const *names)
+{
+    while (*names && strcasecmp(name, *names) != 0)
+        names++;
+    return *names;
+}
+
+static bool check_header(const cJSON *header, struct error *err)
+{
+    static const char *const framing[] = {"content-length", "transfer-encoding", NULL};
+    static const char *const fixed[] = {"host", "x-forwarded-host", "content-type", NULL};
+    if (!*header->string || strpbrk(header->string, " :{}\t\r\n"))
+        return fail(err, "a header's name must be one word, without a placeholder");
+    if (is_any_of(header->string, framing))
+        return fail(err, "this header is worked out from the body; leave it out");
+    if (is_any_of(header->string, fixed) && template_first(header->valuestring))
+        return fail(err, "an argument can never choose this header");
+    return check_keyless(header->string, header, err);
+}
+
+static bool check_body(const cJSON *config, struct error *err)
+{
+    const char *method = json_text(config, "method"), *text = json_text_or(config, "body", "");
+    if (json_get(config, "body") && (text_same(method, "GET") || text_same(method, "HEAD")))
+        return fail(err, "a %s has none; use query, or another method", method);
+    bool like_json = strspn(text, "{[") && text[strspn(text, "{[ \n")] == '"';
+    return !like_json || fail(err, "this is not valid JSON; write it as a mapping, where "
+                                   "\"{name}\" keeps the type of its argument");
+}
+
+static bool check_request(const cJSON *config, const cJSON **where, struct error *err)
+{
+    *where = json_get(config, "url");
+    if (!check_url(*where, err))
+        return fail_in(err, "url");
+    JSON_EACH (entry, json_get(config, "query"))
+        if (!check_keyless(entry->string, *where = entry, err))
+            return fail_in(err, "query.%s", entry->string);
+    JSON_EACH (header, json_get(config, "headers"))
+        if (!check_header(*where = header, err))
+            return fail_in(err, "headers.%s", header->string);
+    *where = json_get(config, "body");
+    return check_body(config, err) || fail_in(err, "body");
+}
+
+static bool check_integration(const cJSON *config, const cJSON *parameters, struct error *err)
+{
+    if (!json_get(config, "key_env") && !json_get(config, "key_command"))
+        return fail(err, "key_env: an integration names its key here or in key_command; without "
+                         "one, use kind http");
+    if (schema_property(parameters, FUNCTIONCALL_KEY))
+        return fail(err, "{" FUNCTIONCALL_KEY "} is the integration's key, which no caller "
+                         "chooses; give the parameter of that name another");
+    return key_check(config, err);
+}
+
+static bool refuse_shell_line(struct error *err)
+{
+    return fail(err, "a command is never a shell line; list the program and its arguments, such "
+                     "as [python3, tool.py, \"{name}\"]");
+}
+
+static bool check_argv(const cJSON *argv, const cJSON *parameters, struct error *err)
+{
+    const char *program = argv->child ? argv->child->valuestring : "";
+    bool path = strspn(program, "/.~") && !strstr(program, " -");
+    if (text_blank(program))
+        return fail(err, "must start with a program");
+    if (strpbrk(program, path ? "\n|;<>" : " \t\n|;&<>"))
+        return refuse_shell_line(err);
+    if (template_first(program))
+        return fail(err, "an argument can never choose the program");
+    const cJSON *script = functioncall_script(argv);
+    const char *option = NULL;
+    JSON_EACH (word, argv) {
+        if (word != script && (strstr(word->valuestring, "${") || holds_credential(option, word)))
+            return fail(err, "a key or variable is never written here, where other users could "
+                             "see it; name it in env, such as {TOKEN: \"${TOKEN}\"}");
+        option = *word->valuestring == '-' ? word->valuestring : NULL;
+    }
+    AUTO_JSON cJSON *names = json_object();
+    template_names(script, names);
+    JSON_EACH (name, names)
+        if (schema_property(parameters, name->string))
+            return fail(err,
+                        "{%s} would be run as code; pass it as a word after the script, or read "
+                        "it from the JSON on stdin",
+                        name->string);
+    return true;
+}
+
+static bool check_placeholders(const cJSON *config, const cJSON *parameters, struct error *err)
+{
+    bool keyed = json_get(config, "key_env") || json_get(config, "key_command");
+    AUTO_JSON cJSON *names = functioncall_placeholders(config);
+    JSON_EACH (name, names) {
+        if (schema_property(parameters, name->string) ||
+            json_get(json_get(config, "defaults"), name->string) ||
+            (keyed && text_same(name->string, FUNCTIONCALL_KEY)))
+            continue;
+        struct nearest nearest = {.word = name->string};
+        JSON_EACH (property, json_get(parameters, "properties"))
+            text_consider(&nearest, property->string);
+        if (nearest.best)
+            return fail(err, "{%s} is not a parameter; did you mean {%s}?", name->string,
+                        nearest.best);
+        return fail(err, "{%s} is not a parameter; add it to parameters, or write \\{%s} for text",
+                    name->string, name->string);
+    }
+    return true;
+}
+
+static bool check_config(const char *kind, const cJSON *config, const cJSON *parameters,
+                         const cJSON **where, struct error *err)
+{
+    const cJSON *argv = json_get(config, "argv");
+    *where = argv;
+    if (argv && !check_argv(argv, parameters, err))
+        return fail_in(err, "argv");
+    if (!argv && !check_request(config, where, err))
+        return false;
+    if (!environment_check(json_get(config, "env"), where, err))
+        return false;
+    *where = config;
+    return (!text_same(kind, "integration") || check_integration(config, parameters, err)) &&
+           check_placeholders(config, parameters, err);
+}
+
+bool functioncall_check(const cJSON *body, const cJSON **where, struct error *err)
+{
+    const cJSON *parameters = json_get(body, "parameters"), *executor = json_get(body, "executor");
+    *where = parameters;
+    if (!check_parameters(parameters, err))
+        return fail_in(err, "parameters");
+    *where = executor;
+    const char *kind = json_text(executor, "kind");
+    const cJSON *schema = functioncall_config_schema(kind), *config = json_get(executor, "config");
+    if (!schema)
+        return json_get(executor, "ref") ||
+               fail(err, "executor: \"ref\" is missing; it names the tool that this stands for");
+    if (json_get(executor, "ref"))
+        return fail(err, "executor.ref: config already says what to run; keep one");
+    if (text_same(kind, "http") && (json_get(config, "key_env") || json_get(config, "key_command")))
+        return fail(err, "executor.kind: a request with a key is of kind integration");
+    if (json_text(config, "argv"))
+        return refuse_shell_line(err) || fail_in(err, "executor.config.argv");
+    if (!schema_check(schema, config, "executor.config", where, err))
+        return false;
+    return check_config(kind, config, parameters, where, err) || fail_in(err, "executor.config");
+}

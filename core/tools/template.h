@@ -1,0 +1,25 @@
+/*
+ * Text with placeholders, written {name} or {{name}}. Braces around anything but one word are
+ * text, and so is \{name}, less its backslash. A value is never read for placeholders of its own.
+ */
+#pragma once
+
+#include "core/base/json.h"
+
+/* Adds the placeholders in a tree's strings to the object `names`, each with the value true. */
+void template_names(const cJSON *tree, cJSON *names);
+/* Where the first placeholder starts, or NULL. */
+const char *template_first(const char *text);
+
+/* Appends a value in the form that its place needs. */
+typedef void template_escape(struct buf *out, const char *text);
+
+/* A string as it is, and anything else as JSON. */
+char *template_text(const cJSON *value) ALLOCATES;
+/* The value of a text that is just one placeholder, or NULL. */
+const cJSON *template_whole(const char *text, const cJSON *values);
+/* NULL, naming the placeholder, when one has no value. */
+char *template_fill(const char *text, const cJSON *values, template_escape *escape,
+                    struct error *err);
+/* A whole placeholder keeps its value's type. A member or item that lacks a value is left out. */
+cJSON *template_fill_tree(const cJSON *tree, const cJSON *values);

@@ -1,0 +1,85 @@
+#include <signal.h>
+
+#include "tests/capabilities/functioncalls/calling.h"
+#include "tests/cli/asking.h"
+#include "tests/support/hud.h"
+
+Test(command_kind, arguments_come_as_json_on_stdin_and_json_comes_back_parsed)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(import_tool(box, "executor: {kind: command, ref: cat, defaults: {b: 2}}"));
+    expect_failure(call_tool(box, "t", "{}"), 1, "to call t, which runs cat needs");
+    expect_member(levi(box, "call", "--yes", "t", "{\"a\":\"x\\u0000\\n\"}"), "json",
+                  "{'a':'x\\u0000\\n','b':2}");
+
+    AUTO_HUD struct hud *hud = levi_on_tty(box, 80, 24, "call", "t");
+    expect_text(hud, "[\"cat\"]\nwith the defaults, its input is {\"b\":2}");
+}
+
+Test(command_kind, an_argument_is_one_word_and_never_an_option)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_script(box, "words", "printf '<%s>' \"$@\"");
+    routine_tool(box, "parameters: {properties: {a: {}, b: {}, c: {}}}\n"
+                      "executor: {kind: command, argv: [~/words, {a}, '--b={b}', --, {c}]}");
+    expect_member(call_tool(box, "t", "{'a':'x; $(echo y) *','b':-1,'c':['-r','s t']}"), "text",
+                  "'<x; $(echo y) *><--b=-1><--><-r><s t>'");
+    expect_member(call_tool(box, "t", "{'a':null}"), "text", "'<-->'");
+    expect_failure(call_tool(box, "t", "{'a':'--help'}"), 1, "{a} cannot start with a dash");
+    expect_failure(call_tool(box, "t", "{'a':['x','-y']}"), 1, "cannot start with a dash");
+    expect_failure(call_tool(box, "t", "{'a':'x\\u0000'}"), 1, "without a NUL");
+
+    routine_tool(box, "executor: {kind: command, argv: [sh, -c, 'x=1; printf ${x}$1', sh, {a}]}");
+    expect_member(call_tool(box, "t", "{'a':'$x'}"), "text", "'1$x'");
+}
+
+Test(command_kind, it_gets_only_the_keys_that_it_names)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_set(box, "MINE", "my-own-secret");
+    sandbox_set(box, "OTHER_TOKEN", "another-secret");
+    sandbox_script(box, "tool", "env >seen; echo $TOKEN");
+    routine_tool(box, "executor: {kind: command, ref: ./tool, env: {TOKEN: '${MINE}', N: 1}}");
+    expect_member(call_tool(box, "t", "{}"), "text", "'[key]\\n'");
+    expect_contains(sandbox_read(box, "seen"), "TOKEN=my-own-secret\n");
+    expect_contains(sandbox_read(box, "seen"), "N=1\n");
+    expect_lacks(sandbox_read(box, "seen"), "another-secret");
+
+    sandbox_set(box, "MINE", NULL);
+    expect_failure(call_tool(box, "t", "{}"), 1, "MINE is not set");
+}
+
+Test(command_kind, failures_and_limits_are_explained)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    routine_tool(box, "executor: {kind: command, ref: ./tool, max_bytes: 4}");
+    expect_failure(call_tool(box, "t", "{}"), 1, "cannot run ./tool");
+    sandbox_script(box, "tool", "echo no such row >&2; exit 3");
+    expect_failure(call_tool(box, "t", "{}"), 1, "exited with status 3: no such row");
+    sandbox_script(box, "tool", "echo [1,2,3]; echo careful >&2");
+    struct program *call = call_tool(box, "t", "{}");
+    expect_member(call, "text", "'[1,2'");
+    expect_member(call, "truncated", "true");
+    expect_member(call, "stderr", "'careful'");
+    routine_tool(box, "executor: {kind: command, argv: [sleep, 600], timeout: 0.1}");
+    expect_failure(call_tool(box, "t", "{}"), 1, "did not finish within 0.1 seconds");
+}
+
+Test(command_kind, a_hung_one_leaves_the_keys_alive_and_a_cancel_kills_it)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_script(box, "tool", "echo $$ >pid.new; mv pid.new pid; exec sleep 600");
+    routine_tool(box, "executor: {kind: command, ref: ./tool}");
+    add_persona(box, "functioncalls: [t]");
+    mock_call(box->mock, "t", "{}");
+    AUTO_HUD struct hud *hud = hud_start(box, 80, 24, "--persona", "p");
+    type(hud, "Go\r");
+    for (int64_t since = 0; !sandbox_read(box, "pid");)
+        cr_assert(check_patient(&since));
+    type(hud, "still here");
+    expect_text(hud, "still here");
+    press(hud, "ctrl+c");
+    pid_t pid = (pid_t)strtol(sandbox_read(box, "pid"), NULL, 10);
+    for (int64_t since = 0; kill(pid, 0) == 0;)
+        cr_assert(check_patient(&since));
+}
