@@ -11,6 +11,7 @@
 
 #define LOWER "abcdefghijklmnopqrstuvwxyz"
 #define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define OLLAMA_CLOUD "https://ollama.com"
 
 const struct provider_kind provider_kinds[] = {
     {"openai", &responses_dialect, "https://api.openai.com/v1", "OPENAI_API_KEY"},
@@ -125,7 +126,7 @@ static char *resolve_address(const struct provider_kind *kind, const char *typed
 /* A key that the document does not name goes only to the service that issued it. */
 static const char *default_key(const struct provider_kind *kind, const char *address)
 {
-    if (text_same(kind->name, "ollama") && text_same(address, "https://ollama.com"))
+    if (text_same(kind->name, "ollama") && text_same(address, OLLAMA_CLOUD))
         return "OLLAMA_API_KEY";
     if (!text_same(address, kind->base_url))
         return NULL;
@@ -159,13 +160,32 @@ struct endpoint *endpoint_from_document(const cJSON *provider)
                   json_get(provider, "key_command"), field_text(provider, "model"));
 }
 
-static struct endpoint *from_convention(const struct convention *row)
+/* NULL when neither the row nor its variable gives one. */
+static char *address_of(const struct convention *row)
 {
     const char *origin = variable(row->origin_env) ? variable(row->origin_env) : row->origin;
-    if (!variable(row->key_env) || (row->path && !origin))
+    return origin ? address_under(origin, row->path ? row->path : "") : NULL;
+}
+
+static struct endpoint *from_convention(const struct convention *row)
+{
+    AUTO_FREE char *address = variable(row->key_env) ? address_of(row) : NULL;
+    if (!variable(row->key_env) || (row->path && !address))
         return NULL;
-    AUTO_FREE char *address = origin ? address_under(origin, row->path ? row->path : "") : NULL;
     return create(row->name, row->kind, address, row->key_env, NULL, variable("LEVI_MODEL"));
+}
+
+char *endpoint_home_of(const char *key_env)
+{
+    if (text_same(key_env, "OPENAI_API_KEY") && variable("OPENAI_BASE_URL"))
+        return address_tidy(variable("OPENAI_BASE_URL"));
+    for (size_t i = 0; i < COUNT(conventions); i++) {
+        if (!text_same(conventions[i].key_env, key_env))
+            continue;
+        AUTO_FREE char *address = address_of(&conventions[i]);
+        return resolve_address(find_kind(conventions[i].kind), address);
+    }
+    return text_same(key_env, "OLLAMA_API_KEY") ? xstrdup(OLLAMA_CLOUD) : NULL;
 }
 
 struct endpoint *endpoint_from_environment(void)

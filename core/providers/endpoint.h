@@ -33,6 +33,8 @@ bool endpoint_check(const cJSON *provider, struct error *err);
 struct endpoint *endpoint_from_document(const cJSON *provider) ALLOCATES;
 /* The first provider that the conventional variables describe, or NULL. Makes no request. */
 struct endpoint *endpoint_from_environment(void);
+/* The address that a conventional variable's key belongs to, perhaps "". NULL for other names. */
+char *endpoint_home_of(const char *key_env);
 struct endpoint *endpoint_copy(const struct endpoint *endpoint) ALLOCATES;
 void endpoint_free(struct endpoint *endpoint);
 

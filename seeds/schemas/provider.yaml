@@ -109,3 +109,7 @@ properties:
         price_output: {type: number, minimum: 0, maximum: 1000000, x-authority: true, x-approval: true}
         price_cache_read: {type: number, minimum: 0, maximum: 1000000, x-authority: true, x-approval: true}
         price_cache_write: {type: number, minimum: 0, maximum: 1000000, x-authority: true, x-approval: true}
+  retired:
+    type: boolean
+    x-authority: true
+    description: Kept, but never used. auto passes over it.
