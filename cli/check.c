@@ -2,6 +2,7 @@
 #include "capabilities/lint/lint.h"
 #include "cli/output.h"
 #include "core/base/text.h"
+#include "core/skills/layers.h"
 
 static void check(struct doc *doc, cJSON *all)
 {
@@ -24,16 +25,25 @@ static void print(const cJSON *all)
     output_note("%zu error%s, %zu warning%s", errors, plural(errors), warnings, plural(warnings));
 }
 
-enum status command_check(const struct arguments *arguments)
+/* In every layer that has the name. */
+static enum status check_skill(const char *name, cJSON *all)
 {
-    if (arguments->count == 1)
-        return output_error(STATUS_USAGE, "give both TYPE and NAME, or neither");
+    struct error err;
+    struct skill skill;
+    bool found = skills_find(NULL, VIEW_SAVED, name, &skill, &err);
+    if (found && skill.doc)
+        check(skill.doc, all);
+    return lint_project_skills(NULL, name, all) || found
+               ? STATUS_OK
+               : output_error(STATUS_FAILED, "%s", err.text);
+}
+
+static enum status check_documents(const struct arguments *arguments, cJSON *all)
+{
     enum status status = STATUS_OK;
     struct doc *only = arguments->count ? command_document(arguments, &status) : NULL;
     if (status != STATUS_OK)
         return status;
-
-    AUTO_JSON cJSON *all = json_array();
     for (const struct doctype *type = doctypes; type->name; type++) {
         struct docs docs = docs_of(type);
         VEC_EACH (doc, docs)
@@ -42,6 +52,23 @@ enum status command_check(const struct arguments *arguments)
                 (type == map_type && json_find(json_get(doc_saved(only), "maps"), (*doc)->name)))
                 check(*doc, all);
     }
+    if (!only)
+        lint_project_skills(NULL, NULL, all);
+    JSON_EACH (name, only ? json_get(doc_saved(only), "skills") : NULL)
+        lint_project_skills(NULL, name->valuestring, all);
+    return STATUS_OK;
+}
+
+enum status command_check(const struct arguments *arguments)
+{
+    if (arguments->count == 1)
+        return output_error(STATUS_USAGE, "give both TYPE and NAME, or neither");
+    AUTO_JSON cJSON *all = json_array();
+    enum status status = arguments->count && doctype_find(arguments->words[0], NULL) == skill_type
+                             ? check_skill(arguments->words[1], all)
+                             : check_documents(arguments, all);
+    if (status != STATUS_OK)
+        return status;
     if (arguments->json)
         output_json(all);
     else

@@ -5,6 +5,8 @@
 #include "core/docs/diff.h"
 #include "core/docs/draft.h"
 #include "core/formats/yaml.h"
+#include "core/skills/layers.h"
+#include "core/skills/project.h"
 #include "core/store/journal.h"
 #include "core/store/peers.h"
 
@@ -28,56 +30,122 @@ struct doc *command_document(const struct arguments *arguments, enum status *sta
     return *status == STATUS_OK ? doc : NULL;
 }
 
-enum status command_list(const struct arguments *arguments)
+static cJSON *add_row(cJSON *list, const struct doctype *type, const char *name, const cJSON *body,
+                      const struct doc *doc)
+{
+    cJSON *row = json_push(list, json_object());
+    json_set_text(row, "type", type->name);
+    json_set_text(row, "name", name);
+    json_set_text(row, "description", json_text_or(body, "description", ""));
+    json_set_number(row, "revision", doc ? (double)doc->revision : 0);
+    json_set_bool(row, "inert", doc && !doc->approved);
+    return row;
+}
+
+static void add_skills(cJSON *list)
+{
+    AUTO_SKILLS struct skills skills = skills_list(NULL, VIEW_SAVED);
+    VEC_EACH (skill, skills) {
+        cJSON *row = add_row(list, skill_type, skill->name, skill->body,
+                             skill->layer == LAYER_USER ? skill->doc : NULL);
+        json_set_text(row, "layer", layer_names[skill->layer]);
+        json_set_bool(row, "off", skill->off);
+        json_set_bool(row, "overrides", skill->overrides);
+        json_set_text(row, "path", skill->path);
+    }
+    const struct project *project = project_of(NULL);
+    AUTO_BUF struct buf trouble = {0};
+    if (project_trouble(project, &trouble))
+        output_note("note: %s", trouble.data);
+    VEC_EACH (skill, project->skills)
+        if (skill->problem && project->trusted)
+            output_note("note: %s is left out: %s", project_relative(project, skill->path),
+                        skill->problem);
+}
+
+static void print_rows(const cJSON *list)
 {
     enum { WIDEST_NAME = 32 };
+    size_t width = 0;
+    JSON_EACH (row, list)
+        width = CLAMP(text_characters(json_text(row, "name")), width, WIDEST_NAME);
+    AUTO_BUF struct buf lines = {0};
+    JSON_EACH (row, list) {
+        const char *name = json_text(row, "name"), *description = json_text(row, "description");
+        AUTO_BUF struct buf rest = {0};
+        if (json_text(row, "layer"))
+            buf_format(&rest, "%-10s", json_text(row, "layer"));
+        buf_format(&rest, "%s%s%.*s", json_true(row, "inert") ? "(inert) " : "",
+                   json_true(row, "off") ? "(off) " : "", (int)strcspn(description, "\n"),
+                   description);
+        size_t gap = width + 2 - MIN(width, text_characters(name));
+        buf_format(&lines, "%s%*s%s\n", name, rest.length ? (int)gap : 0, "", buf_text(&rest));
+    }
+    output_text(buf_text(&lines));
+}
+
+enum status command_list(const struct arguments *arguments)
+{
     if (command_names_conversations(arguments))
         return command_list_conversations(arguments);
     const struct doctype *type = named_type(arguments);
     if (!type)
         return STATUS_USAGE;
-    struct docs docs = docs_of(type);
-    size_t width = 0;
-    VEC_EACH (doc, docs)
-        width = CLAMP(text_characters((*doc)->name), width, WIDEST_NAME);
-
     AUTO_JSON cJSON *list = json_array();
-    AUTO_BUF struct buf lines = {0};
-    VEC_EACH (at, docs) {
-        struct doc *doc = *at;
-        const char *description = json_text_or(doc_saved(doc), "description", "");
-        cJSON *entry = json_push(list, json_object());
-        json_set_text(entry, "type", type->name);
-        json_set_text(entry, "name", doc->name);
-        json_set_text(entry, "description", description);
-        json_set_number(entry, "revision", (double)doc->revision);
-        json_set_bool(entry, "inert", !doc->approved);
-
-        size_t gap = width + 2 - MIN(width, text_characters(doc->name));
-        buf_format(&lines, "%s%*s%s%.*s\n", doc->name,
-                   *description || !doc->approved ? (int)gap : 0, "",
-                   doc->approved ? "" : "(inert) ", (int)strcspn(description, "\n"), description);
+    if (type == skill_type) {
+        add_skills(list);
+    } else {
+        struct docs docs = docs_of(type);
+        VEC_EACH (doc, docs)
+            add_row(list, type, (*doc)->name, doc_saved(*doc), *doc);
     }
     if (arguments->json)
         output_json(list);
     else
-        output_text(buf_text(&lines));
+        print_rows(list);
+    return STATUS_OK;
+}
+
+static void print_body(const struct arguments *arguments, const cJSON *body)
+{
+    if (arguments->json) {
+        output_json(body);
+        return;
+    }
+    AUTO_BUF struct buf yaml = {0};
+    yaml_write(&yaml, body);
+    output_text(yaml.data);
+}
+
+static enum status show_skill(const struct arguments *arguments)
+{
+    struct error err;
+    struct skill skill;
+    AUTO_JSON cJSON *whole = skills_find(NULL, VIEW_SAVED, arguments->words[1], &skill, &err)
+                                 ? skill_whole(&skill, &err)
+                                 : NULL;
+    if (!whole)
+        return output_error(STATUS_FAILED, "%s", err.text);
+    print_body(arguments, whole);
+    if (skill.path)
+        output_note("This is the project's, from %s%s.", skill.path,
+                    skill.overrides ? ", and hides another of its name" : "");
+    else if (skill.layer == LAYER_BUILT_IN)
+        output_note("This is built in.");
+    if (skill.off)
+        output_note("It is switched off.");
     return STATUS_OK;
 }
 
 enum status command_show(const struct arguments *arguments)
 {
+    if (doctype_find(arguments->words[0], NULL) == skill_type)
+        return show_skill(arguments);
     enum status status;
     struct doc *doc = command_document(arguments, &status);
     if (!doc)
         return status;
-    if (arguments->json) {
-        output_json(doc_saved(doc));
-    } else {
-        AUTO_BUF struct buf yaml = {0};
-        yaml_write(&yaml, doc_saved(doc));
-        output_text(yaml.data);
-    }
+    print_body(arguments, doc_saved(doc));
     AUTO_FREE char *command = doc->approved ? NULL : doc_approval_command(doc);
     if (command)
         output_note("This is inert until you run: %s", command);

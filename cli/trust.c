@@ -1,6 +1,39 @@
+/* `levi trust`: letting a folder's own skills load. */
 #include "cli/output.h"
+#include "core/base/text.h"
+#include "core/skills/project.h"
+
+static bool ask(const struct project *project)
+{
+    AUTO_BUF struct buf list = {0};
+    AUTO_BUF struct buf reason = {0};
+    project_describe(project, &list);
+    output_note("%s\n%s", project->folder, buf_text(&list));
+    return output_ask("Trust this folder? [y/N] ", &reason);
+}
 
 enum status command_trust(const struct arguments *arguments)
 {
-    return output_error(STATUS_FAILED, "not built yet");
+    const char *folder = arguments->count ? arguments->words[0] : ".";
+    struct project *project = project_of(folder);
+    struct stat status;
+    bool wanted = !arguments->revoke, there = stat(folder, &status) == 0 && S_ISDIR(status.st_mode);
+    if (!there && !(project->trusted && arguments->revoke))
+        return output_error(STATUS_FAILED, "%s is not a folder", folder);
+    if (project->trusted == wanted) {
+        output_note("%s is %s trusted.", project->folder, wanted ? "already" : "not");
+        return STATUS_OK;
+    }
+    if (wanted && !arguments->yes && !output_can_ask())
+        return output_error(STATUS_FAILED, "there is nobody to ask; --yes trusts %s unseen",
+                            project->folder);
+    if (wanted && !arguments->yes && !ask(project))
+        return output_error(STATUS_FAILED, "%s is not trusted", project->folder);
+    struct error err;
+    if (!project_trust(project, wanted, &err))
+        return output_error(STATUS_FAILED, "%s", err.text);
+    output_note(wanted ? "Trusted %s. Its skills load for the personas that name them."
+                       : "%s is no longer trusted.",
+                project->folder);
+    return STATUS_OK;
 }

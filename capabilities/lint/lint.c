@@ -2,6 +2,7 @@
 
 #include "capabilities/lint/likeness.h"
 #include "capabilities/policy.h"
+#include "capabilities/skills/skills.h"
 #include "core/base/text.h"
 #include "core/chat/compile.h"
 #include "core/maps/layout.h"
@@ -203,6 +204,18 @@ static void check_names(struct findings *findings, struct doc *doc, struct view 
                    warning->valuestring);
 }
 
+static void check_skills(struct findings *findings, struct doc *doc, struct view view)
+{
+    const cJSON *body = doc_wording(doc, view);
+    AUTO_JSON cJSON *warnings = json_array();
+    skills_warn(doc->type, body, warnings);
+    JSON_EACH (warning, warnings)
+        report(findings, (struct finding){"skill", false, doc}, NULL, "%s", warning->valuestring);
+    if (json_first(json_get(body, "skills")) && !skills_may_load(doc, view))
+        report(findings, (struct finding){"removed-tool", false, doc}, NULL,
+               "skills: a policy removes " SKILL_LOADER ", so it is not told of them");
+}
+
 struct findings lint_map(struct doc *map, struct view view)
 {
     struct linting job = {map, view, graph_of(doc_wording(map, view)),
@@ -236,6 +249,7 @@ struct findings lint_document(struct doc *doc, struct view view)
         return lint_map(doc, view);
     struct findings findings = {0};
     check_names(&findings, doc, view);
+    check_skills(&findings, doc, view);
     return findings;
 }
 
@@ -248,15 +262,20 @@ void findings_free(struct findings *findings)
     VEC_FREE(*findings);
 }
 
+cJSON *finding_json(const struct finding *finding, const char *type, const char *name)
+{
+    cJSON *entry = json_object();
+    json_set_text(entry, "severity", finding->error ? "error" : "warning");
+    json_set_text(entry, "check", finding->check);
+    json_set_text(entry, "type", type);
+    json_set_text(entry, "name", name);
+    json_set_text(entry, "rule", finding->rule);
+    json_set_text(entry, "message", finding->message);
+    return entry;
+}
+
 void findings_to_json(const struct findings *findings, cJSON *array)
 {
-    VEC_EACH (finding, *findings) {
-        cJSON *entry = json_push(array, json_object());
-        json_set_text(entry, "severity", finding->error ? "error" : "warning");
-        json_set_text(entry, "check", finding->check);
-        json_set_text(entry, "type", finding->doc->type->name);
-        json_set_text(entry, "name", finding->doc->name);
-        json_set_text(entry, "rule", finding->rule);
-        json_set_text(entry, "message", finding->message);
-    }
+    VEC_EACH (finding, *findings)
+        json_push(array, finding_json(finding, finding->doc->type->name, finding->doc->name));
 }

@@ -1,4 +1,4 @@
-/* What is likely to be wrong with a map or a persona. None of it needs a model. */
+/* What is likely to be wrong with a document or a skill. None of it needs a model. */
 #pragma once
 
 #include "core/docs/doc.h"
@@ -19,10 +19,18 @@ struct findings {
 
 /* With what it contradicts, and the policies that it meets, in the personas that use it. */
 struct findings lint_map(struct doc *map, struct view view);
-/* Any document: a map as above, and otherwise the names in it that mean nothing here. */
+/* Any document: a map as above, and otherwise its unknown names and unusable skills. */
 struct findings lint_document(struct doc *doc, struct view view);
 void findings_free(struct findings *findings);
 #define AUTO_FINDINGS __attribute__((cleanup(findings_free)))
 
-/* Appends {severity, check, type, name, rule?, message} for each to an array. */
+/* {severity, check, type, name, rule?, message} */
+cJSON *finding_json(const struct finding *finding, const char *type, const char *name) ALLOCATES;
+/* Appends that for each to an array. */
 void findings_to_json(const struct findings *findings, cJSON *array);
+
+/*
+ * The same for a folder's own skills, or for those called `name`. NULL is the working folder.
+ * Returns how many it looked at.
+ */
+size_t lint_project_skills(const char *folder, const char *name, cJSON *all);

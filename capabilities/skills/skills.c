@@ -35,7 +35,8 @@ static void warn_of_skill(const cJSON *body, cJSON *warnings)
         return;
     skill_warn(body, warnings);
     if (project_of(NULL)->trusted && project_find(project_of(NULL), name))
-        warn(warnings, "name", "this folder's own skill has it too, and is the one that loads here");
+        warn(warnings, "name",
+             "this folder's own skill has it too, and is the one that loads here");
 }
 
 void skills_warn(const struct doctype *type, const cJSON *body, cJSON *warnings)
@@ -55,9 +56,8 @@ void skills_fingerprint(struct buf *out, const cJSON *persona, struct view view)
 {
     AUTO_SKILLS struct skills skills = skills_bound(NULL, view, persona);
     VEC_EACH (skill, skills) {
-        AUTO_JSON cJSON *whole = skill_whole(skill, NULL);
-        buf_format(out, "\n%s", json_text_or(whole, "body", ""));
-        JSON_EACH (file, json_get(whole, "files"))
+        buf_format(out, "\n%s", json_text_or(skill->body, "body", ""));
+        JSON_EACH (file, json_get(skill->body, "files"))
             buf_format(out, "\n%s\n%s", json_text(file, "path"), json_text_or(file, "text", ""));
     }
 }

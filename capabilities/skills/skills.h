@@ -20,5 +20,5 @@ bool skills_may_load(struct doc *persona, struct view view);
 
 /* Appends a sentence for each thing amiss with a skill, or with a persona's skills. */
 void skills_warn(const struct doctype *type, const cJSON *body, cJSON *warnings);
-/* Appends the texts that a persona (a body) could load, for telling when they change. */
+/* Appends what a persona (a body) could load, less a project's files, to tell when it changes. */
 void skills_fingerprint(struct buf *out, const cJSON *persona, struct view view);

@@ -1,8 +1,10 @@
 #include "capabilities/trials/attempt.h"
 
 #include "capabilities/policy.h"
+#include "capabilities/skills/skills.h"
 #include "core/base/text.h"
 #include "core/chat/route.h"
+#include "core/providers/secrets.h"
 
 #define NO_RESULT "{\"ok\":true}"
 
@@ -25,6 +27,8 @@ uint64_t attempt_fingerprint(const struct variant *variant)
     AUTO_OFFER struct offer offer = offer_to(variant);
     JSON_EACH (tool, offer.tools)
         buf_format(&compiled.text, "\n%s", json_text(tool, "name"));
+    skills_fingerprint(&compiled.text, doc_authority(variant->persona, variant->view),
+                       variant->view);
     buf_format(&compiled.text, "\n%s\n%s", json_text_or(persona, "model", ""),
                json_text_or(doc_authority(variant->persona, variant->view), "provider", ""));
     for (const char *const *field = route_sampling_fields; *field; field++)
@@ -51,22 +55,47 @@ static void deliver(void *context)
     attempt->canned.answer(attempt->canned.context, text, attempt->canned.refused);
 }
 
+/* A skill is part of the wording on trial, and reading one changes nothing. */
+static bool read_skill(const struct caller *caller, const char *text, struct buf *out,
+                       struct error *err)
+{
+    AUTO_JSON cJSON *arguments = json_parse(text, err);
+    AUTO_JSON cJSON *result = json_object();
+    if (!arguments || !skills_load(caller, arguments, result, err))
+        return false;
+    AUTO_FREE char *printed = json_print(result);
+    buf_put(out, printed);
+    secrets_scrub(out);
+    return true;
+}
+
+static bool pretend(const struct attempt *attempt, const char *name, const char *arguments,
+                    struct buf *out, struct error *err)
+{
+    struct caller caller = shipped(attempt->variant);
+    AUTO_POLICY struct policy policy = policy_of(&caller);
+    const struct tool *tool = tools_find_in(caller.view, name, err);
+    if (!tool || !policy_allows(&policy, tool, err))
+        return false;
+    const cJSON *results = json_get(trial_of(attempt), "results");
+    const char *given = json_text_or(results, tool->name, json_text(results, tool->wire_name));
+    if (!given && text_same(tool->name, SKILL_LOADER))
+        return read_skill(&caller, arguments, out, err);
+    buf_put(out, given ? given : NO_RESULT);
+    return true;
+}
+
 /* A tool that policy withholds is refused in the gate's own words. */
 static struct call *make_call(struct toolbox *toolbox, int64_t run, const char *name,
                               const char *arguments, answer_fn *answer, void *context)
 {
     struct attempt *attempt = (struct attempt *)toolbox;
-    struct caller caller = shipped(attempt->variant);
-    AUTO_POLICY struct policy policy = policy_of(&caller);
     struct error err;
-    const struct tool *tool = tools_find_in(caller.view, name, &err);
-    const cJSON *results = json_get(trial_of(attempt), "results");
-    attempt->canned.refused = !tool || !policy_allows(&policy, tool, &err);
-    attempt->canned.text =
-        attempt->canned.refused
-            ? xformat(NOT_DONE "%s", err.text)
-            : xstrdup(json_text_or(results, tool->name,
-                                   json_text_or(results, tool->wire_name, NO_RESULT)));
+    struct buf text = {0};
+    attempt->canned.refused = !pretend(attempt, name, arguments, &text, &err);
+    if (attempt->canned.refused)
+        buf_format(&text, NOT_DONE "%s", err.text);
+    attempt->canned.text = buf_take(&text);
     attempt->canned.answer = answer;
     attempt->canned.context = context;
     timer_start(&attempt->canned.timer, 0, deliver, attempt);

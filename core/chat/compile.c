@@ -252,7 +252,7 @@ static struct compiled compile(struct doc *persona, struct view view, const cJSO
                                bool with_skills)
 {
     struct compiled out = {0};
-    const cJSON *body = doc_wording(persona, view);
+    const cJSON *body = persona ? doc_wording(persona, view) : NULL;
     if (!text_blank(json_text(body, "prompt"))) {
         open_span(&out, persona, "prompt", true);
         buf_put(&out.text, json_text(body, "prompt"));

@@ -44,7 +44,10 @@ struct compiled compile_map(struct doc *map, struct view view);
  * then those pages' briefings. `pages` is [{surface, briefing}], and may be NULL.
  */
 struct compiled compile_persona(struct doc *persona, struct view view, const cJSON *pages);
-/* The same for a reader that cannot load our skills, such as another program. */
+/*
+ * The same for a reader that cannot load our skills, such as another program. Here `persona` may
+ * be NULL, for the pages alone.
+ */
 struct compiled compile_without_skills(struct doc *persona, struct view view, const cJSON *pages);
 
 /*

@@ -6,9 +6,6 @@
 #include "core/skills/project.h"
 #include "core/skills/skill.h"
 
-/* A list may be asked for at each frame. */
-enum { FRESH_MS = 1000 };
-
 const char *const layer_names[LAYERS] = {"project", "user", "built-in"};
 
 static const struct skills_host *host;
@@ -98,8 +95,7 @@ static struct skills list_in(const struct project *project, struct view view)
 struct skills skills_list(const char *folder, struct view view)
 {
     struct project *project = project_of(folder);
-    if (loop_now() - project->scanned_at > FRESH_MS)
-        project_refresh(project);
+    project_freshen(project);
     return list_in(project, view);
 }
 

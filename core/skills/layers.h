@@ -37,7 +37,8 @@ struct skills skills_list(const char *folder, struct view view);
 /* One of those. The message suggests a near name, or says that the folder is not trusted. */
 bool skills_find(const char *folder, struct view view, const char *name, struct skill *out,
                  struct error *err);
-/* Those that a persona (a body) names and can load, in its order. Reads nothing if it names none. */
+/* Those that a persona (a body) names and can load, in its order. Reads nothing if it names none.
+ */
 struct skills skills_bound(const char *folder, struct view view, const cJSON *persona);
 /* Looks for changes to the folder's skills and to its trust. */
 void skills_refresh(const char *folder);
@@ -55,8 +56,8 @@ bool skills_keep_files(const char *folder, struct view view, cJSON *body, struct
 
 /* What only the layer above knows. Without it there are no built-in skills, and no index. */
 struct skills_host {
-    const char *loader;              /* the tool that loads a skill */
-    const cJSON *(*built_in)(void);  /* an array of bodies, kept for good */
+    const char *loader;                                      /* the tool that loads a skill */
+    const cJSON *(*built_in)(void);                          /* an array of bodies, kept for good */
     bool (*may_load)(struct doc *persona, struct view view); /* no policy removes the tool */
     void (*notify)(const char *text);
 };

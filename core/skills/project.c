@@ -10,6 +10,7 @@
 
 /* Skills may be grouped, as in skills/writing/memo. */
 enum { GROUP_DEPTH = 3 };
+enum { GLIMPSE_BYTES = 160, FRESH_MS = 1000 };
 
 static const char *const places[] = {".agents/skills",   ".claude/skills", ".github/skills",
                                      ".opencode/skills", ".cursor/skills", ".gemini/skills"};
@@ -134,14 +135,21 @@ void project_refresh(struct project *project)
     VEC_FREE(scan.before.skills);
 }
 
+void project_freshen(struct project *project)
+{
+    if (loop_now() - project->scanned_at > FRESH_MS)
+        project_refresh(project);
+}
+
 static struct project *open_project(const char *folder)
 {
     AUTO_FREE char *real = realpath(folder, NULL);
+    folder = real ? real : folder;
     VEC_EACH (known, projects)
-        if (text_same((*known)->folder, real ? real : ""))
+        if (text_same((*known)->folder, folder))
             return *known;
     struct project *project = xcalloc(1, sizeof *project);
-    project->folder = xstrdup(real ? real : "");
+    project->folder = xstrdup(folder);
     VEC_PUSH(projects, project);
     project_refresh(project);
     return project;
@@ -175,9 +183,38 @@ const char *project_relative(const struct project *project, const char *path)
     return path + strlen(project->folder) + 1;
 }
 
+void project_describe(const struct project *project, struct buf *out)
+{
+    VEC_EACH (skill, project->skills) {
+        const char *text = json_text_or(skill->body, "description", "");
+        size_t length = MIN(strcspn(text, "\n"), text_fit(text, GLIMPSE_BYTES));
+        if (skill->body && skill == project_find(project, skill->name))
+            buf_format(out, "  %s: %.*s%s\n", skill->name, (int)length, text,
+                       text[length] ? "…" : "");
+        else if (!skill->body)
+            buf_format(out, "  %s (broken)\n", skill->name);
+    }
+    buf_format(out,
+               "%sA persona that names one of this folder's skills will follow it, in place of "
+               "yours of that name. That holds for later changes to the folder too.",
+               project->skills.count ? "" : "  It has no skills yet.\n");
+}
+
+bool project_trouble(const struct project *project, struct buf *out)
+{
+    if (!project->trusted && project->skills.count)
+        buf_put(out, "this folder has skills of its own, which load only after: levi trust");
+    else if (project->overfull)
+        buf_format(out, "only this folder's first %d skills and %d subfolders are read",
+                   PROJECT_SKILLS, PROJECT_FOLDERS);
+    else
+        return false;
+    return true;
+}
+
 bool project_trust(struct project *project, bool trusted, struct error *err)
 {
-    if (!*project->folder)
+    if (*project->folder != '/')
         return fail(err, "that folder is not there");
     AUTO_FREE char *key = trust_key(project);
     db_begin(DB_DURABLE);

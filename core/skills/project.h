@@ -28,15 +28,23 @@ struct project {
 
 /*
  * NULL stands for the working folder. Scans it the first time; after that only project_refresh
- * does. It lasts as long as the process. A folder that is not there has no skills.
+ * does. It lasts as long as the process. A folder that is not there has no skills, but its
+ * trust can be revoked.
  */
 struct project *project_of(const char *folder) ALLOCATES;
 /* Reads its trust again, and each SKILL.md that changed. Invalidates pointers into `skills`. */
 void project_refresh(struct project *project);
+/* The same, at most once a second: for those who ask at each frame. */
+void project_freshen(struct project *project);
 /* The one that counts, trusted or not, unless it is broken. May be NULL. */
 const struct project_skill *project_find(const struct project *project, const char *name);
 /* A path as seen from the folder. */
 const char *project_relative(const struct project *project, const char *path);
+
+/* Appends what the operator should read before trusting it: each skill, and what trust means. */
+void project_describe(const struct project *project, struct buf *out);
+/* Whether some of its skills are kept from loading, by distrust or a limit. Appends why. */
+bool project_trouble(const struct project *project, struct buf *out);
 
 /* Durable at once. */
 bool project_trust(struct project *project, bool trusted, struct error *err);

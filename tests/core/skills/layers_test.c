@@ -1,0 +1,88 @@
+#include "capabilities/tools.h"
+#include "core/skills/layers.h"
+#include "core/skills/project.h"
+#include "core/skills/skill.h"
+#include "tests/capabilities/skilled.h"
+#include "tests/core/docs/scratch.h"
+#include "tests/support/dice.h"
+
+Test(skill_layers, a_path_that_fits_stays_inside)
+{
+    static const char *const pieces[] = {"a", "b.md", ".", "..", "/", "/", "\\", "...", "é"};
+    struct dice dice = {7};
+    int fitted = 0;
+    for (int round = 0; round < 5000; round++) {
+        AUTO_BUF struct buf path = {0};
+        for (size_t count = dice_roll(&dice, 7); count--;)
+            buf_put(&path, DICE_PICK(&dice, pieces));
+        AUTO_FREE char *fenced = xformat("/%s/", buf_text(&path));
+        bool plain = !strstr(fenced, "//") && !strstr(fenced, "/./") && !strstr(fenced, "/../") &&
+                     !strchr(fenced, '\\');
+        cr_assert_eq(skill_path_fits(buf_text(&path), NULL), plain, "%s", fenced);
+        fitted += plain;
+    }
+    cr_assert_gt(fitted, 100);
+}
+
+Test(skill_layers, each_folder_has_its_own_skills_and_trust)
+{
+    AUTO_SCRATCH struct sandbox *box = scratch_open();
+    const char *one = sandbox_format(box, "%s/one", box->home);
+    const char *two = sandbox_format(box, "%s/two", box->home);
+    skilled_write(box, "one/" DEPLOY, "deploy", "ship");
+    skilled_write(box, "two/" DEPLOY, "deploy", "sail");
+    scratch_saved(skill_type, "deploy", "{'body':'Mine.'}");
+    cr_assert(project_trust(project_of(one), true, NULL));
+    struct skill skill;
+    cr_assert(skills_find(two, VIEW_SAVED, "deploy", &skill, NULL));
+    expect_same(json_text(skill.body, "body"), "Mine.");
+
+    unsigned long version = projects_version();
+    skills_refresh(one);
+    cr_assert_eq(projects_version(), version);
+    skilled_write(box, "one/" DEPLOY, "deploy", "ship sooner");
+    skills_refresh(one);
+    cr_assert_gt(projects_version(), version);
+    cr_assert(skills_find(one, VIEW_SAVED, "deploy", &skill, NULL) && skill.overrides);
+    expect_same(json_text(skill.body, "body"), "How to ship sooner.\n");
+}
+
+Test(skill_layers, an_override_keeps_the_files_unless_it_brings_its_own)
+{
+    AUTO_SCRATCH struct sandbox *box = scratch_open();
+    cr_assert(tools_load(NULL));
+    AUTO_JSON cJSON *without = scratch_json("{'name':'levi-time','body':'Mine.'}");
+    AUTO_JSON cJSON *with = scratch_json("{'name':'levi-time','files':[]}");
+    cr_assert(skills_keep_files(box->home, VIEW_SAVED, without, NULL));
+    cr_assert(skills_keep_files(box->home, VIEW_SAVED, with, NULL));
+    cr_assert(json_find_by(json_get(without, "files"), "path", "references/time_wait.json"));
+    expect_json(json_get(with, "files"), "[]");
+}
+
+Test(skill_layers, every_set_of_tools_makes_a_sound_skill)
+{
+    cr_assert(tools_load(NULL));
+    size_t files = 0;
+    JSON_EACH (skill, skills_host()->built_in()) {
+        AUTO_JSON cJSON *body = json_copy(skill);
+        AUTO_JSON cJSON *warnings = json_array();
+        struct error err;
+        cr_assert(doctype_accept(skill_type, body, NULL, &err), "%s", err.text);
+        skill_warn(body, warnings);
+        expect_json(warnings, "[]");
+        files += json_count(json_get(body, "files"));
+    }
+    cr_assert_eq(files, tools_built_in().count);
+}
+
+Test(skill_layers, a_scan_stops_at_its_limit_and_says_so)
+{
+    AUTO_SCRATCH struct sandbox *box = scratch_open();
+    for (int i = 0; i <= PROJECT_SKILLS; i++)
+        sandbox_write(box, sandbox_format(box, ".agents/skills/s%d/SKILL.md", i), "Hi.");
+    struct project *project = project_of(box->home);
+    AUTO_BUF struct buf trouble = {0};
+    cr_assert(project_trust(project, true, NULL) && project_trouble(project, &trouble));
+    cr_assert_eq(project->skills.count, PROJECT_SKILLS);
+    expect_contains(trouble.data, "first 1000 skills");
+}
