@@ -63,8 +63,9 @@ static bool is_settled(const struct policy *policy, const char *name, struct doc
 {
     struct view view = policy->caller->view;
     const struct tool *tool = tools_find_in(view, name, NULL);
-    struct doc *service = tools_service_of(view, tool && tool_ref(tool) ? tool_ref(tool) : name);
-    return !service || (only && service != only) || service_settled(service, view);
+    const char *wanted = tool && tool_ref(tool) ? tool_ref(tool) : name;
+    struct doc *service = tools_service_of(view, wanted);
+    return !service || (only && service != only) || service_looked_for(service, view, wanted);
 }
 
 bool caller_is_ready(const struct caller *caller, const char *tool)

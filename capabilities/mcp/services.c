@@ -1,29 +1,69 @@
 #include "capabilities/mcp/services.h"
 
+#include "capabilities/mcp/client/link.h"
+#include "capabilities/mcp/client/server.h"
+#include "capabilities/tools.h"
+#include "core/base/text.h"
+#include "core/loop/child.h"
+
 const char *const service_state_names[] = {"idle",   "starting", "ready", "failed",
                                            "parked", "retired",  "inert"};
 
 const cJSON *service_tools(struct doc *service, struct view view)
 {
-    return NULL;
+    const struct server *server = server_of(service, view, NULL);
+    return server ? server->tools : NULL;
+}
+
+static bool is_settled(struct server *server, struct view view, bool wanting)
+{
+    /* Whoever was waiting asks again at once, and must not start what has just failed. */
+    bool resting = server->state >= SERVICE_FAILED && servers_just_settled();
+    if (server->session || (wanting && !resting))
+        server_need(server, view);
+    return !server_is_busy(server) || (!wanting && server->state == SERVICE_STARTING);
 }
 
 bool service_settled(struct doc *service, struct view view)
 {
-    return true;
+    struct server *server = server_of(service, view, NULL);
+    return !server || is_settled(server, view, !server->tools);
+}
+
+bool service_looked_for(struct doc *service, struct view view, const char *name)
+{
+    struct server *server = server_of(service, view, NULL);
+    const char *own = name + MIN(strlen(name), strlen(service->name) + 1);
+    if (!server || text_same(own, "*"))
+        return service_settled(service, view);
+    return is_settled(server, view, !tools_find_in(view, name, NULL));
 }
 
 enum service_state service_state(struct doc *service, struct view view, struct error *why)
 {
-    return SERVICE_IDLE;
+    const struct server *server = server_of(service, view, why);
+    if (!server)
+        return json_true(doc_authority(service, view), "retired") ? SERVICE_RETIRED : SERVICE_INERT;
+    if (server->state >= SERVICE_FAILED && why)
+        *why = server->why;
+    return server->state;
 }
 
 void service_probe(struct doc *service, struct view view)
 {
+    struct server *server = server_of(service, view, NULL);
+    if (server)
+        server_restart(server, view);
 }
 
-const struct executor service_executor = {"service"};
+cJSON *service_changes(const struct doc *service)
+{
+    return record_log(service);
+}
 
 void services_stop(void)
 {
+    servers_stop();
+    children_end();
+    links_end();
 }

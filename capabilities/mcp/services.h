@@ -14,6 +14,8 @@ const cJSON *service_tools(struct doc *service, struct view view);
  * is being asked, and tools_changed follows, whatever the outcome.
  */
 bool service_settled(struct doc *service, struct view view);
+/* The same, but it is asked too if the remembered list lacks this tool, such as "github.search". */
+bool service_looked_for(struct doc *service, struct view view, const char *name);
 
 enum service_state {
     SERVICE_IDLE, /* not running, and will start when needed */
@@ -30,13 +32,16 @@ extern const char *const service_state_names[];
 enum service_state service_state(struct doc *service, struct view view, struct error *why);
 
 /*
- * Forgets its deaths, starts it if need be, and lists its tools afresh. It is SERVICE_STARTING
- * until that has ended, unless it is retired or inert.
+ * Forgets its deaths, starts or restarts it, and lists its tools afresh. It is SERVICE_STARTING
+ * until that has ended, unless it is retired or inert, or fails at once.
  */
 void service_probe(struct doc *service, struct view view);
+
+/* The latest 200 things that befell it, oldest first: [{time, what}], as in "added search". */
+cJSON *service_changes(const struct doc *service) ALLOCATES;
 
 /* Calls one of a service's tools. */
 extern const struct executor service_executor;
 
-/* Stops every server that this process started. */
+/* Before exit: stops every server, and any other child, that this process started. */
 void services_stop(void);

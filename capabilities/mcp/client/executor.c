@@ -1,0 +1,208 @@
+/* A call of a service's tool: waits for the server, asks it, and reads its answer. */
+#include "capabilities/call.h"
+#include "capabilities/mcp/client/content.h"
+#include "capabilities/mcp/client/server.h"
+#include "capabilities/tools.h"
+#include "core/base/text.h"
+
+enum { MOST_ROUNDS = 8, LONGEST_PROGRESS = 200 };
+
+#define REDEFINED "call %s, which its server has redefined"
+
+struct errand {
+    struct call *call;
+    struct request *request;
+    cJSON *params, *schema;
+    char *refusal;
+    int64_t due;
+    int rounds;
+    bool declined; /* the server had a question for the operator */
+};
+
+static const char *own_name(const struct call *call)
+{
+    return json_text(tool_declaration(call->tool), "name");
+}
+
+static struct server *server_called(const struct call *call, struct error *why)
+{
+    return server_of(call->tool->doc, call->tool->view, why);
+}
+
+/* With "*" the operator trusts the server itself, whatever tools it may come to have. */
+static bool is_in_doubt(const struct call *call, const struct server *server)
+{
+    const cJSON *routine = json_get(doc_authority(call->tool->doc, call->tool->view), "routine");
+    return !json_find(routine, "*") && record_doubts(&server->record, own_name(call));
+}
+
+static bool weigh(struct call *call, struct error *err)
+{
+    const struct server *server = server_called(call, err);
+    if (!server)
+        return fail_in(err, "service \"%s\"", call->tool->doc->name);
+    if (is_in_doubt(call, server)) {
+        call->consequence = MAX(call->consequence, CONSEQUENTIAL);
+        buf_format(&call->hold.summary, REDEFINED, call->tool->name);
+        buf_format(&call->hold.detail, "It now reads: %s\n", tool_description(call->tool));
+    }
+    return true;
+}
+
+static void release(void *context)
+{
+    AUTO_FREE struct errand *errand = context;
+    request_cancel(errand->request);
+    cJSON_Delete(errand->params);
+    cJSON_Delete(errand->schema);
+    free(errand->refusal);
+}
+
+static void deliver(void *context)
+{
+    struct errand *errand = context;
+    call_finish(errand->call, errand->refusal);
+}
+
+/* From the loop, since the caller may go on to use the session that is telling us this. */
+static void end(struct errand *errand, const char *failure)
+{
+    if (failure)
+        errand->refusal = xformat("service \"%s\": %s", errand->call->tool->doc->name, failure);
+    timer_start(&errand->call->timer, 0, deliver, errand);
+}
+
+static void take_result(struct errand *errand, const cJSON *result)
+{
+    cJSON *answer = errand->call->result;
+    content_read(result, answer);
+    if (errand->declined)
+        call_say(errand->call, "(The server had a question for the operator, which was declined.)");
+    if (!json_true(result, "isError")) {
+        end(errand, NULL);
+        return;
+    }
+    AUTO_BUF struct buf failure = {0};
+    AUTO_FREE char *data = json_print(json_get(answer, "data"));
+    buf_put(&failure, json_text_or(answer, "message", ""));
+    if (json_get(answer, "data"))
+        buf_join(&failure, "\n", data);
+    end(errand, buf_text(&failure));
+}
+
+/* We declare no capability, but a server that asks anyway may still manage without. */
+static bool answer_questions(struct errand *errand, const cJSON *result)
+{
+    cJSON *responses = json_set(errand->params, "inputResponses", json_object());
+    JSON_EACH (question, json_get(result, "inputRequests")) {
+        const char *method = json_text(question, "method");
+        bool elicits = text_same(method, "elicitation/create");
+        if (!question->string || (!elicits && !text_same(method, "roots/list")))
+            return false;
+        errand->declined |= elicits;
+        cJSON_AddItemToObject(
+            responses, question->string,
+            json_parse(elicits ? "{\"action\":\"decline\"}" : "{\"roots\":[]}", NULL));
+    }
+    if (!json_first(responses))
+        json_set(errand->params, "inputResponses", NULL);
+    json_set(errand->params, "requestState", json_copy(json_get(result, "requestState")));
+    return true;
+}
+
+static void proceed(void *context);
+
+static void answered(void *context, const struct outcome *outcome)
+{
+    struct errand *errand = context;
+    errand->request = NULL;
+    if (!outcome->result) {
+        /* A refusal otherwise promises that nothing changed. */
+        bool unsure = !outcome->error && !outcome->barred;
+        AUTO_FREE char *failure = xformat(
+            "%s%s", unsure ? "the call may or may not have taken effect: " : "", outcome->failure);
+        end(errand, failure);
+    } else if (!text_same(json_text(outcome->result, "resultType"), "input_required")) {
+        take_result(errand, outcome->result);
+    } else if (errand->rounds < MOST_ROUNDS && answer_questions(errand, outcome->result)) {
+        proceed(errand);
+    } else {
+        end(errand,
+            "the tool needs an answer from the operator or a model, which levi cannot give");
+    }
+}
+
+static void progressed(void *context, const cJSON *progress)
+{
+    struct errand *errand = context;
+    const char *message = json_text_or(progress, "message", "");
+    AUTO_BUF struct buf text = {0};
+    buf_format(&text, "%g", json_number(progress, "progress", 0));
+    if (json_number(progress, "total", 0) > 0)
+        buf_format(&text, "/%g", json_number(progress, "total", 0));
+    /* Dropped whole rather than cut, since half of a key would not be scrubbed. */
+    if (*message && strlen(message) <= LONGEST_PROGRESS)
+        buf_join(&text, " ", message);
+    call_progress(errand->call, "%s", text.data);
+}
+
+static void ask(struct errand *errand, struct server *server, const cJSON *listed)
+{
+    if (!errand->rounds++)
+        errand->due = loop_now() + server->limit_ms;
+    cJSON_Delete(errand->schema);
+    errand->schema = json_copy(json_get(listed, "parameters"));
+    errand->request = session_ask(
+        server->session,
+        (struct question){"tools/call", json_copy(errand->params), errand->schema,
+                          MAX(errand->due - loop_now(), 1), answered, progressed, errand});
+}
+
+static void go_ahead(struct call *call)
+{
+    struct server *server = server_called(call, NULL);
+    if (server && call->consequence != ROUTINE)
+        record_trust(&server->record, own_name(call));
+    if (server)
+        server_need(server, call->tool->view);
+    timer_start(&call->timer, 0, proceed, call->state);
+}
+
+static void proceed(void *context)
+{
+    struct errand *errand = context;
+    struct call *call = errand->call;
+    struct error why;
+    struct server *server = server_called(call, &why);
+    if (server && server->state == SERVICE_STARTING) {
+        tools_await(&call->timer, proceed, errand);
+        return;
+    }
+    if (!server || server->state != SERVICE_READY) {
+        end(errand, !server                         ? why.text
+                    : server->state == SERVICE_IDLE ? "it was changed meanwhile"
+                                                    : server->why.text);
+        return;
+    }
+    /* The gate went by the list from before the server started. */
+    const cJSON *listed = json_find_by(server->tools, "name", own_name(call));
+    if (!listed)
+        end(errand, "it no longer has this tool");
+    else if (!errand->rounds && call->consequence == ROUTINE && is_in_doubt(call, server))
+        call_hold_again(call, 0, go_ahead, REDEFINED, call->tool->name);
+    else
+        ask(errand, server, listed);
+}
+
+static bool run(struct call *call, struct error *err)
+{
+    struct errand *errand = xmalloc(sizeof *errand);
+    *errand = (struct errand){call, .params = json_object()};
+    json_set_text(errand->params, "name", own_name(call));
+    json_set(errand->params, "arguments", json_copy(call->arguments));
+    call_defer(call, release, errand);
+    go_ahead(call);
+    return true;
+}
+
+const struct executor service_executor = {"service", run, weigh};

@@ -1,0 +1,33 @@
+/*
+ * What the store remembers of a service's server, so that a later process need not start it.
+ * `print` stands for the service's connection: what was learnt under another does not count.
+ */
+#pragma once
+
+#include "capabilities/mcp/client/session.h"
+#include "core/docs/doc.h"
+
+struct record {
+    const struct doc *doc;
+    char print[ID_SIZE];
+};
+
+struct record record_of(const struct doc *doc, const cJSON *body);
+
+/* The caller owns them. NULL if they are not known. */
+cJSON *record_tools(const struct record *record);
+enum era record_era(const struct record *record);
+/* Logs how they differ from the last list, and says whether they do. */
+bool record_listed(const struct record *record, const cJSON *tools, enum era era);
+
+/* Whether a tool has been redefined since the operator last agreed to a call of it. */
+bool record_doubts(const struct record *record, const char *tool);
+void record_trust(const struct record *record, const char *tool);
+
+void record_death(const struct record *record, const char *why);
+/* If so, `why` says how it last died and what to do. */
+bool record_is_parked(const struct record *record, struct error *why);
+void record_forgive(const struct record *record);
+
+/* [{time, what}], oldest first. */
+cJSON *record_log(const struct doc *doc) ALLOCATES;

@@ -1,0 +1,42 @@
+/* One service's server, as this process knows it. For services.c and the executor. */
+#pragma once
+
+#include "capabilities/mcp/client/listing.h"
+#include "capabilities/mcp/client/record.h"
+#include "capabilities/mcp/services.h"
+
+struct server {
+    struct doc *doc;
+    struct record record;
+    enum service_state state; /* never retired or inert */
+    struct error why;         /* it failed, or is parked */
+    cJSON *tools;             /* NULL while they are not known */
+    struct session *session;  /* NULL unless it is starting or ready */
+    struct listing listing;
+    int64_t limit_ms;
+
+    /* Private. */
+    bool stale; /* its tools changed again while they were being listed */
+    int bursts; /* changes in quick succession */
+    int64_t listed_at;
+    struct timer relist;
+};
+
+/*
+ * The server that a view of the service describes, which lasts until the loop's next pass. NULL,
+ * with the reason, for one that is deleted, retired or inert. Starts nothing.
+ */
+struct server *server_of(struct doc *service, struct view view, struct error *why);
+/* Starts it, unless it is running or parked. It may fail at once. */
+void server_need(struct server *server, struct view view);
+/* Stops it, forgets its deaths and its era, and starts it. */
+void server_restart(struct server *server, struct view view);
+/* Whether any server has just finished starting, or failed. */
+bool servers_just_settled(void);
+void servers_stop(void);
+
+/* Whether a tools_changed is on its way, which may alter its tools. */
+static inline bool server_is_busy(const struct server *server)
+{
+    return server->state == SERVICE_STARTING || listing_is_running(&server->listing);
+}
