@@ -133,6 +133,7 @@ static void enter(struct panel *panel, int entry)
     interlock->entry = (enum entry)entry;
     editor_load(&interlock->line, "");
     interlock->line.placeholder = entry == CODE ? "six digits" : "why not? The model reads this.";
+    shell_redraw_soon();
 }
 
 static void decided(void *context)
