@@ -10,8 +10,8 @@
 #define SPACE " \t\r\n\f"
 
 enum { LONGEST_NAME = 16, LONGEST_ENTITY = 32, DEEPEST_LIST = 6, LONGEST_LINK = 2048 };
-/* Links repeat the page's address, so text can outgrow its markup. */
-enum { LINKED_TEXT_LIMIT = 16 << 20 };
+/* Links repeat the page's address, so their cost can far outgrow their markup. */
+enum { MOST_LINKS = 10000 };
 
 struct span {
     const char *start;
@@ -33,7 +33,8 @@ struct reader {
     struct buf marker;
     char *link;
     bool link_begun;
-    int lists, verbatim;
+    bool verbatim;
+    int links, lists;
     long numbers[DEEPEST_LIST]; /* the next in each list; 0 for bullets */
     char hiding[LONGEST_NAME + 3];
     size_t hiding_depth;
@@ -87,10 +88,10 @@ static void add_text(struct reader *reader, struct span span)
     AUTO_BUF struct buf plain = {0};
     decode(&plain, span.start, span.length);
     if (reader->verbatim) {
-        add_word(reader, plain.data, plain.length);
+        add_word(reader, buf_text(&plain), plain.length);
         return;
     }
-    for (const char *at = plain.data; *at;) {
+    for (const char *at = buf_text(&plain); *at;) {
         size_t spaces = strspn(at, SPACE), length = strcspn(at + spaces, SPACE);
         reader->gap = spaces && !reader->gap ? " " : reader->gap;
         if (length)
@@ -184,7 +185,7 @@ static void mark_link(struct reader *reader, const struct tag *tag)
     xreplace(&reader->link, NULL);
     reader->link_begun = false;
     if (!reader->base || !tag->href.length || *tag->href.start == '#' ||
-        reader->out.text.length > LINKED_TEXT_LIMIT)
+        ++reader->links > MOST_LINKS)
         return;
     AUTO_BUF struct buf href = {0};
     decode(&href, tag->href.start, tag->href.length);
@@ -217,7 +218,7 @@ static void mark_verbatim(struct reader *reader, bool closing)
     if (closing == !reader->verbatim)
         return;
     reader->verbatim = !closing;
-    reader->breaks = !closing ? 2 : text->data[text->length - 1] != '\n';
+    reader->breaks = !closing ? 2 : buf_text(text)[text->length - 1] != '\n';
     add_word(reader, "```", 3);
     reader->breaks = closing ? 2 : 1;
 }
@@ -270,7 +271,7 @@ static const char *skip_comment(const char *at)
 
 struct readable html_read(const char *html, const char *base)
 {
-    struct reader reader = {.base = base};
+    struct reader reader = {.base = base && strlen(base) < LONGEST_LINK ? base : NULL};
     for (const char *at = html; *at;) {
         if (*at == '<' && isalpha((unsigned char)at[1 + (at[1] == '/')])) {
             at = read_element(&reader, at);

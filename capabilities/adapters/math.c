@@ -182,7 +182,7 @@ static bool math_eval(struct call *call, struct error *err)
         return fail(err,
                     isnan(value) ? "the result is not a real number" : "the result is too large");
     /* Whole numbers keep every digit while all are exact; others lose the noise of binary. */
-    bool exact = value == truncl(value) && fabsl(value) < ldexpl(1, MIN(LDBL_MANT_DIG, 64));
+    bool exact = value == truncl(value) && fabsl(value) < fminl(2 / LDBL_EPSILON, 1e19L);
     AUTO_FREE char *digits = xformat(exact ? "%.0Lf" : "%.15Lg", value);
     json_set(call->result, "value", json_literal(digits, strlen(digits)));
     return true;

@@ -6,14 +6,18 @@
 
 enum { EXCERPT = 2000 };
 
+static cJSON *structure_of(const struct buf *text)
+{
+    const char *start = buf_text(text) + strspn(buf_text(text), " \t\r\n");
+    bool likely = strspn(start, "{[") && json_size_check(text->data, text->length, NULL);
+    return likely ? json_parse(start, NULL) : NULL;
+}
+
 void outcome_add(struct call *call, struct buf *text, bool cut)
 {
     /* Before it is escaped as JSON, which would change a key that has a quote in it. */
     secrets_scrub(text);
-    const char *start = buf_text(text) + strspn(buf_text(text), " \t\r\n");
-    bool structured =
-        !cut && strspn(start, "{[") && json_size_check(text->data, text->length, NULL);
-    if (!json_set(call->result, "json", structured ? json_parse(start, NULL) : NULL))
+    if (!json_set(call->result, "json", cut ? NULL : structure_of(text)))
         json_set_text(call->result, "text", buf_text(text));
     if (cut)
         json_set_bool(call->result, "truncated", true);
@@ -21,7 +25,12 @@ void outcome_add(struct call *call, struct buf *text, bool cut)
 
 char *outcome_excerpt(struct buf *text, enum keep keep)
 {
-    /* First, since half of a key would not be recognised. */
+    /* Printed afresh, JSON is shorter, and loses the escapes that could disguise a key. */
+    AUTO_JSON cJSON *tree = structure_of(text);
+    AUTO_FREE char *compact = json_print(tree);
+    if (tree)
+        buf_splice(text, 0, text->length, compact, strlen(compact));
+    /* Before the cut, since half of a key would not be recognised. */
     secrets_scrub(text);
     AUTO_FREE char *whole = text_trimmed(buf_text(text));
     size_t length = strlen(whole);

@@ -176,7 +176,8 @@ static bool write_fixed(const struct build *build, const cJSON *body, struct req
                                                                                 : buf_put;
     request->body = template_fill(text, build->values, escape, err);
     default_type(request, "text/plain; charset=utf-8");
-    return request->body;
+    return request->body &&
+           (!strstr(request->body, TEXT_NUL) || fail(err, "a body of text cannot hold a NUL"));
 }
 
 /* What is still loose joins a body that is a mapping, or else the query. */

@@ -197,11 +197,12 @@ static void send_request(struct transfer *transfer)
     transfer->sent_at = loop_now();
     timer_start(&transfer->call->timer, MAX(transfer->terms.limit_ms - transfer->spent_ms, 0),
                 time_out, transfer);
-    transfer->http = http_start(
-        &(struct http_request){request->url, request->headers, request->body,
-                               .method = request->method,
-                               .public_only = !transfer->terms.may_be_private, .patient = true},
-        &events, transfer);
+    transfer->http =
+        http_start(&(struct http_request){request->url, request->headers, request->body,
+                                          .method = request->method,
+                                          .public_only = !transfer->terms.may_be_private,
+                                          .patient = true, .enough = transfer->terms.max_bytes + 1},
+                   &events, transfer);
 }
 
 void transfer_start(struct call *call, struct request *request, struct transfer_terms terms)

@@ -18,6 +18,7 @@ struct http {
     char *url, *body, *method;
     cJSON *headers;
     int64_t limit_ms;
+    size_t enough, taken;
     bool loopback, patient, over;
     long guarded_port; /* 0 unless it is for public addresses only */
     bool turned_away;
@@ -130,6 +131,9 @@ static size_t take_body(const char *bytes, size_t size, size_t length, void *con
 {
     struct http *http = context;
     expect_more(http);
+    if (http->enough && http->taken >= http->enough)
+        return 0;
+    http->taken += length;
     buf_add(&http->arrived, bytes, length);
     received += length;
     /* Restarting the timer would put the delivery off for as long as a flood lasts. */
@@ -346,6 +350,8 @@ static void launch(struct http *http)
     curl.easy_setopt(easy, CURLOPT_NOBODY, (long)text_same(http->method, "HEAD"));
     if (http->body)
         curl.easy_setopt(easy, CURLOPT_POSTFIELDS, http->body);
+    if (http->enough)
+        curl.easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
     if (http->guarded_port) {
         /* A connection that was kept from another request was never judged. */
         curl.easy_setopt(easy, CURLOPT_FRESH_CONNECT, 1L);
@@ -452,6 +458,7 @@ struct http *http_start(const struct http_request *request, const struct http_ev
         .url = xstrdup(request->url),
         .headers = json_copy(request->headers),
         .limit_ms = request->limit_ms,
+        .enough = request->enough,
         .patient = request->patient,
         .events = events,
         .context = context,

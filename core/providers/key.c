@@ -68,7 +68,7 @@ void key_cancel(struct key_run *run)
 static void ended(void *context, const struct child_result *result, const struct error *failure)
 {
     AUTO_FREE struct key_run *run = context;
-    AUTO_FREE char *command = run->command;
+    AUTO_FREE char *entry = run->command;
     const char *output = buf_text(&result->out);
     AUTO_FREE char *line = xstrndup(output, strcspn(output, "\n"));
     AUTO_FREE char *key = text_trimmed(line);
@@ -82,7 +82,7 @@ static void ended(void *context, const struct child_result *result, const struct
         return;
     }
     printed = printed ? printed : json_object();
-    json_set_text(printed, command, key);
+    json_set(printed, entry, json_string(key));
     run->done(run->context, key, NULL);
 }
 

@@ -84,13 +84,16 @@ const cJSON *functioncall_script(const cJSON *argv)
         const char *text = cJSON_IsString(word) ? word->valuestring : "";
         if (due && *text != '-')
             return word;
-        /* The interpreter may come after another program, such as env or timeout. */
-        if (!letters)
+        bool option = *text == '-';
+        if (letters && option && !text_same(text, "-m")) {
+            due = due || text_starts(text, "--eval") ||
+                  (text[1] != '-' && strcspn(text, letters) < strcspn(text, "{"));
+            if (due && template_first(text))
+                return word; /* the code is joined to its option */
+        } else if (!letters || option || strpbrk(text, "./")) {
+            /* It may follow a program such as env. A script's or module's options are its own. */
             letters = code_options(text);
-        else if (*text == '-')
-            due = due || text_same(text, "--eval") || (text[1] != '-' && strpbrk(text, letters));
-        else if (strpbrk(text, "./"))
-            letters = code_options(text); /* a script's file, whose options are its own */
+        }
     }
     return NULL;
 }
@@ -261,22 +264,27 @@ static void replace_by_text(cJSON *parent, cJSON *node, const char *text)
         json_set_text(parent, node->string, text);
 }
 
-/*
- * YAML reads an unquoted {name} as a mapping. Where only text belongs it can mean nothing else, and
- * numbers are text too. Elsewhere it must name one of `parameters`.
- */
-static void restore_text(cJSON *parent, bool only_text, const cJSON *parameters)
+/* YAML reads an unquoted {name} as a mapping, which in a body might also be meant as one. */
+static bool is_unquoted_slot(const cJSON *node, bool only_text, const cJSON *parameters)
 {
-    for (cJSON *node = json_first(parent), *next; node; node = next) {
-        next = node->next;
-        bool slot = cJSON_IsObject(node) && json_count(node) == 1 && cJSON_IsNull(node->child) &&
-                    (only_text || schema_property(parameters, node->child->string));
-        if (slot || (only_text && (json_is_number(node) || cJSON_IsBool(node)))) {
-            AUTO_FREE char *text = slot ? xformat("{%s}", node->child->string) : json_print(node);
-            replace_by_text(parent, node, text);
-        } else {
-            restore_text(node, only_text, parameters);
-        }
+    if (!cJSON_IsObject(node) || json_count(node) != 1 || !cJSON_IsNull(node->child))
+        return false;
+    const char *name = node->child->string;
+    return only_text || schema_property(parameters, name) || text_same(name, node->string);
+}
+
+/* Where only text belongs, numbers are text too. */
+static void restore_text(cJSON *parent, cJSON *node, bool only_text, const cJSON *parameters)
+{
+    bool slot = is_unquoted_slot(node, only_text, parameters);
+    if (slot || (only_text && (json_is_number(node) || cJSON_IsBool(node)))) {
+        AUTO_FREE char *text = slot ? xformat("{%s}", node->child->string) : json_print(node);
+        replace_by_text(parent, node, text);
+        return;
+    }
+    for (cJSON *child = json_first(node), *next; child; child = next) {
+        next = child->next;
+        restore_text(node, child, only_text, parameters);
     }
 }
 
@@ -284,12 +292,12 @@ static void settle_config(cJSON *config, const cJSON *parameters)
 {
     static const char *const texts[] = {"query", "headers", "argv", "env", "key_command"};
     for (size_t i = 0; i < COUNT(texts); i++)
-        restore_text(json_get(config, texts[i]), true, NULL);
+        restore_text(config, json_get(config, texts[i]), true, NULL);
     const char *text = json_text(config, "body");
     cJSON *parsed = text && strspn(text, "{[") ? json_parse(text, NULL) : NULL;
     if (parsed)
         json_set(config, "body", parsed);
-    restore_text(json_get(config, "body"), false, parameters);
+    restore_text(config, json_get(config, "body"), false, parameters);
     for (char *at = cJSON_GetStringValue(json_get(config, "method")); at && *at; at++)
         *at = (char)toupper((unsigned char)*at);
 }

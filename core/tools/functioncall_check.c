@@ -83,6 +83,20 @@ static bool check_header(const cJSON *header, struct error *err)
     return check_keyless(header->string, header, err);
 }
 
+/* In data, "key" alone is too common a name to go by. */
+static bool check_data(const cJSON *tree, const cJSON **where, struct error *err)
+{
+    JSON_EACH (child, tree)
+        if (!check_data(child, where, err))
+            return false;
+    if (!cJSON_IsString(tree) ||
+        !holds_credential(text_same(tree->string, "key") ? NULL : tree->string, tree))
+        return true;
+    *where = tree;
+    return fail(err, "this looks like a key, and those are never stored; name its variable in an "
+                     "integration's key_env, or a command's env");
+}
+
 static bool check_body(const cJSON *config, struct error *err)
 {
     const char *method = json_text(config, "method"), *text = json_text_or(config, "body", "");
@@ -105,7 +119,7 @@ static bool check_request(const cJSON *config, const cJSON **where, struct error
         if (!check_header(*where = header, err))
             return fail_in(err, "headers.%s", header->string);
     *where = json_get(config, "body");
-    return check_body(config, err) || fail_in(err, "body");
+    return (check_body(config, err) && check_data(*where, where, err)) || fail_in(err, "body");
 }
 
 static bool check_integration(const cJSON *config, const cJSON *parameters, struct error *err)
@@ -116,6 +130,11 @@ static bool check_integration(const cJSON *config, const cJSON *parameters, stru
     if (schema_property(parameters, FUNCTIONCALL_KEY))
         return fail(err, "{" FUNCTIONCALL_KEY "} is the integration's key, which no caller "
                          "chooses; give the parameter of that name another");
+    AUTO_JSON cJSON *names = functioncall_placeholders(config);
+    if (!json_get(names, FUNCTIONCALL_KEY) &&
+        functioncall_header(json_get(config, "headers"), "authorization"))
+        return fail(err, "headers: Authorization carries the key, unless {" FUNCTIONCALL_KEY
+                         "} is written somewhere");
     return key_check(config, err);
 }
 
@@ -184,6 +203,8 @@ static bool check_config(const char *kind, const cJSON *config, const cJSON *par
         return fail_in(err, "argv");
     if (!argv && !check_request(config, where, err))
         return false;
+    if (!check_data(json_get(config, "defaults"), where, err))
+        return fail_in(err, "defaults");
     if (!environment_check(json_get(config, "env"), where, err))
         return false;
     *where = config;

@@ -54,6 +54,11 @@ Test(functioncall, one_that_cannot_bind_is_refused_with_the_reason)
         {COMMAND("argv: ['{id}']"), "never choose the program"},
         {COMMAND("argv: [env, bash, -ec, 'echo {id}']"), "would be run as code"},
         {COMMAND("argv: [python3, -c, 'print({id})']"), "would be run as code"},
+        {COMMAND("argv: [node, '--eval={id}']"), "would be run as code"},
+        {AT_URL("body: {a: {api_key: abcdef123456}}"), "body: this looks like a key"},
+        {HAS_ID "executor: {kind: integration, ref: 'http://h.test/', key_env: K, headers: "
+                "{authorization: '{id}'}}",
+         "Authorization carries the key"},
         {COMMAND("argv: [tool, --token, abcdef123456]"), "name it in env"},
         {COMMAND("argv: [tool], env: {TOKEN: abcdef123456}"), "env.TOKEN"},
     };
@@ -102,6 +107,11 @@ Test(functioncall, the_natural_ways_of_writing_one_come_to_one_form)
                 "'query':{'q':'{id}'},'body':{'a':'{id}'}}}");
     expect_kept(box, "executor: {kind: http, ref: 'http://h.test/{id}'}", "parameters",
                 "{'type':'object','properties':{'id':{'type':'string'}},'required':['id']}");
+    expect_kept(
+        box, "executor: {kind: http, ref: 'http://h.test/', body: {a: {a}, b: {c: null}}}",
+        "executor",
+        "{'kind':'http','config':{'url':'http://h.test/','body':{'a':'{a}','b':{'c':null}}}}");
+    expect_ok(import_tool(box, COMMAND("argv: [python3, -m, tool, -c, '{id}']")));
     for (const char *const *alias = WORDS("inputSchema", "input", "schema", "args"); *alias;
          alias++)
         expect_kept(box,

@@ -128,6 +128,9 @@ Test(http_kind, the_caller_chooses_neither_key_nor_host_and_never_sees_the_key)
     expect_same(last(box->mock)->path, "/shop?token=s3cret%2Fkey%2B0123&url=c&key_env=HOME");
     cr_assert_null(json_get(last(box->mock)->headers, "authorization"));
 
+    mock_route(box->mock, "/shop", (struct mock_reply){401, .body = "[ \"s3cret\\/key+0123\" ]"});
+    expect_failure(call_tool(box, "t", "{}"), 1, "HTTP 401: [\"[key]\"]");
+
     sandbox_set(box, "SHOP_KEY", NULL);
     expect_failure(call_tool(box, "t", "{}"), 1, "SHOP_KEY is not set");
 }
@@ -194,6 +197,13 @@ Test(http_kind, time_and_size_are_limited)
     struct program *call = call_tool(box, "t", "{}");
     expect_member(call, "text", "'[1,2'");
     expect_member(call, "truncated", "true");
+    static const char thousand_a[] = "\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\x03\x4b\x4c\x1c\x05\xa3"
+                                     "\x60\x14\x0c\x77\x00\x00\x03\xda\x38\x9a\xe8\x03\x00\x00";
+    mock_route(
+        box->mock, "/packed",
+        (struct mock_reply){200, "Content-Encoding: gzip\r\n", thousand_a, sizeof thousand_a - 1});
+    routine_tool(box, "executor: {kind: http, ref: ORIGIN/packed, max_bytes: 4}");
+    expect_member(call_tool(box, "t", "{}"), "text", "'aaaa'");
     routine_tool(box, "executor: {kind: http, ref: ORIGIN/shop, timeout: 0.1}");
     expect_failure(call_tool(box, "t", "{}"), 1, "within 0.1 seconds");
     expect_ok(import_tool(
