@@ -223,6 +223,16 @@ static void mark_verbatim(struct reader *reader, bool closing)
     reader->breaks = closing ? 2 : 1;
 }
 
+static void add_alt(struct reader *reader, struct span alt)
+{
+    static const struct span space = {" ", 1};
+    if (!alt.length)
+        return;
+    add_text(reader, space);
+    add_text(reader, alt);
+    add_text(reader, space);
+}
+
 static void mark(struct reader *reader, const struct tag *tag)
 {
     if (is(tag, " a ")) {
@@ -239,7 +249,7 @@ static void mark(struct reader *reader, const struct tag *tag)
     } else if (is(tag, " td th ")) {
         reader->gap = " | ";
     } else if (is(tag, " img ")) {
-        add_text(reader, tag->alt);
+        add_alt(reader, tag->alt);
     } else if (is(tag, " p table blockquote hr dl figure section article main header footer ")) {
         owe_breaks(reader, reader->lists ? 1 : 2);
     } else if (is(tag,

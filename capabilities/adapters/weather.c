@@ -80,8 +80,8 @@ static bool ask(struct call *call, const char *name, const char *usual, const ch
     struct url url;
     if (!url_parse(address, &url, err))
         return fail_in(err, "weather.%s in config.yaml", name);
-    struct request request = {xstrdup("GET"),
-                              xformat("%s%c%s", address, strchr(address, '?') ? '&' : '?', query)};
+    struct outgoing request = {xstrdup("GET"),
+                               xformat("%s%c%s", address, strchr(address, '?') ? '&' : '?', query)};
     /* Only an address that the operator set may be private. */
     transfer_start(
         call, &request,

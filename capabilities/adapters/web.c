@@ -86,7 +86,7 @@ static void fetched(struct call *call, const struct received *received)
 
 static bool web_fetch(struct call *call, struct error *err)
 {
-    struct request request = {xstrdup("GET"), address_of(call), json_object()};
+    struct outgoing request = {xstrdup("GET"), address_of(call), json_object()};
     json_set_text(request.headers, "Accept", "text/markdown, text/html;q=0.9, */*;q=0.8");
     bool agreed = call->hold.guards & GUARD_PRIVATE;
     transfer_start(call, &request,

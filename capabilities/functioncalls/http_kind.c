@@ -17,7 +17,7 @@ static bool is_keyed(const struct job *job)
     return text_same(job->kind, "integration");
 }
 
-static void describe(struct buf *out, const struct job *job, const struct request *request)
+static void describe(struct buf *out, const struct job *job, const struct outgoing *request)
 {
     buf_format(out, "%s %s", request->method, request->url);
     JSON_EACH (header, request->headers)
@@ -38,7 +38,7 @@ bool http_kind_weigh(struct call *call, struct error *err)
     const char *variable = json_text(job.config, "key_env");
     if (variable)
         secrets_name(variable);
-    AUTO_REQUEST struct request request = {0};
+    AUTO_OUTGOING struct outgoing request = {0};
     if (!request_build(&job, is_keyed(&job) ? KEY_SHOWN : NULL, &request, err))
         return fail_in(err, GATE_BAD_ARGUMENTS " and call %s again", call->tool->name);
     if (variable && text_blank(getenv(variable)) && !json_get(job.config, "key_command"))
@@ -79,7 +79,7 @@ static bool send_request(struct call *call, const char *key, struct error *err)
         secrets_value(escaped);
     }
     AUTO_JOB struct job job = job_of(call);
-    AUTO_REQUEST struct request request = {0};
+    AUTO_OUTGOING struct outgoing request = {0};
     if (!request_build(&job, key, &request, err))
         return false;
     /* The operator wrote this address, so it is theirs to make private. */

@@ -138,13 +138,13 @@ static void escape_markup(struct buf *out, const char *text)
     }
 }
 
-static void default_type(struct request *request, const char *type)
+static void default_type(struct outgoing *request, const char *type)
 {
     if (!functioncall_header(request->headers, "content-type"))
         json_set_text(request->headers, "Content-Type", type);
 }
 
-static void write_tree(struct request *request, const cJSON *tree)
+static void write_tree(struct outgoing *request, const cJSON *tree)
 {
     if (cJSON_IsObject(tree) &&
         media_is(functioncall_header(request->headers, "content-type"), "urlencoded")) {
@@ -159,7 +159,7 @@ static void write_tree(struct request *request, const cJSON *tree)
 }
 
 /* A body that is not a mapping, so that no argument can join it. */
-static bool write_fixed(const struct build *build, const cJSON *body, struct request *request,
+static bool write_fixed(const struct build *build, const cJSON *body, struct outgoing *request,
                         struct error *err)
 {
     const char *type = functioncall_header(request->headers, "content-type");
@@ -181,7 +181,7 @@ static bool write_fixed(const struct build *build, const cJSON *body, struct req
 }
 
 /* What is still loose joins a body that is a mapping, or else the query. */
-static bool add_body(struct build *build, struct request *request, struct error *err)
+static bool add_body(struct build *build, struct outgoing *request, struct error *err)
 {
     const cJSON *body = json_get(build->job->config, "body");
     bool joinable = body ? cJSON_IsObject(body) : *request->method == 'P';
@@ -201,7 +201,7 @@ static bool add_body(struct build *build, struct request *request, struct error 
     return joinable || !body || write_fixed(build, body, request, err);
 }
 
-static bool assemble(struct build *build, bool key_placed, struct request *out, struct error *err)
+static bool assemble(struct build *build, bool key_placed, struct outgoing *out, struct error *err)
 {
     const cJSON *config = build->job->config;
     out->method =
@@ -230,7 +230,7 @@ static bool assemble(struct build *build, bool key_placed, struct request *out, 
            fail(err, "the body would pass the limit of %d MiB", BODY_LIMIT >> 20);
 }
 
-bool request_build(const struct job *job, const char *key, struct request *out, struct error *err)
+bool request_build(const struct job *job, const char *key, struct outgoing *out, struct error *err)
 {
     if (json_count(job->values) > MOST_ARGUMENTS)
         return fail(err, "there are more arguments than the limit of %d", MOST_ARGUMENTS);

@@ -5,4 +5,4 @@
 #include "capabilities/functioncalls/transfer.h"
 
 /* `key` is NULL for kind http. Free `out`, which starts as zeros, whatever the result. */
-bool request_build(const struct job *job, const char *key, struct request *out, struct error *err);
+bool request_build(const struct job *job, const char *key, struct outgoing *out, struct error *err);

@@ -14,7 +14,7 @@ enum { MOST_REDIRECTS = 10 };
 
 struct transfer {
     struct call *call;
-    struct request request;
+    struct outgoing request;
     struct transfer_terms terms;
     char *key;
     int redirects;
@@ -23,7 +23,7 @@ struct transfer {
     struct received received;
 };
 
-void request_free(struct request *request)
+void outgoing_free(struct outgoing *request)
 {
     free(request->method);
     free(request->url);
@@ -35,7 +35,7 @@ static void release(void *context)
 {
     AUTO_FREE struct transfer *transfer = context;
     http_cancel(transfer->http);
-    request_free(&transfer->request);
+    outgoing_free(&transfer->request);
     free(transfer->key);
     free(transfer->received.type);
     buf_free(&transfer->received.body);
@@ -86,7 +86,7 @@ static bool carries_key(const struct transfer *transfer, const char *url)
 /* Whatever the operator wrote was meant for the first origin. */
 static bool leave_origin(struct transfer *transfer, const char *url, struct error *err)
 {
-    struct request *request = &transfer->request;
+    struct outgoing *request = &transfer->request;
     if (request->body || !(text_same(request->method, "GET") || text_same(request->method, "HEAD")))
         return fail(err, "it redirects a %s to another origin, which is not followed",
                     request->method);
@@ -102,7 +102,7 @@ static bool leave_origin(struct transfer *transfer, const char *url, struct erro
 
 static bool aim(struct transfer *transfer, long status, const char *url, struct error *err)
 {
-    struct request *request = &transfer->request;
+    struct outgoing *request = &transfer->request;
     struct url from, to;
     if (++transfer->redirects > MOST_REDIRECTS)
         return fail(err, "it redirects more than %d times", MOST_REDIRECTS);
@@ -191,7 +191,7 @@ static void time_out(void *context)
 static void send_request(struct transfer *transfer)
 {
     static const struct http_events events = {on_body, on_ended};
-    const struct request *request = &transfer->request;
+    const struct outgoing *request = &transfer->request;
     buf_cut(&transfer->received.body, 0);
     transfer->received.cut = false;
     transfer->sent_at = loop_now();
@@ -205,11 +205,11 @@ static void send_request(struct transfer *transfer)
                    &events, transfer);
 }
 
-void transfer_start(struct call *call, struct request *request, struct transfer_terms terms)
+void transfer_start(struct call *call, struct outgoing *request, struct transfer_terms terms)
 {
     struct transfer *transfer = xmalloc(sizeof *transfer);
     *transfer = (struct transfer){call, *request, terms};
-    *request = (struct request){0};
+    *request = (struct outgoing){0};
     xreplace(&transfer->key, terms.key);
     call_defer(call, release, transfer);
     send_request(transfer);

@@ -6,14 +6,14 @@
 
 #include "capabilities/call.h"
 
-struct request {
+struct outgoing {
     char *method, *url;
     cJSON *headers;
     char *body; /* NULL for none */
 };
 
-void request_free(struct request *request);
-#define AUTO_REQUEST __attribute__((cleanup(request_free)))
+void outgoing_free(struct outgoing *request);
+#define AUTO_OUTGOING __attribute__((cleanup(outgoing_free)))
 
 struct received {
     char *url; /* after redirects */
@@ -33,6 +33,6 @@ struct transfer_terms {
 };
 
 /* Defers the call, and takes what is in `request`. */
-void transfer_start(struct call *call, struct request *request, struct transfer_terms terms);
+void transfer_start(struct call *call, struct outgoing *request, struct transfer_terms terms);
 /* Refuses the call with the status and the start of the body, unless the status is 2xx. */
 bool transfer_refuse_status(struct call *call, const struct received *received);

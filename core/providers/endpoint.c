@@ -1,11 +1,10 @@
 #include "core/providers/endpoint.h"
 
-#include <ctype.h>
-
 #include "core/base/text.h"
 #include "core/net/url.h"
 #include "core/providers/address.h"
 #include "core/providers/dialect.h"
+#include "core/providers/key.h"
 #include "core/providers/model_names.h"
 #include "core/providers/secrets.h"
 
@@ -71,27 +70,6 @@ static const struct provider_kind *find_kind(const char *name)
     return NULL;
 }
 
-/* Some keys would pass for names, but no name is this long without being in capitals. */
-static bool is_variable_name(const char *name)
-{
-    return !isdigit((unsigned char)*name) && !name[strspn(name, LOWER UPPER "0123456789_")] &&
-           (strlen(name) < 32 || !strpbrk(name, LOWER));
-}
-
-static bool check_key(const cJSON *provider, struct error *err)
-{
-    const char *key_env = field_text(provider, "key_env");
-    if (key_env && !is_variable_name(key_env))
-        return fail(err, "key_env: must name an environment variable, such as LOCAL_KEY, and "
-                         "never hold the key itself");
-    const cJSON *command = json_get(provider, "key_command");
-    JSON_EACH (word, command)
-        if (!cJSON_IsString(word) || (word == command->child && text_blank(word->valuestring)))
-            return fail(err, "key_command: must be a program and its arguments, such as "
-                             "[pass, show, openai]");
-    return true;
-}
-
 bool endpoint_check(const cJSON *provider, struct error *err)
 {
     const char *name = json_text_or(provider, "kind", "");
@@ -112,7 +90,7 @@ bool endpoint_check(const cJSON *provider, struct error *err)
     AUTO_FREE char *address = typed ? address_tidy(typed) : NULL;
     if (address && !address_check(address, err))
         return fail_in(err, "base_url");
-    return check_key(provider, err);
+    return key_check(provider, err);
 }
 
 static char *resolve_address(const struct provider_kind *kind, const char *typed)

@@ -19,7 +19,7 @@ Test(web, markup_becomes_text)
          "x\n\n- a\n  1. b\n  2. c\n- d\n\ny"},
         {"<table><tr><th>a<th>b<tr><td>1</td> <td>2</table>", "a | b\n1 | 2"},
         {"a<pre>\n b  &lt;\n<i>c</i>\n</pre>d", "a\n\n```\n b  <\nc\n```\n\nd"},
-        {"<div hidden><div>a</div>b</div>c<svg><title>d</title></svg><svg/><img alt=e>", "ce"},
+        {"<div hidden><div>a</div>b</div>c<svg><title>d</title></svg><svg/><img alt=e>", "c e"},
         {"<a href='../b?x=1&amp;y'> go </a><a href=#top>up</a><a href=/c></a>",
          "[go](http://h.test/b?x=1&y) up"},
     };

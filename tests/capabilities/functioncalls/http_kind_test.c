@@ -61,7 +61,7 @@ Test(http_kind, no_text_changes_the_shape_of_a_request)
         AUTO_FREE char *text = dice_text(&dice, 6);
         AUTO_JOB struct job job = {"http", config, .values = json_object()};
         json_set_text(job.values, "s", text);
-        AUTO_REQUEST struct request request = {0};
+        AUTO_OUTGOING struct outgoing request = {0};
         if (!request_build(&job, NULL, &request, NULL)) {
             cr_assert(!*text || strchr(text, '.'));
             continue;

@@ -17,7 +17,7 @@ static void arrived(struct call *call, const struct received *received)
 
 static bool reach(struct call *call, struct error *err)
 {
-    struct request request = {xstrdup("GET"), xstrdup(json_text(call->arguments, "url"))};
+    struct outgoing request = {xstrdup("GET"), xstrdup(json_text(call->arguments, "url"))};
     transfer_start(call, &request, (struct transfer_terms){PATIENCE_MS, 1000, .done = arrived});
     return true;
 }
@@ -39,7 +39,7 @@ static void run(void)
     loop_run(&stopped);
 }
 
-Test(transfer, an_address_that_proves_private_holds_before_anything_is_sent,
+Test(http_kind, an_address_that_proves_private_holds_before_anything_is_sent,
      .init = forget_environment)
 {
     AUTO_SCRATCH struct sandbox *box = scratch_open();
