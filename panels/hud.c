@@ -16,6 +16,7 @@
 #include "panels/appearance.h"
 #include "panels/capabilities.h"
 #include "panels/catalogue/tabs.h"
+#include "panels/common/bundle.h"
 #include "panels/common/marks.h"
 #include "panels/common/saving.h"
 #include "panels/common/stage.h"
@@ -145,7 +146,9 @@ static void cancel(struct panel *panel, int unused)
     struct chat *chat = at_hold ? chat_of(gate_holds().at[0]) : chat_current();
     if (!at_hold && compare_cancel())
         return;
-    if (chat && chat_busy(chat))
+    if (at_hold && !chat)
+        gate_cancel(gate_holds().at[0]);
+    else if (chat && chat_busy(chat))
         chat_cancel(chat);
     else if (shell_focused() && shell_focused()->ops == &composer_panel && !input_is_empty())
         input_clear();
@@ -384,13 +387,15 @@ void hud_each_command(command_visit_fn *visit, void *context)
         {capabilities_panel.title, capabilities_panel.commands},
         {"Catalogues", catalogue_commands},
         {"Catalogues", providers_tab.commands},
+        {"Catalogues", skills_tab.commands},
+        {bundle_panel.title, bundle_panel.commands},
         {"Forms", deck_dials[DIAL_IDENTITY]->commands},
         {"Checklists", deck_dials[DIAL_POLICY]->commands},
         {interlock_panel.title, interlock_panel.commands},
     };
     shell_each_command(&app, visit, context);
     for (size_t i = 0; i < COUNT(tables); i++)
-        for (const struct command *command = tables[i].commands; command->id; command++)
+        for (const struct command *command = tables[i].commands; command && command->id; command++)
             visit(context, tables[i].group, command);
     dialog_each_command(visit, context);
 }

@@ -112,6 +112,17 @@ const char *catalogue_no_entry(struct panel *panel)
     return catalogue_entry(panel).body ? NULL : stage_empty(panel);
 }
 
+void catalogue_select(struct panel *panel, const char *name)
+{
+    catalogue_refresh(panel);
+    VEC_EACH (entry, state_of(panel)->shown) {
+        if (text_same(json_text(entry->body, "name"), name)) {
+            select_entry(state_of(panel), *entry);
+            return;
+        }
+    }
+}
+
 static bool in_list(struct panel *panel)
 {
     catalogue_refresh(panel);
@@ -163,9 +174,19 @@ static void leave_form(struct panel *panel, int unused)
     state_of(panel)->form.list = (struct list){0};
 }
 
+static const char *why_not_edit(struct panel *panel)
+{
+    return catalogue_of(panel)->edit_given ? catalogue_no_entry(panel) : stage_empty(panel);
+}
+
 static void enter_form(struct panel *panel, int unused)
 {
-    state_of(panel)->form.idle = state_of(panel)->filtering = false;
+    struct entry entry = catalogue_entry(panel);
+    state_of(panel)->filtering = false;
+    if (entry.doc)
+        state_of(panel)->form.idle = false;
+    else
+        catalogue_of(panel)->edit_given(entry.body);
 }
 
 static void set_filtering(struct panel *panel, int on)
@@ -201,7 +222,8 @@ static void duplicate(struct panel *panel, int unused)
     }
     cJSON *(*copy)(const cJSON *) = catalogue_of(panel)->copy;
     AUTO_JSON cJSON *model = (copy ? copy : json_copy)(entry.body);
-    stage_create_from(model, json_text(model, "name"));
+    if (model)
+        stage_create_from(model, json_text(model, "name"));
 }
 
 static void approve(struct panel *panel, int unused)
@@ -230,7 +252,7 @@ const struct command catalogue_commands[] = {
     {"catalogue.last", "G end", "Last in the list", move, .value = INT32_MAX, .when = in_list,
      .unlisted = true},
     {"catalogue.edit", "enter e l right", "Edit its fields", enter_form, "edit", .when = in_list,
-     .why_not = stage_empty},
+     .why_not = why_not_edit},
     {"catalogue.new", "n", "New", create, "new"},
     {"catalogue.filter", "/", "Filter the list", set_filtering, "filter", true},
     {"catalogue.duplicate", "y", "Duplicate", duplicate, .why_not = catalogue_no_entry},

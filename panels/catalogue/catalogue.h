@@ -29,8 +29,9 @@ struct catalogue {
     const char *given_by;                      /* such as "the environment" */
     const char *(*origin)(const cJSON *given); /* replaces `given_by` */
     unsigned long (*given_version)(void);      /* they are read again when it moves */
-    /* What a copy of one starts as, with a name to suggest. The row itself by default. */
+    /* What a copy of one starts as, with a name to suggest; NULL after a toast of why not. */
     cJSON *(*copy)(const cJSON *given);
+    void (*edit_given)(const cJSON *given); /* takes Enter on one */
     /* What is shown of one. The row itself by default. */
     cJSON *(*detail)(const cJSON *given);
 
@@ -56,6 +57,8 @@ struct catalogue {
 /* For a tab's own commands: the selected row, and a `why_not` for when there is none. */
 struct entry catalogue_entry(struct panel *panel);
 const char *catalogue_no_entry(struct panel *panel);
+/* Selects the first row of this name, if there is one in view. */
+void catalogue_select(struct panel *panel, const char *name);
 
 /* The rest serves the macro and this folder. */
 

@@ -6,27 +6,21 @@
 #include "tui/shell/shell.h"
 #include "tui/text/fuzzy.h"
 
-struct item {
-    const char *name, *detail;
-    const char *alias; /* a tool's other name */
-    bool known;
-    int score;
-};
-
-/* The list as it stands. It borrows from the documents and the filter. */
+/* The list as it stands. It borrows from the documents and the panel. */
 struct sheet {
     struct doc *doc;
     char *path;  /* of the field */
     bool policy; /* the field is {mode, tools}, not a list */
     const cJSON *value, *trusted, *schema;
-    const char *filter;
-    VEC(struct item) items;
+    struct {
+        const struct choice *at;
+        size_t count;
+    } items;
 };
 
 static void sheet_free(struct sheet *sheet)
 {
     free(sheet->path);
-    VEC_FREE(sheet->items);
 }
 #define AUTO_SHEET __attribute__((cleanup(sheet_free)))
 
@@ -35,52 +29,60 @@ static const cJSON *names_in(const struct sheet *sheet, const cJSON *value)
     return sheet->policy ? json_get(value, "tools") : value;
 }
 
-static const cJSON *entry_for(const cJSON *names, const struct item *item)
+static const cJSON *entry_for(const cJSON *names, const struct choice *item)
 {
     const cJSON *entry = json_find(names, item->name);
     return entry ? entry : json_find(names, item->alias);
 }
 
+static bool is_listed(const cJSON *names, const struct choice *item)
+{
+    return entry_for(names, item) || (item->wildcard && json_find(names, item->wildcard));
+}
+
 /* For a policy, a tick means that the tool gets through. */
-static bool ticked(const struct sheet *sheet, const cJSON *value, const struct item *item)
+static bool ticked(const struct sheet *sheet, const cJSON *value, const struct choice *item)
 {
     const char *mode = sheet->policy ? json_text(value, "mode") : "allow";
-    bool listed = entry_for(names_in(sheet, value), item);
+    bool listed = is_listed(names_in(sheet, value), item);
     return text_same(mode, "all") || listed == text_same(mode, "allow");
 }
 
-static void add_item(struct sheet *sheet, struct item item)
+static int by_score(const void *a, const void *b)
 {
-    item.score = fuzzy_score(sheet->filter, item.name, NULL);
-    if (item.score < 0)
-        return;
-    VEC_PUSH(sheet->items, item);
-    for (size_t i = sheet->items.count - 1; i && sheet->items.at[i - 1].score < item.score; i--) {
-        sheet->items.at[i] = sheet->items.at[i - 1];
-        sheet->items.at[i - 1] = item;
-    }
+    const struct choice *x = a, *y = b;
+    return x->score != y->score ? y->score - x->score : x->order < y->order ? -1 : 1;
 }
 
-static void add_items(struct sheet *sheet, const char *kind)
+/* In their groups; or, under a filter, the best first. */
+static void show_choices(struct checklist *checklist, const struct sheet *sheet, const char *kind)
 {
-    const struct doctype *type = doctype_of_kind(kind);
-    struct docs docs = type ? docs_of(type) : (struct docs){0};
-    VEC_EACH (doc, docs)
-        add_item(sheet, (struct item){(*doc)->name, json_text(draft_body(*doc), "description"),
-                                      .known = true});
-    struct tools tools = text_same(kind, "tool") ? tools_in(VIEW_DRAFTS) : (struct tools){0};
-    VEC_EACH (tool, tools)
-        add_item(sheet, (struct item){tool->name, tool_description(tool), tool->wire_name, true});
-    JSON_EACH (page, text_same(kind, "surface") ? tools_pages() : NULL)
-        add_item(sheet,
-                 (struct item){json_text(page, "scope"), json_text(page, "title"), .known = true});
-    JSON_EACH (name, names_in(sheet, sheet->value))
-        if (!(type ? doc_find(type, name->valuestring, NULL) != NULL
-                   : refs_known(kind, name->valuestring)))
-            add_item(sheet, (struct item){name->valuestring, "unknown here"});
+    const char *filter = editor_text(&checklist->filter);
+    bool grouped = text_blank(filter) && !checklist->only_listed;
+    checklist->shown.count = 0;
+    VEC_EACH (choice, checklist->choices.all) {
+        choice->score = fuzzy_score(filter, choice->name, NULL);
+        if (grouped ||
+            (!choice->heading && choice->score >= 0 &&
+             (!checklist->only_listed || entry_for(names_in(sheet, sheet->value), choice))))
+            VEC_PUSH(checklist->shown, *choice);
+    }
+    if (!grouped && checklist->shown.count)
+        qsort(checklist->shown.at, checklist->shown.count, VEC_SIZE(checklist->shown), by_score);
     /* A tool may be named before it exists. */
-    if (!type && !sheet->items.count && !text_blank(sheet->filter))
-        add_item(sheet, (struct item){sheet->filter, "unknown here; add it anyway"});
+    if (!doctype_of_kind(kind) && !checklist->shown.count && !text_blank(filter))
+        VEC_PUSH(checklist->shown,
+                 (struct choice){filter, "unknown here; add it anyway", .unknown = true});
+}
+
+/* The cursor never rests on a heading. */
+static void settle_cursor(struct checklist *checklist, bool upwards)
+{
+    struct list *list = &checklist->list;
+    if (list->cursor < checklist->shown.count && checklist->shown.at[list->cursor].heading)
+        list->cursor = upwards && list->cursor ? list->cursor - 1 : list->cursor + 1;
+    if (list->cursor == 1)
+        list->top = 0;
 }
 
 static const char *kind_named_by(const cJSON *schema)
@@ -97,7 +99,7 @@ bool checklist_suits(const cJSON *schema)
 static struct sheet sheet_of(struct panel *panel)
 {
     struct checklist *checklist = panel->state;
-    struct sheet sheet = {dial_document(panel), .filter = editor_text(&checklist->filter)};
+    struct sheet sheet = {dial_document(panel)};
     if (!sheet.doc)
         return sheet;
     const cJSON *root = doctype_schema(sheet.doc->type);
@@ -107,7 +109,25 @@ static struct sheet sheet_of(struct panel *panel)
     sheet.schema = place.schema;
     sheet.trusted = path_find(root, draft_trusted(sheet.doc), sheet.path).value;
     sheet.policy = schema_property(place.schema, "mode");
-    add_items(&sheet, kind_named_by(place.schema));
+
+    const char *kind = dial_of(panel)->kind ? dial_of(panel)->kind : kind_named_by(place.schema);
+    if (checklist->doc != sheet.doc || checklist->stamp != choices_version() ||
+        !text_same(checklist->path, sheet.path)) {
+        /* A persona or a toolbank gains nothing by naming a page's tool. */
+        bool grants = !sheet.policy && sheet.doc->type != map_type;
+        choices_fill(&checklist->choices, kind, sheet.doc, !grants);
+        choices_add_strangers(&checklist->choices, kind, names_in(&sheet, sheet.value));
+        checklist->doc = sheet.doc;
+        xreplace(&checklist->path, sheet.path);
+        checklist->stamp = choices_version();
+        checklist->stale = true;
+    }
+    if (checklist->stale)
+        show_choices(checklist, &sheet, kind);
+    checklist->stale = false;
+    settle_cursor(checklist, false);
+    sheet.items.at = checklist->shown.at;
+    sheet.items.count = checklist->shown.count;
     return sheet;
 }
 
@@ -124,7 +144,13 @@ static void toggle(struct panel *panel, int unused)
     AUTO_SHEET struct sheet sheet = sheet_of(panel);
     if (checklist->list.cursor >= sheet.items.count)
         return;
-    const struct item *item = &sheet.items.at[checklist->list.cursor];
+    const struct choice *item = &sheet.items.at[checklist->list.cursor];
+    const cJSON *listed = names_in(&sheet, sheet.value);
+    if (is_listed(listed, item) && !entry_for(listed, item) &&
+        !text_same(json_text(sheet.value, "mode"), "all")) {
+        shell_toast(TOAST_INFO, "%s covers this one; change that first", item->wildcard);
+        return;
+    }
     cJSON *value = sheet.value ? json_copy(sheet.value) : json_array();
     if (text_same(json_text(value, "mode"), "all")) {
         json_set_text(value, "mode", "deny");
@@ -138,7 +164,7 @@ static void toggle(struct panel *panel, int unused)
     apply(&sheet, value);
     if (checklist->filtering) {
         editor_load(&checklist->filter, "");
-        checklist->list.cursor = 0;
+        checklist_edited(panel);
     }
 }
 
@@ -168,6 +194,26 @@ static void set_filtering(struct panel *panel, int on)
     checklist->filtering = on;
     checklist->filter.placeholder = "type a name";
     editor_load(&checklist->filter, "");
+    checklist->stale = true;
+}
+
+/* Only a list long enough to have groups needs it. */
+static bool is_grouped(struct panel *panel)
+{
+    const struct choices *choices = &((struct checklist *)panel->state)->choices;
+    return choices->all.count && choices->all.at[0].heading;
+}
+
+static void switch_view(struct panel *panel, int unused)
+{
+    struct checklist *checklist = panel->state;
+    checklist->only_listed = !checklist->only_listed;
+    checklist_edited(panel);
+}
+
+static const char *view_hint(struct panel *panel)
+{
+    return ((struct checklist *)panel->state)->only_listed ? "all" : "named";
 }
 
 const struct command checklist_commands[] = {
@@ -175,6 +221,8 @@ const struct command checklist_commands[] = {
     {"checklist.mode", "a", "Start from no tools, or from all", next_mode, "none/all",
      .when = is_policy},
     {"checklist.filter", "/", "Filter", set_filtering, "filter", true, .unlisted = true},
+    {"checklist.view", ".", "Show only those that it names, or all", switch_view,
+     .hint_now = view_hint, .when = is_grouped},
     {"checklist.unfilter", "esc", "Stop filtering", set_filtering, .when = filtering,
      .unlisted = true},
     {"checklist.move", "j k down up", "Move", .label = "↑↓", .hint = "move", .unlisted = true},
@@ -189,7 +237,11 @@ void checklist_open(struct panel *panel, const void *filter)
 
 void checklist_close(struct panel *panel)
 {
-    editor_free(&((struct checklist *)panel->state)->filter);
+    struct checklist *checklist = panel->state;
+    editor_free(&checklist->filter);
+    choices_free(&checklist->choices);
+    VEC_FREE(checklist->shown);
+    free(checklist->path);
 }
 
 struct editor *checklist_editor(struct panel *panel)
@@ -199,14 +251,20 @@ struct editor *checklist_editor(struct panel *panel)
 
 void checklist_edited(struct panel *panel)
 {
-    ((struct checklist *)panel->state)->list.cursor = 0;
+    struct checklist *checklist = panel->state;
+    checklist->list.cursor = 0;
+    checklist->stale = true;
 }
 
 bool checklist_key(struct panel *panel, int key)
 {
+    struct checklist *checklist = panel->state;
     AUTO_SHEET struct sheet sheet = sheet_of(panel);
-    return list_key(&((struct checklist *)panel->state)->list, sheet.items.count, key) ||
-           stage_take_key(panel, key);
+    size_t before = checklist->list.cursor;
+    if (!list_key(&checklist->list, sheet.items.count, key))
+        return stage_take_key(panel, key);
+    settle_cursor(checklist, checklist->list.cursor < before);
+    return true;
 }
 
 int checklist_height(struct panel *panel, int width)
@@ -218,14 +276,18 @@ int checklist_height(struct panel *panel, int width)
 static void draw_item(void *context, size_t index, struct pen *pen)
 {
     const struct sheet *sheet = context;
-    const struct item *item = &sheet->items.at[index];
+    const struct choice *item = &sheet->items.at[index];
+    if (item->heading) {
+        pen_put(pen, STYLE_HEADING, item->name);
+        return;
+    }
     bool on = ticked(sheet, sheet->value, item);
     bool by_agent = on != ticked(sheet, sheet->trusted, item);
     pen_put(pen, on ? STYLE_OK : STYLE_MUTED, on ? "[✓] " : "[ ] ");
     pen_put(pen, by_agent ? STYLE_AGENT : on ? STYLE_TEXT : STYLE_MUTED, item->name);
     pen_put(pen, STYLE_AGENT, by_agent ? " ◆" : "");
     pen_put(pen, STYLE_TEXT, "  ");
-    pen_put(pen, item->known ? STYLE_MUTED : STYLE_WARNING, item->detail ? item->detail : "");
+    pen_put(pen, item->unknown ? STYLE_WARNING : STYLE_MUTED, item->detail ? item->detail : "");
 }
 
 static void draw_remark(struct panel *panel, const struct sheet *sheet, struct canvas canvas)
@@ -255,6 +317,8 @@ void checklist_draw(struct panel *panel, struct canvas canvas)
         return;
     }
     marks_status(&panel->frame.status, sheet.doc, sheet.path);
+    if (is_grouped(panel) && !sheet.policy)
+        styled_format(&panel->frame.note, STYLE_MUTED, "%zu named", json_count(sheet.value));
     struct canvas below = canvas_take_bottom(&canvas, 2);
     canvas_take_bottom(&canvas, 1);
     frame_divide(&panel->frame, canvas.height);

@@ -4,9 +4,16 @@
  */
 #pragma once
 
+#include "panels/common/choices.h"
 #include "panels/common/field.h"
 #include "panels/common/stage.h"
 #include "tui/widgets/list.h"
+
+/* A form whose fields depend on the document. Both are kept for good. */
+struct shape {
+    const cJSON *schema;
+    const char *const *fields; /* paths, ended by NULL */
+};
 
 struct dial {
     const struct doctype *const *type;
@@ -18,6 +25,11 @@ struct dial {
     void (*remark)(struct styled *out, struct doc *doc, const char *field);
     /* Optional. Appends what stands in for a field that is empty. */
     void (*fallback)(struct buf *out, struct doc *doc, const char *field);
+    /* Optional. Replaces `fields`, and the type's schema. */
+    struct shape (*shape)(struct doc *doc);
+    /* For a checklist whose field has no x-ref: the kind of name, as in choices.h. */
+    const char *kind;
+    const char *placeholder; /* for a long text */
 };
 
 #define FIELDS(...)                                                                                \
@@ -73,7 +85,14 @@ void form_edited(struct panel *panel);
 struct checklist {
     struct list list;
     struct editor filter;
-    bool filtering;
+    bool filtering, only_listed;
+    struct choices choices;
+    VEC(struct choice) shown;
+    /* What those two were made for. */
+    struct doc *doc;
+    char *path;
+    unsigned long stamp;
+    bool stale; /* `shown` is for another filter */
 };
 extern const struct command checklist_commands[];
 void checklist_open(struct panel *panel, const void *filter);
@@ -95,4 +114,23 @@ void checklist_open_for(const struct doctype *const *type, const char *field);
         .open = checklist_open, .reopen = checklist_open, .close = checklist_close,                \
         .height_for = checklist_height, .draw = checklist_draw, .editor = checklist_editor,        \
         .edited = checklist_edited, .key = checklist_key                                           \
+    }
+
+/* A long text, edited across the stage. */
+struct text_dial {
+    struct field field;
+    unsigned long marked_version;
+};
+void text_dial_close(struct panel *panel);
+void text_dial_draw(struct panel *panel, struct canvas canvas);
+struct editor *text_dial_editor(struct panel *panel);
+void text_dial_edited(struct panel *panel);
+/* Opens one for a field of the selected document. */
+void text_dial_open_for(const struct doctype *const *type, const char *path, const char *title);
+
+#define TEXT_DIAL(id, heading, dial)                                                               \
+    {                                                                                              \
+        .name = (id), .title = (heading), .data = (dial), .placement = PLACE_COVER,                \
+        .state_size = sizeof(struct text_dial), .close = text_dial_close, .draw = text_dial_draw,  \
+        .editor = text_dial_editor, .edited = text_dial_edited                                     \
     }

@@ -1,14 +1,18 @@
 #include "panels/common/facts.h"
 
-#include "capabilities/policy.h"
+#include <stdio.h>
+
 #include "capabilities/scopes.h"
 #include "core/base/text.h"
 #include "core/chat/compile.h"
 #include "core/docs/draft.h"
 #include "core/models/model.h"
+#include "core/skills/project.h"
+#include "tui/shell/shell.h"
 
 /* More than the cards that fit on any screen. */
 enum { REMEMBERED = 32 };
+enum { COUNT_AFTER_MS = 50 };
 
 static struct memo {
     struct doc *persona;
@@ -30,6 +34,30 @@ static struct model shared_model(const struct endpoint *endpoint)
     return model;
 }
 
+static enum { STARTING, WAITING, STARTED } phase;
+
+static void start_counting(void *context)
+{
+    phase = STARTED;
+    shell_redraw_soon();
+}
+
+bool facts_must_wait(const struct policy *policy)
+{
+    static struct timer timer;
+    if (phase == STARTED || !policy->reaches_out)
+        return false;
+    if (phase == STARTING)
+        timer_start(&timer, COUNT_AFTER_MS, start_counting, NULL);
+    phase = WAITING;
+    return true;
+}
+
+unsigned long facts_version(void)
+{
+    return scopes_version() + tools_version() + projects_version() + (phase == STARTED);
+}
+
 static struct facts work_out(struct doc *persona)
 {
     static const char *const troubles[] = {[ROUTE_UNKNOWN] = "no provider",
@@ -47,23 +75,25 @@ static struct facts work_out(struct doc *persona)
         .problem = route.problem,
         .tokens = text_tokens(buf_text(&compiled.text), compiled.text.length),
         .context = model.context,
-        .tools = model.no_tools ? 0 : policy_count(&policy),
+        .counting = !model.no_tools && facts_must_wait(&policy),
         .no_tools = model.no_tools,
         .trying_draft = draft_changed(persona),
     };
     VEC_EACH (map, policy.maps)
         facts.trying_draft = facts.trying_draft || draft_changed(*map);
+    if (model.no_tools || facts.counting)
+        return facts;
+    facts.tools = policy_count(&policy);
     struct caller shipped = {.persona = persona, .view = VIEW_DRAFTS};
     AUTO_POLICY struct policy without_pages = policy_of(&shipped);
-    facts.shipped_tools = model.no_tools ? 0 : policy_count(&without_pages);
+    facts.shipped_tools = policy_count(&without_pages);
     return facts;
 }
 
 const struct facts *facts_of(struct doc *persona)
 {
     static size_t oldest;
-    unsigned long stamp =
-        persona->version + docs_shape() + scopes_version() + route_version() + tools_version();
+    unsigned long stamp = persona->version + docs_shape() + route_version() + facts_version();
     struct memo *memo = memos;
     while (memo < memos + REMEMBERED && memo->persona != persona)
         memo++;
@@ -76,4 +106,12 @@ const struct facts *facts_of(struct doc *persona)
     memo->persona = persona;
     memo->stamp = stamp;
     return &memo->facts;
+}
+
+const char *facts_tools(const struct facts *facts, bool as_shipped)
+{
+    static char words[32];
+    size_t count = as_shipped ? facts->shipped_tools : facts->tools;
+    snprintf(words, sizeof words, "%zu tool%s", count, plural(count));
+    return facts->counting ? "… tools" : words;
 }

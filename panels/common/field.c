@@ -1,13 +1,14 @@
 #include "panels/common/field.h"
 
 #include "core/base/words.h"
+#include "core/docs/patch.h"
 #include "core/docs/path.h"
 #include "core/formats/yaml.h"
 #include "panels/common/marks.h"
 
 static struct place place_of(const struct field *field)
 {
-    return path_find(doctype_schema(field->doc->type), draft_body(field->doc), field->path);
+    return path_find(field->schema, draft_body(field->doc), field->path);
 }
 
 static bool is_type(const cJSON *schema, const char *type)
@@ -22,7 +23,8 @@ static bool is_words(const cJSON *schema)
 
 static bool is_nested(const cJSON *schema)
 {
-    return is_type(schema, "object") || (is_type(schema, "array") && !is_words(schema));
+    return is_type(schema, "object") || (is_type(schema, "array") && !is_words(schema)) ||
+           (schema && !json_get(schema, "type"));
 }
 
 void field_spell(struct buf *out, const cJSON *schema, const cJSON *value)
@@ -31,7 +33,7 @@ void field_spell(struct buf *out, const cJSON *schema, const cJSON *value)
         words_join(out, value);
     } else if (!is_nested(schema)) {
         marks_value(out, value);
-    } else if (json_first(value)) {
+    } else if (json_first(value) || (value && !json_get(schema, "type"))) {
         yaml_write(out, value);
         /* A last line end means something only to a block of text. */
         if (!strchr(out->data, '|'))
@@ -50,16 +52,29 @@ static char *read_value(struct field *field)
     return buf_take(&text);
 }
 
-void field_open(struct field *field, struct doc *doc, const char *path, enum editor_mode mode)
+static void open_with(struct field *field, struct doc *doc, const cJSON *schema, const char *path,
+                      enum editor_mode mode)
 {
     field_close(field);
-    *field = (struct field){doc, xstrdup(path), .editor.mode = mode};
+    *field = (struct field){doc, xstrdup(path), .editor.mode = mode, .schema = schema};
     AUTO_FREE char *text = read_value(field);
     if (is_nested(place_of(field).schema))
         field->editor.mode = EDITOR_DOCUMENT;
     else if (mode == EDITOR_LINE && strchr(text, '\n'))
         field->editor.mode = EDITOR_MESSAGE;
     editor_load(&field->editor, text);
+}
+
+void field_open(struct field *field, struct doc *doc, const char *path, enum editor_mode mode)
+{
+    open_with(field, doc, doctype_schema(doc->type), path, mode);
+}
+
+void field_open_thorough(struct field *field, struct doc *doc, const cJSON *schema,
+                         const char *path)
+{
+    open_with(field, doc, schema, path, EDITOR_LINE);
+    field->base = json_copy(draft_body(doc));
 }
 
 void field_close(struct field *field)
@@ -69,11 +84,12 @@ void field_close(struct field *field)
     draft_stop_typing(field->doc);
     editor_free(&field->editor);
     cJSON_Delete(field->original);
+    cJSON_Delete(field->base);
     xreplace(&field->path, NULL);
     *field = (struct field){0};
 }
 
-static bool read_nested(const char *text, cJSON **value, struct error *err)
+bool field_read_yaml(const char *text, const cJSON *schema, cJSON **value, struct error *err)
 {
     AUTO_JSON cJSON *trees = yaml_read(text, strlen(text), err);
     if (!trees) {
@@ -83,6 +99,8 @@ static bool read_nested(const char *text, cJSON **value, struct error *err)
     if (json_count(trees) > 1)
         return fail(err, "one value goes here; take out the ---");
     *value = cJSON_DetachItemFromArray(trees, 0);
+    if (*value)
+        yaml_type(*value, schema);
     return true;
 }
 
@@ -93,25 +111,33 @@ static bool read_typed(const struct field *field, cJSON **value, struct error *e
     const char *text = editor_text(&field->editor);
     if (is_words(schema))
         return (*value = words_split(text, err));
-    if (!is_nested(schema))
-        *value = json_string(text);
-    else if (!read_nested(text, value, err))
-        return false;
-    if (*value)
-        yaml_type(*value, schema);
+    if (is_nested(schema))
+        return field_read_yaml(text, schema, value, err);
+    *value = json_string(text);
+    yaml_type(*value, schema);
     return true;
 }
 
-/* Also puts the value in its standard form. */
-static bool check_whole(const struct field *field, cJSON **value, struct error *err)
+/* As one run of typing, unless more than the field's own part of the document changed. */
+static bool put_whole(const struct field *field, const cJSON *body, struct error *err)
 {
-    const cJSON *schema = doctype_schema(field->doc->type);
-    AUTO_JSON cJSON *body = json_copy(draft_body(field->doc));
-    struct place place = path_find(schema, body, field->path);
-    path_set(&place, *value);
-    bool accepted = doctype_accept(field->doc->type, body, NULL, err);
-    *value = json_copy(path_find(schema, body, field->path).value);
-    return accepted;
+    AUTO_FREE char *part = xstrndup(field->path, strcspn(field->path, "/"));
+    AUTO_JSON cJSON *rest = sketch_of(body);
+    json_set(rest, part, json_copy(json_get(draft_body(field->doc), part)));
+    return json_equal(rest, draft_body(field->doc))
+               ? draft_type(field->doc, part, json_copy(json_get(body, part)), err)
+               : draft_replace(field->doc, json_copy(body), BY_OPERATOR, err);
+}
+
+/* From the base, so that what was derived from half of the text does not outlast it. */
+static bool put_typed(const struct field *field, const cJSON *value, struct error *err)
+{
+    if (!field->base)
+        return draft_type(field->doc, field->path, json_copy(value), err);
+    AUTO_JSON cJSON *body = json_copy(field->base);
+    struct place place = path_find(field->schema, body, field->path);
+    path_set(&place, json_copy(value));
+    return doctype_accept(field->doc->type, body, NULL, err) && put_whole(field, body, err);
 }
 
 bool field_follow(struct field *field)
@@ -123,6 +149,10 @@ bool field_follow(struct field *field)
         return true;
     }
     field->version = field->doc->version;
+    if (field->base) {
+        cJSON_Delete(field->base);
+        field->base = json_copy(draft_body(field->doc));
+    }
     AUTO_JSON cJSON *typed = NULL;
     read_typed(field, &typed, &(struct error){0});
     if (json_equal(place_of(field).value, *field->problem.text ? field->original : typed))
@@ -143,10 +173,8 @@ void field_edited(struct field *field)
 {
     *field->problem.text = '\0';
     AUTO_JSON cJSON *typed = NULL;
-    bool fits = read_typed(field, &typed, &field->problem) &&
-                (!field->thorough || check_whole(field, &typed, &field->problem));
     /* Half of a refused value must not stay behind: "25" passes through "2". */
-    if (!fits || !draft_type(field->doc, field->path, json_copy(typed), &field->problem))
-        draft_type(field->doc, field->path, json_copy(field->original), NULL);
+    if (!read_typed(field, &typed, &field->problem) || !put_typed(field, typed, &field->problem))
+        put_typed(field, field->original, NULL);
     field->version = field->doc->version;
 }

@@ -1,36 +1,89 @@
+#include "core/docs/patch.h"
 #include "core/docs/path.h"
+#include "core/docs/schema.h"
+#include "panels/common/bundle.h"
 #include "panels/common/dial.h"
 #include "panels/common/marks.h"
+#include "panels/common/saving.h"
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
 #include "tui/text/wrap.h"
 
 enum { FEWEST_LABEL_COLUMNS = 15, MOST_ROWS = 4, MOST_YAML_ROWS = 12, REMARK_ROWS = 2 };
+/* More of a value than its rows can show on any screen. */
+enum { MOST_BYTES = 4096 };
+
+static struct shape shape_of(const struct panel *panel)
+{
+    const struct dial *dial = dial_of(panel);
+    struct doc *doc = dial->shape ? dial_document(panel) : NULL;
+    return doc ? dial->shape(doc) : (struct shape){doctype_schema(*dial->type), dial->fields};
+}
 
 static size_t field_count(const struct panel *panel)
 {
     size_t count = 0;
-    while (dial_of(panel)->fields[count])
+    for (const char *const *field = shape_of(panel).fields; *field; field++)
         count++;
     return count;
+}
+
+static const char *label_of(const char *field)
+{
+    return strrchr(field, '/') ? strrchr(field, '/') + 1 : field;
 }
 
 static int label_columns(const struct panel *panel)
 {
     size_t columns = FEWEST_LABEL_COLUMNS;
-    for (const char *const *field = dial_of(panel)->fields; *field; field++)
-        columns = MAX(columns, strlen(*field) + 3);
+    for (const char *const *field = shape_of(panel).fields; *field; field++)
+        columns = MAX(columns, strlen(label_of(*field)) + 3);
     return (int)columns;
 }
 
+/* Also brings the cursor back, when the form has fewer fields than it had. */
 static const char *current_field(const struct panel *panel)
 {
-    return dial_of(panel)->fields[((const struct form *)panel->state)->list.cursor];
+    struct list *list = &((struct form *)panel->state)->list;
+    list->cursor = MIN(list->cursor, field_count(panel) - 1);
+    return shape_of(panel).fields[list->cursor];
 }
 
-static struct place find(struct doc *doc, const char *path)
+static struct place find(const struct panel *panel, const char *path)
 {
-    return path_find(doctype_schema(doc->type), draft_body(doc), path);
+    return path_find(shape_of(panel).schema, draft_body(dial_document(panel)), path);
+}
+
+/* As draft_set, by the form's own schema. */
+static bool set(const struct panel *panel, const char *path, cJSON *value)
+{
+    struct doc *doc = dial_document(panel);
+    cJSON *body = sketch_of(draft_body(doc));
+    struct place place = path_open(shape_of(panel).schema, body, path);
+    path_set(&place, value);
+    struct error err;
+    if (draft_replace(doc, body, BY_OPERATOR, &err))
+        return true;
+    shell_toast(TOAST_ERROR, "%s", err.text);
+    return false;
+}
+
+/* A text that every document of the type has, such as a skill's body. */
+static bool is_main_text(const struct place *place)
+{
+    return text_same(json_text(place->schema, "default"), "");
+}
+
+/*
+ * A key typed into a command or a mapping would make all of it the operator's, with whatever an
+ * agent put out of view.
+ */
+static bool needs_confirming(struct doc *doc, const char *path)
+{
+    AUTO_FREE char *part = xstrndup(path, strcspn(path, "/"));
+    const cJSON *schema = schema_property(doctype_schema(doc->type), part);
+    return json_true(schema, "x-approval") && json_first(json_get(draft_body(doc), part)) &&
+           draft_by_agent(doc, part);
 }
 
 static bool is_choice(const struct place *place)
@@ -54,20 +107,38 @@ static cJSON *choices_for(const struct place *place)
 }
 
 /* Passes over a choice that the other fields rule out, which would bar the way to the rest. */
-static void turn(struct doc *doc, const char *path, int step)
+static void turn(const struct panel *panel, const char *path, int step)
 {
-    struct place place = find(doc, path);
+    struct place place = find(panel, path);
     AUTO_JSON cJSON *choices = choices_for(&place);
     const cJSON *at = json_find(choices, cJSON_GetStringValue(place.value));
     at = at ? at : choices->child;
-    struct error err;
     for (size_t tries = json_count(choices); tries--;) {
         /* In cJSON the first item's `prev` is the last. */
         at = step < 0 ? at->prev : at->next ? at->next : choices->child;
-        if (draft_set(doc, path, cJSON_IsNull(at) ? NULL : json_copy(at), BY_OPERATOR, &err))
+        if (set(panel, path, cJSON_IsNull(at) ? NULL : json_copy(at)))
             return;
-        shell_toast(TOAST_ERROR, "%s", err.text);
     }
+}
+
+/* What an empty editor shows, for fields whose shape nobody could guess. */
+static const char *const examples[][2] = {
+    {"parameters", "properties:\n  city: {type: string, description: Where.}\nrequired: [city]"},
+    {"env", "LOG_LEVEL: info\nTOKEN: ${MY_TOKEN}"},
+    {"headers", "Accept: application/json"},
+    {"query", "q: \"{city}\""},
+    {"defaults", "city: Leeds"},
+    {"config", "argument: its fixed value"},
+    {"models", "- {id: qwen3, context: 32768}"},
+};
+
+static void open_on_stage(struct panel *panel, const char *path)
+{
+    struct field *field = &((struct form *)panel->state)->field;
+    field_open_thorough(field, dial_document(panel), shape_of(panel).schema, path);
+    for (size_t i = 0; i < COUNT(examples); i++)
+        if (text_same(examples[i][0], label_of(path)))
+            field->editor.placeholder = examples[i][1];
 }
 
 /* `step` is 0 for Enter, and otherwise the way to turn a choice. */
@@ -76,34 +147,45 @@ static void change(struct panel *panel, int step)
     struct form *form = panel->state;
     const struct dial *dial = dial_of(panel);
     struct doc *doc = dial_document(panel);
-    if (!doc || (!step && dial->choose && dial->choose(doc, current_field(panel))))
+    if (!doc)
         return;
-    AUTO_FREE char *path = dial_path(panel, current_field(panel));
-    struct place place = find(doc, path);
-    if (is_choice(&place)) {
-        turn(doc, path, step);
-    } else if (!step && checklist_suits(place.schema)) {
-        checklist_open_for(dial->type, current_field(panel));
-    } else if (!step) {
-        field_open(&form->field, doc, path, EDITOR_LINE);
-        form->field.thorough = panel->ops->placement == PLACE_STAGE;
+    const char *field = current_field(panel);
+    AUTO_FREE char *path = dial_path(panel, field);
+    if (needs_confirming(doc, path)) {
+        saving_confirm(doc);
+        return;
     }
+    if (!step && dial->choose && dial->choose(doc, field))
+        return;
+    struct place place = find(panel, path);
+    if (is_choice(&place))
+        turn(panel, path, step);
+    else if (step)
+        return;
+    else if (checklist_suits(place.schema))
+        checklist_open_for(dial->type, field);
+    else if (panel->ops->placement != PLACE_STAGE)
+        field_open(&form->field, doc, path, EDITOR_LINE);
+    else if (is_main_text(&place))
+        text_dial_open_for(dial->type, path, field);
+    else if (bundle_suits(place.schema))
+        shell_open(&bundle_panel, NULL, true);
+    else
+        open_on_stage(panel, path);
 }
 
 static void clear(struct panel *panel, int unused)
 {
-    struct doc *doc = dial_document(panel);
-    AUTO_FREE char *path = doc ? dial_path(panel, current_field(panel)) : NULL;
-    struct error err;
-    if (doc && !draft_set(doc, path, NULL, BY_OPERATOR, &err))
-        shell_toast(TOAST_ERROR, "%s", err.text);
+    AUTO_FREE char *path = dial_document(panel) ? dial_path(panel, current_field(panel)) : NULL;
+    if (path)
+        set(panel, path, NULL);
 }
 
 void form_open(struct panel *panel, const void *field)
 {
     struct form *form = panel->state;
     for (size_t i = 0; field && i < field_count(panel); i++) {
-        if (text_same(dial_of(panel)->fields[i], field)) {
+        if (text_same(shape_of(panel).fields[i], field)) {
             form->list.cursor = i;
             change(panel, 0);
         }
@@ -120,7 +202,8 @@ struct editor *form_editor(struct panel *panel)
     struct form *form = panel->state;
     /* The selection may move while another panel has focus. */
     AUTO_FREE char *path = dial_document(panel) ? dial_path(panel, current_field(panel)) : NULL;
-    if (form->field.doc != dial_document(panel) || !text_same(form->field.path, path))
+    if (form->field.doc != dial_document(panel) || !text_same(form->field.path, path) ||
+        form->field.schema != shape_of(panel).schema)
         field_close(&form->field);
     return field_editor(&form->field);
 }
@@ -203,8 +286,14 @@ static void describe_value(struct buf *out, const struct place *place)
         buf_put(out, cJSON_IsTrue(place->value) ? "yes" : "no");
     else if (checklist_suits(place->schema))
         marks_value(out, place->value);
+    else if (bundle_suits(place->schema))
+        JSON_EACH (file, place->value)
+            buf_join(out, ", ", json_text(file, "path"));
+    else if (is_main_text(place) && place->value)
+        buf_add(out, place->value->valuestring, text_fit(place->value->valuestring, MOST_BYTES));
     else
         field_spell(out, place->schema, place->value);
+    buf_cut(out, text_fit(buf_text(out), MOST_BYTES));
 }
 
 /* YAML needs the whole width, so it is edited under its label. */
@@ -222,8 +311,8 @@ static int row_height(struct panel *panel, size_t row, int width)
     }
     if (row == form->list.cursor && form_editor(panel))
         return editor_height(&form->field.editor, width - label_columns(panel), MOST_ROWS);
-    AUTO_FREE char *path = dial_path(panel, dial_of(panel)->fields[row]);
-    struct place place = find(dial_document(panel), path);
+    AUTO_FREE char *path = dial_path(panel, shape_of(panel).fields[row]);
+    struct place place = find(panel, path);
     AUTO_BUF struct buf value = {0};
     describe_value(&value, &place);
     int rows = wrap_height(buf_text(&value), width - label_columns(panel));
@@ -240,7 +329,7 @@ static void find_remark(struct panel *panel, struct styled *remark)
     else if (dial_of(panel)->remark)
         dial_of(panel)->remark(remark, doc, current_field(panel));
     if (!remark->text.length)
-        styled_put(remark, STYLE_MUTED, json_text_or(find(doc, path).schema, "description", ""));
+        styled_put(remark, STYLE_MUTED, json_text_or(find(panel, path).schema, "description", ""));
 }
 
 static int remark_height(const struct styled *remark, int width)
@@ -265,7 +354,7 @@ static void draw_row(struct panel *panel, size_t row, struct canvas canvas)
 {
     struct form *form = panel->state;
     struct doc *doc = dial_document(panel);
-    const char *field = dial_of(panel)->fields[row];
+    const char *field = shape_of(panel).fields[row];
     AUTO_FREE char *path = dial_path(panel, field);
     bool current = row == form->list.cursor;
     bool marked = current && panel->focused && !form->idle;
@@ -277,7 +366,7 @@ static void draw_row(struct panel *panel, size_t row, struct canvas canvas)
         pen_put(&pen, STYLE_FOCUS, "▸ ");
     else
         marks_put(&pen, doc, path);
-    pen_put(&pen, marked ? STYLE_STRONG : STYLE_MUTED, field);
+    pen_put(&pen, marked ? STYLE_STRONG : STYLE_MUTED, label_of(field));
     if (is_underneath(panel, row)) {
         pen_right(&pen, STYLE_MUTED, "YAML");
         canvas_fill(canvas_take_left(&canvas, 1), STYLE_FRAME, U'│');
@@ -287,7 +376,7 @@ static void draw_row(struct panel *panel, size_t row, struct canvas canvas)
         editor_draw(&form->field.editor, canvas, panel->focused);
         return;
     }
-    struct place place = find(doc, path);
+    struct place place = find(panel, path);
     AUTO_BUF struct buf value = {0};
     describe_value(&value, &place);
     if (value.length) {

@@ -392,8 +392,7 @@ static void label(struct panel *panel, const struct chat *chat)
         lines_put_usage(&frame->status, chat->conversation->usage);
         styled_put(&frame->status, STYLE_MUTED, " · ");
     }
-    size_t tools = chat->agent.sees_pages ? facts->tools : facts->shipped_tools;
-    styled_format(&frame->status, STYLE_MUTED, "%zu tool%s", tools, plural(tools));
+    styled_put(&frame->status, STYLE_MUTED, facts_tools(facts, !chat->agent.sees_pages));
     put_note(panel, chat);
 }
 

@@ -42,5 +42,5 @@ void card_draw(struct canvas canvas, struct doc *persona, bool selected, bool fo
     pen_put(&pen, STYLE_MUTED, facts->route);
     pen = pen_at(inside, 0, 1);
     pen_right(&pen, STYLE_MUTED, "%s tok", marks_count(facts->tokens));
-    pen_format(&pen, STYLE_MUTED, "%zu tool%s", facts->tools, plural(facts->tools));
+    pen_put(&pen, STYLE_MUTED, facts_tools(facts, false));
 }

@@ -14,6 +14,8 @@ enum dial_id {
     DIAL_SAMPLING,
     DIAL_MAPS,
     DIAL_TOOLBANKS,
+    DIAL_FUNCTIONCALLS,
+    DIAL_SKILLS,
     DIAL_POLICY,
     DIAL_COUNT
 };

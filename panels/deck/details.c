@@ -1,7 +1,7 @@
 #include "capabilities/policy.h"
-#include "capabilities/scopes.h"
 #include "core/chat/compile.h"
 #include "panels/common/dial.h"
+#include "panels/common/facts.h"
 #include "panels/common/marks.h"
 #include "panels/deck/deck.h"
 #include "tui/text/wrap.h"
@@ -9,6 +9,7 @@
 enum { DIALS_WIDTH = 30, WIDE_DIALS_WIDTH = 52, VALUE_COLUMN = 14 };
 /* No screen shows more of a prompt than this. */
 enum { MOST_BYTES = 1 << 15 };
+enum { MOST_NAMED = 20 };
 
 static const char *key_for(enum dial_id dial)
 {
@@ -19,6 +20,24 @@ static const char *key_for(enum dial_id dial)
     buf_cut(&label, 0);
     command_label(&label, command);
     return label.length ? label.data : " ";
+}
+
+static const char *label_of(enum dial_id dial)
+{
+    return dial == DIAL_FUNCTIONCALLS ? "tools" : deck_dials[dial]->name;
+}
+
+static bool is_unused(enum dial_id id, struct doc *persona)
+{
+    const struct dial *dial = deck_dials[id]->data;
+    for (const char *const *field = dial->fields; *field; field++) {
+        const cJSON *value = json_get(draft_body(persona), *field);
+        bool empty = !value || (cJSON_IsArray(value) && !json_first(value)) ||
+                     text_same(json_text(value, "mode"), "all");
+        if (!empty || draft_differs(persona, *field))
+            return false;
+    }
+    return true;
 }
 
 static void draw_dial(struct pen *pen, enum dial_id id, struct doc *persona)
@@ -38,7 +57,7 @@ static void draw_dial(struct pen *pen, enum dial_id id, struct doc *persona)
         marks_value(&summary, value);
     }
     pen_format(pen, STYLE_KEY, "%s ", key_for(id));
-    pen_put(pen, STYLE_MUTED, deck_dials[id]->name);
+    pen_put(pen, STYLE_MUTED, label_of(id));
     pen_to(pen, VALUE_COLUMN - 2);
     marks_put(pen, persona, changed ? changed : "type");
     enum style style = summary.length ? STYLE_TEXT : STYLE_MUTED;
@@ -48,14 +67,15 @@ static void draw_dial(struct pen *pen, enum dial_id id, struct doc *persona)
                                   : "none");
 }
 
-/* What its maps add, so that the box holds all that the model is told. */
+/* What its maps and skills add, so that the box holds all that the model is told. */
 static void add_maps(struct styled *content, struct doc *persona)
 {
     AUTO_COMPILED struct compiled compiled = compile_persona(persona, VIEW_DRAFTS, NULL);
     VEC_EACH (span, compiled.spans) {
-        if (span->doc == persona || content->text.length > MOST_BYTES)
+        if ((span->doc == persona && text_same(span->path, "prompt")) ||
+            content->text.length > MOST_BYTES)
             continue;
-        bool heading = text_same(span->path, "name");
+        bool heading = text_same(span->path, "name") || text_same(span->path, "skills");
         if (heading && content->text.data[content->text.length - 1] != '\n')
             styled_put(content, STYLE_TEXT, "\n");
         styled_put(content, STYLE_TEXT, heading ? "\n" : "");
@@ -86,15 +106,42 @@ static void load_prompt(struct details *details, struct doc *persona)
     VEC_FREE(lines);
 }
 
+/* A group that would crowd out the rest is only counted. */
 static void load_offer(struct details *details, struct doc *persona)
 {
     struct caller caller = {.persona = persona, .view = VIEW_DRAFTS, .sees_pages = true};
     AUTO_POLICY struct policy policy = policy_of(&caller);
-    struct tools tools = policy_candidates(&policy);
     buf_cut(&details->offer, 0);
-    VEC_EACH (tool, tools)
-        if (policy_allows(&policy, tool, NULL))
+    if (facts_must_wait(&policy)) {
+        buf_put(&details->offer, "…");
+        return;
+    }
+    struct tools tools = policy_candidates(&policy);
+    size_t start = 0, count = 0;
+    VEC_EACH (tool, tools) {
+        if (policy_allows(&policy, tool, NULL) && ++count <= MOST_NAMED)
             buf_join(&details->offer, "  ", tool->name);
+        if (tool + 1 < tools.at + tools.count && text_same(tool_group(tool), tool_group(tool + 1)))
+            continue;
+        if (count > MOST_NAMED) {
+            buf_cut(&details->offer, start);
+            buf_format(&details->offer, "%s%s (%zu)", start ? "  " : "", tool_group(tool), count);
+        }
+        start = details->offer.length;
+        count = 0;
+    }
+}
+
+static void draw_unused(struct canvas canvas, const enum dial_id *dials, size_t count)
+{
+    struct pen pen = pen_at(canvas, 0, 0);
+    for (size_t i = 0; i < count; i++) {
+        if (pen.x + 2 + (int)strlen(label_of(dials[i])) > canvas.width)
+            pen = pen_at(canvas, 0, pen.y + 1);
+        pen_format(&pen, STYLE_KEY, "%s ", key_for(dials[i]));
+        pen_put(&pen, STYLE_MUTED, label_of(dials[i]));
+        pen_to(&pen, pen.x + 2);
+    }
 }
 
 static void draw_dials(const struct details *details, struct canvas canvas)
@@ -102,13 +149,22 @@ static void draw_dials(const struct details *details, struct canvas canvas)
     AUTO_FRAME struct frame frame = {0};
     struct canvas inside = frame_inside(canvas);
     styled_put(&frame.title, STYLE_MUTED, "Dials");
-    /* The card already has the name, so that row is the first to go. */
-    int first = inside.height < DIAL_COUNT - 1 ? DIAL_PROVIDER : DIAL_IDENTITY;
-    for (int dial = first; dial < DIAL_COUNT; dial++) {
+    /* The card already has the name, so that row is the first to go. Then unused dials share one.
+     */
+    int rows = inside.height;
+    int first = rows < DIAL_COUNT - 1 ? DIAL_PROVIDER : DIAL_IDENTITY;
+    enum dial_id unused[DIAL_COUNT];
+    size_t count = 0;
+    for (enum dial_id dial = (enum dial_id)first; dial < DIAL_COUNT; dial++) {
+        if (rows < DIAL_COUNT - first && is_unused(dial, details->persona)) {
+            unused[count++] = dial;
+            continue;
+        }
         struct pen pen = pen_at(canvas_take_top(&inside, 1), 0, 0);
-        draw_dial(&pen, (enum dial_id)dial, details->persona);
+        draw_dial(&pen, dial, details->persona);
     }
-    if (inside.height >= 4) {
+    draw_unused(inside, unused, count);
+    if (!count && inside.height >= 4) {
         frame_divide(&frame, DIAL_COUNT - first);
         canvas_take_top(&inside, 1);
         struct pen pen = pen_at(canvas_take_top(&inside, 1), 0, 0);
@@ -139,9 +195,10 @@ void details_draw(struct details *details, struct canvas canvas, struct doc *per
 {
     if (canvas.height < 3)
         return;
-    if (details->persona != persona || details->stamp != docs_version() + scopes_version()) {
+    unsigned long stamp = docs_version() + facts_version();
+    if (details->persona != persona || details->stamp != stamp) {
         details->persona = persona;
-        details->stamp = docs_version() + scopes_version();
+        details->stamp = stamp;
         load_prompt(details, persona);
         load_offer(details, persona);
     }

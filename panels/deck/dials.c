@@ -107,6 +107,8 @@ static const struct dial sampling = {
     .remark = remark_on_sampling};
 static const struct dial maps = {&persona_type, FIELDS("maps")};
 static const struct dial toolbanks = {&persona_type, FIELDS("toolbanks")};
+static const struct dial functioncalls = {&persona_type, FIELDS("functioncalls")};
+static const struct dial skills = {&persona_type, FIELDS("skills")};
 static const struct dial policy = {&persona_type, FIELDS("capabilities")};
 
 const struct panel_ops *const deck_dials[DIAL_COUNT] = {
@@ -116,6 +118,8 @@ const struct panel_ops *const deck_dials[DIAL_COUNT] = {
     &(const struct panel_ops)FORM_DIAL("sampling", "Sampling", &sampling),
     &(const struct panel_ops)CHECKLIST_DIAL("maps", "Maps", &maps),
     &(const struct panel_ops)CHECKLIST_DIAL("toolbanks", "Toolbanks", &toolbanks),
+    &(const struct panel_ops)CHECKLIST_DIAL("functioncalls", "Functioncalls", &functioncalls),
+    &(const struct panel_ops)CHECKLIST_DIAL("skills", "Skills", &skills),
     &(const struct panel_ops)CHECKLIST_DIAL("policy", "Tool policy", &policy),
 };
 

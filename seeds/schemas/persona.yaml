@@ -92,7 +92,7 @@ properties:
     uniqueItems: true
     items: {type: string, format: line, x-ref: skill}
     x-authority: true
-    description: Skills whose descriptions it sees, and which it loads on demand.
+    description: Skills that it can load. It is told their names and descriptions.
   capabilities:
     type: object
     default: {mode: all}

@@ -8,7 +8,7 @@ briefing: |
   3. Show your work: open_dial_panel for the field that you are talking about.
   4. Edits change only a draft. Make them all, then call save_persona once, at the end.
   5. The operator must agree to the save. Never say it is done before save_persona returns ok.
-  Only the operator creates and deletes personas.
+  These tools never create or delete a persona; config_save_agent creates one, if you have it.
 tools:
   - name: list_personas
     consequence: routine

@@ -1,0 +1,150 @@
+#include "panels/common/choices.h"
+
+#include "capabilities/mcp/services.h"
+#include "capabilities/tools.h"
+#include "core/base/index.h"
+#include "core/base/text.h"
+#include "core/docs/draft.h"
+#include "core/docs/refs.h"
+#include "core/skills/layers.h"
+#include "core/skills/project.h"
+
+#define EVERY_TOOL "every tool that it has, now or later"
+
+static void add(struct choices *choices, struct choice choice)
+{
+    choice.order = choices->all.count;
+    VEC_PUSH(choices->all, choice);
+}
+
+static const char *kept(struct choices *choices, const char *text)
+{
+    choices->texts = choices->texts ? choices->texts : json_array();
+    return json_push(choices->texts, json_string(text))->valuestring;
+}
+
+static void add_tool(struct choices *choices, const struct tool *tool, const char *wildcard)
+{
+    add(choices, (struct choice){tool->name, tool_description(tool), tool->wire_name, wildcard});
+}
+
+enum family { OWN, BUILT_IN, PAGES };
+
+static void add_family(struct choices *choices, enum family family)
+{
+    struct tools tools = tools_in(VIEW_DRAFTS);
+    const struct tool *last = NULL;
+    VEC_EACH (tool, tools) {
+        if (family == OWN ? !tool->doc || tool->doc->type != functioncall_type
+                          : !tool->set || (family == PAGES) != !!tool->scope)
+            continue;
+        if (!last || last->set != tool->set)
+            add(choices, (struct choice){tool_group(tool), .heading = true});
+        add_tool(choices, tool, NULL);
+        last = tool;
+    }
+}
+
+/* A service that has not been asked for its tools can still be given whole. */
+static void add_services(struct choices *choices)
+{
+    struct tools tools = tools_in(VIEW_DRAFTS);
+    struct docs services = docs_of(service_type);
+    VEC_EACH (service, services) {
+        AUTO_FREE char *title = xformat("Service %s", (*service)->name);
+        AUTO_FREE char *name = xformat("%s.*", (*service)->name);
+        const char *wildcard = kept(choices, name);
+        add(choices, (struct choice){kept(choices, title), .heading = true});
+        add(choices, (struct choice){wildcard, EVERY_TOOL});
+        VEC_EACH (tool, tools)
+            if (tool->doc == *service)
+                add_tool(choices, tool, wildcard);
+    }
+}
+
+static void add_skills(struct choices *choices)
+{
+    AUTO_SKILLS struct skills skills = skills_list(NULL, VIEW_DRAFTS);
+    static const char *const titles[LAYERS] = {"This folder's", "Yours", "Built in"};
+    for (enum layer layer = 0; layer < LAYERS; layer++) {
+        size_t before = choices->all.count;
+        VEC_EACH (skill, skills) {
+            if (skill->layer != layer)
+                continue;
+            if (choices->all.count == before)
+                add(choices, (struct choice){titles[layer], .heading = true});
+            const char *detail =
+                skill->off ? "switched off" : json_text_or(skill->body, "description", "");
+            add(choices, (struct choice){kept(choices, skill->name), kept(choices, detail),
+                                         .unknown = skill->off});
+        }
+    }
+}
+
+static void add_served(struct choices *choices, struct doc *service)
+{
+    add(choices, (struct choice){"*", EVERY_TOOL});
+    JSON_EACH (tool, service_tools(service, VIEW_DRAFTS))
+        add(choices, (struct choice){json_text(tool, "name"), json_text(tool, "description"),
+                                     .wildcard = "*"});
+}
+
+void choices_fill(struct choices *choices, const char *kind, struct doc *doc, bool pages_first)
+{
+    choices_free(choices);
+    const struct doctype *type = doctype_of_kind(kind);
+    struct docs docs = type ? docs_of(type) : (struct docs){0};
+    VEC_EACH (other, docs)
+        add(choices, (struct choice){(*other)->name, json_text(draft_body(*other), "description")});
+    JSON_EACH (page, text_same(kind, "surface") ? tools_pages() : NULL)
+        add(choices, (struct choice){json_text(page, "scope"), json_text(page, "title")});
+    if (text_same(kind, "skill"))
+        add_skills(choices);
+    if (text_same(kind, KIND_SERVED))
+        add_served(choices, doc);
+    if (!text_same(kind, "tool"))
+        return;
+    if (pages_first)
+        add_family(choices, PAGES);
+    add_family(choices, OWN);
+    add_family(choices, BUILT_IN);
+    add_services(choices);
+    if (!pages_first)
+        add_family(choices, PAGES);
+}
+
+void choices_add_strangers(struct choices *choices, const char *kind, const cJSON *names)
+{
+    AUTO_INDEX struct index known = {0};
+    VEC_EACH (choice, choices->all) {
+        if (!choice->heading)
+            index_add(&known, choice->name, 0);
+        if (choice->alias)
+            index_add(&known, choice->alias, 0);
+    }
+    bool titled = !choices->all.count || !choices->all.at[0].heading;
+    JSON_EACH (name, names) {
+        if (index_find(&known, name->valuestring) >= 0)
+            continue;
+        if (!titled)
+            add(choices, (struct choice){"Others", .heading = true});
+        titled = true;
+        bool awaited = text_same(kind, "tool") && refs_known(kind, name->valuestring);
+        add(choices,
+            (struct choice){name->valuestring,
+                            awaited ? "its service has not been asked yet" : "unknown here",
+                            .unknown = !awaited});
+    }
+}
+
+void choices_free(struct choices *choices)
+{
+    VEC_FREE(choices->all);
+    cJSON_Delete(choices->texts);
+    choices->texts = NULL;
+}
+
+unsigned long choices_version(void)
+{
+    return docs_version() + tools_version() + projects_version();
+}
