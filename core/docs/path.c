@@ -3,11 +3,25 @@
 #include "core/docs/patch.h"
 #include "core/docs/schema.h"
 
+/* The end of the step at `next`, or NULL for the last. An item's key may have slashes of its own.
+ */
+static const char *end_of_step(const struct place *place, const char *next)
+{
+    const char *key = json_text(place->schema, "x-key"), *first = strchr(next, '/');
+    for (const char *end = first; key && end && strchr(first + 1, '/');
+         end = strchr(end + 1, '/')) {
+        AUTO_FREE char *step = xstrndup(next, (size_t)(end - next));
+        if (json_find_by(place->value, key, step))
+            return end;
+    }
+    return first;
+}
+
 static struct place walk(const cJSON *schema, const cJSON *root, const char *path, bool opening)
 {
     struct place place = {.value = (cJSON *)root, .schema = schema};
     for (const char *next = path; next;) {
-        const char *slash = strchr(next, '/');
+        const char *slash = end_of_step(&place, next);
         AUTO_FREE char *step = xstrndup(next, slash ? (size_t)(slash - next) : strlen(next));
         const char *key = json_text(place.schema, "x-key");
         if (opening)
