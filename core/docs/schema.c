@@ -1,5 +1,6 @@
 #include "core/docs/schema.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "core/base/index.h"
@@ -9,6 +10,8 @@
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define DIGITS "0123456789"
+
+enum { LONGEST_LIST = 700 };
 
 static void spell_path(struct buf *out, const struct step *step)
 {
@@ -22,6 +25,8 @@ static void spell_path(struct buf *out, const struct step *step)
 
 bool schema_refuse(const struct check *check, const cJSON *node, const char *format, ...)
 {
+    if (!check->err && !check->where)
+        return false;
     AUTO_BUF struct buf message = {0};
     spell_path(&message, check->at);
     buf_put(&message, message.length ? ": " : "");
@@ -79,7 +84,7 @@ static bool check_type(const struct check *check, const cJSON *types, const cJSO
             return true;
         buf_join(&wanted, " or ", type_in_words(cJSON_GetStringValue(type)));
     }
-    if (!wanted.length)
+    if (!wanted.length || !schema_has_shape(types, SHAPE_TYPES, NULL))
         return true;
     AUTO_FREE char *given = quoted(value);
     bool needs_quotes = text_same(cJSON_GetStringValue(types), "string") && json_first(value);
@@ -109,10 +114,14 @@ static bool check_enum(const struct check *check, const cJSON *choices, const cJ
     JSON_EACH (choice, choices)
         if (same_value(choice, value))
             return true;
-    if (!choices)
+    if (!cJSON_IsArray(choices))
         return true;
     AUTO_BUF struct buf list = {0};
     JSON_EACH (choice, choices) {
+        if (list.length > LONGEST_LIST) {
+            buf_put(&list, " and others");
+            break;
+        }
         AUTO_FREE char *text =
             cJSON_IsString(choice) ? xstrdup(choice->valuestring) : json_print(choice);
         buf_join(&list, ", ", text);
@@ -171,9 +180,16 @@ static bool check_range(const struct check *check, const cJSON *schema, const cJ
                          size < low ? "least" : "most", size < low ? low : high, unit, size);
 }
 
+/* A schema that names its dialect means nothing of ours by `format: id` or `x-key`. */
+static const char *own_keyword(const struct check *check, const cJSON *schema, const char *name)
+{
+    return check->foreign && json_get(check->foreign->root, "$schema") ? NULL
+                                                                       : json_text(schema, name);
+}
+
 static bool check_string(const struct check *check, const cJSON *schema, const cJSON *value)
 {
-    const char *text = value->valuestring, *format = json_text(schema, "format");
+    const char *text = value->valuestring, *format = own_keyword(check, schema, "format");
     if (!check_range(check, schema, value, (double)text_characters(text),
                      (const char *[]){"minLength", "maxLength"}, " characters"))
         return false;
@@ -187,6 +203,8 @@ bool schema_walk_part(const struct check *check, const cJSON *schema, const cJSO
                       const char *key, size_t position)
 {
     struct step step = {check->at, key, position};
+    if (schema && check->seen)
+        check->seen[position] = true;
     return schema_walk(&(struct check){&step, check->where, check->err, check->foreign}, schema,
                        part);
 }
@@ -214,29 +232,39 @@ static bool plainly_unique(const cJSON *array, const char *key)
     return true;
 }
 
-/* Equal mappings print differently when their keys are in another order. */
-static bool repeats_earlier(const cJSON *array, const cJSON *item)
+/* The same for equal values, whatever the order of their keys. */
+static uint64_t digest(const cJSON *value)
 {
-    for (const cJSON *other = array->child; item->child && other != item; other = other->next)
-        if (json_equal(other, item))
-            return true;
-    return false;
+    if (!value->child) {
+        AUTO_FREE char *text = json_print(value);
+        return text_hash(text, strlen(text));
+    }
+    uint64_t sum = 0, position = 0;
+    JSON_EACH (part, value) {
+        uint64_t pair[] = {digest(part), cJSON_IsObject(value)
+                                             ? text_hash(part->string, strlen(part->string))
+                                             : position++};
+        sum += text_hash((const char *)pair, sizeof pair);
+    }
+    return sum;
 }
 
 static bool check_unique(const struct check *check, const cJSON *schema, const cJSON *array)
 {
-    const char *key = json_text(schema, "x-key");
+    const char *key = own_keyword(check, schema, "x-key");
     if ((!key && !json_true(schema, "uniqueItems")) || plainly_unique(array, key))
         return true;
     AUTO_JSON cJSON *kept = json_array();
     AUTO_INDEX struct index seen = {0};
     JSON_EACH (item, array) {
         const cJSON *identity = identity_of(item, key);
+        AUTO_FREE char *mark =
+            json_first(identity) ? xformat("#%" PRIx64, digest(identity)) : json_print(identity);
+        if (!identity || index_add(&seen, json_push(kept, json_string(mark))->valuestring, 0))
+            continue;
         AUTO_FREE char *text = json_print(identity);
-        if (identity && (!index_add(&seen, json_push(kept, json_string(text))->valuestring, 0) ||
-                         (!key && repeats_earlier(array, item))))
-            return schema_refuse(check, item, "%s%s%s is there twice; keep one%s", key ? key : "",
-                                 key ? " " : "", text, key ? ", or change the other" : "");
+        return schema_refuse(check, item, "%s%s%s is there twice; keep one%s", key ? key : "",
+                             key ? " " : "", text, key ? ", or change the other" : "");
     }
     return true;
 }
@@ -246,11 +274,16 @@ static bool check_array(const struct check *check, const cJSON *schema, const cJ
     if (!check_range(check, schema, array, (double)json_count(array),
                      (const char *[]){"minItems", "maxItems"}, " items"))
         return false;
-    size_t position = 0, prefix = json_count(json_get(schema, "prefixItems"));
+    /* Draft 7 has a list under `items` where later drafts have `prefixItems`. */
     const cJSON *items = json_get(schema, "items");
-    JSON_EACH (item, array)
-        if (position++ >= prefix && !schema_walk_part(check, items, item, NULL, position - 1))
+    const cJSON *own = json_first(cJSON_IsArray(items) ? items : json_get(schema, "prefixItems"));
+    const cJSON *rest = cJSON_IsArray(items) ? json_get(schema, "additionalItems") : items;
+    size_t position = 0;
+    JSON_EACH (item, array) {
+        if (!schema_walk_part(check, own ? own : rest, item, NULL, position++))
             return false;
+        own = own ? own->next : NULL;
+    }
     return check_unique(check, schema, array);
 }
 
@@ -258,7 +291,10 @@ static bool refuse_key(const struct check *check, const cJSON *schema, const cJS
 {
     struct nearest nearest = {.word = member->string};
     AUTO_BUF struct buf known = {0};
-    JSON_EACH (property, json_get(schema, "properties")) {
+    const cJSON *properties = json_get(schema, "properties");
+    JSON_EACH (property, cJSON_IsObject(properties) ? properties : NULL) {
+        if (known.length > LONGEST_LIST)
+            break;
         text_consider(&nearest, property->string);
         buf_join(&known, ", ", property->string);
     }
@@ -274,16 +310,24 @@ static bool refuse_key(const struct check *check, const cJSON *schema, const cJS
 static bool check_object(const struct check *check, const cJSON *schema, const cJSON *object)
 {
     const cJSON *others = json_get(schema, "additionalProperties");
+    size_t position = 0;
     JSON_EACH (member, object) {
+        if (check->foreign && !schema_spend(check->foreign))
+            return false;
         const cJSON *property = schema_property(schema, member->string);
-        if (!property && cJSON_IsFalse(others))
-            return refuse_key(check, schema, member);
         if (property && json_get(object, member->string) != member)
             return schema_refuse(check, member, "duplicate key \"%s\"; keep one", member->string);
-        if (!schema_walk_part(check, property ? property : others, member, member->string, 0))
+        if (!property && others && !schema_patterns_cover(check, schema, member->string)) {
+            if (cJSON_IsFalse(others))
+                return refuse_key(check, schema, member);
+            property = others;
+        }
+        if (!schema_walk_part(check, property, member, member->string, position++))
             return false;
     }
     JSON_EACH (name, json_get(schema, "required")) {
+        if (check->foreign && !schema_spend(check->foreign))
+            return false;
         if (!cJSON_IsString(name) || json_get(object, name->valuestring))
             continue;
         AUTO_BUF struct buf choices = {0};
@@ -294,8 +338,10 @@ static bool check_object(const struct check *check, const cJSON *schema, const c
     return true;
 }
 
-static bool check_value(const struct check *check, const cJSON *schema, const cJSON *value)
+bool schema_walk_plain(const struct check *check, const cJSON *schema, const cJSON *value)
 {
+    if (cJSON_IsNull(value) && json_true(schema, "nullable"))
+        return true;
     if (!check_type(check, json_get(schema, "type"), value) ||
         !check_enum(check, json_get(schema, "enum"), value))
         return false;
@@ -319,25 +365,17 @@ bool schema_walk(const struct check *check, const cJSON *schema, const cJSON *va
         return true;
     if (schema->type & cJSON_False)
         return schema_refuse(check, value, "is not allowed");
-    if (!check->foreign)
-        return check_value(check, schema, value);
-    check->foreign->depth++;
-    bool fits = !*check->foreign->gave_up->text && check_value(check, schema, value) &&
-                schema_walk_foreign(check, schema, value);
-    check->foreign->depth--;
-    return fits;
+    return (check->foreign ? schema_walk_foreign : schema_walk_plain)(check, schema, value);
 }
 
 bool schema_check(const cJSON *schema, const cJSON *value, const char *path, const cJSON **where,
                   struct error *err)
 {
-    struct error gave_up = {""};
-    struct foreign foreign = {schema, .gave_up = &gave_up};
-    /* Our documents' schemas fail this within a few keywords, and so pay for none of the rest. */
+    AUTO_FOREIGN struct foreign foreign = {schema};
     struct check check = {&(struct step){.key = path}, where, err,
-                          schema_is_checkable(schema, NULL) ? &foreign : NULL};
+                          schema_is_plain(schema) ? NULL : &foreign};
     bool fits = schema_walk(&check, schema, value);
-    return *gave_up.text ? schema_refuse(&check, value, "%s", gave_up.text) : fits;
+    return *foreign.gave_up.text ? schema_refuse(&check, value, "%s", foreign.gave_up.text) : fits;
 }
 
 const cJSON *schema_property(const cJSON *schema, const char *name)

@@ -1,10 +1,8 @@
 /*
  * JSON Schema, for documents and for tools' arguments.
  *
- * Checked: type, enum, const, properties, required, additionalProperties, items, minItems,
- * maxItems, uniqueItems, minLength, maxLength, minimum, maximum, and the formats in schema.c.
- * A schema that passes schema_is_checkable also has the keywords in schema_foreign.c checked; in
- * any other they are passed over, since half of a `not` or a `oneOf` would refuse good values.
+ * docs/schemas.md lists what is checked. Any schema is safe to use: what is malformed, unknown or
+ * elsewhere is passed over without refusing a good value, and the work is bounded.
  *
  * Our own keywords:
  *   x-key        an array's items are told apart by this property
@@ -19,6 +17,8 @@
 
 #include "core/base/json.h"
 
+enum { SCHEMA_TIME_MS = 200, SCHEMA_DEPTH = 400 };
+
 /*
  * The message names the field (starting from `path`, which may be empty) and what would be right.
  * On failure *where, if given, is the node at fault.
@@ -26,7 +26,7 @@
 bool schema_check(const cJSON *schema, const cJSON *value, const char *path, const cJSON **where,
                   struct error *err);
 
-/* Refuses someone else's schema if a keyword is malformed, or schema_check would pass over it. */
+/* For a schema that a user writes: refuses a keyword that is malformed, misspelt or not checked. */
 bool schema_is_checkable(const cJSON *schema, struct error *err);
 
 /* The schema of an object's property, or NULL. */

@@ -1,43 +1,22 @@
-/* Other people's schemas: which of them can be checked, and the keywords that only they use. */
-#include <ctype.h>
+/* The keywords that only other people's schemas use, and the table of them all. */
 #include <float.h>
 #include <math.h>
 
-#include "core/base/pattern.h"
 #include "core/base/text.h"
 #include "core/docs/schema_walk.h"
 
-enum { DEEPEST = 400, MOST_REFERENCES = 200000 };
+enum verdict { VERDICT_NO, VERDICT_PERHAPS, VERDICT_YES };
 
-enum shape {
-    SHAPE_ANY,
-    SHAPE_SCHEMA,
-    SHAPE_SCHEMAS,
-    SHAPE_NAMED_SCHEMAS,
-    SHAPE_NUMBER,
-    SHAPE_POSITIVE,
-    SHAPE_BOOLEAN,
-    SHAPE_LIST,
-    SHAPE_NAMES,
-    SHAPE_TYPES,
-    SHAPE_PATTERN,
-    SHAPE_REFERENCE,
-};
-
-/* One keyword of one schema, put to one value. */
-struct test {
-    const struct check *check;
-    const cJSON *schema, *given, *value;
-};
-
-static const cJSON *resolve(const cJSON *root, const char *reference);
-
-/* A branch's failure is not yet the value's. */
-static bool passes(const struct test *test, const cJSON *schema, const cJSON *value,
-                   struct error *why)
+/* A branch's failure is not yet the value's. `seen` is for a branch that counts as covering it. */
+static enum verdict judge(const struct test *test, const cJSON *schema, const cJSON *value,
+                          bool *seen, struct error *why)
 {
-    return schema_walk(&(struct check){test->check->at, NULL, why, test->check->foreign}, schema,
-                       value);
+    struct foreign *foreign = test->check->foreign;
+    size_t doubts = foreign->doubts;
+    if (schema_walk(&(struct check){test->check->at, NULL, why, foreign, seen}, schema, value))
+        return doubts == foreign->doubts ? VERDICT_YES : VERDICT_PERHAPS;
+    foreign->doubts = doubts;
+    return VERDICT_NO;
 }
 
 static bool all_of(const struct test *test)
@@ -52,53 +31,63 @@ static bool choose(const struct test *test)
 {
     bool only_one = text_same(test->given->string, "oneOf");
     AUTO_BUF struct buf reasons = {0};
-    size_t fitting = 0;
+    size_t possible = 0, certain = 0;
     JSON_EACH (branch, test->given) {
         struct error why = {""};
-        if (!passes(test, branch, test->value, &why))
-            buf_join(&reasons, "; or ", why.text);
-        else if (++fitting && !only_one)
+        enum verdict verdict = judge(test, branch, test->value, test->check->seen, &why);
+        possible += verdict != VERDICT_NO;
+        certain += verdict == VERDICT_YES;
+        if (possible && !only_one && !test->check->seen)
             return true;
+        if (!verdict && reasons.length < sizeof why.text)
+            buf_join(&reasons, "; or ", why.text);
     }
-    if (!fitting)
+    if (!possible)
         return schema_refuse(test->check, test->value, "fits no choice of %s (%s)",
                              test->given->string, buf_text(&reasons));
-    return fitting == 1 || schema_refuse(test->check, test->value,
-                                         "must fit one choice of oneOf, not %zu", fitting);
+    return !only_one || certain <= 1 ||
+           schema_refuse(test->check, test->value, "must fit one choice of oneOf, not %zu",
+                         certain);
 }
 
 static bool negate(const struct test *test)
 {
-    return !passes(test, test->given, test->value, NULL) ||
+    return judge(test, test->given, test->value, NULL, NULL) != VERDICT_YES ||
            schema_refuse(test->check, test->value, "fits what \"not\" rules out");
 }
 
 static bool branch_on(const struct test *test)
 {
-    const char *branch = passes(test, test->given, test->value, NULL) ? "then" : "else";
-    return schema_walk(test->check, json_get(test->schema, branch), test->value);
+    enum verdict verdict = judge(test, test->given, test->value, test->check->seen, NULL);
+    return verdict == VERDICT_PERHAPS ||
+           schema_walk(test->check, json_get(test->schema, verdict ? "then" : "else"), test->value);
 }
 
 static bool follow(const struct test *test)
 {
-    struct foreign *foreign = test->check->foreign;
-    if (++foreign->references > MOST_REFERENCES)
-        return fail(foreign->gave_up, "gave up after following $ref %d times", MOST_REFERENCES);
-    return schema_walk(test->check, resolve(foreign->root, test->given->valuestring), test->value);
+    const cJSON *target = schema_resolve(test->check->foreign, test->schema);
+    test->check->foreign->doubts += !target;
+    return schema_walk(test->check, target, test->value);
 }
 
 static bool match(const struct test *test)
 {
     const char *pattern = test->given->valuestring;
-    return pattern_search(pattern, test->value->valuestring, test->check->foreign->gave_up) ==
-               PATTERN_FOUND ||
+    return schema_match(test->check->foreign, pattern, test->value->valuestring, NULL) !=
+               PATTERN_ABSENT ||
            schema_refuse(test->check, test->value, "must match %s", pattern);
 }
 
+/* In draft 4 and OpenAPI 3.0 it is a switch on `minimum` or `maximum`. */
 static bool exceed(const struct test *test)
 {
     bool above = text_same(test->given->string, "exclusiveMinimum");
-    double number = test->value->valuedouble, bound = test->given->valuedouble;
+    const cJSON *given = cJSON_IsTrue(test->given)
+                             ? json_get(test->schema, above ? "minimum" : "maximum")
+                             : test->given;
+    if (!json_is_number(given))
+        return true;
+    double number = test->value->valuedouble, bound = given->valuedouble;
     return (above ? number > bound : number < bound) ||
            schema_refuse(test->check, test->value, "must be %s than %.15g, not %.15g",
                          above ? "more" : "less", bound, number);
@@ -115,22 +104,26 @@ static bool divide(const struct test *test)
                                   "must be a multiple of %.15g, not %.15g", unit, number);
 }
 
-static bool prefix_items(const struct test *test)
-{
-    size_t position = 0;
-    for (const cJSON *schema = test->given->child, *item = test->value->child; schema && item;
-         schema = schema->next, item = item->next)
-        if (!schema_walk_part(test->check, schema, item, NULL, position++))
-            return false;
-    return true;
-}
-
 static bool contain(const struct test *test)
 {
-    JSON_EACH (item, test->value)
-        if (passes(test, test->given, item, NULL))
-            return true;
-    return schema_refuse(test->check, test->value, "has no item that fits \"contains\"");
+    double least = json_number(test->schema, "minContains", 1);
+    double most = json_number(test->schema, "maxContains", HUGE_VAL), possible = 0, certain = 0;
+    size_t position = 0;
+    JSON_EACH (item, test->value) {
+        enum verdict verdict = judge(test, test->given, item, NULL, NULL);
+        possible += verdict != VERDICT_NO;
+        certain += verdict == VERDICT_YES;
+        if (verdict && test->check->seen)
+            test->check->seen[position] = true;
+        position++;
+    }
+    if (possible == 0 && least > 0)
+        return schema_refuse(test->check, test->value, "has no item that fits \"contains\"");
+    return (possible >= least && certain <= most) ||
+           schema_refuse(test->check, test->value,
+                         "must have at %s %.15g of the items that fit \"contains\", not %.15g",
+                         possible < least ? "least" : "most", possible < least ? least : most,
+                         possible);
 }
 
 static bool count_keys(const struct test *test)
@@ -147,20 +140,59 @@ static bool name_keys(const struct test *test)
     JSON_EACH (member, test->value) {
         AUTO_JSON cJSON *name = json_string(member->string);
         struct error why = {""};
-        if (!passes(test, test->given, name, &why))
+        if (!judge(test, test->given, name, NULL, &why))
             return schema_refuse(test->check, member, "the key \"%.60s\" is not allowed (%s)",
                                  member->string, why.text);
     }
     return true;
 }
 
+bool schema_patterns_cover(const struct check *check, const cJSON *schema, const char *key)
+{
+    const cJSON *patterns = check->foreign ? json_get(schema, "patternProperties") : NULL;
+    JSON_EACH (entry, cJSON_IsObject(patterns) ? patterns : NULL)
+        if (schema_match(check->foreign, entry->string, key, NULL) != PATTERN_ABSENT)
+            return true;
+    return false;
+}
+
+static bool match_keys(const struct test *test)
+{
+    size_t position = 0;
+    JSON_EACH (member, test->value) {
+        JSON_EACH (entry, test->given)
+            if (!schema_spend(test->check->foreign) ||
+                (schema_match(test->check->foreign, entry->string, member->string, NULL) ==
+                     PATTERN_FOUND &&
+                 !schema_walk_part(test->check, entry, member, member->string, position)))
+                return false;
+        position++;
+    }
+    return true;
+}
+
+/* Each entry is a list of the other keys that a key needs, or a schema for the whole. */
+static bool depend(const struct test *test)
+{
+    JSON_EACH (entry, test->given) {
+        if (!schema_spend(test->check->foreign))
+            return false;
+        if (!json_get(test->value, entry->string))
+            continue;
+        if (!cJSON_IsArray(entry) && !schema_walk(test->check, entry, test->value))
+            return false;
+        JSON_EACH (name, cJSON_IsArray(entry) ? entry : NULL)
+            if (!schema_spend(test->check->foreign) ||
+                (cJSON_IsString(name) && !json_get(test->value, name->valuestring)))
+                return schema_refuse(test->check, test->value,
+                                     "\"%s\" is missing, and \"%s\" needs it",
+                                     cJSON_IsString(name) ? name->valuestring : "", entry->string);
+    }
+    return true;
+}
+
 /* Those without `run` are checked in schema.c, serve another keyword, or are remarks. */
-static const struct keyword {
-    const char *name;
-    enum shape shape;
-    bool (*run)(const struct test *test);
-    int types; /* cJSON's bits for the values that it speaks of, or 0 for all */
-} keywords[] = {
+static const struct keyword keywords[] = {
     {"type", SHAPE_TYPES},
     {"description", SHAPE_ANY},
     {"properties", SHAPE_NAMED_SCHEMAS},
@@ -168,7 +200,10 @@ static const struct keyword {
     {"additionalProperties", SHAPE_SCHEMA},
     {"enum", SHAPE_LIST},
     {"const", SHAPE_ANY},
-    {"items", SHAPE_SCHEMA},
+    {"items", SHAPE_ITEMS},
+    {"prefixItems", SHAPE_SCHEMAS},
+    {"additionalItems", SHAPE_SCHEMA},
+    {"nullable", SHAPE_BOOLEAN},
     {"minItems", SHAPE_NUMBER},
     {"maxItems", SHAPE_NUMBER},
     {"uniqueItems", SHAPE_BOOLEAN},
@@ -187,15 +222,36 @@ static const struct keyword {
     {"$defs", SHAPE_NAMED_SCHEMAS},
     {"definitions", SHAPE_NAMED_SCHEMAS},
     {"pattern", SHAPE_PATTERN, match, cJSON_String},
-    {"exclusiveMinimum", SHAPE_NUMBER, exceed, cJSON_Number | cJSON_Raw},
-    {"exclusiveMaximum", SHAPE_NUMBER, exceed, cJSON_Number | cJSON_Raw},
+    {"exclusiveMinimum", SHAPE_BOUND, exceed, cJSON_Number | cJSON_Raw},
+    {"exclusiveMaximum", SHAPE_BOUND, exceed, cJSON_Number | cJSON_Raw},
     {"multipleOf", SHAPE_POSITIVE, divide, cJSON_Number | cJSON_Raw},
-    {"prefixItems", SHAPE_SCHEMAS, prefix_items, cJSON_Array},
     {"contains", SHAPE_SCHEMA, contain, cJSON_Array},
     {"minProperties", SHAPE_NUMBER, count_keys, cJSON_Object},
     {"maxProperties", SHAPE_NUMBER, count_keys, cJSON_Object},
     {"propertyNames", SHAPE_SCHEMA, name_keys, cJSON_Object},
+    {"patternProperties", SHAPE_PATTERN_SCHEMAS, match_keys, cJSON_Object},
+    {"dependentRequired", SHAPE_DEPENDENCIES, depend, cJSON_Object},
+    {"dependentSchemas", SHAPE_NAMED_SCHEMAS, depend, cJSON_Object},
+    {"dependencies", SHAPE_DEPENDENCIES, depend, cJSON_Object},
+    {"minContains", SHAPE_NUMBER},
+    {"maxContains", SHAPE_NUMBER},
+    {"unevaluatedProperties", SHAPE_SCHEMA},
+    {"unevaluatedItems", SHAPE_SCHEMA},
+    {"$dynamicRef", SHAPE_UNCHECKED},
+    {"$recursiveRef", SHAPE_UNCHECKED},
     {"$schema", SHAPE_ANY},
+    {"$anchor", SHAPE_ANY},
+    {"$dynamicAnchor", SHAPE_ANY},
+    {"format", SHAPE_ANY},
+    {"contentEncoding", SHAPE_ANY},
+    {"contentMediaType", SHAPE_ANY},
+    {"contentSchema", SHAPE_ANY},
+    {"discriminator", SHAPE_ANY},
+    {"example", SHAPE_ANY},
+    {"enumNames", SHAPE_ANY},
+    {"enumDescriptions", SHAPE_ANY},
+    {"markdownDescription", SHAPE_ANY},
+    {"propertyOrdering", SHAPE_ANY},
     {"$id", SHAPE_ANY},
     {"$comment", SHAPE_ANY},
     {"title", SHAPE_ANY},
@@ -206,7 +262,7 @@ static const struct keyword {
     {"writeOnly", SHAPE_ANY},
 };
 
-static const struct keyword *keyword_named(const char *name)
+const struct keyword *schema_keyword(const char *name)
 {
     for (size_t i = 0; i < COUNT(keywords); i++)
         if (*keywords[i].name == *name && text_same(keywords[i].name, name))
@@ -214,157 +270,53 @@ static const struct keyword *keyword_named(const char *name)
     return NULL;
 }
 
+static bool run_keywords(const struct check *check, const cJSON *schema, const cJSON *value)
+{
+    JSON_EACH (given, cJSON_IsObject(schema) ? schema : NULL) {
+        const struct keyword *keyword = schema_keyword(given->string);
+        if (!keyword || (keyword->types && !(keyword->types & value->type)))
+            continue;
+        if (!schema_has_shape(given, keyword->shape, NULL))
+            check->foreign->doubts++;
+        else if (keyword->run && !keyword->run(&(struct test){check, schema, given, value}))
+            return false;
+    }
+    return true;
+}
+
+static bool check_unseen(const struct check *check, const cJSON *schema, const cJSON *value)
+{
+    size_t position = 0;
+    JSON_EACH (part, value) {
+        const char *key = cJSON_IsObject(value) ? part->string : NULL;
+        if (!check->seen[position] && !schema_walk_part(check, schema, part, key, position))
+            return false;
+        position++;
+    }
+    return true;
+}
+
+/* What a schema has covered counts for those around it only if the value fits it. */
 bool schema_walk_foreign(const struct check *check, const cJSON *schema, const cJSON *value)
 {
-    if (check->foreign->depth > DEEPEST)
-        return fail(check->foreign->gave_up,
+    struct foreign *foreign = check->foreign;
+    if (!schema_spend(foreign))
+        return false;
+    if (foreign->depth >= SCHEMA_DEPTH)
+        return fail(&foreign->gave_up,
                     "gave up %d schemas deep: a $ref leads back to itself, or the value is nested "
                     "too far",
-                    DEEPEST);
-    JSON_EACH (given, schema) {
-        const struct keyword *keyword = keyword_named(given->string);
-        if (*check->foreign->gave_up->text)
-            return false;
-        if (keyword && keyword->run && (!keyword->types || keyword->types & value->type) &&
-            !keyword->run(&(struct test){check, schema, given, value}))
-            return false;
-    }
-    return true;
-}
-
-/* The next part of a JSON pointer in a URL's fragment, past its slash. */
-static char *take_part(const char **pointer)
-{
-    struct buf part = {0};
-    const char *at = *pointer + 1;
-    for (; *at && *at != '/'; at++) {
-        if (*at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
-            buf_char(&part, (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16));
-            at += 2;
-        } else if (*at == '~' && (at[1] == '0' || at[1] == '1')) {
-            buf_char(&part, *++at == '0' ? '~' : '/');
-        } else {
-            buf_char(&part, *at);
-        }
-    }
-    *pointer = at;
-    return buf_take(&part);
-}
-
-static const cJSON *member_named(const cJSON *parent, const char *name)
-{
-    size_t digits = strspn(name, "0123456789");
-    if (cJSON_IsArray(parent) && digits && digits < 9 && !name[digits])
-        return cJSON_GetArrayItem(parent, (int)strtol(name, NULL, 10));
-    return json_get(parent, name);
-}
-
-/* Only by way of keywords that hold schemas, so that the target is one that has been vetted. */
-static const cJSON *resolve(const cJSON *root, const char *reference)
-{
-    if (!reference || *reference++ != '#')
-        return NULL;
-    const cJSON *at = root;
-    enum shape shape = SHAPE_SCHEMA;
-    while (at && *reference == '/') {
-        AUTO_FREE char *part = take_part(&reference);
-        const struct keyword *keyword = keyword_named(part);
-        at = member_named(at, part);
-        if (shape == SHAPE_SCHEMAS || shape == SHAPE_NAMED_SCHEMAS)
-            shape = SHAPE_SCHEMA;
-        else
-            shape = shape == SHAPE_SCHEMA && keyword ? keyword->shape : SHAPE_ANY;
-    }
-    return !*reference && shape == SHAPE_SCHEMA ? at : NULL;
-}
-
-static bool names_type(const cJSON *name)
-{
-    static const char *const types[] = {"object",  "string",  "array", "number",
-                                        "integer", "boolean", "null"};
-    for (size_t i = 0; i < COUNT(types); i++)
-        if (text_same(cJSON_GetStringValue(name), types[i]))
-            return true;
-    return false;
-}
-
-static bool is_text(const cJSON *name)
-{
-    return cJSON_IsString(name);
-}
-
-static bool is_list_of(const cJSON *list, bool (*fits)(const cJSON *item))
-{
-    JSON_EACH (item, list)
-        if (!fits(item))
-            return false;
-    return cJSON_IsArray(list);
-}
-
-static bool vet(const cJSON *root, const cJSON *schema, struct error *err);
-
-static bool vet_each(const cJSON *root, const cJSON *schemas, struct error *err)
-{
-    JSON_EACH (schema, schemas)
-        if (!vet(root, schema, err))
-            return cJSON_IsObject(schemas) && fail_in(err, "%s", schema->string);
-    return true;
-}
-
-static bool vet_keyword(const cJSON *root, const cJSON *given, enum shape shape, struct error *err)
-{
-    switch (shape) {
-    case SHAPE_SCHEMA:
-        return vet(root, given, err);
-    case SHAPE_SCHEMAS:
-        return cJSON_IsArray(given) && given->child ? vet_each(root, given, err)
-                                                    : fail(err, "must be a list of schemas");
-    case SHAPE_NAMED_SCHEMAS:
-        return cJSON_IsObject(given) ? vet_each(root, given, err)
-                                     : fail(err, "must be a mapping of names to schemas");
-    case SHAPE_NUMBER:
-        return json_is_number(given) || fail(err, "must be a number");
-    case SHAPE_POSITIVE:
-        return (json_is_number(given) && given->valuedouble > 0) ||
-               fail(err, "must be a number above 0");
-    case SHAPE_BOOLEAN:
-        return cJSON_IsBool(given) || fail(err, "must be true or false");
-    case SHAPE_LIST:
-        return cJSON_IsArray(given) || fail(err, "must be a list");
-    case SHAPE_NAMES:
-        return is_list_of(given, is_text) || fail(err, "must be a list of names");
-    case SHAPE_TYPES:
-        return names_type(given) || (given->child && is_list_of(given, names_type)) ||
-               fail(err, "must be object, array, string, number, integer, boolean or \"null\" "
-                         "(in quotes), or a list of those");
-    case SHAPE_PATTERN:
-        return cJSON_IsString(given) ? pattern_search(given->valuestring, "", err) != PATTERN_FAILED
-                                     : fail(err, "must be text");
-    case SHAPE_REFERENCE:
-        return resolve(root, cJSON_GetStringValue(given)) ||
-               fail(err, "must point to a schema inside this one, as \"#/$defs/NAME\" does");
-    default:
-        return true;
-    }
-}
-
-static bool vet(const cJSON *root, const cJSON *schema, struct error *err)
-{
-    if (!cJSON_IsObject(schema))
-        return cJSON_IsBool(schema) ||
-               fail(err, "a schema must be a mapping, such as {type: object}");
-    JSON_EACH (given, schema) {
-        const struct keyword *keyword = keyword_named(given->string);
-        /* An inner $id would change what the references under it mean. */
-        if (!keyword || (schema != root && text_same(given->string, "$id")))
-            return fail(err, "\"%s\" would not be checked; leave it out", given->string);
-        if (!vet_keyword(root, given, keyword->shape, err))
-            return fail_in(err, "%s", given->string);
-    }
-    return true;
-}
-
-bool schema_is_checkable(const cJSON *schema, struct error *err)
-{
-    return !schema || vet(schema, schema, err);
+                    SCHEMA_DEPTH);
+    const cJSON *rest =
+        json_get(schema, cJSON_IsArray(value) ? "unevaluatedItems" : "unevaluatedProperties");
+    size_t count = rest || check->seen ? json_count(value) : 0, doubts = foreign->doubts;
+    AUTO_FREE bool *seen = count ? xcalloc(count, sizeof *seen) : NULL;
+    struct check own = {check->at, check->where, check->err, foreign, seen};
+    foreign->depth++;
+    bool fits = schema_walk_plain(&own, schema, value) && run_keywords(&own, schema, value) &&
+                (!rest || !seen || doubts != foreign->doubts || check_unseen(&own, rest, value));
+    foreign->depth--;
+    for (size_t i = 0; fits && check->seen && i < count; i++)
+        check->seen[i] |= seen[i];
+    return fits;
 }

@@ -1,4 +1,4 @@
-/* The JSON Schema Test Suite: each schema is refused as uncheckable, or judged as it says. */
+/* The JSON Schema Test Suite: no good value is refused, and no bad one fits a checkable schema. */
 #include <glob.h>
 
 #include "core/base/file.h"
@@ -6,7 +6,7 @@
 #include "tests/support/check.h"
 
 /* So that refusing everything is no way to pass. */
-enum { FEWEST_JUDGED = 692 };
+enum { FEWEST_JUDGED = 1263 };
 
 static size_t judge_file(const char *path)
 {
@@ -18,14 +18,15 @@ static size_t judge_file(const char *path)
     size_t judged = 0;
     JSON_EACH (group, groups) {
         const cJSON *schema = json_get(group, "schema");
-        if (!schema_is_checkable(schema, NULL))
-            continue;
+        bool checkable = schema_is_checkable(schema, NULL);
         JSON_EACH (test, json_get(group, "tests")) {
             bool fits = schema_check(schema, json_get(test, "data"), "", NULL, &err);
+            if (!checkable && !json_true(test, "valid"))
+                continue;
             cr_expect_eq(fits, json_true(test, "valid"), "%s: %s: %s: %s", path,
                          json_text(group, "description"), json_text(test, "description"),
                          fits ? "it passed" : err.text);
-            judged++;
+            judged += checkable;
         }
     }
     return judged;

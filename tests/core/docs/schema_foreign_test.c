@@ -1,5 +1,5 @@
 #include "core/docs/schema.h"
-#include "tests/support/check.h"
+#include "tests/support/dice.h"
 
 /* JSON with ' for ". */
 static cJSON *parsed(const char *text)
@@ -32,6 +32,25 @@ Test(schema_foreign, each_keyword_takes_one_value_and_says_why_not_another)
         {"{'uniqueItems':true}", "[{'a':1},{'a':2}]", "[{'a':1,'b':2},{'b':2,'a':1}]", "twice"},
         {"{'$defs':{'a/b':{'type':'array','items':{'$ref':'#'}}},'$ref':'#/$defs/a~1b'}", "[[]]",
          "[[1]]", "[0][0]: must be a list"},
+        {"{'pattern':'^\\\\d\\\\u0041$'}", "'1A'", "'1A\\n'", "must match"},
+        {"{'minimum':1,'exclusiveMinimum':true}", "2", "1", "more than 1"},
+        {"{'type':'string','nullable':true}", "null", "1", "must be text"},
+        {"{'items':[{'const':1}],'additionalItems':false}", "[1]", "[1,1]", "[1]: is not allowed"},
+        {"{'contains':{'const':1},'maxContains':1}", "[1,2]", "[1,1]", "at most 1 of the items"},
+        {"{'patternProperties':{'^x':{'const':1}},'additionalProperties':false}", "{'xa':1}",
+         "{'a':1}", "unknown key \"a\""},
+        {"{'dependentRequired':{'a':['b']}}", "{'b':1}", "{'a':1}", "\"a\" needs it"},
+        {"{'dependencies':{'a':{'required':['b']}}}", "{}", "{'a':1}", "\"b\" is missing"},
+        {"{'allOf':[{'properties':{'a':true}}],'unevaluatedProperties':false}", "{'a':1}",
+         "{'a':1,'b':1}", "b: is not allowed"},
+        {"{'items':{'$id':'T0','type':'array','items':{'$ref':'T0'}}}", "[[[]]]", "[[1]]",
+         "[0][0]: must be a list"},
+        {"{'$id':'https://a.test/b/c','$ref':'../d#e','$defs':{'f':{'$id':'/d','not':{"
+         "'$anchor':'e','const':1}}}}",
+         "1", "2", "must be 1"},
+        {"{'$ref':'#/components/a','components':{'a':{'const':1}}}", "1", "2", "must be 1"},
+        {"{'$schema':'a','format':'id','x-any':1,'maxLength':3}", "'a/b'", "'abcd'", "at most 3"},
+        {"{'anyOf':[{'type':'null'}],'vendor':1,'$ref':'https://a.test/'}", "null", "1", "null"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         AUTO_JSON cJSON *schema = parsed(cases[i][0]);
@@ -47,16 +66,17 @@ Test(schema_foreign, each_keyword_takes_one_value_and_says_why_not_another)
 Test(schema_foreign, what_would_go_unchecked_is_refused)
 {
     static const char *const cases[][2] = {
-        {"{'anyOf':[{'format':'email'}]}", "anyOf: \"format\" would not be checked"},
+        {"{'anyOf':[{'maxItem':1}]}", "anyOf: \"maxItem\" would not be checked"},
+        {"{'$dynamicRef':'#a'}", "\"$dynamicRef\" would not be checked"},
+        {"{'patternProperties':{'(':{}}}", "not a valid pattern"},
         {"{'properties':{'a':{'type':'str'}}}", "properties: a: type: must be object"},
-        {"{'items':[{}]}", "items: a schema must be a mapping"},
-        {"{'exclusiveMinimum':true}", "must be a number"},
+        {"{'items':[1]}", "items: a schema must be a mapping"},
+        {"{'exclusiveMinimum':'1'}", "must be a number"},
         {"{'required':'a'}", "list of names"},
         {"{'multipleOf':0}", "above 0"},
         {"{'pattern':'('}", "not a valid pattern"},
         {"{'$ref':'other.json'}", "inside this one"},
         {"{'$ref':'#/default','default':{'format':'email'}}", "inside this one"},
-        {"{'not':{'$id':'a'}}", "\"$id\" would not be checked"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         AUTO_JSON cJSON *schema = parsed(cases[i][0]);
@@ -86,7 +106,93 @@ Test(schema_foreign, endless_work_is_never_a_pass)
 
 Test(schema_foreign, a_schema_that_is_only_partly_understood_refuses_no_good_value)
 {
-    AUTO_JSON cJSON *schema = parsed("{'oneOf':[{'format':'date'},{'format':'email'}]}");
-    AUTO_JSON cJSON *value = parsed("'2020-01-01'");
-    cr_assert(schema_check(schema, value, "", NULL, NULL));
+    static const char *const schemas[] = {
+        "{'oneOf':[{'$ref':'https://a.test/a'},{'$ref':'https://a.test/b'}]}",
+        "{'not':{'$dynamicRef':'#a'}}",
+        "{'not':{'not':{'not':{'type':'str'}}}}",
+        "{'if':{'$ref':'#/nowhere'},'then':false}",
+        "{'$ref':'other.json','unevaluatedProperties':false}",
+        "{'patternProperties':{'(':true},'additionalProperties':false}",
+        "{'type':'any','enum':'a','required':true,'properties':[1],'anyOf':{}}",
+    };
+    AUTO_JSON cJSON *value = parsed("{'a':1}");
+    for (size_t i = 0; i < COUNT(schemas); i++) {
+        AUTO_JSON cJSON *schema = parsed(schemas[i]);
+        struct error err = {""};
+        cr_assert(schema_check(schema, value, "", NULL, &err), "%s: %s", schemas[i], err.text);
+        cr_assert_not(schema_is_checkable(schema, NULL), "%s", schemas[i]);
+    }
+}
+
+/* Each position in the text stays under PCRE2's own limit. */
+Test(schema_foreign, a_pattern_is_bounded_over_the_whole_text)
+{
+    AUTO_JSON cJSON *schema = parsed("{'pattern':'(a|a){1,15}[bc]'}");
+    AUTO_BUF struct buf text = {0};
+    while (text.length < 1 << 20)
+        buf_put(&text, "aaaaaaaa");
+    AUTO_JSON cJSON *value = json_string(text.data);
+    struct error err;
+    cr_assert_not(schema_check(schema, value, "", NULL, &err));
+    expect_contains(err.text, "gave up");
+}
+
+static cJSON *any_schema(struct dice *dice, int depth)
+{
+    static const char *const names[] = {
+        "type",
+        "enum",
+        "const",
+        "properties",
+        "required",
+        "additionalProperties",
+        "items",
+        "prefixItems",
+        "contains",
+        "anyOf",
+        "oneOf",
+        "allOf",
+        "not",
+        "if",
+        "then",
+        "$ref",
+        "$id",
+        "$defs",
+        "pattern",
+        "patternProperties",
+        "dependencies",
+        "propertyNames",
+        "uniqueItems",
+        "unevaluatedItems",
+        "unevaluatedProperties",
+        "multipleOf",
+        "minimum",
+        "x-key",
+    };
+    if (!depth || !dice_roll(dice, 4))
+        return dice_roll(dice, 2) ? dice_json(dice, 1) : cJSON_CreateBool((int)dice_roll(dice, 2));
+    bool list = !dice_roll(dice, 4);
+    cJSON *schema = list ? json_array() : json_object();
+    for (size_t left = dice_roll(dice, 4); left--;)
+        if (list)
+            json_push(schema, any_schema(dice, depth - 1));
+        else
+            json_set(schema, DICE_PICK(dice, names), any_schema(dice, depth - 1));
+    return schema;
+}
+
+Test(schema_foreign, what_any_schema_refuses_its_negation_takes)
+{
+    struct dice dice = {7};
+    for (int round = 0; round < 5000; round++) {
+        AUTO_JSON cJSON *negation = json_object();
+        const cJSON *schema = json_set(negation, "not", any_schema(&dice, 4));
+        AUTO_JSON cJSON *value = dice_json(&dice, 2);
+        AUTO_FREE char *shown = json_print(schema);
+        struct error err = {""};
+        bool fits = schema_check(schema, value, "", NULL, &err);
+        cr_assert(fits || *err.text, "%s", shown);
+        if (!strstr(shown, "$ref") && (!fits || schema_is_checkable(schema, NULL)))
+            cr_assert_neq(schema_check(negation, value, "", NULL, NULL), fits, "%s", shown);
+    }
 }
