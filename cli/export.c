@@ -1,15 +1,29 @@
 #include "core/formats/export.h"
 
+#include <sys/stat.h>
+
 #include "cli/output.h"
 #include "core/base/text.h"
 #include "core/formats/origins.h"
 #include "core/formats/transcript.h"
+#include "core/skills/layers.h"
+#include "core/skills/skill.h"
 
-static enum status deliver(const struct arguments *arguments, struct doc *doc,
-                           const struct format *format, const struct rendering *rendering)
+/* NULL for standard output. */
+static const char *path_given(const struct arguments *arguments)
 {
-    const char *path = arguments->check ? arguments->check : arguments->output;
-    if (!path || (!arguments->check && text_same(path, "-"))) {
+    return arguments->check                    ? arguments->check
+           : text_same(arguments->output, "-") ? NULL
+                                               : arguments->output;
+}
+
+static enum status deliver(const struct arguments *arguments, struct doc *doc, const char *path,
+                           const struct rendering *rendering)
+{
+    const struct format *format = rendering->format;
+    if (!path) {
+        if (rendering->files)
+            output_note("note: its bundled files are left out; write them all with -o DIR");
         AUTO_BUF struct buf text = {0};
         text_adopt(&text, buf_text(&rendering->bytes), rendering->bytes.length);
         output_text(buf_text(&text));
@@ -22,11 +36,17 @@ static enum status deliver(const struct arguments *arguments, struct doc *doc,
                    ? STATUS_OK
                    : output_error(STATUS_FAILED, "%s is %s", path,
                                   target == TARGET_ABSENT ? "missing" : "out of date");
-    if (target == TARGET_FOREIGN && !arguments->force)
-        return output_error(STATUS_FAILED,
-                            "%s has changed since we read or wrote it, or we never did; "
-                            "import it first, or use --force to overwrite it",
-                            path);
+    AUTO_JSON cJSON *changes = export_changes(doc, path, rendering);
+    if (target == TARGET_FOREIGN && !arguments->force) {
+        const char *first = changes->child ? changes->child->valuestring : "";
+        AUTO_FREE char *why =
+            strstr(first, EXPORT_FOREIGN) ? xstrdup(first) : xformat("%s " EXPORT_FOREIGN, path);
+        return output_error(STATUS_FAILED, "%s; %s, or use --force to overwrite it", why,
+                            format && format->sensitive ? "write to a new file"
+                                                        : "import it first");
+    }
+    JSON_EACH (change, target == TARGET_ABSENT || target == TARGET_UNFIT ? NULL : changes)
+        output_note("note: %s", change->valuestring);
     if (target == TARGET_OURS && format == &yaml_format && strchr(buf_text(&old), '#'))
         output_note("note: any comments in %s are not kept", path);
     struct error err;
@@ -51,22 +71,28 @@ static enum status export_conversation(const struct arguments *arguments)
     transcript_write(&text, conversation, as_json);
     conversation_free(conversation);
     text_release(&rendering.bytes, text.data, text.length);
-    return deliver(arguments, NULL, NULL, &rendering);
+    return deliver(arguments, NULL, path_given(arguments), &rendering);
 }
 
-static enum status export_document(const struct arguments *arguments)
+static bool names_a_folder(const char *path)
 {
-    enum status status;
-    struct doc *doc = command_document(arguments, &status);
-    if (!doc)
-        return status;
+    struct stat status;
+    return path && (format_has_suffix(path, "/") || skill_format.fits(path, NULL) ||
+                    (stat(path, &status) == 0 && S_ISDIR(status.st_mode)));
+}
+
+/* Without `stored`, the document only stands in for a skill of another layer. */
+static enum status export_one(const struct arguments *arguments, struct doc *doc, bool stored)
+{
     struct error err;
     const struct format *format = NULL;
-    const char *path = arguments->check ? arguments->check : arguments->output;
+    const char *path = path_given(arguments);
+    const char *usual =
+        doc->type == skill_type && names_a_folder(path) ? skill_format.name : "yaml";
     AUTO_FREE char *absolute = origin_absolute(path ? path : "");
     /* Without --as, the document's own file keeps its format. */
     if (arguments->as || !origin_holds(doc, absolute, &format))
-        format = format_find(arguments->as ? arguments->as : "yaml", doc->type, &err);
+        format = format_find(arguments->as ? arguments->as : usual, doc->type, &err);
     else if (!format)
         error_set(&err, "the format of %s can only be read; choose another with --as", path);
     if (!format)
@@ -84,7 +110,39 @@ static enum status export_document(const struct arguments *arguments)
                                 format->name, doc->type->name, doc->name);
         output_note("note: its tool restrictions are left out");
     }
-    return deliver(arguments, doc, format, &rendering);
+    AUTO_FREE char *place = path ? export_place(doc, format, path) : NULL;
+    return deliver(arguments, stored ? doc : NULL, place, &rendering);
+}
+
+/* A project's or a built-in skill, unless the user has one of that name with something in it. */
+static cJSON *skill_of_a_layer(const struct arguments *arguments)
+{
+    if (doctype_find(arguments->words[0], NULL) != skill_type)
+        return NULL;
+    struct doc *own = doc_find(skill_type, arguments->words[1], NULL);
+    struct skill skill;
+    struct error err;
+    if ((own && !skill_is_bare(doc_saved(own))) ||
+        !skills_find(NULL, VIEW_SAVED, arguments->words[1], &skill, &err) ||
+        skill.layer == LAYER_USER)
+        return NULL;
+    cJSON *body = skill_whole(&skill, &err);
+    if (!body)
+        output_note("%s", err.text);
+    return body;
+}
+
+static enum status export_document(const struct arguments *arguments)
+{
+    AUTO_JSON cJSON *body = skill_of_a_layer(arguments);
+    if (body) {
+        struct doc layered = {skill_type, .revision = 1, .saved = body};
+        layered.name = json_get(body, "name")->valuestring;
+        return export_one(arguments, &layered, false);
+    }
+    enum status status;
+    struct doc *doc = command_document(arguments, &status);
+    return doc ? export_one(arguments, doc, true) : status;
 }
 
 static enum status export_everything(const struct arguments *arguments)

@@ -44,11 +44,16 @@ static void report(cJSON *entry, const struct arguments *arguments)
     if (!doc || doc->approved || arguments->dry_run)
         return;
     AUTO_FREE char *command = doc_approval_command(doc);
-    if (!arguments->yes && output_can_ask() && offer_approval(doc, false))
+    if (!arguments->yes && output_can_ask() && offer_approval(doc, false)) {
         json_set_bool(entry, "inert", false);
-    else
-        output_note("%s \"%s\" is inert until you approve it: %s (or import with --trust)", type,
-                    name, command);
+        json_set(entry, "inert_fields", NULL);
+        return;
+    }
+    AUTO_BUF struct buf fields = {0};
+    json_join(&fields, json_get(entry, "inert_fields"), ", ");
+    output_note("%s \"%s\" is inert until you approve it: %s (or import with --trust); that is "
+                "for its %s",
+                type, name, command, buf_text(&fields));
 }
 
 enum status command_import(const struct arguments *arguments)

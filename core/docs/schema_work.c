@@ -3,6 +3,7 @@
 #include <pcre2.h>
 #include <time.h>
 
+#include "core/base/text.h"
 #include "core/docs/schema_walk.h"
 
 enum { STEPS_PER_LOOK = 64, MOST_HEAP_KIB = 32 << 10 };
@@ -33,6 +34,33 @@ static int spend_in_match(pcre2_callout_block *block, void *foreign)
     return schema_spend(foreign) ? 0 : PCRE2_ERROR_CALLOUT;
 }
 
+/* PCRE2 knows Unicode's categories only by their short names. */
+static void shorten_categories(struct buf *out, const char *pattern)
+{
+    static const char *const names[][2] = {
+        {"{Letter}", "{L}"},
+        {"{Lowercase_Letter}", "{Ll}"},
+        {"{Uppercase_Letter}", "{Lu}"},
+        {"{Mark}", "{M}"},
+        {"{Number}", "{N}"},
+        {"{Decimal_Number}", "{Nd}"},
+        {"{Punctuation}", "{P}"},
+        {"{Symbol}", "{S}"},
+        {"{Separator}", "{Z}"},
+    };
+    while (*pattern) {
+        bool escape = *pattern == '\\' && pattern[1], category = escape && strchr("pP", pattern[1]);
+        buf_add(out, pattern, escape ? 2 : 1);
+        pattern += escape ? 2 : 1;
+        for (size_t i = 0; category && i < COUNT(names); i++) {
+            if (text_starts(pattern, names[i][0])) {
+                buf_put(out, names[i][1]);
+                pattern += strlen(names[i][0]);
+            }
+        }
+    }
+}
+
 enum pattern_result schema_match(struct foreign *foreign, const char *pattern, const char *text,
                                  struct error *err)
 {
@@ -41,10 +69,12 @@ enum pattern_result schema_match(struct foreign *foreign, const char *pattern, c
                              PCRE2_ALT_BSUX | PCRE2_ALLOW_EMPTY_CLASS | PCRE2_AUTO_CALLOUT;
     if (!schema_spend(foreign))
         return PATTERN_FAILED;
+    AUTO_BUF struct buf ours = {0};
+    shorten_categories(&ours, pattern);
     int status;
     PCRE2_SIZE offset;
     pcre2_code *code =
-        pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, options, &status, &offset, NULL);
+        pcre2_compile((PCRE2_SPTR)buf_text(&ours), ours.length, options, &status, &offset, NULL);
     if (!code) {
         PCRE2_UCHAR message[128];
         pcre2_get_error_message(status, message, sizeof message);

@@ -54,7 +54,7 @@ void adapt_new(cJSON *body, cJSON *notes)
 /* An export compiled its maps into the prompt, and they are still bound. */
 static void strip_maps(cJSON *body, struct doc *twin)
 {
-    AUTO_COMPILED struct compiled compiled = compile_persona(twin, VIEW_SAVED, NULL);
+    AUTO_COMPILED struct compiled compiled = compile_without_skills(twin, VIEW_SAVED, NULL);
     VEC_EACH (span, compiled.spans) {
         if (span->doc == twin)
             continue;

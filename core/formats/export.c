@@ -11,8 +11,10 @@
 #include "core/base/text.h"
 #include "core/chat/compile.h"
 #include "core/docs/schema.h"
+#include "core/formats/export_bundle.h"
 #include "core/formats/origins.h"
 #include "core/formats/restriction.h"
+#include "core/formats/skill_folder.h"
 #include "core/formats/yaml.h"
 #include "core/store/db.h"
 
@@ -39,11 +41,11 @@ static void note_lost_fields(const struct outlet *outlet, const struct format *f
 bool export_render(struct doc *doc, const struct format *format, struct rendering *out,
                    struct error *err)
 {
-    bool instructs = !format->own && !format->maps_only;
+    bool instructs = !format->own && !format->maps_only && !format->holds;
     AUTO_COMPILED struct compiled compiled = {0};
     if (instructs)
         compiled = doc->type == map_type ? compile_map(doc, VIEW_SAVED)
-                                         : compile_persona(doc, VIEW_SAVED, NULL);
+                                         : compile_without_skills(doc, VIEW_SAVED, NULL);
     AUTO_JSON cJSON *policy = instructs ? restriction_of(doc_saved(doc)) : NULL;
     struct outlet outlet = {doc,
                             doc_saved(doc),
@@ -55,11 +57,13 @@ bool export_render(struct doc *doc, const struct format *format, struct renderin
         format->write(&outlet);
     else
         error_set(&outlet.refusal, "it is not saved yet");
-    if (instructs)
+    if (instructs || format->holds)
         note_lost_fields(&outlet, format);
-    *out = (struct rendering){.format = format,
-                              .notes = outlet.notes,
-                              .drops_restriction = policy && !outlet.policy_kept};
+    *out = (struct rendering){
+        .format = format,
+        .files = format == &skill_format ? json_copy(json_get(outlet.body, "files")) : NULL,
+        .notes = outlet.notes,
+        .drops_restriction = policy && !outlet.policy_kept};
     text_release(&out->bytes, buf_text(&outlet.text), outlet.text.length);
     buf_free(&outlet.text);
     return !*outlet.refusal.text ||
@@ -71,7 +75,8 @@ void rendering_free(struct rendering *rendering)
 {
     buf_free(&rendering->bytes);
     cJSON_Delete(rendering->notes);
-    rendering->notes = NULL;
+    cJSON_Delete(rendering->files);
+    rendering->notes = rendering->files = NULL;
 }
 
 /* A checkout may have turned its line ends into CRLF. */
@@ -101,11 +106,9 @@ static bool is_its_source(struct doc *doc, const struct format *format, const ch
     return origin_in_step(absolute, format, text_hash(file->data, file->length)) == doc;
 }
 
-enum target export_target(struct doc *doc, const char *path, const struct rendering *rendering,
-                          struct buf *old)
+static enum target file_target(struct doc *doc, const char *path, const struct rendering *rendering,
+                               struct buf *old)
 {
-    AUTO_BUF struct buf own = {0};
-    old = old ? old : &own;
     struct stat status;
     if (stat(path, &status) != 0)
         return TARGET_ABSENT;
@@ -120,8 +123,30 @@ enum target export_target(struct doc *doc, const char *path, const struct render
                : TARGET_FOREIGN;
 }
 
+enum target export_target(struct doc *doc, const char *path, const struct rendering *rendering,
+                          struct buf *old)
+{
+    AUTO_BUF struct buf own = {0};
+    const struct format *format = rendering->format;
+    enum target rest =
+        format == &skill_format ? bundle_target(doc, path, rendering->files, NULL) : TARGET_CURRENT;
+    if (rest == TARGET_UNFIT)
+        return rest;
+    enum target target =
+        file_target(doc, path, rendering, old && !(format && format->sensitive) ? old : &own);
+    return target == TARGET_ABSENT && rest != TARGET_FOREIGN ? target : MAX(target, rest);
+}
+
+cJSON *export_changes(struct doc *doc, const char *path, const struct rendering *rendering)
+{
+    cJSON *changes = json_array();
+    if (rendering->format == &skill_format)
+        bundle_target(doc, path, rendering->files, changes);
+    return changes;
+}
+
 /* These are the user's own folders, so they get the usual mode rather than the store's. */
-static void make_parents(const char *path)
+void export_make_parents(const char *path)
 {
     for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
         AUTO_FREE char *folder = xstrndup(path, (size_t)(slash - path));
@@ -160,14 +185,14 @@ static bool put_file(struct doc *doc, const char *path, const struct rendering *
 {
     AUTO_BUF struct buf old = {0};
     AUTO_BUF struct buf fresh = {0};
-    enum target target = export_target(doc, path, rendering, &old);
+    enum target target = file_target(doc, path, rendering, &old);
     if (target == TARGET_UNFIT)
         return fail(err, "%s is not a text file that can be read and replaced; choose another name",
                     path);
     add_as_in(&fresh, &rendering->bytes, &old);
     const struct buf *bytes = target == TARGET_CURRENT ? &old : &fresh;
     AUTO_FREE char *real = follow_links(path);
-    make_parents(real);
+    export_make_parents(real);
     *hash = text_hash(bytes->data, bytes->length);
     return target == TARGET_CURRENT || file_replace(real, bytes->data, bytes->length, err);
 }
@@ -183,10 +208,21 @@ bool export_write(struct doc *doc, const struct format *format, const char *path
                   const struct rendering *rendering, struct error *err)
 {
     uint64_t hash;
-    if (!put_file(doc, path, rendering, &hash, err))
+    bool folder = format == &skill_format;
+    AUTO_JSON cJSON *changes = json_array();
+    if (folder && bundle_target(doc, path, rendering->files, changes) == TARGET_UNFIT)
+        return fail(err, "%s; choose another folder", changes->child->valuestring);
+    if (!put_file(doc, path, rendering, &hash, err) ||
+        (folder && !bundle_write(doc, path, rendering->files, err)))
         return false;
-    if (doc)
-        remember(doc, format, path, hash);
+    if (!doc)
+        return true;
+    struct error trouble;
+    db_begin(DB_QUICK);
+    bundle_remember(doc->id, path, rendering->files);
+    remember(doc, format, path, hash);
+    if (!db_commit(&trouble))
+        db_note_trouble(trouble.text);
     return true;
 }
 
@@ -210,6 +246,20 @@ char *export_file_name(const struct doc *doc, const struct format *format)
     return slot ? xformat("%.*s%s%s", (int)(slot - format->file_name), format->file_name, name,
                           slot + 2)
                 : xstrdup(format->file_name);
+}
+
+char *export_place(const struct doc *doc, const struct format *format, const char *path)
+{
+    if (format != &skill_format || format->fits(path, NULL))
+        return xstrdup(path);
+    size_t length = strlen(path);
+    while (length && path[length - 1] == '/')
+        length--;
+    AUTO_FREE char *folder = *path ? xstrndup(path, length) : xstrdup(".");
+    AUTO_FREE char *name = safe_name(doc->name);
+    if (text_same(format_base_name(folder), "skills") && !text_same(name, "skills"))
+        return xformat("%s/%s/" SKILL_FILE, folder, name);
+    return xformat("%s/" SKILL_FILE, folder);
 }
 
 /* Names that would meet, on a file system that ignores case too, are told apart by a hash. */
@@ -273,7 +323,7 @@ static void remember_all(const struct exported *files, size_t count)
 void export_all(const char *folder, bool force, cJSON *removed, cJSON *problems)
 {
     AUTO_FREE char *inside = xformat("%s/", folder);
-    make_parents(inside);
+    export_make_parents(inside);
     AUTO_FREE char *absolute = realpath(folder, NULL);
     if (!absolute) {
         format_note(problems, "cannot create %s: %s", folder, strerror(errno));

@@ -6,6 +6,7 @@
 struct rendering {
     struct buf bytes;
     const struct format *format; /* NULL for what is no document */
+    cJSON *files;                /* a skill's, which go beside the bytes */
     cJSON *notes;                /* an array of what the format cannot express */
     bool drops_restriction;      /* the target would allow tools that the document does not */
 };
@@ -15,6 +16,9 @@ bool export_render(struct doc *doc, const struct format *format, struct renderin
 void rendering_free(struct rendering *rendering);
 #define AUTO_RENDERING __attribute__((cleanup(rendering_free)))
 
+#define EXPORT_FOREIGN "has changed since we read or wrote it, or we never did"
+
+/* From the best to the worst. */
 enum target {
     TARGET_ABSENT,
     TARGET_CURRENT, /* it holds the rendering, or is what the document was made from */
@@ -23,9 +27,15 @@ enum target {
     TARGET_UNFIT,   /* a folder, a device, a picture or an unreadable file: never overwritten */
 };
 
-/* `old`, if given, receives what the file holds. */
+/* The file to write for a path that the user gave, which for a skill is its folder. */
+char *export_place(const struct doc *doc, const struct format *format, const char *path) ALLOCATES;
+/* `old`, if given, receives what the file holds, unless its format is sensitive. */
 enum target export_target(struct doc *doc, const char *path, const struct rendering *rendering,
                           struct buf *old);
+/* An array of sentences on what writing would do to the files beside it, the worst first. */
+cJSON *export_changes(struct doc *doc, const char *path,
+                      const struct rendering *rendering) ALLOCATES;
+void export_make_parents(const char *path);
 /* Writes beside the file and renames, making folders on the way, and remembers the file. */
 bool export_write(struct doc *doc, const struct format *format, const char *path,
                   const struct rendering *rendering, struct error *err);

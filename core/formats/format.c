@@ -7,15 +7,29 @@
 enum { MOST_NOTES = 100 };
 
 const struct format *const formats[] = {
-    &yaml_format,           &claude_agent_format, &opencode_agent_format,
-    &copilot_agent_format,  &agents_md_format,    &copilot_instructions_format,
-    &cursor_rule_format,    &aichat_role_format,  &llm_template_format,
-    &fabric_pattern_format, &modelfile_format,    &character_card_format,
-    &mermaid_format,        &dot_format,          NULL,
+    &yaml_format,
+    &claude_agent_format,
+    &opencode_agent_format,
+    &copilot_agent_format,
+    &agents_md_format,
+    &copilot_instructions_format,
+    &cursor_rule_format,
+    &aichat_role_format,
+    &llm_template_format,
+    &fabric_pattern_format,
+    &modelfile_format,
+    &character_card_format,
+    &skill_format,
+    &mcp_servers_format,
+    &mermaid_format,
+    &dot_format,
+    NULL,
 };
 
 bool format_writes(const struct format *format, const struct doctype *type)
 {
+    if (format->holds)
+        return text_same(format->holds, type->name);
     return format->write &&
            (format->own || type == map_type || (type == persona_type && !format->maps_only));
 }

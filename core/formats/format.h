@@ -9,8 +9,9 @@ struct intake {
     const struct buf *bytes;
     const char *text; /* UTF-8 with LF line ends and no byte-order mark; NULL for a binary file */
 
-    cJSON *documents; /* an array for the reader's results: bodies with a `type` and a `name` */
-    cJSON *notes;     /* an array for what the user should know */
+    cJSON *documents;     /* an array for the reader's results: bodies with a `type` and a `name` */
+    cJSON *notes;         /* an array for what the user should know */
+    cJSON *notes_by_name; /* an object of such arrays, for what concerns only one document */
 };
 
 /* One document on its way out. */
@@ -51,6 +52,8 @@ struct format {
     const char *magic;     /* the first bytes of its binary form, if it has one */
     bool own;              /* it holds documents of any type, whole */
     bool maps_only;
+    const char *holds; /* its one type; NULL for those that hold personas and maps */
+    bool sensitive; /* its files hold keys and other settings, so are not shown or written back */
 };
 
 /* Ended by NULL. */
@@ -58,7 +61,7 @@ extern const struct format *const formats[];
 extern const struct format yaml_format, claude_agent_format, opencode_agent_format,
     copilot_agent_format, agents_md_format, copilot_instructions_format, cursor_rule_format,
     aichat_role_format, llm_template_format, fabric_pattern_format, modelfile_format,
-    character_card_format, mermaid_format, dot_format;
+    character_card_format, skill_format, mcp_servers_format, mermaid_format, dot_format;
 
 /* The message lists those that can be read, or with a `type`, those that it can be written as. */
 const struct format *format_find(const char *name, const struct doctype *type, struct error *err);

@@ -6,6 +6,7 @@
 #include "core/docs/refs.h"
 #include "core/docs/save.h"
 #include "core/formats/adapt.h"
+#include "core/formats/export_bundle.h"
 #include "core/formats/origins.h"
 #include "core/formats/restriction.h"
 #include "core/formats/sources.h"
@@ -80,8 +81,9 @@ static const struct doctype *accept_foreign(const struct import *import,
                                             struct error *err)
 {
     const struct doctype *type = doctype_find(json_text(body, "type"), NULL);
-    /* An earlier import of these very bytes may have kept a policy that is now to widen. */
-    bool afresh = import->options.replace && import->options.trust;
+    /* An earlier import of these very bytes may have kept a policy that is now to widen, and a
+     * skill is more than its one file. */
+    bool afresh = (import->options.replace && import->options.trust) || source->format->holds;
     struct doc *same = afresh ? NULL : origin_in_step(source->path, source->format, source->hash);
     if (same) {
         while (body->child)
@@ -95,7 +97,12 @@ static const struct doctype *accept_foreign(const struct import *import,
     struct doc *twin = saved_twin(type, json_text(body, "name"), NULL);
     if (twin && !reads_as_saved(body, twin))
         adapt_replacement(body, twin, source->format, import->options.trust, source->notes);
-    return doctype_accept(type, body, NULL, err) || fail_in(err, "1") ? type : NULL;
+    if (doctype_accept(type, body, NULL, err))
+        return type;
+    if (source->format->holds)
+        error_prefix(err, "%s \"%s\"", type->name, json_text(body, "name"));
+    error_prefix(err, "1");
+    return NULL;
 }
 
 static void accept_tree(struct import *import, size_t file, cJSON *tree)
@@ -188,8 +195,14 @@ static bool stays_approved(const struct arrival *arrival, struct doc *twin)
 
 static void note_origin(const struct source *source, const char *id, long revision)
 {
-    origin_read(id, revision, source->path, source->format, source->hash,
-                json_count(source->documents) == 1);
+    const struct format *format = source->format;
+    bool in_folder = format == &skill_format && format->fits(source->path, NULL);
+    if (in_folder)
+        bundle_remember(id, source->path, json_get(source->documents->child, "files"));
+    /* Only a SKILL.md can be written back to, and a list of servers never is. */
+    if (in_folder || !format->holds)
+        origin_read(id, revision, source->path, format, source->hash,
+                    json_count(source->documents) == 1);
 }
 
 /* Of every copy, and last of the chosen one, which is the file to write back to. */
@@ -227,7 +240,13 @@ static cJSON *write_arrival(const struct import *import, const struct arrival *a
     json_set_text(report, "format", source->format->name);
     json_set_text(report, "result", same ? "unchanged" : twin ? "replaced" : "created");
     json_set_bool(report, "inert", !approved);
-    refs_warn(arrival->type, arrival->body, json_set(report, "warnings", json_copy(source->notes)));
+    AUTO_JSON cJSON *fields = approved ? NULL : doctype_to_approve(arrival->type, arrival->body);
+    JSON_EACH (field, fields)
+        json_push(json_array_at(report, "inert_fields"), json_string(field->string));
+    cJSON *warnings = json_set(report, "warnings", json_copy(source->notes));
+    JSON_EACH (note, json_get(source->notes_by_name, name))
+        json_push(warnings, json_copy(note));
+    refs_warn(arrival->type, arrival->body, warnings);
     if (import->options.preview) {
         AUTO_BUF struct buf diff = {0};
         diff_documents(&diff, twin ? doc_saved(twin) : NULL, arrival->body);

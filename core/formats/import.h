@@ -15,8 +15,8 @@ struct import_options {
  * not at all, and a bad one does not stop the others.
  *
  * Returns [{type, name, file, format, result, inert, warnings}], where result is "created",
- * "replaced" or "unchanged". Each failure adds to the array `problems` a message that starts
- * "FILE:LINE: ".
+ * "replaced" or "unchanged", and `inert_fields` names what waits for approval. Each failure adds to
+ * the array `problems` a message that starts "FILE:LINE: ".
  */
 cJSON *import_paths(char *const *paths, size_t count, struct import_options options,
                     cJSON *problems) ALLOCATES;

@@ -23,8 +23,22 @@ bool restriction_allows_only(const cJSON *policy)
 
 bool restriction_passes(const cJSON *policy, const char *tool)
 {
-    bool listed = json_find(json_get(policy, "tools"), tool);
+    AUTO_FREE char *all = xformat("%.*s.*", (int)strcspn(tool, "."), tool);
+    const cJSON *tools = json_get(policy, "tools");
+    bool listed = json_find(tools, tool) || (strchr(tool, '.') && json_find(tools, all));
     return has_mode(policy, "allow") ? listed : !(listed && has_mode(policy, "deny"));
+}
+
+/* One list cannot say "all of a service's tools but these", so such a SERVICE.* must go. */
+static bool denies_some(const cJSON *policy, const char *tool)
+{
+    size_t length = strcspn(tool, ".");
+    JSON_EACH (name, has_mode(policy, "deny") && text_same(tool + length, ".*")
+                         ? json_get(policy, "tools")
+                         : NULL)
+        if (!strncmp(name->valuestring, tool, length + 1))
+            return true;
+    return false;
 }
 
 cJSON *restriction_both(const cJSON *a, const cJSON *b)
@@ -37,7 +51,8 @@ cJSON *restriction_both(const cJSON *a, const cJSON *b)
         JSON_EACH (name, json_get(sides[i], "tools")) {
             const char *tool = name->valuestring;
             if ((restriction_passes(a, tool) && restriction_passes(b, tool)) == allows &&
-                !json_find(tools, tool))
+                !json_find(tools, tool) &&
+                !(allows && (denies_some(a, tool) || denies_some(b, tool))))
                 json_push(tools, json_string(tool));
         }
     }

@@ -12,11 +12,11 @@
 #include "core/formats/adapt.h"
 #include "core/formats/foreign/front.h"
 #include "core/formats/yaml.h"
+#include "core/skills/skill.h"
 
 /* What tools leave behind, and where people keep their keys. */
-#define NOT_BUNDLED "/.git/.hg/.svn/.jj/.venv/node_modules/__pycache__/.DS_Store/.env/.env.local/"
-
-enum { LONGEST_NAME = 64 };
+#define NOT_BUNDLED "/.git/.hg/.svn/.jj/.venv/node_modules/__pycache__/.ds_store/.env/"
+#define KEYLESS "/.env.example/.env.sample/.env.template/"
 
 struct bundle {
     const char *root; /* resolved, with a slash at its end */
@@ -39,11 +39,13 @@ static void type_keys(cJSON *keys)
 static void take_name(cJSON *skill, cJSON *keys, const char *fallback, cJSON *notes)
 {
     const char *given = text_blank(json_text(keys, "name")) ? fallback : json_text(keys, "name");
-    AUTO_FREE char *start = xstrndup(given, text_fit(given, LONGEST_NAME));
-    AUTO_FREE char *name = adapt_name(start);
-    if (!text_same(name, given))
-        format_note(notes, "its name is changed to be one line of at most %d characters",
-                    LONGEST_NAME);
+    AUTO_FREE char *name = adapt_name(given);
+    for (char *c = name; (c = strpbrk(c, "/\\"));)
+        *c = '-';
+    if (!name[strspn(name, ".")] || *name == '-')
+        *name = '_';
+    if (*given && !text_same(name, given))
+        format_note(notes, "its name is changed to one that a folder can have");
     json_set_text(skill, "name", name);
     json_set(keys, "name", NULL);
 }
@@ -62,8 +64,6 @@ cJSON *skill_text_read(const char *text, const char *fallback_name, cJSON *notes
     cJSON *skill = json_object();
     json_set_text(skill, "type", "skill");
     take_name(skill, front.keys, fallback_name, notes);
-    if (text_blank(json_text(front.keys, "description")))
-        format_note(notes, "it has no description, so a model cannot tell when to use it");
     if (json_text(front.keys, "description")) {
         AUTO_FREE char *description = text_trimmed(json_text(front.keys, "description"));
         json_set_text(skill, "description", description);
@@ -77,24 +77,25 @@ cJSON *skill_text_read(const char *text, const char *fallback_name, cJSON *notes
     return skill;
 }
 
-static bool is_bundled(const char *path)
+bool skill_bundles(const char *path)
 {
     for (size_t length; *path; path += length + !!path[length]) {
         length = strcspn(path, "/");
         AUTO_FREE char *part = xformat("/%.*s/", (int)length, path);
-        if (strstr(NOT_BUNDLED, part))
+        AUTO_FREE char *folded = text_folded(part);
+        if (strstr(NOT_BUNDLED, folded) ||
+            (text_starts(folded, "/.env.") && !strstr(KEYLESS, folded)))
             return false;
     }
     return true;
 }
 
-/* Opens a regular file that is inside `root`, by a link or not. Otherwise -1, and why. */
-static int open_inside(const char *root, const char *path, struct stat *status, struct error *why)
+int skill_file_open(const char *root, const char *path, struct stat *status, struct error *why)
 {
     AUTO_FREE char *whole = xformat("%s%s", root, path);
     AUTO_FREE char *real = realpath(whole, NULL);
     int fd = -1;
-    if (real && (!text_starts(real, root) || !is_bundled(real + strlen(root))))
+    if (real && (!text_starts(real, root) || !skill_bundles(real + strlen(root))))
         error_set(why, "it is a link that leads out of the skill");
     else if (real && lstat(real, status) == 0 && !S_ISREG(status->st_mode))
         error_set(why, "it is not a regular file");
@@ -117,7 +118,7 @@ static bool add_file(struct bundle *bundle, const char *path)
 {
     struct stat status = {0};
     struct error why;
-    int fd = open_inside(bundle->root, path, &status, &why);
+    int fd = skill_file_open(bundle->root, path, &status, &why);
     if (fd < 0) {
         format_note(bundle->notes, "%s is left out: %s", path, why.text);
         return true;
@@ -162,14 +163,17 @@ static bool add_entry(struct bundle *bundle, const char *path, int depth)
     AUTO_FREE char *whole = xformat("%s%s", bundle->root, path);
     AUTO_FREE char *prefix = xformat("%s/", path);
     struct stat status;
-    if (!text_same(shown.data, path) || strpbrk(path, "\t\n\\"))
+    struct error why;
+    if (!text_same(shown.data, path) || strpbrk(path, "\t\n"))
         format_note(bundle->notes, "%s is left out: its name is not plain text", shown.data);
-    else if (!is_bundled(path))
+    else if (!skill_bundles(path))
         format_note(bundle->notes, "%s is left out: it is no part of a skill", path);
     else if (lstat(whole, &status) == 0 && S_ISDIR(status.st_mode))
         return add_folder(bundle, prefix, depth + 1);
-    else if (!text_same(path, SKILL_FILE))
+    else if (skill_path_fits(path, &why))
         return add_file(bundle, path);
+    else if (!text_same(path, SKILL_FILE))
+        format_note(bundle->notes, "a file is left out: %s", why.text);
     return true;
 }
 
@@ -209,7 +213,7 @@ static cJSON *read_skill_file(const char *root, cJSON *notes, struct error *err)
     AUTO_BUF struct buf text = {0};
     AUTO_BUF struct buf folder = {0};
     struct error why;
-    int fd = open_inside(root, SKILL_FILE, &(struct stat){0}, &why);
+    int fd = skill_file_open(root, SKILL_FILE, &(struct stat){0}, &why);
     bool ok = fd >= 0 && file_read_fd(fd, SKILL_TEXT_LIMIT, &bytes, &why);
     if (fd >= 0)
         close(fd);

@@ -1,6 +1,8 @@
 /* Reading an Agent Skills folder: SKILL.md, and the files bundled with it. */
 #pragma once
 
+#include <sys/stat.h>
+
 #include "core/formats/format.h"
 
 #define SKILL_FILE "SKILL.md"
@@ -36,5 +38,9 @@ cJSON *skill_folder_read(const char *folder, enum skill_reading reading, cJSON *
 cJSON *skill_text_read(const char *text, const char *fallback_name, cJSON *notes,
                        struct error *err);
 
+/* False for a path such as .git/config or .env, which is neither read nor written. */
+bool skill_bundles(const char *path);
+/* Opens a regular file inside `root`, which is resolved and ends in a slash; or gives -1. */
+int skill_file_open(const char *root, const char *path, struct stat *status, struct error *why);
 /* Appends the bytes of one item of `files`. False if its base64 is not valid. */
 bool skill_file_bytes(const cJSON *file, struct buf *out);

@@ -9,6 +9,7 @@
 #include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/formats/origins.h"
+#include "core/formats/skill_folder.h"
 #include "core/formats/yaml.h"
 
 /* Other people's code, and what a build leaves. */
@@ -17,11 +18,12 @@
 
 /* How much a file must show before it counts as one to import. */
 enum claim {
-    CLAIM_NAMED,  /* the user named it */
-    CLAIM_LOOSE,  /* in a folder that is no repository: it need only be possible */
-    CLAIM_PLACED, /* its path is right for a format */
-    CLAIM_NEAR,   /* at the top of the folder: its text must have the marks */
-    CLAIM_FAR,    /* lower down: it must also be readable, as just one format */
+    CLAIM_NAMED,   /* the user named it */
+    CLAIM_LOOSE,   /* in a folder that is no repository: it need only be possible */
+    CLAIM_PLACED,  /* its path is right for a format */
+    CLAIM_NEAR,    /* at the top of the folder: its text must have the marks */
+    CLAIM_FAR,     /* lower down: it must also be readable, as just one format */
+    CLAIM_BUNDLED, /* inside a skill, where only another skill counts */
 };
 
 struct finding {
@@ -40,6 +42,7 @@ static void source_free(struct source *source)
     free(source->path);
     cJSON_Delete(source->documents);
     cJSON_Delete(source->notes);
+    cJSON_Delete(source->notes_by_name);
 }
 
 void sources_free(struct sources *sources)
@@ -56,7 +59,8 @@ static struct source new_source(const char *path)
     bool piped = text_same(path, "-");
     text_adopt(&shown, piped ? "stdin" : path, strlen(piped ? "stdin" : path));
     return (struct source){buf_take(&shown), piped ? xstrdup("") : origin_absolute(path),
-                           .documents = json_array(), .notes = json_array()};
+                           .documents = json_array(), .notes = json_array(),
+                           .notes_by_name = json_object()};
 }
 
 /* The one format that fits best. `*best` says how well, even when several tie. */
@@ -115,9 +119,47 @@ static bool read_documents(const struct format *format, struct intake *intake, s
     return true;
 }
 
+static bool fits_as_yaml(const cJSON *body, struct error *err)
+{
+    AUTO_BUF struct buf yaml = {0};
+    if (!yaml_holds(body, err))
+        return false;
+    yaml_write(&yaml, body);
+    return yaml.length <= YAML_LIMIT ||
+           fail(err, "as YAML it would be larger than the limit of %d MiB", YAML_LIMIT >> 20);
+}
+
+/* By way of its folder, which keeps every read inside that. */
+static void read_skill(struct source *source, enum claim claim)
+{
+    AUTO_FREE char *folder =
+        xformat("%.*s.", (int)(strlen(source->path) - strlen(SKILL_FILE)), source->path);
+    struct error err;
+    cJSON *skill = skill_folder_read(folder, SKILL_WHOLE, source->notes, &err);
+    source->format = &skill_format;
+    source->placed = claim == CLAIM_PLACED;
+    if (!skill || !fits_as_yaml(json_push(source->documents, skill), &err)) {
+        bool its_own = text_starts(err.text, SKILL_FILE ":");
+        error_set(&source->problem, "%s%s", its_own ? "" : " ",
+                  err.text + (its_own ? strlen(SKILL_FILE ":") : 0));
+        return;
+    }
+    AUTO_BUF struct buf bytes = {0};
+    file_read(source->path, SKILL_TEXT_LIMIT, &bytes, NULL);
+    source->hash = text_hash(bytes.data, bytes.length);
+    size_t count = json_count(json_get(skill, "files"));
+    if (count && claim == CLAIM_NAMED)
+        format_note(source->notes, "it takes in the %zu other file%s of its folder", count,
+                    plural(count));
+}
+
 /* False when a file in a folder turns out to be none of our business. */
 static bool read_source(struct source *source, const struct format *wanted, enum claim claim)
 {
+    if ((!wanted || wanted == &skill_format) && skill_format.fits(source->path, NULL)) {
+        read_skill(source, claim);
+        return true;
+    }
     AUTO_BUF struct buf bytes = {0};
     AUTO_BUF struct buf text = {0};
     struct error *err = &source->problem, encoding;
@@ -138,8 +180,8 @@ static bool read_source(struct source *source, const struct format *wanted, enum
     source->placed = fit == FIT_PLACE && claim == CLAIM_PLACED;
     if (!fits_enough(source, buf_text(&text), fit, claim))
         return false;
-    struct intake intake = {source->path, &bytes, decoded ? buf_text(&text) : NULL,
-                            source->documents, source->notes};
+    struct intake intake = {source->path,      &bytes,        decoded ? buf_text(&text) : NULL,
+                            source->documents, source->notes, source->notes_by_name};
     if (binary && source->format != binary)
         error_set(err, " this is not a text file");
     else if (!binary && !decoded && !(source->format && source->format->own && fit > FIT_PERHAPS))
@@ -191,7 +233,7 @@ static bool has_sure_sibling(const struct finding *finding, const char *name)
 static bool may_be_stray(const struct finding *finding, const char *name, enum claim claim)
 {
     static const char *const paperwork[] = {".",         "README",       "LICENSE", "LICENCE",
-                                            "CHANGELOG", "CONTRIBUTING", "SKILL.md"};
+                                            "CHANGELOG", "CONTRIBUTING", SKILL_FILE};
     for (size_t i = 0; i < COUNT(paperwork); i++)
         if (text_starts(name, paperwork[i]))
             return false;
@@ -201,10 +243,28 @@ static bool may_be_stray(const struct finding *finding, const char *name, enum c
            format_has_suffix(name, ".png");
 }
 
+/* The folder's SKILL.md, if it has one. The caller owns it. */
+static char *skill_in(const char *folder)
+{
+    char *path = xformat("%s%s" SKILL_FILE, folder, format_has_suffix(folder, "/") ? "" : "/");
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISDIR(status.st_mode))
+        return path;
+    free(path);
+    return NULL;
+}
+
 /* `strays` is the claim of files out of place here; CLAIM_PLACED passes over them. */
 static void add_folder(struct finding *finding, const char *path, const char *absolute,
                        enum claim strays)
 {
+    AUTO_FREE char *skill = skill_in(path);
+    bool wants_skills = !finding->format || finding->format == &skill_format;
+    if (skill && wants_skills && strays != CLAIM_LOOSE)
+        add_file(finding, skill, CLAIM_PLACED);
+    if (skill && strays == CLAIM_LOOSE)
+        return;
+    strays = skill ? CLAIM_BUNDLED : strays;
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
@@ -217,13 +277,19 @@ static void add_folder(struct finding *finding, const char *path, const char *ab
         struct stat status;
         if (strstr(" . .." SKIPPED, spaced) || lstat(inner, &status) != 0)
             continue;
+        if (strays == CLAIM_BUNDLED) {
+            if (S_ISDIR(status.st_mode))
+                add_folder(finding, inner, whole, strays);
+            continue;
+        }
+        AUTO_FREE char *linked = S_ISLNK(status.st_mode) && wants_skills ? skill_in(inner) : NULL;
         bool placed = strays != CLAIM_LOOSE && is_in_place(finding, whole);
         /* In another program's own folder, such as .github, only the place counts. */
         if (S_ISDIR(status.st_mode) && strays != CLAIM_LOOSE)
             add_folder(finding, inner, whole,
                        *name == '.' || strays == CLAIM_PLACED ? CLAIM_PLACED : CLAIM_FAR);
-        else if (S_ISLNK(status.st_mode) && placed)
-            json_push(finding->links, json_string(inner));
+        else if (S_ISLNK(status.st_mode) && (placed || linked))
+            json_push(finding->links, json_string(linked ? linked : inner));
         else if (S_ISREG(status.st_mode) &&
                  (placed || (strays != CLAIM_PLACED && may_be_stray(finding, name, strays))))
             add_file(finding, inner, placed ? CLAIM_PLACED : strays);

@@ -9,7 +9,7 @@ struct source {
     const struct format *format;
     bool placed;   /* found in a folder, where its format belongs */
     uint64_t hash; /* of its bytes */
-    cJSON *documents, *notes;
+    cJSON *documents, *notes, *notes_by_name;
     struct error problem; /* starts with "LINE: " or a space; empty when it was read */
 };
 

@@ -14,6 +14,7 @@ struct shipment {
     char *path;
     struct rendering rendering;
     struct buf old; /* what the file held when it was shown */
+    cJSON *changes; /* to the files beside it, as they were shown */
 };
 
 static void shipment_free(struct shipment *shipment)
@@ -21,6 +22,7 @@ static void shipment_free(struct shipment *shipment)
     free(shipment->path);
     rendering_free(&shipment->rendering);
     buf_free(&shipment->old);
+    cJSON_Delete(shipment->changes);
     free(shipment);
 }
 
@@ -31,7 +33,10 @@ static void write_if_sure(void *context, int option)
     struct error err = {"the file changed while you were deciding"};
     if (option == 1) {
         export_target(shipment->doc, shipment->path, &shipment->rendering, &now);
-        if (text_hash(now.data, now.length) ==
+        AUTO_JSON cJSON *changes =
+            export_changes(shipment->doc, shipment->path, &shipment->rendering);
+        if (json_equal(changes, shipment->changes) &&
+            text_hash(now.data, now.length) ==
                 text_hash(shipment->old.data, shipment->old.length) &&
             export_write(shipment->doc, shipment->format, shipment->path, &shipment->rendering,
                          &err))
@@ -55,6 +60,8 @@ static void put_warnings(struct styled *out, const struct shipment *shipment, en
         styled_put(out, STYLE_WARNING, "! This is what is saved, without your draft.\n");
     JSON_EACH (note, shipment->rendering.notes)
         styled_format(out, STYLE_WARNING, "! %s\n", note->valuestring);
+    JSON_EACH (change, shipment->changes)
+        styled_format(out, STYLE_TEXT, "%s\n", change->valuestring);
 }
 
 /* The file keeps its line ends, so they are no part of the difference. */
@@ -74,9 +81,12 @@ static void show_diff(struct shipment *shipment)
     bool rendered = export_render(shipment->doc, shipment->format, &shipment->rendering, &err);
     enum target target =
         export_target(shipment->doc, shipment->path, &shipment->rendering, &shipment->old);
+    shipment->changes = export_changes(shipment->doc, shipment->path, &shipment->rendering);
     if (!rendered || target == TARGET_CURRENT || target == TARGET_UNFIT) {
         if (!rendered)
             shell_toast(TOAST_ERROR, "%s", err.text);
+        else if (target == TARGET_UNFIT && shipment->changes->child)
+            shell_toast(TOAST_ERROR, "%s", shipment->changes->child->valuestring);
         else if (target == TARGET_UNFIT)
             shell_toast(TOAST_ERROR, "Not a text file that can be replaced: %s", shipment->path);
         else
@@ -115,7 +125,8 @@ static bool path_given(void *context, const char *answer, struct error *err)
         return true;
     }
     AUTO_FREE char *typed = text_trimmed(answer);
-    shipment->path = attach_expand(typed);
+    AUTO_FREE char *path = attach_expand(typed);
+    shipment->path = export_place(shipment->doc, shipment->format, path);
     show_diff(shipment);
     return true;
 }

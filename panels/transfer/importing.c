@@ -66,8 +66,11 @@ static void show_detail(struct preview *preview)
     }
     styled_format(out, STYLE_MUTED, "%s, as %s\n", json_text(entry, "file"),
                   json_text(entry, "format"));
+    AUTO_BUF struct buf fields = {0};
+    json_join(&fields, json_get(entry, "inert_fields"), ", ");
     if (json_true(entry, "inert"))
-        styled_put(out, STYLE_WARNING, "! Part of it will be inert until you approve it.\n");
+        styled_format(out, STYLE_WARNING, "! Part of it will be inert until you approve it: %s.\n",
+                      buf_text(&fields));
     JSON_EACH (warning, json_get(entry, "warnings"))
         styled_format(out, STYLE_WARNING, "! %s\n", warning->valuestring);
     marks_diff(out, json_text_or(entry, "diff", ""));

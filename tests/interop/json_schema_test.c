@@ -6,7 +6,7 @@
 #include "tests/support/check.h"
 
 /* So that refusing everything is no way to pass. */
-enum { FEWEST_JUDGED = 1208 };
+enum { FEWEST_JUDGED = 1213 };
 
 static size_t judge_file(const char *path)
 {

@@ -6,6 +6,7 @@
 #include "core/docs/schema.h"
 #include "core/formats/adapt.h"
 #include "core/formats/foreign/front.h"
+#include "core/formats/foreign/mcp_keys.h"
 #include "core/formats/restriction.h"
 #include "core/formats/yaml.h"
 
@@ -229,10 +230,15 @@ bool agent_read(const struct dialect *dialect, struct intake *intake, struct err
     json_set_text(persona, "prompt", prompt);
     json_set(persona, "capabilities", agent_tools_read(front.keys, dialect->words, intake->notes));
 
-    JSON_EACH (value, front.keys)
+    AUTO_JSON cJSON *taken = json_object();
+    JSON_EACH (value, front.keys) {
         if (agent_among(" hooks mcpServers mcp-servers ", value->string))
             format_note(intake->notes, "\"%s\" is kept for export, and is never run",
                         value->string);
+        if (agent_among(" mcpServers mcp-servers ", value->string))
+            mcp_keys_hide(&(struct mcp_keys){"", json_text(persona, "name"), intake->notes, taken},
+                          value);
+    }
     if (front.keys->child)
         json_set(json_object_at(persona, "extras"), dialect->format->name, json_copy(front.keys));
     return true;

@@ -8,6 +8,9 @@
 #include "core/formats/foreign/front.h"
 #include "core/formats/restriction.h"
 
+#define MCP_PREFIX "mcp__"
+#define SERVICE_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+
 static const char *const allow_keys[] = {"tools", "allowedTools", "allowed-tools", NULL};
 static const char *const deny_keys[] = {"disallowedTools", "disallowed-tools", "disallowed_tools",
                                         NULL};
@@ -60,7 +63,8 @@ static bool is_everything(const char *pattern)
     return *pattern && !pattern[strspn(pattern, "*")];
 }
 
-/* The gate takes no wildcards, so denying by one leaves only the tools known to pass. */
+/* The gate takes no wildcard but SERVICE.*, so denying by one leaves only the tools known to pass.
+ */
 static void turn_to_allow_list(cJSON **policy, const struct tool_word *words)
 {
     AUTO_JSON cJSON *known = restriction_new(true);
@@ -70,15 +74,33 @@ static void turn_to_allow_list(cJSON **policy, const struct tool_word *words)
         restriction_narrow(policy, known);
 }
 
-/* Lets what `word` names pass, or stops it, whatever earlier rules said. */
-static void apply(cJSON **policy, const struct tool_word *words, const char *word, bool passes)
+/* mcp__server__tool is our server.tool, and mcp__server is all of its tools. */
+static char *in_our_words(const char *word)
 {
+    if (!text_starts(word, MCP_PREFIX) || strchr(word, '('))
+        return xstrdup(word);
+    const char *server = word + strlen(MCP_PREFIX), *end = strstr(server, "__");
+    return end ? xformat("%.*s.%s", (int)(end - server), server, end + 2) : xformat("%s.*", server);
+}
+
+/* The length of the SERVICE in SERVICE.tool, or 0. */
+static size_t service_length(const char *tool)
+{
+    size_t length = strspn(tool, SERVICE_LETTERS);
+    return tool[length] == '.' && tool[length + 1] && !strpbrk(tool, "/(,") ? length : 0;
+}
+
+/* Lets what `given` names pass, or stops it, whatever earlier rules said. */
+static void apply(cJSON **policy, const struct tool_word *words, const char *given, bool passes)
+{
+    AUTO_FREE char *word = in_our_words(given);
     if (is_everything(word)) {
         cJSON_Delete(*policy);
         *policy = restriction_new(!passes);
         return;
     }
-    bool wild = strpbrk(word, "*?") && !strchr(word, '(');
+    bool service = service_length(word) && text_same(word + service_length(word), ".*");
+    bool wild = strpbrk(word, "*?") && !strchr(word, '(') && !service;
     if (wild && !passes)
         turn_to_allow_list(policy, words);
     cJSON *tools = json_get(*policy, "tools");
@@ -250,7 +272,23 @@ static const char *word_for(const struct tool_word *words, const cJSON *policy, 
     return NULL;
 }
 
-cJSON *agent_tools_write(struct outlet *outlet, const struct tool_word *words)
+/* A service's tool as they name it, or NULL. Only Claude Code's names were changed on import. */
+static char *in_their_words(const struct outlet *outlet, const char *tool, const char *separator)
+{
+    int length = (int)service_length(tool);
+    AUTO_FREE char *service = xstrndup(tool, (size_t)length);
+    bool claude = text_same(separator, "__");
+    bool from_claude = json_get(json_get(outlet->body, "extras"), claude_agent_format.name);
+    if (!length || !(doc_find(service_type, service, NULL) ||
+                     ((claude || from_claude) && !refs_known("tool", tool))))
+        return NULL;
+    if (claude && text_same(tool + length, ".*"))
+        return xformat(MCP_PREFIX "%s", service);
+    return xformat("%s%s%s%s", claude ? MCP_PREFIX : "", service, separator, tool + length + 1);
+}
+
+cJSON *agent_tools_write(struct outlet *outlet, const struct tool_word *words,
+                         const char *separator)
 {
     cJSON *list = json_array();
     bool allows = restriction_allows_only(outlet->policy);
@@ -259,7 +297,8 @@ cJSON *agent_tools_write(struct outlet *outlet, const struct tool_word *words)
     JSON_EACH (item, json_get(outlet->policy, "tools")) {
         const char *tool = item->valuestring;
         bool known = false;
-        const char *word = word_for(words, outlet->policy, tool, &known);
+        AUTO_FREE char *served = in_their_words(outlet, tool, separator);
+        const char *word = served ? served : word_for(words, outlet->policy, tool, &known);
         bool means_more = known || agent_tools_find(words, tool) || *tool == '*' ||
                           (strchr(tool, ',') && !strchr(tool, '('));
         if (!word && allows && means_more) {

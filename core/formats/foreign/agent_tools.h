@@ -26,6 +26,8 @@ bool agent_tools_check(const cJSON *keys, struct error *err);
 void agent_tools_clear(cJSON *keys, bool denials_too);
 /*
  * The outlet's policy as a list of their words, which passes no more than it does. Sets
- * `policy_kept`, unless a denied name may mean nothing there.
+ * `policy_kept`, unless a denied name may mean nothing there. `separator` is what they put
+ * between a server's name and its tool's.
  */
-cJSON *agent_tools_write(struct outlet *outlet, const struct tool_word *words) ALLOCATES;
+cJSON *agent_tools_write(struct outlet *outlet, const struct tool_word *words,
+                         const char *separator) ALLOCATES;

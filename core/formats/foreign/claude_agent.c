@@ -48,7 +48,7 @@ static char *model_out(const cJSON *persona, const char *model)
 
 static void restrict_tools(struct outlet *outlet, cJSON *keys)
 {
-    AUTO_JSON cJSON *list = agent_tools_write(outlet, words);
+    AUTO_JSON cJSON *list = agent_tools_write(outlet, words, "__");
     AUTO_BUF struct buf line = {0};
     json_join(&line, list, ", ");
     /* An empty line could be read as no restriction at all. */

@@ -58,7 +58,7 @@ static char *model_out(const cJSON *persona, const char *model)
 static void restrict_tools(struct outlet *outlet, cJSON *keys)
 {
     if (restriction_allows_only(outlet->policy))
-        json_set(keys, "tools", agent_tools_write(outlet, words));
+        json_set(keys, "tools", agent_tools_write(outlet, words, "/"));
 }
 
 static const struct dialect dialect = {&copilot_agent_format,  words,

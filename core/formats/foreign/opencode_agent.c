@@ -72,7 +72,7 @@ static void restrict_tools(struct outlet *outlet, cJSON *keys)
               agent_has_key(keys, " request disabled ");
     bool allows = restriction_allows_only(outlet->policy);
     cJSON *rules = v2 ? json_array_at(keys, "permissions") : json_object_at(keys, "permission");
-    AUTO_JSON cJSON *list = agent_tools_write(outlet, words);
+    AUTO_JSON cJSON *list = agent_tools_write(outlet, words, "_");
     if (allows)
         add_rule(rules, "*", "deny");
     JSON_EACH (word, list)

@@ -1,0 +1,177 @@
+#include "core/formats/foreign/mcp_keys.h"
+
+#include <ctype.h>
+
+#include "core/base/text.h"
+#include "core/formats/foreign/agent.h"
+#include "core/tools/credentials.h"
+#include "core/tools/variables.h"
+
+#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
+/* Two servers may each have one of these, and must not get each other's. */
+#define COMMON_NAMES                                                                               \
+    " KEY API_KEY APIKEY TOKEN API_TOKEN ACCESS_TOKEN AUTH_TOKEN BEARER_TOKEN SECRET API_SECRET"   \
+    " SECRET_KEY CLIENT_SECRET PASSWORD DB_PASSWORD AUTH AUTHORIZATION "
+
+enum { LONGEST_WORD = 48, MOST_IN_A_TEXT = 32 };
+
+static void set_text(cJSON *node, struct buf *text)
+{
+    free(node->valuestring);
+    node->valuestring = buf_take(text);
+}
+
+static char *shouted(const char *words)
+{
+    struct buf name = {0};
+    for (const unsigned char *c = (const unsigned char *)words; *c && name.length < LONGEST_WORD;
+         c++) {
+        if (name.length && isalnum(*c) && (!isalnum(c[-1]) || (islower(c[-1]) && isupper(*c))))
+            buf_char(&name, '_');
+        if (*c < 0x80 && isalnum(*c))
+            buf_char(&name, (char)toupper(*c));
+    }
+    return buf_take(&name);
+}
+
+/* SERVICE_WORDS, without saying the service twice. */
+static char *variable_for(const struct mcp_keys *keys, const char *words)
+{
+    AUTO_FREE char *service = shouted(keys->service);
+    AUTO_FREE char *rest = shouted(words);
+    const char *start = isalpha((unsigned char)*service) ? "" : "MCP_";
+    return text_starts(rest, service) ? xformat("%s%s", start, rest)
+                                      : xformat("%s%s_%s", start, service, rest);
+}
+
+/* The file's folder, or the one above if that is an editor's or a plug-in's own. */
+static void put_project(struct buf *out, const char *path)
+{
+    AUTO_FREE char *folder = xstrndup(path, (size_t)(format_base_name(path) - path) - !!*path);
+    const char *last = format_base_name(folder);
+    bool hidden = *last == '.' && last > folder;
+    if (*folder)
+        text_adopt(out, folder, hidden ? (size_t)(last - folder) - 1 : strlen(folder));
+    else
+        buf_put(out, "${PWD}");
+}
+
+/* `inside` is what stood between ${ and }. */
+static void put_variable(const struct mcp_keys *keys, struct buf *out, const char *inside)
+{
+    AUTO_FREE char *whole = xformat("${%s}", inside);
+    struct variable ours = {0};
+    if (agent_among(" workspaceFolder workspaceRoot CLAUDE_PLUGIN_ROOT CLAUDE_PROJECT_DIR ",
+                    inside)) {
+        put_project(out, keys->path);
+        format_note(keys->notes, "%s is replaced with the folder that the file is for", whole);
+    } else if (agent_among(" pathSeparator / ", inside)) {
+        buf_char(out, '/');
+    } else if (text_same(inside, "userHome")) {
+        buf_put(out, "${HOME}");
+    } else if (text_starts(inside, "env:")) {
+        buf_format(out, "${%s}", inside + strlen("env:"));
+    } else if (variable_next(whole, &ours) || !strpbrk(inside, ":.")) {
+        buf_put(out, whole);
+    } else {
+        AUTO_FREE char *name = variable_for(keys, strpbrk(inside, ":.") + 1);
+        buf_format(out, "${%s}", name);
+        format_note(keys->notes, "its ${%.*s...} is now ${%s}; set that variable",
+                    (int)strcspn(inside, ":.") + 1, inside, name);
+    }
+}
+
+void mcp_keys_translate(const struct mcp_keys *keys, cJSON *tree)
+{
+    JSON_EACH (part, tree)
+        mcp_keys_translate(keys, part);
+    if (!cJSON_IsString(tree))
+        return;
+    struct buf out = {0};
+    const char *at = tree->valuestring;
+    for (const char *end; *at;) {
+        bool braced = text_starts(at, "${") || text_starts(at, "{env:");
+        size_t bare = *at == '$' && isupper((unsigned char)at[1]) ? strspn(at + 1, CAPITALS) : 0;
+        if (braced && *(end = at + 2 + strcspn(at + 2, "{}")) == '}') {
+            const char *start = strchr(at, '{') + 1;
+            AUTO_FREE char *inside = xstrndup(start, (size_t)(end - start));
+            put_variable(keys, &out, inside);
+            at = end + 1;
+        } else if (bare && !at[bare + 1] && (!out.length || text_same(out.data, "Bearer "))) {
+            buf_format(&out, "${%s}", at + 1);
+            at += bare + 1;
+        } else {
+            buf_char(&out, *at++);
+        }
+    }
+    set_text(tree, &out);
+}
+
+/* One that stands for no other value in this file. It belongs to `taken`. */
+static const char *claim(const struct mcp_keys *keys, const char *wanted, const char *value)
+{
+    for (size_t number = 1;; number = MAX(number + 1, json_count(keys->taken) + 1)) {
+        AUTO_FREE char *name = number > 1 ? xformat("%s_%zu", wanted, number) : xstrdup(wanted);
+        if (!json_get(keys->taken, name) || text_same(json_text(keys->taken, name), value))
+            return json_set(keys->taken, name, json_string(value))->string;
+    }
+}
+
+static void drop_secret_defaults(const struct mcp_keys *keys, struct buf *text, const char *name)
+{
+    for (struct variable variable = {0}; variable_next(buf_text(text), &variable);) {
+        AUTO_FREE char *fallback =
+            xstrndup(variable.fallback ? variable.fallback : "", variable.fallback_length);
+        if (!credential_find(name, fallback, NULL) &&
+            !credential_find(variable.name, fallback, NULL))
+            continue;
+        size_t cut = strlen(":-") + variable.fallback_length;
+        variable.length -= cut;
+        buf_splice(text, variable.at + variable.length - 1, cut, "", 0);
+        format_note(keys->notes,
+                    "the default of ${%s} was a credential, which is not kept; set that variable",
+                    variable.name);
+    }
+}
+
+/* `name` is what the value is called, or NULL, and `field` is where it is. */
+static void hide_in(const struct mcp_keys *keys, cJSON *node, const char *name, const char *field)
+{
+    struct buf text = {0};
+    buf_put(&text, node->valuestring);
+    drop_secret_defaults(keys, &text, name);
+    struct credential found;
+    for (int count = 1; credential_find(name, buf_text(&text), &found); count++) {
+        if (count == MOST_IN_A_TEXT)
+            found = (struct credential){0, text.length};
+        bool own = name && text_same(field, "env") && found.length == text.length &&
+                   !name[strspn(name, CAPITALS)] && !agent_among(COMMON_NAMES, name);
+        bool named = name && !credential_find(NULL, name, NULL) &&
+                     (credential_is_named(name) || found.length == text.length);
+        AUTO_FREE char *wanted = own ? xstrdup(name) : variable_for(keys, named ? name : "key");
+        AUTO_FREE char *value = xstrndup(text.data + found.at, found.length);
+        AUTO_FREE char *reference = xformat("${%s}", claim(keys, wanted, value));
+        buf_splice(&text, found.at, found.length, reference, strlen(reference));
+        format_note(keys->notes,
+                    "a credential in its %s%s%s%s is replaced with %s and not kept; set that "
+                    "variable",
+                    field, named ? " (" : "", named ? name : "", named ? ")" : "", reference);
+        if (count == MOST_IN_A_TEXT)
+            break;
+    }
+    set_text(node, &text);
+}
+
+void mcp_keys_hide(const struct mcp_keys *keys, cJSON *tree)
+{
+    const char *option = NULL;
+    JSON_EACH (part, tree) {
+        const char *field = tree->string ? tree->string : part->string;
+        if (cJSON_IsString(part))
+            hide_in(keys, part, cJSON_IsArray(tree) ? option : part->string,
+                    field ? field : "settings");
+        else
+            mcp_keys_hide(keys, part);
+        option = cJSON_IsString(part) && *part->valuestring == '-' ? part->valuestring : NULL;
+    }
+}
