@@ -40,7 +40,7 @@ Test(agent_files, every_restriction_stays_one)
 {
     static const char *const cases[][3] = {
         {CLAUDE, "name: a", "all"},
-        {CLAUDE, "tools: Read, Grep, mcp__db__get", "allow read_file search_files mcp__db__get"},
+        {CLAUDE, "tools: Read, Grep, mcp__db__get", "allow read_file search_files db.get"},
         {CLAUDE, "tools: []", "allow"},
         {CLAUDE, "tools:", "allow"},
         {CLAUDE, "tools: 7", "allow"},

@@ -29,6 +29,9 @@ static const char *const places[] = {
     "Modelfile",
     "card.json",
     "card.png",
+    "skills/a/SKILL.md",
+    ".mcp.json",
+    ".vscode/mcp.json",
     "stray.md",
     "stray",
 };

@@ -107,3 +107,33 @@ Test(corpus, every_sample_imports_with_all_of_its_words)
         globfree(&found);
     }
 }
+
+/* SKILL.md may be laid out afresh, so it must read the same. All else must be the same bytes. */
+Test(corpus, every_skill_comes_back_whole)
+{
+    const char *shared = getenv("SHARED") ? getenv("SHARED") : "../shared";
+    AUTO_FREE char *pattern = xformat("%s/corpus/skill/*/SKILL.md", shared);
+    glob_t found;
+    cr_assert_eq(glob(pattern, 0, NULL, &found), 0, "there is no %s", pattern);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        AUTO_BOX struct sandbox *box = sandbox_open();
+        AUTO_FREE char *path = realpath(found.gl_pathv[i], NULL);
+        AUTO_BUF struct buf bytes = {0};
+        cr_assert(file_read(path, 1 << 20, &bytes, NULL));
+        *strrchr(path, '/') = '\0';
+        AUTO_JSON cJSON *report = cJSON_Parse(levi_ok(box, "import", "--json", path));
+        cr_assert_eq(json_count(report), 1, "%s", path);
+        const char *name = json_text(report->child, "name");
+        levi_ok(box, "export", "--all", "all");
+
+        sandbox_set(box, "LEVI_HOME", sandbox_format(box, "%s/second", box->home));
+        levi_ok(box, "import", "all/skills");
+        levi_ok(box, "export", "skill", name, "--as", "skill", "-o", "out");
+        sandbox_set(box, "SAMPLE", path);
+        expect_ok(sandbox_shell(box, "diff -r -x SKILL.md \"$SAMPLE\" out"));
+        expect_words(buf_text(&bytes), sandbox_read(box, "out/SKILL.md"), "", path);
+        expect_contains(levi_ok(box, "import", "out"), "unchanged");
+        expect_contains(levi_ok(box, "import", path), "unchanged");
+    }
+    globfree(&found);
+}

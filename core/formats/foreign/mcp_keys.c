@@ -40,8 +40,9 @@ static char *variable_for(const struct mcp_keys *keys, const char *words)
     AUTO_FREE char *service = shouted(keys->service);
     AUTO_FREE char *rest = shouted(words);
     const char *start = isalpha((unsigned char)*service) ? "" : "MCP_";
-    return text_starts(rest, service) ? xformat("%s%s", start, rest)
-                                      : xformat("%s%s_%s", start, service, rest);
+    return text_starts(rest, service) && rest[strlen(service)] == '_'
+               ? xformat("%s%s", start, rest)
+               : xformat("%s%s_%s", start, service, rest);
 }
 
 /* The file's folder, or the one above if that is an editor's or a plug-in's own. */
