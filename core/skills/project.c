@@ -22,7 +22,7 @@ struct scan {
     struct project *project;
     struct project before;
     struct index known; /* `before`'s skills, by path */
-    size_t folders;
+    size_t folders, bytes;
     bool changed;
 };
 
@@ -83,7 +83,9 @@ static void scan_group(struct scan *scan, const char *folder, int depth)
         AUTO_FREE char *file = xformat("%s/" SKILL_FILE, path);
         struct stat status;
         if (stat(file, &status) == 0 || lstat(file, &status) == 0) {
-            scan->project->overfull = scan->project->skills.count == PROJECT_SKILLS;
+            scan->bytes += MIN((size_t)status.st_size, SKILL_TEXT_LIMIT);
+            scan->project->overfull =
+                scan->project->skills.count == PROJECT_SKILLS || scan->bytes > PROJECT_TEXT;
             if (!scan->project->overfull)
                 add_skill(scan, path, &status);
         } else if (depth < GROUP_DEPTH && lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
@@ -205,8 +207,8 @@ bool project_trouble(const struct project *project, struct buf *out)
     if (!project->trusted && project->skills.count)
         buf_put(out, "this folder has skills of its own, which load only after: levi trust");
     else if (project->overfull)
-        buf_format(out, "only this folder's first %d skills and %d subfolders are read",
-                   PROJECT_SKILLS, PROJECT_FOLDERS);
+        buf_format(out, "some of this folder's skills are left out: the limits are %d skills, %d subfolders and %d MiB of " SKILL_FILE,
+                   PROJECT_SKILLS, PROJECT_FOLDERS, PROJECT_TEXT >> 20);
     else
         return false;
     return true;

@@ -5,7 +5,7 @@
 
 #include "core/base/json.h"
 
-enum { PROJECT_SKILLS = 1000, PROJECT_FOLDERS = 5000 };
+enum { PROJECT_SKILLS = 1000, PROJECT_FOLDERS = 5000, PROJECT_TEXT = 16 << 20 };
 
 struct project_skill {
     char *path;    /* of its folder */

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "capabilities/tools.h"
 #include "core/skills/layers.h"
 #include "core/skills/project.h"
@@ -84,5 +86,10 @@ Test(skill_layers, a_scan_stops_at_its_limit_and_says_so)
     AUTO_BUF struct buf trouble = {0};
     cr_assert(project_trust(project, true, NULL) && project_trouble(project, &trouble));
     cr_assert_eq(project->skills.count, PROJECT_SKILLS);
-    expect_contains(trouble.data, "first 1000 skills");
+    expect_contains(trouble.data, "the limits are 1000 skills");
+
+    for (int i = 0; i < 20; i++)
+        cr_assert_eq(truncate(sandbox_write(box, sandbox_format(box, "big/.agents/skills/s%d/SKILL.md", i), ""), 1 << 30), 0);
+    project = project_of(sandbox_format(box, "%s/big", box->home));
+    cr_assert(project->overfull && project->skills.count == 16);
 }
