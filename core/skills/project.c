@@ -207,7 +207,9 @@ bool project_trouble(const struct project *project, struct buf *out)
     if (!project->trusted && project->skills.count)
         buf_put(out, "this folder has skills of its own, which load only after: levi trust");
     else if (project->overfull)
-        buf_format(out, "some of this folder's skills are left out: the limits are %d skills, %d subfolders and %d MiB of " SKILL_FILE,
+        buf_format(out,
+                   "some of this folder's skills are left out: the limits are %d skills, %d "
+                   "subfolders and %d MiB of " SKILL_FILE,
                    PROJECT_SKILLS, PROJECT_FOLDERS, PROJECT_TEXT >> 20);
     else
         return false;

@@ -89,7 +89,11 @@ Test(skill_layers, a_scan_stops_at_its_limit_and_says_so)
     expect_contains(trouble.data, "the limits are 1000 skills");
 
     for (int i = 0; i < 20; i++)
-        cr_assert_eq(truncate(sandbox_write(box, sandbox_format(box, "big/.agents/skills/s%d/SKILL.md", i), ""), 1 << 30), 0);
+        cr_assert_eq(
+            truncate(
+                sandbox_write(box, sandbox_format(box, "big/.agents/skills/s%d/SKILL.md", i), ""),
+                1 << 30),
+            0);
     project = project_of(sandbox_format(box, "%s/big", box->home));
     cr_assert(project->overfull && project->skills.count == 16);
 }
