@@ -31,7 +31,7 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wstr
            -Wno-missing-field-initializers -Wno-overlength-strings
 ifeq ($(shell uname),Darwin)
 PLATFORM_COMPILE = -D_DARWIN_C_SOURCE
-PLATFORM_LINK = -Wl,-dead_strip,-dead_strip_dylibs
+PLATFORM_LINK = -Wl,-dead_strip,-dead_strip_dylibs -liconv
 STATIC = no
 else
 PLATFORM_COMPILE = -fPIE -fstack-clash-protection -ffunction-sections -fdata-sections
@@ -44,13 +44,14 @@ endif
 once = $(eval $(1) := $$(shell $(2)))$($(1))
 unexport HEADERS LIBRARIES TEST_HEADERS TEST_LIBRARIES COMPILE LINK
 headers = pkg-config --cflags-only-I $(1) | sed -E 's/(^| )-I/ -isystem /g'
-# libcurl is loaded on the first request, so only its headers are needed here.
-LINKED = ncursesw libcjson sqlite3 yaml-0.1 libutf8proc libpcre2-8 md4c
-HEADERS = $(call once,HEADERS,$$(call headers,$(LINKED) libcurl))
+LINKED = ncursesw libcjson sqlite3 yaml-0.1 libutf8proc libpcre2-8 md4c libmd
+# These are loaded on first use, so only their headers are needed here.
+LOADED = libcurl liboath libqrencode
+HEADERS = $(call once,HEADERS,$$(call headers,$(LINKED) $(LOADED)))
 LIBRARIES = $(call once,LIBRARIES,$(if $(filter no,$(STATIC)),pkg-config --libs, \
             CC='$(CC)' scripts/libraries.sh) $(LINKED))
 TEST_HEADERS = $(call once,TEST_HEADERS,$$(call headers,criterion vterm))
-TEST_LIBRARIES = $(call once,TEST_LIBRARIES,pkg-config --libs criterion vterm)
+TEST_LIBRARIES = $(call once,TEST_LIBRARIES,pkg-config --libs criterion vterm liboath)
 
 COMPILE = -std=c11 -D_DEFAULT_SOURCE -D_XOPEN_SOURCE=700 -DLEVI_VERSION=\"$(VERSION)\" -iquote . \
           $(WARNINGS) $(PLATFORM_COMPILE) $(HEADERS) $(CPPFLAGS) \

@@ -48,11 +48,13 @@ levi ($version) unstable; urgency=medium
 END
 gzip -9n "$doc/NEWS" "$doc/changelog" "$root/usr/share/man/man1/levi.1"
 
-# dpkg-shlibdeps wants a source package around it, and cannot see libcurl, which is loaded by name.
+# dpkg-shlibdeps wants a source package around it, and cannot see what is loaded by name.
 mkdir "$root/DEBIAN"
 printf 'Source: levi\n\nPackage: levi\nArchitecture: any\n' >"$stage/debian/control"
 shared=$(cd "$stage" && dpkg-shlibdeps -O debian/levi/usr/bin/levi)
-curl="$(owner libcurl.so.4) (>= $(pkg-config --modversion libcurl))"
+loaded=$(for file in libcurl.so.4 liboath.so.0 libqrencode.so.4; do
+    printf '%s (>= %s), ' "$(owner "$file")" "$(pkg-config --modversion "${file%%.*}")"
+done)
 
 sed '/^Built-Using: $/d' >"$root/DEBIAN/control" <<END
 Package: levi
@@ -60,7 +62,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size "$root/usr" | cut -f1)
-Depends: ${shared#shlibs:Depends=}, $curl, ca-certificates
+Depends: ${shared#shlibs:Depends=}, ${loaded}ca-certificates
 Built-Using: $built_using
 Section: devel
 Priority: optional

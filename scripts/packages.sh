@@ -19,6 +19,9 @@ build    lib:yaml-0.1     libyaml-dev           libyaml-devel       libyaml     
 build    lib:libutf8proc  libutf8proc-dev       utf8proc-devel      libutf8proc  utf8proc
 build    lib:libpcre2-8   libpcre2-dev          pcre2-devel         pcre2        pcre2
 build    lib:md4c         libmd4c-dev           md4c-devel          md4c         md4c
+build    lib:libmd        libmd-dev             libmd-devel         libmd        libmd
+build    lib:liboath      liboath-dev           liboath-devel       oath-toolkit oath-toolkit
+build    lib:libqrencode  libqrencode-dev       qrencode-devel      qrencode     qrencode
 build    lib:libcurl      libcurl4-openssl-dev  libcurl-devel       curl         curl
 test     lib:criterion    libcriterion-dev      -                   criterion    criterion
 test     lib:vterm        libvterm-dev          libvterm-devel      libvterm     libvterm
@@ -40,6 +43,8 @@ interop  man              man-db                man-db              man-db      
 interop  dot              graphviz              graphviz            graphviz     graphviz
 interop  git              git                   git                 git          git
 interop  setpriv          util-linux            util-linux          util-linux   util-linux
+interop  oathtool         oathtool              oathtool            oath-toolkit oath-toolkit
+interop  zbarimg          zbar-tools            zbar                zbar         zbar
 deb      dpkg-shlibdeps   dpkg-dev              dpkg-dev            dpkg         dpkg
 fuzz     clang            clang                 clang               clang        llvm
 fuzz     rt:fuzzer        libclang-rt-dev       compiler-rt         compiler-rt  llvm

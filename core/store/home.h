@@ -3,6 +3,9 @@
 
 #include "core/base/error.h"
 
+/* In the data folder. It is no part of the store, or of a backup. */
+#define HOME_AUTHENTICATOR "authenticator"
+
 /* Finds the data folder, which need not exist. */
 bool home_find(struct error *err);
 /* The path of `name` inside it. Needs home_find. */

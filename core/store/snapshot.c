@@ -76,8 +76,8 @@ static bool same_file(const char *a, const char *b)
 
 bool snapshot_is_store(const char *path)
 {
-    static const char *const names[] = {DB_FILE, DB_FILE "-wal", DB_FILE "-shm", DB_FILE "-journal",
-                                        "shared"};
+    static const char *const names[] = {
+        DB_FILE, DB_FILE "-wal", DB_FILE "-shm", DB_FILE "-journal", "shared", HOME_AUTHENTICATOR};
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     AUTO_FREE char *folder = xformat("%.*s.", (int)(name - path), path);
     AUTO_FREE char *home = home_path(".");

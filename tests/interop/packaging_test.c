@@ -95,7 +95,8 @@ Test(packaging, the_deb_does_the_main_job)
 
     const char *control = shell(box, "dpkg-deb --field levi_" LEVI_VERSION "_*.deb");
     expect_contains(control, "Maintainer: Packagers <all@example.org>\n");
-    for (const char *const *name = WORDS("libc6 (>= ", "libcjson1", "libcurl4", "ca-certificates");
+    for (const char *const *name = WORDS("libc6 (>= ", "libcjson1", "libcurl4", "liboath0",
+                                         "libqrencode4", "ca-certificates");
          *name; name++)
         expect_contains(strstr(control, "Depends:"), *name);
     expect_same(shell(box, "dpkg-deb --contents *.deb | cut -d' ' -f1,2 | LC_ALL=C sort -u"),
