@@ -1,3 +1,135 @@
-#include "capabilities/toolsets.h"
+#include "capabilities/memory/memory_tools.h"
 
-const struct toolset *const memory_toolsets[] = {NULL};
+#include "capabilities/toolsets.h"
+#include "core/base/text.h"
+#include "core/providers/secrets.h"
+#include "core/store/db.h"
+#include "core/store/sweep.h"
+
+enum { SHOWN_BYTES = 240 };
+
+static bool may_keep(const char *text, struct error *err)
+{
+    if (strlen(text) > MEMO_TEXT_BYTES)
+        return fail(err, "the text is larger than the limit of %d MiB; split it between keys",
+                    MEMO_TEXT_BYTES >> 20);
+    AUTO_BUF struct buf scrubbed = {0};
+    buf_put(&scrubbed, text);
+    secrets_scrub(&scrubbed);
+    if (!text_same(scrubbed.data, text))
+        return fail(err, "the text holds the value of an API key, which is never kept");
+    return !text_blank(text) || fail(err, "the text is blank");
+}
+
+static bool add_version(struct call *call, const char *text, struct error *err)
+{
+    struct memo record;
+    if (!memo_of(call, &record, err))
+        return false;
+    if (record.sealed)
+        return fail(err, "record \"%s\" is sealed; acquire the text under another key", record.key);
+    /* Discarding its draft would leave records that nothing names. */
+    if (record.space.persona && !record.space.persona->revision)
+        return fail(err, "persona \"%s\" has no memory until it is first saved",
+                    record.space.persona->name);
+    memo_add(&record, text, call);
+    json_set_text(call->result, "key", record.key);
+    json_set_number(call->result, "version", (double)record.version);
+    return call_say(call, "Kept as version %ld of \"%s\".", record.version, record.key);
+}
+
+static bool acquire(struct call *call, struct error *err)
+{
+    const char *text = json_text(call->arguments, "text");
+    if (!may_keep(text, err))
+        return false;
+    db_begin(DB_DURABLE);
+    return db_end(add_version(call, text, err), err);
+}
+
+/* The latest version's id ties the yes to it, and so to all before it. */
+static void show(struct call *call, const struct memo *record, const char *verb,
+                 const char *warning)
+{
+    AUTO_JSON cJSON *latest = memo_describe(record->id);
+    const char *text = json_text_or(latest, "text", "");
+    size_t shown = text_fit(text, SHOWN_BYTES);
+    call->hold.revision = (long)record->id;
+    buf_format(&call->hold.summary, "%s record \"%s\" in the memory of %s", verb, record->key,
+               space_name(&record->space));
+    buf_format(&call->hold.detail, "%s\nIt has %ld version%s. The latest, from %.10s:\n%.*s%s",
+               warning, record->version, plural((size_t)record->version),
+               json_text_or(latest, "time", ""), (int)shown, text, text[shown] ? "…" : "");
+}
+
+static bool weigh_seal(struct call *call, struct error *err)
+{
+    struct memo record;
+    if (!memo_of(call, &record, err) || !memo_exists(&record, err))
+        return false;
+    if (record.sealed)
+        return fail(err, "record \"%s\" is already sealed", record.key);
+    show(call, &record, "seal",
+         "It can never be unsealed, and erasing it will take an authenticator's code.");
+    return true;
+}
+
+static bool seal(struct call *call, struct error *err)
+{
+    struct memo record;
+    if (!memo_as_held(call, &record, err))
+        return false;
+    db_begin(DB_DURABLE);
+    bool same = memo_unchanged(&record, err);
+    if (same)
+        memo_seal(&record);
+    return db_end(same, err) &&
+           call_say(call, "Sealed \"%s\" at version %ld.", record.key, record.version);
+}
+
+#define FOR_GOOD "It goes for good, here and wherever a conversation has it."
+
+static bool weigh_purge(struct call *call, struct error *err)
+{
+    struct memo record;
+    if (!memo_of(call, &record, err))
+        return false;
+    if (!record.id && sweep_is_owed() && memo_was_purged(&record, NULL)) {
+        buf_format(&call->hold.summary, "finish the purge of record \"%s\"", record.key);
+        return true;
+    }
+    if (!memo_exists(&record, err))
+        return false;
+    if (record.sealed)
+        return fail(err,
+                    "record \"%s\" is sealed; only erase-record removes it, with the operator's "
+                    "authenticator code",
+                    record.key);
+    show(call, &record, "purge", FOR_GOOD);
+    return true;
+}
+
+static bool weigh_erase(struct call *call, struct error *err)
+{
+    struct memo record;
+    if (!memo_of(call, &record, err) || !memo_exists(&record, err))
+        return false;
+    if (!record.sealed)
+        return fail(err, "record \"%s\" is not sealed; purge-memory removes it", record.key);
+    show(call, &record, "erase the sealed", FOR_GOOD);
+    return true;
+}
+
+static const struct toolset memory_tools = {
+    "seeds/tools/memory",
+    (const struct executor[]){
+        {"acquire", acquire},
+        {"recall", recall_run},
+        {"purge-memory", purge_run, weigh_purge},
+        {"seal-record", seal, weigh_seal},
+        {"erase-record", purge_run, weigh_erase},
+        {0},
+    },
+};
+
+const struct toolset *const memory_toolsets[] = {&memory_tools, NULL};

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/chat/conversation_write.h"
 #include "core/store/db.h"
+#include "core/store/sweep.h"
 
 enum { SLICE_BYTES = 1 << 20, ROW_BYTES = 256, MOST_HITS = 200, BEFORE_HIT = 24, EXCERPT = 200 };
 
@@ -53,7 +54,7 @@ bool archive_rename(int64_t id, const char *title, struct error *err)
 
 bool archive_delete(int64_t id, struct error *err)
 {
-    db_begin(DB_DURABLE);
+    sweep_begin();
     db_run("DELETE FROM events WHERE run IN (SELECT id FROM runs WHERE conversation = ?)",
            DB_INT(id));
     db_run("DELETE FROM holds WHERE run IN (SELECT id FROM runs WHERE conversation = ?)",
@@ -134,7 +135,7 @@ static void add_hit(struct search *search, int64_t id)
     json_set_text(hit, "excerpt", excerpt);
 }
 
-static bool has_words(const struct search *search, const char *folded)
+bool search_matches(const struct search *search, const char *folded)
 {
     VEC_EACH (word, search->words)
         if (!strstr(folded, *word))
@@ -152,7 +153,7 @@ static void search_unfinished(struct search *search)
                  DB_INT(PART_TEXT));
     while (db_row(&query)) {
         AUTO_FREE char *folded = text_folded(db_text(&query, 1));
-        if (has_words(search, folded))
+        if (search_matches(search, folded))
             add_hit(search, db_int(&query, 0));
     }
 }
@@ -168,7 +169,7 @@ bool search_step(struct search *search)
                  DB_INT(search->before));
     while (search->words.count && hits < MOST_HITS && db_row(&query)) {
         const char *text = db_text(&query, 1);
-        bool all = has_words(search, text);
+        bool all = search_matches(search, text);
         search->before = db_int(&query, 0);
         bytes += (strlen(text) + ROW_BYTES) * (all ? HIT_WEIGHT : 1);
         if (all)

@@ -9,7 +9,10 @@ cJSON *archive_list(size_t skip, size_t most) ALLOCATES;
 int64_t archive_latest(const struct doc *persona, bool tries_too);
 
 bool archive_rename(int64_t id, const char *title, struct error *err);
-/* Erases its messages and the record of its turns. What it cost still counts toward caps. */
+/*
+ * Erases its messages and the record of its turns. What it cost still counts toward caps. Follow it
+ * with sweep_start, which takes the last of its words out of the files.
+ */
 bool archive_delete(int64_t id, struct error *err);
 
 /*
@@ -26,6 +29,8 @@ struct search {
 struct search search_start(const char *query);
 /* Reads one slice. False when there is no more, or it has enough hits. */
 bool search_step(struct search *search);
+/* Whether a text from text_folded has every word. With no words, none does. */
+bool search_matches(const struct search *search, const char *folded);
 void search_free(struct search *search);
 
 /* Where the query's first word is in a text, to the nearest line or word; 0 if it is not. */

@@ -101,7 +101,7 @@ struct conversation *conversation_open(int64_t id, struct error *err)
 {
     AUTO_QUERY struct query query =
         db_query("SELECT persona, kind, title, destination, head, input_tokens, output_tokens,"
-                 " microdollars, unpriced FROM conversations WHERE id = ?",
+                 " microdollars, unpriced, purges FROM conversations WHERE id = ?",
                  DB_INT(id));
     if (!db_row(&query)) {
         error_set(err, "there is no conversation %lld", (long long)id);
@@ -118,6 +118,7 @@ struct conversation *conversation_open(int64_t id, struct error *err)
     conversation->usage =
         (struct usage){(long)db_int(&query, 5), (long)db_int(&query, 6),
                        .usd = (double)db_int(&query, 7) / 1e6, .unpriced = db_int(&query, 8) != 0};
+    conversation->purges = db_int(&query, 9);
     load_path(conversation, db_int(&query, 4));
     return conversation;
 }
@@ -145,6 +146,8 @@ size_t conversation_last_asked(struct conversation *conversation, size_t end)
 
 void conversation_rewind(struct conversation *conversation, size_t length)
 {
+    /* Every turn starts here, even one that adds no message before its request. */
+    conversation_follow_purges(conversation, false);
     if (length >= conversation->length)
         return;
     /* The new head is read first, since it is found through the old one. */

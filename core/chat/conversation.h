@@ -27,6 +27,8 @@ struct conversation {
     VEC(struct message *) newest_first;
     size_t stored_parts, stored_bytes; /* of the streaming reply */
     struct timer store_timer;
+    int64_t purges;   /* that had reached it when it was last read */
+    bool withholding; /* the head was under way during one, so what it gains may quote the text */
 };
 
 struct conversation *conversation_new(struct doc *persona, enum conversation_kind kind) ALLOCATES;
@@ -66,5 +68,16 @@ struct branch conversation_branch(struct conversation *conversation, size_t posi
 bool conversation_flip(struct conversation *conversation, size_t position, int step);
 /* Makes the path pass through a stored message, and gives its position. */
 size_t conversation_visit(struct conversation *conversation, int64_t message);
+
+/* What stands where a purge took text out; and where that would have broken JSON. */
+#define PURGED "[purged]"
+#define PURGED_JSON "{\"purged\":true}"
+
+/*
+ * If a purge has reached it in the store, does the same to what is loaded. Messages keep their
+ * addresses. Every write does this first. A reply or a result that was under way is withheld,
+ * unless it is the purge's `own`.
+ */
+void conversation_follow_purges(struct conversation *conversation, bool own);
 
 void conversation_retitle(struct conversation *conversation, const char *title);

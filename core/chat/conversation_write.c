@@ -64,6 +64,7 @@ static void store_new_messages(struct conversation *conversation)
         first--;
     int64_t known_id = conversation->id;
     db_begin(DB_QUICK);
+    conversation_follow_purges(conversation, false);
     if (!conversation->id)
         conversation->id = db_run("INSERT INTO conversations(persona, kind, title, time)"
                                   " VALUES(?, ?, ?, 0) RETURNING id",
@@ -89,6 +90,7 @@ void conversation_add(struct conversation *conversation, struct message *message
     loaded[0] = message;
     conversation->length++;
     conversation->stored_parts = conversation->stored_bytes = 0;
+    conversation->withholding = false;
     if (conversation->kind != CONVERSATION_PRIVATE)
         store_new_messages(conversation);
 }
@@ -99,7 +101,9 @@ static void store_chunks(void *context)
     struct conversation *conversation = context;
     const struct message *head = conversation_head(conversation);
     db_begin(DB_QUICK);
-    for (size_t i = conversation->stored_parts; i < head->parts.count; i++) {
+    conversation_follow_purges(conversation, false);
+    size_t count = conversation->withholding ? 0 : head->parts.count;
+    for (size_t i = conversation->stored_parts; i < count; i++) {
         const struct part *part = &head->parts.at[i];
         size_t from = i == conversation->stored_parts ? conversation->stored_bytes : 0;
         if (part->kind != PART_CALL && from < part->text.length)
@@ -118,24 +122,95 @@ void conversation_grew(struct conversation *conversation)
         timer_start(&conversation->store_timer, STORE_DELAY_MS, store_chunks, conversation);
 }
 
+static void store_body(const struct message *message)
+{
+    AUTO_JSON cJSON *body = message_to_json(message);
+    db_run("UPDATE messages SET body = ? WHERE id = ?", DB_JSON(body), DB_INT(message->id));
+    db_run("DELETE FROM chunks WHERE message = ?", DB_INT(message->id));
+    store_words(message);
+}
+
+void conversation_rewrite_message(int64_t conversation, const struct message *message)
+{
+    struct message *old = conversation_read_message(message->id);
+    AUTO_FREE char *old_title = title_from(old);
+    AUTO_FREE char *title = title_from(message);
+    message_free(old);
+    store_body(message);
+    db_run("UPDATE conversations SET title = ? WHERE id = ? AND title = ?", DB_TEXT(title),
+           DB_INT(conversation), DB_TEXT(old_title));
+}
+
+/* A reply or a result that was under way cannot be searched for the text, which is gone. */
+static void withhold(struct message *head)
+{
+    struct message *stored = conversation_read_message(head->id);
+    for (size_t i = head->role == ROLE_TOOL ? stored->parts.count : 0; i < head->parts.count; i++) {
+        struct part *part = &head->parts.at[i];
+        if (part->refused)
+            continue;
+        buf_cut(&part->text, 0);
+        buf_put(&part->text, part->kind == PART_CALL ? PURGED_JSON : PURGED);
+        if (part->kind != PART_CALL) {
+            cJSON_Delete(part->opaque);
+            part->opaque = NULL;
+        }
+    }
+    message_free(stored);
+}
+
+/* Parts past those that are stored are still to be written, and stay. */
+static void read_again(struct message *message)
+{
+    struct message *stored = conversation_read_message(message->id);
+    /* Of a reply that has just ended, the store has only the pieces. */
+    bool whole = stored->status == message->status;
+    size_t count = whole ? stored->parts.count : 0;
+    for (size_t i = 0; i < MIN(count, message->parts.count); i++) {
+        struct part loaded = message->parts.at[i];
+        message->parts.at[i] = stored->parts.at[i];
+        stored->parts.at[i] = loaded;
+    }
+    if (count)
+        xreplace(&message->problem, stored->problem);
+    message_free(stored);
+}
+
+void conversation_follow_purges(struct conversation *conversation, bool own)
+{
+    if (!conversation->id || !conversation->length)
+        return;
+    AUTO_QUERY struct query query =
+        db_query("SELECT purges, title FROM conversations WHERE id = ? AND purges != ?",
+                 DB_INT(conversation->id), DB_INT(conversation->purges));
+    if (!db_row(&query))
+        return;
+    conversation->purges = db_int(&query, 0);
+    conversation->withholding = !own;
+    xreplace(&conversation->title, db_text(&query, 1));
+    VEC_EACH (message, conversation->newest_first)
+        if ((*message)->id && (*message)->status != MESSAGE_STREAMING)
+            read_again(*message);
+}
+
 void conversation_store_head(struct conversation *conversation)
 {
-    const struct message *head = conversation_head(conversation);
+    struct message *head = conversation_head(conversation);
     timer_stop(&conversation->store_timer);
     usage_add(&conversation->usage, head->usage);
     if (!head->id)
         return;
-    AUTO_JSON cJSON *body = message_to_json(head);
     db_begin(DB_QUICK);
-    db_run("UPDATE messages SET body = ? WHERE id = ?", DB_JSON(body), DB_INT(head->id));
-    db_run("DELETE FROM chunks WHERE message = ?", DB_INT(head->id));
+    conversation_follow_purges(conversation, false);
+    if (conversation->withholding)
+        withhold(head);
+    store_body(head);
     db_run("UPDATE conversations SET input_tokens = input_tokens + ?,"
            " output_tokens = output_tokens + ?, microdollars = microdollars + ?,"
            " unpriced = unpriced OR ? WHERE id = ?",
            DB_INT(head->usage.input), DB_INT(head->usage.output),
            DB_INT(round(head->usage.usd * 1e6)), DB_INT(head->usage.unpriced),
            DB_INT(conversation->id));
-    store_words(head);
     conversation_store_summary(conversation);
     conversation_commit();
 }

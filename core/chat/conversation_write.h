@@ -5,6 +5,8 @@
 
 /* One that is missing comes back empty, with a problem that says so. */
 struct message *conversation_read_message(int64_t id) ALLOCATES;
+/* Replaces a stored message, and the words and title that were made from it. */
+void conversation_rewrite_message(int64_t conversation, const struct message *message);
 /* Writes the destination and the head. */
 void conversation_store_summary(struct conversation *conversation);
 /* db_commit, with a failure left for db_trouble. */

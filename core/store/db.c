@@ -3,6 +3,7 @@
 #include "core/store/connection.h"
 #include "core/store/home.h"
 #include "core/store/peers.h"
+#include "core/store/sweep.h"
 
 /* Checking this much takes about 10 ms. */
 enum { CHECKED_BYTES = 8 << 20 };
@@ -209,6 +210,7 @@ int64_t db_state(const char *key)
 
 void db_close(void)
 {
+    sweep_wait();
     VEC_EACH (entry, idle)
         sqlite3_finalize(entry->statement);
     VEC_FREE(idle);

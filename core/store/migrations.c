@@ -57,6 +57,23 @@ const char *const migrations[] = {
     "CREATE INDEX blobs_by_hash ON blobs(hash);"
     "CREATE TABLE holds(id INTEGER PRIMARY KEY, run INT NOT NULL, owner TEXT NOT NULL,"
     " time INT NOT NULL, tool TEXT NOT NULL, shown TEXT NOT NULL, answer TEXT)",
+
+    /*
+     * A row for each version of a record. A `space` says whose memory it is in: see space.h.
+     * Within one, no two rows have the same time. What a search reads comes before the text.
+     */
+    "CREATE TABLE memories(id INTEGER PRIMARY KEY AUTOINCREMENT, space TEXT NOT NULL,"
+    " key TEXT NOT NULL, version INT NOT NULL, time INT NOT NULL, sealed INT NOT NULL,"
+    " author TEXT NOT NULL, run INT NOT NULL, conversation INT NOT NULL, words TEXT NOT NULL,"
+    " text TEXT NOT NULL, UNIQUE(space, key, version), UNIQUE(space, time));"
+    /* Where each version was recalled. */
+    "CREATE TABLE recalls(memory INT REFERENCES memories ON DELETE CASCADE, run INT,"
+    " conversation INT, PRIMARY KEY(memory, run)) WITHOUT ROWID;"
+    /* The SHA-256 of a purged record's key, and a JSON array with that of each version. */
+    "CREATE TABLE tombstones(id INTEGER PRIMARY KEY, space TEXT NOT NULL, key TEXT NOT NULL,"
+    " time INT NOT NULL, author TEXT NOT NULL, hashes TEXT NOT NULL);"
+    /* How many purges have reached it, so that whoever has it loaded reads it again. */
+    "ALTER TABLE conversations ADD purges INT NOT NULL DEFAULT 0",
 };
 
 const int migration_count = (int)COUNT(migrations);

@@ -1,4 +1,5 @@
 #include "panels/composer/conversations.h"
+#include "core/store/sweep.h"
 
 #include "core/chat/archive.h"
 #include "core/formats/transcript.h"
@@ -146,6 +147,13 @@ static void rename_chosen(struct panel *panel, int unused)
                                           chosen_id(panel)});
 }
 
+static void swept(void *context, const char *problem)
+{
+    if (problem)
+        shell_toast(TOAST_ERROR, "Deleted, but traces may remain in the store's files: %s",
+                    problem);
+}
+
 static void delete_if_sure(void *context, int option)
 {
     AUTO_FREE int64_t *id = context;
@@ -165,6 +173,7 @@ static void delete_if_sure(void *context, int option)
         chat_close(chat);
     input_forget();
     reload(shell_find(&conversations_panel), NULL);
+    sweep_start(swept, NULL);
 }
 
 static void delete_chosen(struct panel *panel, int unused)

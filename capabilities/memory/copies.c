@@ -1,0 +1,299 @@
+#include "capabilities/memory/copies.h"
+
+#include "capabilities/memory/redact.h"
+#include "core/base/text.h"
+#include "core/chat/conversation_write.h"
+#include "core/store/db.h"
+
+enum { SLICE_BYTES = 512 << 10, ROW_BYTES = 256 };
+
+/* Every `read` takes a range of rowids, and gives these columns in their order. */
+enum { ROWID, VALUE, CONVERSATION, RUN, KEY };
+
+struct row {
+    int64_t id, conversation;
+    enum closeness closeness;
+    struct buf value;
+};
+
+struct place {
+    const char *read;
+    /* Says whether it changed the value, or for a message, whether it would. */
+    bool (*redact)(const struct redactor *redactor, struct row *row, bool write);
+    const char *write; /* takes the value and the rowid */
+    /* Its rows may change, or their ids be used again, so all are read in the transaction. */
+    bool restless;
+    /* It is the operator's work, and is only counted, under this name. */
+    const char *left;
+};
+
+static bool in_text(const struct redactor *redactor, struct row *row, bool write)
+{
+    return redact_text(redactor, &row->value, row->closeness);
+}
+
+static bool put_back(struct row *row, const cJSON *json)
+{
+    AUTO_FREE char *printed = json_print(json);
+    buf_cut(&row->value, 0);
+    buf_put(&row->value, printed);
+    return true;
+}
+
+static bool in_json(const struct redactor *redactor, struct row *row, bool write)
+{
+    AUTO_JSON cJSON *json = json_parse(buf_text(&row->value), NULL);
+    return redact_json(redactor, json, row->closeness) && put_back(row, json);
+}
+
+/* A system prompt's spans are offsets into the text as it was. */
+static bool in_blob(const struct redactor *redactor, struct row *row, bool write)
+{
+    AUTO_JSON cJSON *json = json_parse(buf_text(&row->value), NULL);
+    if (!redact_json(redactor, json, row->closeness))
+        return false;
+    if (cJSON_IsObject(json))
+        json_set(json, "spans", NULL);
+    return put_back(row, json);
+}
+
+static bool in_part(const struct redactor *redactor, struct part *part, enum closeness closeness)
+{
+    bool changed = part->kind != PART_IMAGE && redact_text(redactor, &part->text, closeness);
+    changed = redact_json(redactor, part->opaque, REDACT_ANYWHERE) || changed;
+    /* It signs, or holds in cipher, the reasoning as it was. A call cannot be sent without its. */
+    if (changed && part->kind != PART_CALL) {
+        cJSON_Delete(part->opaque);
+        part->opaque = NULL;
+    }
+    return changed;
+}
+
+static bool in_message(const struct redactor *redactor, struct row *row, bool write)
+{
+    AUTO_JSON cJSON *body = json_parse(buf_text(&row->value), NULL);
+    /* This one has its text in chunks, any of which may end in the middle of a copy. */
+    struct message *message = text_same(json_text(body, "status"), "streaming")
+                                  ? conversation_read_message(row->id)
+                                  : message_from_json(body);
+    AUTO_BUF struct buf problem = {0};
+    buf_put(&problem, message->problem ? message->problem : "");
+    bool changed = redact_text(redactor, &problem, row->closeness);
+    if (changed)
+        xreplace(&message->problem, problem.data);
+    VEC_EACH (part, message->parts)
+        changed = in_part(redactor, part, row->closeness) || changed;
+    message->id = row->id;
+    if (changed && write)
+        conversation_rewrite_message(row->conversation, message);
+    message_free(message);
+    return changed;
+}
+
+#define RANGE(id) " WHERE " id " BETWEEN ?1 AND ?2 ORDER BY " id
+/* The key in a text that is JSON, or in a line that ends in JSON. */
+#define KEY_IN(text, path) "iif(json_valid(" text "), json_extract(" text ", '" path "'), NULL)"
+
+static const struct place places[] = {
+    {"SELECT id, body, conversation, 0, NULL FROM messages" RANGE("id"), in_message},
+    {"SELECT e.id, data, conversation, run, NULL FROM events e"
+     " LEFT JOIN runs r ON r.id = run" RANGE("e.id"),
+     in_json, "UPDATE events SET data = ? WHERE id = ?"},
+    {"SELECT id, data, 0, 0, NULL FROM blobs" RANGE("id"), in_blob,
+     "UPDATE blobs SET data = ?, hash = 0 WHERE id = ?"},
+    {"SELECT h.id, shown, conversation, run, " KEY_IN(
+         "shown", "$.arguments.key") " FROM holds h"
+                                     " LEFT JOIN runs r ON r.id = run" RANGE("h.id"),
+     in_json, "UPDATE holds SET shown = ? WHERE id = ?", .restless = true},
+    {"SELECT id, title, id, 0, NULL FROM conversations" RANGE("id"), in_text,
+     "UPDATE conversations SET title = ? WHERE id = ?", .restless = true},
+    {"SELECT id, text, conversation, 0, " KEY_IN("substr(text, instr(text, '{'))",
+                                                 "$.key") " FROM inputs" RANGE("id"),
+     in_text, "UPDATE inputs SET text = ? WHERE id = ?", .restless = true},
+    {"SELECT rowid, data, 0, 0, NULL FROM (SELECT rowid, * FROM journal"
+     " WHERE key NOT LIKE 'draft/%')" RANGE("rowid"),
+     in_json, "UPDATE journal SET data = ? WHERE rowid = ?", .restless = true},
+
+    {"SELECT rowid, data, 0, 0, NULL FROM (SELECT rowid, * FROM journal"
+     " WHERE key LIKE 'draft/%')" RANGE("rowid"),
+     in_json, .left = "draft"},
+    {"SELECT rowid, body, 0, 0, NULL FROM revisions" RANGE("rowid"), in_json,
+     .left = "saved document revision"},
+    {"SELECT id, text, 0, 0, NULL FROM (SELECT * FROM memories"
+     " WHERE NOT (space = ?3 AND key = ?4))" RANGE("id"),
+     in_text, .left = "other record version"},
+};
+
+struct finding {
+    VEC(int64_t) rows; /* that hold a copy */
+    int64_t next;      /* the first rowid not yet read */
+};
+
+struct copies {
+    const struct memo *record;
+    const struct call *call;
+    struct redactor *redactor;
+    int64_t started;
+    /* Sorted. Where the record was acquired, recalled or purged. */
+    struct ids {
+        int64_t *at;
+        size_t count, room;
+    } runs, conversations;
+    size_t place; /* that is being read */
+    struct finding findings[COUNT(places)];
+};
+
+static int compare_ids(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+static bool is_among(const struct ids *ids, int64_t id)
+{
+    return id && bsearch(&id, ids->at, ids->count, sizeof id, compare_ids);
+}
+
+static void trace(struct copies *copies)
+{
+    copies->runs.count = copies->conversations.count = 0;
+    AUTO_QUERY struct query query = db_query(
+        "SELECT ?3, ?4 UNION SELECT run, conversation FROM memories WHERE space = ?1 AND key = ?2"
+        " UNION SELECT r.run, r.conversation FROM recalls r JOIN memories ON id = memory"
+        " WHERE space = ?1 AND key = ?2",
+        DB_TEXT(copies->record->space.id), DB_TEXT(copies->record->key), DB_INT(copies->call->run),
+        DB_INT(memo_conversation(copies->call)));
+    while (db_row(&query)) {
+        VEC_PUSH(copies->runs, db_int(&query, 0));
+        VEC_PUSH(copies->conversations, db_int(&query, 1));
+    }
+    VEC_PUSH(copies->runs, 0);
+    VEC_PUSH(copies->conversations, 0);
+    qsort(copies->runs.at, copies->runs.count, sizeof(int64_t), compare_ids);
+    qsort(copies->conversations.at, copies->conversations.count, sizeof(int64_t), compare_ids);
+}
+
+struct copies *copies_new(const struct memo *record, const struct call *call)
+{
+    AUTO_JSON cJSON *texts = memo_texts(record);
+    struct copies *copies = xmalloc(sizeof *copies);
+    *copies = (struct copies){record, call, redactor_new(texts), loop_wall()};
+    trace(copies);
+    return copies;
+}
+
+void copies_free(struct copies *copies)
+{
+    redactor_free(copies->redactor);
+    VEC_FREE(copies->runs);
+    VEC_FREE(copies->conversations);
+    for (size_t i = 0; i < COUNT(places); i++)
+        VEC_FREE(copies->findings[i].rows);
+    free(copies);
+}
+
+static struct query read_rows(const struct copies *copies, const struct place *place, int64_t first,
+                              int64_t last)
+{
+    return db_query(place->read, DB_INT(first), DB_INT(last), DB_TEXT(copies->record->space.id),
+                    DB_TEXT(copies->record->key));
+}
+
+static struct row take_row(const struct copies *copies, const struct query *query)
+{
+    struct row row = {db_int(query, ROWID), db_int(query, CONVERSATION)};
+    if (is_among(&copies->conversations, row.conversation) ||
+        is_among(&copies->runs, db_int(query, RUN)) ||
+        text_same(db_text(query, KEY), copies->record->key))
+        row.closeness = REDACT_CLOSE;
+    buf_put(&row.value, db_text(query, VALUE));
+    return row;
+}
+
+/* Reads on until `budget` bytes are used up. False once the place has no more. */
+static bool find_in(struct copies *copies, size_t index, size_t budget)
+{
+    struct finding *finding = &copies->findings[index];
+    AUTO_QUERY struct query query = read_rows(copies, &places[index], finding->next, INT64_MAX);
+    for (size_t bytes = 0; bytes < budget;) {
+        if (!db_row(&query))
+            return false;
+        struct row row = take_row(copies, &query);
+        bytes += row.value.length + ROW_BYTES;
+        finding->next = row.id + 1;
+        if (places[index].redact(copies->redactor, &row, false))
+            VEC_PUSH(finding->rows, row.id);
+        buf_free(&row.value);
+    }
+    return true;
+}
+
+bool copies_find(struct copies *copies)
+{
+    if (places[copies->place].restless || !find_in(copies, copies->place, SLICE_BYTES))
+        copies->place++;
+    return copies->place < COUNT(places);
+}
+
+static void note_reached(int64_t conversation)
+{
+    db_run("UPDATE conversations SET purges = purges + 1 WHERE id = ?", DB_INT(conversation));
+}
+
+static bool erase_row(const struct copies *copies, const struct place *place, int64_t id)
+{
+    AUTO_QUERY struct query query = read_rows(copies, place, id, id);
+    if (!db_row(&query))
+        return false;
+    struct row row = take_row(copies, &query);
+    db_finish(&query);
+    bool changed = place->redact(copies->redactor, &row, true);
+    if (changed && place->write)
+        db_run(place->write, DB_TEXT(row.value.data), DB_INT(id));
+    if (changed)
+        note_reached(row.conversation);
+    buf_free(&row.value);
+    return changed;
+}
+
+/* A reply or a result is written over its earlier state, perhaps after that was read. */
+static void add_rewritten_messages(struct copies *copies)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT message FROM chunks UNION SELECT m.id FROM conversations c"
+                 " JOIN messages m ON conversation = c.id WHERE c.time >= ?",
+                 DB_INT(copies->started));
+    while (db_row(&query))
+        VEC_PUSH(copies->findings[0].rows, db_int(&query, 0));
+}
+
+size_t copies_erase(struct copies *copies)
+{
+    size_t count = 0;
+    trace(copies);
+    add_rewritten_messages(copies);
+    for (size_t i = 0; i < COUNT(places) && !places[i].left; i++) {
+        find_in(copies, i, SIZE_MAX);
+        VEC_EACH (id, copies->findings[i].rows)
+            count += erase_row(copies, &places[i], *id);
+    }
+    /* Even with no copy stored, a reply under way there may be about to quote it. */
+    VEC_EACH (id, copies->conversations)
+        note_reached(*id);
+    return count;
+}
+
+void copies_put_left(const struct copies *copies, struct buf *out)
+{
+    for (size_t i = 0; i < COUNT(places); i++) {
+        size_t count = copies->findings[i].rows.count;
+        if (places[i].left && count)
+            buf_format(out, "%s%zu %s%s", out->length ? ", " : "", count, places[i].left,
+                       plural(count));
+    }
+}
+
+bool copies_may_be_missed(const struct copies *copies)
+{
+    return redactor_has_short(copies->redactor);
+}

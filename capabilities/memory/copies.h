@@ -1,0 +1,25 @@
+/*
+ * The copies of a record's texts in the rest of the store. Finding them reads all of it, a slice
+ * at a time, and changes nothing; the transaction that erases them then has little to read.
+ */
+#pragma once
+
+#include "capabilities/memory/memo.h"
+
+struct copies;
+
+/* The record must outlive it. `call` is the purge, whose own conversation is looked at closely. */
+struct copies *copies_new(const struct memo *record, const struct call *call) ALLOCATES;
+void copies_free(struct copies *copies);
+
+/* Reads one slice. False when there is no more. */
+bool copies_find(struct copies *copies);
+/*
+ * In the caller's transaction, and before the record goes: redacts them, with any made since.
+ * Gives the number of rows changed.
+ */
+size_t copies_erase(struct copies *copies);
+/* Appends what it found and must leave alone, such as: 1 saved revision, 2 other records. */
+void copies_put_left(const struct copies *copies, struct buf *out);
+/* Whether a text was too short to be looked for everywhere. */
+bool copies_may_be_missed(const struct copies *copies);

@@ -1,0 +1,139 @@
+/* A purge: finds the copies, erases them with the record in one transaction, then sweeps. */
+#include <dirent.h>
+
+#include "capabilities/memory/copies.h"
+#include "capabilities/memory/memory_tools.h"
+#include "capabilities/notice.h"
+#include "core/base/text.h"
+#include "core/store/db.h"
+#include "core/store/home.h"
+#include "core/store/peers.h"
+#include "core/store/sweep.h"
+
+struct purge {
+    struct call *call; /* NULL once it has ended */
+    struct memo record;
+    struct copies *copies;
+    bool sweeping;
+};
+
+static void release(void *context)
+{
+    struct purge *purge = context;
+    if (purge->copies)
+        copies_free(purge->copies);
+    purge->call = NULL;
+    if (purge->sweeping)
+        notice("Too late to cancel: the record was already erased");
+    else
+        free(purge);
+}
+
+static void swept(void *context, const char *problem)
+{
+    struct purge *purge = context;
+    purge->sweeping = false;
+    if (!purge->call) {
+        free(purge);
+        return;
+    }
+    json_set_bool(purge->call->result, "swept", !problem);
+    if (problem)
+        call_say(purge->call,
+                 "Traces may remain in the store's files, which could not be rebuilt: %s. Call "
+                 "purge-memory again to finish.",
+                 problem);
+    call_finish(purge->call, NULL);
+}
+
+static void sweep(struct purge *purge)
+{
+    purge->sweeping = true;
+    call_progress(purge->call, "clearing the store's files");
+    sweep_start(swept, purge);
+}
+
+static void put_kept_stores(struct buf *out)
+{
+    AUTO_FREE char *home = home_path("");
+    DIR *folder = opendir(home);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        if (text_starts(entry->d_name, "before-restore-"))
+            buf_format(out, " %s%s,", home, entry->d_name);
+    if (folder)
+        closedir(folder);
+}
+
+static void report(const struct purge *purge, size_t count)
+{
+    struct call *call = purge->call;
+    long versions = purge->record.version;
+    call_say(call, "Erased %ld version%s of \"%s\" and %zu stored cop%s, leaving hashes.", versions,
+             plural((size_t)versions), purge->record.key, count, count == 1 ? "y" : "ies");
+    AUTO_BUF struct buf left = {0};
+    copies_put_left(purge->copies, &left);
+    if (left.length)
+        call_say(call, "The text is also in %s, which a purge does not edit.", left.data);
+    if (copies_may_be_missed(purge->copies))
+        call_say(call, "So short a text was erased only from conversations that used the record.");
+    AUTO_BUF struct buf kept = {0};
+    put_kept_stores(&kept);
+    call_say(call,
+             "A purge cannot reach:%s backups, exports, what a provider or a tool was sent, the "
+             "terminal's scrollback, the shell's history, or a paraphrase.",
+             buf_text(&kept));
+}
+
+static void erase(struct purge *purge)
+{
+    struct call *call = purge->call;
+    struct error err;
+    size_t count = 0;
+    sweep_begin();
+    bool same = memo_unchanged(&purge->record, &err);
+    if (same) {
+        count = copies_erase(purge->copies);
+        json_set(call->result, "tombstone", memo_bury(&purge->record, caller_name(call->caller)));
+    }
+    if (!db_end(same, &err)) {
+        call_finish(call, err.text);
+        return;
+    }
+    if (call->caller->conversation)
+        conversation_follow_purges(call->caller->conversation, caller_is_agent(call->caller));
+    peers_poke();
+    peers_poke_self();
+    report(purge, count);
+    sweep(purge);
+}
+
+static void find_on(void *context)
+{
+    struct purge *purge = context;
+    if (copies_find(purge->copies))
+        timer_start(&purge->call->timer, 0, find_on, purge);
+    else
+        erase(purge);
+}
+
+bool purge_run(struct call *call, struct error *err)
+{
+    struct memo record;
+    if (!memo_as_held(call, &record, err))
+        return false;
+    /* Another process may have sealed it since it was weighed. */
+    if (record.sealed && call->consequence != GRAVE)
+        return fail(err, "record \"%s\" was sealed meanwhile", record.key);
+    struct purge *purge = xmalloc(sizeof *purge);
+    *purge = (struct purge){call, record};
+    call_defer(call, release, purge);
+    if (record.id) {
+        purge->copies = copies_new(&purge->record, call);
+        timer_start(&call->timer, 0, find_on, purge);
+    } else {
+        call_say(call, "Record \"%s\" was already erased, so this only cleared the store's files.",
+                 record.key);
+        sweep(purge);
+    }
+    return true;
+}

@@ -1,0 +1,257 @@
+#include "tests/capabilities/memory/remember.h"
+#include "tests/support/dice.h"
+
+#define BOX AUTO_BOX struct sandbox *box = remember_open()
+#define SECRET                                                                                     \
+    "Quokka says \"zebra\\7731\" in Köln,\nthen hums wombat tunes/ditties all through the night."
+#define PLAIN "The quokka code is zebra-7731"
+
+static void expect_gone(struct sandbox *box)
+{
+    for (const char *const *word = WORDS("quokka", "zebra", "wombat", "ditties"); *word; word++)
+        expect_no_trace(box, *word);
+    expect_sound(box);
+}
+
+static void ask_with(struct sandbox *box, const char *said, const char *tool, const char *arguments,
+                     const char *reply)
+{
+    mock_call(box->mock, tool, arguments);
+    mock_say(box->mock, reply);
+    levi_ok(box, "ask", "-p", "ada", "--yes", said);
+}
+
+static void purge_everywhere(struct sandbox *box)
+{
+    ask_with(box, "Please do be so very kind as to remember all of this for me: " SECRET, "acquire",
+             remember_arguments(box, "k", SECRET), "I have " SECRET);
+    ask_with(box, "Again.", "acquire",
+             "{\"key\": \"k\", \"text\": \"\\u0051uokka, second edition\"}", "Done.");
+    ask_with(box, "What was it?", "recall", "{}", "It said: hums wombat tunes/ditties.");
+    mock_say(box->mock, "Odd.");
+    levi_ok(box, "ask", "-p", "bob", "Unrelated, but QUOKKA, SECOND EDITION it is.");
+    cr_assert(remember_has_trace(box, "wombat"));
+
+    const char *answer = expect_ok(on_key(box, "purge-memory", "k"));
+
+    expect_contains(answer, "Erased 2 versions");
+    expect_contains(answer, "cannot reach: backups");
+    expect_gone(box);
+    expect_contains(levi_ok(box, "export", "conversation", "4"), "Unrelated, but [purged] it is.");
+    expect_contains(levi_ok(box, "export", "conversation", "1"), "for me: [purged]");
+}
+
+Test(purge, leaves_no_byte_of_any_version_or_copy)
+{
+    BOX;
+    purge_everywhere(box);
+}
+
+Test(purge, does_the_same_in_a_shared_folder)
+{
+    BOX;
+    expect_ok(sandbox_shell(box, "touch $LEVI_HOME/shared"));
+    purge_everywhere(box);
+}
+
+Test(purge, leaves_a_tombstone_of_hashes)
+{
+#define ABC "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
+    BOX;
+    acquire(box, "abc", "abc");
+    expect_contains(expect_ok(on_key(box, "purge-memory", "abc")), ABC);
+    expect_rows(box, "SELECT key, author, hashes FROM tombstones", ABC "|ada|[\"" ABC "\"]");
+    expect_failure(on_key(box, "recall", "abc"), 1, ABC);
+    expect_failure(on_key(box, "purge-memory", "abc"), 1, "was purged");
+    expect_contains(acquire(box, "abc", "Anew."), "version 1");
+}
+
+Test(purge, by_the_persona_itself_is_not_sent_again)
+{
+    BOX;
+    mock_call(box->mock, "acquire", remember_arguments(box, "k", PLAIN));
+    mock_call(box->mock, "recall", "{}", "purge-memory", "{\"key\": \"k\"}");
+    mock_say(box->mock, "Forgotten.");
+    expect_contains(levi_ok(box, "ask", "-p", "ada", "--yes", "Note: " PLAIN), "Forgotten.");
+    expect_contains(tool_result(box, 3), "Erased 1 version");
+    expect_lacks(sent(box, 3), "zebra");
+    expect_gone(box);
+}
+
+Test(purge, takes_what_a_paraphrase_shares_with_the_text)
+{
+    BOX;
+    ask_with(box, "Remember that my door code is 918273, thanks.", "acquire",
+             remember_arguments(box, "door", "The user's door code is 918273"), "Kept.");
+    expect_ok(on_key(box, "purge-memory", "door"));
+    expect_no_trace(box, "918273");
+}
+
+Test(purge, of_a_short_text_spares_what_only_looks_like_it)
+{
+    BOX;
+    ask_with(box, "Keep cat, in the category of pets.", "acquire",
+             remember_arguments(box, "pet", "cat"), "Kept.");
+    mock_say(box->mock, "Nice.");
+    levi_ok(box, "ask", "-p", "ada", "I saw a cat.");
+    expect_contains(expect_ok(on_key(box, "purge-memory", "pet")), "So short a text");
+    expect_rows(box, "SELECT title FROM conversations ORDER BY id",
+                "Keep [purged], in the category of pets.\nI saw a cat.");
+    expect_rows(box, "SELECT count(*) FROM events WHERE instr(data, '\\\"cat')", "0");
+}
+
+Test(purge, never_breaks_json_whatever_the_text)
+{
+    BOX;
+    struct dice dice = {11};
+    const char *const awkward[] = {"\"",
+                                   "\\",
+                                   "{",
+                                   "text",
+                                   "user",
+                                   "n",
+                                   "1",
+                                   "call",
+                                   "\",\"text\":\"Mark",
+                                   "{\"key\":\"k\"}",
+                                   "\"role\":\"assistant\""};
+    for (size_t i = 0; i < COUNT(awkward) + 8; i++) {
+        AUTO_FREE char *rolled = dice_text(&dice, 10);
+        const char *text =
+            i < COUNT(awkward) ? awkward[i] : sandbox_format(box, "zebra%squokka tail", rolled);
+        mock_call(box->mock, "acquire", remember_arguments(box, "k", text), "recall", "{}");
+        mock_say(box->mock, sandbox_format(box, "Mark\n%s", text));
+        levi_ok(box, "ask", "-p", "ada", "Go.");
+        expect_ok(on_key(box, "purge-memory", "k"));
+    }
+    expect_gone(box);
+    expect_rows(box, "SELECT DISTINCT json_extract(body, '$.role') FROM messages ORDER BY 1",
+                "assistant\ntool\nuser");
+}
+
+Test(purge, counts_the_documents_and_records_that_it_leaves)
+{
+    BOX;
+    desk_import(box, "{type: persona, name: bob, prompt: " PLAIN "}");
+    mock_say(box->mock, "Hello.");
+    levi_ok(box, "ask", "-p", "bob", "Hi.");
+    acquire(box, "k", PLAIN);
+    acquire(box, "other", "Also: " PLAIN);
+    expect_contains(expect_ok(on_key(box, "purge-memory", "k")),
+                    "1 saved document revision, 1 other record version");
+    expect_contains(saved(box, "persona", "bob"), PLAIN);
+    expect_same(recalled(box, "{}", "text"), "Also: " PLAIN);
+    expect_rows(box, "SELECT count(*) FROM blobs WHERE instr(data, 'zebra')", "0");
+}
+
+Test(purge, reaches_a_reply_that_a_crash_left_in_pieces)
+{
+    BOX;
+    acquire(box, "k", PLAIN);
+    mock_say_paused(box->mock, "So: The quokka co", "never");
+    struct program *program = levi_start(box, NULL, "ask", "-p", "ada", "Well?");
+    expect_rows(box, "SELECT count(*) FROM chunks", "1");
+    program_signal(program, SIGKILL);
+    program_wait(program);
+    sandbox_query(box, "INSERT INTO chunks SELECT message, kind, 'de is zebra-7731.' FROM chunks");
+    expect_ok(on_key(box, "purge-memory", "k"));
+    expect_gone(box);
+    expect_contains(levi_ok(box, "export", "conversation", "1"), "So: [purged].");
+}
+
+Test(purge, that_was_cut_short_is_finished_by_another)
+{
+    BOX;
+    acquire(box, "k", PLAIN);
+    expect_ok(on_key(box, "purge-memory", "k"));
+    sandbox_query(box, "INSERT INTO state VALUES('unswept', 1), ('stray', 'zebra')");
+    sandbox_query(box, "DELETE FROM state WHERE key = 'stray'");
+    expect_contains(expect_ok(on_key(box, "purge-memory", "k")), "only cleared");
+    expect_gone(box);
+    expect_failure(on_key(box, "purge-memory", "k"), 1, "was purged");
+}
+
+static void tell_in_hud(struct sandbox *box, struct hud *hud)
+{
+    mock_call(box->mock, "acquire", remember_arguments(box, "k", PLAIN));
+    mock_say(box->mock, "I have it.");
+    submit(hud, "Note: " PLAIN);
+    expect_text(hud, "I have it.");
+    expect_idle(box);
+}
+
+Test(purge, from_outside_is_not_undone_by_an_open_hud)
+{
+    BOX;
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    tell_in_hud(box, hud);
+    press(hud, "up");
+    type(hud, " again");
+    expect_journalled(box, "7731 again");
+
+    expect_ok(on_key(box, "purge-memory", "k"));
+
+    expect_gone(box);
+    expect_text(hud, "Note: [purged] again");
+    expect_no_text(hud, "zebra");
+    exchange(box, hud, "?", "Nothing.");
+    expect_lacks(sent(box, 3), "zebra");
+    press(hud, "up up ctrl+q");
+    expect_exit(hud, 0);
+    expect_gone(box);
+}
+
+Test(purge, withholds_a_reply_that_was_under_way)
+{
+    BOX;
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    tell_in_hud(box, hud);
+    int chat = mock_say_paused(box->mock, "You said ", PLAIN);
+    submit(hud, "Repeat it.");
+    expect_text(hud, "You said");
+    expect_ok(on_key(box, "purge-memory", "k"));
+    mock_release(box->mock, chat);
+    expect_idle(box);
+    expect_no_text(hud, "zebra");
+    exchange(box, hud, "And now?", "Nothing.");
+    expect_text(hud, "Nothing.");
+    expect_lacks(sent(box, chat + 1), "zebra");
+    expect_gone(box);
+}
+
+Test(purge, by_hand_in_the_hud_reaches_the_lines_that_were_typed)
+{
+    BOX;
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    submit(hud, "/acquire {\"key\": \"pin\", \"text\": \"zebra77\"}");
+    expect_rows(box, "SELECT count(*) FROM memories JOIN documents d ON d.id = space", "1");
+    submit(hud, "/purge-memory {\"key\": \"pin\"}");
+    expect_question(hud);
+    press(hud, "n");
+    expect_idle(box);
+    submit(hud, "/purge-memory {\"key\": \"pin\"}");
+    expect_question(hud);
+    press(hud, "y");
+    expect_rows(box, "SELECT count(*) FROM tombstones", "1");
+    expect_idle(box);
+    expect_gone(box);
+}
+
+Test(purge, deleting_a_conversation_leaves_none_of_its_words)
+{
+    BOX;
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    /* Enough rows, of enough sizes, that pages are split and rebalanced. */
+    for (int i = 0; i < 12; i++) {
+        mock_call(box->mock, "recall", "{\"words\": \"ditties\"}");
+        exchange(box, hud, sandbox_format(box, "A quokka, %d?", i),
+                 sandbox_format(box, "A wombat %*s zebra.", i * i * 20, "and"));
+    }
+    press(hud, "f8 x");
+    choose(hud, "y", "Delete it");
+    expect_rows(box,
+                "SELECT (SELECT count(*) FROM conversations) + count(*) FROM state"
+                " WHERE key = 'unswept'",
+                "0");
+    expect_gone(box);
+}
