@@ -1,6 +1,7 @@
 /* `levi doctor`: checks the store, the documents, the terminal and each provider. */
 #include <sys/stat.h>
 
+#include "capabilities/config/limits.h"
 #include "cli/output.h"
 #include "core/base/text.h"
 #include "core/chat/route.h"
@@ -92,12 +93,29 @@ static void check_settings(cJSON *findings)
     AUTO_JSON cJSON *problems = json_array();
     hud_configure(problems);
     cJSON_Delete(themes_list(problems));
-    /* The theme in use has been read twice. */
+    JSON_EACH (problem, config_limits()->problems)
+        json_push(problems, json_copy(problem));
+    /* Some files have been read twice. */
     JSON_EACH (problem, problems)
         if (json_find(problems, problem->valuestring) == problem)
             find(findings, DOUBTFUL, "settings", "%s", problem->valuestring);
     find(findings, FINE, "theme", "%s, with %s and %s glyphs", appearance_theme(),
          depths[looks_depth()], glyphs[looks_glyphs()]);
+}
+
+static void check_config_tools(cJSON *findings)
+{
+    const struct config_limits *limits = config_limits();
+    if (limits->profiles && limits->skills && !limits->grantable)
+        return;
+    AUTO_BUF struct buf names = {0};
+    json_join(&names, limits->grantable, ", ");
+    find(findings, json_first(limits->problems) ? DOUBTFUL : FINE, "config",
+         "profile tools %s, skill tools %s; agents may grant %s", limits->profiles ? "on" : "off",
+         limits->skills ? "on" : "off",
+         !limits->grantable ? "any built-in"
+         : names.length     ? names.data
+                            : "no built-in");
 }
 
 struct probe {
@@ -143,11 +161,12 @@ enum status command_doctor(const struct arguments *arguments)
     check_terminal(findings);
     if (check_store(findings)) {
         check_settings(findings);
+        check_config_tools(findings);
         check_documents(findings);
         route_name_keys();
         struct docs providers = docs_of(provider_type);
         VEC_EACH (provider, providers)
-            if ((*provider)->approved)
+            if ((*provider)->approved && !json_true(doc_saved(*provider), "retired"))
                 check_provider(findings, (*provider)->name);
         check_provider(findings, "auto");
     }

@@ -65,6 +65,27 @@ struct usage spend_so_far(const struct doc *persona, const cJSON *authority)
                : (struct usage){0};
 }
 
+cJSON *spend_roll_up(const struct doc *persona, int64_t since)
+{
+    AUTO_QUERY struct query query = db_query(
+        "SELECT (SELECT name FROM documents WHERE id = spend.persona), provider, model, count(*),"
+        " sum(tokens), sum(microdollars) FROM spend LEFT JOIN runs ON runs.id = run"
+        " WHERE time >= ?1 AND (?2 IS NULL OR spend.persona = ?2)"
+        " GROUP BY spend.persona, provider, model ORDER BY 6 DESC, 5 DESC",
+        DB_INT(since), DB_TEXT(persona ? persona->id : NULL));
+    cJSON *rows = json_array();
+    while (db_row(&query)) {
+        cJSON *row = json_push(rows, json_object());
+        json_set_text(row, "persona", db_text(&query, 0));
+        json_set_text(row, "provider", db_text(&query, 1));
+        json_set_text(row, "model", db_text(&query, 2));
+        json_set_number(row, "requests", (double)db_int(&query, 3));
+        json_set_number(row, "tokens", (double)db_int(&query, 4));
+        json_set_number(row, "usd", (double)db_int(&query, 5) / 1e6);
+    }
+    return rows;
+}
+
 bool spend_is_capped(const cJSON *authority)
 {
     return json_number(authority, "cap_usd", -1) >= 0 ||

@@ -14,6 +14,11 @@ int64_t spend_reserve(const struct doc *persona, int64_t run, const struct endpo
 void spend_release(int64_t reservation);
 /* In the cap's current period, which is all time unless `cap_per` says otherwise. */
 struct usage spend_so_far(const struct doc *persona, const cJSON *authority);
+/*
+ * [{persona, provider, model, requests, tokens, usd}], dearest first, from `since` on. A NULL
+ * persona means all of them; one that was deleted has no name.
+ */
+cJSON *spend_roll_up(const struct doc *persona, int64_t since) ALLOCATES;
 
 bool spend_is_capped(const cJSON *authority);
 /* Refuses a request of about `tokens` that would pass a cap, or whose cost a cap cannot know. */

@@ -37,6 +37,19 @@ static int choose_colour(const struct config *file)
     return usual ? TRUECOLOUR : choose(file, name, values);
 }
 
+static void check_weather(const struct config *file)
+{
+    static const char *const known[] = {"forecast", "geocoding", "units"};
+    const cJSON *town = json_get(file->tree, "town");
+    if (town && text_blank(cJSON_GetStringValue(town)))
+        config_complain(file, town, "\"town\" must be a name, such as Leeds");
+    struct config weather = *file;
+    weather.tree = (cJSON *)config_section(file, "weather");
+    JSON_EACH (entry, weather.tree)
+        config_choose(file, entry, "weather setting", entry->string, known, COUNT(known));
+    choose(&weather, "units", (const char *[]){"metric", "imperial", NULL});
+}
+
 struct settings settings_read(cJSON *problems)
 {
     struct settings settings = {0};
@@ -55,6 +68,7 @@ struct settings settings_read(cJSON *problems)
         settings.theme = theme;
     settings.keys = config_section(file, "keys");
     settings.translate = config_section(file, "translate");
+    check_weather(file);
     return settings;
 }
 

@@ -25,3 +25,4 @@ prompt: >
   Keys to pass on: F2 personas, F3 maps, F4 composer, Ctrl+S save, Ctrl+P commands, F1 help.
   On the deck, n makes a persona, e edits its prompt and Enter talks to it.
 toolbanks: [clock]
+functioncalls: [config_overview, config_read_agent, config_save_agent]

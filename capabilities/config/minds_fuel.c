@@ -1,0 +1,119 @@
+#include <math.h>
+
+#include "capabilities/config/minds.h"
+#include "core/base/text.h"
+#include "core/chat/spend.h"
+
+/* NULL and "*" mean every persona. */
+static bool is_subject(const struct doc *persona, const char *subject)
+{
+    return persona->revision &&
+           (!subject || text_same(subject, "*") || text_same(subject, persona->name));
+}
+
+static bool check_subject(const char *subject, struct error *err)
+{
+    return !subject || text_same(subject, "*") || proposal_find(persona_type, subject, err);
+}
+
+bool minds_assign(struct proposal *proposal, const cJSON *arguments, struct error *err)
+{
+    bool lifting = text_same(json_text(arguments, "action"), "unassign");
+    const char *subject = action_text(arguments, "subject");
+    const char *mind = lifting ? "auto" : action_text(arguments, "stall");
+    const char *model = lifting ? NULL : action_text(arguments, "model");
+    struct doc *provider = doc_find(provider_type, mind, NULL);
+    if (provider && json_true(doc_saved(provider), "retired"))
+        return fail(err, "provider \"%s\" is retired; restore it first", mind);
+    if (!check_subject(subject, err))
+        return false;
+    if (text_same(subject, "*"))
+        buf_format(&proposal->summary, "put every persona on provider \"%s\"", mind);
+    else
+        buf_format(&proposal->summary, "put persona \"%s\" on provider \"%s\"", subject, mind);
+    struct docs personas = docs_of(persona_type);
+    VEC_EACH (persona, personas) {
+        if (!is_subject(*persona, subject))
+            continue;
+        cJSON *body = json_copy(doc_saved(*persona));
+        /* One provider's model means nothing to another. */
+        if (model || !text_same(json_text(body, "provider"), mind))
+            json_set_text(body, "model", model);
+        json_set_text(body, "provider", mind);
+        if (!proposal_add(proposal, persona_type, body, err))
+            return fail_in(err, "persona \"%s\"", (*persona)->name);
+    }
+    return true;
+}
+
+/* The meter counts in millionths, and sums of doubles would show a long tail. */
+static double dollars(double amount)
+{
+    return round(amount * 1e6) / 1e6;
+}
+
+bool minds_refill(struct proposal *proposal, const cJSON *arguments, struct error *err)
+{
+    struct doc *persona = proposal_find(persona_type, action_text(arguments, "subject"), err);
+    if (!persona)
+        return false;
+    cJSON *body = json_copy(doc_saved(persona));
+    double usd = json_number(arguments, "usd", 0), spent = spend_so_far(persona, body).usd;
+    json_set_number(body, "cap_usd", dollars(json_number(body, "cap_usd", spent) + usd));
+    buf_format(&proposal->summary, "give persona \"%s\" $%g more to spend", persona->name, usd);
+    if (!json_get(doc_saved(persona), "cap_usd"))
+        buf_put(&proposal->detail, "It had no cap in dollars, and now gets one.");
+    return proposal_add(proposal, persona_type, body, err);
+}
+
+static cJSON *gauge(struct doc *persona)
+{
+    const cJSON *saved = doc_saved(persona);
+    struct usage spent = spend_so_far(persona, saved);
+    cJSON *row = json_object();
+    json_set_text(row, "subject", persona->name);
+    json_set_text(row, "stall", json_text(saved, "provider"));
+    json_set_text(row, "per", json_text_or(saved, "cap_per", "total"));
+    json_set_number(row, "spent_usd", spent.usd);
+    json_set_number(row, "spent_tokens", (double)spent.input);
+    json_set_bool(row, "capped", spend_is_capped(saved));
+    if (json_set(row, "cap_usd", json_copy(json_get(saved, "cap_usd"))))
+        json_set_number(row, "left_usd",
+                        dollars(MAX(json_number(saved, "cap_usd", 0) - spent.usd, 0)));
+    if (json_set(row, "cap_tokens", json_copy(json_get(saved, "cap_tokens"))))
+        json_set_number(row, "left_tokens",
+                        (double)MAX(json_long(saved, "cap_tokens", 0) - spent.input, 0));
+    return row;
+}
+
+bool minds_fuel(struct call *call, struct error *err)
+{
+    const char *subject = action_text(call->arguments, "subject");
+    if (!check_subject(subject, err))
+        return false;
+    cJSON *rows = json_array_at(call->result, "fuel");
+    struct docs personas = docs_of(persona_type);
+    VEC_EACH (persona, personas)
+        if (is_subject(*persona, subject))
+            json_push(rows, gauge(*persona));
+    return true;
+}
+
+bool minds_spend(struct call *call, struct error *err)
+{
+    const char *subject = action_text(call->arguments, "subject");
+    int64_t since = 0;
+    if (!check_subject(subject, err) || !action_since(call->arguments, &since, err))
+        return false;
+    const cJSON *rows = json_set(call->result, "spend",
+                                 spend_roll_up(doc_find(persona_type, subject, NULL), since));
+    double usd = 0, tokens = 0;
+    JSON_EACH (row, rows) {
+        usd += json_number(row, "usd", 0);
+        tokens += json_number(row, "tokens", 0);
+    }
+    json_set_number(call->result, "usd", dollars(usd));
+    json_set_number(call->result, "tokens", tokens);
+    json_set_text(call->result, "note", "Tokens whose price was unknown add no dollars.");
+    return true;
+}

@@ -1,0 +1,193 @@
+#include "capabilities/config/proposal.h"
+
+#include "capabilities/config/keys.h"
+#include "capabilities/config/widening.h"
+#include "core/base/text.h"
+#include "core/chat/route.h"
+#include "core/docs/diff.h"
+#include "core/docs/refs.h"
+#include "core/docs/save.h"
+
+void proposal_free(struct proposal *proposal)
+{
+    VEC_EACH (change, proposal->changes) {
+        cJSON_Delete(change->body);
+        cJSON_Delete(change->baseline);
+    }
+    VEC_FREE(proposal->changes);
+    buf_free(&proposal->summary);
+    buf_free(&proposal->detail);
+}
+
+struct doc *proposal_find(const struct doctype *type, const char *name, struct error *err)
+{
+    struct doc *doc = doc_find(type, name, err);
+    if (!doc || doc->revision)
+        return doc;
+    error_set(err, "%s \"%s\" is the operator's unsaved draft; ask them to save it first",
+              type->name, name);
+    return NULL;
+}
+
+static const cJSON *saved_body(const struct proposed *change)
+{
+    return change->doc ? doc_saved(change->doc) : NULL;
+}
+
+static bool check_permitted(struct proposed *change, struct error *err)
+{
+    const cJSON *saved = saved_body(change);
+    /* An export hands these to another program, to which they may be hooks or servers. */
+    if (!json_equal(json_get(saved, "extras"), json_get(change->body, "extras")))
+        return fail(err, "extras: only an import or the operator can set these; leave them out");
+    if (change->type == provider_type)
+        return keys_check_provider(saved, change->body, &change->new_key, err);
+    return change->type != persona_type ||
+           widening_check_grants(change->baseline, change->body, err);
+}
+
+bool proposal_add(struct proposal *proposal, const struct doctype *type, cJSON *body,
+                  struct error *err)
+{
+    VEC_PUSH(proposal->changes, (struct proposed){type, .body = body});
+    struct proposed *change = &VEC_LAST(proposal->changes);
+    if (!doctype_accept(type, body, NULL, err) || !save_check_references(type, body, err))
+        return false;
+    const char *name = json_text(body, "name");
+    if (doc_find(type, name, NULL) && !(change->doc = proposal_find(type, name, err)))
+        return false;
+    if (json_equal(body, saved_body(change))) {
+        cJSON_Delete(body);
+        proposal->changes.count--;
+        return true;
+    }
+    change->baseline = widening_baseline(type, saved_body(change), body);
+    return check_permitted(change, err);
+}
+
+/* Revisions only grow, so their sum moves whenever one of them does. */
+static long revision_of(const struct proposal *proposal)
+{
+    long sum = 0;
+    VEC_EACH (change, proposal->changes)
+        sum += change->doc ? change->doc->revision : 0;
+    return sum;
+}
+
+static bool sets_a_server(const struct proposed *change)
+{
+    if (change->type != service_type)
+        return false;
+    AUTO_JSON cJSON *before = doctype_to_approve(service_type, saved_body(change));
+    AUTO_JSON cJSON *after = doctype_to_approve(service_type, change->body);
+    return !json_equal(before, after);
+}
+
+static void show_destination(const struct proposed *change, struct buf *detail)
+{
+    struct endpoint *to = keys_destination(change->body);
+    if (*to->base_url)
+        buf_format(detail, "%sAddress: %s\nKey:     %s", detail->length ? "\n" : "", to->base_url,
+                   to->key_command ? "from its command"
+                   : to->key_env   ? to->key_env
+                                   : "none");
+    endpoint_free(to);
+}
+
+static void show_change(const struct proposed *change, enum author by, struct hold *hold)
+{
+    diff_documents(&hold->diff, saved_body(change), change->body);
+    if (change->type == provider_type)
+        show_destination(change, &hold->detail);
+    if (sets_a_server(change) || (change->new_key && by == BY_AGENT))
+        hold->guards |= GUARD_IN_PERSON;
+    if (by == BY_AGENT && !hold->guards)
+        widening_diff(&hold->authority, change->type, change->baseline, change->body, !change->doc);
+    if (!change->doc && json_text(change->baseline, "name"))
+        buf_join(&hold->detail, "\n", "This takes the name of an earlier persona.");
+}
+
+void proposal_show(const struct proposal *proposal, enum author by, struct hold *hold)
+{
+    buf_put(&hold->summary, buf_text(&proposal->summary));
+    buf_put(&hold->detail, buf_text(&proposal->detail));
+    hold->guards |= proposal->in_person ? GUARD_IN_PERSON : 0;
+    hold->revision = revision_of(proposal);
+    VEC_EACH (change, proposal->changes) {
+        const char *type = change->type->name, *name = json_text(change->body, "name");
+        if (!hold->summary.length)
+            buf_format(&hold->summary, "%s %s \"%s\"", change->doc ? "save" : "create", type, name);
+        if (proposal->changes.count > 1)
+            buf_format(&hold->diff, "@@ %s \"%s\"\n", type, name);
+        show_change(change, by, hold);
+    }
+}
+
+bool proposal_save(struct proposal *proposal, propose_fn *propose, const cJSON *arguments,
+                   const char *author, long revision, struct error *err)
+{
+    save_begin();
+    if (!propose(proposal, arguments, err))
+        return save_end(false, err);
+    if (revision_of(proposal) != revision)
+        return save_end(fail(err, "someone else saved it meanwhile; read it again"), err);
+    VEC_EACH (change, proposal->changes) {
+        char id[ID_SIZE];
+        id_new(id);
+        const struct doc *doc = change->doc;
+        save_body(change->type, doc ? doc->id : id, change->body, author, !doc || doc->approved);
+    }
+    return save_end(true, err);
+}
+
+bool proposal_weigh(struct call *call, propose_fn *propose, struct error *err)
+{
+    AUTO_PROPOSAL struct proposal proposal = {0};
+    if (!propose(&proposal, call->arguments, err))
+        return false;
+    if (proposal.changes.count)
+        proposal_show(&proposal, call_author(call), &call->hold);
+    else
+        call->consequence = ROUTINE;
+    return true;
+}
+
+void proposal_warn(struct doc *doc, cJSON *result)
+{
+    cJSON *warnings = json_array_at(result, "warnings");
+    const cJSON *saved = doc_saved(doc);
+    refs_warn(doc->type, saved, warnings);
+    const char *provider = doc->type == provider_type ? doc->name : json_text(saved, "provider");
+    if (provider && !text_same(provider, "auto")) {
+        AUTO_ROUTE struct route route = route_of_provider(provider);
+        if (route.state != ROUTE_READY)
+            json_push(warnings, json_string(route.problem.text));
+    } else if (!doc->approved) {
+        AUTO_FREE char *command = doc_approval_command(doc);
+        AUTO_FREE char *warning = xformat("it is inert until the operator runs: %s", command);
+        json_push(warnings, json_string(warning));
+    }
+    if (!json_first(warnings))
+        json_remove(result, warnings);
+}
+
+bool proposal_run(struct call *call, propose_fn *propose, struct error *err)
+{
+    AUTO_FREE char *author = caller_author(call->caller);
+    AUTO_PROPOSAL struct proposal proposal = {0};
+    if (!proposal_save(&proposal, propose, call->arguments, author, call->hold.revision, err))
+        return false;
+    size_t count = proposal.changes.count;
+    if (count != 1)
+        return count ? call_say(call, "Saved %zu %ss.", count, proposal.changes.at->type->name)
+                     : call_say(call, "Nothing to save: that is how it is already.");
+    const struct proposed *change = proposal.changes.at;
+    struct doc *doc = doc_find(change->type, json_text(change->body, "name"), NULL);
+    if (!doc)
+        return call_say(call, "Saved, but someone has removed or renamed it since.");
+    json_set_text(call->result, "name", doc->name);
+    json_set_number(call->result, "revision", (double)doc->revision);
+    proposal_warn(doc, call->result);
+    return call_say(call, "Saved %s \"%s\" as revision %ld.", doc->type->name, doc->name,
+                    doc->revision);
+}
