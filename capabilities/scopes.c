@@ -5,6 +5,7 @@
 
 static cJSON *open_counts; /* by scope; present once it has been seen */
 static unsigned long version;
+static loop_fn *observer;
 
 static void count(const char *scope, int change)
 {
@@ -13,6 +14,8 @@ static void count(const char *scope, int change)
     open_counts = open_counts ? open_counts : json_object();
     json_set_number(open_counts, scope, json_number(open_counts, scope, 0) + change);
     version++;
+    if (observer)
+        observer(NULL);
 }
 
 void scope_open(const char *scope)
@@ -47,4 +50,9 @@ cJSON *scopes_live(void)
 unsigned long scopes_version(void)
 {
     return version;
+}
+
+void scopes_observe(loop_fn *changed)
+{
+    observer = changed;
 }

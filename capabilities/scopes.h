@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/json.h"
+#include "core/loop/loop.h"
 
 #define SCOPE_DECK "ai:hud"
 #define SCOPE_MAP_EDITOR "ai:map-editor"
@@ -18,3 +19,5 @@ enum scope_state scope_state(const char *scope);
 cJSON *scopes_live(void) ALLOCATES;
 /* Grows whenever one opens or closes. */
 unsigned long scopes_version(void);
+/* `changed` runs each time, and must open and close none itself. */
+void scopes_observe(loop_fn *changed);

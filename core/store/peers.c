@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT: who is at the other end of a socket */
 #include "core/store/peers.h"
 
 #include <dirent.h>
@@ -28,6 +29,7 @@ static char self[ID_SIZE];
 static int own_lock = -1, listener = -1;
 static loop_fn *on_poke;
 static void *poke_context;
+static void (*receiver)(int fd);
 static struct timer ticking, prodding;
 
 static char *run_path(const char *id, const char *suffix)
@@ -195,12 +197,35 @@ static int new_socket(void)
     return fd;
 }
 
-/* A connection is the whole message. */
-static void accept_pokes(void *context, int fd, short events)
+/* Not every filesystem honours a socket's mode, and root is bound by none. */
+static bool is_our_user(int fd)
 {
-    for (int peer; (peer = accept(fd, NULL, NULL)) >= 0;)
-        close(peer);
+#ifdef __linux__
+    struct ucred peer = {0};
+    socklen_t size = sizeof peer;
+    return getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+#else
+    uid_t user;
+    gid_t group;
+    return getpeereid(fd, &user, &group) == 0 && user == geteuid();
+#endif
+}
+
+/* For a poke, the connection is the whole message. */
+static void accept_peers(void *context, int fd, short events)
+{
+    for (int peer; (peer = accept(fd, NULL, NULL)) >= 0;) {
+        if (receiver && is_our_user(peer))
+            receiver(peer);
+        else
+            close(peer);
+    }
     on_poke(poke_context);
+}
+
+void peers_receive_with(void (*arrived)(int fd))
+{
+    receiver = arrived;
 }
 
 static void open_socket(void)
@@ -213,7 +238,7 @@ static void open_socket(void)
     if (bind(fd, (struct sockaddr *)&address, sizeof address) == 0 &&
         chmod(address.sun_path, 0600) == 0 && listen(fd, SOMAXCONN) == 0) {
         listener = fd;
-        loop_watch(listener, POLLIN, accept_pokes, NULL);
+        loop_watch(listener, POLLIN, accept_peers, NULL);
     } else {
         close(fd);
         unlink(address.sun_path);
@@ -272,7 +297,7 @@ void peers_poke_self(void)
         timer_start(&prodding, 0, on_poke, poke_context);
 }
 
-void peers_poke(void)
+void peers_connect_each(void (*connected)(void *context, int fd), void *context)
 {
     DIR *run = open_run();
     for (char id[ID_SIZE]; next_peer(run, ".sock", id);) {
@@ -281,11 +306,19 @@ void peers_poke(void)
         struct sockaddr_un address = address_of(run, id);
         int fd = new_socket();
         /* A full backlog means that a poke is already waiting. */
-        (void)connect(fd, (struct sockaddr *)&address, sizeof address);
-        close(fd);
+        if (connect(fd, (struct sockaddr *)&address, sizeof address) == 0 && connected &&
+            is_our_user(fd))
+            connected(context, fd);
+        else
+            close(fd);
     }
     if (run)
         closedir(run);
+}
+
+void peers_poke(void)
+{
+    peers_connect_each(NULL, NULL);
 }
 
 void peers_leave(void)

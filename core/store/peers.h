@@ -26,5 +26,11 @@ void peers_catch_up(void);
 void peers_poke_self(void);
 /* Never waits for a listener. */
 void peers_poke(void);
+
+/* Hands over each connection that this user makes to our socket, pokes too. NULL stops that. */
+void peers_receive_with(void (*arrived)(int fd));
+/* Hands over a non-blocking connection to each of this user's other processes that listens. */
+void peers_connect_each(void (*connected)(void *context, int fd), void *context);
+
 /* Removes this process's lock and socket. */
 void peers_leave(void);

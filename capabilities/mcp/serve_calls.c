@@ -1,0 +1,87 @@
+/* tools/call: through the gate, with progress on the way. */
+#include "capabilities/gate.h"
+#include "capabilities/mcp/serve_state.h"
+#include "capabilities/tools.h"
+
+enum {
+    /* Clients give up on a silent call after a minute, and a person may take longer. */
+    REMINDER_MS = 15 * 1000,
+    /* A larger result is not sent twice over. */
+    STRUCTURED_LIMIT = 1 << 20,
+};
+
+static const cJSON *token_of(const struct errand *errand)
+{
+    return json_get(json_get(errand->params, "_meta"), "progressToken");
+}
+
+static void report(struct errand *errand, const char *message)
+{
+    if (!token_of(errand))
+        return;
+    cJSON *params = json_object();
+    json_set(params, "progressToken", json_copy(token_of(errand)));
+    json_set_number(params, "progress", (double)++errand->steps);
+    json_set_text(params, "message", message);
+    serve_notify(errand->session, errand, "notifications/progress", params);
+}
+
+void serve_progressed(const struct call *call)
+{
+    const struct session *session = (const struct session *)call->caller;
+    VEC_EACH (errand, session->errands)
+        if ((*errand)->call == call)
+            report(*errand, call->progress);
+}
+
+static void remind(void *context)
+{
+    struct errand *errand = context;
+    if (gate_is_held(errand->call))
+        report(errand, "Waiting for the operator's answer in the HUD.");
+    timer_start(&errand->timer, REMINDER_MS, remind, errand);
+}
+
+static bool is_unknown(const struct errand *errand)
+{
+    struct view view = errand->session->publication.caller.view;
+    const char *name = json_text(errand->params, "name");
+    return !tools_find_in(view, name, NULL) && !tools_service_of(view, name);
+}
+
+static void answered(void *context, const char *answer, bool refused)
+{
+    struct errand *errand = context;
+    if (refused && is_unknown(errand)) {
+        errand_fail(errand, RPC_INVALID_PARAMS, answer, NULL);
+        return;
+    }
+    cJSON *structured =
+        refused || strlen(answer) > STRUCTURED_LIMIT ? NULL : json_parse(answer, NULL);
+    /* Inside the result, since some clients show a model only one of its two forms. */
+    const char *news = structured ? publish_news(&errand->session->publication) : NULL;
+    if (news)
+        json_set_text(structured, "briefing", news);
+    AUTO_FREE char *briefed = news ? json_print(structured) : NULL;
+
+    cJSON *result = json_object();
+    cJSON *content = json_push(json_array_at(result, "content"), json_object());
+    json_set_text(content, "type", "text");
+    json_set_text(content, "text", briefed ? briefed : answer);
+    json_set(result, "structuredContent", structured);
+    json_set_bool(result, "isError", refused);
+    errand_reply(errand, result);
+}
+
+void serve_call(struct errand *errand)
+{
+    const char *name = errand_needs(errand, "name");
+    if (!name)
+        return;
+    struct caller *caller = &errand->session->publication.caller;
+    const cJSON *arguments = json_get(errand->params, "arguments");
+    AUTO_FREE char *text = arguments && !cJSON_IsNull(arguments) ? json_print(arguments) : NULL;
+    errand->call = gate_call(caller, 0, name, text ? text : "{}", answered, errand);
+    if (caller->consent == CONSENT_ASK && token_of(errand))
+        timer_start(&errand->timer, 0, remind, errand);
+}

@@ -1,0 +1,189 @@
+/*
+ * Telling clients what has changed. What one watches is an object of marks: for each list's name
+ * or resource's address, a hash of how it last was.
+ */
+#include <inttypes.h>
+
+#include "capabilities/mcp/serve_state.h"
+#include "capabilities/scopes.h"
+#include "capabilities/tools.h"
+#include "core/base/text.h"
+
+/* A change of tab closes one page and opens another, which is one change to a client. */
+enum { SETTLE_MS = 30 };
+
+static const struct {
+    const char *filter, *notification;
+} lists[] = {
+    [LIST_TOOLS] = {"toolsListChanged", "notifications/tools/list_changed"},
+    [LIST_PROMPTS] = {"promptsListChanged", "notifications/prompts/list_changed"},
+    [LIST_RESOURCES] = {"resourcesListChanged", "notifications/resources/list_changed"},
+};
+
+/* COUNT(lists) for the mark of a resource. */
+static size_t listing_of(const char *key)
+{
+    size_t listing = 0;
+    while (listing < COUNT(lists) && !text_same(lists[listing].filter, key))
+        listing++;
+    return listing;
+}
+
+static cJSON *hash_of(const cJSON *json)
+{
+    AUTO_FREE char *text = json_print(json);
+    AUTO_FREE char *hash = xformat("%" PRIx64, text_hash(text, strlen(text)));
+    return json_string(hash);
+}
+
+static cJSON *mark_now(struct session *session, const char *key)
+{
+    size_t listing = listing_of(key);
+    AUTO_JSON cJSON *state = listing < COUNT(lists)
+                                 ? publish_list(&session->publication, (enum listing)listing)
+                                 : publish_resource(&session->publication, key);
+    return hash_of(state);
+}
+
+static cJSON *tagged(const struct errand *subscription)
+{
+    cJSON *params = json_object();
+    if (subscription)
+        json_set(json_object_at(params, "_meta"), MCP_META_SUBSCRIPTION,
+                 json_copy(subscription->id));
+    return params;
+}
+
+/* `subscription` is NULL in the legacy era, and `mark` may be NULL. */
+static void compare(struct session *session, const struct errand *subscription, cJSON *mark,
+                    const cJSON *now)
+{
+    if (!mark || json_equal(mark, now))
+        return;
+    cJSON_SetValuestring(mark, now->valuestring);
+    size_t listing = listing_of(mark->string);
+    cJSON *params = tagged(subscription);
+    json_set_text(params, "uri", listing < COUNT(lists) ? NULL : mark->string);
+    serve_notify(session, subscription,
+                 listing < COUNT(lists) ? lists[listing].notification
+                                        : "notifications/resources/updated",
+                 params);
+}
+
+static void compare_all(struct session *session, const struct errand *subscription)
+{
+    JSON_EACH (mark, subscription ? subscription->marks : session->marks) {
+        AUTO_JSON cJSON *now = mark_now(session, mark->string);
+        compare(session, subscription, mark, now);
+    }
+}
+
+void serve_listed(struct session *session, enum listing listing, const cJSON *entries)
+{
+    if (listing >= COUNT(lists))
+        return;
+    AUTO_JSON cJSON *now = hash_of(entries);
+    compare(session, NULL, json_get(session->marks, lists[listing].filter), now);
+    VEC_EACH (errand, session->errands)
+        compare(session, *errand, json_get((*errand)->marks, lists[listing].filter), now);
+}
+
+static void look(void *context)
+{
+    struct sessions sessions = serve_sessions();
+    VEC_EACH (session, sessions) {
+        publish_refresh(&(*session)->publication);
+        compare_all(*session, NULL);
+        VEC_EACH (errand, (*session)->errands)
+            compare_all(*session, *errand);
+    }
+}
+
+static void look_soon(void *context)
+{
+    static struct timer soon;
+    if (serve_sessions().count && !soon.armed)
+        timer_start(&soon, SETTLE_MS, look, NULL);
+}
+
+/* Typing must not cost a list for each key. */
+static void docs_changed(void *context)
+{
+    static unsigned long shape;
+    if (shape != docs_shape())
+        look_soon(NULL);
+    shape = docs_shape();
+}
+
+static void watch(struct session *session, cJSON *marks, const char *key)
+{
+    static bool observing;
+    if (!observing) {
+        docs_observe(docs_changed, NULL);
+        scopes_observe(look_soon);
+        tools_observe(look_soon, NULL);
+    }
+    observing = true;
+    json_set(marks, key, mark_now(session, key));
+}
+
+/* Only one that exists, which also bounds how many there can be. */
+static bool watch_resource(struct session *session, cJSON *marks, const char *uri)
+{
+    AUTO_JSON cJSON *resource = publish_resource(&session->publication, uri);
+    if (resource)
+        watch(session, marks, uri);
+    return resource;
+}
+
+void serve_watch_lists(struct session *session)
+{
+    session->marks = session->marks ? session->marks : json_object();
+    for (size_t i = 0; i < COUNT(lists); i++)
+        watch(session, session->marks, lists[i].filter);
+}
+
+void serve_subscribe(struct errand *errand)
+{
+    const char *uri = errand_needs(errand, "uri");
+    if (uri && watch_resource(errand->session, errand->session->marks, uri))
+        errand_reply(errand, json_object());
+    else if (uri)
+        errand_fail(errand, RPC_RESOURCE_NOT_FOUND, "there is no such resource", NULL);
+}
+
+void serve_unsubscribe(struct errand *errand)
+{
+    const char *uri = errand_needs(errand, "uri");
+    if (!uri)
+        return;
+    json_set(errand->session->marks, uri, NULL);
+    errand_reply(errand, json_object());
+}
+
+void serve_listen(struct errand *errand)
+{
+    const cJSON *wanted = json_get(errand->params, "notifications");
+    if (!cJSON_IsObject(wanted)) {
+        errand_fail(errand, RPC_INVALID_PARAMS, "\"notifications\" must be an object", NULL);
+        return;
+    }
+    errand->marks = json_object();
+    cJSON *params = tagged(errand), *agreed = json_object_at(params, "notifications");
+    for (size_t i = 0; i < COUNT(lists); i++) {
+        if (json_true(wanted, lists[i].filter)) {
+            watch(errand->session, errand->marks, lists[i].filter);
+            json_set_bool(agreed, lists[i].filter, true);
+        }
+    }
+    JSON_EACH (uri, json_get(wanted, "resourceSubscriptions"))
+        if (cJSON_IsString(uri) && !json_get(errand->marks, uri->valuestring) &&
+            watch_resource(errand->session, errand->marks, uri->valuestring))
+            json_push(json_array_at(agreed, "resourceSubscriptions"), json_copy(uri));
+    serve_notify(errand->session, errand, "notifications/subscriptions/acknowledged", params);
+}
+
+void serve_end_subscription(struct errand *errand)
+{
+    errand_reply(errand, tagged(errand));
+}

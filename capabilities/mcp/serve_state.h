@@ -1,0 +1,61 @@
+/* What the files of a session share. */
+#pragma once
+
+#include "capabilities/mcp/publish.h"
+#include "capabilities/mcp/rpc.h"
+#include "capabilities/mcp/serve.h"
+
+/* A request that has no answer yet. */
+struct errand {
+    struct session *session;
+    cJSON *message;
+    const cJSON *id, *params;
+    const struct method *method;
+    bool modern;
+    bool cancelled;     /* by its client, which then wants no answer */
+    struct timer timer; /* for a list that waits for services, or a call that waits for a yes */
+    struct call *call;
+    long steps;   /* how often it has reported progress */
+    cJSON *marks; /* for a subscription: see serve_changes.c */
+};
+
+struct session {
+    struct publication publication; /* first, so that its caller leads back here */
+    const struct serve_events *events;
+    void *context;
+    VEC(struct errand *) errands;
+    bool met;
+    cJSON *marks; /* what a legacy client is told of unasked; NULL before `initialize` */
+    loop_fn *finished;
+    struct timer finishing;
+};
+
+typedef void errand_fn(struct errand *errand);
+
+/* Each of these answers the errand and frees it. They take `result` and `data`. */
+void errand_reply(struct errand *errand, cJSON *result);
+void errand_fail(struct errand *errand, enum rpc_code code, const char *message, cJSON *data);
+/* The text of a parameter. Without one it fails the errand, and gives NULL. */
+const char *errand_needs(struct errand *errand, const char *parameter);
+/* Takes `params`. `about` may be NULL. */
+void serve_notify(struct session *session, const struct errand *about, const char *method,
+                  cJSON *params);
+
+/* serve_calls.c */
+errand_fn serve_call;
+void serve_progressed(const struct call *call);
+
+/* serve_changes.c */
+errand_fn serve_listen, serve_subscribe, serve_unsubscribe;
+/* From now on, tells a legacy client when any list changes. */
+void serve_watch_lists(struct session *session);
+/* The client is being given this list, which may be newer than the last that it was told of. */
+void serve_listed(struct session *session, enum listing listing, const cJSON *entries);
+/* Answers a subscription, as its orderly end. */
+void serve_end_subscription(struct errand *errand);
+/* Every open session. */
+struct sessions {
+    struct session *const *at;
+    size_t count;
+};
+struct sessions serve_sessions(void);
