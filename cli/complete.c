@@ -3,13 +3,14 @@
 #include <ctype.h>
 #include <unistd.h>
 
-#include "capabilities/scopes.h"
+#include "capabilities/pages/pages.h"
 #include "capabilities/tools.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "core/base/text.h"
 #include "core/chat/archive.h"
 #include "core/formats/format.h"
+#include "core/skills/layers.h"
 #include "core/store/db.h"
 #include "core/store/home.h"
 
@@ -21,7 +22,8 @@ struct line {
     char *type;              /* the first word after the command's name, or NULL */
     size_t count;            /* of such words */
     const struct option_use *waiting; /* for its value */
-    const char *scope;                /* of the page that an option opens */
+    const struct doctype *page;       /* of the page that an option opens */
+    const char *partial;              /* the word being completed, less any --option= */
     bool options_ended;
 };
 
@@ -55,9 +57,25 @@ static const struct verb *find_verb(const char *name)
     return NULL;
 }
 
+/* The type before any slash. */
+static const struct doctype *page_type(const char *value)
+{
+    AUTO_FREE char *noun = xstrndup(value, strcspn(value, "/"));
+    return doctype_find(noun, NULL);
+}
+
+static void take_value(struct line *line, const struct option_use *use, const char *value)
+{
+    if (text_same(use->name, "page"))
+        line->page = page_type(value);
+    else if (text_same(use->name, "map") || text_same(use->name, "persona"))
+        line->page = page_type(use->name);
+}
+
 static void read_word(struct line *line, char *word)
 {
     if (line->waiting) {
+        take_value(line, line->waiting, word);
         line->waiting = NULL;
     } else if (line->options_ended || *word != '-' || !word[1]) {
         if (line->verb == verbs)
@@ -67,10 +85,10 @@ static void read_word(struct line *line, char *word)
     } else {
         line->options_ended = text_same(word, "--");
         const struct option_use *use = find_option(line->verb, word);
-        if (use && use->value && !strchr(word, '='))
+        if (use && use->value && strchr(word, '='))
+            take_value(line, use, strchr(word, '=') + 1);
+        else if (use && use->value)
             line->waiting = use;
-        if (use && (text_same(use->name, "map") || text_same(use->name, "persona")))
-            line->scope = text_same(use->name, "map") ? SCOPE_MAP_EDITOR : SCOPE_DECK;
     }
 }
 
@@ -95,17 +113,18 @@ static void offer_types(struct completion *out, const struct line *line)
         offer(out, "conversation", "What was said.");
 }
 
-static bool has_store(struct error *err)
+/* Completing never makes one. */
+static bool open_store(void)
 {
-    AUTO_FREE char *path = home_find(err) ? home_path(DB_FILE) : NULL;
-    return path && access(path, F_OK) == 0;
+    struct error err;
+    AUTO_FREE char *path = home_find(&err) ? home_path(DB_FILE) : NULL;
+    return path && access(path, F_OK) == 0 && db_open(&err);
 }
 
 /* With no type, the latest conversations. */
 static void offer_saved(struct completion *out, const struct doctype *type)
 {
-    struct error err;
-    if (!has_store(&err) || !db_open(&err))
+    if (!open_store())
         return;
     struct docs docs = type ? docs_of(type) : (struct docs){0};
     VEC_EACH (doc, docs)
@@ -132,13 +151,49 @@ static void offer_formats(struct completion *out, const struct line *line)
             offer(out, (*format)->name, "");
 }
 
+/* A service's tools are those that it last listed: nothing is started. */
 static void offer_tools(struct completion *out, const struct line *line)
 {
     struct error err;
-    struct tools tools = tools_load(&err) ? tools_built_in() : (struct tools){0};
+    if (!tools_load(&err))
+        return;
+    bool stored = open_store();
+    const char *scope = line->page ? pages_scope_of(line->page) : NULL;
+    struct tools tools = stored ? tools_in(VIEW_SAVED) : tools_built_in();
     VEC_EACH (tool, tools)
-        if (!line->scope || !tool->scope || text_same(tool->scope, line->scope))
+        if (!scope || !tool->scope || text_same(tool->scope, scope))
             offer(out, tool->name, tool_description(tool));
+    if (stored)
+        db_close();
+}
+
+static void offer_pages(struct completion *out, const struct line *line)
+{
+    const struct doctype *named = page_type(line->partial);
+    if (!strchr(line->partial, '/') || !named) {
+        for (const struct doctype *type = doctypes; type->name; type++)
+            offer(out, type->name, json_text(doctype_schema(type), "description"));
+    } else if (open_store()) {
+        struct docs docs = docs_of(named);
+        VEC_EACH (doc, docs) {
+            AUTO_FREE char *page =
+                xformat("%.*s/%s", (int)strcspn(line->partial, "/"), line->partial, (*doc)->name);
+            offer(out, page, "");
+        }
+        db_close();
+    }
+}
+
+/* With those of the folder and the built-in ones, which are not documents. */
+static void offer_skills(struct completion *out)
+{
+    struct error err;
+    if (!tools_load(&err) || !open_store())
+        return;
+    AUTO_SKILLS struct skills skills = skills_list(NULL, VIEW_SAVED);
+    VEC_EACH (skill, skills)
+        offer(out, skill->name, json_text_or(skill->body, "description", ""));
+    db_close();
 }
 
 /* A type's name in capitals stands for one of its documents. Free text has nothing to offer. */
@@ -147,10 +202,15 @@ static void fill(struct completion *out, const struct line *line, const char *pl
     AUTO_FREE char *lower = text_folded(placeholder);
     const struct doctype *type =
         text_same(placeholder, "NAME") ? named_type(line) : doctype_find(lower, NULL);
-    if (type || (text_same(placeholder, "NAME") && names_conversations(line)))
+    if (type == skill_type &&
+        (line->verb->run == command_show || line->verb->run == command_export))
+        offer_skills(out);
+    else if (type || (text_same(placeholder, "NAME") && names_conversations(line)))
         offer_saved(out, type);
     else if (text_same(placeholder, "TYPE"))
         offer_types(out, line);
+    else if (text_same(placeholder, "TYPE/NAME"))
+        offer_pages(out, line);
     else if (text_same(placeholder, "FORMAT"))
         offer_formats(out, line);
     else if (text_same(placeholder, "TOOL"))
@@ -206,6 +266,7 @@ struct completion complete(char *const *words, size_t count)
 
     const char *last = words[count - 1];
     bool is_option = *last == '-' && !line.options_ended;
+    line.partial = is_option && strchr(last, '=') ? strchr(last, '=') + 1 : last;
     if (line.waiting) {
         fill(&out, &line, line.waiting->value);
     } else if (is_option && strchr(last, '=')) {

@@ -1,5 +1,6 @@
 #include "panels/capabilities.h"
 
+#include "capabilities/mcp/services.h"
 #include "capabilities/policy.h"
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
@@ -7,7 +8,7 @@
 #include "panels/common/marks.h"
 #include "tui/widgets/pager.h"
 
-enum { REASON_COLUMN = 29 };
+enum { REASON_COLUMN = 29, MOST_UNGIVEN = 12 };
 
 struct capabilities {
     struct pager pager;
@@ -59,6 +60,42 @@ static void put_tool(struct styled *out, const struct policy *policy, const stru
     styled_put(out, STYLE_TEXT, "\n");
 }
 
+/* Neither offered nor named, and so with nothing to say of it but that. */
+static bool is_ungiven(const struct policy *policy, const struct tool *tool)
+{
+    return !tool->scope && !policy_toolbank(policy, tool) && !policy_allows(policy, tool, NULL) &&
+           !tool_listed(tool, json_get(policy->persona, "functioncalls"));
+}
+
+/* In a large group, those that the persona was never given share a line. */
+static void put_group(struct styled *out, const struct policy *policy, struct tools group)
+{
+    size_t ungiven = 0;
+    VEC_EACH (tool, group)
+        ungiven += is_ungiven(policy, tool);
+    put_heading(out, group.at);
+    VEC_EACH (tool, group)
+        if (ungiven <= MOST_UNGIVEN || !is_ungiven(policy, tool))
+            put_tool(out, policy, tool);
+    if (ungiven > MOST_UNGIVEN)
+        styled_format(out, STYLE_MUTED, "  ✗ %zu tools that it was not given\n", ungiven);
+}
+
+/* Those whose tools are known have had a heading already. */
+static void put_silent_services(struct styled *out)
+{
+    struct docs services = docs_of(service_type);
+    VEC_EACH (service, services) {
+        if (service_tools(*service, VIEW_DRAFTS))
+            continue;
+        enum service_state state = service_state(*service, VIEW_DRAFTS, NULL);
+        styled_put(out, STYLE_MUTED, "\n○ ");
+        styled_put(out, STYLE_STRONG, (*service)->name);
+        styled_format(out, STYLE_MUTED, "  %s, so its tools are not known\n",
+                      state == SERVICE_IDLE ? "not needed yet" : service_state_names[state]);
+    }
+}
+
 /* Live pages first, since those are what the operator came to see. */
 static void write_out(struct capabilities *view)
 {
@@ -68,13 +105,15 @@ static void write_out(struct capabilities *view)
     struct tools tools = tools_in(VIEW_DRAFTS);
     styled_cut(out, 0);
     for (int rank = 0; rank < 3; rank++) {
-        VEC_EACH (tool, tools) {
-            if (rank != (!tool->scope ? 1 : scope_state(tool->scope) == SCOPE_LIVE ? 0 : 2))
-                continue;
-            if (tool == tools.at || !text_same(tool_group(tool - 1), tool_group(tool)))
-                put_heading(out, tool);
-            put_tool(out, &policy, tool);
+        for (size_t at = 0, end = 0; at < tools.count; at = end) {
+            const struct tool *tool = &tools.at[at];
+            while (end < tools.count && text_same(tool_group(&tools.at[end]), tool_group(tool)))
+                end++;
+            if (rank == (!tool->scope ? 1 : scope_state(tool->scope) == SCOPE_LIVE ? 0 : 2))
+                put_group(out, &policy, (struct tools){tool, end - at});
         }
+        if (rank == 1)
+            put_silent_services(out);
     }
 }
 

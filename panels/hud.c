@@ -16,6 +16,7 @@
 #include "panels/appearance.h"
 #include "panels/capabilities.h"
 #include "panels/catalogue/tabs.h"
+#include "panels/catalogue/tester.h"
 #include "panels/common/bundle.h"
 #include "panels/common/marks.h"
 #include "panels/common/saving.h"
@@ -144,15 +145,16 @@ static void cancel(struct panel *panel, int unused)
 {
     bool at_hold = shell_focused() && shell_focused()->ops == &interlock_panel;
     struct chat *chat = at_hold ? chat_of(gate_holds().at[0]) : chat_current();
-    if (!at_hold && compare_cancel())
+    bool in_composer = shell_focused() && shell_focused()->ops == &composer_panel;
+    if (!at_hold && (compare_cancel() || (!in_composer && tester_cancel())))
         return;
     if (at_hold && !chat)
         gate_cancel(gate_holds().at[0]);
     else if (chat && chat_busy(chat))
         chat_cancel(chat);
-    else if (shell_focused() && shell_focused()->ops == &composer_panel && !input_is_empty())
+    else if (in_composer && !input_is_empty())
         input_clear();
-    else if (!trials_cancel())
+    else if (!trials_cancel() && !tester_cancel())
         shell_toast(TOAST_INFO, "Nothing to cancel; %s quits", keys_in("{hud.quit}"));
 }
 
@@ -196,6 +198,7 @@ static const struct command commands[] = {
 static void leave(void)
 {
     chats_cancel_all();
+    tester_cancel();
     trials_cancel();
     live_dismiss();
     notice_with(NULL);
@@ -266,6 +269,12 @@ static const struct page_host host = {show_panel, typing_in, input_append, curre
 static void redraw(void *context)
 {
     shell_redraw_soon();
+}
+
+static void holds_changed(void *context)
+{
+    interlock_sync(NULL);
+    tester_follow_holds();
 }
 
 static void poked(void *context)
@@ -351,7 +360,7 @@ bool hud_run(const char *persona, const char *map, struct error *err)
         return false;
     selection_host_with(&host);
     docs_observe(redraw, NULL);
-    gate_observe(interlock_sync, NULL);
+    gate_observe(holds_changed, NULL);
     db_on_trouble(troubled);
     notice_with(show_notice);
     tools_observe(redraw, NULL);
@@ -387,7 +396,10 @@ void hud_each_command(command_visit_fn *visit, void *context)
         {capabilities_panel.title, capabilities_panel.commands},
         {"Catalogues", catalogue_commands},
         {"Catalogues", providers_tab.commands},
-        {"Catalogues", skills_tab.commands},
+        {tools_tab.stage.ops.title, tools_tab.commands},
+        {tester_panel.title, tester_panel.commands},
+        {skills_tab.stage.ops.title, skills_tab.commands},
+        {services_tab.stage.ops.title, services_tab.commands},
         {bundle_panel.title, bundle_panel.commands},
         {"Forms", deck_dials[DIAL_IDENTITY]->commands},
         {"Checklists", deck_dials[DIAL_POLICY]->commands},

@@ -3,6 +3,7 @@
 #include "core/docs/seeds.h"
 #include "core/store/db.h"
 #include "core/store/journal.h"
+#include "panels/catalogue/tester.h"
 #include "panels/composer/chat.h"
 #include "panels/composer/conversations.h"
 #include "panels/composer/input.h"
@@ -13,6 +14,7 @@ void restored_follow(void)
 {
     /* While the store still refuses writes, since these would write by the old row ids. */
     chats_cancel_all();
+    tester_cancel();
     compare_cancel();
     trials_cancel();
     struct error err;

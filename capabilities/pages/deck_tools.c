@@ -5,6 +5,10 @@
 #include "core/base/text.h"
 #include "core/chat/route.h"
 #include "core/docs/diff.h"
+#include "core/skills/layers.h"
+
+/* The most of each kind that list_catalogs names. */
+enum { CATALOG_LIMIT = 40 };
 
 static bool get_persona(struct call *call, struct error *err)
 {
@@ -26,6 +30,64 @@ static void add_provider(cJSON *list, const char *name)
         json_set_text(entry, "problem", route.problem.text);
 }
 
+/* Whether a list has room for one more. If not, the answer counts what it leaves out. */
+static bool has_room(struct call *call, const cJSON *list)
+{
+    if (json_count(list) < CATALOG_LIMIT)
+        return true;
+    cJSON *more = json_object_at(call->result, "more_found_by_query");
+    json_set_number(more, list->string, json_number(more, list->string, 0) + 1);
+    return false;
+}
+
+static void add_documents(struct call *call, const struct doctype *type)
+{
+    AUTO_FREE char *key = xformat("%ss", type->name);
+    cJSON *list = json_array_at(call->result, key);
+    struct docs docs = docs_of(type);
+    VEC_EACH (doc, docs) {
+        const cJSON *body = draft_body(*doc), *tools = json_get(body, "tools");
+        if (!page_matches(call, (*doc)->name, json_text(body, "description")) ||
+            !has_room(call, list))
+            continue;
+        cJSON *entry = page_add_entry(list, *doc);
+        if (json_count(tools) > CATALOG_LIMIT)
+            json_set_number(entry, "tool_count", (double)json_count(tools));
+        else
+            json_set(entry, "tools", json_copy(tools));
+    }
+}
+
+static void add_skills(struct call *call)
+{
+    cJSON *list = json_array_at(call->result, "skills");
+    AUTO_SKILLS struct skills skills = skills_list(NULL, VIEW_DRAFTS);
+    VEC_EACH (skill, skills)
+        if (!skill->off && page_matches(call, skill->name, json_text(skill->body, "description")) &&
+            has_room(call, list))
+            json_push(list, json_string(skill->name));
+}
+
+/* A service is named even before it has been asked for its tools. */
+static void add_tools(struct call *call)
+{
+    cJSON *groups = json_object_at(call->result, "tools");
+    struct docs services = docs_of(service_type);
+    VEC_EACH (service, services) {
+        AUTO_FREE char *all = xformat("%s.*", (*service)->name);
+        if (page_matches(call, all, json_text(draft_body(*service), "description")))
+            json_push(json_array_at(groups, (*service)->name), json_string(all));
+    }
+    struct tools tools = tools_in(VIEW_DRAFTS);
+    VEC_EACH (tool, tools) {
+        if (page_text(call, "query") && !page_matches(call, tool->name, tool_description(tool)))
+            continue;
+        cJSON *list = json_array_at(groups, tool->scope ? tool->scope : tool_group(tool));
+        if (has_room(call, list))
+            json_push(list, json_string(tool->name));
+    }
+}
+
 static bool list_catalogs(struct call *call, struct error *err)
 {
     cJSON *list = json_array_at(call->result, "providers");
@@ -36,22 +98,10 @@ static bool list_catalogs(struct call *call, struct error *err)
     if (!json_find_by(list, "name", "echo"))
         add_provider(list, "echo");
 
-    list = json_array_at(call->result, "maps");
-    struct docs maps = docs_of(map_type);
-    VEC_EACH (map, maps)
-        page_add_entry(list, *map);
-
-    list = json_array_at(call->result, "toolbanks");
-    struct docs banks = docs_of(toolbank_type);
-    VEC_EACH (bank, banks)
-        json_set(page_add_entry(list, *bank), "tools",
-                 json_copy(json_get(draft_body(*bank), "tools")));
-
-    cJSON *groups = json_object_at(call->result, "tools");
-    struct tools tools = tools_in(VIEW_DRAFTS);
-    VEC_EACH (tool, tools)
-        json_push(json_array_at(groups, tool->scope ? tool->scope : tool_group(tool)),
-                  json_string(tool->name));
+    add_documents(call, map_type);
+    add_documents(call, toolbank_type);
+    add_skills(call);
+    add_tools(call);
     return true;
 }
 
@@ -113,10 +163,15 @@ static bool set_provider(struct call *call, struct error *err)
     return page_drafted(call);
 }
 
+static bool is_binding(const struct call *call)
+{
+    return !cJSON_IsFalse(json_get(call->arguments, "bound"));
+}
+
 static bool bind_name(struct call *call, const char *field, struct error *err)
 {
     const char *name = page_text(call, "name");
-    bool bound = !cJSON_IsFalse(json_get(call->arguments, "bound"));
+    bool bound = is_binding(call);
     if (!bound && !json_find(json_get(draft_body(call->doc), field), name))
         return fail(err, "\"%s\" is not among the %s of \"%s\"; get_persona lists them", name,
                     field, call->doc->name);
@@ -136,12 +191,18 @@ static bool bind_map(struct call *call, struct error *err)
 
 static bool bind_functioncall(struct call *call, struct error *err)
 {
-    return bind_name(call, "functioncalls", err);
+    const char *name = page_text(call, "name");
+    return (!is_binding(call) || refs_known("tool", name) ||
+            tools_find_in(VIEW_DRAFTS, name, err)) &&
+           bind_name(call, "functioncalls", err);
 }
 
 static bool bind_skill(struct call *call, struct error *err)
 {
-    return bind_name(call, "skills", err);
+    struct skill skill;
+    return (!is_binding(call) ||
+            skills_find(NULL, VIEW_DRAFTS, page_text(call, "name"), &skill, err)) &&
+           bind_name(call, "skills", err);
 }
 
 const struct toolset deck_tools = {

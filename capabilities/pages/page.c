@@ -7,6 +7,9 @@
 #include "core/docs/save.h"
 #include "core/docs/schema.h"
 
+/* A list stops here, and says how many more a query could find. */
+enum { PAGE_LIST_LIMIT = 100 };
+
 const char *page_text(const struct call *call, const char *argument)
 {
     return json_text(call->arguments, argument);
@@ -116,8 +119,7 @@ bool page_weigh_save(struct call *call, struct error *err)
 bool page_save(struct call *call, struct error *err)
 {
     struct doc *doc = call->doc;
-    AUTO_FREE char *author =
-        xformat("%s%s", caller_is_agent(call->caller) ? "agent " : "", caller_name(call->caller));
+    AUTO_FREE char *author = caller_author(call->caller);
     struct save how = {author, .pinned = true, call->hold.revision};
     if (!draft_changed(doc))
         call_say(call, "Nothing to save: %s \"%s\" has no changes.", doc->type->name, doc->name);
@@ -134,7 +136,7 @@ bool page_save(struct call *call, struct error *err)
 void page_describe(struct call *call)
 {
     call->caller->seen[call->doc->type - doctypes] = call->doc;
-    call->caller->read_at = docs_version();
+    caller_note_read(call->caller, call->doc);
     json_set_text(call->result, "name", call->doc->name);
     json_set_number(call->result, "revision", (double)call->doc->revision);
     json_set_bool(call->result, "unsaved_changes", draft_changed(call->doc));
@@ -142,8 +144,9 @@ void page_describe(struct call *call)
 
 bool page_check_read(const struct call *call, struct error *err)
 {
-    return call_author(call) == BY_OPERATOR || !call->caller->read_at ||
-           draft_edited_by_hand(call->doc) <= call->caller->read_at ||
+    unsigned long read_at = caller_read_at(call->caller, call->doc);
+    return call_author(call) == BY_OPERATOR || !read_at ||
+           draft_edited_by_hand(call->doc) <= read_at ||
            fail(err,
                 "the operator has edited \"%s\" since you read it; read it again, and keep "
                 "their changes",

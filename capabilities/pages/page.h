@@ -4,9 +4,6 @@
 #include "capabilities/call.h"
 #include "capabilities/tools.h"
 
-/* A list in an answer stops here, and says how to find the rest. */
-enum { PAGE_LIST_LIMIT = 100 };
-
 /* The executors of a page's list and read tools. */
 bool page_list(struct call *call, struct error *err);
 bool page_get(struct call *call, struct error *err);

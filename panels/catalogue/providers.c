@@ -36,14 +36,6 @@ static struct endpoint *endpoint_to_contact(struct entry entry)
     return endpoint;
 }
 
-static const char *why_not_contact(struct doc *doc)
-{
-    if (doc && !doc->approved)
-        return "It is inert, and is not contacted until you approve it with a";
-    return doc && draft_unconfirmed(doc, NULL) ? "An agent changed it; review that first, with ="
-                                               : NULL;
-}
-
 static cJSON *from_environment(void)
 {
     AUTO_ENDPOINT struct endpoint *endpoint = endpoint_from_environment();
@@ -60,14 +52,6 @@ static cJSON *from_environment(void)
     return bodies;
 }
 
-static void put_time(struct styled *out, int64_t ms)
-{
-    if (ms < 1000)
-        styled_format(out, STYLE_OK, "%d ms", (int)ms);
-    else
-        styled_format(out, STYLE_OK, "%.1f s", (double)ms / 1e3);
-}
-
 static void describe_health(struct styled *out, const struct endpoint *endpoint, bool brief)
 {
     const struct health *health = health_of(endpoint);
@@ -76,7 +60,7 @@ static void describe_health(struct styled *out, const struct endpoint *endpoint,
         styled_format(out, STYLE_WARNING, "! %s", brief ? "no key" : problem.text);
     } else if (health->state == HEALTH_WELL) {
         styled_put(out, STYLE_OK, brief ? "✓ " : "✓ The test call took ");
-        put_time(out, health->took_ms);
+        marks_duration(out, STYLE_OK, health->took_ms);
     } else if (health->state == HEALTH_FAILED) {
         styled_format(out, STYLE_DANGER, "✗ %s", brief ? "failed" : health->failure.text);
     } else if (health->state == HEALTH_TESTING) {
@@ -164,7 +148,7 @@ static bool choose(struct doc *doc, const char *field)
     if (!text_same(field, "model"))
         return false;
     const cJSON *body = draft_body(doc);
-    const char *refusal = why_not_contact(doc);
+    const char *refusal = stage_untrusted(doc);
     AUTO_ENDPOINT struct endpoint *endpoint =
         refusal ? NULL : endpoint_to_contact((struct entry){doc, body});
     model_picker_open(&(struct model_picker){"Model", endpoint, body, json_text(body, "model"),
@@ -181,7 +165,7 @@ static void pick_model(struct panel *panel, int unused)
 static const char *why_not_test(struct panel *panel)
 {
     const char *none = catalogue_no_entry(panel);
-    return none ? none : why_not_contact(stage_document());
+    return none ? none : stage_untrusted(stage_document());
 }
 
 static void test(struct panel *panel, int unused)

@@ -63,6 +63,14 @@ void marks_put_time(struct pen *pen, int64_t milliseconds)
     pen_right(pen, STYLE_MUTED, "%s", text);
 }
 
+void marks_duration(struct styled *out, enum style style, int64_t ms)
+{
+    if (ms < 1000)
+        styled_format(out, style, "%d ms", (int)ms);
+    else
+        styled_format(out, style, "%.1f s", (double)ms / 1e3);
+}
+
 void marks_divide(struct canvas *canvas)
 {
     canvas_fill(canvas_inset(canvas_take_left(canvas, 3), 1, 0), STYLE_FRAME, U'│');

@@ -19,6 +19,8 @@ const char *marks_name(struct doc *doc);
 void marks_diff(struct styled *out, const char *diff);
 /* At the right of the row: the time of day if it is recent, and otherwise the date too. */
 void marks_put_time(struct pen *pen, int64_t milliseconds);
+/* Appends a length of time, such as 12 ms or 1.5 s. */
+void marks_duration(struct styled *out, enum style style, int64_t ms);
 /* Takes a gap with a vertical line in it off the left of the canvas. */
 void marks_divide(struct canvas *canvas);
 /* A count such as 412, 2.1k or 32k. Valid until the fourth call after. */

@@ -63,6 +63,21 @@ const char *stage_empty(struct panel *panel)
                                           : "There is nothing here yet; {catalogue.new} makes one");
 }
 
+const char *stage_unconfirmed(struct doc *doc)
+{
+    return doc && draft_unconfirmed(doc, NULL)
+               ? keys_in("An agent changed it; review that first, with {hud.review}")
+               : NULL;
+}
+
+const char *stage_untrusted(struct doc *doc)
+{
+    return doc && !doc->approved
+               ? keys_in("It is inert, and is not contacted until you approve it with "
+                         "{catalogue.approve}")
+               : stage_unconfirmed(doc);
+}
+
 /* What a new document starts as: a copy of another, or these fields. */
 struct origin {
     struct doc *original;

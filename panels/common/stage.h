@@ -18,6 +18,11 @@ bool stage_take_key(struct panel *from, int key);
 
 /* A `why_not` for commands that need a document. */
 const char *stage_empty(struct panel *panel);
+/* Why not to run what a draft shows: an agent wrote it, and it is not what would run. Accepts NULL.
+ */
+const char *stage_unconfirmed(struct doc *doc);
+/* The same, or that it is inert. */
+const char *stage_untrusted(struct doc *doc);
 
 void stage_create(struct panel *panel, int as_copy);
 /* Asks for the name of a new document with the fields of `model`, which is copied and may be NULL.

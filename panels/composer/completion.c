@@ -114,6 +114,8 @@ static void put_call(struct editor *input, const struct tool *tool)
     size_t cursor = 0;
     buf_format(&line, "/%s ", tool->name);
     JSON_EACH (name, json_get(parameters, "required")) {
+        if (!cJSON_IsString(name))
+            continue;
         const cJSON *schema = json_get(json_get(parameters, "properties"), name->valuestring);
         const char *type = json_text_or(schema, "type", "string");
         const char *blank = text_same(type, "string")  ? "\"\""
@@ -159,7 +161,7 @@ static void draw_candidate(void *context, size_t index, struct pen *pen)
 {
     const struct candidate *candidate = &((const struct completion *)context)->candidates.at[index];
     pen_matched(pen, STYLE_TEXT, candidate->label, candidate->hits);
-    pen_to(pen, DETAIL_COLUMN);
+    pen_to(pen, MAX(DETAIL_COLUMN, pen->x + 2));
     pen_put(pen, STYLE_MUTED, tool_of(candidate) ? tool_description(tool_of(candidate)) : "");
 }
 
