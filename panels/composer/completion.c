@@ -44,9 +44,11 @@ static void find_tools(struct completion *completion, const char *typed)
     struct caller by_hand = {.view = VIEW_DRAFTS, .sees_pages = true};
     AUTO_POLICY struct policy policy = policy_of(&by_hand);
     struct tools tools = tools_in(VIEW_DRAFTS);
-    VEC_EACH (tool, tools)
-        if (policy_allows(&policy, tool, NULL))
-            consider(completion, typed, tool->name, tool);
+    /* Among equals, those of the open pages come first. */
+    for (int of_pages = 1; of_pages >= 0; of_pages--)
+        VEC_EACH (tool, tools)
+            if (!!tool->scope == of_pages && policy_allows(&policy, tool, NULL))
+                consider(completion, typed, tool->name, tool);
     completion->whole = tools_find_in(VIEW_DRAFTS, typed, NULL);
 }
 
