@@ -10,7 +10,7 @@
 
 /* Skills may be grouped, as in skills/writing/memo. */
 enum { GROUP_DEPTH = 3 };
-enum { GLIMPSE_BYTES = 160, FRESH_MS = 1000 };
+enum { GLIMPSE_BYTES = 58, FRESH_MS = 1000 };
 
 static const char *const places[] = {".agents/skills",   ".claude/skills", ".github/skills",
                                      ".opencode/skills", ".cursor/skills", ".gemini/skills"};
@@ -187,19 +187,17 @@ const char *project_relative(const struct project *project, const char *path)
 
 void project_describe(const struct project *project, struct buf *out)
 {
+    buf_put(out, "A persona that names one of its skills will follow it, in place of yours of that "
+                 "name. That covers later changes to the folder too.\n");
     VEC_EACH (skill, project->skills) {
-        const char *text = json_text_or(skill->body, "description", "");
-        size_t length = MIN(strcspn(text, "\n"), text_fit(text, GLIMPSE_BYTES));
-        if (skill->body && skill == project_find(project, skill->name))
-            buf_format(out, "  %s: %.*s%s\n", skill->name, (int)length, text,
+        const char *text = skill->body ? json_text_or(skill->body, "description", "") : "(broken)";
+        size_t room = GLIMPSE_BYTES - MIN(strlen(skill->name), GLIMPSE_BYTES);
+        size_t length = MIN(strcspn(text, "\n"), text_fit(text, room));
+        if (!skill->body || skill == project_find(project, skill->name))
+            buf_format(out, "\n  %s: %.*s%s", skill->name, (int)length, text,
                        text[length] ? "…" : "");
-        else if (!skill->body)
-            buf_format(out, "  %s (broken)\n", skill->name);
     }
-    buf_format(out,
-               "%sA persona that names one of this folder's skills will follow it, in place of "
-               "yours of that name. That holds for later changes to the folder too.",
-               project->skills.count ? "" : "  It has no skills yet.\n");
+    buf_put(out, project->skills.count ? "" : "\nIt has no skills yet.");
 }
 
 bool project_trouble(const struct project *project, struct buf *out)

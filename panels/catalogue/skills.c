@@ -81,7 +81,7 @@ static void status(struct styled *out, struct entry entry)
     if (!skill.body)
         styled_put(out, STYLE_DANGER, "✗ broken");
     else if (is_untrusted(&skill))
-        styled_put(out, STYLE_WARNING, "! untrusted");
+        styled_put(out, STYLE_WARNING, "! trust");
     else if (skill.off || is_hidden(&skill))
         styled_put(out, STYLE_WARNING, skill.off ? "off" : "hidden");
     else
@@ -249,6 +249,11 @@ static bool is_not_own(struct panel *panel)
     return entry.body && skill_of(entry).layer != LAYER_USER;
 }
 
+static const char *override_hint(struct panel *panel)
+{
+    return skill_of(catalogue_entry(panel)).path ? NULL : "override";
+}
+
 /* Saved at once, unless that would save other edits with it. Sets `saved` if so. */
 static bool turn(struct skill skill, bool *saved, struct error *err)
 {
@@ -279,10 +284,17 @@ static void switch_over(struct panel *panel, int unused)
         catalogue_select(panel, name);
 }
 
+static const char *why_not_switch(struct panel *panel)
+{
+    if (catalogue_no_entry(panel))
+        return catalogue_no_entry(panel);
+    struct skill skill = skill_of(catalogue_entry(panel));
+    return !skill.body || is_untrusted(&skill) ? "It does not load as it is" : NULL;
+}
+
 static const char *switch_hint(struct panel *panel)
 {
-    struct entry entry = catalogue_entry(panel);
-    return !entry.body ? NULL : skill_of(entry).off ? "on" : "off";
+    return why_not_switch(panel) ? NULL : skill_of(catalogue_entry(panel)).off ? "on" : "off";
 }
 
 static void trust_chosen(void *context, int option)
@@ -319,9 +331,9 @@ static const char *trust_hint(struct panel *panel)
 
 static const struct command commands[] = {
     {"skills.trust", "t", "Trust this folder's skills, or stop", trust, .hint_now = trust_hint},
-    {"skills.override", "o", "Make your own version", override, "override", .when = is_not_own},
+    {"skills.override", "o", "Make your own version", override, .hint_now = override_hint, .when = is_not_own},
     {"skills.switch", "s", "Switch it off or on", switch_over, .hint_now = switch_hint,
-     .why_not = catalogue_no_entry},
+     .why_not = why_not_switch},
     {0},
 };
 

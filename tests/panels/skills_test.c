@@ -29,15 +29,15 @@ Test(hud_skills, a_row_shows_its_layer_cost_files_and_users)
     expect_text(hud, "tok listed");
     expect_text(hud, "used by ada");
     pick(hud, "deploy");
-    expect_text(hud, "! untrusted");
+    expect_text(hud, "! trust");
     expect_text(hud, "from .agents/skills/deploy");
     expect_text(hud, "1: steps.md");
     trust(hud);
-    expect_no_text(hud, "untrusted");
+    expect_no_text(hud, "! trust");
     expect_contains(compiled(box), "- deploy");
     press(hud, "t");
     choose(hud, "y", "Stop trusting it");
-    expect_text(hud, "! untrusted");
+    expect_text(hud, "! trust");
 }
 
 Test(hud_skills, an_override_keeps_the_files_and_can_be_deleted_while_in_use)
@@ -117,4 +117,27 @@ Test(hud_skills, the_next_request_has_the_folder_as_it_is_then)
     expect_lacks(mock_system(mock_chat(box->mock, 2)), "# Skills");
     press(hud, "f6 h h");
     expect_text(hud, "skill deploy project");
+}
+
+Test(hud_skills, a_skill_that_waits_for_trust_is_mentioned_at_the_start)
+{
+    AUTO_BOX struct sandbox *box = skilled_open();
+    skilled_bind(box, "deploy");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    expect_wrapped(hud, "own skill \"deploy\", which loads only after: levi trust");
+}
+
+Test(hud_skills, the_composer_tries_a_drafted_skill)
+{
+    IN_THE_TAB("memo");
+    press(hud, "enter down down enter ctrl+end");
+    type(hud, " Then stop.");
+    expect_text(hud, "Then stop.");
+    press(hud, "f4");
+    mock_call(box->mock, "load_skill", "{\"name\": \"memo\"}");
+    mock_say(box->mock, "Done.");
+    submit(hud, "Go");
+    expect_contains(tool_result(box, 2), "Lead with the ask. Then stop.");
+    expect_lacks(saved(box, "skill", "memo"), "Then stop.");
+    expect_text(hud, "trying draft");
 }
