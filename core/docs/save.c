@@ -5,6 +5,7 @@
 #include "core/skills/layers.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
+#include "core/tools/functioncall.h"
 
 void save_begin(void)
 {
@@ -50,19 +51,26 @@ long save_body(const struct doctype *type, const char *id, const cJSON *body, co
     return revision;
 }
 
+static bool check_saved(const struct doctype *type, const char *name, const char *field,
+                        struct error *err)
+{
+    const struct doc *target = doc_find(type, name, err);
+    if (!target)
+        return fail_in(err, "%s", field);
+    return target->revision ||
+           fail(err, "%s: save the new %s \"%s\" first", field, type->name, name);
+}
+
 bool save_check_references(const struct doctype *owner, const cJSON *body, struct error *err)
 {
     AUTO_REFS struct refs refs = refs_in(owner, body);
     VEC_EACH (ref, refs) {
         const struct doctype *type = doctype_of_kind(ref->kind);
-        const struct doc *target = type ? doc_find(type, ref->node->valuestring, err) : NULL;
-        if (type && !target)
-            return fail_in(err, "%s", ref->field);
-        if (target && !target->revision)
-            return fail(err, "%s: save the new %s \"%s\" first", ref->field, type->name,
-                        target->name);
+        if (type && !check_saved(type, ref->node->valuestring, ref->field, err))
+            return false;
     }
-    return true;
+    AUTO_FREE char *service = owner == functioncall_type ? functioncall_service(body) : NULL;
+    return !service || check_saved(service_type, service, "executor.ref", err);
 }
 
 static void rename_in_users(const struct doc *doc, const char *name, const char *author)

@@ -2,6 +2,7 @@
 
 #include "core/base/index.h"
 #include "core/base/text.h"
+#include "core/docs/draft.h"
 #include "core/formats/skill_folder.h"
 #include "core/skills/project.h"
 #include "core/skills/skill.h"
@@ -153,6 +154,17 @@ struct skills skills_bound(const char *folder, struct view view, const cJSON *pe
             VEC_PUSH(skills, skill);
     }
     return skills;
+}
+
+bool skills_drafted(const char *folder, const cJSON *persona)
+{
+    JSON_EACH (name, json_get(persona, "skills")) {
+        struct doc *doc = doc_find(skill_type, name->valuestring, NULL);
+        if (doc && draft_changed(doc) &&
+            (!trusted_skill(project_of(folder), doc->name) || draft_differs(doc, "off")))
+            return true;
+    }
+    return false;
 }
 
 void skills_refresh(const char *folder)

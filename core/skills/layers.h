@@ -40,6 +40,8 @@ bool skills_find(const char *folder, struct view view, const char *name, struct 
 /* Those that a persona (a body) names and can load, in its order. Reads nothing if it names none.
  */
 struct skills skills_bound(const char *folder, struct view view, const cJSON *persona);
+/* Whether drafts change any skill that it names. */
+bool skills_drafted(const char *folder, const cJSON *persona);
 /* Looks for changes to the folder's skills and to its trust. */
 void skills_refresh(const char *folder);
 /* Whether the name would still mean a skill without the user's document. */

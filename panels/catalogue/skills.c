@@ -331,7 +331,8 @@ static const char *trust_hint(struct panel *panel)
 
 static const struct command commands[] = {
     {"skills.trust", "t", "Trust this folder's skills, or stop", trust, .hint_now = trust_hint},
-    {"skills.override", "o", "Make your own version", override, .hint_now = override_hint, .when = is_not_own},
+    {"skills.override", "o", "Make your own version", override, .hint_now = override_hint,
+     .when = is_not_own},
     {"skills.switch", "s", "Switch it off or on", switch_over, .hint_now = switch_hint,
      .why_not = why_not_switch},
     {0},
