@@ -63,6 +63,6 @@ struct skills_host {
     bool (*may_load)(struct doc *persona, struct view view); /* no policy removes the tool */
     void (*notify)(const char *text);
 };
-void skills_host_with(const struct skills_host *host);
+void skills_host_with(const struct skills_host *given);
 /* May be NULL. */
 const struct skills_host *skills_host(void);
