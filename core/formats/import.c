@@ -11,6 +11,7 @@
 #include "core/formats/restriction.h"
 #include "core/formats/sources.h"
 #include "core/formats/yaml.h"
+#include "core/tools/functioncall.h"
 
 struct arrival {
     const struct doctype *type;
@@ -169,20 +170,32 @@ static void check_overwrite(struct import *import, const struct arrival *arrival
 }
 
 /* False if this refused the file. */
+static bool check_reference(struct import *import, const struct arrival *arrival,
+                            const struct doctype *type, const char *name, const char *field,
+                            const cJSON *node)
+{
+    AUTO_FREE char *key = xformat("%s/%s", type->name, name);
+    struct error err = {"it is not saved"};
+    if (chosen_copy(import, key) || saved_twin(type, name, &err))
+        return true;
+    refuse(import, arrival->file, "%d: %s \"%s\": %s: %s", line_of(node), arrival->type->name,
+           json_text(arrival->body, "name"), field, err.text);
+    return false;
+}
+
 static bool check_references(struct import *import, const struct arrival *arrival)
 {
     AUTO_REFS struct refs refs = refs_in(arrival->type, arrival->body);
     VEC_EACH (ref, refs) {
         const struct doctype *type = doctype_of_kind(ref->kind);
-        AUTO_FREE char *key = xformat("%s/%s", ref->kind, ref->node->valuestring);
-        struct error err = {"it is not saved"};
-        if (!type || chosen_copy(import, key) || saved_twin(type, ref->node->valuestring, &err))
-            continue;
-        refuse(import, arrival->file, "%d: %s \"%s\": %s: %s", line_of(ref->node),
-               arrival->type->name, json_text(arrival->body, "name"), ref->field, err.text);
-        return false;
+        if (type &&
+            !check_reference(import, arrival, type, ref->node->valuestring, ref->field, ref->node))
+            return false;
     }
-    return true;
+    AUTO_FREE char *service =
+        arrival->type == functioncall_type ? functioncall_service(arrival->body) : NULL;
+    return !service || check_reference(import, arrival, service_type, service, "executor.ref",
+                                       json_get(arrival->body, "executor"));
 }
 
 /* An approval carries over only to exactly the fields that were approved. */

@@ -194,3 +194,13 @@ Test(server_files, our_own_yaml_keeps_its_types_inside_free_form_objects)
     levi_ok(box, "export", "--all", "all");
     expect_lacks(levi_ok(box, "import", "all"), "replaced");
 }
+
+Test(server_files, a_tool_of_a_service_needs_that_service)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "f.yaml",
+                  "{type: functioncall, name: f, executor: {kind: mcp-tool, ref: db.read}}");
+    expect_failure(levi(box, "import", "f.yaml"), 1, "executor.ref");
+    sandbox_write(box, "mcp.json", requoted(box, "{'db':{'command':'run'}}"));
+    levi_ok(box, "import", "f.yaml", "mcp.json");
+}

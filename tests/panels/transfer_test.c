@@ -105,3 +105,38 @@ Test(transfer, export_asks_for_a_format_and_a_file_and_warns_of_a_dropped_restri
     expect_text(hud, "Wrote ada.json");
     expect_contains(sandbox_read(box, "out/ada.json"), "Answer in haiku.");
 }
+
+Test(transfer, a_skill_comes_in_and_goes_back_with_its_files)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    sandbox_write(box, "pdf/SKILL.md", "---\ndescription: Reads PDFs.\n---\nRead.\n");
+    sandbox_write(box, "pdf/forms.md", "One.");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    preview(hud, "pdf");
+    expect_text(hud, "forms.md");
+    press(hud, "enter");
+    expect_text(hud, "Imported 1 document");
+
+    expect_ok(levi_piped(box,
+                         "{type: skill, name: pdf, description: Changed., files: [{path: forms.md, "
+                         "text: Two.}]}",
+                         "import", "--replace", "-"));
+    expect_text(hud, "Changed.");
+    press(hud, ">");
+    expect_text(hud, "forms.md is replaced");
+    choose(hud, "y", "Write it");
+    expect_text(hud, "Wrote SKILL.md");
+    expect_same(sandbox_read(box, "pdf/forms.md"), "Two.");
+}
+
+Test(transfer, the_preview_of_a_server_has_no_credential)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    sandbox_write(box, "mcp.json",
+                  "{\"db\": {\"command\": \"run\", \"env\": {\"DB_TOKEN\": \"hunter2\"}}}");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    preview(hud, "mcp.json");
+    expect_text(hud, "DB_TOKEN: ");
+    expect_text(hud, "inert");
+    expect_no_text(hud, "hunter2");
+}
