@@ -22,7 +22,7 @@ static enum status deliver(const struct arguments *arguments, struct doc *doc, c
 {
     const struct format *format = rendering->format;
     if (!path) {
-        if (rendering->files)
+        if (json_first(rendering->files))
             output_note("note: its bundled files are left out; write them all with -o DIR");
         AUTO_BUF struct buf text = {0};
         text_adopt(&text, buf_text(&rendering->bytes), rendering->bytes.length);

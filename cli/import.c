@@ -51,8 +51,8 @@ static void report(cJSON *entry, const struct arguments *arguments)
     }
     AUTO_BUF struct buf fields = {0};
     json_join(&fields, json_get(entry, "inert_fields"), ", ");
-    output_note("%s \"%s\" is inert until you approve it: %s (or import with --trust); that is "
-                "for its %s",
+    output_note("%s \"%s\" is inert until you approve it: %s (or import with --trust); until "
+                "then it cannot use its %s",
                 type, name, command, buf_text(&fields));
 }
 

@@ -69,8 +69,8 @@ static cJSON *leftovers(const struct doc *doc, const char *root, const cJSON *fi
     JSON_EACH (item, known) {
         const char *path = item->valuestring + strlen(root);
         const struct format *format = NULL;
-        if (origin_holds(doc, item->valuestring, &format) && !format &&
-            !json_find_by(files, "path", path) && target_of(doc, root, path, NULL) == TARGET_OURS)
+        if (!json_find_by(files, "path", path) && origin_holds(doc, item->valuestring, &format) &&
+            !format && target_of(doc, root, path, NULL) == TARGET_OURS)
             json_push(left, json_string(path));
     }
     return left;

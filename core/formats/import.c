@@ -145,6 +145,28 @@ static const struct arrival *chosen_copy(const struct import *import, const char
     return NULL;
 }
 
+/* Megabytes of base64 tell a reader nothing. */
+static cJSON *abridged(const cJSON *body)
+{
+    cJSON *copy = json_copy(body);
+    JSON_EACH (file, json_get(copy, "files")) {
+        const char *digits = json_text(file, "base64");
+        if (!digits)
+            continue;
+        AUTO_FREE char *summary = xformat("(%zu characters, hash %08x)", strlen(digits),
+                                          (unsigned)(text_hash(digits, strlen(digits)) >> 16));
+        json_set_text(file, "base64", summary);
+    }
+    return copy;
+}
+
+static void put_diff(struct buf *out, struct doc *twin, const cJSON *body)
+{
+    AUTO_JSON cJSON *before = abridged(twin ? doc_saved(twin) : NULL);
+    AUTO_JSON cJSON *after = abridged(body);
+    diff_documents(out, before, after);
+}
+
 static bool widens(const cJSON *old, const cJSON *body)
 {
     AUTO_JSON cJSON *asked = restriction_of(body);
@@ -162,7 +184,7 @@ static void check_overwrite(struct import *import, const struct arrival *arrival
     if (import->options.replace && !wider)
         return;
     AUTO_BUF struct buf diff = {0};
-    diff_documents(&diff, doc_saved(twin), arrival->body);
+    put_diff(&diff, twin, arrival->body);
     refuse(import, arrival->file, "%d: %s \"%s\" already exists and %s to make this change:\n%.*s",
            line_of(arrival->body), arrival->type->name, twin->name,
            wider ? "allows fewer tools; use --replace --trust" : "differs; use --replace",
@@ -262,7 +284,7 @@ static cJSON *write_arrival(const struct import *import, const struct arrival *a
     refs_warn(arrival->type, arrival->body, warnings);
     if (import->options.preview) {
         AUTO_BUF struct buf diff = {0};
-        diff_documents(&diff, twin ? doc_saved(twin) : NULL, arrival->body);
+        put_diff(&diff, twin, arrival->body);
         json_set_text(report, "diff", buf_text(&diff));
     }
     return report;

@@ -54,6 +54,7 @@ cJSON *jsonc_read(const char *text, struct error *err)
     cJSON_Delete(cJSON_ParseWithOpts(plain, &stop, true));
     error_set(err, "%zu: not valid JSON; %s", format_line(plain, stop),
               text_blank(plain) ? "this file is empty"
+              : *stop == '`'    ? "remove the ``` lines"
               : !*stop          ? "it ends too soon"
               : *stop == '\\'   ? "write a backslash twice"
                                 : "check the commas, brackets and straight double quotes");

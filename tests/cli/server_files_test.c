@@ -46,7 +46,7 @@ Test(server_files, each_program_s_file_gives_the_same_service)
         struct program *run = levi(box, "import", "repo");
         expect_same(expect_ok(run), "created service a\n");
         expect_contains(run->err, "inert until you approve it");
-        expect_contains(run->err, "for its command, env");
+        expect_contains(run->err, "cannot use its command, env");
         expect_service(box, "a", "'command':['run','x','1'],'env':{'P':'80'}");
     }
 }
@@ -90,13 +90,13 @@ Test(server_files, a_credential_is_replaced_and_never_shown_or_stored)
     expect_contains(expect_ok(run), "in its env (GITHUB_TOKEN) is replaced with ${GITHUB_TOKEN}");
     expect_no_key(run);
     expect_service(box, "a",
-                   "'command':['run','--token','${A_TOKEN}','--api-key=${A_KEY}',"
-                   "'postgres://me:${A_KEY_3}@db/x'],'env':{'GITHUB_TOKEN':'${GITHUB_TOKEN}',"
-                   "'API_KEY':'${A_API_KEY}','X':'${X_TOKEN}'}");
+                   "'command':['run','--token','${A_TOKEN}','--api-key=${A_API_KEY}',"
+                   "'postgres://me:${A_KEY}@db/x'],'env':{'GITHUB_TOKEN':'${GITHUB_TOKEN}',"
+                   "'API_KEY':'${A_API_KEY_2}','X':'${X_TOKEN}'}");
     expect_service(box, "b",
                    "'url':'https://b.test/mcp?key=${B_KEY}&x=1',"
                    "'headers':{'Authorization':'Bearer ${B_AUTHORIZATION}'}");
-    expect_contains(levi_ok(box, "show", "service", "c"), "${GITHUB_TOKEN_");
+    expect_contains(levi_ok(box, "show", "service", "c"), "${GITHUB_TOKEN_2}");
     expect_rows(box, "SELECT count(*) FROM origins", "0");
 
     run = import_file(box, "mcp.json", "{'a':{'command':'new','env':{'A_KEY':'hunter2-k'}}}");
@@ -132,6 +132,9 @@ Test(server_files, what_cannot_be_used_is_named_and_the_rest_comes_in)
     expect_failure(import_file(box, "a.json", "{'mcpServers':{\n'a':{'command':'b','args':'c'}}}"),
                    1, "a.json:2: server \"a\": \"args\" must be a list");
     expect_failure(import_file(box, ".mcp.json", "{'mcpServers':{}}"), 1, "no MCP servers");
+    expect_failure(
+        import_file(box, ".mcp.json", sandbox_format(box, "{'a':{'url':'%300000s'}}", "b")), 1,
+        "limit of 256 KiB");
 }
 
 Test(server_files, an_export_reads_back_and_spares_a_file_of_settings)
@@ -184,7 +187,7 @@ Test(server_files, our_own_yaml_keeps_its_types_inside_free_form_objects)
         "executor: {kind: command, config: {argv: [sleep, '1']}}\n---\n"
         "type: service\nname: s\ncommand: [run, 1.10, true]\nenv: {A: 010, B: no, C: ''}\n");
     struct program *run = levi(box, "import", "own.yaml");
-    expect_failure(run, 0, "for its executor");
+    expect_failure(run, 0, "cannot use its executor");
     AUTO_JSON cJSON *body = json_parse(levi_ok(box, "show", "functioncall", "f", "--json"), NULL);
     expect_json(json_get(body, "parameters"),
                 requoted(box, "{'type':'object','properties':{'n':{'type':['integer','null'],"

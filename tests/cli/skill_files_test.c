@@ -27,6 +27,7 @@ static void edit_skill(struct sandbox *box, const char *files)
 Test(skill_files, a_folder_comes_back_byte_for_byte)
 {
     AUTO_BOX struct sandbox *box = with_skill();
+    expect_contains(levi_ok(box, "import", "--dry-run", "pdf"), "base64: (12 characters, hash");
     expect_same(levi_ok(box, "import", "pdf"), "created skill pdf\n");
     expect_same(levi_ok(box, "import", "pdf/SKILL.md"), "unchanged skill pdf\n");
     levi_ok(box, "export", "skill", "pdf", "--as", "skill", "-o", "out/pdf");

@@ -13,7 +13,7 @@
     " KEY API_KEY APIKEY TOKEN API_TOKEN ACCESS_TOKEN AUTH_TOKEN BEARER_TOKEN SECRET API_SECRET"   \
     " SECRET_KEY CLIENT_SECRET PASSWORD DB_PASSWORD AUTH AUTHORIZATION "
 
-enum { LONGEST_WORD = 48, MOST_IN_A_TEXT = 32 };
+enum { LONGEST_WORD = 48, MOST_IN_A_TEXT = 32, FEW = 9 };
 
 static void set_text(cJSON *node, struct buf *text)
 {
@@ -111,7 +111,7 @@ void mcp_keys_translate(const struct mcp_keys *keys, cJSON *tree)
 /* One that stands for no other value in this file. It belongs to `taken`. */
 static const char *claim(const struct mcp_keys *keys, const char *wanted, const char *value)
 {
-    for (size_t number = 1;; number = MAX(number + 1, json_count(keys->taken) + 1)) {
+    for (size_t number = 1;; number += number < FEW ? 1 : json_count(keys->taken)) {
         AUTO_FREE char *name = number > 1 ? xformat("%s_%zu", wanted, number) : xstrdup(wanted);
         if (!json_get(keys->taken, name) || text_same(json_text(keys->taken, name), value))
             return json_set(keys->taken, name, json_string(value))->string;
@@ -135,6 +135,39 @@ static void drop_secret_defaults(const struct mcp_keys *keys, struct buf *text, 
     }
 }
 
+/* The word before a credential, as in A_TOKEN=... or "apiKey": "...", if that says what it is. */
+static char *label_before(const char *text, size_t end)
+{
+    while (end && !isalnum((unsigned char)text[end - 1]))
+        end--;
+    size_t start = end;
+    while (start && (isalnum((unsigned char)text[start - 1]) || strchr("_-", text[start - 1])))
+        start--;
+    AUTO_FREE char *word = xstrndup(text + start, end - start);
+    return credential_is_named(word) ? xstrdup(word) : NULL;
+}
+
+/* Replaces one, and says so. */
+static void hide_one(const struct mcp_keys *keys, struct buf *text, struct credential found,
+                     const char *name, const char *field)
+{
+    AUTO_FREE char *inner = label_before(text->data, found.at);
+    const char *label = inner ? inner : name;
+    if (!label || credential_find(NULL, label, NULL) ||
+        !(credential_is_named(label) || found.length == text->length))
+        label = NULL;
+    bool own = label && isupper((unsigned char)*label) && !label[strspn(label, CAPITALS)] &&
+               strlen(label) <= LONGEST_WORD && !agent_among(COMMON_NAMES, label);
+    AUTO_FREE char *wanted = own ? xstrdup(label) : variable_for(keys, label ? label : "key");
+    AUTO_FREE char *value = xstrndup(text->data + found.at, found.length);
+    AUTO_FREE char *reference = xformat("${%s}", claim(keys, wanted, value));
+    AUTO_FREE char *place = label ? xformat("%s (%s)", field, label) : xstrdup(field);
+    buf_splice(text, found.at, found.length, reference, strlen(reference));
+    format_note(keys->notes,
+                "a credential in its %s is replaced with %s and not kept; set that variable", place,
+                reference);
+}
+
 /* `name` is what the value is called, or NULL, and `field` is where it is. */
 static void hide_in(const struct mcp_keys *keys, cJSON *node, const char *name, const char *field)
 {
@@ -142,24 +175,8 @@ static void hide_in(const struct mcp_keys *keys, cJSON *node, const char *name, 
     buf_put(&text, node->valuestring);
     drop_secret_defaults(keys, &text, name);
     struct credential found;
-    for (int count = 1; credential_find(name, buf_text(&text), &found); count++) {
-        if (count == MOST_IN_A_TEXT)
-            found = (struct credential){0, text.length};
-        bool own = name && text_same(field, "env") && found.length == text.length &&
-                   !name[strspn(name, CAPITALS)] && !agent_among(COMMON_NAMES, name);
-        bool named = name && !credential_find(NULL, name, NULL) &&
-                     (credential_is_named(name) || found.length == text.length);
-        AUTO_FREE char *wanted = own ? xstrdup(name) : variable_for(keys, named ? name : "key");
-        AUTO_FREE char *value = xstrndup(text.data + found.at, found.length);
-        AUTO_FREE char *reference = xformat("${%s}", claim(keys, wanted, value));
-        buf_splice(&text, found.at, found.length, reference, strlen(reference));
-        format_note(keys->notes,
-                    "a credential in its %s%s%s%s is replaced with %s and not kept; set that "
-                    "variable",
-                    field, named ? " (" : "", named ? name : "", named ? ")" : "", reference);
-        if (count == MOST_IN_A_TEXT)
-            break;
-    }
+    for (int left = MOST_IN_A_TEXT; left-- && credential_find(name, buf_text(&text), &found);)
+        hide_one(keys, &text, left ? found : (struct credential){0, text.length}, name, field);
     set_text(node, &text);
 }
 

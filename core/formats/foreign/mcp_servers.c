@@ -12,7 +12,7 @@
     " headers description disabled enabled "
 #define TRANSPORTS " stdio local http remote streamable-http streamableHttp streamable_http "
 
-enum { MOST_SERVERS = 500, MOST_VALUES = 500, LONGEST_NAME = 60 };
+enum { MOST_SERVERS = 500, LARGEST_LIST = 256 << 10, LONGEST_NAME = 60 };
 
 static const char *first_text(const cJSON *entry, const char *a, const char *b, const char *c)
 {
@@ -121,8 +121,6 @@ static bool add_texts(cJSON *to, const cJSON *from, struct error *err)
     if (cJSON_IsArray(to) ? !cJSON_IsArray(from) : !cJSON_IsObject(from))
         return fail(err, "\"%s\" must be a %s", from->string,
                     cJSON_IsArray(to) ? "list" : "mapping");
-    if (json_count(from) > MOST_VALUES)
-        return fail(err, "\"%s\" has more values than the limit of %d", from->string, MOST_VALUES);
     JSON_EACH (item, from) {
         if (cJSON_IsArray(item) || cJSON_IsObject(item))
             return fail(err, "\"%s\" must hold only texts", from->string);
@@ -151,7 +149,8 @@ static bool read_command(cJSON *service, const cJSON *entry, cJSON *notes, struc
         given = json_get(entry, "path");
     }
     cJSON *command = json_array_at(service, "command");
-    const char *line = cJSON_GetStringValue(given);
+    AUTO_FREE char *trimmed = cJSON_IsString(given) ? text_trimmed(given->valuestring) : NULL;
+    const char *line = trimmed;
     if (line && !json_first(json_get(entry, "args")) && line[strcspn(line, " /\\")] == ' ') {
         if (strpbrk(line, "\"'"))
             return fail(err, "\"command\" must be only the program; put the rest in \"args\"");
@@ -250,6 +249,10 @@ static bool read_servers(struct intake *intake, struct error *err)
         return root && fail(err, "1: there are no MCP servers in this file");
     if (json_count(servers) > MOST_SERVERS)
         return fail(err, "1: more servers than the limit of %d", MOST_SERVERS);
+    AUTO_FREE char *compact = json_print(servers);
+    if (strlen(compact) > LARGEST_LIST)
+        return fail(err, "1: the servers' settings are larger than the limit of %d KiB",
+                    LARGEST_LIST >> 10);
     if (!yaml_holds(servers, err))
         return fail_in(err, "1");
     AUTO_JSON cJSON *taken = json_object();
