@@ -27,7 +27,10 @@ bool credential_is_named(const char *name)
         "key",  "apikey", "token",      "secret",      "password",      "passwd", "passphrase",
         "pass", "pat",    "credential", "credentials", "authorization", "auth",   "cookie",
     };
-    for (size_t i = 0; name && i < COUNT(words); i++)
+    /* A switch such as --no-auth takes no value. */
+    if (!name || text_starts(name, "--no-"))
+        return false;
+    for (size_t i = 0; i < COUNT(words); i++)
         if (ends_in_word(name, words[i]))
             return true;
     return false;

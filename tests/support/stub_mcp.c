@@ -4,7 +4,7 @@
 
 #include "core/base/file.h"
 
-static const char *own_path(struct sandbox *box)
+const char *stub_program(struct sandbox *box)
 {
     return sandbox_format(box, "%.*s/run-tests", (int)(strrchr(box->levi, '/') - box->levi),
                           box->levi);
@@ -19,14 +19,14 @@ static void import(struct sandbox *box, const char *connection, const char *more
 void stub_on_stdio(struct sandbox *box, const char *manner, const char *more)
 {
     const char *connection =
-        sandbox_format(box, "command: [env, STUB_MCP=%s, '%s']", manner, own_path(box));
+        sandbox_format(box, "command: [env, STUB_MCP=%s, '%s']", manner, stub_program(box));
     import(box, connection, more);
 }
 
 void stub_on_http(struct sandbox *box, const char *manner, const char *more)
 {
     const char *const *words =
-        WORDS("STUB_HTTP=1", sandbox_format(box, "STUB_MCP=%s", manner), own_path(box));
+        WORDS("STUB_HTTP=1", sandbox_format(box, "STUB_MCP=%s", manner), stub_program(box));
     struct program *server = program_start(box, NULL, "/usr/bin/env", words);
     expect_output(server, "/mcp\n");
     import(box, sandbox_format(box, "url: %s", server->out), more);

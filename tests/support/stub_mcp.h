@@ -12,12 +12,14 @@
  *   echo {text}      env {name}      hang, after one word of progress
  *   die              change, which makes HOME/next.json the tools.json, and says so
  *   reply {first, result, error, bytes}: any line first, then that answer or that much text
+ *   reply {later}: answers only a GET that resumes the stream
  *   ask              needs a second round
  */
 #pragma once
 
 #include "tests/support/sandbox.h"
 
+const char *stub_program(struct sandbox *box);
 /* Each imports the service "stub", trusted, with more lines of YAML. */
 void stub_on_stdio(struct sandbox *box, const char *manner, const char *more);
 void stub_on_http(struct sandbox *box, const char *manner, const char *more);

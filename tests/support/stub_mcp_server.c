@@ -78,6 +78,14 @@ static cJSON *scripted_reply(const cJSON *id, const cJSON *arguments)
 {
     if (json_text(arguments, "first"))
         say(json_text(arguments, "first"));
+    if (json_true(arguments, "later")) {
+        AUTO_JSON cJSON *reply = rpc_result(id, text_result("later"));
+        AUTO_FREE char *line = json_print(reply);
+        file_replace("later", line, strlen(line), NULL);
+        if (over_http)
+            _exit(0);
+        return NULL;
+    }
     if (json_text(arguments, "error"))
         return rpc_error(id, RPC_INTERNAL_ERROR, json_text(arguments, "error"), NULL);
     if (json_get(arguments, "result"))
@@ -202,8 +210,11 @@ static void serve_connection(void)
         put(modern ? "\r\n: a comment\n\n" : "Mcp-Session-Id: s-1\r\n\r\ndata:\n\n");
     }
     cJSON *reply = answer(message);
+    AUTO_BUF struct buf later = {0};
     if (reply)
         say_json(reply);
+    else if (strstr(head.data, "Last-Event-ID") && file_read("later", 4096, &later, NULL))
+        say(later.data);
     else if (streams)
         hold_open(!strstr(body, "tools/call"));
     else
@@ -214,6 +225,7 @@ static void serve_http(void)
 {
     int port, listener = mock_bind(&port);
     signal(SIGCHLD, SIG_IGN);
+    fcntl(listener, F_SETFL, 0);
     listen(listener, SOMAXCONN);
     dprintf(STDOUT_FILENO, "http://127.0.0.1:%d/mcp\n", port);
     for (; (out = accept(listener, NULL, NULL)) >= 0; close(out)) {
