@@ -41,6 +41,10 @@ static void report(cJSON *entry, const struct arguments *arguments)
         output_note("%s: warning: %s \"%s\": %s", json_text(entry, "file"), type, name,
                     warning->valuestring);
     struct doc *doc = doc_find(doctype_find(type, NULL), name, NULL);
+    AUTO_BUF struct buf fields = {0};
+    json_join(&fields, json_get(entry, "inert_fields"), ", ");
+    if (arguments->dry_run && fields.length)
+        output_note("%s \"%s\" would be inert until you approve its %s", type, name, fields.data);
     if (!doc || doc->approved || arguments->dry_run)
         return;
     AUTO_FREE char *command = doc_approval_command(doc);
@@ -49,8 +53,6 @@ static void report(cJSON *entry, const struct arguments *arguments)
         json_set(entry, "inert_fields", NULL);
         return;
     }
-    AUTO_BUF struct buf fields = {0};
-    json_join(&fields, json_get(entry, "inert_fields"), ", ");
     output_note("%s \"%s\" is inert until you approve it: %s (or import with --trust); until "
                 "then it cannot use its %s",
                 type, name, command, buf_text(&fields));

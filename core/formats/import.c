@@ -281,13 +281,55 @@ static cJSON *write_arrival(const struct import *import, const struct arrival *a
     cJSON *warnings = json_set(report, "warnings", json_copy(source->notes));
     JSON_EACH (note, json_get(source->notes_by_name, name))
         json_push(warnings, json_copy(note));
-    refs_warn(arrival->type, arrival->body, warnings);
     if (import->options.preview) {
         AUTO_BUF struct buf diff = {0};
         put_diff(&diff, twin, arrival->body);
         json_set_text(report, "diff", buf_text(&diff));
     }
     return report;
+}
+
+static bool is_arriving(const struct import *import, const struct ref *ref)
+{
+    const char *name = ref->node->valuestring;
+    for (const struct doctype *type = doctypes; type->name; type++) {
+        size_t length = type->prefixes ? strcspn(name, ".") : strlen(name);
+        AUTO_FREE char *key = xformat("%s/%.*s", type->name, (int)length, name);
+        if (text_same(type->known_as, ref->kind) && chosen_copy(import, key))
+            return true;
+    }
+    return false;
+}
+
+static void drop_empty_texts(cJSON *tree)
+{
+    for (cJSON *part = tree->child, *next; part; part = next) {
+        next = part->next;
+        drop_empty_texts(part);
+        if (text_same(cJSON_GetStringValue(part), ""))
+            json_remove(tree, part);
+    }
+}
+
+/* After the writes, so that what came in together is known. A preview has to leave that out. */
+static void add_warnings(const struct import *import, const struct arrival *arrival,
+                         cJSON *warnings)
+{
+    refs_warn(arrival->type, arrival->body, warnings);
+    AUTO_JSON cJSON *of_names = json_array();
+    if (import->options.preview)
+        refs_warn_of_names(arrival->type, arrival->body, of_names);
+    if (!of_names->child)
+        return;
+    JSON_EACH (warning, of_names)
+        json_remove(warnings, json_find(warnings, warning->valuestring));
+    AUTO_JSON cJSON *rest = json_copy(arrival->body);
+    AUTO_REFS struct refs refs = refs_in(arrival->type, rest);
+    VEC_EACH (ref, refs)
+        if (is_arriving(import, ref))
+            *ref->node->valuestring = '\0';
+    drop_empty_texts(rest);
+    refs_warn_of_names(arrival->type, rest, warnings);
 }
 
 static cJSON *write_all(struct import *import)
@@ -314,11 +356,17 @@ static cJSON *write_all(struct import *import)
         if (chosen_copy(import, arrival->key) == arrival)
             json_push(reports, write_arrival(import, arrival));
     struct error err;
-    if (save_end(true, &err))
-        return reports;
-    json_push(import->problems, json_string(err.text));
-    cJSON_Delete(reports);
-    return json_array();
+    if (!save_end(true, &err)) {
+        json_push(import->problems, json_string(err.text));
+        cJSON_Delete(reports);
+        return json_array();
+    }
+    JSON_EACH (report, reports) {
+        AUTO_FREE char *key =
+            xformat("%s/%s", json_text(report, "type"), json_text(report, "name"));
+        add_warnings(import, chosen_copy(import, key), json_get(report, "warnings"));
+    }
+    return reports;
 }
 
 cJSON *import_paths(char *const *paths, size_t count, struct import_options options,

@@ -207,3 +207,20 @@ Test(server_files, a_tool_of_a_service_needs_that_service)
     sandbox_write(box, "mcp.json", requoted(box, "{'db':{'command':'run'}}"));
     levi_ok(box, "import", "f.yaml", "mcp.json");
 }
+
+Test(server_files, what_comes_in_together_is_not_missed)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "all.yaml",
+                  "{type: persona, name: p, functioncalls: [f, db.*, lost], skills: [memo]}\n---\n"
+                  "{type: functioncall, name: f, executor: {kind: mcp-tool, ref: db.read}}\n---\n"
+                  "{type: service, name: db, command: [run]}\n---\n"
+                  "{type: skill, name: memo, description: Notes.}\n");
+    for (const char *const *option = WORDS("--dry-run", "--replace"); *option; option++) {
+        struct program *run = levi(box, "import", *option, "all.yaml");
+        expect_failure(run, 0, "there is no tool \"lost\"\n");
+        expect_contains(run->err, "inert until you approve");
+        expect_lacks(run->err, "there is no skill");
+        expect_lacks(run->err, "db.read");
+    }
+}
