@@ -5,6 +5,10 @@
 #include "core/tools/credentials.h"
 #include "core/tools/variables.h"
 
+/* A service may be `levi mcp` itself, and offer its own tools, without end. */
+#define DEPTH "LEVI_DEPTH"
+enum { DEEPEST = 3 };
+
 static const char *const basics[] = {
     "HOME",
     "LOGNAME",
@@ -79,6 +83,12 @@ void string_list_free(string_list *list)
 
 bool environment_for(const cJSON *env, string_list *entries, struct error *err)
 {
+    const char *ours = getenv(DEPTH);
+    long depth = ours ? strtol(ours, NULL, 10) : 0;
+    if (depth >= DEEPEST)
+        return fail(err, "levi is running inside itself %d deep; does this lead back to it?",
+                    DEEPEST);
+    VEC_PUSH(*entries, xformat(DEPTH "=%ld", MAX(depth, 0) + 1));
     environment_name_keys(env);
     for (size_t i = 0; i < COUNT(basics); i++)
         if (getenv(basics[i]) && !json_get(env, basics[i]))

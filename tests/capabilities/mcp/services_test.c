@@ -253,3 +253,14 @@ Test(mcp_services, none_outlives_an_interrupted_command)
     program_wait(call);
     stub_expect_gone(box);
 }
+
+Test(mcp_services, one_that_leads_back_to_levi_ends)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(import(box, "{type: service, name: me, command: [levi, mcp, mine], "
+                          "env: {LEVI_HOME: '${LEVI_HOME}', OLLAMA_HOST: '${OLLAMA_HOST}'}}\n---\n"
+                          "{type: toolbank, name: mine, tools: ['me.*', time_now]}"));
+    expect_contains(levi_ok(box, "call", "--yes", "me.time_now"), "20");
+    sandbox_set(box, "LEVI_DEPTH", "3");
+    expect_failure(levi(box, "call", "--yes", "me.time_now"), 1, "running inside itself");
+}
