@@ -4,7 +4,6 @@
 #include "capabilities/config/proposal.h"
 #include "capabilities/toolsets.h"
 #include "core/base/text.h"
-#include "core/docs/diff.h"
 #include "core/docs/save.h"
 #include "core/formats/yaml.h"
 #include "core/skills/layers.h"
@@ -83,8 +82,13 @@ bool config_propose_skill(struct proposal *proposal, const cJSON *arguments, str
     json_set(body, "files", NULL);
     JSON_EACH (argument, arguments)
         json_set(body, argument->string, json_copy(argument));
-    return skills_keep_files(NULL, VIEW_SAVED, body, err) &&
-           proposal_add(proposal, skill_type, json_copy(body), err);
+    if (!skills_keep_files(NULL, VIEW_SAVED, body, err) ||
+        !proposal_add(proposal, skill_type, json_copy(body), err))
+        return false;
+    struct skill lower;
+    if (!doc && skills_find(NULL, VIEW_SAVED, json_text(body, "name"), &lower, NULL))
+        VEC_LAST(proposal->changes).overrides = skill_whole(&lower, NULL);
+    return true;
 }
 
 static bool read_agent(struct call *call, struct error *err)
@@ -162,7 +166,7 @@ static bool weigh_deletion(struct call *call, struct error *err)
     if (!doc)
         return false;
     buf_format(&call->hold.summary, "delete persona \"%s\"", doc->name);
-    diff_documents(&call->hold.diff, doc_saved(doc), NULL);
+    proposal_diff(&call->hold.diff, persona_type, doc_saved(doc), NULL);
     call->hold.revision = doc->revision;
     return true;
 }

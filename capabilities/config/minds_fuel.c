@@ -66,11 +66,13 @@ bool minds_refill(struct proposal *proposal, const cJSON *arguments, struct erro
     return proposal_add(proposal, persona_type, body, err);
 }
 
-static cJSON *gauge(struct doc *persona)
+static void add_gauge(cJSON *rows, struct doc *persona, bool named)
 {
     const cJSON *saved = doc_saved(persona);
     struct usage spent = spend_so_far(persona, saved);
-    cJSON *row = json_object();
+    if (!named && !spent.input && !spend_is_capped(saved))
+        return;
+    cJSON *row = json_push(rows, json_object());
     json_set_text(row, "subject", persona->name);
     json_set_text(row, "stall", json_text(saved, "provider"));
     json_set_text(row, "per", json_text_or(saved, "cap_per", "total"));
@@ -83,7 +85,6 @@ static cJSON *gauge(struct doc *persona)
     if (json_set(row, "cap_tokens", json_copy(json_get(saved, "cap_tokens"))))
         json_set_number(row, "left_tokens",
                         (double)MAX(json_long(saved, "cap_tokens", 0) - spent.input, 0));
-    return row;
 }
 
 bool minds_fuel(struct call *call, struct error *err)
@@ -95,7 +96,7 @@ bool minds_fuel(struct call *call, struct error *err)
     struct docs personas = docs_of(persona_type);
     VEC_EACH (persona, personas)
         if (is_subject(*persona, subject))
-            json_push(rows, gauge(*persona));
+            add_gauge(rows, *persona, text_same(subject, (*persona)->name));
     return true;
 }
 

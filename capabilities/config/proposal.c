@@ -13,6 +13,7 @@ void proposal_free(struct proposal *proposal)
     VEC_EACH (change, proposal->changes) {
         cJSON_Delete(change->body);
         cJSON_Delete(change->baseline);
+        cJSON_Delete(change->overrides);
     }
     VEC_FREE(proposal->changes);
     buf_free(&proposal->summary);
@@ -94,15 +95,46 @@ static void show_destination(const struct proposed *change, struct buf *detail)
     endpoint_free(to);
 }
 
+void proposal_diff(struct buf *out, const struct doctype *type, const cJSON *before,
+                   const cJSON *after)
+{
+    AUTO_JSON cJSON *old = json_object();
+    AUTO_JSON cJSON *new = json_object();
+    JSON_EACH (property, json_get(doctype_schema(type), "properties")) {
+        const char *field = property->string;
+        const cJSON *usual = json_get(property, "default");
+        if (text_same(field, "type") || json_equal(before ? json_get(before, field) : usual,
+                                                   after ? json_get(after, field) : usual))
+            continue;
+        json_set(old, field, json_copy(json_get(before, field)));
+        json_set(new, field, json_copy(json_get(after, field)));
+    }
+    size_t start = out->length;
+    diff_documents(out, json_first(old) ? old : NULL, json_first(new) ? new : NULL);
+    /* A whole document comes under the heading of its first field, which would mislead. */
+    if (!before || !after)
+        buf_splice(out, start, strcspn(out->data + start, "\n") + 1, "", 0);
+}
+
+static void show_authority(const struct proposed *change, struct buf *authority)
+{
+    AUTO_BUF struct buf diff = {0};
+    widening_diff(&diff, change->type, change->baseline, change->body, !change->doc);
+    /* The same change to many personas is said once. */
+    if (!strstr(buf_text(authority), buf_text(&diff)))
+        buf_put(authority, diff.data);
+}
+
 static void show_change(const struct proposed *change, enum author by, struct hold *hold)
 {
-    diff_documents(&hold->diff, saved_body(change), change->body);
+    proposal_diff(&hold->diff, change->type, change->doc ? saved_body(change) : change->overrides,
+                  change->body);
     if (change->type == provider_type)
         show_destination(change, &hold->detail);
     if (sets_a_server(change) || (change->new_key && by == BY_AGENT))
         hold->guards |= GUARD_IN_PERSON;
     if (by == BY_AGENT && !hold->guards)
-        widening_diff(&hold->authority, change->type, change->baseline, change->body, !change->doc);
+        show_authority(change, &hold->authority);
     if (!change->doc && json_text(change->baseline, "name"))
         buf_join(&hold->detail, "\n", "This takes the name of an earlier persona.");
 }
@@ -115,8 +147,9 @@ void proposal_show(const struct proposal *proposal, enum author by, struct hold 
     hold->revision = revision_of(proposal);
     VEC_EACH (change, proposal->changes) {
         const char *type = change->type->name, *name = json_text(change->body, "name");
+        const char *verb = change->doc ? "replace" : change->overrides ? "override" : "create";
         if (!hold->summary.length)
-            buf_format(&hold->summary, "%s %s \"%s\"", change->doc ? "save" : "create", type, name);
+            buf_format(&hold->summary, "%s %s \"%s\"", verb, type, name);
         if (proposal->changes.count > 1)
             buf_format(&hold->diff, "@@ %s \"%s\"\n", type, name);
         show_change(change, by, hold);

@@ -10,8 +10,9 @@ struct proposed {
     const struct doctype *type;
     struct doc *doc; /* the saved one that it replaces, or NULL */
     cJSON *body;
-    cJSON *baseline; /* see widening.h */
-    bool new_key;    /* see keys.h */
+    cJSON *baseline;  /* see widening.h */
+    cJSON *overrides; /* optional, for a new one: the body from a lower layer that it hides */
+    bool new_key;     /* see keys.h */
 };
 
 struct proposal {
@@ -35,6 +36,9 @@ struct doc *proposal_find(const struct doctype *type, const char *name, struct e
  */
 bool proposal_add(struct proposal *proposal, const struct doctype *type, cJSON *body,
                   struct error *err);
+/* As diff_documents, but brief: without the type, or the defaults of one that comes or goes. */
+void proposal_diff(struct buf *out, const struct doctype *type, const cJSON *before,
+                   const cJSON *after);
 /* Appends what the operator would be agreeing to. Authority counts only `by` an agent. */
 void proposal_show(const struct proposal *proposal, enum author by, struct hold *hold);
 /* In one transaction: proposes afresh, and saves it if `revision` is still as it was shown. */

@@ -168,8 +168,20 @@ static enum reach reach_of(const struct policy *policy, const struct tool *tool)
     return OUT_OF_REACH;
 }
 
+/* Tools come only from its lists and its policy, which an accepted body always has. */
+static bool has_same_tools(const cJSON *baseline, const cJSON *persona)
+{
+    JSON_EACH (field, persona)
+        if ((cJSON_IsArray(field) || cJSON_IsObject(field)) &&
+            !json_equal(field, json_get(baseline, field->string)))
+            return false;
+    return true;
+}
+
 bool widening_check_grants(const cJSON *baseline, const cJSON *persona, struct error *err)
 {
+    if (has_same_tools(baseline, persona))
+        return true;
     AUTO_JSON cJSON *grantable = json_copy(config_limits()->grantable);
     if (!grantable)
         return true;

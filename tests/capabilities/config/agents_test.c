@@ -35,6 +35,7 @@ Test(config_agents, a_newcomer_makes_an_agent_with_one_yes_in_the_hud)
     expect_question(hud);
     expect_text(hud, "guide wants to create persona \"tickets\"");
     expect_text(hud, "You summarise support tickets.");
+    expect_no_text(hud, "toolbanks: []");
     expect_no_text(hud, "for this conversation");
     press(hud, "y");
     expect_text(hud, "It is ready.");
@@ -197,6 +198,27 @@ Test(config_agents, a_yes_is_for_the_revision_that_was_shown)
     expect_contains(saved(box, "persona", "p"), "Theirs.");
 }
 
+Test(config_agents, a_draft_in_the_hud_moves_onto_the_agent_s_save)
+{
+    AUTO_BOX struct sandbox *box = office_open();
+    desk_import(box, "{type: persona, name: p, prompt: Old.}");
+    AUTO_HUD struct hud *hud = hud_start(box, 140, 44, "--persona", "boss");
+    pick_persona(hud, "p");
+    add_to_prompt(hud, " Mine.");
+    mock_call(box->mock, SAVE, office_yaml(box, "{name: p, prompt: Old., description: Theirs}"));
+    mock_say(box->mock, "Changed.");
+    press(hud, "f4");
+    submit(hud, "Describe p.");
+    expect_question(hud);
+    press(hud, "y");
+    expect_text(hud, "Changed.");
+    expect_lacks(saved(box, "persona", "p"), "Mine.");
+    press(hud, "ctrl+s");
+    expect_revision(box, "p", 3);
+    expect_contains(saved(box, "persona", "p"),
+                    "description: Theirs\nprovider: auto\nprompt: Old. Mine.");
+}
+
 Test(config_agents, the_overview_names_what_there_is_and_what_is_wrong)
 {
     AUTO_BOX struct sandbox *box = office_open();
@@ -227,6 +249,9 @@ Test(config_agents, a_skill_saved_over_the_project_s_keeps_its_files)
                 "'{\"name\":\"triage\",\"description\":\"Sorts.\",\"body\":\"New way.\"}'"),
         "warnings");
 
+    const char *shown = sandbox_query(box, "SELECT shown FROM holds WHERE tool LIKE '%skill'");
+    expect_contains(shown, "override skill");
+    expect_lacks(shown, "P1 is fire.");
     expect_answer(boss_reads(box, "config_read_skill", "{'name':'triage'}"), "'body':'New way.'");
     expect_contains(boss_reads(box, "config_read_skill", "{'name':'triage','path':'levels.md'}"),
                     "P1 is fire.");

@@ -107,6 +107,8 @@ Test(config_minds, fuel_runs_out_and_a_refill_lets_it_go_on)
     expect_answer(minds_read(box, "{'action':'fuel','subject':'p'}"),
                   "'cap_usd':0.018,'left_usd':0}");
 
+    expect_lacks(minds_read(box, "{'action':'fuel'}"), "guide");
+
     const char *refill = "{'action':'refill','subject':'p','usd':0.1}";
     expect_failure(minds(box, refill), 1, NEEDS_AUTHORITY);
     minds_may(box, refill);
