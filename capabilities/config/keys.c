@@ -42,15 +42,16 @@ static bool sends(const cJSON *provider, const char *variable, const char *addre
 bool keys_check_address(const char *variable, const char *address, struct error *err)
 {
     AUTO_FREE char *home = endpoint_home_of(variable);
-    if (text_same(home, address))
-        return true;
+    bool at_home = text_same(home, address);
     struct docs providers = docs_of(provider_type);
     VEC_EACH (provider, providers) {
         const cJSON *saved = (*provider)->approved ? doc_saved(*provider) : NULL;
         if (saved && !json_get(saved, "key_command") && sends(saved, variable, address))
             return true;
+        /* Then it is that server's key, whatever the variable is called. */
+        at_home = at_home && !text_same(json_text(saved, "key_env"), variable);
     }
-    return keys_check_unused(variable, err) ||
+    return at_home || keys_check_unused(variable, err) ||
            fail_in(err, "only the operator can send an existing key to a new address");
 }
 
@@ -66,7 +67,12 @@ static bool check_destination(const cJSON *saved, const struct endpoint *to, boo
                          "key to a new address; name a variable in key_env instead");
     if (!to->key_env)
         return true;
-    *first_use = !text_blank(getenv(to->key_env)) && keys_check_unused(to->key_env, NULL);
+    bool is_set = !text_blank(getenv(to->key_env));
+    /* A key that is yet to be got from this very service has no other address. */
+    if (!is_set && text_same(to->key_env, to->kind->key_env) &&
+        text_same(to->base_url, to->kind->base_url))
+        return true;
+    *first_use = is_set && keys_check_unused(to->key_env, NULL);
     return keys_check_address(to->key_env, to->base_url, err);
 }
 

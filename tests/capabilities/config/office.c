@@ -12,7 +12,7 @@ static char *requoted(const char *text, bool spaces)
     struct buf out = {0};
     for (; *text; text++)
         if (spaces || !strchr(" \t\n", *text))
-            buf_char(&out, *text == '\'' ? '"' : *text);
+            buf_char(&out, (char)(*text == '\'' ? '"' : *text));
     return buf_take(&out);
 }
 

@@ -16,8 +16,8 @@ Test(config_profiles, a_missing_key_is_a_warning)
                   "'warnings':['the key's variable NEW_KEY is not set']");
     expect_ok(boss_saves(box, SAVE, "{name: v, " HOME ", key_env: NEW_KEY, context: 9000}"));
     expect_failure(boss_may_save(box, SAVE, "{name: w, kind: compatible}"), 1, "needs an address");
-    expect_contains(expect_ok(boss_may_save(box, SAVE, "{name: a, kind: anthropic}")),
-                    "ANTHROPIC_API_KEY is not set");
+    expect_contains(expect_ok(boss_may_save(box, SAVE, "{name: a, kind: openai}")),
+                    "OPENAI_API_KEY is not set");
 }
 
 Test(config_profiles, no_existing_key_goes_to_a_new_address)
@@ -30,11 +30,16 @@ Test(config_profiles, no_existing_key_goes_to_a_new_address)
         "{name: w, " AWAY ", key_env: GROQ_API_KEY}",
         /* OPENAI_BASE_URL says where this one belongs. */
         "{name: w, kind: openai}",
+        /* And the provider "gateway", this one. */
+        "{name: gateway, kind: anthropic}",
         "{name: w, " AWAY ", key_env: S_TOKEN}",
         "{name: w, " AWAY ", key_env: INERT_KEY}",
     };
     AUTO_BOX struct sandbox *box = office_open();
+    sandbox_set(box, "OPENAI_API_KEY", "made-up-key-one");
+    sandbox_set(box, "ANTHROPIC_API_KEY", "made-up-key-two");
     desk_import(box, "{type: provider, name: v, " HOME ", key_env: V_KEY}\n---\n"
+                     "{type: provider, name: gateway, " HOME ", key_env: ANTHROPIC_API_KEY}\n---\n"
                      "{type: service, name: s, command: [x], env: {TOKEN: '${S_TOKEN}'}}");
     expect_ok(
         levi_piped(box, "{type: provider, name: i, " AWAY ", key_env: INERT_KEY}", "import", "-"));
