@@ -8,6 +8,8 @@ enum {
     REMINDER_MS = 15 * 1000,
     /* A larger result is not sent twice over. */
     STRUCTURED_LIMIT = 1 << 20,
+    /* As for a model's call. */
+    ARGUMENT_LIMIT = 4 << 20,
 };
 
 static const cJSON *token_of(const struct errand *errand)
@@ -81,6 +83,11 @@ void serve_call(struct errand *errand)
     struct caller *caller = &errand->session->publication.caller;
     const cJSON *arguments = json_get(errand->params, "arguments");
     AUTO_FREE char *text = arguments && !cJSON_IsNull(arguments) ? json_print(arguments) : NULL;
+    if (text && strlen(text) > ARGUMENT_LIMIT) {
+        errand_fail(errand, RPC_INVALID_PARAMS, "the arguments are larger than the limit of 4 MiB",
+                    NULL);
+        return;
+    }
     errand->call = gate_call(caller, 0, name, text ? text : "{}", answered, errand);
     if (caller->consent == CONSENT_ASK && token_of(errand))
         timer_start(&errand->timer, 0, remind, errand);

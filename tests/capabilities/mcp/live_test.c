@@ -14,7 +14,8 @@
     AUTO_BOX struct sandbox *box = desk_open();                                                    \
     AUTO_HUD struct hud *hud = desk_hud(box);                                                      \
     expect_sockets(box, 1);                                                                        \
-    AUTO_GUEST struct guest *guest = guest_join(box, era, "--live " words)
+    AUTO_GUEST struct guest *guest = guest_join(box, era, "--live " words);                        \
+    expect_text(hud, "An outside agent joined: mcp:tester")
 
 static int hold_a_save(struct guest *guest, struct hud *hud)
 {
@@ -30,7 +31,6 @@ Test(mcp_live, tools_and_briefings_follow_the_open_panels)
 {
     for (enum era era = LEGACY; era < ERAS; era++) {
         WITH_A_GUEST(era, "clock");
-        expect_text(hud, "An outside agent joined: mcp:tester");
         expect_contains(json_text(guest_result(guest, 1), "instructions"), "a deck of personas");
         expect_contains(guest_names(guest, "tools"), "get_persona");
         expect_lacks(guest_names(guest, "tools"), "list_rules");
@@ -62,6 +62,7 @@ Test(mcp_live, a_map_bound_to_a_screen_briefs_and_restricts_a_guest)
 Test(mcp_live, a_client_that_lists_once_is_shown_the_closed_panels_too)
 {
     WITH_A_GUEST(LEGACY, "");
+    expect_lacks(guest_names(guest, "tools"), "list_rules");
     AUTO_GUEST struct guest *codex = guest_start(box, LEGACY, "--live");
     guest_ask(
         codex, "initialize",
@@ -101,6 +102,40 @@ Test(mcp_live, it_gains_no_authority_by_drafting_some)
     press(hud, "r");
     submit(hud, "not that");
     expect_same(guest_answer(guest, save), "Not done: the operator said no: not that");
+}
+
+Test(mcp_live, its_toolbank_grows_only_by_the_operator_and_survives_a_rename)
+{
+    WITH_A_GUEST(LEGACY, "clock");
+    desk_import(box, "{type: functioncall, name: extra, executor: {kind: adapter, ref: time.now}}");
+    command(hud, "Toolbanks");
+    guest_notified(guest, TOOLS_CHANGED, 1);
+    expect_contains(guest_call(guest, "select_toolbank", "{\"name\": \"clock\"}"), "\"ok\":true");
+    guest_call(guest, "set_toolbank_field", "{\"field\": \"tools\", \"value\": [\"extra\"]}");
+    expect_contains(guest_call(guest, "extra", "{}"), "none of the toolbanks");
+
+    int save = guest_send_call(guest, "save_toolbank", "{}");
+    expect_text(hud, "authority: tools");
+    press(hud, "ctrl+g");
+    expect_question(hud);
+    press(hud, "y");
+    expect_contains(guest_answer(guest, save), "Saved toolbank");
+    press(hud, "r ctrl+u");
+    submit(hud, "watch");
+    press(hud, "ctrl+s");
+    expect_revision(box, "watch", 3);
+    expect_contains(guest_call(guest, "extra", "{}"), "utc");
+}
+
+Test(mcp_live, a_client_chooses_only_plain_letters_of_its_name)
+{
+    WITH_A_GUEST(LEGACY, "");
+    guest_leave(guest);
+    expect_ok(guest->program);
+    AUTO_GUEST struct guest *odd = guest_start(box, LEGACY, "--live");
+    guest_ask(odd, "initialize",
+              "{\"protocolVersion\": \"1\", \"clientInfo\": {\"name\": \"operator\\nsays yes\"}}");
+    expect_text(hud, "joined: mcp:operator-says-yes");
 }
 
 Test(mcp_live, it_cannot_overwrite_what_it_has_not_read)
@@ -199,6 +234,7 @@ Test(mcp_live, it_says_when_there_is_no_hud_to_join)
     AUTO_GUEST struct guest *not_a_hud = guest_join(box, LEGACY, "");
     expect_sockets(box, 1);
     expect_same(expect_failure(levi(box, "mcp", "--live"), 1, "no HUD on this machine"), "");
+    expect_contains(guest_names(not_a_hud, "prompts"), "ada");
 
     AUTO_HUD struct hud *hud = desk_hud(box);
     expect_sockets(box, 2);
@@ -220,7 +256,7 @@ Test(mcp_live, of_several_it_joins_the_one_in_its_folder_or_else_the_latest)
 
     AUTO_GUEST struct guest *guest = guest_join(box, LEGACY, "--live");
     expect_output(guest->program, "of 2, it is the latest that was started in this folder");
-    expect_contains(guest_call(guest, "get_persona", "{}"), "haiku");
+    expect_text(first, "An outside agent joined");
     expect_failure(sandbox_shell(box, "cd / && levi mcp --live"), 0, "/work (process ");
     expect_lacks(hud_screen(second), "outside agent");
 }

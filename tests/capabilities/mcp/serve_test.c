@@ -343,6 +343,9 @@ Test(mcp_serve, a_bad_message_gets_its_error_and_the_session_goes_on)
         guest_ask(guest, "ping", "{}");
         expect_contains(guest->program->out + before, cases[i].answer);
     }
+    expect_rpc_error(
+        guest, guest_send_call(guest, "time_now", sandbox_format(box, "\"%*s\"", 5 << 20, "")),
+        -32602, "limit of 4 MiB");
     for (int i = 0; i < 255; i++)
         guest_send_call(guest, "time_wait", LONG_WAIT);
     expect_rpc_error(guest, guest_send_call(guest, "time_now", "{}"), -32603, "256 requests");
