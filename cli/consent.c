@@ -21,11 +21,16 @@ static void describe(const struct call *call)
 
 static bool take_code(struct call *call, struct buf *reason)
 {
-    AUTO_BUF struct buf code = {0};
+    enum { TRIES = 3 };
     struct error err;
-    output_ask("This is grave. Your authenticator's code: ", &code);
-    if (!code.length || gate_vouch(call, code.data, &err))
-        return code.length;
+    for (int i = 0; i < TRIES; i++) {
+        AUTO_BUF struct buf code = {0};
+        if (i)
+            output_error(STATUS_FAILED, "%s", err.text);
+        output_ask("This is grave. Enter alone refuses. Your authenticator's code: ", &code);
+        if (!code.length || gate_vouch(call, code.data, &err))
+            return code.length;
+    }
     buf_put(reason, err.text);
     return false;
 }

@@ -9,16 +9,35 @@
 #include "panels/composer/input.h"
 #include "tui/shell/shell.h"
 
+/* These are only on the screen, and nothing is left to say which record each was about. */
+static void clear_calls_by_hand(struct chat *chat)
+{
+    VEC_EACH (slot, chat->asides) {
+        struct aside *aside = *slot;
+        if (aside->kind != ASIDE_CALL || aside->call)
+            continue;
+        if (text_starts(aside->text, "/acquire"))
+            xreplace(&aside->text, "/acquire …");
+        else if (text_starts(aside->text, "/recall") && !aside->refused)
+            xreplace(&aside->answer, "{\"message\": \"Cleared by a purge.\"}");
+    }
+}
+
+static void follow(struct chat *chat)
+{
+    if (!chat)
+        return;
+    conversation_follow_purges(chat->conversation, false);
+    clear_calls_by_hand(chat);
+    chat_rewritten(chat);
+}
+
 static void follow_chats(void)
 {
+    follow(chat_current());
     AUTO_QUERY struct query query = db_query("SELECT id FROM conversations WHERE purges");
-    while (db_row(&query)) {
-        struct chat *chat = chat_find(db_int(&query, 0));
-        if (!chat)
-            continue;
-        conversation_follow_purges(chat->conversation, false);
-        chat_rewritten(chat);
-    }
+    while (db_row(&query))
+        follow(chat_find(db_int(&query, 0)));
 }
 
 /* Otherwise the next key would journal the text again. Queued messages share that entry. */

@@ -138,13 +138,16 @@ void memo_add(struct memo *record, const char *text, const struct call *call)
 {
     AUTO_FREE char *both = xformat("%s\n%s", record->key, text);
     AUTO_FREE char *words = text_folded(both);
-    /* Each time is later than the last, so that one marks a place in a search. */
-    record->id = db_run("INSERT INTO memories SELECT NULL, ?1, ?2, ?3,"
-                        " max(?4, coalesce(max(time), 0) + 1), 0, ?5, ?6, ?7, ?8, ?9"
-                        " FROM memories WHERE space = ?1 RETURNING id",
-                        DB_TEXT(record->space.id), DB_TEXT(record->key), DB_INT(++record->version),
-                        DB_INT(loop_wall()), DB_TEXT(caller_name(call->caller)), DB_INT(call->run),
-                        DB_INT(memo_conversation(call)), DB_TEXT(words), DB_TEXT(text));
+    /* No two have the same time, so that one marks a place in a search. */
+    int64_t time = loop_wall();
+    while (db_run("SELECT 1 FROM memories WHERE space = ? AND time = ?", DB_TEXT(record->space.id),
+                  DB_INT(time)))
+        time++;
+    record->id =
+        db_run("INSERT INTO memories VALUES(NULL, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?) RETURNING id",
+               DB_TEXT(record->space.id), DB_TEXT(record->key), DB_INT(++record->version),
+               DB_INT(time), DB_TEXT(caller_name(call->caller)), DB_INT(call->run),
+               DB_INT(memo_conversation(call)), DB_TEXT(words), DB_TEXT(text));
 }
 
 void memo_seal(const struct memo *record)

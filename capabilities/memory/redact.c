@@ -175,6 +175,15 @@ static void mark(struct marks *marks, size_t start, size_t end)
     memset(marks->doomed + start, true, end - start);
 }
 
+/* The end is compared first, since in a text that repeats itself the start fits everywhere. */
+static bool is_at(const struct buf *text, size_t start, const struct buf *whole)
+{
+    size_t tail = whole->length - DISTINCT_BYTES;
+    return whole->length <= text->length - start &&
+           !strncasecmp(text->data + start + tail, whole->data + tail, DISTINCT_BYTES) &&
+           !strncasecmp(text->data + start, whole->data, tail);
+}
+
 static void mark_wholes(const struct redactor *redactor, struct marks *marks)
 {
     struct window window = window_on(marks->text, DISTINCT_BYTES);
@@ -183,13 +192,11 @@ static void mark_wholes(const struct redactor *redactor, struct marks *marks)
             continue;
         size_t start = window.end - window.width, longest = 0;
         VEC_EACH (whole, redactor->wholes)
-            if (whole->length > longest && whole->length <= marks->text->length - start &&
-                !strncasecmp(marks->text->data + start, whole->data, whole->length))
+            if (whole->length > longest && is_at(marks->text, start, whole))
                 longest = whole->length;
         if (!longest)
             continue;
         mark(marks, start, start + longest);
-        /* Going on from its end keeps a text that repeats itself from taking quadratic time. */
         window.start = window.end = start + longest;
         window.sum = 0;
     }

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
+#include "core/store/sweep.h"
 
 /* With the write itself, this keeps the promise of losing at most 250 ms. */
 enum { DELAY_MS = 200 };
@@ -35,7 +36,10 @@ static const char *proven_self(void)
 static void flush_later(void *context)
 {
     struct error err;
-    if (!journal_flush(&err))
+    /* Waiting for the lock would freeze the keys that are being journalled. */
+    if (sweep_is_at_work())
+        timer_start(&timer, DELAY_MS, flush_later, NULL);
+    else if (!journal_flush(&err))
         db_note_trouble(err.text);
 }
 

@@ -91,6 +91,11 @@ void sweep_start(swept_fn *done, void *context)
     worker_run(work, finish, sweep);
 }
 
+bool sweep_is_at_work(void)
+{
+    return at_work;
+}
+
 void sweep_wait(void)
 {
     while (at_work)

@@ -55,6 +55,19 @@ Test(authenticator, a_code_and_a_yes_erase_a_sealed_record)
     expect_no_trace(box, "quokka");
 }
 
+Test(authenticator, the_prompt_forgives_a_slip_and_a_code_alone_erases_nothing)
+{
+    ENROLLED;
+    AUTO_HUD struct hud *tty = start_erasing(box);
+    submit(tty, wrong_code(box, secret));
+    expect_text(tty, "that code is wrong\nThis is grave");
+    submit(tty, remember_code(box, secret, 1));
+    expect_text(tty, "Allow it?");
+    submit(tty, "n");
+    expect_exit(tty, 1);
+    expect_rows(box, "SELECT count(*) FROM memories", "1");
+}
+
 Test(authenticator, the_hud_takes_a_yes_and_then_the_code)
 {
     ENROLLED;

@@ -1,3 +1,5 @@
+#include <sqlite3.h>
+
 #include "tests/capabilities/memory/remember.h"
 #include "tests/support/dice.h"
 
@@ -225,6 +227,8 @@ Test(purge, by_hand_in_the_hud_reaches_the_lines_that_were_typed)
     AUTO_HUD struct hud *hud = desk_hud(box);
     submit(hud, "/acquire {\"key\": \"pin\", \"text\": \"zebra77\"}");
     expect_rows(box, "SELECT count(*) FROM memories JOIN documents d ON d.id = space", "1");
+    submit(hud, "/recall {}");
+    expect_rows(box, "SELECT count(*) FROM recalls", "1");
     submit(hud, "/purge-memory {\"key\": \"pin\"}");
     expect_question(hud);
     press(hud, "n");
@@ -234,6 +238,25 @@ Test(purge, by_hand_in_the_hud_reaches_the_lines_that_were_typed)
     press(hud, "y");
     expect_rows(box, "SELECT count(*) FROM tombstones", "1");
     expect_idle(box);
+    expect_text(hud, "Cleared by a purge");
+    expect_no_text(hud, "zebra");
+    expect_gone(box);
+}
+
+Test(purge, clears_what_was_deleted_earlier_and_left_in_free_pages)
+{
+    BOX;
+    acquire(box, "k", PLAIN);
+    sqlite3 *db = NULL;
+    sqlite3_open(sandbox_format(box, "%s/levi.db", box->levi_home), &db);
+    int status = sqlite3_exec(db,
+                              "PRAGMA secure_delete=OFF; INSERT INTO state"
+                              " VALUES('stray', replace(hex(zeroblob(2000)), '00', '" PLAIN "'));"
+                              "DELETE FROM state WHERE key = 'stray'",
+                              NULL, NULL, NULL);
+    sqlite3_close(db);
+    cr_assert_eq(status, SQLITE_OK);
+    expect_ok(on_key(box, "purge-memory", "k"));
     expect_gone(box);
 }
 
@@ -241,7 +264,6 @@ Test(purge, deleting_a_conversation_leaves_none_of_its_words)
 {
     BOX;
     AUTO_HUD struct hud *hud = desk_hud(box);
-    /* Enough rows, of enough sizes, that pages are split and rebalanced. */
     for (int i = 0; i < 12; i++) {
         mock_call(box->mock, "recall", "{\"words\": \"ditties\"}");
         exchange(box, hud, sandbox_format(box, "A quokka, %d?", i),
