@@ -3,30 +3,29 @@
 
 enum { PIXELS = 4, PAD = 6 };
 
+static char module(const char *at, bool black, const char *half)
+{
+    return black || text_starts(at, "█") || text_starts(at, half) ? '1' : '0';
+}
+
 /* From the bytes written, so that both the glyphs and the colours count. */
 static void rasterise(struct buf *modules, const char *at, size_t *width)
 {
     AUTO_BUF struct buf upper = {0};
     AUTO_BUF struct buf lower = {0};
     bool black = false, blocks = strstr(at, "█");
-    for (size_t column = 0; !text_starts(at, "Add this");) {
+    for (size_t column = 0; !text_starts(at, "Add this"); at += text_decode(at, 4, &(int32_t){0})) {
         if (*at == '\033') {
-            black =
-                text_starts(at, "\033[48;5;16m") || (black && !text_starts(at, "\033[48;5;231m"));
-            at = strchr(at, 'm') + 1;
-        } else if (*at == '\r') {
-            *width = upper.length;
+            black = text_starts(at, "\033[48;5;16m");
+            at = strchr(at, 'm');
+        } else if (*at == '\n') {
+            *width = MAX(*width, upper.length);
             buf_format(modules, "%s%s", upper.data, blocks ? lower.data : "");
             buf_cut(&upper, 0);
             buf_cut(&lower, 0);
-            at += 2;
-        } else {
-            bool full = black || text_starts(at, "█");
-            if (blocks || column++ % 2) {
-                buf_char(&upper, full || text_starts(at, "▀") ? '1' : '0');
-                buf_char(&lower, full || text_starts(at, "▄") ? '1' : '0');
-            }
-            at += *at == ' ' ? 1 : strlen("█");
+        } else if (*at != '\r' && (blocks || column++ % 2)) {
+            buf_char(&upper, module(at, black, "▀"));
+            buf_char(&lower, module(at, black, "▄"));
         }
     }
 }

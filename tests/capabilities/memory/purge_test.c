@@ -232,7 +232,7 @@ Test(purge, by_hand_in_the_hud_reaches_the_lines_that_were_typed)
     submit(hud, "/purge-memory {\"key\": \"pin\"}");
     expect_question(hud);
     press(hud, "n");
-    expect_idle(box);
+    expect_no_text(hud, "y yes");
     submit(hud, "/purge-memory {\"key\": \"pin\"}");
     expect_question(hud);
     press(hud, "y");
