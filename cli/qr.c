@@ -8,9 +8,7 @@
 enum { MARGIN = 3 };
 
 /* Themes redefine the first 16 colours, so those are only for terminals that have no more. */
-#define INK "\033[30m\033[38;5;16m"
-#define ON_WHITE "\033[47m\033[48;5;231m"
-#define ON_BLACK "\033[40m\033[48;5;16m"
+#define BLACK_ON_WHITE "\033[30;47m\033[38;5;16;48;5;231m"
 
 static bool is_dark(const QRcode *code, int x, int y)
 {
@@ -18,15 +16,18 @@ static bool is_dark(const QRcode *code, int x, int y)
            code->data[y * code->width + x] & 1;
 }
 
+/*
+ * A font's blocks may stop short of the cell's top, and such seams defeat a scanner. So the upper
+ * module is the cell's background, and only a lower one that differs is a glyph.
+ */
 static void draw_row(struct buf *out, const QRcode *code, int y, bool blocks)
 {
-    static const char *const halves[] = {" ", "▀", "▄", "█"};
-    buf_put(out, INK ON_WHITE);
+    buf_put(out, BLACK_ON_WHITE);
     for (int x = -MARGIN; x < code->width + MARGIN; x++) {
         bool dark = is_dark(code, x, y);
-        if (!blocks && dark != is_dark(code, x - 1, y))
-            buf_put(out, dark ? ON_BLACK : ON_WHITE);
-        buf_put(out, blocks ? halves[dark + 2 * is_dark(code, x, y + 1)] : "  ");
+        if (dark != is_dark(code, x - 1, y))
+            buf_put(out, dark ? "\033[7m" : "\033[27m");
+        buf_put(out, !blocks ? "  " : dark == is_dark(code, x, y + 1) ? " " : "▄");
     }
     buf_put(out, "\033[0m\n");
 }

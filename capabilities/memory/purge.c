@@ -37,7 +37,6 @@ static void swept(void *context, const char *problem)
         free(purge);
         return;
     }
-    json_set_bool(purge->call->result, "swept", !problem);
     if (problem)
         call_say(purge->call,
                  "Traces may remain in the store's files, which could not be rebuilt: %s. Call "

@@ -274,7 +274,7 @@ static bool redact_nested(const struct redactor *redactor, struct buf *text,
     /* A copy may span the structure, or be a name in it. */
     bool changed = redact_plain(redactor, text, REDACT_ANYWHERE);
     if (changed) {
-        start = json_start(text->data);
+        start = json_start(buf_text(text));
         cJSON_Delete(json);
         json = start ? json_parse(start, NULL) : NULL;
         lead = json ? (size_t)(start - text->data) : 0;

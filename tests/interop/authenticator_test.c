@@ -3,20 +3,15 @@
 
 enum { PIXELS = 4, PAD = 6 };
 
-static char module(const char *at, bool black, const char *half)
-{
-    return black || text_starts(at, "█") || text_starts(at, half) ? '1' : '0';
-}
-
 /* From the bytes written, so that both the glyphs and the colours count. */
 static void rasterise(struct buf *modules, const char *at, size_t *width)
 {
     AUTO_BUF struct buf upper = {0};
     AUTO_BUF struct buf lower = {0};
-    bool black = false, blocks = strstr(at, "█");
+    bool black = false, blocks = strstr(at, "▄");
     for (size_t column = 0; !text_starts(at, "Add this"); at += text_decode(at, 4, &(int32_t){0})) {
         if (*at == '\033') {
-            black = text_starts(at, "\033[48;5;16m");
+            black = text_starts(at, "\033[7m");
             at = strchr(at, 'm');
         } else if (*at == '\n') {
             *width = MAX(*width, upper.length);
@@ -24,8 +19,8 @@ static void rasterise(struct buf *modules, const char *at, size_t *width)
             buf_cut(&upper, 0);
             buf_cut(&lower, 0);
         } else if (*at != '\r' && (blocks || column++ % 2)) {
-            buf_char(&upper, module(at, black, "▀"));
-            buf_char(&lower, module(at, black, "▄"));
+            buf_char(&upper, (char)('0' + black));
+            buf_char(&lower, (char)('0' + (black != (*at != ' '))));
         }
     }
 }

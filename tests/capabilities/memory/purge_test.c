@@ -74,7 +74,7 @@ Test(purge, by_the_persona_itself_is_not_sent_again)
     mock_call(box->mock, "acquire", remember_arguments(box, "k", PLAIN));
     mock_call(box->mock, "recall", "{}", "purge-memory", "{\"key\": \"k\"}");
     mock_say(box->mock, "Forgotten.");
-    expect_contains(levi_ok(box, "ask", "-p", "ada", "--yes", "Note: " PLAIN), "Forgotten.");
+    expect_contains(levi_ok(box, "ask", "-p", "ada", "--yes", PLAIN), "Forgotten.");
     expect_contains(tool_result(box, 3), "Erased 1 version");
     expect_lacks(sent(box, 3), "zebra");
     expect_gone(box);
