@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/chat/archive.h"
 #include "core/store/db.h"
+#include "core/store/moment.h"
 
 enum {
     DEFAULT_LIMIT = 10,
@@ -13,7 +14,6 @@ enum {
     WHOLE_BYTES = 2000,
     EXCERPT_BYTES = 400,
     BEFORE_HIT = 100,
-    DAY_MS = 86400000,
 };
 
 struct recall {
@@ -24,49 +24,11 @@ struct recall {
     size_t limit;
 };
 
-static bool read_age(const char *text, int64_t *time)
-{
-    static const char units[] = "smhdw";
-    static const int64_t seconds[] = {1, 60, 3600, 86400, 604800};
-    size_t digits = strspn(text, "0123456789");
-    const char *unit = text[digits] ? strchr(units, text[digits]) : NULL;
-    if (!digits || digits > 6 || !unit || text[digits + 1])
-        return false;
-    *time = loop_wall() - strtol(text, NULL, 10) * seconds[unit - units] * 1000;
-    return true;
-}
-
-/* Without a zone it is local. A date alone stands for its start, or with `to_end` for its end. */
-static bool read_date(const char *text, bool to_end, int64_t *time)
-{
-    AUTO_BUF struct buf date = {0};
-    buf_put(&date, text);
-    if (to_end && date.length == strlen("2000-01-01"))
-        buf_put(&date, "T23:59:59.999");
-    /* time.now writes +0100, and SQLite reads only +01:00. */
-    const char *zone = date.length > 16 ? strpbrk(date.data + 16, "+-Zz") : NULL;
-    bool zoned = zone;
-    if (zone && strlen(zone) == strlen("+0100"))
-        buf_splice(&date, date.length - 2, 0, ":", 1);
-    AUTO_QUERY struct query query = db_query(
-        "SELECT CAST((day - 2440587.5) * ?3 + 0.5 AS INT) FROM (SELECT iif(?2, julianday(?1),"
-        " julianday(?1, 'utc')) day) WHERE day AND ?1 GLOB '[0-9][0-9][0-9][0-9]-*'",
-        DB_TEXT(date.data), DB_INT(zoned), DB_INT(DAY_MS));
-    if (!db_row(&query))
-        return false;
-    *time = db_int(&query, 0);
-    return true;
-}
-
 static bool read_time(const struct call *call, const char *name, int64_t *time, struct error *err)
 {
     const char *text = json_text(call->arguments, name);
-    return text_blank(text) || read_age(text, time) ||
-           read_date(text, text_same(name, "until"), time) ||
-           fail(err,
-                "\"%s\" must be a time such as 2026-03-01 or 2026-03-01T09:30Z, or an age "
-                "such as 30m, 12h, 7d or 2w",
-                name);
+    return text_blank(text) || moment_parse(text, text_same(name, "until"), time, err) ||
+           fail_in(err, "%s", name);
 }
 
 /* A purge looks harder wherever the text is known to have gone. */

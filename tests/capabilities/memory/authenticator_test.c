@@ -201,6 +201,8 @@ Test(authenticator, the_qr_code_fits_80x24_in_its_own_colours_or_says_what_it_ne
     remember_shown_secret(box, tty);
     struct hud_cell corner = cell_at(tty, "▄▄▄▄▄▄▄");
     cr_assert(corner.row == 1 && corner.foreground == 16 && corner.background == 231);
+    /* Fonts draw these two with a seam above, which scanners cannot read across. */
+    cr_assert(!hud_count(tty, "█") && !hud_count(tty, "▀"));
 
     sandbox_set(box, "LC_ALL", "C");
     AUTO_HUD struct hud *ascii = levi_on_tty(box, 80, 24, "enrol");
