@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/docs/draft.h"
 #include "core/docs/schema.h"
+#include "core/skills/layers.h"
 #include "core/store/db.h"
 
 struct resolver {
@@ -103,6 +104,8 @@ bool refs_names(const struct doctype *type, const cJSON *body, const char *kind,
 void refs_rename(const struct doctype *type, cJSON *body, const char *kind, const char *from,
                  const char *to)
 {
+    if (text_same(kind, skill_type->name) && !skills_follow_rename(NULL, from, to))
+        return;
     AUTO_REFS struct refs refs = refs_to(type, body, kind);
     bool by_prefix = is_prefix_kind(kind);
     VEC_EACH (ref, refs) {

@@ -79,7 +79,8 @@ static void rename_in_users(const struct doc *doc, const char *name, const char 
     VEC_EACH (user, users) {
         AUTO_JSON cJSON *body = json_copy(doc_saved(*user));
         refs_rename((*user)->type, body, doc->type->name, doc->name, name);
-        save_body((*user)->type, (*user)->id, body, author, (*user)->approved);
+        if (!json_equal(body, doc_saved(*user)))
+            save_body((*user)->type, (*user)->id, body, author, (*user)->approved);
     }
     VEC_FREE(users);
 }

@@ -177,6 +177,15 @@ bool skills_outlive_document(const char *folder, const char *name)
     return built_in_called(name) || trusted_skill(project_of(folder), name);
 }
 
+bool skills_follow_rename(const char *folder, const char *from, const char *to)
+{
+    if (trusted_skill(project_of(folder), from))
+        return false;
+    struct doc *doc = doc_find(skill_type, from, NULL);
+    doc = doc ? doc : doc_find(skill_type, to, NULL);
+    return !built_in_called(from) || (doc && !skill_is_bare(doc_saved(doc)));
+}
+
 cJSON *skill_whole(const struct skill *skill, struct error *err)
 {
     if (!skill->path)

@@ -46,6 +46,8 @@ bool skills_drafted(const char *folder, const cJSON *persona);
 void skills_refresh(const char *folder);
 /* Whether the name would still mean a skill without the user's document. */
 bool skills_outlive_document(const char *folder, const char *name);
+/* Whether personas follow that document to a new name: only if it is what they were loading. */
+bool skills_follow_rename(const char *folder, const char *from, const char *to);
 
 /* Its body with its files. The caller owns it. NULL if a project's folder cannot be read. */
 cJSON *skill_whole(const struct skill *skill, struct error *err);

@@ -97,3 +97,26 @@ Test(skill_layers, a_scan_stops_at_its_limit_and_says_so)
     project = project_of(sandbox_format(box, "%s/big", box->home));
     cr_assert(project->overfull && project->skills.count == 16);
 }
+
+Test(skill_layers, a_rename_leaves_personas_loading_what_they_did)
+{
+    AUTO_SCRATCH struct sandbox *box = scratch_open();
+    cr_assert(tools_load(NULL) && chdir(box->home) == 0);
+    skilled_write(box, DEPLOY, "deploy", "ship");
+    cr_assert(project_trust(project_of(NULL), true, NULL));
+    struct doc *skills[] = {scratch_saved(skill_type, "memo", "{'body':'Mine.'}"),
+                            scratch_saved(skill_type, "deploy", "{'body':'Hidden.'}"),
+                            scratch_saved(skill_type, "levi-time", "{'body':'An override.'}"),
+                            scratch_saved(skill_type, "levi-deck", "{}")};
+    const char *names = "{'skills':['memo','deploy','levi-time','levi-deck']}";
+    struct doc *kept = scratch_saved(persona_type, "p", names);
+    struct doc *drafted = scratch_draft(persona_type, "q", names);
+    for (size_t i = 0; i < COUNT(skills); i++) {
+        scratch_set(skills[i], "name", sandbox_format(box, "'n%zu'", i), BY_OPERATOR);
+        scratch_save(skills[i]);
+    }
+    const char *wanted = "[\"n0\", \"deploy\", \"n2\", \"levi-deck\"]";
+    expect_json(json_get(doc_saved(kept), "skills"), wanted);
+    expect_json(json_get(draft_body(drafted), "skills"), wanted);
+    cr_assert_eq(kept->revision, 3);
+}
