@@ -1,5 +1,5 @@
 #include "capabilities/adapters/adapters.h"
-#include "capabilities/adapters/aside.h"
+#include "capabilities/functioncalls/aside.h"
 #include "core/base/text.h"
 #include "core/docs/schema.h"
 #include "core/formats/json_size.h"

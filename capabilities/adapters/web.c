@@ -1,6 +1,6 @@
 #include "capabilities/adapters/adapters.h"
-#include "capabilities/adapters/aside.h"
 #include "capabilities/adapters/html.h"
+#include "capabilities/functioncalls/aside.h"
 #include "capabilities/functioncalls/transfer.h"
 #include "core/base/text.h"
 #include "core/net/media.h"

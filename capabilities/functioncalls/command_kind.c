@@ -103,11 +103,10 @@ static void ended(void *context, const struct child_result *result, const struct
     secrets_scrub(&out);
     if (cut)
         buf_cut(&out, text_fit(out.data, job.max_bytes));
-    outcome_add(call, &out, cut);
     AUTO_FREE char *excerpt = outcome_excerpt(&complaints, KEEP_END);
     if (*excerpt)
         json_set_text(call->result, "stderr", excerpt);
-    call_finish(call, NULL);
+    outcome_answer(call, &out, cut);
 }
 
 static void stop(void *state)

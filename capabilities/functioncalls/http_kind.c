@@ -64,11 +64,12 @@ static void answered(struct call *call, const struct received *received)
         return;
     json_set_number(call->result, "status", (double)received->status);
     AUTO_BUF struct buf text = {0};
-    if (media_text(&text, received->type, buf_text(&received->body), received->body.length))
-        outcome_add(call, &text, received->cut);
-    else
-        call_say(call, "The answer is not text, but %s.",
-                 received->type ? received->type : "of no stated type");
+    if (media_text(&text, received->type, buf_text(&received->body), received->body.length)) {
+        outcome_answer(call, &text, received->cut);
+        return;
+    }
+    call_say(call, "The answer is not text, but %s.",
+             received->type ? received->type : "of no stated type");
     call_finish(call, NULL);
 }
 

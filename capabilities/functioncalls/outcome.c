@@ -1,5 +1,6 @@
 #include "capabilities/functioncalls/outcome.h"
 
+#include "capabilities/functioncalls/aside.h"
 #include "core/base/text.h"
 #include "core/formats/json_size.h"
 #include "core/providers/secrets.h"
@@ -13,14 +14,26 @@ static cJSON *structure_of(const struct buf *text)
     return likely ? json_parse(start, NULL) : NULL;
 }
 
-void outcome_add(struct call *call, struct buf *text, bool cut)
+/* JSON is printed here too, since for a megabyte that would cost the loop more than a frame. */
+static bool add_answer(struct aside *aside, struct error *err)
+{
+    AUTO_JSON cJSON *tree =
+        json_true(aside->result, "truncated") ? NULL : structure_of(&aside->bytes);
+    AUTO_FREE char *printed = json_print(tree);
+    if (tree)
+        json_set(aside->result, "json", cJSON_CreateRaw(printed));
+    else
+        json_set_text(aside->result, "text", buf_text(&aside->bytes));
+    return true;
+}
+
+void outcome_answer(struct call *call, struct buf *text, bool cut)
 {
     /* Before it is escaped as JSON, which would change a key that has a quote in it. */
     secrets_scrub(text);
-    if (!json_set(call->result, "json", cut ? NULL : structure_of(text)))
-        json_set_text(call->result, "text", buf_text(text));
     if (cut)
         json_set_bool(call->result, "truncated", true);
+    aside_run(call, add_answer, text);
 }
 
 char *outcome_excerpt(struct buf *text, enum keep keep)

@@ -3,8 +3,8 @@
 
 #include "capabilities/call.h"
 
-/* Adds the text to the result: as "json" if it is a whole mapping or list, or else as "text". */
-void outcome_add(struct call *call, struct buf *text, bool cut);
+/* Ends the call with the text: as "json" if it is a whole mapping or list, or else as "text". */
+void outcome_answer(struct call *call, struct buf *text, bool cut);
 
 enum keep { KEEP_START, KEEP_END };
 

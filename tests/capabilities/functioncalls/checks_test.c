@@ -5,6 +5,7 @@
 #include "tests/capabilities/functioncalls/calling.h"
 #include "tests/core/docs/scratch.h"
 #include "tests/support/dice.h"
+#include "tests/support/stub_mcp.h"
 
 #define HAS_ID "parameters: {properties: {id: {type: string}}}\n"
 #define HTTP(config) HAS_ID "executor: {kind: http, config: {" config "}}"
@@ -154,6 +155,21 @@ Test(functioncall, only_what_could_act_arrives_inert)
                    "import", "-"));
     expect_contains(levi_ok(box, "call", "a"), "utc");
     expect_failure(levi(box, "call", "--yes", "c"), 1, "inert");
+}
+
+Test(functioncall, an_mcp_tool_needs_its_service_and_its_tool)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    const char *lines =
+        "consequence: routine\nexecutor: {kind: mcp-tool, ref: stub.echo, config: {text: Fixed.}}";
+    expect_failure(import_tool(box, lines), 1, "no service \"stub\"");
+    stub_on_stdio(box, "modern", "");
+    expect_ok(import_tool(box, lines));
+    expect_contains(levi_ok(box, "call", "t"), "Fixed.");
+    expect_failure(import_tool(box, "executor: {kind: mcp-tool, ref: stub.ehco}"), 1,
+                   "has no tool \"ehco\"");
+    expect_failure(import_tool(box, "executor: {kind: adapter, ref: stub.echo}"), 1,
+                   "of kind mcp-tool");
 }
 
 Test(functioncall, a_draft_can_be_given_the_blank_of_each_kind)

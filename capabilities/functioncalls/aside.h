@@ -1,4 +1,4 @@
-/* An adapter's work that grows with its input, done off the loop. */
+/* A call's work that grows with its input, done off the loop. */
 #pragma once
 
 #include "capabilities/call.h"

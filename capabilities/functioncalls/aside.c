@@ -1,4 +1,4 @@
-#include "capabilities/adapters/aside.h"
+#include "capabilities/functioncalls/aside.h"
 
 #include "core/loop/worker.h"
 
