@@ -1,6 +1,7 @@
 #include "core/store/migrations.h"
 #include "tests/capabilities/memory/remember.h"
 #include "tests/support/dice.h"
+#include "tests/support/guest.h"
 
 #define BOX AUTO_BOX struct sandbox *box = remember_open()
 
@@ -95,6 +96,20 @@ Test(memory, each_persona_and_the_operator_has_its_own)
     expect_contains(levi_ok(box, "call", "recall", "{\"key\": \"k\"}"), "Mine.");
     expect_contains(levi_ok(box, "call", "recall", "{\"of\": \"ada\"}"), "Ada's.");
     expect_failure(levi(box, "call", "recall", "{\"of\": \"adda\"}"), 1, "ada");
+}
+
+Test(memory, outside_agents_share_one_unless_they_stand_in_for_a_persona)
+{
+    BOX;
+    levi_ok(box, "call", "acquire", remember_arguments(box, "k", "Mine."));
+    acquire(box, "k", "Ada's.");
+    AUTO_GUEST struct guest *guest = guest_join(box, LEGACY, "memory");
+    expect_contains(guest_call(guest, "recall", "{\"key\": \"k\"}"), "no record");
+    expect_contains(guest_call(guest, "recall", "{\"of\": \"operator\"}"), "your own");
+    guest_call(guest, "acquire", remember_arguments(box, "k", "Theirs."));
+    expect_contains(levi_ok(box, "call", "recall", "{\"of\": \"guest\"}"), "mcp:tester");
+    AUTO_GUEST struct guest *deputy = guest_join(box, LEGACY, "--persona", "ada");
+    expect_contains(guest_call(deputy, "recall", "{}"), "Ada's.");
 }
 
 Test(memory, a_rename_keeps_it)
