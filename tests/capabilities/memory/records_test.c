@@ -108,7 +108,7 @@ Test(memory, outside_agents_share_one_unless_they_stand_in_for_a_persona)
     expect_contains(guest_call(guest, "recall", "{\"of\": \"operator\"}"), "your own");
     guest_call(guest, "acquire", remember_arguments(box, "k", "Theirs."));
     expect_contains(levi_ok(box, "call", "recall", "{\"of\": \"guest\"}"), "mcp:tester");
-    AUTO_GUEST struct guest *deputy = guest_join(box, LEGACY, "--persona", "ada");
+    AUTO_GUEST struct guest *deputy = guest_join(box, LEGACY, "--persona ada");
     expect_contains(guest_call(deputy, "recall", "{}"), "Ada's.");
 }
 
