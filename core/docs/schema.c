@@ -39,6 +39,11 @@ bool schema_refuse(const struct check *check, const cJSON *node, const char *for
     return fail(check->err, "%s", buf_text(&message));
 }
 
+static bool may_go_on(const struct check *check)
+{
+    return !check->foreign || schema_spend(check->foreign);
+}
+
 static char *quoted(const cJSON *value)
 {
     if (cJSON_IsArray(value) || cJSON_IsObject(value))
@@ -257,6 +262,8 @@ static bool check_unique(const struct check *check, const cJSON *schema, const c
     AUTO_JSON cJSON *kept = json_array();
     AUTO_INDEX struct index seen = {0};
     JSON_EACH (item, array) {
+        if (!may_go_on(check))
+            return false;
         const cJSON *identity = identity_of(item, key);
         AUTO_FREE char *mark =
             json_first(identity) ? xformat("#%" PRIx64, digest(identity)) : json_print(identity);
@@ -312,7 +319,7 @@ static bool check_object(const struct check *check, const cJSON *schema, const c
     const cJSON *others = json_get(schema, "additionalProperties");
     size_t position = 0;
     JSON_EACH (member, object) {
-        if (check->foreign && !schema_spend(check->foreign))
+        if (!may_go_on(check))
             return false;
         const cJSON *property = schema_property(schema, member->string);
         if (property && json_get(object, member->string) != member)
@@ -326,7 +333,7 @@ static bool check_object(const struct check *check, const cJSON *schema, const c
             return false;
     }
     JSON_EACH (name, json_get(schema, "required")) {
-        if (check->foreign && !schema_spend(check->foreign))
+        if (!may_go_on(check))
             return false;
         if (!cJSON_IsString(name) || json_get(object, name->valuestring))
             continue;

@@ -316,7 +316,7 @@ bool schema_walk_foreign(const struct check *check, const cJSON *schema, const c
     bool fits = schema_walk_plain(&own, schema, value) && run_keywords(&own, schema, value) &&
                 (!rest || !seen || doubts != foreign->doubts || check_unseen(&own, rest, value));
     foreign->depth--;
-    for (size_t i = 0; fits && check->seen && i < count; i++)
+    for (size_t i = 0; fits && seen && check->seen && i < count; i++)
         check->seen[i] |= seen[i];
     return fits;
 }

@@ -301,13 +301,13 @@ static bool is_arriving(const struct import *import, const struct ref *ref)
     return false;
 }
 
-static void drop_empty_texts(cJSON *tree)
+static void drop_empty_texts(cJSON *parent)
 {
-    for (cJSON *part = tree->child, *next; part; part = next) {
-        next = part->next;
-        drop_empty_texts(part);
-        if (text_same(cJSON_GetStringValue(part), ""))
-            json_remove(tree, part);
+    for (cJSON *item = parent->child, *next; item; item = next) {
+        next = item->next;
+        drop_empty_texts(item);
+        if (text_same(cJSON_GetStringValue(item), ""))
+            json_remove(parent, item);
     }
 }
 
@@ -361,10 +361,12 @@ static cJSON *write_all(struct import *import)
         cJSON_Delete(reports);
         return json_array();
     }
-    JSON_EACH (report, reports) {
-        AUTO_FREE char *key =
-            xformat("%s/%s", json_text(report, "type"), json_text(report, "name"));
-        add_warnings(import, chosen_copy(import, key), json_get(report, "warnings"));
+    const cJSON *report = reports->child;
+    VEC_EACH (arrival, import->arrivals) {
+        if (report && chosen_copy(import, arrival->key) == arrival) {
+            add_warnings(import, arrival, json_get(report, "warnings"));
+            report = report->next;
+        }
     }
     return reports;
 }

@@ -50,13 +50,13 @@ cJSON *jsonc_read(const char *text, struct error *err)
     cJSON *json = json_parse(plain, NULL);
     if (json)
         return json;
-    const char *stop = plain;
-    cJSON_Delete(cJSON_ParseWithOpts(plain, &stop, true));
-    error_set(err, "%zu: not valid JSON; %s", format_line(plain, stop),
+    const char *place = plain;
+    cJSON_Delete(cJSON_ParseWithOpts(plain, &place, true));
+    error_set(err, "%zu: not valid JSON; %s", format_line(plain, place),
               text_blank(plain) ? "this file is empty"
-              : *stop == '`'    ? "remove the ``` lines"
-              : !*stop          ? "it ends too soon"
-              : *stop == '\\'   ? "write a backslash twice"
+              : *place == '`'   ? "remove the ``` lines"
+              : !*place         ? "it ends too soon"
+              : *place == '\\'  ? "write a backslash twice"
                                 : "check the commas, brackets and straight double quotes");
     return NULL;
 }

@@ -109,7 +109,8 @@ int skill_file_open(const char *root, const char *path, struct stat *status, str
 static bool is_text(const struct buf *bytes)
 {
     for (size_t i = 0; i < bytes->length; i++)
-        if ((unsigned char)bytes->data[i] < ' ' && !memchr("\n\t\r\f\033", bytes->data[i], 5))
+        if ((unsigned char)bytes->data[i] < ' ' &&
+            (!bytes->data[i] || !strchr("\n\t\r\f\033", bytes->data[i])))
             return false;
     return text_valid(buf_text(bytes), bytes->length) == bytes->length;
 }

@@ -254,16 +254,41 @@ static char *skill_in(const char *folder)
     return NULL;
 }
 
+static bool wants_skills(const struct finding *finding)
+{
+    return !finding->format || finding->format == &skill_format;
+}
+
+/* For what is in a folder, and is not a folder itself. */
+static void add_leaf(struct finding *finding, const char *path, const char *absolute, mode_t mode,
+                     enum claim strays)
+{
+    AUTO_FREE char *linked = S_ISLNK(mode) && wants_skills(finding) ? skill_in(path) : NULL;
+    bool placed = strays != CLAIM_LOOSE && is_in_place(finding, absolute);
+    if (S_ISLNK(mode) && (placed || linked))
+        json_push(finding->links, json_string(linked ? linked : path));
+    else if (S_ISREG(mode) && (placed || (strays != CLAIM_PLACED &&
+                                          may_be_stray(finding, format_base_name(path), strays))))
+        add_file(finding, path, placed ? CLAIM_PLACED : strays);
+}
+
+/* In another program's own folder, such as .github, only the place counts. */
+static enum claim claim_below(const char *folder, enum claim strays)
+{
+    return strays == CLAIM_BUNDLED                    ? strays
+           : *folder == '.' || strays == CLAIM_PLACED ? CLAIM_PLACED
+                                                      : CLAIM_FAR;
+}
+
 /* `strays` is the claim of files out of place here; CLAIM_PLACED passes over them. */
 static void add_folder(struct finding *finding, const char *path, const char *absolute,
                        enum claim strays)
 {
     AUTO_FREE char *skill = skill_in(path);
-    bool wants_skills = !finding->format || finding->format == &skill_format;
-    if (skill && wants_skills && strays != CLAIM_LOOSE)
-        add_file(finding, skill, CLAIM_PLACED);
     if (skill && strays == CLAIM_LOOSE)
         return;
+    if (skill && wants_skills(finding))
+        add_file(finding, skill, CLAIM_PLACED);
     strays = skill ? CLAIM_BUNDLED : strays;
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, NULL, alphasort);
@@ -277,22 +302,10 @@ static void add_folder(struct finding *finding, const char *path, const char *ab
         struct stat status;
         if (strstr(" . .." SKIPPED, spaced) || lstat(inner, &status) != 0)
             continue;
-        if (strays == CLAIM_BUNDLED) {
-            if (S_ISDIR(status.st_mode))
-                add_folder(finding, inner, whole, strays);
-            continue;
-        }
-        AUTO_FREE char *linked = S_ISLNK(status.st_mode) && wants_skills ? skill_in(inner) : NULL;
-        bool placed = strays != CLAIM_LOOSE && is_in_place(finding, whole);
-        /* In another program's own folder, such as .github, only the place counts. */
         if (S_ISDIR(status.st_mode) && strays != CLAIM_LOOSE)
-            add_folder(finding, inner, whole,
-                       *name == '.' || strays == CLAIM_PLACED ? CLAIM_PLACED : CLAIM_FAR);
-        else if (S_ISLNK(status.st_mode) && (placed || linked))
-            json_push(finding->links, json_string(linked ? linked : inner));
-        else if (S_ISREG(status.st_mode) &&
-                 (placed || (strays != CLAIM_PLACED && may_be_stray(finding, name, strays))))
-            add_file(finding, inner, placed ? CLAIM_PLACED : strays);
+            add_folder(finding, inner, whole, claim_below(name, strays));
+        else if (strays != CLAIM_BUNDLED)
+            add_leaf(finding, inner, whole, status.st_mode, strays);
     }
     free(entries);
     if (count < 0 && strays != CLAIM_LOOSE)

@@ -105,9 +105,11 @@ Test(server_files, a_credential_is_replaced_and_never_shown_or_stored)
     run = import_file(box, "mcp.json", "{'a':{'env':\n{'A_KEY' 'hunter2-l'}}}");
     expect_failure(run, 1, "mcp.json:2: not valid JSON");
     expect_no_key(run);
-    run = import_file(box, ".claude/agents/x.md",
-                      "---\nmcpServers:\n- s: {env: {S_TOKEN: hunter2-m}}\n---\nGo.\n");
+    run = import_file(
+        box, ".claude/agents/x.md",
+        "---\nmcpServers:\n- s: {env: {S_TOKEN: hunter2-m, T_KEY: $THEIRS}}\n---\nGo.\n");
     expect_failure(run, 0, "${S_TOKEN}");
+    expect_contains(levi_ok(box, "export", "persona", "x", "--as", "claude-agent"), "$THEIRS");
     expect_no_key(run);
 }
 

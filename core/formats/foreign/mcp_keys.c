@@ -82,6 +82,15 @@ static void put_variable(const struct mcp_keys *keys, struct buf *out, const cha
     }
 }
 
+/* The name in a value that is only $NAME, "Bearer $NAME" or one of Copilot's secrets; or NULL. */
+static const char *bare_variable(const char *text)
+{
+    text += text_starts(text, "Bearer ") ? strlen("Bearer ") : 0;
+    const char *name = text + (*text == '$');
+    bool marked = name > text || text_starts(name, "COPILOT_MCP_");
+    return marked && isupper((unsigned char)*name) && !name[strspn(name, CAPITALS)] ? name : NULL;
+}
+
 void mcp_keys_translate(const struct mcp_keys *keys, cJSON *tree)
 {
     JSON_EACH (part, tree)
@@ -89,18 +98,16 @@ void mcp_keys_translate(const struct mcp_keys *keys, cJSON *tree)
     if (!cJSON_IsString(tree))
         return;
     struct buf out = {0};
-    const char *at = tree->valuestring;
-    for (const char *end; *at;) {
+    const char *at = tree->valuestring, *bare = bare_variable(at);
+    if (bare)
+        buf_format(&out, "%s${%s}", text_starts(at, "Bearer ") ? "Bearer " : "", bare);
+    for (const char *end; !bare && *at;) {
         bool braced = text_starts(at, "${") || text_starts(at, "{env:");
-        size_t bare = *at == '$' && isupper((unsigned char)at[1]) ? strspn(at + 1, CAPITALS) : 0;
         if (braced && *(end = at + 2 + strcspn(at + 2, "{}")) == '}') {
             const char *start = strchr(at, '{') + 1;
             AUTO_FREE char *inside = xstrndup(start, (size_t)(end - start));
             put_variable(keys, &out, inside);
             at = end + 1;
-        } else if (bare && !at[bare + 1] && (!out.length || text_same(out.data, "Bearer "))) {
-            buf_format(&out, "${%s}", at + 1);
-            at += bare + 1;
         } else {
             buf_char(&out, *at++);
         }
@@ -171,6 +178,8 @@ static void hide_one(const struct mcp_keys *keys, struct buf *text, struct crede
 /* `name` is what the value is called, or NULL, and `field` is where it is. */
 static void hide_in(const struct mcp_keys *keys, cJSON *node, const char *name, const char *field)
 {
+    if (bare_variable(node->valuestring))
+        return;
     struct buf text = {0};
     buf_put(&text, node->valuestring);
     drop_secret_defaults(keys, &text, name);
