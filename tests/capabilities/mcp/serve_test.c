@@ -76,6 +76,19 @@ Test(mcp_serve, a_hold_is_a_refusal_unless_an_option_covers_it)
     expect_rows(box, "SELECT answer FROM holds", "--yes");
 }
 
+Test(mcp_serve, a_guarded_call_needs_its_allow_and_not_just_a_yes)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    mock_route(box->mock, "/page",
+               (struct mock_reply){.headers = "Content-Type: text/plain\r\n", .body = "Inside."});
+    const char *page = sandbox_format(box, "{\"url\": \"%s/page\"}", mock_origin(box->mock));
+    AUTO_GUEST struct guest *willing = guest_join(box, MODERN, "--yes web");
+    expect_contains(guest_call(willing, "web_fetch", page), "--allow private");
+    cr_assert_eq(mock_requests(box->mock, "/page"), 0);
+    AUTO_GUEST struct guest *allowed = guest_join(box, MODERN, "--allow private web");
+    expect_contains(guest_call(allowed, "web_fetch", page), "Inside.");
+}
+
 Test(mcp_serve, prompts_and_resources_are_what_compile_prints)
 {
     AUTO_BOX struct sandbox *box = desk_open();
