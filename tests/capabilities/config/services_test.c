@@ -1,4 +1,5 @@
 #include "tests/capabilities/config/office.h"
+#include "tests/support/stub_mcp.h"
 
 #define services_read(box, json) boss_reads(box, "services", json)
 
@@ -99,4 +100,28 @@ Test(config_services, neither_a_retired_nor_an_inert_one_is_started)
     expect_answer(health, "'name':'i','program':'touch','state':'inert'");
     expect_answer(health, "'name':'r','program':'touch','state':'retired'");
     cr_assert_null(sandbox_read(box, "started"));
+}
+
+Test(config_services, check_gives_up_on_a_hung_server)
+{
+    AUTO_BOX struct sandbox *box = office_open();
+    stub_on_stdio(box, "hung", "timeout: 0.2");
+    expect_answer(services_read(box, "{'action':'check','name':'stub'}"), "'state':'failed'");
+    stub_expect_gone(box);
+}
+
+Test(config_services, changes_tells_of_a_new_tool_once)
+{
+    AUTO_BOX struct sandbox *box = office_open();
+    stub_on_stdio(box, "modern", "");
+    services_read(box, "{'action':'check'}");
+    services_read(box, "{'action':'changes'}");
+    sandbox_write(box, "tools.json",
+                  "[{\"name\":\"fresh\",\"inputSchema\":{\"type\":\"object\"}}]");
+    services_read(box, "{'action':'check'}");
+
+    const char *news = services_read(box, "{'action':'changes'}");
+    expect_answer(news, "'name':'stub','what':'added fresh'");
+    expect_lacks(news, "registered");
+    expect_answer(services_read(box, "{'action':'changes'}"), "'changes':[]");
 }
