@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/docs/schema.h"
 #include "core/store/db.h"
+#include "core/store/moment.h"
 
 enum { MOST_CHANGES = 100 };
 
@@ -47,15 +48,7 @@ const char *action_text(const cJSON *arguments, const char *name)
 bool action_since(const cJSON *arguments, int64_t *since, struct error *err)
 {
     const char *text = action_text(arguments, "since");
-    if (!text)
-        return true;
-    /* SQLite would also take a bare number, as a Julian day. */
-    AUTO_QUERY struct query query =
-        db_query("SELECT strftime('%s', ?1) * 1000 WHERE ?1 LIKE '____-__-__%'", DB_TEXT(text));
-    if (!db_row(&query) || !db_text(&query, 0))
-        return fail(err, "since: give a time in UTC, such as 2026-03-01 or 2026-03-01T09:30Z");
-    *since = db_int(&query, 0);
-    return true;
+    return !text || moment_parse(text, false, since, err) || fail_in(err, "since");
 }
 
 cJSON *action_new_body(const struct doctype *type, const cJSON *arguments, struct error *err)

@@ -24,4 +24,4 @@ tools:
         subject: {type: string, description: "A persona, or * for all."}
         stall: {type: string, description: The mind to assign.}
         usd: {type: number, minimum: 0.000001, maximum: 1000000}
-        since: {type: string, description: An ISO date or time.}
+        since: {type: string, description: "ISO 8601, or an age such as 12h or 7d."}

@@ -17,4 +17,4 @@ tools:
           uniqueItems: true
           maxItems: 32
           items: {type: string, pattern: "^[A-Z_][A-Z0-9_]{0,126}$"}
-        since: {type: string, description: An ISO date or time.}
+        since: {type: string, description: "ISO 8601, or an age such as 12h or 7d."}
