@@ -15,6 +15,13 @@ const cJSON *service_tools(struct doc *service, struct view view)
     return server ? server->tools : NULL;
 }
 
+void service_describe(struct doc *service, struct view view)
+{
+    struct server *server = server_of(service, view, NULL);
+    if (server && server->tools && !json_get(json_first(server->tools), "description"))
+        record_describe(&server->record, server->tools);
+}
+
 static bool is_settled(struct server *server, struct view view, bool wanting)
 {
     /* Whoever was waiting asks again at once, and must not start what has just failed. */

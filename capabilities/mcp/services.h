@@ -4,10 +4,12 @@
 #include "capabilities/tool.h"
 
 /*
- * Its tools as last listed, in any process: [{name, description, parameters}]. NULL if they are
- * not known, or it is inert or retired. Starts nothing. Lasts until the next tools_changed.
+ * Its tools as last listed, in any process: [{name}]. NULL if they are not known, or it is inert
+ * or retired. Starts nothing. Lasts until the next tools_changed.
  */
 const cJSON *service_tools(struct doc *service, struct view view);
+/* Makes sure that each of those has its description and parameters too, which cost more to read. */
+void service_describe(struct doc *service, struct view view);
 
 /*
  * True when there is nothing to wait for: its tools are known, or cannot be had now. Otherwise it

@@ -13,8 +13,9 @@ enum { LOG_LENGTH = 200, MOST_DOUBTS = 10 * 1000 };
 
 /*
  * A service has a row in `state` for each of these, under "service ID PART". All but the log are
- * objects that hold the print; `tools` is apart because it is large, and seldom changes.
+ * objects that hold the print. The names are apart because the HUD's first frame counts them.
  */
+#define NAMES "names"
 #define TOOLS "tools"
 #define HEALTH "health" /* {era, doubts, deaths, parked} */
 #define LOG "log"
@@ -65,10 +66,29 @@ struct record record_of(const struct doc *doc, const cJSON *body)
     return record;
 }
 
-cJSON *record_tools(const struct record *record)
+static cJSON *list_in(const struct record *record, const char *part)
 {
-    AUTO_JSON cJSON *row = load(record->doc, TOOLS);
+    AUTO_JSON cJSON *row = load(record->doc, part);
     return is_current(record, row) ? cJSON_DetachItemFromObjectCaseSensitive(row, "tools") : NULL;
+}
+
+cJSON *record_names(const struct record *record)
+{
+    return list_in(record, NAMES);
+}
+
+/* Another process may have stored a different list since, so they are paired by name. */
+void record_describe(const struct record *record, cJSON *tools)
+{
+    AUTO_JSON cJSON *stored = list_in(record, TOOLS);
+    cJSON *next = json_first(stored);
+    JSON_EACH (tool, tools) {
+        const char *name = json_text(tool, "name");
+        cJSON *full = text_same(json_text(next, "name"), name) ? next : json_find_by(stored, "name", name);
+        json_set_text(tool, "description", json_text_or(full, "description", ""));
+        json_set(tool, "parameters", cJSON_DetachItemFromObjectCaseSensitive(full, "parameters"));
+        next = full ? full->next : next;
+    }
 }
 
 enum era record_era(const struct record *record)
@@ -142,29 +162,41 @@ static void forget_deleted(const struct doc *kept)
                DB_TEXT(kept->id));
 }
 
+static void note_differences(const struct record *record, const cJSON *tools, cJSON *health)
+{
+    AUTO_JSON cJSON *last = load(record->doc, TOOLS), *log = record_log(record->doc);
+    /* Whoever changes the connection vouches for what is at the other end. */
+    AUTO_JSON cJSON *unheeded = json_array();
+    cJSON *doubts = json_array_at(health, "doubts");
+    compare(json_get(last, "tools"), tools, log, is_current(record, last) ? doubts : unheeded);
+    keep_latest(doubts, MOST_DOUBTS);
+    store_log(record->doc, log);
+}
+
+static void store_names(const struct record *record, const cJSON *tools)
+{
+    AUTO_JSON cJSON *row = new_row(record);
+    cJSON *names = json_array_at(row, "tools");
+    JSON_EACH (tool, tools)
+        json_set_text(json_push(names, json_object()), "name", json_text(tool, "name"));
+    store(record->doc, NAMES, row);
+}
+
 bool record_listed(const struct record *record, const cJSON *tools, enum era era)
 {
-    AUTO_JSON cJSON *last = load(record->doc, TOOLS);
-    AUTO_JSON cJSON *health = health_of(record);
-    bool same_server = is_current(record, last);
-    bool differs = !same_server || !json_equal(json_get(last, "tools"), tools);
-    if (differs) {
-        AUTO_JSON cJSON *log = record_log(record->doc);
-        /* Whoever changes the connection vouches for what is at the other end. */
-        AUTO_JSON cJSON *unheeded = json_array();
-        cJSON *doubts = json_array_at(health, "doubts");
-        compare(json_get(last, "tools"), tools, log, same_server ? doubts : unheeded);
-        keep_latest(doubts, MOST_DOUBTS);
-        store_log(record->doc, log);
-    }
-    /* First, so that being killed here cannot leave a new definition undoubted. */
+    AUTO_JSON cJSON *health = health_of(record), *row = new_row(record);
+    cJSON_AddItemReferenceToObject(row, "tools", (cJSON *)tools);
+    bool differs = !db_run("SELECT value = ? FROM state WHERE key = 'service ' || ? || ' " TOOLS "'",
+                           DB_JSON(row), DB_TEXT(record->doc->id));
+    if (differs)
+        note_differences(record, tools, health);
+    /* The list goes last, so that whatever a kill leaves undone is done at the next start. */
     if (differs || json_long(health, "era", ERA_UNKNOWN) != (long)era) {
         json_set_number(health, "era", era);
         store(record->doc, HEALTH, health);
     }
     if (differs) {
-        AUTO_JSON cJSON *row = new_row(record);
-        cJSON_AddItemReferenceToObject(row, "tools", (cJSON *)tools);
+        store_names(record, tools);
         store(record->doc, TOOLS, row);
         forget_deleted(record->doc);
     }

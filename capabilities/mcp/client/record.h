@@ -14,8 +14,10 @@ struct record {
 
 struct record record_of(const struct doc *doc, const cJSON *body);
 
-/* The caller owns them. NULL if they are not known. */
-cJSON *record_tools(const struct record *record);
+/* Its tools as [{name}], which the caller owns. NULL if they are not known. */
+cJSON *record_names(const struct record *record);
+/* Gives each of those its description and parameters. */
+void record_describe(const struct record *record, cJSON *tools);
 enum era record_era(const struct record *record);
 /* Logs how they differ from the last list, and says whether they do. */
 bool record_listed(const struct record *record, const cJSON *tools, enum era era);

@@ -210,7 +210,7 @@ static struct server *server_for(struct doc *service, const cJSON *body)
         if ((*known)->doc == service && text_same((*known)->record.print, record.print))
             return *known;
     struct server *server = xmalloc(sizeof *server);
-    *server = (struct server){service, record, .tools = record_tools(&record)};
+    *server = (struct server){service, record, .tools = record_names(&record)};
     if (record_is_parked(&record, &server->why))
         server->state = SERVICE_PARKED;
     VEC_PUSH(servers, server);
