@@ -1,5 +1,6 @@
 #include "capabilities/tool.h"
 
+#include "capabilities/mcp/services.h"
 #include "capabilities/tools.h"
 #include "core/base/assets.h"
 #include "core/base/text.h"
@@ -13,6 +14,8 @@ static bool is_from(const struct tool *tool, const struct doctype *type)
 
 const cJSON *tool_declaration(const struct tool *tool)
 {
+    if (is_from(tool, service_type) && !json_get(tool->declaration, "description"))
+        service_describe(tool->doc, tool->view);
     if (tool->declaration)
         return tool->declaration;
     if (tool->doc)
@@ -60,12 +63,13 @@ const char *tool_description(const struct tool *tool)
 
 enum consequence tool_consequence(const struct tool *tool)
 {
-    const cJSON *declaration = tool_declaration(tool);
     if (is_from(tool, service_type)) {
         const cJSON *routine = json_get(doc_authority(tool->doc, tool->view), "routine");
-        bool marked = json_find(routine, "*") || json_find(routine, json_text(declaration, "name"));
+        bool marked =
+            json_find(routine, "*") || json_find(routine, json_text(tool->declaration, "name"));
         return marked ? ROUTINE : CONSEQUENTIAL;
     }
+    const cJSON *declaration = tool_declaration(tool);
     const struct tool *target = tool_target(tool, NULL);
     enum consequence inherited = target ? tool_consequence(target) : CONSEQUENTIAL;
     for (enum consequence own = ROUTINE; own <= GRAVE; own++)

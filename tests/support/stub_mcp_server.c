@@ -200,8 +200,8 @@ static void serve_connection(void)
         return;
     note(buf_text(&head), body);
     AUTO_JSON cJSON *message = json_parse(body, NULL);
-    bool streams = text_starts(head.data, "GET") || rpc_kind_of(message) == RPC_REQUEST;
-    if (streams && strstr(head.data, "Mcp-Session-Id") && access("initialized", F_OK) != 0) {
+    bool streams = text_starts(buf_text(&head), "GET") || rpc_kind_of(message) == RPC_REQUEST;
+    if (streams && strstr(buf_text(&head), "Mcp-Session-Id") && access("initialized", F_OK) != 0) {
         put("HTTP/1.1 404 Not Found\r\nConnection: close\r\n\r\n");
         return;
     }
@@ -213,7 +213,7 @@ static void serve_connection(void)
     AUTO_BUF struct buf later = {0};
     if (reply)
         say_json(reply);
-    else if (strstr(head.data, "Last-Event-ID") && file_read("later", 4096, &later, NULL))
+    else if (strstr(buf_text(&head), "Last-Event-ID") && file_read("later", 4096, &later, NULL))
         say(later.data);
     else if (streams)
         hold_open(!strstr(body, "tools/call"));

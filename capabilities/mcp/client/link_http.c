@@ -138,10 +138,21 @@ static bool has_expired(const struct transfer *transfer, long status)
            (status == 404 || (status == 400 && strstr(buf_text(&transfer->refusal), "ession")));
 }
 
+static const char *hint_for(long status)
+{
+    if (status / 100 == 3)
+        return ", a redirect, which is never followed; give the final address as url";
+    if (status == 401 || status == 403)
+        return "; name a key in headers, as in Authorization: Bearer ${TOKEN} (there is no OAuth)";
+    return status == 404 || status == 405 ? "; the url must be its Streamable HTTP one, often /mcp"
+                                          : "";
+}
+
 static void take_refusal(struct transfer *transfer, long status)
 {
     struct http_link *owner = transfer->owner;
-    bool barred = status == 401 || status == 403 || status / 100 == 3;
+    /* A 403 may be about one tool alone. */
+    bool barred = status == 401 || status / 100 == 3;
     if (transfer->id && has_expired(transfer, status)) {
         if (text_same(owner->session, json_text(transfer->headers, SESSION_HEADER))) {
             xreplace(&owner->session, NULL);
@@ -152,14 +163,8 @@ static void take_refusal(struct transfer *transfer, long status)
     }
     if (!barred && pass_on_error(transfer))
         return;
-    const char *hint =
-        status / 100 == 3 ? ", a redirect, which is never followed; give the final address as url"
-        : barred
-            ? "; name a key in headers, as in Authorization: Bearer ${TOKEN} (there is no OAuth)"
-        : status == 404 || status == 405 ? "; the url must be its Streamable HTTP one, often /mcp"
-                                         : "";
     struct error why;
-    error_set(&why, "the server answered HTTP %ld%s", status, hint);
+    error_set(&why, "the server answered HTTP %ld%s", status, hint_for(status));
     if (transfer->refusal.length < REFUSAL_BYTES && *buf_text(&transfer->refusal) != '<')
         link_quote(&why, &transfer->refusal);
     give_up(transfer, barred ? LINK_BARRED : LINK_REFUSED, why.text);

@@ -28,19 +28,17 @@ static bool is_usable(const struct listing *listing, const cJSON *tool, struct e
 }
 
 /* The list is stored and sent to models, and a server may well mention its key. */
-static void scrub(cJSON *json, size_t *bytes)
+static cJSON *without_keys(cJSON *entry, size_t *bytes)
 {
-    *bytes += 4 + (json->string ? strlen(json->string) : 0);
-    JSON_EACH (member, json)
-        scrub(member, bytes);
-    if (!cJSON_IsString(json))
-        return;
+    AUTO_FREE char *printed = json_print(entry);
     AUTO_BUF struct buf text = {0};
-    buf_put(&text, json->valuestring);
+    buf_put(&text, printed);
     secrets_scrub(&text);
     *bytes += text.length;
-    if (!text_same(buf_text(&text), json->valuestring))
-        cJSON_SetValuestring(json, buf_text(&text));
+    if (text_same(text.data, printed))
+        return entry;
+    cJSON_Delete(entry);
+    return json_parse(text.data, NULL);
 }
 
 static void add_tool(struct listing *listing, const cJSON *tool)
@@ -49,12 +47,16 @@ static void add_tool(struct listing *listing, const cJSON *tool)
         listing->left_out++;
         return;
     }
-    cJSON *entry = json_push(listing->tools, json_object());
+    cJSON *entry = json_object();
     json_set_text(entry, "name", json_text(tool, "name"));
     json_set_text(entry, "description",
                   json_text_or(tool, "description", json_text_or(tool, "title", "")));
     json_set(entry, "parameters", json_copy(json_get(tool, "inputSchema")));
-    scrub(entry, &listing->bytes);
+    entry = without_keys(entry, &listing->bytes);
+    if (json_text(entry, "name") && json_text(entry, "description"))
+        json_push(listing->tools, entry);
+    else
+        cJSON_Delete(entry);
 }
 
 static void drop_twins(struct listing *listing)

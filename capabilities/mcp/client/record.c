@@ -84,7 +84,8 @@ void record_describe(const struct record *record, cJSON *tools)
     cJSON *next = json_first(stored);
     JSON_EACH (tool, tools) {
         const char *name = json_text(tool, "name");
-        cJSON *full = text_same(json_text(next, "name"), name) ? next : json_find_by(stored, "name", name);
+        cJSON *full =
+            text_same(json_text(next, "name"), name) ? next : json_find_by(stored, "name", name);
         json_set_text(tool, "description", json_text_or(full, "description", ""));
         json_set(tool, "parameters", cJSON_DetachItemFromObjectCaseSensitive(full, "parameters"));
         next = full ? full->next : next;
@@ -186,8 +187,9 @@ bool record_listed(const struct record *record, const cJSON *tools, enum era era
 {
     AUTO_JSON cJSON *health = health_of(record), *row = new_row(record);
     cJSON_AddItemReferenceToObject(row, "tools", (cJSON *)tools);
-    bool differs = !db_run("SELECT value = ? FROM state WHERE key = 'service ' || ? || ' " TOOLS "'",
-                           DB_JSON(row), DB_TEXT(record->doc->id));
+    bool differs =
+        !db_run("SELECT value = ? FROM state WHERE key = 'service ' || ? || ' " TOOLS "'",
+                DB_JSON(row), DB_TEXT(record->doc->id));
     if (differs)
         note_differences(record, tools, health);
     /* The list goes last, so that whatever a kill leaves undone is done at the next start. */

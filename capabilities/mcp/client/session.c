@@ -292,8 +292,8 @@ void session_close(struct session *session, const char *why)
         return;
     request_drop(session->greeting);
     request_drop(session->listening);
-    while (session->requests.count)
-        conclude(session->requests.at[0], (struct outcome){.failure = why});
+    session->listening = NULL;
+    fail_calls(session, why);
     if (session->link)
         session->link->ops->close(session->link);
     timer_stop(&session->ending);

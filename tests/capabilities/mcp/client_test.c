@@ -185,16 +185,17 @@ Test(mcp_client, every_kind_of_content_becomes_text)
 
 static void survives_bad_answers(stub_fn *stub)
 {
+    static const char batch[] =
+        "{\"first\":\"[{\\\"jsonrpc\\\":\\\"2.0\\\",\\\"id\\\":\\\"p\\\",\\\"method\\\":"
+        "\\\"ping\\\"},"
+        "{\\\"jsonrpc\\\":\\\"2.0\\\",\\\"id\\\":9,\\\"method\\\":\\\"roots/list\\\"}]\"}";
     AUTO_BOX struct sandbox *box = sandbox_open();
     stub(box, "legacy", ALL);
     turn(box, "stub_reply", "{\"result\":{\"isError\":true,\"content\":[{\"text\":\"No disk\"}]}}",
          "stub_reply", "{\"error\":\"Broke\"}", "stub_reply", "{\"result\":7}", "stub_reply",
          "{\"bytes\":17000000}", "stub_reply", "{\"bytes\":9000000}", "stub_reply",
-         "{\"result\":{\"resultType\":\"input_required\"}}", "stub_reply",
-         "{\"first\":\"[{\\\"jsonrpc\\\":\\\"2.0\\\",\\\"id\\\":\\\"p\\\",\\\"method\\\":"
-         "\\\"ping\\\"},"
-         "{\\\"jsonrpc\\\":\\\"2.0\\\",\\\"id\\\":9,\\\"method\\\":\\\"roots/list\\\"}]\"}",
-         "stub_echo", HELLO);
+         "{\"result\":{\"resultType\":\"input_required\"}}", "stub_reply", batch, "stub_echo",
+         HELLO);
     expect_same(result(box, 1), "Not done: service \"stub\": No disk");
     expect_same(result(box, 2), "Not done: service \"stub\": Broke (error -32603)");
     expect_contains(result(box, 3), "holds no result");

@@ -60,7 +60,9 @@ Test(mcp_services, nothing_starts_until_it_is_needed)
     cr_assert(mock_offered(mock_chat(box->mock, 2), "stub_ask"));
     mock_say(box->mock, "Three.");
     levi_ok(box, "ask", "-p", "p", "From the remembered list");
-    cr_assert(mock_offered(mock_chat(box->mock, 3), "stub_ask"));
+    expect_contains(mock_chat(box->mock, 3)->body.data,
+                    "\"stub_echo\",\"description\":\"Repeats.\",\"parameters\":{\"type\":"
+                    "\"object\",\"required\"");
     cr_assert_eq(stub_count(box, "started"), 1);
 }
 
@@ -165,8 +167,9 @@ Test(mcp_services, three_deaths_in_five_minutes_park_it)
     expect_failure(levi(box, "call", "stub.echo", HELLO), 1, "is parked until it is checked");
     cr_assert_eq(stub_count(box, "started"), 4);
 
-    stub_on_stdio(box, "legacy", ALL);
+    levi_ok(box, "call", "services", "{\"action\":\"check\",\"name\":\"stub\"}");
     expect_same(levi_ok(box, "call", "stub.echo", HELLO), "hello\n");
+    expect_lacks(levi(box, "call", "stub.die")->err, "parked");
 }
 
 Test(mcp_services, a_turn_goes_on_without_one_that_cannot_start)
@@ -263,4 +266,24 @@ Test(mcp_services, one_that_leads_back_to_levi_ends)
     expect_contains(levi_ok(box, "call", "--yes", "me.time_now"), "20");
     sandbox_set(box, "LEVI_DEPTH", "3");
     expect_failure(levi(box, "call", "--yes", "me.time_now"), 1, "running inside itself");
+}
+
+Test(mcp_services, a_flood_freezes_no_key_and_its_words_stay_text)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    const char *flood = sandbox_script(box, "flood", "yes >&2 & touch flooding; yes '{'");
+    expect_ok(
+        import(box, sandbox_format(box, "{type: service, name: stub, command: '%s'}", flood)));
+    grant(box);
+    AUTO_HUD struct hud *hud = hud_start(box, 80, 24, "--persona", "p");
+    type(hud, "Go\r");
+    for (int64_t since = 0; !sandbox_read(box, "flooding");)
+        cr_assert(check_patient(&since));
+    type(hud, "still typing");
+    expect_text(hud, "still typing");
+
+    sandbox_script(box, "flood", "printf '\\033]0;title\\007 \\377' >&2");
+    struct program *call = levi(box, "call", "stub.any");
+    expect_failure(call, 1, "]0;title");
+    expect_lacks(call->err, "\033");
 }
