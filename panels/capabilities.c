@@ -32,15 +32,23 @@ static void put_heading(struct styled *out, const struct tool *tool)
     styled_format(out, looks[state].style, "%s\n", tool->scope ? looks[state].state : "");
 }
 
+/* Neither offered nor named, and so with nothing to say of it but that. */
+static bool is_ungiven(const struct policy *policy, const struct tool *tool)
+{
+    return !tool->scope && !policy_toolbank(policy, tool) && !policy_allows(policy, tool, NULL) &&
+           !tool_listed(tool, json_get(policy->persona, "functioncalls"));
+}
+
 static void put_tool(struct styled *out, const struct policy *policy, const struct tool *tool)
 {
     struct error why;
     bool offered = policy_allows(policy, tool, &why);
     bool live = !tool->scope || scope_state(tool->scope) == SCOPE_LIVE;
+    bool withheld = live && !offered && !is_ungiven(policy, tool);
     styled_put(out,
-               offered ? STYLE_OK
-               : live  ? STYLE_DANGER
-                       : STYLE_MUTED,
+               offered    ? STYLE_OK
+               : withheld ? STYLE_DANGER
+                          : STYLE_MUTED,
                offered ? "  ✓ " : "  ✗ ");
     styled_format(out, live ? STYLE_TEXT : STYLE_MUTED, "%s ", tool->name);
     styled_pad(out, REASON_COLUMN);
@@ -48,6 +56,8 @@ static void put_tool(struct styled *out, const struct policy *policy, const stru
     const char *bank = policy_toolbank(policy, tool);
     if (!live)
         styled_put(out, STYLE_MUTED, "its panel is closed");
+    else if (!offered && !withheld)
+        styled_put(out, STYLE_MUTED, "in none of its toolbanks");
     else if (!offered) /* without the advice, which is for the model */
         styled_add(out, STYLE_DANGER, why.text, strcspn(why.text, ";"));
     else if (tool->scope)
@@ -58,13 +68,6 @@ static void put_tool(struct styled *out, const struct policy *policy, const stru
     if (offered && tool_consequence(tool) != ROUTINE)
         styled_put(out, STYLE_WARNING, "; holds");
     styled_put(out, STYLE_TEXT, "\n");
-}
-
-/* Neither offered nor named, and so with nothing to say of it but that. */
-static bool is_ungiven(const struct policy *policy, const struct tool *tool)
-{
-    return !tool->scope && !policy_toolbank(policy, tool) && !policy_allows(policy, tool, NULL) &&
-           !tool_listed(tool, json_get(policy->persona, "functioncalls"));
 }
 
 /* In a large group, those that the persona was never given share a line. */

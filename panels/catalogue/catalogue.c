@@ -23,6 +23,13 @@ static int score(const struct catalogue_state *state, const cJSON *body)
     return strstr(description, wanted) ? 0 : -1;
 }
 
+static void consider(struct catalogue_state *state, struct entry entry)
+{
+    state->longest = MAX(state->longest, (int)strlen(json_text(entry.body, "name")));
+    if (score(state, entry.body) >= 0)
+        VEC_PUSH(state->shown, entry);
+}
+
 static void list_entries(struct catalogue_state *state)
 {
     struct docs docs = docs_of(stage_type());
@@ -31,12 +38,11 @@ static void list_entries(struct catalogue_state *state)
         return;
     state->shown_for = stamp;
     state->shown.count = 0;
+    state->longest = 0;
     VEC_EACH (doc, docs)
-        if (score(state, draft_body(*doc)) >= 0)
-            VEC_PUSH(state->shown, (struct entry){*doc, draft_body(*doc)});
+        consider(state, (struct entry){*doc, draft_body(*doc)});
     JSON_EACH (body, state->given)
-        if (score(state, body) >= 0)
-            VEC_PUSH(state->shown, (struct entry){NULL, body});
+        consider(state, (struct entry){NULL, body});
 }
 
 static void select_entry(struct catalogue_state *state, struct entry entry)

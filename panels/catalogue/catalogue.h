@@ -72,6 +72,7 @@ struct catalogue_state {
     const cJSON *chosen; /* among those given; it counts while the stage has no document */
     VEC(struct entry) shown;
     unsigned long shown_for; /* the documents' version, plus the filter's */
+    int longest;             /* of the names, filtered or not */
     cJSON *detail;           /* of `chosen`, once it has been drawn */
 };
 

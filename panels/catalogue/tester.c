@@ -20,8 +20,8 @@ struct tester {
     struct arguments_form form;
     struct caller caller;
     struct call *call;
-    bool held, cancelling;
-    int64_t began; /* when it was made, or when its hold ended */
+    bool held;
+    int64_t since, spent; /* when it last began to run, and how long it ran before that */
     struct timer tick;
     struct styled outcome;
     struct pager result;
@@ -41,6 +41,10 @@ static void put_result(struct styled *out, const char *answer)
     AUTO_JSON cJSON *result = length <= 4 * (size_t)SHOWN_BYTES ? json_parse(answer, NULL) : NULL;
     AUTO_BUF struct buf yaml = {0};
     json_set(result, "ok", NULL);
+    if (json_text(result, "message")) {
+        buf_format(&yaml, "%s\n", json_text(result, "message"));
+        json_set(result, "message", NULL);
+    }
     if (json_first(result))
         yaml_write(&yaml, result);
     const char *text = result ? buf_text(&yaml) : answer;
@@ -58,18 +62,25 @@ static void start_outcome(struct tester *tester)
     pager_show(&tester->result, 0);
 }
 
+/* Waiting for the operator does not count. */
+static int64_t time_running(const struct tester *tester)
+{
+    return tester->spent + (tester->held ? 0 : loop_now() - tester->since);
+}
+
 static void answered(void *context, const char *answer, bool refused)
 {
     struct tester *tester = context;
     tester->call = NULL;
     timer_stop(&tester->tick);
     start_outcome(tester);
-    enum style style = tester->cancelling ? STYLE_MUTED : refused ? STYLE_DANGER : STYLE_OK;
+    bool cancelled = refused && marks_cancelled(answer);
+    enum style style = cancelled ? STYLE_MUTED : refused ? STYLE_DANGER : STYLE_OK;
     styled_put(&tester->outcome, style,
-               tester->cancelling ? "✗ cancelled after "
-               : refused          ? "✗ not done, after "
-                                  : "✓ done in ");
-    marks_duration(&tester->outcome, style, loop_now() - tester->began);
+               cancelled ? "✗ cancelled · "
+               : refused ? "✗ not done · "
+                         : "✓ done · ");
+    marks_duration(&tester->outcome, style, time_running(tester));
     if (refused)
         styled_put(&tester->result.content, style, answer);
     else
@@ -112,8 +123,9 @@ static void run(struct panel *panel, int unused)
     }
     AUTO_FREE char *text = json_print(arguments);
     route_name_keys();
-    tester->began = loop_now();
-    tester->held = tester->cancelling = false;
+    tester->since = loop_now();
+    tester->spent = 0;
+    tester->held = false;
     tester->call = gate_call(&tester->caller, 0, tester->tool, text, answered, tester);
     tick(tester);
 }
@@ -124,32 +136,26 @@ void tester_follow_holds(void)
     struct tester *tester = panel ? state_of(panel) : NULL;
     if (!tester || !tester->call || tester->held == gate_is_held(tester->call))
         return;
+    tester->spent = time_running(tester);
     tester->held = !tester->held;
     if (!tester->held) {
-        tester->began = loop_now();
+        tester->since = loop_now();
         tick(tester);
         return;
     }
     timer_stop(&tester->tick);
-    /* The operator asked for it, and has typed nothing since. */
-    if (panel->focused && gate_holds().at[0] == tester->call &&
-        shell_last_key() <= tester->began + 1)
+    /* A hold that comes at once answers the operator's own key. A later one may interrupt. */
+    if (panel->focused && gate_holds().at[0] == tester->call && tester->spent < SHELL_UNSEEN_MS)
         interlock_focus();
-}
-
-static bool cancel(struct tester *tester)
-{
-    if (!tester->call)
-        return false;
-    tester->cancelling = true;
-    gate_cancel(tester->call);
-    return true;
 }
 
 bool tester_cancel(void)
 {
     struct panel *panel = shell_find(&tester_panel);
-    return panel && cancel(state_of(panel));
+    if (!panel || !state_of(panel)->call)
+        return false;
+    gate_cancel(state_of(panel)->call);
+    return true;
 }
 
 static struct argument *current(struct panel *panel)
@@ -218,8 +224,7 @@ static void put_status(struct styled *out, const struct tester *tester)
     else if (tester->held)
         styled_put(out, STYLE_WARNING, "! waits for you at the interlock");
     else
-        styled_format(out, STYLE_ACCENT, "running for %d s",
-                      (int)((loop_now() - tester->began) / 1000));
+        styled_format(out, STYLE_ACCENT, "running for %d s", (int)(time_running(tester) / 1000));
 }
 
 static void draw_answer(struct panel *panel, struct canvas canvas)
@@ -247,6 +252,10 @@ static void tester_draw(struct panel *panel, struct canvas canvas)
         struct canvas rows =
             canvas_part(canvas, (struct rect){0, 0, canvas.width, DESCRIPTION_ROWS});
         canvas_take_top(&canvas, pen_paragraph(rows, STYLE_TEXT, tester->description));
+    }
+    if (current(panel) && canvas.height < height) {
+        frame_divide(&panel->frame, height - canvas.height);
+        canvas_take_top(&canvas, 1);
     }
     if (current(panel)) {
         int wanted = arguments_height(&tester->form, canvas.width);
@@ -276,7 +285,8 @@ static void tester_open(struct panel *panel, const void *name)
 static void tester_close(struct panel *panel)
 {
     struct tester *tester = state_of(panel);
-    cancel(tester);
+    if (tester->call)
+        gate_cancel(tester->call);
     remembered = remembered ? remembered : json_object();
     json_set(remembered, tester->tool, arguments_texts(&tester->form));
     arguments_close(&tester->form);

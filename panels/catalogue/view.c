@@ -4,7 +4,13 @@
 
 /* The fewest columns in which the form shows beside the list; and stays there while it is used. */
 enum { PREVIEW_COLUMNS = 62, ROOMY_COLUMNS = 90 };
-enum { NARROWEST_LIST = 24, WIDEST_LIST = 40, GLANCE_ROWS = 8, SUMMARY_FROM_ROWS = 14 };
+enum {
+    NARROWEST_LIST = 24,
+    WIDEST_LIST = 44,
+    BESIDE_NAME = 15,
+    GLANCE_ROWS = 8,
+    SUMMARY_FROM_ROWS = 14
+};
 enum { GIVEN_LABEL_COLUMNS = 15, MOST_GIVEN_ROWS = 3, MOST_GIVEN_BYTES = 1 << 14 };
 
 int catalogue_height(struct panel *panel, int width)
@@ -142,7 +148,8 @@ void catalogue_draw(struct panel *panel, struct canvas canvas)
         draw_nothing(panel, canvas);
         return;
     }
-    int list = CLAMP(canvas.width / 4, NARROWEST_LIST, WIDEST_LIST);
+    int list = MAX(canvas.width / 4, state->longest + BESIDE_NAME);
+    list = CLAMP(list, NARROWEST_LIST, MIN(WIDEST_LIST, canvas.width * 9 / 20));
     if (canvas.width < (state->form.idle ? PREVIEW_COLUMNS : ROOMY_COLUMNS))
         list = state->form.idle ? canvas.width : 0;
     if (list)

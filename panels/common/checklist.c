@@ -211,6 +211,24 @@ static void switch_view(struct panel *panel, int unused)
     checklist_edited(panel);
 }
 
+/* To the top of the next group; or of this one, and from there of the one before. */
+static void jump(struct panel *panel, int step)
+{
+    struct checklist *checklist = panel->state;
+    AUTO_SHEET struct sheet sheet = sheet_of(panel);
+    /* Stepping back from 0 wraps round, and so ends the search too. */
+    size_t at = checklist->list.cursor + (size_t)(step > 0 ? 1 : -2);
+    while (at < sheet.items.count && !sheet.items.at[at].heading)
+        at += (size_t)step;
+    if (at < sheet.items.count)
+        checklist->list = (struct list){at + 1, at, checklist->list.height};
+}
+
+static bool browsing_groups(struct panel *panel)
+{
+    return is_grouped(panel) && !filtering(panel);
+}
+
 static const char *view_hint(struct panel *panel)
 {
     return ((struct checklist *)panel->state)->only_listed ? "all" : "named";
@@ -221,6 +239,10 @@ const struct command checklist_commands[] = {
     {"checklist.mode", "a", "Start from no tools, or from all", next_mode, "none/all",
      .when = is_policy},
     {"checklist.filter", "/", "Filter", set_filtering, "filter", true, .unlisted = true},
+    {"checklist.next", "right", "Next group", jump, "group", 1, "←→", .when = browsing_groups,
+     .unlisted = true},
+    {"checklist.previous", "left", "Previous group", jump, .value = -1, .when = browsing_groups,
+     .unlisted = true},
     {"checklist.view", ".", "Show only those that it names, or all", switch_view,
      .hint_now = view_hint, .when = is_grouped},
     {"checklist.unfilter", "esc", "Stop filtering", set_filtering, .when = filtering,

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "core/chat/toolbox.h"
 #include "core/docs/diff.h"
 
 const char *marks_sign(struct doc *doc, const char *path)
@@ -69,6 +70,11 @@ void marks_duration(struct styled *out, enum style style, int64_t ms)
         styled_format(out, style, "%d ms", (int)ms);
     else
         styled_format(out, style, "%.1f s", (double)ms / 1e3);
+}
+
+bool marks_cancelled(const char *refusal)
+{
+    return text_starts(refusal, NOT_DONE "the operator cancelled");
 }
 
 void marks_divide(struct canvas *canvas)

@@ -21,6 +21,8 @@ void marks_diff(struct styled *out, const char *diff);
 void marks_put_time(struct pen *pen, int64_t milliseconds);
 /* Appends a length of time, such as 12 ms or 1.5 s. */
 void marks_duration(struct styled *out, enum style style, int64_t ms);
+/* Whether a refusal only says that the operator cancelled, which needs no alarm. */
+bool marks_cancelled(const char *refusal);
 /* Takes a gap with a vertical line in it off the left of the canvas. */
 void marks_divide(struct canvas *canvas);
 /* A count such as 412, 2.1k or 32k. Valid until the fourth call after. */

@@ -6,7 +6,7 @@
 #include "panels/common/marks.h"
 #include "tui/shell/panel.h"
 
-enum { BRIEF_ARGUMENTS = 40, BRIEF_ANSWER = 40, BRIEF_QUOTE = 48 };
+enum { BRIEF_ARGUMENTS = 40, BRIEF_ANSWER = 40, BRIEF_QUOTE = 48, BRIEF_PROGRESS = 120 };
 
 static void end_line(struct styled *out)
 {
@@ -49,7 +49,9 @@ static void put_arguments(struct styled *out, const char *text, bool verbose)
 static void put_state(struct styled *out, const char *answer, bool refused, const struct call *call)
 {
     styled_pad(out, MARGIN - 2);
-    if (answer)
+    if (refused && marks_cancelled(answer))
+        styled_put(out, STYLE_MUTED, "✗ ");
+    else if (answer)
         styled_put(out, refused ? STYLE_DANGER : STYLE_OK, refused ? "✗ " : "✓ ");
     else
         styled_put(out, gate_is_held(call) ? STYLE_WARNING : STYLE_MUTED,
@@ -65,11 +67,13 @@ static void put_answer(struct styled *out, const char *answer, bool refused,
     json_set(result, "ok", NULL);
     styled_put(out, STYLE_TEXT, "  ");
     if (!answer) {
-        if (call)
-            styled_put(out, gate_is_held(call) ? STYLE_WARNING : STYLE_MUTED,
-                       gate_is_held(call) ? "waits for you at the interlock"
-                       : call->progress   ? call->progress
-                                          : "running…");
+        if (gate_is_held(call))
+            styled_put(out, STYLE_WARNING, "waits for you at the interlock");
+        else if (call)
+            put_brief(out, STYLE_MUTED, call->progress ? call->progress : "running…",
+                      BRIEF_PROGRESS);
+    } else if (refused && marks_cancelled(answer)) {
+        styled_put(out, STYLE_MUTED, "cancelled");
     } else if (!result || (message && (!whole || json_count(result) == 1))) {
         styled_put(out, refused ? STYLE_DANGER : STYLE_MUTED, message ? message : answer);
     } else if (whole) {
@@ -96,11 +100,17 @@ void lines_put_calls(struct styled *out, struct chat *chat, size_t position, boo
         const struct part *result = index < results->parts.count ? &results->parts.at[index] : NULL;
         const struct call *call =
             live && !result ? turn_call(chat->turn, index - results->parts.count) : NULL;
-        const char *answer = result ? buf_text(&result->text) : NULL;
-        put_state(out, answer, result && result->refused, call);
+        bool refused = result && result->refused;
+        const char *answer = result ? buf_text(&result->text)
+                             : live
+                                 ? turn_answer(chat->turn, index - results->parts.count, &refused)
+                                 : NULL;
+        put_state(out, answer, refused, call);
         styled_put(out, STYLE_TEXT, part->tool);
         put_arguments(out, buf_text(&part->text), unfolded);
-        put_answer(out, answer, result && result->refused, call, unfolded);
+        if (live && !answer && !call)
+            styled_put(out, STYLE_MUTED, "  waits its turn");
+        put_answer(out, answer, refused, call, unfolded);
         index++;
     }
 }

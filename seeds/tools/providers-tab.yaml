@@ -47,7 +47,7 @@ tools:
           type: string
           enum: [description, kind, base_url, key_env, key_command, model, context, max_output,
                  tools, sampling, price_input, price_output, price_cache_read, price_cache_write,
-                 models]
+                 models, retired]
         value: {description: '"" clears the field.'}
 
   - name: save_provider

@@ -45,7 +45,7 @@ tools:
       properties:
         field:
           type: string
-          enum: [description, command, env, url, headers, routine, timeout, retired]
+          enum: [description, command, env, url, headers, protocol, routine, timeout, retired]
         value: {description: '"" clears the field.'}
 
   - name: save_service
