@@ -33,6 +33,7 @@
 #include "panels/interlock.h"
 #include "panels/map/editor.h"
 #include "panels/map/floats.h"
+#include "panels/purged.h"
 #include "panels/restored.h"
 #include "panels/transfer/transfer.h"
 #include "panels/trials/trials.h"
@@ -283,6 +284,7 @@ static void poked(void *context)
         restored_follow();
     else
         docs_refresh();
+    purged_follow();
 }
 
 static void show_trouble(void *context)

@@ -1,5 +1,6 @@
 #include "panels/restored.h"
 
+#include "capabilities/mcp/serve.h"
 #include "core/docs/seeds.h"
 #include "core/store/db.h"
 #include "core/store/journal.h"
@@ -14,6 +15,7 @@ void restored_follow(void)
 {
     /* While the store still refuses writes, since these would write by the old row ids. */
     chats_cancel_all();
+    serve_cancel_all("the store was replaced");
     tester_cancel();
     compare_cancel();
     trials_cancel();

@@ -7,6 +7,7 @@
 #include "core/chat/compile.h"
 #include "core/docs/draft.h"
 #include "core/models/model.h"
+#include "core/skills/layers.h"
 #include "core/skills/project.h"
 #include "tui/shell/shell.h"
 
@@ -77,7 +78,7 @@ static struct facts work_out(struct doc *persona)
         .context = model.context,
         .counting = !model.no_tools && facts_must_wait(&policy),
         .no_tools = model.no_tools,
-        .trying_draft = draft_changed(persona),
+        .trying_draft = draft_changed(persona) || skills_drafted(NULL, draft_trusted(persona)),
     };
     VEC_EACH (map, policy.maps)
         facts.trying_draft = facts.trying_draft || draft_changed(*map);

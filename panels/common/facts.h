@@ -15,7 +15,7 @@ struct facts {
     size_t shipped_tools; /* and with no panel open */
     bool counting;        /* those two are not known yet */
     bool no_tools;        /* its model takes none */
-    bool trying_draft;    /* it, or a map that it loads, has unsaved changes */
+    bool trying_draft;    /* it, or a map or skill that it loads, has unsaved changes */
 };
 
 /* Valid until the next call. */

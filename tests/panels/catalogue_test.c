@@ -68,22 +68,23 @@ Test(catalogue, renaming_duplicating_and_deleting_are_as_in_the_deck)
     expect_revision(box, "watch-copy", 1);
     press(hud, "x");
     choose(hud, "y", "Delete it");
-    expect_rows(box, "SELECT name FROM documents WHERE type = 'toolbank'", "watch");
+    expect_rows(box, "SELECT name FROM documents WHERE type = 'toolbank' AND name LIKE 'watch%'",
+                "watch");
 }
 
 Test(catalogue, nothing_acts_on_a_row_that_the_filter_hides)
 {
     AUTO_BOX struct sandbox *box = desk_open();
-    desk_import(box, "{type: toolbank, name: web, description: Fetching pages}");
+    desk_import(box, "{type: toolbank, name: net, description: Trawling for cod}");
     AUTO_HUD struct hud *hud = open_tab(box, TOOLBANKS);
     press(hud, "/");
-    type(hud, "pages");
-    expect_text(hud, "Toolbanks ▸ web");
+    type(hud, "for cod");
+    expect_text(hud, "Toolbanks ▸ net");
     submit(hud, "zz");
     press(hud, "x");
     expect_text(hud, "Nothing matches; Esc");
     press(hud, "esc");
-    expect_text(hud, "Toolbanks ▸ web");
+    expect_text(hud, "Toolbanks ▸ net");
 }
 
 Test(catalogue, words_choices_and_numbers_are_edited_and_undone)

@@ -97,10 +97,12 @@ Test(hud_shell, every_panel_comes_through_tiny_sizes)
     AUTO_BOX struct sandbox *box = desk_open();
     AUTO_HUD struct hud *hud = desk_hud(box);
     static const char *const panels[][2] = {
-        {"f2", "A novelist"},        {"e", "$EDITOR"},         {"esc s", "top_p"},
-        {"esc t", "list_personas"},  {"esc n", "New persona"}, {"esc x", "Delete it"},
-        {"esc f5", "ai:hud"},        {"f1", "Help"},           {"esc ctrl+p", "Commands"},
-        {"esc f3", "Force a push."}, {"p", "Compiled"},        {"f4 /", "list_rules"},
+        {"f2", "A novelist"},         {"e", "$EDITOR"},         {"esc s", "top_p"},
+        {"esc t", "list_personas"},   {"esc n", "New persona"}, {"esc x", "Delete it"},
+        {"esc f5", "ai:hud"},         {"f1", "Help"},           {"esc ctrl+p", "Commands"},
+        {"esc f3", "Force a push."},  {"p", "Compiled"},        {"f4 /", "list_rules"},
+        {"ctrl+c f2 f", "time.now"},  {"alt+3", "Routine: it"}, {"t", "calls it for real"},
+        {"alt+5", "No services yet"},
     };
     for (size_t i = 0; i < COUNT(panels); i++) {
         press(hud, panels[i][0]);

@@ -139,4 +139,5 @@ Test(hud_skills, the_composer_tries_a_drafted_skill)
     submit(hud, "Go");
     expect_contains(tool_result(box, 2), "Lead with the ask. Then stop.");
     expect_lacks(saved(box, "skill", "memo"), "Then stop.");
+    expect_text(hud, "trying draft");
 }
