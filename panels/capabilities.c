@@ -70,12 +70,28 @@ static void put_tool(struct styled *out, const struct policy *policy, const stru
     styled_put(out, STYLE_TEXT, "\n");
 }
 
-/* In a large group, those that the persona was never given share a line. */
-static void put_group(struct styled *out, const struct policy *policy, struct tools group)
+static size_t count_ungiven(const struct policy *policy, struct tools group)
 {
     size_t ungiven = 0;
     VEC_EACH (tool, group)
         ungiven += is_ungiven(policy, tool);
+    return ungiven;
+}
+
+/* In the order of what the operator came to see. */
+enum rank { LIVE_PAGE, GIVEN, CLOSED_PAGE, UNGIVEN, RANKS };
+
+static enum rank rank_of(const struct policy *policy, struct tools group)
+{
+    if (group.at->scope)
+        return scope_state(group.at->scope) == SCOPE_LIVE ? LIVE_PAGE : CLOSED_PAGE;
+    return count_ungiven(policy, group) < group.count ? GIVEN : UNGIVEN;
+}
+
+/* In a large group, those that the persona was never given share a line. */
+static void put_group(struct styled *out, const struct policy *policy, struct tools group)
+{
+    size_t ungiven = count_ungiven(policy, group);
     put_heading(out, group.at);
     VEC_EACH (tool, group)
         if (ungiven <= MOST_UNGIVEN || !is_ungiven(policy, tool))
@@ -99,7 +115,6 @@ static void put_silent_services(struct styled *out)
     }
 }
 
-/* Live pages first, since those are what the operator came to see. */
 static void write_out(struct capabilities *view)
 {
     struct styled *out = &view->pager.content;
@@ -107,15 +122,16 @@ static void write_out(struct capabilities *view)
     AUTO_POLICY struct policy policy = policy_of(&caller);
     struct tools tools = tools_in(VIEW_DRAFTS);
     styled_cut(out, 0);
-    for (int rank = 0; rank < 3; rank++) {
+    for (enum rank rank = 0; rank < RANKS; rank++) {
         for (size_t at = 0, end = 0; at < tools.count; at = end) {
             const struct tool *tool = &tools.at[at];
             while (end < tools.count && text_same(tool_group(&tools.at[end]), tool_group(tool)))
                 end++;
-            if (rank == (!tool->scope ? 1 : scope_state(tool->scope) == SCOPE_LIVE ? 0 : 2))
-                put_group(out, &policy, (struct tools){tool, end - at});
+            struct tools group = {tool, end - at};
+            if (rank == rank_of(&policy, group))
+                put_group(out, &policy, group);
         }
-        if (rank == 1)
+        if (rank == GIVEN)
             put_silent_services(out);
     }
 }

@@ -83,10 +83,8 @@ Test(binding, hundreds_of_tools_are_grouped_and_counted)
     press(hud, "esc");
     pick_persona(hud, "bob");
     press(hud, "f5");
-    for (int64_t since = 0; !strstr(hud_screen(hud), "500 tools that it was not given");) {
-        cr_assert(check_patient(&since));
-        press(hud, "down");
-    }
+    press(hud, "end");
+    expect_text(hud, "500 tools that it was not given");
 
     const char *all = levi_ok(box, "call", "--persona", "ada", "list_catalogs");
     expect_contains(all, "\"Functioncalls\": 460");

@@ -164,14 +164,16 @@ Test(hud_capabilities, a_confirmed_change_counts_before_it_is_saved)
 Test(hud_capabilities, the_view_tells_live_from_seen_and_says_why)
 {
     AUTO_BOX struct sandbox *box = desk_open();
-    desk_deny(box, "save_persona");
+    desk_import(box, "{type: persona, name: ada, functioncalls: [time.now],"
+                     " capabilities: {mode: deny, tools: [save_persona]}}");
     AUTO_HUD struct hud *hud = hud_start(box, 140, 60, "--persona", "ada");
     press(hud, "f5");
     expect_contains(row_from(box, hud, "ai:hud"), "live");
     expect_contains(row_from(box, hud, "ai:map-editor"), "not opened");
     expect_contains(row_from(box, hud, "get_persona"), "open");
     expect_contains(row_from(box, hud, "save_persona"), "policy");
-    expect_contains(row_from(box, hud, "time.now"), "toolbank");
+    expect_contains(row_from(box, hud, "time.now"), "in its functioncalls");
+    expect_contains(row_from(box, hud, "time.wait"), "in none of its toolbanks");
     expect_contains(row_from(box, hud, "add_rules"), "closed");
 
     press(hud, "f3 f5");

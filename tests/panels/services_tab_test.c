@@ -44,7 +44,7 @@ Test(services_tab, its_tools_are_tested_on_the_tools_tab_with_their_progress)
     submit(hud, "stub.hang");
     expect_text(hud, "from stub");
     press(hud, "t enter");
-    expect_text(hud, "@PROGRESS@");
+    expect_text(hud, "digging");
     press(hud, "ctrl+c");
     expect_text(hud, "✗ cancelled");
     stub_expect(box, "notifications/cancelled");
