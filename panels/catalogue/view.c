@@ -11,12 +11,13 @@ enum {
     GLANCE_ROWS = 8,
     SUMMARY_FROM_ROWS = 14
 };
+enum { FOOTNOTE_ROWS = 2 };
 enum { GIVEN_LABEL_COLUMNS = 15, MOST_GIVEN_ROWS = 3, MOST_GIVEN_BYTES = 1 << 14 };
 
 int catalogue_height(struct panel *panel, int width)
 {
     const struct catalogue_state *state = panel->state;
-    int fields = (int)json_count(json_get(doctype_schema(stage_type()), "properties"));
+    int fields = (int)form_field_count(panel) + 1;
     /* The composer gives way only while the form is in use. */
     return state->form.idle || !panel->focused ? GLANCE_ROWS : fields + GLANCE_ROWS;
 }
@@ -42,13 +43,60 @@ static void draw_entry(void *context, size_t index, struct pen *pen)
         canvas_put(pen->canvas, MIN(pen->x, pen->end) + 1, pen->y, STYLE_DRAFT, U'●');
 }
 
-static void draw_list(struct panel *panel, struct canvas canvas, size_t selected)
+/* Gives the rows that it used. */
+static int put_summary(struct panel *panel, struct entry entry, struct canvas canvas)
+{
+    AUTO_STYLED struct styled summary = {0};
+    if (entry.doc && !entry.doc->approved)
+        styled_put(&summary, STYLE_WARNING, "! Imported, and inert until you approve it with a.\n");
+    else if (catalogue_of(panel)->summary)
+        catalogue_of(panel)->summary(&summary, entry);
+    int rows = 0;
+    const char *text = buf_text(&summary.text);
+    for (size_t at = 0, length, end; at < summary.text.length && rows < canvas.height;
+         at += length + 1) {
+        length = strcspn(text + at, "\n");
+        AUTO_FREE char *line = xstrndup(text + at, length);
+        struct rect rest = {0, rows, canvas.width, canvas.height - rows};
+        rows += pen_paragraph(canvas_part(canvas, rest), styled_at(&summary, at, &end), line);
+    }
+    return rows;
+}
+
+/* Takes its rows, and a line under them, off the top of the canvas. Gives how many that is. */
+static int draw_summary(struct panel *panel, struct entry entry, struct canvas *canvas,
+                        struct frame *frame)
+{
+    struct rect most = {0, 0, canvas->width, MAX(canvas->height / 2 - 1, MIN(canvas->height, 2))};
+    int rows = put_summary(panel, entry, canvas_part(*canvas, most));
+    if (rows && rows < canvas->height)
+        frame_divide(frame, rows++);
+    canvas_take_top(canvas, rows);
+    return rows;
+}
+
+/* With no form beside the list, this is all that says how the selected row stands. */
+static void draw_footnote(struct panel *panel, struct canvas *canvas, struct frame *frame)
+{
+    struct entry entry = catalogue_entry(panel);
+    struct canvas rows = canvas_take_bottom(canvas, FOOTNOTE_ROWS);
+    canvas_take_bottom(canvas, 1);
+    frame_divide(frame, canvas->height);
+    if (!entry.body)
+        return;
+    canvas_take_top(&rows, put_summary(panel, entry, rows));
+    pen_paragraph(rows, STYLE_TEXT, json_text_or(entry.body, "description", ""));
+}
+
+static void draw_list(struct panel *panel, struct canvas canvas, size_t selected, bool alone)
 {
     struct catalogue_state *state = panel->state;
     AUTO_FRAME struct frame frame = {panel->focused && state->form.idle};
     struct canvas inside = frame_inside(canvas);
     styled_put(&frame.title, STYLE_STRONG, panel->ops->title);
     styled_format(&frame.status, STYLE_MUTED, "%zu", state->shown.count);
+    if (alone && inside.height > 2 * FOOTNOTE_ROWS + 1)
+        draw_footnote(panel, &inside, &frame);
     if (state->filtering || state->filter.text.length) {
         struct canvas row = canvas_take_top(&inside, 1);
         pen_line(canvas_take_left(&row, 2), 0, STYLE_KEY, "/");
@@ -61,30 +109,6 @@ static void draw_list(struct panel *panel, struct canvas canvas, size_t selected
         pen_paragraph(inside, STYLE_MUTED,
                       keys_in("Nothing matches. {catalogue.filter.clear} clears the filter."));
     frame_draw(&frame, canvas);
-}
-
-/* Takes its rows, and a line under them, off the top of the canvas. Gives how many that is. */
-static int draw_summary(struct panel *panel, struct entry entry, struct canvas *canvas,
-                        struct frame *frame)
-{
-    AUTO_STYLED struct styled summary = {0};
-    if (entry.doc && !entry.doc->approved)
-        styled_put(&summary, STYLE_WARNING, "! Imported, and inert until you approve it with a.\n");
-    else if (catalogue_of(panel)->summary)
-        catalogue_of(panel)->summary(&summary, entry);
-    int rows = 0, most = MAX(canvas->height / 2 - 1, MIN(canvas->height, 2));
-    const char *text = buf_text(&summary.text);
-    for (size_t at = 0, length, end; at < summary.text.length && rows < most; at += length + 1) {
-        length = strcspn(text + at, "\n");
-        AUTO_FREE char *line = xstrndup(text + at, length);
-        rows +=
-            pen_paragraph(canvas_part(*canvas, (struct rect){0, rows, canvas->width, most - rows}),
-                          styled_at(&summary, at, &end), line);
-    }
-    if (rows && rows < canvas->height)
-        frame_divide(frame, rows++);
-    canvas_take_top(canvas, rows);
-    return rows;
 }
 
 static void draw_given(struct panel *panel, const cJSON *body, struct canvas canvas)
@@ -152,8 +176,9 @@ void catalogue_draw(struct panel *panel, struct canvas canvas)
     list = CLAMP(list, NARROWEST_LIST, MIN(WIDEST_LIST, canvas.width * 9 / 20));
     if (canvas.width < (state->form.idle ? PREVIEW_COLUMNS : ROOMY_COLUMNS))
         list = state->form.idle ? canvas.width : 0;
+    bool alone = list == canvas.width;
     if (list)
-        draw_list(panel, canvas_take_left(&canvas, list), selected);
+        draw_list(panel, canvas_take_left(&canvas, list), selected, alone);
     if (canvas.width)
         draw_form(panel, canvas, catalogue_entry(panel));
 }

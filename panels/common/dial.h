@@ -65,6 +65,7 @@ struct form {
 extern const struct command form_commands[];
 void form_open(struct panel *panel, const void *field);
 void form_close(struct panel *panel);
+size_t form_field_count(const struct panel *panel);
 int form_height(struct panel *panel, int width);
 void form_draw(struct panel *panel, struct canvas canvas);
 /* The rows alone, with the remark while it is not idle. Lines are asked of `frame`, `top` rows
@@ -110,7 +111,7 @@ void checklist_open_for(const struct doctype *const *type, const char *field);
 #define CHECKLIST_DIAL(id, heading, dial)                                                          \
     {                                                                                              \
         .name = (id), .title = (heading), .data = (dial), .placement = PLACE_RIGHT, .width = 46,   \
-        .state_size = sizeof(struct checklist), .commands = checklist_commands,                    \
+        .widens = true, .state_size = sizeof(struct checklist), .commands = checklist_commands,    \
         .open = checklist_open, .reopen = checklist_open, .close = checklist_close,                \
         .height_for = checklist_height, .draw = checklist_draw, .editor = checklist_editor,        \
         .edited = checklist_edited, .key = checklist_key                                           \

@@ -20,7 +20,7 @@ static struct shape shape_of(const struct panel *panel)
     return doc ? dial->shape(doc) : (struct shape){doctype_schema(*dial->type), dial->fields};
 }
 
-static size_t field_count(const struct panel *panel)
+size_t form_field_count(const struct panel *panel)
 {
     size_t count = 0;
     for (const char *const *field = shape_of(panel).fields; *field; field++)
@@ -45,7 +45,7 @@ static int label_columns(const struct panel *panel)
 static const char *current_field(const struct panel *panel)
 {
     struct list *list = &((struct form *)panel->state)->list;
-    list->cursor = MIN(list->cursor, field_count(panel) - 1);
+    list->cursor = MIN(list->cursor, form_field_count(panel) - 1);
     return shape_of(panel).fields[list->cursor];
 }
 
@@ -184,7 +184,7 @@ static void clear(struct panel *panel, int unused)
 void form_open(struct panel *panel, const void *field)
 {
     struct form *form = panel->state;
-    for (size_t i = 0; field && i < field_count(panel); i++) {
+    for (size_t i = 0; field && i < form_field_count(panel); i++) {
         if (text_same(shape_of(panel).fields[i], field)) {
             form->list.cursor = i;
             change(panel, 0);
@@ -259,7 +259,7 @@ static void stop_typing(struct panel *panel, int abandon)
 static void move(struct panel *panel, int step)
 {
     struct form *form = panel->state;
-    size_t count = field_count(panel);
+    size_t count = form_field_count(panel);
     form->list.cursor = (form->list.cursor + (step < 0 ? count - 1 : 1)) % count;
 }
 
@@ -345,7 +345,7 @@ int form_height(struct panel *panel, int width)
     AUTO_STYLED struct styled remark = {0};
     find_remark(panel, &remark);
     int height = 1 + remark_height(&remark, width);
-    for (size_t row = 0; row < field_count(panel); row++)
+    for (size_t row = 0; row < form_field_count(panel); row++)
         height += row_height(panel, row, width);
     return height;
 }
@@ -409,7 +409,7 @@ void form_draw_fields(struct panel *panel, struct canvas canvas, struct frame *f
         canvas_take_bottom(&canvas, 1);
         frame_divide(frame, top + canvas.height);
     }
-    size_t count = field_count(panel), row;
+    size_t count = form_field_count(panel), row;
     /* Scrolls no further than it must to show the cursor's row, and never past the last row. */
     size_t least = first_row_to_end_at(panel, form->list.cursor, canvas);
     size_t most = first_row_to_end_at(panel, count - 1, canvas);

@@ -107,6 +107,26 @@ static void load_prompt(struct details *details, struct doc *persona)
 }
 
 /* A group that would crowd out the rest is only counted. */
+static void put_offered(struct buf *out, const struct policy *policy, bool of_pages)
+{
+    struct tools tools = policy_candidates(policy);
+    size_t start = out->length, count = 0;
+    VEC_EACH (tool, tools) {
+        if (!!tool->scope == of_pages && policy_allows(policy, tool, NULL) && ++count <= MOST_NAMED)
+            buf_join(out, "  ", tool->name);
+        if (!count || (tool + 1 < tools.at + tools.count &&
+                       text_same(tool_group(tool), tool_group(tool + 1))))
+            continue;
+        if (count > MOST_NAMED) {
+            buf_cut(out, start);
+            buf_format(out, "%s%s (%zu)", start ? "  " : "", tool_group(tool), count);
+        }
+        start = out->length;
+        count = 0;
+    }
+}
+
+/* Its own tools come first, since every persona has the pages'. */
 static void load_offer(struct details *details, struct doc *persona)
 {
     struct caller caller = {.persona = persona, .view = VIEW_DRAFTS, .sees_pages = true};
@@ -116,20 +136,8 @@ static void load_offer(struct details *details, struct doc *persona)
         buf_put(&details->offer, "…");
         return;
     }
-    struct tools tools = policy_candidates(&policy);
-    size_t start = 0, count = 0;
-    VEC_EACH (tool, tools) {
-        if (policy_allows(&policy, tool, NULL) && ++count <= MOST_NAMED)
-            buf_join(&details->offer, "  ", tool->name);
-        if (tool + 1 < tools.at + tools.count && text_same(tool_group(tool), tool_group(tool + 1)))
-            continue;
-        if (count > MOST_NAMED) {
-            buf_cut(&details->offer, start);
-            buf_format(&details->offer, "%s%s (%zu)", start ? "  " : "", tool_group(tool), count);
-        }
-        start = details->offer.length;
-        count = 0;
-    }
+    put_offered(&details->offer, &policy, false);
+    put_offered(&details->offer, &policy, true);
 }
 
 static void draw_unused(struct canvas canvas, const enum dial_id *dials, size_t count)

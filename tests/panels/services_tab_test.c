@@ -75,6 +75,15 @@ Test(services_tab, a_new_one_is_a_command_or_an_address_and_a_failure_says_why)
     cr_assert_eq(mock_requests(box->mock, NULL), 0);
 }
 
+Test(services_tab, a_small_screen_still_says_why)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    desk_import(box, "{type: service, name: files, command: [./absent]}");
+    AUTO_HUD struct hud *hud = hud_start(box, 60, 16, "--persona", "ada");
+    press(hud, "alt+5 c");
+    expect_text(hud, "✗ Failed: cannot run ./absent");
+}
+
 Test(services_tab, it_is_retired_and_restored)
 {
     AUTO_BOX struct sandbox *box = desk_open();

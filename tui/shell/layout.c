@@ -32,6 +32,8 @@ static int wanted_width(const struct panel *panel, int room)
     if (panel_is(panel, FLOATS & ~CENTRED))
         share = CLAMP(room * 2 / 5, 36, 72);
     int wanted = panel->ops->width ? panel->ops->width + FRAME_COLUMNS : share;
+    if (panel->ops->widens)
+        wanted = MAX(wanted, share);
     return panel_is(panel, COVERS) ? room : MIN(wanted, room);
 }
 

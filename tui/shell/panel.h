@@ -83,6 +83,7 @@ struct panel_ops {
      * the placement, and height 0 is all of it. For a stage, `height` is the least that is usable.
      */
     int width, height;
+    bool widens; /* to that share, where it is more than `width` */
     int (*height_for)(struct panel *panel, int width); /* replaces `height` */
     /* The dock's last rows: all that it has when shrunk, and never covered. 1 by default. */
     int (*input_height)(struct panel *panel, int width);
