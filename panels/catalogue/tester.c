@@ -9,7 +9,10 @@
 #include "panels/common/stage.h"
 #include "panels/interlock.h"
 #include "tui/shell/shell.h"
+#include "tui/text/wrap.h"
 #include "tui/widgets/pager.h"
+
+#define REQUIRED "Required. "
 
 /* Laying out more of a result than this would take longer than a frame. */
 enum { SHOWN_BYTES = 128 << 10 };
@@ -227,6 +230,21 @@ static void put_status(struct styled *out, const struct tester *tester)
         styled_format(out, STYLE_ACCENT, "running for %d s", (int)(time_running(tester) / 1000));
 }
 
+static const char *description_of(const struct argument *row)
+{
+    return row ? json_text_or(row->schema, "description", "") : "";
+}
+
+/* Until there is a result, its place has room for a description that one row cuts short. */
+static void draw_advice(struct panel *panel, struct canvas canvas)
+{
+    const char *description = description_of(current(panel));
+    pen_paragraph(canvas_take_top(&canvas, 2), STYLE_MUTED,
+                  keys_in("{tester.run} calls it for real, as you."));
+    if (wrap_height(description, canvas.width - (int)strlen(REQUIRED)) > 1)
+        pen_paragraph(canvas, STYLE_TEXT, description);
+}
+
 static void draw_answer(struct panel *panel, struct canvas canvas)
 {
     struct tester *tester = state_of(panel);
@@ -235,7 +253,7 @@ static void draw_answer(struct panel *panel, struct canvas canvas)
     if (tester->call)
         pen_line(canvas, 0, STYLE_MUTED, "%s", keys_in("{hud.cancel} cancels it."));
     else if (!tester->outcome.text.length)
-        pen_paragraph(canvas, STYLE_MUTED, keys_in("{tester.run} calls it for real, as you."));
+        draw_advice(panel, canvas);
     struct scroll shown = pager_draw(&tester->result, canvas);
     if (shown.shown < shown.total)
         panel->frame.scroll = shown;
@@ -262,8 +280,7 @@ static void tester_draw(struct panel *panel, struct canvas canvas)
         struct canvas rows = canvas_take_top(&canvas, CLAMP(wanted, 1, (canvas.height - 1) / 2));
         panel->frame.scroll = arguments_draw(&tester->form, rows, panel->focused);
         pen_line(canvas_take_top(&canvas, 1), 0, STYLE_MUTED, "%s%s",
-                 current(panel)->required ? "Required. " : "",
-                 json_text_or(current(panel)->schema, "description", ""));
+                 current(panel)->required ? REQUIRED : "", description_of(current(panel)));
     }
     frame_divide(&panel->frame, height - canvas.height);
     canvas_take_top(&canvas, 1);

@@ -1,5 +1,6 @@
 #include "panels/common/bundle.h"
 
+#include "capabilities/selection.h"
 #include "panels/common/dial.h"
 #include "panels/common/marks.h"
 #include "tui/shell/dialog.h"
@@ -60,7 +61,7 @@ static void edit(struct panel *panel, int unused)
 /* The context is the path to replace, or NULL for a new file. */
 static bool named(void *old_path, const char *answer, struct error *err)
 {
-    struct doc *doc = stage_document();
+    struct doc *doc = selection_get(skill_type);
     const cJSON *files = doc ? json_get(draft_body(doc), "files") : NULL;
     if (answer && doc) {
         AUTO_FREE char *path = text_trimmed(answer);

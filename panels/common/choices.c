@@ -84,6 +84,7 @@ static void add_skills(struct choices *choices)
 static void add_served(struct choices *choices, struct doc *service)
 {
     add(choices, (struct choice){"*", EVERY_TOOL});
+    service_describe(service, VIEW_DRAFTS);
     JSON_EACH (tool, service_tools(service, VIEW_DRAFTS))
         add(choices, (struct choice){json_text(tool, "name"), json_text(tool, "description"),
                                      .wildcard = "*"});
