@@ -22,28 +22,18 @@ void service_describe(struct doc *service, struct view view)
         record_describe(&server->record, server->tools);
 }
 
-static bool is_settled(struct server *server, struct view view, bool wanting)
-{
-    /* Whoever was waiting asks again at once, and must not start what has just failed. */
-    bool resting = server->state >= SERVICE_FAILED && servers_just_settled();
-    if (server->session || (wanting && !resting))
-        server_need(server, view);
-    return !server_is_busy(server) || (!wanting && server->state == SERVICE_STARTING);
-}
-
-bool service_settled(struct doc *service, struct view view)
-{
-    struct server *server = server_of(service, view, NULL);
-    return !server || is_settled(server, view, !server->tools);
-}
-
 bool service_looked_for(struct doc *service, struct view view, const char *name)
 {
     struct server *server = server_of(service, view, NULL);
-    const char *own = name + MIN(strlen(name), strlen(service->name) + 1);
-    if (!server || text_same(own, "*"))
-        return service_settled(service, view);
-    return is_settled(server, view, !tools_find_in(view, name, NULL));
+    if (!server)
+        return true;
+    bool known =
+        server->tools && (text_same(strchr(name, '.'), ".*") || tools_find_in(view, name, NULL));
+    /* Whoever was waiting asks again at once, and must not start what has just failed. */
+    bool resting = server->state >= SERVICE_FAILED && servers_just_settled();
+    if (server->session || (!known && !resting))
+        server_need(server, view);
+    return server->state == SERVICE_STARTING ? known : !listing_is_running(&server->listing);
 }
 
 enum service_state service_state(struct doc *service, struct view view, struct error *why)

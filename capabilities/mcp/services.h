@@ -12,11 +12,9 @@ const cJSON *service_tools(struct doc *service, struct view view);
 void service_describe(struct doc *service, struct view view);
 
 /*
- * True when there is nothing to wait for: its tools are known, or cannot be had now. Otherwise it
- * is being asked, and tools_changed follows, whatever the outcome.
+ * True when there is nothing to wait for: `name`, such as "github.search" or "github.*", is known,
+ * or cannot be had now. Otherwise the server is being asked, and tools_changed follows.
  */
-bool service_settled(struct doc *service, struct view view);
-/* The same, but it is asked too if the remembered list lacks this tool, such as "github.search". */
 bool service_looked_for(struct doc *service, struct view view, const char *name);
 
 enum service_state {

@@ -34,9 +34,3 @@ void server_restart(struct server *server, struct view view);
 /* Whether any server has just finished starting, or failed. */
 bool servers_just_settled(void);
 void servers_stop(void);
-
-/* Whether a tools_changed is on its way, which may alter its tools. */
-static inline bool server_is_busy(const struct server *server)
-{
-    return server->state == SERVICE_STARTING || listing_is_running(&server->listing);
-}

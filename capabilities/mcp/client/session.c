@@ -207,16 +207,16 @@ static void renew(struct request *request)
         handshake_start(session, ERA_LEGACY);
 }
 
+/* Only those open now, since a callback may ask again. None ends another's request. */
 static void fail_calls(struct session *session, const char *why)
 {
-    long last = session->last_id;
-    for (size_t i = 0; i < session->requests.count;) {
-        struct request *request = session->requests.at[i++];
-        if (request->id <= last && request != session->listening) {
-            conclude(request, (struct outcome){.failure = why});
-            i = 0;
-        }
-    }
+    VEC(struct request *) open = {0};
+    VEC_EACH (request, session->requests)
+        if (*request != session->listening)
+            VEC_PUSH(open, *request);
+    VEC_EACH (request, open)
+        conclude(*request, (struct outcome){.failure = why});
+    VEC_FREE(open);
 }
 
 static void take_silence(void *context, long id, enum link_fault fault, const char *why)
