@@ -72,6 +72,10 @@ const char *const migrations[] = {
     /* The SHA-256 of a purged record's key, and a JSON array with that of each version. */
     "CREATE TABLE tombstones(id INTEGER PRIMARY KEY, space TEXT NOT NULL, key TEXT NOT NULL,"
     " time INT NOT NULL, author TEXT NOT NULL, hashes TEXT NOT NULL);"
+    /* Without a rowid, looking up any key reads whole each large value that it is compared with. */
+    "CREATE TABLE moving AS SELECT * FROM state; DROP TABLE state;"
+    "CREATE TABLE state(key TEXT PRIMARY KEY NOT NULL, value);"
+    "INSERT INTO state SELECT * FROM moving; DROP TABLE moving;"
     /* How many purges have reached it, so that whoever has it loaded reads it again. */
     "ALTER TABLE conversations ADD purges INT NOT NULL DEFAULT 0",
 };

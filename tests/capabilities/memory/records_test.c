@@ -1,3 +1,4 @@
+#include "core/store/dbfile.h"
 #include "core/store/migrations.h"
 #include "tests/capabilities/memory/remember.h"
 #include "tests/support/dice.h"
@@ -196,17 +197,24 @@ Test(memory, a_yes_covers_only_the_versions_that_were_shown)
     expect_same(recalled(box, "{}", "sealed"), "null");
 }
 
-/* Takes a store back to the first format, and checks that against the first migration itself. */
+/* Writes first.db by the first migration alone, with the store's rows, and makes it the store. */
 static void make_first_format(struct sandbox *box)
 {
-    for (const char *const *sql =
-             WORDS("DROP TABLE recalls", "DROP TABLE memories", "DROP TABLE tombstones",
-                   "ALTER TABLE conversations DROP purges", "PRAGMA user_version = 1");
-         *sql; sql++)
-        sandbox_query(box, *sql);
-    expect_contains(
-        migrations[0],
-        sandbox_query(box, "SELECT sql FROM sqlite_master WHERE name = 'conversations'"));
+    AUTO_BUF struct buf sql = {0};
+    buf_format(&sql,
+               "PRAGMA page_size=2048; %s; PRAGMA user_version=1; PRAGMA application_id=%d;"
+               "ATTACH '%s/levi.db' AS now; ALTER TABLE now.conversations DROP purges;",
+               migrations[0], DBFILE_APPLICATION, box->levi_home);
+    for (const char *const *table =
+             WORDS("documents", "revisions", "refs", "seeds", "state", "conversations", "messages");
+         *table; table++)
+        buf_format(&sql, "INSERT INTO main.%s SELECT * FROM now.%s;", *table, *table);
+    sqlite3 *db = NULL;
+    sqlite3_open(sandbox_format(box, "%s/first.db", box->home), &db);
+    struct dbfault fault = dbfile_run(db, sql.data);
+    sqlite3_close(db);
+    expect_same(fault.reason, "");
+    expect_ok(sandbox_shell(box, "rm $LEVI_HOME/levi.db*; cp first.db $LEVI_HOME/levi.db"));
 }
 
 Test(memory, a_store_and_a_backup_of_the_first_format_gain_it)
@@ -214,10 +222,11 @@ Test(memory, a_store_and_a_backup_of_the_first_format_gain_it)
     BOX;
     mock_say(box->mock, "From before.");
     levi_ok(box, "ask", "-p", "ada", "Hello.");
+    sandbox_query(box, "INSERT INTO state VALUES('kept', 7)");
     make_first_format(box);
-    sandbox_query(box, sandbox_format(box, "VACUUM INTO '%s/first.db'", box->home));
 
     acquire(box, "k", "From before.");
+    expect_rows(box, "SELECT value FROM state WHERE key = 'kept' AND rowid", "7");
     levi_ok(box, "backup", "second.db");
     levi_ok(box, "restore", "first.db");
     expect_same(recalled(box, "{}", "text"), "");
