@@ -76,7 +76,8 @@ static void read_given(struct panel *panel)
     unsigned long version = 1 + (catalogue->given_version ? catalogue->given_version() : 0);
     if (!catalogue->given || state->given_at == version)
         return;
-    AUTO_JSON cJSON *old = state->given;
+    AUTO_FREE char *name = xstrdup(json_text_or(state->chosen, "name", ""));
+    cJSON_Delete(state->given);
     state->given = catalogue->given();
     state->given_at = version;
     state->shown_for = 0;
@@ -84,7 +85,7 @@ static void read_given(struct panel *panel)
     state->detail = NULL;
     if (!state->chosen)
         return;
-    state->chosen = json_find_by(state->given, "name", json_text(state->chosen, "name"));
+    state->chosen = json_find_by(state->given, "name", name);
     if (!state->chosen)
         stage_withhold(NULL);
 }

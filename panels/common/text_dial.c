@@ -28,7 +28,7 @@ struct editor *text_dial_editor(struct panel *panel)
         text->marked_version = 0;
     }
     struct editor *editor = field_editor(&text->field);
-    if (editor && text->marked_version != doc->version)
+    if (editor && text->marked_version != text->field.doc->version)
         mark_agent_lines(text, !panel->focused || !text->marked_version);
     return editor;
 }

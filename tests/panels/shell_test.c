@@ -1,4 +1,5 @@
 #include "tests/panels/desk.h"
+#include "tests/support/guest.h"
 
 Test(hud_shell, help_opens_and_closes_and_a_question_mark_types_in_text)
 {
@@ -123,4 +124,20 @@ Test(hud_shell, a_hold_comes_through_tiny_sizes)
     expect_question(hud);
     press(hud, "y");
     expect_revision(box, "ada", 2);
+}
+
+Test(hud_shell, a_guest_shows_in_the_header_and_ctrl_c_cancels_its_hold)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    expect_sockets(box, 1);
+    AUTO_GUEST struct guest *guest = guest_join(box, LEGACY, "--live");
+    expect_text(hud, "◆ 1 guest");
+    guest_call(guest, "set_persona_field", NEW_PROMPT);
+    int save = guest_send_call(guest, "save_persona", "{}");
+    expect_question(hud);
+    press(hud, "ctrl+c");
+    expect_contains(guest_answer(guest, save), "the operator cancelled it");
+    guest_leave(guest);
+    expect_no_text(hud, "1 guest");
 }
