@@ -80,9 +80,10 @@ static void answered(void *context, const char *answer, bool refused)
     bool cancelled = refused && marks_cancelled(answer);
     enum style style = cancelled ? STYLE_MUTED : refused ? STYLE_DANGER : STYLE_OK;
     styled_put(&tester->outcome, style,
-               cancelled ? "✗ cancelled · "
-               : refused ? "✗ not done · "
-                         : "✓ done · ");
+               !refused                        ? "✓ done · "
+               : cancelled                     ? "✗ cancelled · "
+               : text_starts(answer, NOT_DONE) ? "✗ not done · "
+                                               : "✗ failed · ");
     marks_duration(&tester->outcome, style, time_running(tester));
     if (refused)
         styled_put(&tester->result.content, style, answer);

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "core/chat/toolbox.h"
 #include "core/docs/diff.h"
 
 const char *marks_sign(struct doc *doc, const char *path)
@@ -74,7 +73,8 @@ void marks_duration(struct styled *out, enum style style, int64_t ms)
 
 bool marks_cancelled(const char *refusal)
 {
-    return text_starts(refusal, NOT_DONE "the operator cancelled");
+    const char *reason = strstr(refusal, ": ");
+    return reason && text_starts(reason + 2, "the operator cancelled");
 }
 
 void marks_divide(struct canvas *canvas)

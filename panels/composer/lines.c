@@ -73,7 +73,8 @@ static void put_answer(struct styled *out, const char *answer, bool refused,
             put_brief(out, STYLE_MUTED, call->progress ? call->progress : "running…",
                       BRIEF_PROGRESS);
     } else if (refused && marks_cancelled(answer)) {
-        styled_put(out, STYLE_MUTED, "cancelled");
+        styled_put(out, STYLE_MUTED,
+                   text_starts(answer, NOT_DONE) ? "cancelled" : "cancelled after it began");
     } else if (!result || (message && (!whole || json_count(result) == 1))) {
         styled_put(out, refused ? STYLE_DANGER : STYLE_MUTED, message ? message : answer);
     } else if (whole) {
