@@ -27,6 +27,7 @@ struct call {
     struct timer timer; /* free for a deferred executor to use */
     void *state;        /* as given to call_defer */
     int64_t run;
+    bool acted; /* set once a request is sent or a program started: see FAILED */
 
     /* Private to the gate. */
     char *name, *argument_text, *allowance;
@@ -57,7 +58,8 @@ void call_finish(struct call *call, const char *refusal);
 void call_progress(struct call *call, const char *format, ...) PRINTF(2, 3);
 /*
  * For a deferred call that meets something new, such as a redirect: holds it, to do what the words
- * say. On a yes `resume` runs; otherwise the call ends, perhaps before this returns.
+ * say. Its diff, authority and revision stay. On a yes `resume` runs; otherwise the call ends,
+ * perhaps before this returns.
  */
 void call_hold_again(struct call *call, unsigned guards, void (*resume)(struct call *call),
                      const char *format, ...) PRINTF(4, 5);

@@ -95,7 +95,9 @@ void call_finish(struct call *call, const char *refusal)
             refusal = excess.text;
         }
     }
-    buf_format(&answer, "%s%s", refusal ? NOT_DONE : "", refusal ? refusal : result);
+    if (refusal)
+        buf_put(&answer, call->acted ? FAILED : NOT_DONE);
+    buf_put(&answer, refusal ? refusal : result);
     secrets_scrub(&answer);
     record(call, answer.data, refusal);
 
@@ -270,7 +272,8 @@ static void hold(struct call *call)
 void call_hold_again(struct call *call, unsigned guards, void (*resume)(struct call *call),
                      const char *format, ...)
 {
-    hold_free(&call->hold);
+    buf_cut(&call->hold.summary, 0);
+    buf_cut(&call->hold.detail, 0);
     va_list args;
     va_start(args, format);
     buf_vformat(&call->hold.summary, format, args);

@@ -11,8 +11,8 @@
 
 /*
  * `arguments` is JSON text, and blank means {}. With `run` 0 the call is recorded as a run of its
- * own. The answer comes once, from the loop: a JSON object, or a refusal that starts "Not done: ".
- * The caller must outlive the call.
+ * own. The answer comes once, from the loop: a JSON object, or text that starts with NOT_DONE or
+ * FAILED. The caller must outlive the call.
  */
 struct call *gate_call(struct caller *caller, int64_t run, const char *tool, const char *arguments,
                        answer_fn *answer, void *context);

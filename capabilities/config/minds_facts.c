@@ -2,7 +2,6 @@
 
 #include "capabilities/config/keys.h"
 #include "capabilities/config/minds.h"
-#include "capabilities/guards.h"
 #include "core/base/text.h"
 #include "core/chat/route.h"
 #include "core/models/model.h"
@@ -141,7 +140,6 @@ struct survey {
     struct call *call;
     void (*ended)(struct survey *survey);
     size_t count, waiting;
-    long revision; /* for repin: the one that its hold is about */
     struct question {
         struct survey *survey;
         char *name;
@@ -249,7 +247,6 @@ bool minds_check(struct call *call, struct error *err)
 static void save_price(struct call *call)
 {
     struct error err;
-    call->hold.revision = ((struct survey *)call->state)->revision;
     call_finish(call, proposal_run(call, minds_repin, &err) ? NULL : err.text);
 }
 
@@ -290,9 +287,8 @@ static void hold_price(struct survey *survey)
         call_finish(call, err.text);
         return;
     }
-    survey->revision = call->hold.revision;
     if (call->hold.diff.length)
-        call_hold_again(call, guards_of(call), save_price, "repin provider \"%s\" %s",
+        call_hold_again(call, call->hold.guards, save_price, "repin provider \"%s\" %s",
                         survey->questions->name, buf_text(&move));
     else
         save_price(call);

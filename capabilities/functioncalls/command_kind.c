@@ -93,17 +93,22 @@ static void ended(void *context, const struct child_result *result, const struct
     AUTO_BUF struct buf complaints = {0};
     text_adopt(&out, buf_text(&result->out), result->out.length);
     text_adopt(&complaints, buf_text(&result->err), result->err.length);
-    if (failure) {
-        outcome_refuse(call, failure->text, text_blank(complaints.data) ? &out : &complaints,
-                       KEEP_END);
-        return;
-    }
+    call->acted = result->started;
     AUTO_JOB struct job job = job_of(call);
     bool cut = result->out.length > job.max_bytes;
     secrets_scrub(&out);
     if (cut)
         buf_cut(&out, text_fit(out.data, job.max_bytes));
     AUTO_FREE char *excerpt = outcome_excerpt(&complaints, KEEP_END);
+    if (failure) {
+        /* A test runner or a linter reports by failing, so its output is the answer. */
+        AUTO_BUF struct buf report = {0};
+        buf_format(&report, "%s%s%s", failure->text, *excerpt ? ": " : "", excerpt);
+        if (!text_blank(out.data))
+            buf_format(&report, "\n%s output:\n%s", cut ? "The start of its" : "Its", out.data);
+        call_finish(call, report.data);
+        return;
+    }
     if (*excerpt)
         json_set_text(call->result, "stderr", excerpt);
     outcome_answer(call, &out, cut);
@@ -129,6 +134,7 @@ bool command_kind_run(struct call *call, struct error *err)
     AUTO_FREE char *input = xformat("%s\n", json);
     struct child_request request = {argv.at, environment.at, input,
                                     MAX(job.max_bytes + 1, LEAST_KEPT), job.limit_ms};
+    call->acted = true;
     call_defer(call, stop, child_start(&request, ended, call));
     return true;
 }

@@ -52,10 +52,3 @@ char *outcome_excerpt(struct buf *text, enum keep keep)
     return keep == KEEP_START ? xformat("%.*s...", (int)text_fit(whole, EXCERPT), whole)
                               : xformat("...%s", whole + text_fit(whole, length - EXCERPT));
 }
-
-void outcome_refuse(struct call *call, const char *reason, struct buf *text, enum keep keep)
-{
-    AUTO_FREE char *excerpt = outcome_excerpt(text, keep);
-    AUTO_FREE char *refusal = xformat("%s%s%s", reason, *excerpt ? ": " : "", excerpt);
-    call_finish(call, refusal);
-}

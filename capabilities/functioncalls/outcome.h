@@ -10,5 +10,3 @@ enum keep { KEEP_START, KEEP_END };
 
 /* Shortens text to what is worth quoting. */
 char *outcome_excerpt(struct buf *text, enum keep keep) ALLOCATES;
-/* Ends the call with the reason and an excerpt of `text`, which may be empty. */
-void outcome_refuse(struct call *call, const char *reason, struct buf *text, enum keep keep);

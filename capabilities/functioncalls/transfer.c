@@ -83,11 +83,16 @@ static bool carries_key(const struct transfer *transfer, const char *url)
     return escaped && (strstr(url, escaped) || strstr(url, transfer->key));
 }
 
+static bool only_reads(const struct outgoing *request)
+{
+    return text_same(request->method, "GET") || text_same(request->method, "HEAD");
+}
+
 /* Whatever the operator wrote was meant for the first origin. */
 static bool leave_origin(struct transfer *transfer, const char *url, struct error *err)
 {
     struct outgoing *request = &transfer->request;
-    if (request->body || !(text_same(request->method, "GET") || text_same(request->method, "HEAD")))
+    if (request->body || !only_reads(request))
         return fail(err, "it redirects a %s to another origin, which is not followed",
                     request->method);
     if (carries_key(transfer, url))
@@ -170,6 +175,9 @@ static void on_ended(void *context, const struct http_response *response)
 {
     struct transfer *transfer = context;
     transfer->http = NULL;
+    if (!transfer->redirects &&
+        (response->fault == HTTP_UNREACHABLE || response->fault == HTTP_PRIVATE))
+        transfer->call->acted = false;
     if (response->fault == HTTP_OK) {
         conclude(transfer, response);
     } else if (response->fault == HTTP_PRIVATE) {
@@ -195,6 +203,7 @@ static void send_request(struct transfer *transfer)
     buf_cut(&transfer->received.body, 0);
     transfer->received.cut = false;
     transfer->sent_at = loop_now();
+    transfer->call->acted |= !only_reads(request);
     timer_start(&transfer->call->timer, MAX(transfer->terms.limit_ms - transfer->spent_ms, 0),
                 time_out, transfer);
     transfer->http =
@@ -223,7 +232,9 @@ bool transfer_refuse_status(struct call *call, const struct received *received)
     media_text(&text, received->type, buf_text(&received->body), received->body.length);
     struct url url;
     url_parse(received->url, &url, NULL);
-    AUTO_FREE char *reason = xformat("%s answered HTTP %ld", url.host, received->status);
-    outcome_refuse(call, reason, &text, KEEP_START);
+    AUTO_FREE char *excerpt = outcome_excerpt(&text, KEEP_START);
+    AUTO_FREE char *reason = xformat("%s answered HTTP %ld%s%s", url.host, received->status,
+                                     *excerpt ? ": " : "", excerpt);
+    call_finish(call, reason);
     return true;
 }

@@ -4,8 +4,10 @@
 #include "core/base/json.h"
 #include "core/loop/loop.h"
 
-/* Starts every refusal. */
+/* Starts every refusal, which has changed nothing. */
 #define NOT_DONE "Not done: "
+/* Stands in its place when work had begun outside levi, and so may have had an effect. */
+#define FAILED "Failed: "
 
 struct offer {
     cJSON *tools; /* [{name, description, parameters}], in a stable order */

@@ -212,6 +212,7 @@ static bool spawn(struct child *child, const struct child_request *request, stru
     if (failure)
         return fail(err, "cannot run %s: %s", child->program, strerror(failure));
     child->pid = pid;
+    child->result.started = true;
     return true;
 }
 

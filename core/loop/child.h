@@ -16,6 +16,7 @@ struct child_request {
 
 struct child_result {
     struct buf out, err; /* raw bytes */
+    bool started;        /* false if it could not be run at all */
     bool cut;            /* a stream passed the limit */
     int status;          /* -1 when it did not exit by itself */
 };

@@ -166,6 +166,8 @@ Test(config_minds, repin_takes_the_price_that_the_server_lists_now)
     expect_failure(minds(box, repin), 1, NEEDS_AUTHORITY);
     AUTO_HUD struct hud *tty = boss_asks(box, "minds", repin);
     expect_text(tty, "at $3 in, $4 out (was $9 in, $9 out)");
+    expect_text(tty, "An agent changed authority");
+    expect_text(tty, "-price_cache_read: 7");
     office_agree(tty);
     expect_contains(saved(box, "provider", "v"), "price_input: 3\nprice_output: 4\n");
     expect_lacks(saved(box, "provider", "v"), "cache");

@@ -53,16 +53,18 @@ Test(command_kind, failures_and_limits_are_explained)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     routine_tool(box, "executor: {kind: command, ref: ./tool, max_bytes: 4}");
-    expect_failure(call_tool(box, "t", "{}"), 1, "cannot run ./tool");
-    sandbox_script(box, "tool", "echo no such row >&2; exit 3");
-    expect_failure(call_tool(box, "t", "{}"), 1, "exited with status 3: no such row");
+    expect_failure(call_tool(box, "t", "{}"), 1, "Not done: cannot run ./tool");
+    sandbox_script(box, "tool", "echo 1234567; echo no such row >&2; exit 3");
+    expect_failure(call_tool(box, "t", "{}"), 1,
+                   "Failed: ./tool exited with status 3: no such row\n"
+                   "The start of its output:\n1234\n");
     sandbox_script(box, "tool", "echo [1,2,3]; echo careful >&2");
     struct program *call = call_tool(box, "t", "{}");
     expect_member(call, "text", "'[1,2'");
     expect_member(call, "truncated", "true");
     expect_member(call, "stderr", "'careful'");
     routine_tool(box, "executor: {kind: command, argv: [sleep, 600], timeout: 0.1}");
-    expect_failure(call_tool(box, "t", "{}"), 1, "did not finish within 0.1 seconds");
+    expect_failure(call_tool(box, "t", "{}"), 1, "Failed: sleep did not finish within 0.1 seconds");
 }
 
 Test(command_kind, a_hung_one_leaves_the_keys_alive_and_a_cancel_kills_it)

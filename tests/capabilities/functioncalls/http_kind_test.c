@@ -226,3 +226,19 @@ Test(http_kind, routine_calls_run_side_by_side_and_a_cancel_ends_them)
     expect_abandoned(box->mock, 2);
     expect_abandoned(box->mock, 3);
 }
+
+Test(http_kind, only_a_request_that_can_have_changed_nothing_is_not_done)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    mock_route(box->mock, "/x", (struct mock_reply){500, .body = "Half way"});
+    routine_tool(box, "executor: {kind: http, url: ORIGIN/x}");
+    expect_failure(call_tool(box, "t", "{}"), 1, "Not done: 127.0.0.1 answered HTTP 500: Half way");
+    routine_tool(box, "executor: {kind: http, method: POST, url: ORIGIN/x}");
+    expect_failure(call_tool(box, "t", "{}"), 1, "Failed: 127.0.0.1 answered HTTP 500: Half way");
+
+    mock_redirect(box->mock, "/x", 303, "/y");
+    expect_failure(call_tool(box, "t", "{}"), 1, "Failed: to follow a redirect");
+    expect_ok(import_tool(box, sandbox_format(box, "executor: {kind: http, method: PUT, url: '%s'}",
+                                              mock_dead_url(box->mock))));
+    expect_failure(levi(box, "call", "--yes", "t"), 1, "Not done: the request to 127.0.0.1 failed");
+}
