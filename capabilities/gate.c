@@ -88,7 +88,7 @@ void call_finish(struct call *call, const char *refusal)
         error_set(&excess, "the result is larger than the limit of %d MiB; ask for less",
                   RESULT_LIMIT >> 20);
         /* A refusal promises that nothing changed. */
-        if (call->tool->executor->edits || call->consequence != ROUTINE) {
+        if (call->acted || call->tool->executor->edits || call->consequence != ROUTINE) {
             free(result);
             result = xformat("{\"ok\":true,\"message\":\"Done, but %s.\"}", excess.text);
         } else {

@@ -33,7 +33,11 @@ static char *wire_name_for(const struct registry *registry, const char *name)
     for (char *at = plain; *at; at++)
         if ((*at & 0x80) || (!isalnum((unsigned char)*at) && *at != '-'))
             *at = '_';
-    if (strlen(plain) <= WIRE_LIMIT && index_find(&registry->names, plain) < 0)
+    /* A functioncall that is really called so may be still to come. */
+    bool taken = index_find(&registry->names, plain) >= 0 ||
+                 (registry != &built_in && !text_same(plain, name) &&
+                  doc_find(functioncall_type, plain, NULL));
+    if (strlen(plain) <= WIRE_LIMIT && !taken)
         return xstrdup(plain);
     return xformat("%.*s_%08x", WIRE_STEM, plain, (unsigned)text_hash(name, strlen(name)));
 }

@@ -20,6 +20,15 @@ kinds:
   client:
     blank: {ref: get_persona}
 
+# Kinds that other programs have, or that people guess at: why not, and what to use.
+absent:
+  action: levi has no workflows whose actions it could run; use command or http
+  fabric: levi has no cluster to hand a call to; reach one by http or mcp-tool
+  grid-cell: levi has no grid whose cells it could read; serve the data by http or command
+  module-export: levi loads no code into itself; run the module as a command
+  shell: a shell line would run arguments as code; use command, with a list in argv
+  mcp: one tool of a service is mcp-tool
+
 fields:
   method:
     type: string

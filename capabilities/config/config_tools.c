@@ -74,6 +74,30 @@ bool config_propose_profile(struct proposal *proposal, const cJSON *arguments, s
     return propose_yaml(provider_type, proposal, arguments, err);
 }
 
+/* A model cannot write a picture out again, and was never told which scripts are executable. */
+static bool fill_in_files(cJSON *body, struct error *err)
+{
+    AUTO_JSON cJSON *before = json_object();
+    json_set_text(before, "name", json_text(body, "name"));
+    if (!skills_keep_files(NULL, VIEW_SAVED, before, err))
+        return false;
+    if (!json_get(body, "files")) {
+        json_set(body, "files", cJSON_DetachItemFromObject(before, "files"));
+        return true;
+    }
+    JSON_EACH (file, json_get(body, "files")) {
+        const char *path = json_text(file, "path");
+        const cJSON *old = json_find_by(json_get(before, "files"), "path", path);
+        bool kept = !json_get(file, "text");
+        if (kept && !old)
+            return fail(err, "files: \"%.200s\" is new, so it needs its text", path);
+        JSON_EACH (field, old)
+            if (kept || text_same(field->string, "executable"))
+                json_set(file, field->string, json_copy(field));
+    }
+    return true;
+}
+
 bool config_propose_skill(struct proposal *proposal, const cJSON *arguments, struct error *err)
 {
     struct doc *doc = doc_find(skill_type, json_text(arguments, "name"), NULL);
@@ -82,8 +106,7 @@ bool config_propose_skill(struct proposal *proposal, const cJSON *arguments, str
     json_set(body, "files", NULL);
     JSON_EACH (argument, arguments)
         json_set(body, argument->string, json_copy(argument));
-    if (!skills_keep_files(NULL, VIEW_SAVED, body, err) ||
-        !proposal_add(proposal, skill_type, json_copy(body), err))
+    if (!fill_in_files(body, err) || !proposal_add(proposal, skill_type, json_copy(body), err))
         return false;
     struct skill lower;
     if (!doc && skills_find(NULL, VIEW_SAVED, json_text(body, "name"), &lower, NULL))

@@ -7,6 +7,7 @@
 #include "core/providers/secrets.h"
 #include "core/tools/environment.h"
 #include "core/tools/functioncall.h"
+#include "core/tools/script.h"
 #include "core/tools/template.h"
 
 /* Linux takes no longer word. */
@@ -41,6 +42,40 @@ static bool fill_word(cJSON *argv, const char *template, const cJSON *values, st
     return true;
 }
 
+static bool may_take_value(const char *word)
+{
+    return *word == '-' && word[strspn(word, "-")] && !strpbrk(word, "={");
+}
+
+static bool fill_argv(cJSON *argv, const cJSON *templates, const cJSON *values, struct error *err)
+{
+    struct script_scan scan = {0};
+    const char *before = "", *home = getenv("HOME");
+    const char *option = NULL, *absent = NULL; /* as in --limit {n}, without an n */
+    JSON_EACH (template, templates) {
+        const char *text = template->valuestring;
+        const cJSON *last = argv->child ? argv->child->prev : NULL;
+        AUTO_FREE char *at_home =
+            home && text_starts(text, "~/") ? xformat("%s%s", home, text + 1) : NULL;
+        if (script_is_code(&scan, text))
+            json_push(argv, json_copy(template));
+        else if (!fill_word(argv, at_home ? at_home : text, values, err))
+            return false;
+        bool added = argv->child && argv->child->prev != last;
+        if (added && absent)
+            return fail(err,
+                        "%s is needed, or %s could take the next word for it; the operator makes "
+                        "it optional by joining the two",
+                        absent, option);
+        if (!added && *text != '-' && may_take_value(before)) {
+            option = before;
+            absent = text;
+        }
+        before = text;
+    }
+    return true;
+}
+
 static cJSON *argv_of(const struct job *job, struct error *err)
 {
     AUTO_JSON cJSON *placed = functioncall_placeholders(job->config);
@@ -48,21 +83,11 @@ static cJSON *argv_of(const struct job *job, struct error *err)
     JSON_EACH (name, placed)
         if (!cJSON_IsNull(json_get(job->values, name->string)))
             json_set(values, name->string, json_copy(json_get(job->values, name->string)));
-    const cJSON *templates = json_get(job->config, "argv");
-    const cJSON *script = functioncall_script(templates);
     cJSON *argv = json_array();
-    JSON_EACH (template, templates) {
-        const char *text = template->valuestring, *home = getenv("HOME");
-        AUTO_FREE char *at_home =
-            home && text_starts(text, "~/") ? xformat("%s%s", home, text + 1) : NULL;
-        if (template == script) {
-            json_push(argv, json_copy(script));
-        } else if (!fill_word(argv, at_home ? at_home : text, values, err)) {
-            cJSON_Delete(argv);
-            return NULL;
-        }
-    }
-    return argv;
+    if (fill_argv(argv, json_get(job->config, "argv"), values, err))
+        return argv;
+    cJSON_Delete(argv);
+    return NULL;
 }
 
 bool command_kind_weigh(struct call *call, struct error *err)

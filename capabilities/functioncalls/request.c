@@ -1,5 +1,7 @@
 #include "capabilities/functioncalls/request.h"
 
+#include <strings.h>
+
 #include "core/base/text.h"
 #include "core/docs/schema.h"
 #include "core/net/media.h"
@@ -97,9 +99,24 @@ static void add_written_query(struct build *build, char *written)
     }
 }
 
+static bool check_cookie(const struct build *build, const cJSON *header, struct error *err)
+{
+    AUTO_JSON cJSON *names = json_object();
+    template_names(strcasecmp(header->string, "cookie") ? NULL : header, names);
+    JSON_EACH (name, names) {
+        AUTO_FREE char *given = json_print(json_get(build->job->values, name->string));
+        if (given && strchr(given, ';'))
+            return fail(err, "{%s} cannot hold a semicolon, which would start another cookie",
+                        name->string);
+    }
+    return true;
+}
+
 static bool add_headers(struct build *build, bool key_placed, cJSON *headers, struct error *err)
 {
     JSON_EACH (header, json_get(build->job->config, "headers")) {
+        if (!check_cookie(build, header, err))
+            return false;
         AUTO_FREE char *value = template_fill(header->valuestring, build->values, buf_put, NULL);
         for (const char *at = value; at && *at; at++)
             if ((unsigned char)*at < ' ' || *at == 0x7f || text_starts(at, TEXT_NUL))
@@ -188,8 +205,6 @@ static bool add_body(struct build *build, struct outgoing *request, struct error
     AUTO_JSON cJSON *tree = json_object();
     JSON_EACH (member, joinable ? body : NULL)
         json_set(tree, member->string, settle(build, member->string, member));
-    if (!check_loose(build, err))
-        return false;
     JSON_EACH (argument, build->loose) {
         if (joinable)
             json_set(tree, argument->string, json_copy(argument));
@@ -247,7 +262,8 @@ bool request_build(const struct job *job, const char *key, struct outgoing *out,
         json_set(loose, FUNCTIONCALL_KEY, NULL);
     }
     struct build build = {job, key, values, loose};
-    bool built = assemble(&build, json_get(placed, FUNCTIONCALL_KEY), out, err);
+    bool built =
+        check_loose(&build, err) && assemble(&build, json_get(placed, FUNCTIONCALL_KEY), out, err);
     buf_free(&build.query);
     return built;
 }

@@ -7,6 +7,7 @@
 #include "capabilities/toolsets.h"
 #include "core/base/text.h"
 #include "core/formats/skill_folder.h"
+#include "core/skills/skill.h"
 
 enum { PIECE_BYTES = 64 << 10, NAMES_SHOWN = 20 };
 
@@ -54,6 +55,12 @@ static bool add_piece(cJSON *result, const char *text, size_t offset, struct err
     return true;
 }
 
+static bool means_body(const cJSON *arguments)
+{
+    const char *path = json_text_or(arguments, "file", "");
+    return !*path || text_same(path, SKILL_FILE) || text_same(path, "./" SKILL_FILE);
+}
+
 bool skills_load(const struct caller *caller, const cJSON *arguments, cJSON *result,
                  struct error *err)
 {
@@ -63,7 +70,7 @@ bool skills_load(const struct caller *caller, const cJSON *arguments, cJSON *res
     AUTO_JSON cJSON *read = skill.path ? skill_whole(&skill, err) : NULL;
     const cJSON *whole = read ? read : skill.body;
     const char *path = json_text_or(arguments, "file", "");
-    bool is_body = !*path || text_same(path, SKILL_FILE);
+    bool is_body = means_body(arguments);
     if (skill.path && !read && !is_body)
         return false;
     if (skill.path && !read)
@@ -74,6 +81,20 @@ bool skills_load(const struct caller *caller, const cJSON *arguments, cJSON *res
         return false;
     JSON_EACH (file, is_body && !offset ? json_get(whole, "files") : NULL)
         json_push(json_array_at(result, "files"), json_string(json_text(file, "path")));
+    return true;
+}
+
+static bool weigh(struct call *call, struct error *err)
+{
+    struct skill skill;
+    if (!find_bound(call->caller, json_text_or(call->arguments, "name", ""), &skill, err))
+        return false;
+    if (caller_is_agent(call->caller) && means_body(call->arguments) &&
+        skill_is_on_request(skill.body)) {
+        call->consequence = CONSEQUENTIAL;
+        buf_format(&call->hold.summary, "load skill \"%s\"", skill.name);
+        buf_put(&call->hold.detail, "Its author meant it for use only when you ask for it.");
+    }
     return true;
 }
 
@@ -90,7 +111,7 @@ static bool has_skills(const cJSON *persona, struct view view)
 
 static const struct toolset skill_tools = {
     "seeds/tools/skills",
-    (const struct executor[]){{SKILL_LOADER, load}, {0}},
+    (const struct executor[]){{SKILL_LOADER, load, weigh}, {0}},
     .implied = has_skills,
 };
 

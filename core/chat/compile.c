@@ -4,6 +4,7 @@
 #include "core/maps/layout.h"
 #include "core/maps/wording.h"
 #include "core/skills/layers.h"
+#include "core/skills/skill.h"
 
 #define RULE_PATH "rules/"
 
@@ -221,7 +222,9 @@ struct users compile_active_maps(const cJSON *persona, struct view view, const c
 static void put_skill(struct buf *out, const struct skill *skill)
 {
     static const char space[] = " \t\r\n\v\f";
-    const char *at = json_text_or(skill->body, "description", "");
+    const char *at = skill_is_on_request(skill->body)
+                         ? "Only when you are asked for it by name."
+                         : json_text_or(skill->body, "description", "");
     buf_format(out, "- %s%s", skill->name, text_blank(at) ? "" : ":");
     for (size_t length; *(at += strspn(at, space)); at += length) {
         buf_char(out, ' ');

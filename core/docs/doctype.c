@@ -51,7 +51,7 @@ const struct doctype doctypes[DOCTYPE_COUNT + 1] = {
     {"provider", .check = check_provider, .harmless = only_echoes},
     {"service", service_complete, service_check, .known_as = "tool", .prefixes = true},
     {"functioncall", functioncall_complete, functioncall_check, only_adapts, "tool",
-     .type_yaml = functioncall_type_yaml},
+     .type_yaml = functioncall_type_yaml, .check_first = functioncall_check_kind},
     {"map", .complete = map_complete, .check = check_map},
     {"toolbank"},
     {"skill", .check = skill_check, .known_as = "skill"},
@@ -137,7 +137,8 @@ bool doctype_accept(const struct doctype *type, cJSON *body, const cJSON **where
     if (type->complete)
         type->complete(body);
     schema_tidy(doctype_schema(type), body);
-    if (!schema_check(doctype_schema(type), body, "", where, err) ||
+    if ((type->check_first && !type->check_first(body, where, err)) ||
+        !schema_check(doctype_schema(type), body, "", where, err) ||
         (type->check && !type->check(body, where, err)))
         return false;
     VEC_EACH (check, loaded[type - doctypes].checks)

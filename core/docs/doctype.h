@@ -22,6 +22,8 @@ struct doctype {
     bool prefixes;
     /* Types a tree from yaml_read, where its schema cannot say enough. */
     void (*type_yaml)(cJSON *tree);
+    /* Runs before the schema, where that would refuse without a reason. */
+    doc_check_fn *check_first;
 };
 
 /* Ended by an empty row. A type comes after those that it can name. */

@@ -89,6 +89,11 @@ bool skill_is_bare(const cJSON *body)
            !json_first(json_get(body, "files"));
 }
 
+bool skill_is_on_request(const cJSON *body)
+{
+    return json_true(json_get(json_get(body, "extras"), SKILL_EXTRAS), "disable-model-invocation");
+}
+
 static bool is_usual_name(const char *name)
 {
     size_t length = strlen(name);

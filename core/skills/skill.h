@@ -18,3 +18,5 @@ void skill_warn(const cJSON *body, cJSON *warnings);
 bool skill_path_fits(const char *path, struct error *err);
 /* It says nothing of its own, and so is only a switch for its name. */
 bool skill_is_bare(const cJSON *body);
+/* Its author does not want a model to take it up unasked. */
+bool skill_is_on_request(const cJSON *body);

@@ -8,6 +8,7 @@
 #include "core/docs/patch.h"
 #include "core/docs/schema.h"
 #include "core/formats/yaml.h"
+#include "core/tools/script.h"
 #include "core/tools/template.h"
 
 static const cJSON *kind_named(const char *kind)
@@ -22,6 +23,20 @@ cJSON *functioncall_blank(const char *kind)
     JSON_EACH (member, json_get(kind_named(kind), "blank"))
         json_set(executor, member->string, json_copy(member));
     return executor;
+}
+
+bool functioncall_check_kind(const cJSON *body, const cJSON **where, struct error *err)
+{
+    const cJSON *executor = json_get(body, "executor"), *seed = asset_json("seeds/executors");
+    const char *kind = json_text(executor, "kind");
+    if (!kind || kind_named(kind))
+        return true;
+    AUTO_BUF struct buf kinds = {0};
+    JSON_EACH (known, json_get(seed, "kinds"))
+        buf_join(&kinds, ", ", known->string);
+    *where = json_get(executor, "kind");
+    return fail(err, "executor.kind: \"%.40s\" cannot run here: %s. The kinds are %s", kind,
+                json_text_or(json_get(seed, "absent"), kind, "there is no such kind"), kinds.data);
 }
 
 const cJSON *functioncall_config_schema(const char *kind)
@@ -58,55 +73,15 @@ const char *functioncall_header(const cJSON *headers, const char *name)
     return NULL;
 }
 
-/* The last letters of the options after which a program takes code, or NULL. */
-static const char *code_options(const char *path)
-{
-    static const char *const programs[][2] = {
-        {"sh", "c"},    {"bash", "c"}, {"dash", "c"},   {"zsh", "c"},     {"ksh", "c"},
-        {"ash", "c"},   {"fish", "c"}, {"python", "c"}, {"perl", "eE"},   {"ruby", "e"},
-        {"node", "ep"}, {"lua", "e"},  {"php", "r"},    {"Rscript", "e"}, {"osascript", "e"},
-    };
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    for (size_t i = 0; i < COUNT(programs); i++) {
-        const char *version =
-            text_starts(name, programs[i][0]) ? name + strlen(programs[i][0]) : "x";
-        if (!version[strspn(version, "0123456789.")])
-            return programs[i][1];
-    }
-    return NULL;
-}
-
-const cJSON *functioncall_script(const cJSON *argv)
-{
-    const char *letters = NULL;
-    bool due = false;
-    JSON_EACH (word, argv) {
-        const char *text = cJSON_IsString(word) ? word->valuestring : "";
-        if (due && *text != '-')
-            return word;
-        bool option = *text == '-';
-        if (letters && option && !text_same(text, "-m")) {
-            due = due || text_starts(text, "--eval") ||
-                  (text[1] != '-' && strcspn(text, letters) < strcspn(text, "{"));
-            if (due && template_first(text))
-                return word; /* the code is joined to its option */
-        } else if (!letters || option || strpbrk(text, "./")) {
-            /* It may follow a program such as env. A script's or module's options are its own. */
-            letters = code_options(text);
-        }
-    }
-    return NULL;
-}
-
 cJSON *functioncall_placeholders(const cJSON *config)
 {
     static const char *const templates[] = {"url", "query", "headers", "body"};
     cJSON *names = json_object();
     for (size_t i = 0; i < COUNT(templates); i++)
         template_names(json_get(config, templates[i]), names);
-    const cJSON *argv = json_get(config, "argv"), *script = functioncall_script(argv);
-    JSON_EACH (word, argv)
-        if (word != script)
+    struct script_scan scan = {0};
+    JSON_EACH (word, json_get(config, "argv"))
+        if (!script_is_code(&scan, cJSON_IsString(word) ? word->valuestring : ""))
             template_names(word, names);
     return names;
 }

@@ -22,7 +22,7 @@ doc_check_fn functioncall_check;
 char *functioncall_service(const cJSON *body);
 /* The placeholders in a config, as the keys of an object. */
 cJSON *functioncall_placeholders(const cJSON *config) ALLOCATES;
-/* The word of an argv that a shell or interpreter runs as code, or NULL. It is never a template. */
-const cJSON *functioncall_script(const cJSON *argv);
+/* Of a body that is not yet checked: refuses a kind that there is not, with the reason. */
+doc_check_fn functioncall_check_kind;
 /* The value of a header, whatever the case of its name, or NULL. */
 const char *functioncall_header(const cJSON *headers, const char *name);

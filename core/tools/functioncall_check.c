@@ -8,12 +8,18 @@
 #include "core/tools/credentials.h"
 #include "core/tools/environment.h"
 #include "core/tools/functioncall.h"
+#include "core/tools/script.h"
 #include "core/tools/template.h"
 
 static bool check_parameters(const cJSON *parameters, struct error *err)
 {
-    if (!schema_is_checkable(parameters, err))
-        return false;
+    if (!schema_is_checkable(parameters, err)) {
+        if (json_get(parameters, "properties") ||
+            text_same(json_text(parameters, "type"), "object"))
+            return false;
+        return fail(err, "must be a JSON Schema, with the arguments under properties, such as "
+                         "{properties: {city: {type: string}}, required: [city]}");
+    }
     return !json_get(parameters, "type") || text_same(json_text(parameters, "type"), "object") ||
            fail(err, "type: must be object, since arguments have names");
 }
@@ -154,16 +160,17 @@ static bool check_argv(const cJSON *argv, const cJSON *parameters, struct error 
         return refuse_shell_line(err);
     if (template_first(program))
         return fail(err, "an argument can never choose the program");
-    const cJSON *script = functioncall_script(argv);
+    AUTO_JSON cJSON *names = json_object();
+    struct script_scan scan = {0};
     const char *option = NULL;
     JSON_EACH (word, argv) {
-        if (word != script && (strstr(word->valuestring, "${") || holds_credential(option, word)))
+        if (script_is_code(&scan, word->valuestring))
+            template_names(word, names);
+        else if (strstr(word->valuestring, "${") || holds_credential(option, word))
             return fail(err, "a key or variable is never written here, where other users could "
                              "see it; name it in env, such as {TOKEN: \"${TOKEN}\"}");
         option = *word->valuestring == '-' ? word->valuestring : NULL;
     }
-    AUTO_JSON cJSON *names = json_object();
-    template_names(script, names);
     JSON_EACH (name, names)
         if (schema_property(parameters, name->string))
             return fail(err,

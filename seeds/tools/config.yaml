@@ -86,8 +86,8 @@ tools:
           description: Replaces all of its bundled files. Leave it out to keep them.
           items:
             type: object
-            required: [path, text]
+            required: [path]
             additionalProperties: false
             properties:
               path: {type: string}
-              text: {type: string}
+              text: {type: string, description: Leave it out to keep this file.}

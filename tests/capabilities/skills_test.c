@@ -231,3 +231,20 @@ Test(skills, what_is_at_risk_is_refused)
             levi_piped(box, sandbox_format(box, "{type: skill, %s}", cases[i][0]), "import", "-"),
             1, cases[i][1]);
 }
+
+Test(skills, one_that_is_kept_from_models_loads_only_on_a_yes)
+{
+    SKILLED;
+    levi_ok(box, "import",
+            sandbox_write(box, "ship/SKILL.md",
+                          "---\nname: ship\ndescription: Releasing.\n"
+                          "disable-model-invocation: true\n---\nPush the tag.\n"));
+    skilled_bind(box, "ship");
+    expect_contains(compiled(box), "- ship: Only when you are asked for it by name.");
+    expect_contains(load(box, "{\"name\": \"ship\"}"), "needs the operator's yes");
+    expect_contains(load_file(box, "ship", "./SKILL.md"), "needs the operator's yes");
+    expect_contains(
+        levi_ok(box, "call", "--as", "ada", "--yes", "load_skill", "{\"name\": \"ship\"}"),
+        "Push the tag.");
+    expect_contains(levi_ok(box, "call", "load_skill", "{\"name\": \"ship\"}"), "Push the tag.");
+}

@@ -263,3 +263,21 @@ Test(config_agents, a_skill_saved_over_the_project_s_keeps_its_files)
                          "{'name':'triage','description':'d','body':'b','files':[]}"));
     expect_lacks(saved(box, "skill", "triage"), "levels.md");
 }
+
+Test(config_agents, changing_one_file_of_a_skill_need_not_lose_the_others)
+{
+    AUTO_BOX struct sandbox *box = office_open();
+    expect_ok(levi_piped(box,
+                         "{type: skill, name: s, files: [{path: a.png, base64: AAE=},\n"
+                         "  {path: go.sh, text: old, executable: true}, {path: x.md, text: x}]}",
+                         "import", "-"));
+    expect_ok(boss_calls(box, "config_save_skill",
+                         "{'name':'s','description':'d','body':'b',"
+                         "'files':[{'path':'a.png'},{'path':'go.sh','text':'new'}]}"));
+    expect_answer(levi_ok(box, "show", "--json", "skill", "s"),
+                  "'files':[{'path':'a.png','base64':'AAE='},"
+                  "{'path':'go.sh','text':'new','executable':true}]");
+    expect_failure(boss_calls(box, "config_save_skill",
+                              "{'name':'s','description':'d','body':'b','files':[{'path':'b'}]}"),
+                   1, "is new, so it needs its text");
+}

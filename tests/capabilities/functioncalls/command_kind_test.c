@@ -85,3 +85,42 @@ Test(command_kind, a_hung_one_leaves_the_keys_alive_and_a_cancel_kills_it)
     for (int64_t since = 0; kill(pid, 0) == 0;)
         cr_assert(check_patient(&since));
 }
+
+Test(command_kind, the_words_around_code_are_still_templates)
+{
+    static const char *const argvs[] = {
+        "./awk, -v, 'n={a}', '{print}'", "./awk, -f, x.awk, {a}",      "./perl, -e, '{print}', {a}",
+        "./python3, -m, tool, -c, {a}",  "./bash, ./tool.sh, -c, {a}", "./node, --eval=1, {a}",
+    };
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    for (size_t i = 0; i < COUNT(argvs); i++) {
+        sandbox_script(box, sandbox_format(box, "%.*s", (int)strcspn(argvs[i], ","), argvs[i]),
+                       "echo \"$@\"");
+        expect_ok(import_tool(
+            box, sandbox_format(box, "executor: {kind: command, argv: [%s]}", argvs[i])));
+        expect_contains(levi_ok(box, "call", "--yes", "t", "{\"a\":\"given\"}"), "given");
+    }
+}
+
+Test(command_kind, no_word_slides_into_the_place_of_an_absent_value)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    routine_tool(box, "parameters: {properties: {a: {}, b: {}, c: {}}}\n"
+                      "executor: {kind: command, argv: [echo, -x, '--c={c}', --name, {a}, {b}]}");
+    expect_failure(call_tool(box, "t", "{'b':'file'}"), 1, "{a} is needed, or --name could take");
+    expect_failure(call_tool(box, "t", "{'a':[],'b':'file'}"), 1, "{a} is needed");
+    expect_member(call_tool(box, "t", "{'a':'n'}"), "text", "'-x --name n\\n'");
+    expect_member(call_tool(box, "t", "{}"), "text", "'-x --name\\n'");
+}
+
+Test(command_kind, names_that_differ_only_in_punctuation_each_run_their_own)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(levi_piped(
+        box,
+        "{type: functioncall, name: a.b, executor: {kind: command, argv: [echo, dot]}}\n---\n"
+        "{type: functioncall, name: a_b, executor: {kind: command, argv: [echo, line]}}",
+        "import", "--trust", "-"));
+    expect_contains(levi_ok(box, "call", "--yes", "a.b"), "dot");
+    expect_contains(levi_ok(box, "call", "--yes", "a_b"), "line");
+}

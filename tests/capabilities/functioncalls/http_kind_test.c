@@ -242,3 +242,19 @@ Test(http_kind, only_a_request_that_can_have_changed_nothing_is_not_done)
                                               mock_dead_url(box->mock))));
     expect_failure(levi(box, "call", "--yes", "t"), 1, "Not done: the request to 127.0.0.1 failed");
 }
+
+Test(http_kind, a_caller_replaces_only_what_the_contract_offers)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_set(box, "K", "the-secret-key");
+    mock_route(box->mock, "/x", (struct mock_reply){0});
+    routine_tool(box, "executor: {kind: integration, url: 'ORIGIN/x?team=a', key_env: K,\n"
+                      "  query: {dry: yes}, headers: {Cookie: 'who={text}'},\n"
+                      "  body: {channel: bots, text: '{text}'}}");
+    expect_failure(call_tool(box, "t", "{'text':'x','channel':'all'}"), 1, "not one of its");
+    expect_failure(call_tool(box, "t", "{'text':'x','dry':'no'}"), 1, "not one of its");
+    expect_failure(call_tool(box, "t", "{'text':'x','team':'b'}"), 1, "not one of its");
+    expect_failure(call_tool(box, "t", "{'text':'x; admin=1'}"), 1, "another cookie");
+    expect_ok(call_tool(box, "t", "{'text':'x'}"));
+    expect_same(json_text(mock_request(box->mock, "/x", 1)->headers, "cookie"), "who=x");
+}
