@@ -12,6 +12,7 @@
 #include "core/providers/secrets.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
+#include "core/tools/functioncall.h"
 
 enum { RESULT_LIMIT = 8 << 20 };
 
@@ -169,9 +170,11 @@ static bool check_arguments(struct call *call, const struct tool *named, struct 
                                                                 : json_parse(text, err);
     bool fit = call->arguments && arguments_fit(call, named, err);
     if (fit && tool_ref(named)) {
+        const cJSON *own = json_get(tool_declaration(named), "parameters");
+        fit = !own || functioncall_offers(own, tool_pinned(named), call->arguments, err);
         JSON_EACH (pinned, tool_pinned(named))
             json_set(call->arguments, pinned->string, json_copy(pinned));
-        fit = arguments_fit(call, call->tool, err);
+        fit = fit && arguments_fit(call, call->tool, err);
     }
     return fit || fail_in(err, GATE_BAD_ARGUMENTS " and call %s again", named->name);
 }

@@ -14,7 +14,7 @@ static void describe(const struct call *call)
                 hold->diff.length ? hold->diff.data : arguments);
     if (hold->authority.length)
         output_note("An agent changed authority:\n%s", hold->authority.data);
-    for (unsigned guard = GUARD_PRIVATE; guard <= GUARD_IN_PERSON; guard <<= 1)
+    for (unsigned guard = GUARD_AUTHORITY; guard <= GUARD_IN_PERSON; guard <<= 1)
         if (hold->guards & guard)
             output_note("Take care: this involves %s.", guard_meaning(guard));
 }
@@ -47,7 +47,7 @@ static void ask_about_oldest(void *context)
                output_ask(lasting ? "Allow it? [y/N, a for this conversation, or type a reason] "
                                   : "Allow it? [y/N, or type a reason] ",
                           &reason);
-    if (lasting && text_same(reason.data, "a"))
+    if (lasting && (text_same(reason.data, "a") || text_same(reason.data, "A")))
         gate_allow(call);
     else
         gate_answer(call, yes, reason.data);

@@ -50,7 +50,7 @@ static void describe(struct interlock *interlock)
         }
         styled_format(out, STYLE_WARNING, "! This changes its authority: %s\n", fields.data);
     }
-    for (unsigned guard = GUARD_PRIVATE; guard <= GUARD_IN_PERSON; guard <<= 1)
+    for (unsigned guard = GUARD_AUTHORITY; guard <= GUARD_IN_PERSON; guard <<= 1)
         if (call->hold.guards & guard)
             styled_format(out, STYLE_WARNING, "! This involves %s.\n", guard_meaning(guard));
     if (call->consequence == GRAVE)

@@ -5,6 +5,7 @@
 #include "capabilities/config/limits.h"
 #include "capabilities/policy.h"
 #include "core/base/text.h"
+#include "core/chat/route.h"
 #include "core/chat/spend.h"
 #include "core/chat/turn.h"
 #include "core/docs/schema.h"
@@ -13,6 +14,7 @@
 struct bodies {
     const cJSON *before, *after;
     bool is_new;
+    bool serves_auto; /* it is the provider that `auto` stands for now */
 };
 
 static bool includes(const cJSON *all, const cJSON *some)
@@ -64,9 +66,10 @@ static bool period_lengthens(struct bodies bodies, const char *field)
            period_length(bodies.after) >= period_length(bodies.before);
 }
 
-static bool is_set(struct bodies bodies, const char *field)
+/* Otherwise every persona on `auto` would move to the next provider. */
+static bool only_stops(struct bodies bodies, const char *field)
 {
-    return json_true(bodies.after, field);
+    return json_true(bodies.after, field) && !bodies.serves_auto;
 }
 
 /* Any change to an authority field that is not here counts as a widening. */
@@ -78,7 +81,7 @@ static const struct {
     {"toolbanks", only_drops},
     {"functioncalls", only_drops},
     {"skills", only_drops},
-    {"retired", is_set},
+    {"retired", only_stops},
     {"maps", only_adds, .restricts = true},
     {"capabilities", policy_tightens, .restricts = true},
     {"max_steps", limit_falls, .restricts = true},
@@ -131,14 +134,23 @@ static void put_side(struct buf *out, char mark, const cJSON *fields, const char
         buf_format(out, "%c%s: %s\n", mark, field, value);
 }
 
+static bool serves_auto(const struct doctype *type, const cJSON *body)
+{
+    if (type != provider_type)
+        return false;
+    AUTO_ROUTE struct route route = route_of_provider("auto");
+    return route.endpoint && text_same(route.endpoint->name, json_text(body, "name"));
+}
+
 void widening_diff(struct buf *out, const struct doctype *type, const cJSON *baseline,
                    const cJSON *body, bool is_new)
 {
     const cJSON *schema = doctype_schema(type);
     AUTO_JSON cJSON *before = schema_project(schema, baseline, "x-authority");
     AUTO_JSON cJSON *after = schema_project(schema, body, "x-authority");
+    struct bodies bodies = {before, after, is_new, serves_auto(type, body)};
     JSON_EACH (property, json_get(schema, "properties")) {
-        if (!widens((struct bodies){before, after, is_new}, property->string))
+        if (!widens(bodies, property->string))
             continue;
         buf_format(out, "@@ %s\n", property->string);
         put_side(out, '-', before, property->string);

@@ -3,7 +3,6 @@
 #include <strings.h>
 
 #include "core/base/text.h"
-#include "core/docs/schema.h"
 #include "core/net/media.h"
 #include "core/net/url.h"
 #include "core/tools/functioncall.h"
@@ -132,19 +131,6 @@ static bool add_headers(struct build *build, bool key_placed, cJSON *headers, st
     return true;
 }
 
-static bool check_loose(const struct build *build, struct error *err)
-{
-    const cJSON *parameters = build->job->parameters;
-    bool open = parameters &&
-                (json_get(parameters, "additionalProperties") ||
-                 json_get(parameters, "patternProperties") || !json_get(parameters, "properties"));
-    JSON_EACH (argument, open ? NULL : build->loose)
-        if (!schema_property(parameters, argument->string) &&
-            !json_get(json_get(build->job->config, "defaults"), argument->string))
-            return fail(err, "\"%.60s\" is not one of its parameters", argument->string);
-    return true;
-}
-
 static void escape_markup(struct buf *out, const char *text)
 {
     for (const char *at = text; *at; at++) {
@@ -263,7 +249,8 @@ bool request_build(const struct job *job, const char *key, struct outgoing *out,
     }
     struct build build = {job, key, values, loose};
     bool built =
-        check_loose(&build, err) && assemble(&build, json_get(placed, FUNCTIONCALL_KEY), out, err);
+        functioncall_offers(job->parameters, json_get(job->config, "defaults"), loose, err) &&
+        assemble(&build, json_get(placed, FUNCTIONCALL_KEY), out, err);
     buf_free(&build.query);
     return built;
 }

@@ -9,7 +9,7 @@
 #include "core/providers/model_names.h"
 
 #define UNANSWERED                                                                                 \
-    "Not done: the turn ended before this call was answered. Check its effect before repeating "   \
+    "Failed: the turn ended before this call was answered. Check its effect before repeating "     \
     "it."
 /* What every provider takes in a call's id. */
 #define ID_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"

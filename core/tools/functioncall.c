@@ -86,6 +86,18 @@ cJSON *functioncall_placeholders(const cJSON *config)
     return names;
 }
 
+bool functioncall_offers(const cJSON *parameters, const cJSON *known, const cJSON *arguments,
+                         struct error *err)
+{
+    bool open = parameters &&
+                (json_get(parameters, "additionalProperties") ||
+                 json_get(parameters, "patternProperties") || !json_get(parameters, "properties"));
+    JSON_EACH (argument, open ? NULL : arguments)
+        if (!schema_property(parameters, argument->string) && !json_get(known, argument->string))
+            return fail(err, "\"%.60s\" is not one of its parameters", argument->string);
+    return true;
+}
+
 /* Where things are written */
 
 /* Leaves it where it is if the place is taken, for the schema to refuse. */

@@ -26,3 +26,9 @@ cJSON *functioncall_placeholders(const cJSON *config) ALLOCATES;
 doc_check_fn functioncall_check_kind;
 /* The value of a header, whatever the case of its name, or NULL. */
 const char *functioncall_header(const cJSON *headers, const char *name);
+/*
+ * Refuses an argument that is neither in `parameters` nor in `known`, unless they allow others.
+ * JSON Schema would let it pass, to wherever the call goes.
+ */
+bool functioncall_offers(const cJSON *parameters, const cJSON *known, const cJSON *arguments,
+                         struct error *err);

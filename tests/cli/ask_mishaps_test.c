@@ -71,7 +71,7 @@ Test(ask_mishaps, every_call_has_an_answer_after_a_crash)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     crash(start_slow_tool(box));
-    expect_calls_answered(box, "Not done: the turn ended");
+    expect_calls_answered(box, "Failed: the turn ended");
 }
 
 Test(ask_mishaps, a_crash_in_mid_stream_keeps_the_text_and_where_it_went)

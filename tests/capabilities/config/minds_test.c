@@ -134,8 +134,13 @@ Test(config_minds, a_retired_mind_is_kept_but_never_used)
     add_persona(box, "provider: a");
     const char *retire = "{'action':'retire','name':'a'}",
                *restore = "{'action':'restore','name':'a'}";
-    expect_failure(boss_alone(box, "minds", retire), 1, "nobody to ask");
-    expect_ok(minds(box, retire));
+    /* It is the one that `auto` uses, so personas would move. */
+    expect_failure(minds(box, retire), 1, NEEDS_AUTHORITY);
+    desk_import(box, "{type: provider, name: spare, kind: echo}");
+    const char *spare = "{'action':'retire','name':'spare'}";
+    expect_failure(boss_alone(box, "minds", spare), 1, "nobody to ask");
+    expect_ok(minds(box, spare));
+    minds_may(box, retire);
 
     expect_failure(levi(box, "ask", "-p", "p", "Hi"), 1, "provider \"a\" is retired");
     mock_say(box->mock, "From the next in line.");

@@ -224,3 +224,13 @@ Test(functioncall, any_config_is_refused_or_settles_at_once)
     }
     cr_assert_gt(accepted, 100);
 }
+
+Test(functioncall, a_narrower_contract_keeps_the_other_arguments_out)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(import_tool(box,
+                          "parameters: {properties: {days: {type: integer}}}\n"
+                          "executor: {kind: adapter, ref: time.add, config: {time: 2026-01-01}}"));
+    expect_member(call_tool(box, "t", "{'days':1}"), "weekday", "'Friday'");
+    expect_failure(call_tool(box, "t", "{'months':1}"), 1, "is not one of its parameters");
+}

@@ -83,7 +83,7 @@ Test(history, every_call_gets_one_answer_in_order)
     add(PART_RESULT, "a", "first");
 
     AUTO_FREE char *text = repaired();
-    expect_contains(text, "a So|a:f {\"n\": 1}|b:f {}|c:f {}\nt a=first|b=second|c=Not done: ");
+    expect_contains(text, "a So|a:f {\"n\": 1}|b:f {}|c:f {}\nt a=first|b=second|c=Failed: ");
 }
 
 Test(history, ids_are_replaced_when_repeated_or_foreign_and_unfit)
