@@ -1,6 +1,7 @@
 #include "core/chat/run.h"
 
 #include "core/base/text.h"
+#include "core/providers/secrets.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
@@ -17,6 +18,7 @@ int64_t run_begin(const char *caller, const struct conversation *conversation, c
 
 int64_t run_event(int64_t run, const char *kind, cJSON *data)
 {
+    secrets_scrub_json(data);
     int64_t id = db_run("INSERT INTO events VALUES(NULL, ?, ?, ?, ?) RETURNING id", DB_INT(run),
                         DB_INT(loop_wall()), DB_TEXT(kind), DB_JSON(data));
     cJSON_Delete(data);
@@ -26,6 +28,12 @@ int64_t run_event(int64_t run, const char *kind, cJSON *data)
 void run_set_model(int64_t run, const char *model)
 {
     db_run("UPDATE runs SET model = ? WHERE id = ?", DB_TEXT(model), DB_INT(run));
+}
+
+void run_set_conversation(int64_t run, const struct conversation *conversation)
+{
+    db_run("UPDATE runs SET conversation = ? WHERE id = ? AND conversation = 0",
+           DB_INT(conversation->id), DB_INT(run));
 }
 
 void run_end(int64_t run, const char *status, struct usage usage)

@@ -89,6 +89,19 @@ static bool is_marked(const char *entry)
     return false;
 }
 
+void secrets_scrub_json(cJSON *json)
+{
+    JSON_EACH (child, json)
+        secrets_scrub_json(child);
+    if (!cJSON_IsString(json))
+        return;
+    AUTO_BUF struct buf text = {0};
+    buf_put(&text, json->valuestring);
+    secrets_scrub(&text);
+    if (strcmp(buf_text(&text), json->valuestring) != 0)
+        xreplace(&json->valuestring, text.data);
+}
+
 char **secrets_clean_environment(void)
 {
     read_environment();

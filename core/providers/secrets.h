@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/buf.h"
+#include "core/base/json.h"
 
 /* Marks a variable as holding a key. The conventional provider variables always count. */
 void secrets_name(const char *variable);
@@ -10,5 +11,7 @@ void secrets_value(const char *value);
 
 /* Replaces each known key in `text` with "[key]". */
 void secrets_scrub(struct buf *text);
+/* The same in each string of a tree. */
+void secrets_scrub_json(cJSON *json);
 /* The environment without the marked variables. Free the array, not its strings. */
 char **secrets_clean_environment(void) ALLOCATES;

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "capabilities/mcp/rpc.h"
-#include "tests/panels/desk.h"
+#include "tests/capabilities/memory/remember.h"
 #include "tests/support/guest.h"
 
 #define TOOLS_CHANGED "notifications/tools/list_changed"
@@ -88,6 +88,37 @@ Test(mcp_live, its_edit_is_a_draft_and_only_the_operator_can_let_it_save)
     press(hud, "ctrl+g y");
     expect_contains(guest_answer(guest, save), "revision 2");
     expect_rows(box, "SELECT author FROM revisions WHERE revision = 2", "agent mcp:tester");
+}
+
+static int hold_a_reading(struct guest *guest, struct hud *hud)
+{
+    int id = guest_send_call(guest, "read_conversation", "{}");
+    expect_text(hud, "wants to read your conversation with ada");
+    press(hud, "ctrl+g");
+    expect_question(hud);
+    expect_no_text(hud, "allow for this conversation");
+    return id;
+}
+
+Test(mcp_live, it_reads_the_conversation_only_with_a_yes_and_deleting_that_leaves_no_copy)
+{
+    WITH_A_GUEST(LEGACY, "--persona ada");
+    exchange(box, hud, "A quokka?", "A wombat.");
+    int reading = hold_a_reading(guest, hud);
+    press(hud, "n");
+    expect_contains(guest_answer(guest, reading), "the operator said no");
+    expect_no_text(hud, "y yes");
+    reading = hold_a_reading(guest, hud);
+    press(hud, "y");
+    expect_contains(guest_answer(guest, reading), "A wombat.");
+    guest_call(guest, "set_conversation_title", "{\"title\": \"On quokkas\"}");
+
+    press(hud, "f8 x");
+    choose(hud, "y", "Delete it");
+    expect_rows(box, "SELECT count(*) FROM conversations", "0");
+    expect_rows(box, "SELECT count(*) FROM state WHERE key = 'unswept'", "0");
+    expect_no_trace(box, "quokka");
+    expect_no_trace(box, "wombat");
 }
 
 Test(mcp_live, it_gains_no_authority_by_drafting_some)
