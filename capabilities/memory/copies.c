@@ -93,10 +93,12 @@ static bool in_message(const struct redactor *redactor, struct row *row, bool wr
 #define RANGE(id) " WHERE " id " BETWEEN ?1 AND ?2 ORDER BY " id
 /* The key in a text that is JSON, or in a line that ends in JSON. */
 #define KEY_IN(text, path) "iif(json_valid(" text "), json_extract(" text ", '" path "'), NULL)"
+#define CALLED_KEY KEY_IN("json_extract(data, '$.arguments')", "$.key")
 
 static const struct place places[] = {
     {"SELECT id, body, conversation, 0, NULL FROM messages" RANGE("id"), in_message},
-    {"SELECT e.id, data, conversation, run, NULL FROM events e"
+    /* A call that was refused has the text too, and only its key ties it to the record. */
+    {"SELECT e.id, data, conversation, run, iif(kind = 'call', " CALLED_KEY ", NULL) FROM events e"
      " LEFT JOIN runs r ON r.id = run" RANGE("e.id"),
      in_json, "UPDATE events SET data = ? WHERE id = ?"},
     {"SELECT id, data, 0, 0, NULL FROM blobs" RANGE("id"), in_blob,

@@ -8,16 +8,17 @@
 
 enum { SHOWN_BYTES = 240 };
 
-static bool may_keep(const char *text, struct error *err)
+static bool may_keep(const char *key, const char *text, struct error *err)
 {
     if (strlen(text) > MEMO_TEXT_BYTES)
         return fail(err, "the text is larger than the limit of %d MiB; split it between keys",
                     MEMO_TEXT_BYTES >> 20);
+    AUTO_FREE char *both = xformat("%s\n%s", key, text);
     AUTO_BUF struct buf scrubbed = {0};
-    buf_put(&scrubbed, text);
+    buf_put(&scrubbed, both);
     secrets_scrub(&scrubbed);
-    if (!text_same(scrubbed.data, text))
-        return fail(err, "the text holds the value of an API key, which is never kept");
+    if (!text_same(scrubbed.data, both))
+        return fail(err, "it holds the value of an API key, which is never kept");
     return !text_blank(text) || fail(err, "the text is blank");
 }
 
@@ -41,7 +42,7 @@ static bool add_version(struct call *call, const char *text, struct error *err)
 static bool acquire(struct call *call, struct error *err)
 {
     const char *text = json_text(call->arguments, "text");
-    if (!may_keep(text, err))
+    if (!may_keep(json_text(call->arguments, "key"), text, err))
         return false;
     db_begin(DB_DURABLE);
     return db_end(add_version(call, text, err), err);

@@ -20,6 +20,7 @@ struct recall {
     struct call *call;
     struct space space;
     struct search search; /* `before` is a time; `hits` is unused */
+    char *words;
     int64_t since;
     size_t limit;
 };
@@ -37,6 +38,21 @@ static cJSON *add_found(struct call *call, int64_t id)
     db_run("INSERT OR IGNORE INTO recalls SELECT id, ?, ? FROM memories WHERE id = ?",
            DB_INT(call->run), DB_INT(memo_conversation(call)), DB_INT(id));
     return json_push(json_array_at(call->result, "records"), memo_describe(id));
+}
+
+/* A word must occur as it is given, which its quotes or the comma after it seldom do. */
+static char *bare_words(const char *words)
+{
+    static const char marks[] = "\"'(),.:;?!";
+    struct buf bare = {0};
+    for (size_t length; *(words += strspn(words, " \t\n")); words += length) {
+        size_t start = strspn(words, "\"'("), end = length = strcspn(words, " \t\n");
+        while (end > start && strchr(marks, words[end - 1]))
+            end--;
+        buf_add(&bare, words + (end > start ? start : 0), end > start ? end - start : length);
+        buf_char(&bare, ' ');
+    }
+    return buf_take(&bare);
 }
 
 static void shorten(cJSON *record, const char *words)
@@ -82,6 +98,8 @@ static void conclude(struct recall *recall, int64_t next)
         json_set_text(call->result, "of", space_name(&recall->space));
         json_set(call->result, "others", space_others(&recall->space));
     }
+    if (recall->search.words.count > 1 && !json_count(json_get(call->result, "records")))
+        call_say(call, "No record has all of these words; try fewer.");
     call_finish(call, NULL);
 }
 
@@ -93,7 +111,7 @@ static void search_on(void *context)
     size_t bytes = 0;
     int64_t id;
     while ((id = next_match(recall, &bytes)) > 0 && json_count(found) < recall->limit)
-        shorten(add_found(call, id), json_text_or(call->arguments, "words", ""));
+        shorten(add_found(call, id), recall->words);
     if (id < 0)
         timer_start(&call->timer, 0, search_on, recall);
     else
@@ -104,6 +122,7 @@ static void release(void *context)
 {
     AUTO_FREE struct recall *recall = context;
     search_free(&recall->search);
+    free(recall->words);
 }
 
 static bool recall_by_key(struct call *call, struct error *err)
@@ -140,7 +159,8 @@ bool recall_run(struct call *call, struct error *err)
     if (!space_of(call, &recall.space, err) || !read_time(call, "since", &recall.since, err) ||
         !read_time(call, "until", &until, err))
         return false;
-    recall.search = search_start(json_text_or(call->arguments, "words", ""));
+    recall.words = bare_words(json_text_or(call->arguments, "words", ""));
+    recall.search = search_start(recall.words);
     recall.search.before = until;
     call_defer(call, release, memcpy(xmalloc(sizeof recall), &recall, sizeof recall));
     timer_start(&call->timer, 0, search_on, call->state);

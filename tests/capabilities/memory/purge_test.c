@@ -161,6 +161,15 @@ Test(purge, reaches_a_reply_that_a_crash_left_in_pieces)
     expect_contains(levi_ok(box, "export", "conversation", "1"), "So: [purged].");
 }
 
+Test(purge, reaches_a_call_that_was_refused)
+{
+    BOX;
+    expect_failure(as_ada(box, "acquire", "{\"key\": \"k\", \"txt\": \"zebra77\"}"), 1, "txt");
+    acquire(box, "k", "zebra77");
+    expect_ok(on_key(box, "purge-memory", "k"));
+    expect_gone(box);
+}
+
 Test(purge, that_was_cut_short_is_finished_by_another)
 {
     BOX;

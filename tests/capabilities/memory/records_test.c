@@ -45,6 +45,8 @@ Test(memory, recall_finds_all_words_in_any_case_and_script)
     expect_same(recalled(box, "{\"words\": \"straße\"}", "key"), "work,home");
     expect_same(recalled(box, "{\"words\": \"北京 strasse\"}", "key"), "home");
     expect_same(recalled(box, "{\"words\": \"WORK\"}", "key"), "work");
+    expect_same(recalled(box, "{\"words\": \"'the office', strasse?\"}", "key"), "work");
+    expect_contains(expect_ok(as_ada(box, "recall", "{\"words\": \"our office\"}")), "try fewer");
     expect_same(recalled(box, "{\"words\": \"%\"}", "key"), "home");
     expect_same(recalled(box, "{\"words\": \"straße\", \"key\": \"home\"}", "key"), "home");
     expect_same(recalled(box, "{\"words\": \"' OR 1 --\"}", "key"), "");
@@ -149,10 +151,12 @@ Test(memory, bad_input_is_refused_and_keeps_nothing)
         {"a\nb", "Text.", "one line"},
         {"k", " \n", "blank"},
         {"k", "Use sk-ant-0123456789abcdef.", "API key"},
+        {"sk-ant-0123456789abcdef", "Text.", "API key"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)
         expect_failure(as_ada(box, "acquire", remember_arguments(box, cases[i][0], cases[i][1])), 1,
                        cases[i][2]);
+    expect_no_trace(box, "0123456789abcdef");
     sandbox_set(box, "ANTHROPIC_API_KEY", NULL);
     mock_call(box->mock, "acquire",
               remember_arguments(box, "k", sandbox_format(box, "x%*s", 1 << 20, "")));
