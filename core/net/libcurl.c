@@ -1,15 +1,8 @@
 #include "core/net/libcurl.h"
 
-#include <dlfcn.h>
-
+#include "core/base/library.h"
 #include "core/loop/worker.h"
 #include "core/net/http.h"
-
-#ifdef __APPLE__
-#define LIBRARY "libcurl.4.dylib"
-#else
-#define LIBRARY "libcurl.so.4"
-#endif
 
 struct libcurl curl;
 
@@ -17,19 +10,15 @@ static void (*when_done)(const struct error *failure);
 static struct error failure;
 static int (*start_openssl)(uint64_t options, const void *settings);
 
-static bool bind_function(void *handle, const char *name, void *slot)
+static bool bind_all(struct error *err)
 {
-    void *function = dlsym(handle, name);
-    memcpy(slot, &function, sizeof function);
-    return function;
+#define BIND(name) &&library_bind(LIBRARY_FILE("curl", 4), "curl_" #name, &curl.name, err)
+    return true LIBCURL_FUNCTIONS(BIND);
 }
 
 static void load(void *context)
 {
-    void *handle = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
-#define BIND(name) &&bind_function(handle, "curl_" #name, &curl.name)
-    if (!(handle LIBCURL_FUNCTIONS(BIND)))
-        error_set(&failure, "cannot load libcurl: %s", dlerror());
+    bind_all(&failure);
 }
 
 /* Initialising is left to the loop, since an exit would clean OpenSSL up under a worker's feet. */
@@ -43,9 +32,7 @@ static void loaded(void *context)
 
 static void load_openssl(void *context)
 {
-    void *handle = dlopen("libssl.so.3", RTLD_LAZY | RTLD_LOCAL);
-    if (handle)
-        bind_function(handle, "OPENSSL_init_ssl", &start_openssl);
+    library_bind("libssl.so.3", "OPENSSL_init_ssl", &start_openssl, NULL);
 }
 
 /* libcurl would start OpenSSL anyway. Doing so while the rest loads saves a tenth of `levi ask`. */
