@@ -186,6 +186,16 @@ static void hold_open(bool listens)
     note("hung up", listens ? " listening" : " calling");
 }
 
+/* Each has its own id, by which a client tells a late refusal of the old one from the new one's. */
+static char *session_header(bool fresh)
+{
+    int fd = open("sessions", O_WRONLY | O_APPEND | O_CREAT, 0600);
+    file_write_fd(fd, "+", fresh);
+    char *header = xformat("Mcp-Session-Id: s-%ld\r\n", (long)lseek(fd, 0, SEEK_END));
+    close(fd);
+    return header;
+}
+
 /* A legacy session lasts until HOME/initialized is removed. */
 static void serve_connection(void)
 {
@@ -201,13 +211,16 @@ static void serve_connection(void)
     note(buf_text(&head), body);
     AUTO_JSON cJSON *message = json_parse(body, NULL);
     bool streams = text_starts(buf_text(&head), "GET") || rpc_kind_of(message) == RPC_REQUEST;
-    if (streams && strstr(buf_text(&head), "Mcp-Session-Id") && access("initialized", F_OK) != 0) {
+    AUTO_FREE char *session = session_header(text_same(json_text(message, "method"), "initialize"));
+    if (streams && strstr(buf_text(&head), "Mcp-Session-Id") &&
+        (access("initialized", F_OK) != 0 || !strstr(head.data, session))) {
         put("HTTP/1.1 404 Not Found\r\nConnection: close\r\n\r\n");
         return;
     }
     if (streams) {
         put("HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nConnection: close\r\n");
-        put(modern ? "\r\n: a comment\n\n" : "Mcp-Session-Id: s-1\r\n\r\ndata:\n\n");
+        put(modern ? "" : session);
+        put(modern ? "\r\n: a comment\n\n" : "\r\ndata:\n\n");
     }
     cJSON *reply = answer(message);
     AUTO_BUF struct buf later = {0};
