@@ -65,8 +65,8 @@ enum consequence tool_consequence(const struct tool *tool)
 {
     if (is_from(tool, service_type)) {
         const cJSON *routine = json_get(doc_authority(tool->doc, tool->view), "routine");
-        bool marked =
-            json_find(routine, "*") || json_find(routine, json_text(tool->declaration, "name"));
+        bool marked = json_find(routine, "*") || json_find(routine, tool->name) ||
+                      json_find(routine, json_text(tool->declaration, "name"));
         return marked ? ROUTINE : CONSEQUENTIAL;
     }
     const cJSON *declaration = tool_declaration(tool);

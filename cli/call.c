@@ -83,7 +83,7 @@ static void print_answer(const struct outcome *outcome, bool as_json)
         output_note("%s", outcome->answer);
     }
     const char *message = json_text(result, "message");
-    if (result && (as_json || !message)) {
+    if (result && (as_json || !message || json_get(result, "data"))) {
         output_json(result);
     } else if (!outcome->refused) {
         output_format("%s\n", message ? message : outcome->answer);

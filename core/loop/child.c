@@ -210,7 +210,9 @@ static bool spawn(struct child *child, const struct child_request *request, stru
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (failure)
-        return fail(err, "cannot run %s: %s", child->program, strerror(failure));
+        return fail(err, "cannot run %s: %s%s", child->program, strerror(failure),
+                    *child->program == '~' ? "; no shell expands the ~, so give the whole path"
+                                           : "");
     child->pid = pid;
     child->result.started = true;
     return true;

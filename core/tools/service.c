@@ -7,14 +7,20 @@
 enum { USUAL_SECONDS = 60 };
 
 /* Plain YAML makes `command: server` a string, and a list is what was meant. */
+static void list_lone_word(cJSON *body, const char *field)
+{
+    const char *word = json_text(body, field);
+    if (word && *word && !strpbrk(word, " \t\n,")) {
+        cJSON *list = json_array();
+        json_push(list, json_string(word));
+        json_set(body, field, list);
+    }
+}
+
 void service_complete(cJSON *body)
 {
-    const char *program = json_text(body, "command");
-    if (program && *program && !strpbrk(program, " \t\n")) {
-        cJSON *command = json_array();
-        json_push(command, json_string(program));
-        json_set(body, "command", command);
-    }
+    list_lone_word(body, "command");
+    list_lone_word(body, "routine");
 }
 
 static bool check_command(const cJSON *body, const cJSON **where, struct error *err)
@@ -59,6 +65,11 @@ bool service_check(const cJSON *body, const cJSON **where, struct error *err)
     if (strpbrk(json_text_or(body, "name", ""), ". *")) {
         *where = json_get(body, "name");
         return fail(err, "name: it begins its tools' names, so it can have no dot, space or star");
+    }
+    JSON_EACH (tool, json_get(body, "routine")) {
+        *where = tool;
+        if (strchr(tool->valuestring, '*') && !text_same(tool->valuestring, "*"))
+            return fail(err, "routine: it takes no patterns; name each tool, or \"*\" for all");
     }
     bool runs = json_count(json_get(body, "command")), dials = !text_blank(json_text(body, "url"));
     if (runs == dials) {

@@ -143,7 +143,8 @@ const char *(guest_answer)(struct guest *guest, int id)
 {
     const cJSON *result = (guest_result)(guest, id);
     const char *text = json_text_or(json_first(json_get(result, "content")), "text", "");
-    if (json_true(result, "isError") != text_starts(text, "Not done: "))
+    if (json_true(result, "isError") !=
+        (text_starts(text, "Not done: ") || text_starts(text, "Failed: ")))
         check_fail("isError is wrong in %s", json_print(result));
     return text;
 }

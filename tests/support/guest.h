@@ -49,7 +49,7 @@ const cJSON *guest_peek(struct guest *guest, int id);
 const cJSON *guest_response(struct guest *guest, int id);
 /* An error fails the test. */
 const cJSON *guest_result(struct guest *guest, int id);
-/* The text of a call's result, in which isError must agree with "Not done:". */
+/* The text of a call's result, in which isError must agree with "Not done:" or "Failed:". */
 const char *guest_answer(struct guest *guest, int id);
 /* The params of a notification, counted from 1 among those of its method. */
 const cJSON *guest_notified(struct guest *guest, const char *method, int number);

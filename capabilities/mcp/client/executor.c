@@ -117,7 +117,8 @@ static void answered(void *context, const struct outcome *outcome)
     struct errand *errand = context;
     errand->request = NULL;
     if (!outcome->result) {
-        /* A refusal otherwise promises that nothing changed. */
+        /* It was turned away at the door, unless an earlier round got in. */
+        errand->call->acted = !outcome->barred || errand->rounds > 1;
         bool unsure = !outcome->error && !outcome->barred;
         AUTO_FREE char *failure = xformat(
             "%s%s", unsure ? "the call may or may not have taken effect: " : "", outcome->failure);
@@ -150,6 +151,7 @@ static void ask(struct errand *errand, struct server *server, const cJSON *liste
 {
     if (!errand->rounds++)
         errand->due = loop_now() + server->limit_ms;
+    errand->call->acted = true;
     cJSON_Delete(errand->schema);
     errand->schema = json_copy(json_get(listed, "parameters"));
     errand->request = session_ask(

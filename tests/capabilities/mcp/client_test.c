@@ -107,7 +107,7 @@ Test(mcp_client, a_legacy_session_is_renewed_and_ended)
     cr_assert_eq(unlink(sandbox_format(box, "%s/initialized", box->home)), 0);
     mock_release(box->mock, paused);
     expect_ok(ask);
-    expect_lacks(mock_chat(box->mock, 2)->body.data, "Not done");
+    expect_lacks(mock_chat(box->mock, 2)->body.data, "service \\\"stub");
     expect_contains(result(box, 1), "two");
     cr_assert_eq(stub_count(box, "\"initialize\""), 2);
     expect_contains(stub_log(box), "MCP-Protocol-Version: 2025-06-18\r\nMcp-Session-Id: s-1\r");
@@ -167,6 +167,7 @@ Test(mcp_client, every_kind_of_content_becomes_text)
         {"{'content':[{'type':'resource_link','uri':'a:b','name':'n'}]}", "[link a:b, n]\n"},
         {"{'content':[{'type':'new'},7]}", "{\"type\":\"new\"}\n7\n"},
         {"{'content':[]}", "It returned nothing.\n"},
+        {"{'content':[{'text':'One row.'}],'structuredContent':{'row':'seven'}}", "seven"},
         {"{'structuredContent':{'n':12345678901234567890}}", "12345678901234567890"},
     };
     AUTO_BOX struct sandbox *box = sandbox_open();
@@ -196,8 +197,8 @@ static void survives_bad_answers(stub_fn *stub)
          "{\"bytes\":17000000}", "stub_reply", "{\"bytes\":9000000}", "stub_reply",
          "{\"result\":{\"resultType\":\"input_required\"}}", "stub_reply", batch, "stub_echo",
          HELLO);
-    expect_same(result(box, 1), "Not done: service \"stub\": No disk");
-    expect_same(result(box, 2), "Not done: service \"stub\": Broke (error -32603)");
+    expect_same(result(box, 1), "Failed: service \"stub\": No disk");
+    expect_same(result(box, 2), "Failed: service \"stub\": Broke (error -32603)");
     expect_contains(result(box, 3), "holds no result");
     expect_contains(result(box, 4), "limit of 16 MiB");
     expect_contains(result(box, 5), "limit of 8 MiB");
@@ -319,6 +320,7 @@ Test(mcp_client, a_call_runs_out_of_time_and_a_silent_server_is_restarted)
     stub_on_stdio(box, "modern", ALL "\ntimeout: 2");
     turn(box, "stub_reply", "{\"later\":true}", "stub_reply", "{\"later\":true}", "stub_echo",
          HELLO);
+    expect_contains(result(box, 1), "Failed: ");
     expect_contains(result(box, 1), "may or may not have taken effect: no answer within the "
                                     "service's timeout of 2 seconds");
     expect_contains(stub_log(box), "notifications/cancelled");

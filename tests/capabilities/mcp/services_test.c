@@ -24,6 +24,7 @@ Test(mcp_services, a_faulty_document_is_refused_with_the_reason)
         {"name: s, command: [a], url: 'http://h'", "not both"},
         {"name: a.b, command: [a]", "no dot, space or star"},
         {"name: s, command: ['']", "must name a program"},
+        {"name: s, command: [a], routine: ['get*']", "no patterns"},
         {"name: s, url: 'ftp://h'", "http:// or https://"},
         {"name: s, url: 'http://h', env: {A: b}", "env goes with a command"},
         {"name: s, command: [a], headers: {A: b}", "headers go with a url"},
@@ -90,6 +91,24 @@ Test(mcp_services, a_tool_holds_until_it_is_marked_routine)
     expect_lacks(stub_log(box), "tools/call");
     expect_same(levi_ok(box, "call", "--yes", "stub.safe"), "safe\n");
     expect_same(levi_ok(box, "call", "stub.env", "{\"name\":\"NONE\"}"), "unset\n");
+}
+
+Test(mcp_services, routine_takes_a_lone_word_or_a_full_name)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    for (const char *const *line = WORDS("routine: '*'", "routine: echo", "routine: [stub.echo]");
+         *line; line++) {
+        stub_on_stdio(box, "modern", *line);
+        expect_same(levi_ok(box, "call", "stub.echo", HELLO), "hello\n");
+    }
+    expect_failure(levi(box, "call", "stub.die"), 1, "needs the operator's yes");
+}
+
+Test(mcp_services, a_tilde_is_explained)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(import(box, "{type: service, name: s, command: [~/server]}"));
+    expect_failure(levi(box, "call", "s.x"), 1, "no shell expands the ~");
 }
 
 Test(mcp_services, a_routine_tool_that_is_redefined_holds_once)
