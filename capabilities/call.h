@@ -28,6 +28,7 @@ struct call {
     void *state;        /* as given to call_defer */
     int64_t run;
     bool acted; /* set once a request is sent or a program started: see FAILED */
+    bool done;  /* set once its work cannot be undone: even a cancel then answers with `result` */
 
     /* Private to the gate. */
     char *name, *argument_text, *allowance;

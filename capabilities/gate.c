@@ -80,6 +80,7 @@ static void record(const struct call *call, const char *answer, bool refused)
 
 void call_finish(struct call *call, const char *refusal)
 {
+    refusal = call->done ? NULL : refusal;
     tools_cancel_wait(&call->timer);
     release(call, "withdrawn");
     AUTO_BUF struct buf answer = {0};
@@ -261,6 +262,7 @@ static void hold(struct call *call)
         return;
     }
     AUTO_JSON cJSON *shown = shown_for(call);
+    secrets_scrub_json(shown);
     call->hold_id = db_run("INSERT INTO holds VALUES(NULL, ?, ?, ?, ?, ?, ?) RETURNING id",
                            DB_INT(call->run), DB_TEXT(peers_self()), DB_INT(loop_wall()),
                            DB_TEXT(call->tool->name), DB_JSON(shown), DB_TEXT(standing));

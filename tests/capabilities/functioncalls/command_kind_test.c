@@ -124,3 +124,13 @@ Test(command_kind, names_that_differ_only_in_punctuation_each_run_their_own)
     expect_contains(levi_ok(box, "call", "--yes", "a.b"), "dot");
     expect_contains(levi_ok(box, "call", "--yes", "a_b"), "line");
 }
+
+Test(command_kind, a_key_among_the_arguments_is_not_stored_with_the_hold)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_set(box, "OPENAI_API_KEY", "my-own-secret");
+    expect_ok(import_tool(box, "executor: {kind: command, argv: [echo, {a}]}"));
+    levi_ok(box, "call", "--yes", "t", "{\"a\":\"my-own-secret\"}");
+    expect_same(sandbox_query(box, "SELECT json_extract(shown, '$.arguments.a') FROM holds"),
+                "[key]");
+}
