@@ -1,6 +1,5 @@
 #include "capabilities/memory/copies.h"
 
-#include "capabilities/memory/redact.h"
 #include "core/base/text.h"
 #include "core/chat/conversation_write.h"
 #include "core/store/db.h"
@@ -134,7 +133,7 @@ struct finding {
 struct copies {
     const struct memo *record;
     const struct call *call;
-    struct redactor *redactor;
+    const struct redactor *redactor;
     int64_t started;
     /* Sorted. Where the record was acquired, recalled or purged. */
     struct ids {
@@ -175,18 +174,17 @@ static void trace(struct copies *copies)
     qsort(copies->conversations.at, copies->conversations.count, sizeof(int64_t), compare_ids);
 }
 
-struct copies *copies_new(const struct memo *record, const struct call *call)
+struct copies *copies_new(const struct memo *record, const struct redactor *redactor,
+                          const struct call *call)
 {
-    AUTO_JSON cJSON *texts = memo_texts(record);
     struct copies *copies = xmalloc(sizeof *copies);
-    *copies = (struct copies){record, call, redactor_new(texts), loop_wall()};
+    *copies = (struct copies){record, call, redactor, loop_wall()};
     trace(copies);
     return copies;
 }
 
 void copies_free(struct copies *copies)
 {
-    redactor_free(copies->redactor);
     VEC_FREE(copies->runs);
     VEC_FREE(copies->conversations);
     for (size_t i = 0; i < COUNT(places); i++)

@@ -5,11 +5,16 @@
 #pragma once
 
 #include "capabilities/memory/memo.h"
+#include "capabilities/memory/redact.h"
 
 struct copies;
 
-/* The record must outlive it. `call` is the purge, whose own conversation is looked at closely. */
-struct copies *copies_new(const struct memo *record, const struct call *call) ALLOCATES;
+/*
+ * The record, and the redactor of its texts, must outlive it. `call` is the purge, whose own
+ * conversation is looked at closely.
+ */
+struct copies *copies_new(const struct memo *record, const struct redactor *redactor,
+                          const struct call *call) ALLOCATES;
 void copies_free(struct copies *copies);
 
 /* Reads one slice. False when there is no more. */

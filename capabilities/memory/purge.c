@@ -5,6 +5,7 @@
 #include "capabilities/memory/memory_tools.h"
 #include "capabilities/notice.h"
 #include "core/base/text.h"
+#include "core/loop/worker.h"
 #include "core/store/db.h"
 #include "core/store/home.h"
 #include "core/store/peers.h"
@@ -13,41 +14,60 @@
 struct purge {
     struct call *call; /* NULL once it has ended */
     struct memo record;
+    cJSON *texts;
+    struct redactor *redactor;
     struct copies *copies;
-    bool sweeping;
+    bool working; /* on a worker, which a cancel cannot stop */
 };
+
+static void purge_free(struct purge *purge)
+{
+    if (purge->copies)
+        copies_free(purge->copies);
+    if (purge->redactor)
+        redactor_free(purge->redactor);
+    cJSON_Delete(purge->texts);
+    free(purge);
+}
 
 static void release(void *context)
 {
     struct purge *purge = context;
-    if (purge->copies)
-        copies_free(purge->copies);
     purge->call = NULL;
-    if (purge->sweeping)
-        notice("Too late to cancel: the record was already erased");
-    else
-        free(purge);
+    if (!purge->working)
+        purge_free(purge);
 }
+
+/* False, and it is freed, if its call ended meanwhile. */
+static bool take_back(struct purge *purge)
+{
+    purge->working = false;
+    if (purge->call)
+        return true;
+    purge_free(purge);
+    return false;
+}
+
+#define TRACES                                                                                     \
+    "Traces may remain in the store's files, which could not be rebuilt: %s. Call purge-memory "   \
+    "again to finish."
 
 static void swept(void *context, const char *problem)
 {
     struct purge *purge = context;
-    purge->sweeping = false;
-    if (!purge->call) {
-        free(purge);
+    if (!take_back(purge)) {
+        if (problem)
+            notice(TRACES, problem);
         return;
     }
     if (problem)
-        call_say(purge->call,
-                 "Traces may remain in the store's files, which could not be rebuilt: %s. Call "
-                 "purge-memory again to finish.",
-                 problem);
+        call_say(purge->call, TRACES, problem);
     call_finish(purge->call, NULL);
 }
 
 static void sweep(struct purge *purge)
 {
-    purge->sweeping = true;
+    purge->call->done = purge->working = true;
     call_progress(purge->call, "clearing the store's files");
     sweep_start(swept, purge);
 }
@@ -115,6 +135,22 @@ static void find_on(void *context)
         erase(purge);
 }
 
+/* This hashes every passage of every version, which for a long record takes many frames. */
+static void study(void *context)
+{
+    struct purge *purge = context;
+    purge->redactor = redactor_new(purge->texts);
+}
+
+static void studied(void *context)
+{
+    struct purge *purge = context;
+    if (!take_back(purge))
+        return;
+    purge->copies = copies_new(&purge->record, purge->redactor, purge->call);
+    find_on(purge);
+}
+
 bool purge_run(struct call *call, struct error *err)
 {
     struct memo record;
@@ -127,8 +163,9 @@ bool purge_run(struct call *call, struct error *err)
     *purge = (struct purge){call, record};
     call_defer(call, release, purge);
     if (record.id) {
-        purge->copies = copies_new(&purge->record, call);
-        timer_start(&call->timer, 0, find_on, purge);
+        purge->texts = memo_texts(&record);
+        purge->working = true;
+        worker_run(study, studied, purge);
     } else {
         call_say(call, "Record \"%s\" was already erased, so this only cleared the store's files.",
                  record.key);

@@ -2,6 +2,7 @@
 
 #include "tests/capabilities/memory/remember.h"
 #include "tests/support/dice.h"
+#include "tests/support/guest.h"
 
 #define BOX AUTO_BOX struct sandbox *box = remember_open()
 #define SECRET                                                                                     \
@@ -180,6 +181,50 @@ Test(purge, that_was_cut_short_is_finished_by_another)
     expect_contains(expect_ok(on_key(box, "purge-memory", "k")), "only cleared");
     expect_gone(box);
     expect_failure(on_key(box, "purge-memory", "k"), 1, "was purged");
+}
+
+#define PURGE_K                                                                                    \
+    "{\"name\": \"purge-memory\", \"arguments\": {\"key\": \"k\"}, \"_meta\": "                    \
+    "{\"progressToken\": 1}}"
+
+Test(purge, cancelled_once_the_record_is_gone_says_so)
+{
+    BOX;
+    acquire(box, "k", PLAIN);
+    AUTO_GUEST struct guest *guest = guest_join(box, LEGACY, "--persona ada --yes");
+    /* A reader keeps the rebuild from ending. */
+    sqlite3 *db = NULL;
+    sqlite3_open(sandbox_format(box, "%s/levi.db", box->levi_home), &db);
+    cr_assert_eq(sqlite3_exec(db, "BEGIN; SELECT * FROM state", NULL, NULL, NULL), SQLITE_OK);
+    int purge = guest_send(guest, "tools/call", PURGE_K);
+    guest_notified(guest, "notifications/progress", 1);
+    guest_cancel(guest, purge);
+    guest_ask(guest, "ping", "{}");
+    sqlite3_close(db);
+    cr_assert_null(guest_peek(guest, purge));
+    expect_rows(box, "SELECT count(*) FROM events WHERE instr(data, 'Erased 1 version')", "1");
+    expect_rows(box, "SELECT count(*) FROM state WHERE key = 'unswept'", "0");
+    expect_gone(box);
+}
+
+Test(purge, cancelled_at_any_moment_is_whole_or_nothing_and_says_which)
+{
+    BOX;
+    AUTO_GUEST struct guest *guest = guest_join(box, LEGACY, "--persona ada --yes");
+    const char *text = sandbox_format(box, PLAIN "%*s.", 100000, "");
+    for (int pings = 0; pings < 6; pings++) {
+        guest_call(guest, "acquire", remember_arguments(box, "k", text));
+        int purge = guest_send(guest, "tools/call", PURGE_K);
+        for (int i = 0; i < pings * pings; i++)
+            guest_ask(guest, "ping", "{}");
+        guest_cancel(guest, purge);
+        guest_ask(guest, "ping", "{}");
+    }
+    expect_idle(box);
+    expect_rows(box,
+                "SELECT count(*) - (SELECT count(*) FROM tombstones) FROM events"
+                " WHERE instr(data, 'leaving hashes')",
+                "0");
 }
 
 static void tell_in_hud(struct sandbox *box, struct hud *hud)
