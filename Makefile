@@ -114,9 +114,14 @@ $(BUILD)/liblevi.a: $(call objects,$(SOURCES)) $(BUILD)/assets.o $(BUILD)/files
 STARTING = $(addprefix cli/,lean.c o% verbs.c) $(addprefix core/,base/% chat/% docs/% loop/% \
            maps/% models/% store/% providers/address.c providers/endpoint.c providers/secrets.c) \
            $(wildcard capabilities/*.c panels/*.c) %/batch.c %/trials/compare.c %/trials/trials.c \
-           $(addprefix panels/,common/% composer/% deck/%) \
+           %/config_tools.c %/mcp/live.c %/skills/load.c %/skills/skills.c %/skills/layers.c \
+           %/skills/project.c $(addprefix panels/,common/% composer/% deck/%) \
            $(addprefix tui/,canvas/% input/% shell/% terminal/% text/% widgets/%)
-ORDERED = $(filter-out $(STARTING),$(SOURCES)) cli/main.c $(filter $(STARTING),$(SOURCES))
+NOT_YET = core/docs/schema% tui/widgets/vi_% $(addprefix %/,archive.c backup.c bundle.c changes.c \
+          checklist.c choices.c connect.c conversations.c diff.c field.c form.c inspector.c \
+          interlock.c merge.c picker.c request_text.c restore.c save.c saving.c spend.c turn.c)
+EARLY = $(filter-out $(NOT_YET),$(filter $(STARTING),$(SOURCES)))
+ORDERED = $(filter-out $(EARLY),$(SOURCES)) cli/main.c $(EARLY)
 $(BUILD)/levi: $(call objects,$(ORDERED)) $(BUILD)/assets.o $(BUILD)/files
 	$(call step,link $@) $(call LINK,$(PLATFORM_LINK))
 

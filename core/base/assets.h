@@ -8,7 +8,7 @@ struct asset {
     const char *json;
 };
 
-/* Ended by an empty row. scripts/embed.c writes it, with a row "parameters/NAME" for each tool. */
+/* Ended by an empty row. scripts/embed.c writes it, with a row "tools/NAME" for each tool. */
 extern const struct asset assets[];
 
 /* Parsed on first use and kept. Aborts on a name that is not built in. */
