@@ -31,10 +31,7 @@ static const cJSON *binding_of(const struct tool *tool)
 
 const char *tool_ref(const struct tool *tool)
 {
-    const char *kind = json_text(binding_of(tool), "kind");
-    bool stands_in =
-        text_same(kind, "adapter") || text_same(kind, "mcp-tool") || text_same(kind, "client");
-    return stands_in ? json_text_or(binding_of(tool), "ref", "") : NULL;
+    return tool->ref;
 }
 
 const struct tool *tool_target(const struct tool *tool, struct error *err)
@@ -125,6 +122,7 @@ struct tool *tool_copy(const struct tool *tool)
     *copy = *tool;
     copy->name = xstrdup(tool->name);
     copy->wire_name = xstrdup(tool->wire_name);
+    copy->ref = tool->ref ? xstrdup(tool->ref) : NULL;
     copy->declaration = json_copy(tool_declaration(tool));
     return copy;
 }
@@ -135,6 +133,7 @@ void tool_free(struct tool *copy)
         return;
     free(copy->name);
     free(copy->wire_name);
+    free(copy->ref);
     cJSON_Delete((cJSON *)copy->declaration);
     free(copy);
 }

@@ -42,6 +42,7 @@ struct tool {
     const struct executor *executor;
 
     /* Private. */
+    char *ref;
     struct view view;
     const cJSON *declaration; /* NULL until it is needed, except for a service's */
 };

@@ -11,6 +11,7 @@
 #include "core/docs/draft.h"
 #include "core/docs/refs.h"
 #include "core/loop/observers.h"
+#include "core/store/db.h"
 
 /* The longest name that every provider takes. */
 enum { WIRE_LIMIT = 64, WIRE_STEM = WIRE_LIMIT - 9 };
@@ -47,6 +48,7 @@ static void add(struct registry *registry, const char *name, struct tool tool)
     if (index_find(&registry->names, name) >= 0)
         return;
     tool.name = xstrdup(name);
+    tool.ref = tool.ref ? xstrdup(tool.ref) : NULL;
     tool.wire_name = wire_name_for(registry, name);
     index_add(&registry->names, tool.name, registry->tools.count);
     index_add(&registry->names, tool.wire_name, registry->tools.count);
@@ -143,26 +145,54 @@ const struct tool *tools_find_built_in(const char *name)
     return look_up(&built_in, name);
 }
 
-/* Reads no body, so that hundreds of functioncalls cost little until they are offered. */
 static bool is_in_view(struct doc *doc, struct view view)
 {
     return doc->revision || (view.drafts && draft_trusted(doc));
+}
+
+/* Reads no saved body, so that hundreds of functioncalls cost little until they are offered. */
+static void add_functioncalls(struct registry *registry, struct view view)
+{
+    struct docs docs = docs_of(functioncall_type);
+    if (!docs.count)
+        return;
+    AUTO_INDEX struct index places = {0};
+    AUTO_FREE bool *known = xcalloc(docs.count, sizeof *known);
+    AUTO_FREE char **refs = xcalloc(docs.count, sizeof *refs);
+    for (size_t i = 0; i < docs.count; i++)
+        index_add(&places, docs.at[i]->id, i);
+    AUTO_QUERY struct query query =
+        db_query("SELECT id, revision, refs.name FROM documents LEFT JOIN refs ON document = id"
+                 " WHERE type = 'functioncall'");
+    while (db_row(&query)) {
+        ssize_t at = index_find(&places, db_text(&query, 0));
+        if (at >= 0 && docs.at[at]->revision == db_int(&query, 1)) {
+            known[at] = !view.drafts || !draft_changed(docs.at[at]);
+            xreplace(&refs[at], text_blank(db_text(&query, 2)) ? NULL : db_text(&query, 2));
+        }
+    }
+    for (size_t i = 0; i < docs.count; i++) {
+        struct doc *doc = docs.at[i];
+        if (!known[i])
+            xreplace(&refs[i], json_text(json_get(doc_authority(doc, view), "executor"), "ref"));
+        if (is_in_view(doc, view))
+            add(registry, doc->name,
+                (struct tool){.doc = doc, .executor = &functioncall_executor, refs[i], view});
+        free(refs[i]);
+    }
 }
 
 static void fill(struct registry *registry, struct view view)
 {
     VEC_EACH (tool, built_in.tools)
         add(registry, tool->name, *tool);
-    struct docs functioncalls = docs_of(functioncall_type), services = docs_of(service_type);
-    VEC_EACH (doc, functioncalls)
-        if (is_in_view(*doc, view))
-            add(registry, (*doc)->name,
-                (struct tool){.doc = *doc, .executor = &functioncall_executor, .view = view});
+    add_functioncalls(registry, view);
+    struct docs services = docs_of(service_type);
     VEC_EACH (doc, services) {
         JSON_EACH (listed, is_in_view(*doc, view) ? service_tools(*doc, view) : NULL) {
             AUTO_FREE char *name = xformat("%s.%s", (*doc)->name, json_text(listed, "name"));
             add(registry, name,
-                (struct tool){.doc = *doc, .executor = &service_executor, view, listed});
+                (struct tool){.doc = *doc, .executor = &service_executor, NULL, view, listed});
         }
     }
 }
@@ -177,6 +207,7 @@ static const struct registry *registry_for(struct view view)
     VEC_EACH (tool, registry->tools) {
         free(tool->name);
         free(tool->wire_name);
+        free(tool->ref);
     }
     index_free(&registry->names);
     registry->tools.count = 0;

@@ -40,6 +40,7 @@
 #include "tui/shell/dialog.h"
 #include "tui/shell/remap.h"
 
+enum { SETTLE_MS = 100 };
 enum { TAB_PERSONAS, TAB_MAPS };
 
 static const struct tab tabs[] = {
@@ -349,6 +350,13 @@ static void show_problems(const cJSON *problems)
                     problems->child->valuestring, count - 1);
 }
 
+/* Most of what a start reads is not read again. */
+static void settle(void *unused)
+{
+    db_release();
+    mem_trim();
+}
+
 bool hud_run(const char *persona, const char *map, struct error *err)
 {
     peers_listen(poked, NULL);
@@ -372,6 +380,8 @@ bool hud_run(const char *persona, const char *map, struct error *err)
     offer_recovered_drafts(!persona && !map);
     shell_open(&composer_panel, NULL, true);
     show_problems(problems);
+    static struct timer settling;
+    timer_start(&settling, SETTLE_MS, settle, NULL);
     shell_run();
     return true;
 }

@@ -13,7 +13,7 @@ static struct index_slot *slot_for(const struct index *index, const char *key)
 static void grow(struct index *index)
 {
     struct index old = *index;
-    index->room = MAX(old.room * 4, 32);
+    index->room = MAX(old.room * 2, 64);
     index->slots = xcalloc(index->room, sizeof *index->slots);
     for (size_t i = 0; i < old.room; i++)
         if (old.slots[i].key)
@@ -23,7 +23,7 @@ static void grow(struct index *index)
 
 bool index_add(struct index *index, const char *key, size_t position)
 {
-    if (index->count * 2 >= index->room)
+    if (index->count * 4 >= index->room * 3)
         grow(index);
     struct index_slot *slot = slot_for(index, key);
     if (slot->key)

@@ -3,6 +3,9 @@
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "core/base/buf.h"
 
@@ -83,4 +86,11 @@ void *vec_grow(void *items, size_t count, size_t *room, size_t size)
         die("out of memory");
     *room = *room ? *room * 2 : 8;
     return xrealloc(items, *room * size);
+}
+
+void mem_trim(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }

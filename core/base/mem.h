@@ -27,6 +27,9 @@ char *xstrdup(const char *text) ALLOCATES;
 char *xstrndup(const char *text, size_t length) ALLOCATES;
 char *xformat(const char *format, ...) PRINTF(1, 2) ALLOCATES;
 
+/* Hands freed memory back to the system, where the C library can. */
+void mem_trim(void);
+
 /* Replaces the owned string in *slot with a copy of `text`, which may be NULL or *slot. */
 void xreplace(char **slot, const char *text);
 

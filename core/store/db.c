@@ -203,6 +203,12 @@ int64_t db_run(const char *sql, ...)
     return 0;
 }
 
+void db_release(void)
+{
+    if (connection)
+        sqlite3_db_release_memory(connection);
+}
+
 int64_t db_state(const char *key)
 {
     return db_run("SELECT value FROM state WHERE key = ?", DB_TEXT(key));

@@ -56,6 +56,8 @@ cJSON *db_json(const struct query *query, int column);
  * this is the only way to write.
  */
 int64_t db_run(const char *sql, ...);
+/* Empties the cache of pages. */
+void db_release(void);
 /* A number in the table `state`, or 0. */
 int64_t db_state(const char *key);
 
