@@ -12,8 +12,8 @@
 
 /* Linux takes no longer word. */
 enum { WORD_LIMIT = 128 << 10 };
-/* A small max_bytes must not cut off the reason for a failure. */
-enum { LEAST_KEPT = 64 << 10 };
+/* Read beyond max_bytes, which must cut neither a key in half nor the reason for a failure. */
+enum { SPARE = 64 << 10 };
 
 static bool add_word(cJSON *argv, const char *template, const char *word, struct error *err)
 {
@@ -157,8 +157,8 @@ bool command_kind_run(struct call *call, struct error *err)
     VEC_PUSH(argv, NULL);
     AUTO_FREE char *json = json_print(job.values);
     AUTO_FREE char *input = xformat("%s\n", json);
-    struct child_request request = {argv.at, environment.at, input,
-                                    MAX(job.max_bytes + 1, LEAST_KEPT), job.limit_ms};
+    struct child_request request = {argv.at, environment.at, input, job.max_bytes + SPARE,
+                                    job.limit_ms};
     call->acted = true;
     call_defer(call, stop, child_start(&request, ended, call));
     return true;

@@ -159,6 +159,17 @@ static void conclude(struct transfer *transfer, const struct http_response *resp
         deliver(transfer);
 }
 
+/* Half of a key would not be recognised, and so not scrubbed. */
+static void drop_half_key(struct buf *body, const char *key)
+{
+    for (size_t length = key ? MIN(strlen(key), body->length) : 0; length; length--) {
+        if (!memcmp(body->data + body->length - length, key, length)) {
+            buf_cut(body, body->length - length);
+            return;
+        }
+    }
+}
+
 static void on_body(void *context, const struct http_response *response, const char *bytes,
                     size_t length)
 {
@@ -167,8 +178,10 @@ static void on_body(void *context, const struct http_response *response, const c
     size_t room = transfer->terms.max_bytes - received->body.length;
     buf_add(&received->body, bytes, MIN(length, room));
     received->cut = length > room;
-    if (received->cut)
-        conclude(transfer, response);
+    if (!received->cut)
+        return;
+    drop_half_key(&received->body, transfer->key);
+    conclude(transfer, response);
 }
 
 static void on_ended(void *context, const struct http_response *response)

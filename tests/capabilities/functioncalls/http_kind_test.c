@@ -258,3 +258,12 @@ Test(http_kind, a_caller_replaces_only_what_the_contract_offers)
     expect_ok(call_tool(box, "t", "{'text':'x'}"));
     expect_same(json_text(mock_request(box->mock, "/x", 1)->headers, "cookie"), "who=x");
 }
+
+Test(http_kind, a_cut_never_leaves_half_of_a_key)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_set(box, "K", "the-secret-key");
+    mock_route(box->mock, "/x", (struct mock_reply){.body = "is the-secret-key yours?"});
+    routine_tool(box, "executor: {kind: integration, url: ORIGIN/x, key_env: K, max_bytes: 14}");
+    expect_member(call_tool(box, "t", "{}"), "text", "'is '");
+}
