@@ -60,7 +60,7 @@ static bool option_is_code(struct script_scan *scan, const char *option)
 
 static bool operand_is_code(struct script_scan *scan, const char *word)
 {
-    if (scan->code_due)
+    if (scan->interpreter && scan->code_due)
         return true;
     scan->ended = scan->had_code;
     /* It may follow a program such as env. A script's options are its own. */
