@@ -213,7 +213,7 @@ static void serve_connection(void)
     bool streams = text_starts(buf_text(&head), "GET") || rpc_kind_of(message) == RPC_REQUEST;
     AUTO_FREE char *session = session_header(text_same(json_text(message, "method"), "initialize"));
     if (streams && strstr(buf_text(&head), "Mcp-Session-Id") &&
-        (access("initialized", F_OK) != 0 || !strstr(head.data, session))) {
+        (access("initialized", F_OK) != 0 || !strstr(buf_text(&head), session))) {
         put("HTTP/1.1 404 Not Found\r\nConnection: close\r\n\r\n");
         return;
     }
