@@ -43,13 +43,26 @@ static void find(const char *name, void *slot)
 
 /* clang-format off */
 ONE(acos) ONE(acosh) ONE(asin) ONE(asinh) ONE(atan) ONE(atanh) ONE(cos) ONE(cosh) ONE(exp)
-ONE(lgamma) ONE(log) ONE(round) ONE(sin) ONE(sinh) ONE(sqrt) ONE(tan) ONE(tanh) ONE(trunc)
+ONE(lgamma) ONE(log) ONE(sin) ONE(sinh) ONE(sqrt) ONE(tan) ONE(tanh) ONE(trunc)
 TWO(atan2) TWO(fmod) TWO(pow)
 LONG_ONE(acos) LONG_ONE(asin) LONG_ONE(atan) LONG_ONE(cbrt) LONG_ONE(ceil) LONG_ONE(cos)
 LONG_ONE(exp) LONG_ONE(fabs) LONG_ONE(floor) LONG_ONE(log) LONG_ONE(log10) LONG_ONE(log2)
 LONG_ONE(round) LONG_ONE(sin) LONG_ONE(sqrt) LONG_ONE(tan) LONG_ONE(trunc)
 LONG_TWO(fmax) LONG_TWO(fmin) LONG_TWO(fmod) LONG_TWO(pow)
-ON_FIRST_USE(long long, llround, (double x), (x))
-/* clang-format on */
+    /* clang-format on */
+
+    /* Every reply's cost is rounded, which is not worth loading a library for. */
+    double round(double x)
+{
+    if (!(fabs(x) < 0x1p52))
+        return x;
+    double whole = (double)(long long)x;
+    return copysign(fabs(x - whole) < 0.5 ? whole : fabs(whole) + 1, x);
+}
+
+long long llround(double x)
+{
+    return (long long)round(x);
+}
 /* NOLINTEND(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name) */
 #endif

@@ -174,7 +174,7 @@ void route_name_keys(void)
     AUTO_QUERY struct query query = db_query(
         "SELECT body FROM documents d JOIN revisions r ON r.document = d.id AND r.revision ="
         " d.revision WHERE type IN ('service', 'functioncall') AND approved AND"
-        " (instr(body, '${') OR instr(body, '\"key_env\"'))");
+        " (body GLOB '*${*' OR body GLOB '*_env\"*')");
     while (db_row(&query)) {
         AUTO_JSON cJSON *body = db_json(&query, 0);
         const cJSON *config = json_get(json_get(body, "executor"), "config");

@@ -78,6 +78,6 @@ bool script_is_code(struct script_scan *scan, const char *word)
     if (scan->ended || value || !(option ? option_is_code : operand_is_code)(scan, word))
         return false;
     *scan = (struct script_scan){scan->interpreter, .had_code = true,
-                                 .ended = !scan->interpreter->repeats};
+                                 .ended = !scan->interpreter || !scan->interpreter->repeats};
     return true;
 }

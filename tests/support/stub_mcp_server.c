@@ -187,7 +187,7 @@ static void hold_open(bool listens)
 }
 
 /* Each has its own id, by which a client tells a late refusal of the old one from the new one's. */
-static char *session_header(bool fresh)
+ALLOCATES static char *session_header(bool fresh)
 {
     int fd = open("sessions", O_WRONLY | O_APPEND | O_CREAT, 0600);
     file_write_fd(fd, "+", fresh);
