@@ -30,7 +30,7 @@ static struct observers observers;
 
 static char *wire_name_for(const struct registry *registry, const char *name)
 {
-    AUTO_FREE char *plain = xformat("%s%s", isalpha((unsigned char)*name) ? "" : "_", name);
+    char *plain = isalpha((unsigned char)*name) ? xstrdup(name) : xformat("_%s", name);
     for (char *at = plain; *at; at++)
         if ((*at & 0x80) || (!isalnum((unsigned char)*at) && *at != '-'))
             *at = '_';
@@ -39,8 +39,9 @@ static char *wire_name_for(const struct registry *registry, const char *name)
                  (registry != &built_in && !text_same(plain, name) &&
                   doc_find(functioncall_type, plain, NULL));
     if (strlen(plain) <= WIRE_LIMIT && !taken)
-        return xstrdup(plain);
-    return xformat("%.*s_%08x", WIRE_STEM, plain, (unsigned)text_hash(name, strlen(name)));
+        return plain;
+    AUTO_FREE char *stem = plain;
+    return xformat("%.*s_%08x", WIRE_STEM, stem, (unsigned)text_hash(name, strlen(name)));
 }
 
 static void add(struct registry *registry, const char *name, struct tool tool)
@@ -61,19 +62,14 @@ static const struct tool *look_up(const struct registry *registry, const char *n
     return at < 0 ? NULL : &registry->tools.at[at];
 }
 
-static bool bind_one(const struct toolset *set, const char *scope, const cJSON *declaration,
+static bool bind_one(const struct toolset *set, const char *scope, const char *name,
                      struct error *err)
 {
-    const char *name = json_text_or(declaration, "name", "");
     const struct executor *executor = set->executors;
     while (executor->name && !text_same(executor->name, name))
         executor++;
     if (!executor->name)
         return fail(err, "tool \"%s\" is declared but has no executor", name);
-    enum consequence consequence = ROUTINE;
-    while (!text_same(consequence_names[consequence], json_text(declaration, "consequence")))
-        if (consequence++ == GRAVE)
-            return fail(err, "tool \"%s\" declares no consequence", name);
     if (look_up(&built_in, name))
         return fail(err, "tool \"%s\" is declared twice", name);
     add(&built_in, name, (struct tool){.scope = scope, .set = set, .executor = executor});
@@ -84,10 +80,10 @@ bool tools_bind(const struct toolset *set, const cJSON *declarations, struct err
 {
     const cJSON *declared = json_get(declarations, "tools");
     for (const struct executor *executor = set->executors; executor->name; executor++)
-        if (!json_find_by(declared, "name", executor->name))
+        if (!json_find(declared, executor->name))
             return fail(err, "tool \"%s\" has an executor but is not declared", executor->name);
-    JSON_EACH (declaration, declared)
-        if (!bind_one(set, json_text(declarations, "scope"), declaration, err))
+    JSON_EACH (name, declared)
+        if (!bind_one(set, json_text(declarations, "scope"), name->valuestring, err))
             return false;
     if (json_text(declarations, "scope")) {
         pages = pages ? pages : json_array();

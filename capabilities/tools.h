@@ -14,7 +14,8 @@ struct tools {
 
 /* Binds every declaration to its C, by name. Fails on one without an executor, and the reverse. */
 bool tools_load(struct error *err);
-/* The same for one set and its declarations, adding to those already bound. */
+/* The same for one set and its seed, where `tools` has only names, adding to those already bound.
+ */
 bool tools_bind(const struct toolset *set, const cJSON *declarations, struct error *err);
 
 /* These two read no store. */

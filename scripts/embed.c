@@ -22,14 +22,19 @@ static void print_asset(const char *name, const cJSON *tree)
 /* Every start reads the declarations, and only a request or a call needs more than names. */
 static bool hoist_contracts(cJSON *declarations, struct error *err)
 {
+    AUTO_JSON cJSON *names = json_array();
     JSON_EACH (tool, json_get(declarations, "tools")) {
-        AUTO_FREE char *name = xformat("tools/%s", json_text_or(tool, "name", ""));
+        const char *name = json_text_or(tool, "name", "");
+        AUTO_FREE char *consequence = xformat(" %s ", json_text_or(tool, "consequence", ""));
         if (!json_get(json_get(tool, "parameters"), "properties"))
-            return fail(err, " tool \"%s\" declares no parameters", json_text_or(tool, "name", ""));
-        print_asset(name, tool);
-        json_set(tool, "description", NULL);
-        json_set(tool, "parameters", NULL);
+            return fail(err, " tool \"%s\" declares no parameters", name);
+        if (!strstr(" routine consequential grave ", consequence))
+            return fail(err, " tool \"%s\" declares no consequence", name);
+        AUTO_FREE char *asset = xformat("tools/%s", name);
+        print_asset(asset, tool);
+        json_push(names, json_string(name));
     }
+    json_set(declarations, "tools", json_copy(names));
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "core/net/url.h"
 #include "core/providers/secrets.h"
 #include "core/store/db.h"
+#include "core/store/migrations.h"
 #include "core/tools/environment.h"
 #include "core/tools/service.h"
 
@@ -170,11 +171,11 @@ void route_name_keys(void)
     VEC_EACH (provider, providers)
         if (json_text(doc_saved(*provider), "key_env") && (*provider)->approved)
             secrets_name(json_text(doc_saved(*provider), "key_env"));
-    /* In SQL, so that of hundreds of functioncalls only the few that name a key are parsed. */
-    AUTO_QUERY struct query query = db_query(
-        "SELECT body FROM documents d JOIN revisions r ON r.document = d.id AND r.revision ="
-        " d.revision WHERE type IN ('service', 'functioncall') AND approved AND"
-        " (body GLOB '*${*' OR body GLOB '*_env\"*')");
+    /* Of hundreds of functioncalls, only the few that name a key are read. */
+    AUTO_QUERY struct query query =
+        db_query("SELECT body FROM revisions r INDEXED BY naming_keys CROSS JOIN documents d"
+                 " ON d.id = r.document AND d.revision = r.revision"
+                 " WHERE type IN ('service', 'functioncall') AND approved AND " NAMES_KEYS);
     while (db_row(&query)) {
         AUTO_JSON cJSON *body = db_json(&query, 0);
         const cJSON *config = json_get(json_get(body, "executor"), "config");

@@ -76,6 +76,8 @@ const char *const migrations[] = {
     "CREATE TABLE moving AS SELECT * FROM state; DROP TABLE state;"
     "CREATE TABLE state(key TEXT PRIMARY KEY NOT NULL, value);"
     "INSERT INTO state SELECT * FROM moving; DROP TABLE moving;"
+    /* For route_name_keys, whose query must repeat the condition. */
+    "CREATE INDEX naming_keys ON revisions(document) WHERE " NAMES_KEYS ";"
     /* How many purges have reached it, so that whoever has it loaded reads it again. */
     "ALTER TABLE conversations ADD purges INT NOT NULL DEFAULT 0",
 };

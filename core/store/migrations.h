@@ -3,3 +3,6 @@
 
 extern const char *const migrations[];
 extern const int migration_count;
+
+/* True of a revision whose body may name a key's variable. Part of the format. */
+#define NAMES_KEYS "(body GLOB '*${*' OR body GLOB '*_env\"*')"

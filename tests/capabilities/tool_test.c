@@ -11,7 +11,7 @@ static void expect_unbound(const struct executor *executors, const char *json, c
 
 Test(tools, a_declaration_needs_an_executor)
 {
-    expect_unbound((const struct executor[]){{0}}, "{'tools':[{'name':'lone'}]}",
+    expect_unbound((const struct executor[]){{0}}, "{'tools':['lone']}",
                    "tool \"lone\" is declared but has no executor");
 }
 
@@ -19,11 +19,4 @@ Test(tools, an_executor_needs_a_declaration)
 {
     expect_unbound((const struct executor[]){{"lone"}, {0}}, "{'tools':[]}",
                    "tool \"lone\" has an executor but is not declared");
-}
-
-Test(tools, a_declaration_needs_a_known_consequence)
-{
-    expect_unbound((const struct executor[]){{"lone"}, {0}},
-                   "{'tools':[{'name':'lone','consequence':'mild'}]}",
-                   "tool \"lone\" declares no consequence");
 }
