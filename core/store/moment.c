@@ -30,7 +30,8 @@ static bool read_date(const char *text, bool as_end, int64_t *time)
         buf_splice(&date, date.length - 2, 0, ":", 1);
     AUTO_QUERY struct query query = db_query(
         "SELECT CAST((day - 2440587.5) * ?3 + 0.5 AS INT) FROM (SELECT iif(?2, julianday(?1),"
-        " julianday(?1, 'utc')) day) WHERE day AND ?1 GLOB '[0-9][0-9][0-9][0-9]-*'",
+        " julianday(?1, 'utc')) day) WHERE day AND date(substr(?1, 1, 10), '+0 days') = substr(?1, "
+        "1, 10)",
         DB_TEXT(date.data), DB_INT(zoned), DB_INT(DAY_MS));
     if (!db_row(&query))
         return false;
