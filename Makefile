@@ -115,7 +115,7 @@ STARTING = $(addprefix cli/,lean.c o% verbs.c) $(addprefix core/,base/% chat/% d
            maps/% models/% store/% providers/address.c providers/endpoint.c providers/secrets.c) \
            $(wildcard capabilities/*.c panels/*.c) %/batch.c %/trials/compare.c %/trials/trials.c \
            %/config_tools.c %/mcp/live.c %/skills/load.c %/skills/skills.c %/skills/layers.c \
-           %/skills/project.c $(addprefix panels/,common/% composer/% deck/%) \
+           %/skills/local.c $(addprefix panels/,common/% composer/% deck/%) \
            $(addprefix tui/,canvas/% input/% shell/% terminal/% text/% widgets/%)
 NOT_YET = core/docs/schema% tui/widgets/vi_% $(addprefix %/,archive.c backup.c bundle.c changes.c \
           checklist.c choices.c connect.c conversations.c diff.c field.c form.c inspector.c \

@@ -154,7 +154,8 @@ static bool is_live(const struct policy *policy, const struct tool *tool, struct
         return fail(err, "%s was imported, and is inert until the operator runs: %s", tool->name,
                     command);
     }
-    return !tool->set || !tool->set->available || tool->set->available(tool, err);
+    return !tool->set || !tool->set->available ||
+           tool->set->available(tool, policy->caller->view, err);
 }
 
 static bool is_given(const struct policy *policy, const struct tool *tool, struct error *err)

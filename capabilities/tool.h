@@ -30,7 +30,7 @@ struct toolset {
     /* Optional. Whether a persona (a body) has them without naming them. */
     bool (*implied)(const cJSON *persona, struct view view);
     /* Optional. Fails, with the reason, for one that is switched off. */
-    bool (*available)(const struct tool *tool, struct error *err);
+    bool (*available)(const struct tool *tool, struct view view, struct error *err);
 };
 
 struct tool {

@@ -6,7 +6,7 @@
 #include "core/docs/draft.h"
 #include "core/formats/yaml.h"
 #include "core/skills/layers.h"
-#include "core/skills/project.h"
+#include "core/skills/local.h"
 #include "core/store/journal.h"
 #include "core/store/peers.h"
 
@@ -53,13 +53,13 @@ static void add_skills(cJSON *list)
         json_set_bool(row, "overrides", skill->overrides);
         json_set_text(row, "path", skill->path);
     }
-    const struct project *project = project_of(NULL);
+    const struct local_skills *project = local_skills_of(NULL);
     AUTO_BUF struct buf trouble = {0};
-    if (project_trouble(project, &trouble))
+    if (local_skills_trouble(project, &trouble))
         output_note("note: %s", trouble.data);
     VEC_EACH (skill, project->skills)
         if (skill->problem && project->trusted)
-            output_note("note: %s is left out: %s", project_relative(project, skill->path),
+            output_note("note: %s is left out: %s", local_skills_relative(project, skill->path),
                         skill->problem);
 }
 

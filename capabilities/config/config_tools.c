@@ -205,7 +205,7 @@ static bool delete_agent(struct call *call, struct error *err)
     return save_end(deleted, err) && call_say(call, "Deleted persona \"%s\".", name_in(call));
 }
 
-static bool is_switched_on(const struct tool *tool, struct error *err)
+static bool is_switched_on(const struct tool *tool, struct view view, struct error *err)
 {
     bool profiles = strstr(tool->name, "_profile"), skills = strstr(tool->name, "_skill");
     if (profiles ? config_limits()->profiles : !skills || config_limits()->skills)

@@ -5,7 +5,7 @@
 #include "capabilities/tools.h"
 #include "core/base/text.h"
 #include "core/skills/layers.h"
-#include "core/skills/project.h"
+#include "core/skills/local.h"
 
 static void list_documents(cJSON *rows, const struct doctype *type)
 {
@@ -27,7 +27,7 @@ static void list_built_ins(cJSON *result)
     cJSON *names = json_array_at(result, "builtin_tools");
     struct tools tools = tools_built_in();
     VEC_EACH (tool, tools)
-        if (!tool->scope && (!tool->set->available || tool->set->available(tool, NULL)))
+        if (!tool->scope && (!tool->set->available || tool->set->available(tool, VIEW_SAVED, NULL)))
             json_push(names, json_string(tool->name));
     json_set(result, "grantable_builtins", json_copy(config_limits()->grantable));
 }
@@ -45,7 +45,7 @@ static void list_skills(cJSON *rows)
         if (skill->layer != LAYER_BUILT_IN)
             json_set_text(row, "description", json_text(skill->body, "description"));
     }
-    const struct project *project = project_of(NULL);
+    const struct local_skills *project = local_skills_of(NULL);
     VEC_EACH (skill, project->skills) {
         if (!project->trusted || !skill->problem)
             continue;

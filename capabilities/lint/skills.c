@@ -2,7 +2,7 @@
 #include "capabilities/lint/lint.h"
 #include "core/base/text.h"
 #include "core/formats/skill_folder.h"
-#include "core/skills/project.h"
+#include "core/skills/local.h"
 #include "core/skills/skill.h"
 
 static void add(cJSON *all, const char *name, struct finding finding, const char *place,
@@ -13,9 +13,10 @@ static void add(cJSON *all, const char *name, struct finding finding, const char
     json_push(all, finding_json(&finding, skill_type->name, name));
 }
 
-static void check_one(const struct project *project, const struct project_skill *skill, cJSON *all)
+static void check_one(const struct local_skills *project, const struct local_skill *skill,
+                      cJSON *all)
 {
-    const char *place = project_relative(project, skill->path);
+    const char *place = local_skills_relative(project, skill->path);
     AUTO_JSON cJSON *warnings = json_array();
     struct error err;
     AUTO_JSON cJSON *whole =
@@ -27,17 +28,17 @@ static void check_one(const struct project *project, const struct project_skill 
         return;
     }
     skill_warn(whole, warnings);
-    const struct project_skill *first = project_find(project, skill->name);
+    const struct local_skill *first = local_skills_find(project, skill->name);
     if (!json_equal(first->body, skill->body))
         format_note(warnings, "it differs from %s, which has the same name and hides it",
-                    project_relative(project, first->path));
+                    local_skills_relative(project, first->path));
     JSON_EACH (warning, warnings)
         add(all, skill->name, (struct finding){"skill"}, place, warning->valuestring);
 }
 
 size_t lint_project_skills(const char *folder, const char *name, cJSON *all)
 {
-    const struct project *project = project_of(folder);
+    const struct local_skills *project = local_skills_of(folder);
     const char *first = NULL;
     size_t count = 0;
     VEC_EACH (skill, project->skills) {
@@ -47,7 +48,7 @@ size_t lint_project_skills(const char *folder, const char *name, cJSON *all)
         first = count++ ? first : skill->name;
     }
     AUTO_BUF struct buf trouble = {0};
-    if (count && project_trouble(project, &trouble))
+    if (count && local_skills_trouble(project, &trouble))
         add(all, first, (struct finding){"skill-folder"}, project->folder, trouble.data);
     return count;
 }

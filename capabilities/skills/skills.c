@@ -4,7 +4,7 @@
 #include "capabilities/policy.h"
 #include "core/base/text.h"
 #include "core/docs/refs.h"
-#include "core/skills/project.h"
+#include "core/skills/local.h"
 #include "core/skills/skill.h"
 
 bool skills_may_load(struct doc *persona, struct view view)
@@ -19,7 +19,7 @@ static bool exists(const char *name)
 {
     struct skill skill;
     return skills_find(NULL, VIEW_DRAFTS, name, &skill, NULL) ||
-           project_find(project_of(NULL), name);
+           local_skills_find(local_skills_of(NULL), name);
 }
 
 static void warn(cJSON *warnings, const char *field, const char *text)
@@ -34,7 +34,7 @@ static void warn_of_skill(const cJSON *body, cJSON *warnings)
     if (skill_is_bare(body) && skills_outlive_document(NULL, name))
         return;
     skill_warn(body, warnings);
-    if (project_of(NULL)->trusted && project_find(project_of(NULL), name))
+    if (local_skills_of(NULL)->trusted && local_skills_find(local_skills_of(NULL), name))
         warn(warnings, "name",
              "this folder's own skill has it too, and is the one that loads here");
 }

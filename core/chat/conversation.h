@@ -18,6 +18,7 @@ struct conversation {
     int64_t id; /* 0 until it has a message */
     enum conversation_kind kind;
     struct doc *persona;
+    struct doc *project; /* of a coding conversation; set it before the first message */
     char *title;
     char *destination;  /* the address that has seen it; NULL before the first reply */
     size_t length;      /* of the path */

@@ -25,6 +25,7 @@ struct view {
     /* A rule to leave out. */
     const struct doc *off_map;
     const char *off_rule;
+    struct doc *project; /* that a coding run works in, or NULL */
 };
 #define VIEW_SAVED ((struct view){.drafts = false})
 #define VIEW_DRAFTS ((struct view){.drafts = true})

@@ -7,6 +7,7 @@
 #include "core/docs/schema.h"
 #include "core/formats/yaml.h"
 #include "core/maps/map.h"
+#include "core/projects/project.h"
 #include "core/providers/endpoint.h"
 #include "core/skills/skill.h"
 #include "core/tools/functioncall.h"
@@ -56,12 +57,13 @@ const struct doctype doctypes[DOCTYPE_COUNT + 1] = {
     {"toolbank"},
     {"skill", .check = skill_check, .known_as = "skill"},
     {"persona", .check = trials_check},
+    {"project", project_complete, project_check},
 };
 
 const struct doctype *const provider_type = &doctypes[0], *const service_type = &doctypes[1];
 const struct doctype *const functioncall_type = &doctypes[2], *const map_type = &doctypes[3];
 const struct doctype *const toolbank_type = &doctypes[4], *const skill_type = &doctypes[5];
-const struct doctype *const persona_type = &doctypes[6];
+const struct doctype *const persona_type = &doctypes[6], *const project_type = &doctypes[7];
 
 static struct {
     const cJSON *schema;

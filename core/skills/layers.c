@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/docs/draft.h"
 #include "core/formats/skill_folder.h"
-#include "core/skills/project.h"
+#include "core/skills/local.h"
 #include "core/skills/skill.h"
 
 const char *const layer_names[LAYERS] = {"project", "user", "built-in"};
@@ -37,15 +37,15 @@ static const cJSON *built_in_called(const char *name)
     return text_starts(name, BUILT_IN_PREFIX) ? json_find_by(built_in(), "name", name) : NULL;
 }
 
-static const struct project_skill *trusted_skill(const struct project *project, const char *name)
+static const struct local_skill *trusted_skill(const struct local_skills *project, const char *name)
 {
-    return project->trusted ? project_find(project, name) : NULL;
+    return project->trusted ? local_skills_find(project, name) : NULL;
 }
 
-static bool resolve(const struct project *project, struct view view, const char *name,
+static bool resolve(const struct local_skills *project, struct view view, const char *name,
                     struct skill *out)
 {
-    const struct project_skill *local = trusted_skill(project, name);
+    const struct local_skill *local = trusted_skill(project, name);
     struct doc *doc = doc_find(skill_type, name, NULL);
     const cJSON *own = doc ? doc_wording(doc, view) : NULL;
     bool speaks = !skill_is_bare(own);
@@ -69,7 +69,7 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const struct skill *)a)->name, ((const struct skill *)b)->name);
 }
 
-static void add_once(struct skills *skills, struct index *seen, const struct project *project,
+static void add_once(struct skills *skills, struct index *seen, const struct local_skills *project,
                      struct view view, const char *name)
 {
     struct skill skill;
@@ -77,7 +77,7 @@ static void add_once(struct skills *skills, struct index *seen, const struct pro
         VEC_PUSH(*skills, skill);
 }
 
-static struct skills list_in(const struct project *project, struct view view)
+static struct skills list_in(const struct local_skills *project, struct view view)
 {
     struct skills skills = {0};
     AUTO_INDEX struct index seen = {0};
@@ -95,12 +95,12 @@ static struct skills list_in(const struct project *project, struct view view)
 
 struct skills skills_list(const char *folder, struct view view)
 {
-    struct project *project = project_of(folder);
-    project_freshen(project);
+    struct local_skills *project = local_skills_of(folder);
+    local_skills_freshen(project);
     return list_in(project, view);
 }
 
-static bool explain_absence(const struct project *project, struct view view, const char *name,
+static bool explain_absence(const struct local_skills *project, struct view view, const char *name,
                             struct error *err)
 {
     VEC_EACH (local, project->skills) {
@@ -123,7 +123,7 @@ static bool explain_absence(const struct project *project, struct view view, con
 bool skills_find(const char *folder, struct view view, const char *name, struct skill *out,
                  struct error *err)
 {
-    const struct project *project = project_of(folder);
+    const struct local_skills *project = local_skills_of(folder);
     return resolve(project, view, name, out) || (err && explain_absence(project, view, name, err));
 }
 
@@ -145,10 +145,10 @@ struct skills skills_bound(const char *folder, struct view view, const cJSON *pe
     const cJSON *names = json_get(persona, "skills");
     if (!json_first(names))
         return skills;
-    const struct project *project = project_of(folder);
+    const struct local_skills *project = local_skills_of(folder);
     JSON_EACH (name, names) {
         struct skill skill;
-        if (!project->trusted && project_find(project, name->valuestring))
+        if (!project->trusted && local_skills_find(project, name->valuestring))
             mention_distrust(name->valuestring);
         if (resolve(project, view, name->valuestring, &skill) && !skill.off)
             VEC_PUSH(skills, skill);
@@ -161,7 +161,7 @@ bool skills_drafted(const char *folder, const cJSON *persona)
     JSON_EACH (name, json_get(persona, "skills")) {
         struct doc *doc = doc_find(skill_type, name->valuestring, NULL);
         if (doc && draft_changed(doc) &&
-            (!trusted_skill(project_of(folder), doc->name) || draft_differs(doc, "off")))
+            (!trusted_skill(local_skills_of(folder), doc->name) || draft_differs(doc, "off")))
             return true;
     }
     return false;
@@ -169,17 +169,17 @@ bool skills_drafted(const char *folder, const cJSON *persona)
 
 void skills_refresh(const char *folder)
 {
-    project_refresh(project_of(folder));
+    local_skills_refresh(local_skills_of(folder));
 }
 
 bool skills_outlive_document(const char *folder, const char *name)
 {
-    return built_in_called(name) || trusted_skill(project_of(folder), name);
+    return built_in_called(name) || trusted_skill(local_skills_of(folder), name);
 }
 
 bool skills_follow_rename(const char *folder, const char *from, const char *to)
 {
-    if (trusted_skill(project_of(folder), from))
+    if (trusted_skill(local_skills_of(folder), from))
         return false;
     struct doc *doc = doc_find(skill_type, from, NULL);
     doc = doc ? doc : doc_find(skill_type, to, NULL);

@@ -80,6 +80,14 @@ const char *const migrations[] = {
     "CREATE INDEX naming_keys ON revisions(document) WHERE " NAMES_KEYS ";"
     /* How many purges have reached it, so that whoever has it loaded reads it again. */
     "ALTER TABLE conversations ADD purges INT NOT NULL DEFAULT 0",
+
+    /* A `project` is that document's id. */
+    "ALTER TABLE conversations ADD project TEXT;"
+    "ALTER TABLE runs ADD project TEXT;"
+    /* Each write by a run. `before` is NULL for a new file, and `after` is what was written. */
+    "CREATE TABLE edits(id INTEGER PRIMARY KEY, run INT NOT NULL, folder TEXT NOT NULL,"
+    " path TEXT NOT NULL, state INT NOT NULL, notes TEXT, before BLOB, after BLOB NOT NULL);"
+    "CREATE INDEX edits_of ON edits(run)",
 };
 
 const int migration_count = (int)COUNT(migrations);

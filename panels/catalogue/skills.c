@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/docs/refs.h"
 #include "core/docs/save.h"
-#include "core/skills/project.h"
+#include "core/skills/local.h"
 #include "core/skills/skill.h"
 #include "panels/catalogue/skill_file.h"
 #include "panels/catalogue/tabs.h"
@@ -21,7 +21,7 @@ static cJSON *add_row(cJSON *rows, const char *name, const cJSON *body)
 
 static cJSON *given(void)
 {
-    const struct project *project = project_of(NULL);
+    const struct local_skills *project = local_skills_of(NULL);
     cJSON *rows = json_array();
     VEC_EACH (skill, project->skills) {
         if (skill > project->skills.at && text_same(skill->name, skill[-1].name))
@@ -39,8 +39,8 @@ static cJSON *given(void)
 
 static unsigned long given_version(void)
 {
-    project_freshen(project_of(NULL));
-    return projects_version() + docs_version_of(skill_type);
+    local_skills_freshen(local_skills_of(NULL));
+    return local_skills_version() + docs_version_of(skill_type);
 }
 
 /* The row's own skill, whether or not it is the one that counts. A broken one has no body. */
@@ -50,7 +50,7 @@ static struct skill skill_of(struct entry entry)
     const char *path = entry.doc ? NULL : json_text(entry.body, "path");
     struct skill skill = {name};
     skills_find(NULL, VIEW_DRAFTS, name, &skill, NULL);
-    const struct project_skill *local = project_find(project_of(NULL), name);
+    const struct local_skill *local = local_skills_find(local_skills_of(NULL), name);
     if (path)
         return (struct skill){name,
                               LAYER_PROJECT,
@@ -66,13 +66,14 @@ static struct skill skill_of(struct entry entry)
 
 static bool is_hidden(const struct skill *skill)
 {
-    const struct project *project = project_of(NULL);
-    return skill->layer == LAYER_USER && project->trusted && project_find(project, skill->name);
+    const struct local_skills *project = local_skills_of(NULL);
+    return skill->layer == LAYER_USER && project->trusted &&
+           local_skills_find(project, skill->name);
 }
 
 static bool is_untrusted(const struct skill *skill)
 {
-    return skill->path && !project_of(NULL)->trusted;
+    return skill->path && !local_skills_of(NULL)->trusted;
 }
 
 static void status(struct styled *out, struct entry entry)
@@ -132,7 +133,7 @@ static void summary(struct styled *out, struct entry entry)
 static const char *origin(const cJSON *row)
 {
     const char *path = json_text(row, "path");
-    return path ? project_relative(project_of(NULL), path) : "levi's tools";
+    return path ? local_skills_relative(local_skills_of(NULL), path) : "levi's tools";
 }
 
 static cJSON *detail(const cJSON *row)
@@ -184,7 +185,7 @@ static void draft_own(const struct skill *skill)
     AUTO_JSON cJSON *whole = read_whole(skill);
     if (!whole)
         return;
-    bool hidden = skill->path && project_of(NULL)->trusted;
+    bool hidden = skill->path && local_skills_of(NULL)->trusted;
     struct error err;
     struct doc *doc = skill->doc;
     if (skill->off)
@@ -299,11 +300,11 @@ static const char *switch_hint(struct panel *panel)
 
 static void trust_chosen(void *context, int option)
 {
-    struct project *project = project_of(NULL);
+    struct local_skills *project = local_skills_of(NULL);
     struct error err;
     if (option != 1)
         return;
-    if (project_trust(project, context, &err))
+    if (local_skills_trust(project, context, &err))
         shell_toast(TOAST_OK, "This folder's skills %s", context ? "now load" : "no longer load");
     else
         shell_toast(TOAST_ERROR, "%s", err.text);
@@ -311,11 +312,11 @@ static void trust_chosen(void *context, int option)
 
 static void trust(struct panel *panel, int unused)
 {
-    struct project *project = project_of(NULL);
+    struct local_skills *project = local_skills_of(NULL);
     AUTO_BUF struct buf list = {0};
     AUTO_STYLED struct styled shown = {0};
-    project_refresh(project);
-    project_describe(project, &list);
+    local_skills_refresh(project);
+    local_skills_describe(project, &list);
     styled_put(&shown, STYLE_TEXT, project->trusted ? "Its skills will not load." : list.data);
     dialog_choose(&(struct choice_dialog){
         project->trusted ? "Stop trusting this folder?" : "Trust this folder?", project->folder,
@@ -325,7 +326,7 @@ static void trust(struct panel *panel, int unused)
 
 static const char *trust_hint(struct panel *panel)
 {
-    const struct project *project = project_of(NULL);
+    const struct local_skills *project = local_skills_of(NULL);
     return !project->trusted && project->skills.count ? "trust" : NULL;
 }
 

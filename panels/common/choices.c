@@ -7,7 +7,7 @@
 #include "core/docs/draft.h"
 #include "core/docs/refs.h"
 #include "core/skills/layers.h"
-#include "core/skills/project.h"
+#include "core/skills/local.h"
 
 #define EVERY_TOOL "every tool that it has, now or later"
 
@@ -147,5 +147,5 @@ void choices_free(struct choices *choices)
 
 unsigned long choices_version(void)
 {
-    return docs_version() + tools_version() + projects_version();
+    return docs_version() + tools_version() + local_skills_version();
 }

@@ -8,7 +8,7 @@
 #include "core/docs/draft.h"
 #include "core/models/model.h"
 #include "core/skills/layers.h"
-#include "core/skills/project.h"
+#include "core/skills/local.h"
 #include "tui/shell/shell.h"
 
 /* More than the cards that fit on any screen. */
@@ -56,7 +56,7 @@ bool facts_must_wait(const struct policy *policy)
 
 unsigned long facts_version(void)
 {
-    return scopes_version() + tools_version() + projects_version() + (phase == STARTED);
+    return scopes_version() + tools_version() + local_skills_version() + (phase == STARTED);
 }
 
 static struct facts work_out(struct doc *persona)

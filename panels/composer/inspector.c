@@ -3,7 +3,7 @@
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
 #include "core/chat/route.h"
-#include "core/skills/project.h"
+#include "core/skills/local.h"
 #include "panels/common/marks.h"
 #include "panels/common/stage.h"
 #include "panels/composer/chat.h"
@@ -83,7 +83,7 @@ static void refresh(struct panel *panel)
     struct chat *chat = chat_current();
     if (!chat)
         return;
-    const unsigned long stamp[STAMP_PARTS] = {docs_shape() + projects_version(),
+    const unsigned long stamp[STAMP_PARTS] = {docs_shape() + local_skills_version(),
                                               scopes_version(),
                                               chat->epoch,
                                               chat->conversation->length,

@@ -2,7 +2,7 @@
 
 #include "capabilities/tools.h"
 #include "core/skills/layers.h"
-#include "core/skills/project.h"
+#include "core/skills/local.h"
 #include "core/skills/skill.h"
 #include "tests/capabilities/skilled.h"
 #include "tests/core/docs/scratch.h"
@@ -34,17 +34,17 @@ Test(skill_layers, each_folder_has_its_own_skills_and_trust)
     skilled_write(box, "one/" DEPLOY, "deploy", "ship");
     skilled_write(box, "two/" DEPLOY, "deploy", "sail");
     scratch_saved(skill_type, "deploy", "{'body':'Mine.'}");
-    cr_assert(project_trust(project_of(one), true, NULL));
+    cr_assert(local_skills_trust(local_skills_of(one), true, NULL));
     struct skill skill;
     cr_assert(skills_find(two, VIEW_SAVED, "deploy", &skill, NULL));
     expect_same(json_text(skill.body, "body"), "Mine.");
 
-    unsigned long version = projects_version();
+    unsigned long version = local_skills_version();
     skills_refresh(one);
-    cr_assert_eq(projects_version(), version);
+    cr_assert_eq(local_skills_version(), version);
     skilled_write(box, "one/" DEPLOY, "deploy", "ship sooner");
     skills_refresh(one);
-    cr_assert_gt(projects_version(), version);
+    cr_assert_gt(local_skills_version(), version);
     cr_assert(skills_find(one, VIEW_SAVED, "deploy", &skill, NULL) && skill.overrides);
     expect_same(json_text(skill.body, "body"), "How to ship sooner.\n");
 }
@@ -82,9 +82,9 @@ Test(skill_layers, a_scan_stops_at_its_limit_and_says_so)
     AUTO_SCRATCH struct sandbox *box = scratch_open();
     for (int i = 0; i <= PROJECT_SKILLS; i++)
         sandbox_write(box, sandbox_format(box, ".agents/skills/s%d/SKILL.md", i), "Hi.");
-    struct project *project = project_of(box->home);
+    struct local_skills *project = local_skills_of(box->home);
     AUTO_BUF struct buf trouble = {0};
-    cr_assert(project_trust(project, true, NULL) && project_trouble(project, &trouble));
+    cr_assert(local_skills_trust(project, true, NULL) && local_skills_trouble(project, &trouble));
     cr_assert_eq(project->skills.count, PROJECT_SKILLS);
     expect_contains(trouble.data, "the limits are 1000 skills");
 
@@ -94,7 +94,7 @@ Test(skill_layers, a_scan_stops_at_its_limit_and_says_so)
                 sandbox_write(box, sandbox_format(box, "big/.agents/skills/s%d/SKILL.md", i), ""),
                 1 << 30),
             0);
-    project = project_of(sandbox_format(box, "%s/big", box->home));
+    project = local_skills_of(sandbox_format(box, "%s/big", box->home));
     cr_assert(project->overfull && project->skills.count == 16);
 }
 
@@ -103,7 +103,7 @@ Test(skill_layers, a_rename_leaves_personas_loading_what_they_did)
     AUTO_SCRATCH struct sandbox *box = scratch_open();
     cr_assert(tools_load(NULL) && chdir(box->home) == 0);
     skilled_write(box, DEPLOY, "deploy", "ship");
-    cr_assert(project_trust(project_of(NULL), true, NULL));
+    cr_assert(local_skills_trust(local_skills_of(NULL), true, NULL));
     struct doc *skills[] = {scratch_saved(skill_type, "memo", "{'body':'Mine.'}"),
                             scratch_saved(skill_type, "deploy", "{'body':'Hidden.'}"),
                             scratch_saved(skill_type, "levi-time", "{'body':'An override.'}"),

@@ -1,4 +1,4 @@
-#include "core/skills/project.h"
+#include "core/skills/local.h"
 
 #include <dirent.h>
 
@@ -15,18 +15,18 @@ enum { GLIMPSE_BYTES = 58, FRESH_MS = 1000 };
 static const char *const places[] = {".agents/skills",   ".claude/skills", ".github/skills",
                                      ".opencode/skills", ".cursor/skills", ".gemini/skills"};
 
-static VEC(struct project *) projects;
+static VEC(struct local_skills *) projects;
 static unsigned long version;
 
 struct scan {
-    struct project *project;
-    struct project before;
+    struct local_skills *project;
+    struct local_skills before;
     struct index known; /* `before`'s skills, by path */
     size_t folders, bytes;
     bool changed;
 };
 
-static void read_skill(struct project_skill *skill)
+static void read_skill(struct local_skill *skill)
 {
     struct error err;
     cJSON *body = skill_folder_read(skill->path, SKILL_TEXT, NULL, &err);
@@ -50,9 +50,9 @@ static bool same_file(const struct stat *a, const struct stat *b)
 
 static void add_skill(struct scan *scan, const char *path, const struct stat *stamp)
 {
-    struct project_skill skill = {xstrdup(path), .stamp = *stamp};
+    struct local_skill skill = {xstrdup(path), .stamp = *stamp};
     ssize_t at = index_find(&scan->known, path);
-    struct project_skill *old = at < 0 ? NULL : &scan->before.skills.at[at];
+    struct local_skill *old = at < 0 ? NULL : &scan->before.skills.at[at];
     if (old && same_file(&old->stamp, stamp)) {
         free(skill.path);
         skill = *old;
@@ -98,24 +98,24 @@ static void scan_group(struct scan *scan, const char *folder, int depth)
 /* A sound skill comes before a broken one of its name. */
 static int in_order(const void *a, const void *b)
 {
-    const struct project_skill *x = a, *y = b;
+    const struct local_skill *x = a, *y = b;
     int order = strcmp(x->name, y->name);
     order = order ? order : !x->body - !y->body;
     return order ? order : (x->rank > y->rank) - (x->rank < y->rank);
 }
 
-static char *trust_key(const struct project *project)
+static char *trust_key(const struct local_skills *project)
 {
     return xformat("trust %s", project->folder);
 }
 
-void project_refresh(struct project *project)
+void local_skills_refresh(struct local_skills *project)
 {
     struct scan scan = {project, *project};
     VEC_EACH (skill, scan.before.skills)
         index_add(&scan.known, skill->path, (size_t)(skill - scan.before.skills.at));
     AUTO_FREE char *key = trust_key(project);
-    *project = (struct project){project->folder, db_state(key), .scanned_at = loop_now()};
+    *project = (struct local_skills){project->folder, db_state(key), .scanned_at = loop_now()};
     for (size_t i = 0; *project->folder == '/' && i < COUNT(places); i++) {
         AUTO_FREE char *place = xformat("%s/%s", project->folder, places[i]);
         scan_group(&scan, place, 1);
@@ -137,35 +137,35 @@ void project_refresh(struct project *project)
     VEC_FREE(scan.before.skills);
 }
 
-void project_freshen(struct project *project)
+void local_skills_freshen(struct local_skills *project)
 {
     if (loop_now() - project->scanned_at > FRESH_MS)
-        project_refresh(project);
+        local_skills_refresh(project);
 }
 
-static struct project *open_project(const char *folder)
+static struct local_skills *open_project(const char *folder)
 {
     AUTO_FREE char *real = realpath(folder, NULL);
     folder = real ? real : folder;
     VEC_EACH (known, projects)
         if (text_same((*known)->folder, folder))
             return *known;
-    struct project *project = xcalloc(1, sizeof *project);
+    struct local_skills *project = xcalloc(1, sizeof *project);
     project->folder = xstrdup(folder);
     VEC_PUSH(projects, project);
-    project_refresh(project);
+    local_skills_refresh(project);
     return project;
 }
 
-struct project *project_of(const char *folder)
+struct local_skills *local_skills_of(const char *folder)
 {
-    static struct project *working;
+    static struct local_skills *working;
     if (!folder && !working)
         working = open_project(".");
     return folder ? open_project(folder) : working;
 }
 
-const struct project_skill *project_find(const struct project *project, const char *name)
+const struct local_skill *local_skills_find(const struct local_skills *project, const char *name)
 {
     size_t low = 0, high = project->skills.count;
     while (low < high) {
@@ -175,17 +175,16 @@ const struct project_skill *project_find(const struct project *project, const ch
         else
             high = middle;
     }
-    const struct project_skill *found =
-        low < project->skills.count ? &project->skills.at[low] : NULL;
+    const struct local_skill *found = low < project->skills.count ? &project->skills.at[low] : NULL;
     return found && found->body && text_same(found->name, name) ? found : NULL;
 }
 
-const char *project_relative(const struct project *project, const char *path)
+const char *local_skills_relative(const struct local_skills *project, const char *path)
 {
     return path + strlen(project->folder) + 1;
 }
 
-void project_describe(const struct project *project, struct buf *out)
+void local_skills_describe(const struct local_skills *project, struct buf *out)
 {
     buf_put(out, "A persona that names one of its skills will follow it, in place of yours of that "
                  "name. That covers later changes to the folder too.\n");
@@ -193,14 +192,14 @@ void project_describe(const struct project *project, struct buf *out)
         const char *text = skill->body ? json_text_or(skill->body, "description", "") : "(broken)";
         size_t room = GLIMPSE_BYTES - MIN(strlen(skill->name), GLIMPSE_BYTES);
         size_t length = MIN(strcspn(text, "\n"), text_fit(text, room));
-        if (!skill->body || skill == project_find(project, skill->name))
+        if (!skill->body || skill == local_skills_find(project, skill->name))
             buf_format(out, "\n  %s: %.*s%s", skill->name, (int)length, text,
                        text[length] ? "…" : "");
     }
     buf_put(out, project->skills.count ? "" : "\nIt has no skills yet.");
 }
 
-bool project_trouble(const struct project *project, struct buf *out)
+bool local_skills_trouble(const struct local_skills *project, struct buf *out)
 {
     if (!project->trusted && project->skills.count)
         buf_put(out, "this folder has skills of its own, which load only after: levi trust");
@@ -214,7 +213,7 @@ bool project_trouble(const struct project *project, struct buf *out)
     return true;
 }
 
-bool project_trust(struct project *project, bool trusted, struct error *err)
+bool local_skills_trust(struct local_skills *project, bool trusted, struct error *err)
 {
     if (*project->folder != '/')
         return fail(err, "that folder is not there");
@@ -226,12 +225,12 @@ bool project_trust(struct project *project, bool trusted, struct error *err)
         db_run("DELETE FROM state WHERE key = ?", DB_TEXT(key));
     if (!db_commit(err))
         return false;
-    project_refresh(project);
+    local_skills_refresh(project);
     peers_poke();
     return true;
 }
 
-unsigned long projects_version(void)
+unsigned long local_skills_version(void)
 {
     return version;
 }

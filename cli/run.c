@@ -1,0 +1,6 @@
+#include "cli/output.h"
+
+enum status command_code(const struct arguments *arguments)
+{
+    return output_error(STATUS_FAILED, "not built yet");
+}

@@ -1,0 +1,2 @@
+title: Finding files
+tools: []

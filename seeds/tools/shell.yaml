@@ -1,0 +1,2 @@
+title: Shell
+tools: []
