@@ -102,6 +102,8 @@ enum status command_call(const struct arguments *arguments)
     struct caller caller = {.view = VIEW_DRAFTS, .sees_pages = true};
     consent_for(&caller, arguments);
     if ((type && !open_page(type, name, &err)) ||
+        (arguments->project &&
+         !(caller.view.project = doc_find(project_type, arguments->project, &err))) ||
         (arguments->as && !(caller.persona = doc_find(persona_type, arguments->as, &err))))
         return output_error(STATUS_FAILED, "%s", err.text);
 

@@ -10,7 +10,9 @@ enum turn_outcome {
     TURN_DONE,
     TURN_FAILED,
     TURN_CANCELLED,
-    TURN_NO_PROVIDER,
+    TURN_NO_PROVIDER, /* or no key for it */
+    TURN_NO_FUEL,     /* a cap on spending stopped it */
+    TURN_NO_TOOLS,    /* it works in a project, and its model cannot call tools */
     TURN_WOULD_MOVE, /* the conversation was held with another provider; ask, then set `may_move` */
     TURN_NEAR_LIMIT, /* of the model's context; offer a cut, or set `may_fill` */
     TURN_TOO_LONG,   /* the provider refused it for that */

@@ -1,0 +1,83 @@
+/*
+ * A job: one turn that needs no screen, such as a coding run. It has a caller of its own, which
+ * sees no pages, reads saved documents, and loses its allowances at the end. Any number may run at
+ * once. Callbacks come from the loop or from job_cancel, never from job_start or job_resume.
+ */
+#pragma once
+
+#include "capabilities/call.h"
+#include "core/chat/turn.h"
+
+struct job;
+
+struct job_setup {
+    struct doc *project;  /* NULL for a turn without the coding tools */
+    struct doc *persona;  /* NULL for job_persona's choice */
+    int64_t conversation; /* to go on in, which then decides both of those; or 0 */
+    const char *origin;   /* for the record, such as "run"; must outlive the job */
+    const char *model;    /* in place of the persona's, or NULL; the same */
+    enum consent consent;
+    unsigned allow;
+    bool may_move; /* see TURN_WOULD_MOVE */
+
+    /* All optional. */
+    void (*dry_run)(void *context, const struct prompt *prompt); /* as in turn_setup */
+    void (*progressed)(const struct call *call);                 /* as in struct caller */
+    void (*changed)(struct job *job);                            /* must not cancel it */
+    /* Asked on TURN_WOULD_MOVE and TURN_NEAR_LIMIT. Without it, only the first ends the job. */
+    bool (*may_go_on)(struct job *job, const struct turn_result *result);
+    void (*ended)(struct job *job); /* may free it */
+    void *context;
+};
+
+/* Read only. */
+struct job {
+    struct caller caller; /* first, so that a call of a job leads back to it */
+    struct job_setup setup;
+    struct conversation *conversation; /* has the persona and the project */
+    struct turn *turn;                 /* NULL once it has ended */
+    int64_t run;                       /* its record; 0 before the first request */
+    int64_t started;                   /* on loop_wall's clock */
+
+    /* Once it has ended. */
+    struct turn_result result;
+    cJSON *files; /* [{path, change, added, removed}], each file once */
+    bool ran_commands;
+
+    /* Private. */
+    struct turn_setup turn_setup;
+};
+
+/*
+ * Takes the message. NULL if the job cannot be set up. A refusal for the provider's sake comes as
+ * an end with no `run`: TURN_NO_PROVIDER (none, or no key), TURN_NO_FUEL (a cap), TURN_NO_TOOLS.
+ */
+struct job *job_start(const struct job_setup *setup, struct message *message, struct error *err);
+/*
+ * Goes on with an interrupted run, coding or not, as a new run; the old one becomes "resumed". No
+ * call that may have acted is made again. The run decides project, persona and conversation.
+ */
+struct job *job_resume(const struct job_setup *setup, int64_t run, struct error *err);
+/* Whether job_resume would take it. */
+bool job_may_resume(int64_t run, struct error *err);
+/* Ends it now, if it has not ended. */
+void job_cancel(struct job *job);
+/* Cancels it without calling `ended`, and takes it off the list. */
+void job_free(struct job *job);
+
+struct jobs {
+    struct job *const *at;
+    size_t count;
+};
+
+/* This process's, running or ended, oldest first. Valid until one starts or is freed. */
+struct jobs jobs_all(void);
+/* `changed` runs when any job starts, changes, ends or is freed. It must do none of those. */
+void jobs_observe(loop_fn *changed, void *context);
+
+/* Who works on a project unless a run names another: its own persona, or the starter `coder`. */
+struct doc *job_persona(struct doc *project, struct error *err);
+/* The project's latest conversation, with this persona if that is not NULL; or 0. */
+int64_t job_latest(const struct doc *project, const struct doc *persona);
+/* Of an ended coding job, in one line: "No file was changed." or "Changed 2 files: a.c, b.c." */
+char *job_summary(const struct job *job) ALLOCATES;
