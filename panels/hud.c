@@ -17,6 +17,7 @@
 #include "panels/capabilities.h"
 #include "panels/catalogue/tabs.h"
 #include "panels/catalogue/tester.h"
+#include "panels/chats/chats.h"
 #include "panels/common/bundle.h"
 #include "panels/common/marks.h"
 #include "panels/common/saving.h"
@@ -35,6 +36,7 @@
 #include "panels/map/floats.h"
 #include "panels/purged.h"
 #include "panels/restored.h"
+#include "panels/runs/tab.h"
 #include "panels/transfer/transfer.h"
 #include "panels/trials/trials.h"
 #include "tui/shell/dialog.h"
@@ -51,6 +53,9 @@ static const struct tab tabs[] = {
     {"tab.services", "Services", &services_tab.stage.ops},
     {"tab.toolbanks", "Toolbanks", &toolbanks_tab.stage.ops},
     {"tab.providers", "Providers", &providers_tab.stage.ops},
+    {"tab.projects", "Projects", &projects_tab.stage.ops},
+    {"tab.runs", "Runs", &runs_tab},
+    {"tab.chats", "Local chats", &chats_panel},
     {0},
 };
 
@@ -77,6 +82,9 @@ static void toggle_view(struct panel *panel, int view)
     for (size_t i = 0; i < COUNT(views); i++)
         shell_close(shell_find(views[i]));
     shell_close(shell_find(&runs_panel));
+    shell_close(shell_find(&timeline_panel));
+    shell_close(shell_find(&spending_panel));
+    shell_close(shell_find(&chats_reader_panel));
     if (!was_focused)
         shell_open(views[view], &(size_t){SIZE_MAX}, true);
 }
@@ -286,6 +294,7 @@ static void poked(void *context)
     else
         docs_refresh();
     purged_follow();
+    runs_tab_follow();
 }
 
 static void show_trouble(void *context)
@@ -412,6 +421,12 @@ void hud_each_command(command_visit_fn *visit, void *context)
         {tester_panel.title, tester_panel.commands},
         {skills_tab.stage.ops.title, skills_tab.commands},
         {services_tab.stage.ops.title, services_tab.commands},
+        {projects_tab.stage.ops.title, projects_tab.commands},
+        {runs_tab.title, runs_tab.commands},
+        {timeline_panel.title, timeline_panel.commands},
+        {spending_panel.title, spending_panel.commands},
+        {chats_panel.title, chats_panel.commands},
+        {chats_reader_panel.title, chats_reader_panel.commands},
         {bundle_panel.title, bundle_panel.commands},
         {"Forms", deck_dials[DIAL_IDENTITY]->commands},
         {"Checklists", deck_dials[DIAL_POLICY]->commands},

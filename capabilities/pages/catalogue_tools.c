@@ -77,3 +77,4 @@ const struct toolset skills_tab_tools = TAB_TOOLS("skills", skill);
 const struct toolset services_tab_tools = TAB_TOOLS("services", service);
 const struct toolset toolbanks_tab_tools = TAB_TOOLS("toolbanks", toolbank);
 const struct toolset providers_tab_tools = TAB_TOOLS("providers", provider);
+const struct toolset projects_tab_tools = TAB_TOOLS("projects", project);

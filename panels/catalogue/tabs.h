@@ -4,3 +4,4 @@
 #include "panels/catalogue/catalogue.h"
 
 extern struct catalogue tools_tab, skills_tab, services_tab, toolbanks_tab, providers_tab;
+extern struct catalogue projects_tab;

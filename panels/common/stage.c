@@ -15,7 +15,8 @@ void stage_use_tabs(const struct tab *tabs)
 
 static const struct doctype *type_of(const struct tab *tab)
 {
-    return *(const struct doctype *const *)tab->stage->data;
+    const struct doctype *const *type = tab->stage->data;
+    return type ? *type : NULL;
 }
 
 const struct doctype *stage_type(void)
@@ -25,7 +26,7 @@ const struct doctype *stage_type(void)
 
 struct doc *stage_document(void)
 {
-    return withheld ? NULL : selection_get(stage_type());
+    return withheld || !stage_type() ? NULL : selection_get(stage_type());
 }
 
 void stage_withhold(const char *why)
@@ -47,13 +48,15 @@ bool stage_take_key(struct panel *from, int key)
     struct panel *stage = shell_find(all_tabs[shell_tab()].stage);
     if (!key_printable(key) || !shell_pass_key(stage, key))
         return false;
-    if (stage->ops->editor(stage))
+    if (stage->ops->editor && stage->ops->editor(stage))
         shell_focus(stage);
     return true;
 }
 
 const char *stage_empty(struct panel *panel)
 {
+    if (!stage_type())
+        return "This tab has no documents";
     return stage_document() ? NULL
            : withheld       ? withheld
                             : keys_in(stage_type() == persona_type

@@ -4,7 +4,7 @@
 #include "core/docs/draft.h"
 #include "tui/shell/shell.h"
 
-/* A stage's `data` points at its type. */
+/* A stage's `data` points at its type. NULL in a tab that has no documents. */
 const struct doctype *stage_type(void);
 /* NULL when there is none. */
 struct doc *stage_document(void);
