@@ -202,22 +202,30 @@ Test(memory, a_yes_covers_only_the_versions_that_were_shown)
 }
 
 /* Writes first.db by the first migration alone, with the store's rows, and makes it the store. */
+static int run_statement(void *db, int count, char **values, char **names)
+{
+    expect_same(dbfile_run(db, values[0]).reason, "");
+    return 0;
+}
+
 static void make_first_format(struct sandbox *box)
 {
     AUTO_BUF struct buf sql = {0};
     buf_format(&sql,
                "PRAGMA page_size=2048; %s; PRAGMA user_version=1; PRAGMA application_id=%d;"
-               "ATTACH '%s/levi.db' AS now; ALTER TABLE now.conversations DROP purges;",
+               "ATTACH '%s/levi.db' AS now;",
                migrations[0], DBFILE_APPLICATION, box->levi_home);
-    for (const char *const *table =
-             WORDS("documents", "revisions", "refs", "seeds", "state", "conversations", "messages");
-         *table; table++)
-        buf_format(&sql, "INSERT INTO main.%s SELECT * FROM now.%s;", *table, *table);
     sqlite3 *db = NULL;
     sqlite3_open(sandbox_format(box, "%s/first.db", box->home), &db);
-    struct dbfault fault = dbfile_run(db, sql.data);
+    expect_same(dbfile_run(db, sql.data).reason, "");
+    /* Only the columns that the first format had, whatever later ones add. */
+    sqlite3_exec(db,
+                 "SELECT format('INSERT INTO main.%s SELECT %s FROM now.%s', t.name,"
+                 " group_concat(c.name), t.name) FROM main.sqlite_schema t,"
+                 " pragma_table_info(t.name, 'main') c WHERE t.type = 'table'"
+                 " AND t.name NOT LIKE 'sqlite%' GROUP BY t.name",
+                 run_statement, db, NULL);
     sqlite3_close(db);
-    expect_same(fault.reason, "");
     expect_ok(sandbox_shell(box, "rm $LEVI_HOME/levi.db*; cp first.db $LEVI_HOME/levi.db"));
 }
 

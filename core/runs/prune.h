@@ -1,0 +1,20 @@
+/* Deleting old runs, with their events, holds and edits. What they spent still counts. */
+#pragma once
+
+#include <stdint.h>
+
+#include "core/base/error.h"
+#include "core/base/mem.h"
+
+struct prune {
+    VEC(int64_t) runs;
+    size_t undoable; /* how many of them have edits on record */
+    size_t done;
+};
+
+/* Finds the runs that were over before a time. It reads them all, and changes nothing. */
+struct prune prune_plan(int64_t before);
+/* Deletes them in short transactions, pausing for other writers. It blocks: not for the HUD. */
+bool prune_apply(struct prune *prune, struct error *err);
+void prune_free(struct prune *prune);
+#define AUTO_PRUNE __attribute__((cleanup(prune_free)))

@@ -1,0 +1,56 @@
+/* Reading the record of runs: one, or a page of them under a filter. core/chat/run.h writes it. */
+#pragma once
+
+#include "core/base/json.h"
+#include "core/chat/message.h"
+
+enum run_kind { RUN_TURN, RUN_TRIAL, RUN_CODING, RUN_CALL, RUN_KINDS };
+enum run_status { RUN_RUNNING, RUN_DONE, RUN_FAILED, RUN_CANCELLED, RUN_INTERRUPTED, RUN_STATUSES };
+/* Each ends in NULL. */
+extern const char *const run_kind_names[], *const run_status_names[];
+
+struct run_row {
+    int64_t id, conversation;
+    enum run_kind kind;
+    enum run_status status; /* interrupted, if its process ended before it did */
+    int64_t started, ended; /* `ended` is 0 while it runs; if interrupted, its last sign of life */
+    struct usage usage;     /* so far, as the caps count it */
+    /* Never NULL, but may be empty. The persona's name is the one that it had then. */
+    char *title, *caller, *persona, *provider, *model, *project;
+};
+
+/* On success, free it with run_row_free. */
+bool runs_get(int64_t id, struct run_row *out, struct error *err);
+void run_row_free(struct run_row *row);
+#define AUTO_RUN_ROW __attribute__((cleanup(run_row_free)))
+cJSON *run_row_json(const struct run_row *row) ALLOCATES;
+
+/* NULL or empty lets all through. Names are exact. */
+struct runs_filter {
+    const char *persona, *model, *status, *kind, *project;
+    const char *words; /* each is somewhere in the title, persona or model, in any case */
+};
+/* Refuses an unknown status or kind, and names the known ones. */
+bool runs_filter_check(const struct runs_filter *filter, struct error *err);
+
+/* All zeros starts at the newest. */
+struct runs_page {
+    VEC(struct run_row) rows; /* newest first */
+    int64_t before;           /* only runs with a lower id are still to be read; 0 for all */
+    bool complete;            /* there are no more */
+};
+
+/*
+ * Adds rows until the page has `wanted`, or is complete. Its cost does not grow with the record.
+ * A search for words gives up after a millisecond or two and returns true: call it again.
+ */
+bool runs_read(struct runs_page *page, const struct runs_filter *filter, size_t wanted);
+/* Leaves it all zeros. */
+void runs_page_free(struct runs_page *page);
+#define AUTO_RUNS_PAGE __attribute__((cleanup(runs_page_free)))
+
+/* What there is to filter by: {persona, model, status, kind, project}, each an array of names. */
+cJSON *runs_choices(void) ALLOCATES;
+
+/* Appends how long it took or has taken, such as "340ms", "4.2s" or "3m 07s". */
+void run_put_duration(struct buf *out, const struct run_row *row);
