@@ -8,6 +8,7 @@
 #include "core/docs/draft.h"
 #include "core/docs/refs.h"
 #include "core/docs/seeds.h"
+#include "core/projects/jail.h"
 #include "core/providers/models.h"
 #include "core/store/db.h"
 #include "core/store/home.h"
@@ -118,6 +119,24 @@ static void check_config_tools(cJSON *findings)
                             : "no built-in");
 }
 
+static void jail_probed(void *done)
+{
+    *(bool *)done = true;
+}
+
+static void check_jail(cJSON *findings)
+{
+    bool done = false;
+    struct error why;
+    jail_probe(NULL, jail_probed, &done);
+    loop_run(&done);
+    if (jail_works(NULL, &why))
+        find(findings, FINE, "shell", "bubblewrap confines the coding agent's commands");
+    else
+        find(findings, DOUBTFUL, "shell", "the coding agent's commands would be unconfined: %s",
+             why.text);
+}
+
 struct probe {
     cJSON *findings;
     const char *name;
@@ -163,6 +182,7 @@ enum status command_doctor(const struct arguments *arguments)
         check_settings(findings);
         check_config_tools(findings);
         check_documents(findings);
+        check_jail(findings);
         route_name_keys();
         struct docs providers = docs_of(provider_type);
         VEC_EACH (provider, providers)

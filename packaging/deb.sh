@@ -63,6 +63,7 @@ Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size "$root/usr" | cut -f1)
 Depends: ${shared#shlibs:Depends=}, ${loaded}ca-certificates
+Recommends: bubblewrap
 Built-Using: $built_using
 Section: devel
 Priority: optional

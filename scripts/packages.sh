@@ -45,6 +45,7 @@ interop  git              git                   git                 git         
 interop  setpriv          util-linux            util-linux          util-linux   util-linux
 interop  unshare          util-linux            util-linux          util-linux   util-linux
 interop  /sbin/ip         iproute2              iproute             iproute2     iproute2mac
+interop  bwrap            bubblewrap            bubblewrap          bubblewrap   -
 interop  oathtool         oathtool              oathtool            oath-toolkit oath-toolkit
 interop  zbarimg          zbar-tools            zbar                zbar         zbar
 deb      dpkg-shlibdeps   dpkg-dev              dpkg-dev            dpkg         dpkg

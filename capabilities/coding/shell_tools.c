@@ -1,8 +1,301 @@
+/* run_shell: what its hold shows, and the life of a command. */
+#include <unistd.h>
+
 #include "capabilities/coding/coding.h"
+#include "capabilities/coding/shell_output.h"
+#include "core/base/text.h"
+#include "core/chat/route.h"
+#include "core/loop/child.h"
+#include "core/loop/worker.h"
+#include "core/projects/jail.h"
+#include "core/projects/project.h"
+#include "core/store/home.h"
+
+enum { USUAL_SECONDS = 120, COMPLAINT = 600, NAMED_SECRETS = 5, NOT_FOUND = 127 };
+
+/* Joins the two streams in order. Whatever then comes on standard error is bubblewrap's own. */
+#define WRAPPER "exec 2>&1 </dev/null; \"$0\" -c -- \"$1\"; exit"
+#define UNATTENDED "TERM=dumb", "NO_COLOR=1", "PAGER=cat", "GIT_TERMINAL_PROMPT=0"
+
+/* It outlives a cancelled call, until the probe, the worker or the child has come back. */
+struct command {
+    struct call *call; /* NULL once that has ended */
+    struct jail jail;
+    struct child *child;
+    struct shell_output output;
+    struct error failure;
+    bool confined, built, waiting;
+};
+
+static const cJSON *project_of(struct view view)
+{
+    return doc_authority(view.project, view);
+}
+
+static bool shell_available(const struct tool *tool, struct view view, struct error *err)
+{
+    return coding_available(tool, view, err) &&
+           (json_true(project_of(view), "shell") ||
+            fail(err,
+                 "shell is off for project \"%s\"; the operator turns it on with `shell: true` in "
+                 "the project, in the Projects tab",
+                 view.project->name));
+}
+
+static double seconds_for(const struct call *call)
+{
+    return json_number(call->arguments, "timeout", USUAL_SECONDS);
+}
+
+static void describe_confinement(struct call *call, const char *folder)
+{
+    const cJSON *project = project_of(call->caller->view);
+    struct buf *detail = &call->hold.detail;
+    buf_format(detail,
+               "Confined: it writes only in %s and a scratch folder, .git is read-only, and your "
+               "home is out of sight",
+               folder);
+    if (json_count(json_get(project, "toolchains"))) {
+        buf_put(detail, " except ");
+        json_join(detail, json_get(project, "toolchains"), ", ");
+    }
+    buf_put(detail,
+            json_true(project, "network") ? ". It CAN reach the network." : ". No network.");
+    if (json_true(call->arguments, "secrets")) {
+        call->hold.guards |= GUARD_SECRETS;
+        buf_put(detail, " It CAN read the project's secrets, such as .env.");
+    }
+}
+
+static bool weigh_command(struct call *call, struct error *err)
+{
+    const char *line = json_text(call->arguments, "command");
+    if (text_blank(line) || strstr(line, TEXT_NUL))
+        return fail(err, "command: must not be blank, or hold a NUL");
+    AUTO_FREE char *folder = project_folder(call->caller->view, err);
+    if (!folder)
+        return false;
+    struct error why;
+    bool confined = jail_works(folder, &why);
+    buf_format(&call->hold.summary, "run %s command in project \"%s\"",
+               confined ? "a" : "an unconfined", call->caller->view.project->name);
+    buf_format(&call->hold.detail, "$ %s\n\n", line);
+    if (confined) {
+        describe_confinement(call, folder);
+    } else {
+        call->hold.guards |= GUARD_UNCONFINED;
+        buf_format(&call->hold.detail,
+                   "UNCONFINED, because %s. It starts in %s, and can do all that you can.",
+                   why.text, folder);
+    }
+    buf_format(&call->hold.detail, "\nIt has %g s. Undo does not cover what it does.",
+               seconds_for(call));
+    return true;
+}
+
+static void command_free(struct command *command)
+{
+    jail_free(&command->jail);
+    free(command);
+}
+
+static void release(void *context)
+{
+    struct command *command = context;
+    shell_output_free(&command->output);
+    command->call = NULL;
+    if (command->child)
+        child_kill(command->child);
+    if (!command->waiting)
+        command_free(command);
+}
+
+/* Ends a wait. False if the call has gone meanwhile, and with it now the command. */
+static bool is_wanted(struct command *command)
+{
+    command->waiting = false;
+    command->child = NULL;
+    if (command->call)
+        return true;
+    command_free(command);
+    return false;
+}
+
+static void heard(void *context, const char *bytes, size_t length)
+{
+    struct command *command = context;
+    if (command->call)
+        shell_output_add(&command->output, bytes, length);
+}
+
+static bool mentions(const char *output, const char *const *signs)
+{
+    while (*signs && !strstr(output, *signs))
+        signs++;
+    return *signs;
+}
+#define MENTIONS(output, ...) mentions(output, (const char *const[]){__VA_ARGS__, NULL})
+
+/* A model that does not know of the walls takes them for faults in the project. */
+static void explain_walls(const struct command *command, int status, const char *output)
+{
+    struct call *call = command->call;
+    const string_list *secrets = &command->jail.secrets;
+    if (status == NOT_FOUND ||
+        (status && MENTIONS(output, "command not found", "Error 127", "rustup")))
+        call_say(call, "Programs under the home folder are out of sight, unless the operator lists "
+                       "their folders in the project's `toolchains`.");
+    if (MENTIONS(output, "Read-only file system", "resource busy"))
+        call_say(call,
+                 "Only the project and " JAIL_SCRATCH " can be written, and .git is read-only.");
+    if (status && !command->jail.network &&
+        MENTIONS(output, "resolve", "name resolution", "unreachable", "EAI_AGAIN", "connect"))
+        call_say(call,
+                 "There is no network, unless the operator turns on the project's `network`.");
+    if (secrets->count && MENTIONS(output, "ermission denied", "EACCES")) {
+        AUTO_BUF struct buf names = {0};
+        for (size_t i = 0; i < MIN(secrets->count, NAMED_SECRETS); i++) {
+            buf_put(&names, i ? ", " : "");
+            text_adopt(&names, secrets->at[i], strlen(secrets->at[i]));
+        }
+        call_say(call, "Likely secrets (%s%s) can be read only with `secrets: true`.", names.data,
+                 secrets->count > NAMED_SECRETS ? " and more" : "");
+    }
+}
+
+static void ended(void *context, const struct child_result *result, const struct error *failure)
+{
+    struct command *command = context;
+    if (!is_wanted(command))
+        return;
+    struct call *call = command->call;
+    AUTO_FREE char *output = shell_output_end(&command->output);
+    if (!result->started || (command->confined && result->err.length && failure && !*output)) {
+        AUTO_BUF struct buf why = {0};
+        buf_put(&why, result->started ? "the sandbox did not start: " : failure->text);
+        text_adopt(&why, buf_text(&result->err), strcspn(buf_text(&result->err), "\n"));
+        call_finish(call, why.data);
+        return;
+    }
+    if (result->status >= 0)
+        json_set_number(call->result, "status", result->status);
+    else if (result->late)
+        call_say(call, "It was killed at its time limit of %g s.", seconds_for(call));
+    else
+        call_say(call, "It was killed by a signal.");
+    json_set_text(call->result, "output", output);
+    if (command->confined)
+        explain_walls(command, result->status, output);
+    call_finish(call, NULL);
+}
+
+static void start(struct call *call)
+{
+    static const char *const outside[] = {UNATTENDED, NULL};
+    static const char *const inside[] = {UNATTENDED, "TMPDIR=/tmp",
+                                         ("XDG_CACHE_HOME=" JAIL_SCRATCH "/cache"), NULL};
+    struct command *command = call->state;
+    AUTO_STRINGS string_list environment = {0};
+    struct error err;
+    route_name_keys();
+    if (!environment_for_builds(command->confined ? inside : outside, &environment, &err)) {
+        call_finish(call, err.text);
+        return;
+    }
+    /* Models write for bash. */
+    const char *shell = access("/bin/bash", X_OK) == 0 ? "/bin/bash" : "/bin/sh";
+    const char *words[] = {"/bin/sh", "-c", WRAPPER, shell, json_text(call->arguments, "command")};
+    string_list *argv = &command->jail.argv;
+    for (size_t i = 0; i < COUNT(words); i++)
+        VEC_PUSH(*argv, xstrdup(words[i]));
+    VEC_PUSH(*argv, NULL);
+    struct child_request request = {
+        argv->at,
+        environment.at,
+        .output_limit = COMPLAINT,
+        .limit_ms = (int64_t)(seconds_for(call) * 1000),
+        .folder = command->jail.root.folder,
+        .alone = true,
+        .heard = heard,
+    };
+    call->acted = command->waiting = true;
+    command->child = child_start(&request, ended, command);
+}
+
+static void build(void *context)
+{
+    struct command *command = context;
+    command->built = jail_build(&command->jail, &command->failure);
+}
+
+static void built(void *context)
+{
+    struct command *command = context;
+    if (!is_wanted(command))
+        return;
+    if (command->built) {
+        start(command->call);
+        return;
+    }
+    error_prefix(&command->failure, "the sandbox cannot be made");
+    call_finish(command->call, command->failure.text);
+}
+
+static void probed(void *context)
+{
+    struct command *command = context;
+    if (!is_wanted(command))
+        return;
+    struct error why;
+    command->confined = command->waiting = jail_works(command->jail.root.folder, &why);
+    if (command->confined)
+        worker_run(build, built, command);
+    else
+        call_hold_again(command->call, GUARD_UNCONFINED, start,
+                        "run the command unconfined, because %s", why.text);
+}
+
+static void read_terms(struct jail *jail, const struct call *call)
+{
+    struct view view = call->caller->view;
+    AUTO_FREE char *scratch = xformat("scratch/%s", view.project->id);
+    jail->scratch = home_path(scratch);
+    jail->network = json_true(project_of(view), "network");
+    jail->shows_secrets = json_true(call->arguments, "secrets");
+    JSON_EACH (toolchain, json_get(project_of(view), "toolchains")) {
+        const char *path = toolchain->valuestring, *home = getenv("HOME");
+        VEC_PUSH(jail->toolchains,
+                 home && text_starts(path, "~/") ? xformat("%s%s", home, path + 1) : xstrdup(path));
+    }
+}
+
+static void start_unconfined(void *call)
+{
+    start(call);
+}
+
+static bool run_shell(struct call *call, struct error *err)
+{
+    AUTO_FREE char *folder = project_folder(call->caller->view, err);
+    struct confine root;
+    if (!folder || !confine_open(&root, folder, err))
+        return false;
+    struct command *command = xmalloc(sizeof *command);
+    *command = (struct command){.call = call, .jail.root = root, .output.call = call};
+    call_defer(call, release, command);
+    if (call->hold.guards & GUARD_UNCONFINED) {
+        timer_start(&call->timer, 0, start_unconfined, call);
+        return true;
+    }
+    read_terms(&command->jail, call);
+    command->waiting = true;
+    jail_probe(folder, probed, command);
+    return true;
+}
 
 const struct toolset shell_tools = {
     "seeds/tools/shell",
-    (const struct executor[]){{0}},
+    (const struct executor[]){{"run_shell", run_shell, weigh_command}, {0}},
     .implied = coding_implied,
-    .available = coding_available,
+    .available = shell_available,
 };

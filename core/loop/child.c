@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT: spawning in another folder and session */
 #include "core/loop/child.h"
 
 #include <errno.h>
@@ -21,7 +22,8 @@ struct child {
     struct buf input;
     size_t written, output_limit;
     int64_t limit_ms;
-    bool serves;
+    bool serves, alone;
+    void (*heard)(void *context, const char *bytes, size_t length);
     int next_signal; /* once dismissed: what it gets when the timer is due */
     struct timer timer;
     struct child_result result;
@@ -121,6 +123,10 @@ static bool read_stream(struct child *child, int stream)
         close_end(fd);
     if (got <= 0)
         return false;
+    if (stream == STDOUT_FILENO && child->heard) {
+        child->heard(child->context, chunk, (size_t)got);
+        return true;
+    }
     struct buf *kept = stream == STDOUT_FILENO ? &child->result.out : &child->result.err;
     if (child->serves) {
         buf_add(kept, chunk, (size_t)got);
@@ -159,7 +165,7 @@ static void reap(void *context)
 {
     struct child *child = context;
     read_what_is_left(child);
-    if (child->serves)
+    if (child->serves || child->alone)
         kill(-child->pid, SIGKILL);
     delist(child);
     int status;
@@ -181,6 +187,7 @@ static void time_out(void *context)
     struct child *child = context;
     error_set(&child->failure, "%s did not finish within %g seconds", child->program,
               (double)child->limit_ms / 1000);
+    child->result.late = true;
     kill(-child->pid, SIGKILL);
 }
 
@@ -194,6 +201,8 @@ static bool spawn(struct child *child, const struct child_request *request, stru
     for (int stream = 0; stream < STREAMS; stream++)
         posix_spawn_file_actions_adddup2(
             &actions, child->pipes[stream][stream == STDIN_FILENO ? READ_END : WRITE_END], stream);
+    if (request->folder)
+        posix_spawn_file_actions_addchdir_np(&actions, request->folder);
 
     sigset_t all, none;
     sigfillset(&all);
@@ -202,8 +211,9 @@ static bool spawn(struct child *child, const struct child_request *request, stru
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF |
-                                              POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setflags(&attributes,
+                             (request->alone ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP) |
+                                 POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
     pid_t pid;
     int failure = posix_spawnp(&pid, child->program, &actions, &attributes, request->argv,
                                request->environment);
@@ -232,6 +242,8 @@ static struct child *prepare(const struct child_request *request, child_fn *done
         .pipes = {{-1, -1}, {-1, -1}, {-1, -1}},
         .output_limit = request->output_limit,
         .limit_ms = request->limit_ms,
+        .alone = request->alone,
+        .heard = request->heard,
         .result.status = -1,
         .done = done,
         .context = context,
@@ -266,13 +278,19 @@ struct child *child_start(const struct child_request *request, child_fn *done, v
     return child;
 }
 
+void child_kill(struct child *child)
+{
+    if (child->pid)
+        kill(-child->pid, SIGKILL);
+}
+
 void child_cancel(struct child *child)
 {
     if (!child)
         return;
     child->done = NULL;
-    if (child->pid)
-        kill(-child->pid, SIGKILL);
+    child->heard = NULL;
+    child_kill(child);
 }
 
 static int hand_over(int *end)

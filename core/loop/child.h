@@ -12,12 +12,18 @@ struct child_request {
     const char *input;        /* NULL for none */
     size_t output_limit;      /* for each stream; more is read and dropped */
     int64_t limit_ms;         /* after which its process group is killed; 0 for none */
+    const char *folder;       /* where it starts; NULL for where we are */
+    /* It has no terminal, not even /dev/tty, and what it leaves running is killed when it exits. */
+    bool alone;
+    /* Optional. Gets its standard output as it comes, in place of `out`. It must not cancel. */
+    void (*heard)(void *context, const char *bytes, size_t length);
 };
 
 struct child_result {
     struct buf out, err; /* raw bytes */
     bool started;        /* false if it could not be run at all */
     bool cut;            /* a stream passed the limit */
+    bool late;           /* it was killed at its time limit */
     int status;          /* -1 when it did not exit by itself */
 };
 
@@ -38,6 +44,8 @@ struct child *child_start(const struct child_request *request, child_fn *done,
                           void *context) ALLOCATES;
 /* Kills the process group, and makes no callback. Accepts NULL. */
 void child_cancel(struct child *child);
+/* Kills the process group. The callback still comes. */
+void child_kill(struct child *child);
 
 /*
  * The same for a server. The caller owns `*to` and `*from`, its input and output, which never

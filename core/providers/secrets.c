@@ -81,6 +81,16 @@ void secrets_scrub(struct buf *text)
         hide(text, *key);
 }
 
+size_t secrets_unfinished(const struct buf *text)
+{
+    size_t longest = 0;
+    VEC_EACH (key, values)
+        for (size_t length = MIN(strlen(*key) - 1, text->length); length > longest; length--)
+            if (memcmp(text->data + text->length - length, *key, length) == 0)
+                longest = length;
+    return longest;
+}
+
 static bool is_marked(const char *entry)
 {
     VEC_EACH (name, names)

@@ -11,7 +11,9 @@ void secrets_value(const char *value);
 
 /* Replaces each known key in `text` with "[key]". */
 void secrets_scrub(struct buf *text);
-/* The same in each string of a tree. */
+/* For text that comes in pieces: how many of its last bytes might be the start of a key. */
+size_t secrets_unfinished(const struct buf *text);
+/* As secrets_scrub, in each string of a tree. */
 void secrets_scrub_json(cJSON *json);
 /* The environment without the marked variables. Free the array, not its strings. */
 char **secrets_clean_environment(void) ALLOCATES;

@@ -28,6 +28,16 @@ static const char *const basics[] = {
     "SSL_CERT_DIR",
 };
 
+/* None may change how a program is loaded, since bubblewrap gets them too. */
+static const char *const build_settings[] = {
+    "CC",           "CXX",        "CFLAGS",       "CXXFLAGS",        "CPPFLAGS",
+    "LDFLAGS",      "CPATH",      "LIBRARY_PATH", "PKG_CONFIG_PATH", "CMAKE_PREFIX_PATH",
+    "SDKROOT",      "JAVA_HOME",  "GOROOT",       "GOPATH",          "GOFLAGS",
+    "GOPROXY",      "CARGO_HOME", "RUSTUP_HOME",  "RUSTFLAGS",       "VIRTUAL_ENV",
+    "CONDA_PREFIX", "PYENV_ROOT", "PYTHONPATH",   "NODE_PATH",       "http_proxy",
+    "https_proxy",  "no_proxy",   "HTTP_PROXY",   "HTTPS_PROXY",     "NO_PROXY",
+};
+
 bool environment_check_value(const char *name, const char *value, struct error *err)
 {
     return !credential_find(name, value, NULL) ||
@@ -81,7 +91,7 @@ void string_list_free(string_list *list)
     VEC_FREE(*list);
 }
 
-bool environment_for(const cJSON *env, string_list *entries, struct error *err)
+static bool add_depth(string_list *entries, struct error *err)
 {
     const char *ours = getenv(DEPTH);
     long depth = ours ? strtol(ours, NULL, 10) : 0;
@@ -89,6 +99,13 @@ bool environment_for(const cJSON *env, string_list *entries, struct error *err)
         return fail(err, "levi is running inside itself %d deep; does this lead back to it?",
                     DEEPEST);
     VEC_PUSH(*entries, xformat(DEPTH "=%ld", MAX(depth, 0) + 1));
+    return true;
+}
+
+bool environment_for(const cJSON *env, string_list *entries, struct error *err)
+{
+    if (!add_depth(entries, err))
+        return false;
     environment_name_keys(env);
     for (size_t i = 0; i < COUNT(basics); i++)
         if (getenv(basics[i]) && !json_get(env, basics[i]))
@@ -100,6 +117,36 @@ bool environment_for(const cJSON *env, string_list *entries, struct error *err)
             return false;
         VEC_PUSH(*entries, buf_take(&entry));
     }
+    VEC_PUSH(*entries, NULL);
+    return true;
+}
+
+static void pass_on(const char *name, string_list *entries)
+{
+    const char *value = getenv(name);
+    if (!value || credential_find(NULL, value, NULL))
+        return;
+    AUTO_BUF struct buf entry = {0};
+    buf_format(&entry, "%s=", name);
+    VEC_EACH (given, *entries)
+        if (text_starts(*given, entry.data))
+            return;
+    buf_put(&entry, value);
+    secrets_scrub(&entry);
+    if (text_same(entry.data + strlen(name) + 1, value))
+        VEC_PUSH(*entries, buf_take(&entry));
+}
+
+bool environment_for_builds(const char *const *fixed, string_list *entries, struct error *err)
+{
+    if (!add_depth(entries, err))
+        return false;
+    for (; *fixed; fixed++)
+        VEC_PUSH(*entries, xstrdup(*fixed));
+    for (size_t i = 0; i < COUNT(basics); i++)
+        pass_on(basics[i], entries);
+    for (size_t i = 0; i < COUNT(build_settings); i++)
+        pass_on(build_settings[i], entries);
     VEC_PUSH(*entries, NULL);
     return true;
 }

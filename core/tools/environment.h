@@ -21,3 +21,8 @@ void string_list_free(string_list *list);
 
 /* Fills an empty list, and marks the keys. `env` may be NULL. Fails on an unset variable. */
 bool environment_for(const cJSON *env, string_list *entries, struct error *err);
+/*
+ * Fills an empty list for a model's command: the basics and the usual settings of build tools, less
+ * any that is or holds a key. `fixed` has NAME=VALUE entries that come in place of ours.
+ */
+bool environment_for_builds(const char *const *fixed, string_list *entries, struct error *err);
