@@ -5,6 +5,7 @@
 #include "core/docs/diff.h"
 #include "core/docs/draft.h"
 #include "core/formats/yaml.h"
+#include "core/projects/project.h"
 #include "core/skills/layers.h"
 #include "core/skills/local.h"
 #include "core/store/journal.h"
@@ -213,9 +214,18 @@ enum status command_compile(const struct arguments *arguments)
         return status;
     if (doc->type != persona_type && doc->type != map_type)
         return output_error(STATUS_USAGE, "only a persona or a map compiles");
-    AUTO_COMPILED struct compiled compiled = doc->type == map_type
-                                                 ? compile_map(doc, VIEW_SAVED)
-                                                 : compile_persona(doc, VIEW_SAVED, NULL);
+    struct view view = VIEW_SAVED;
+    struct error err;
+    if (arguments->project) {
+        if (doc->type != persona_type)
+            return output_error(STATUS_USAGE, "--project applies only to a persona");
+        view.project = doc_find(project_type, arguments->project, &err);
+        AUTO_FREE char *folder = view.project ? project_folder(view, &err) : NULL;
+        if (!folder)
+            return output_error(STATUS_FAILED, "%s", err.text);
+    }
+    AUTO_COMPILED struct compiled compiled =
+        doc->type == map_type ? compile_map(doc, VIEW_SAVED) : compile_persona(doc, view, NULL);
     const char *text = buf_text(&compiled.text);
     if (!arguments->json) {
         output_text(text);

@@ -63,12 +63,22 @@ const char *output_problem(void)
     return failure && failure != EPIPE ? strerror(failure) : NULL;
 }
 
+static bool aside_open;
+
+void output_aside(const char *text)
+{
+    size_t length = strlen(text);
+    write_text(STDERR_FILENO, text, length);
+    aside_open = length ? text[length - 1] != '\n' : aside_open;
+}
+
 static void note(const char *prefix, const char *format, va_list args) PRINTF(2, 0);
 
 static void note(const char *prefix, const char *format, va_list args)
 {
     AUTO_BUF struct buf text = {0};
-    buf_put(&text, prefix);
+    buf_format(&text, "%s%s", aside_open ? "\n" : "", prefix);
+    aside_open = false;
     buf_vformat(&text, format, args);
     buf_char(&text, '\n');
     write_text(STDERR_FILENO, text.data, text.length);

@@ -17,7 +17,9 @@ const char *output_problem(void);
 
 /* A line on standard error. */
 void output_note(const char *format, ...) PRINTF(1, 2);
-/* The same after "levi: ". Yields `status`. */
+/* Text on standard error, as it is. A note after it starts on a new line. */
+void output_aside(const char *text);
+/* A note after "levi: ". Yields `status`. */
 enum status output_error(enum status status, const char *format, ...) PRINTF(2, 3);
 
 /* Whether there is a person at a terminal to ask. */

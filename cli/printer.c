@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/output.h"
+#include "core/base/text.h"
 #include "tui/markdown/markdown.h"
 
 enum { USUAL_WIDTH = 80 };
@@ -65,11 +66,28 @@ static void close_part(struct printer *printer)
     printer->part++;
 }
 
+/* A coding run's calls are named as they are made, so that a command comes before its output. */
+static void print_call(const struct part *call)
+{
+    enum { SHOWN_BYTES = 160 };
+    AUTO_JSON cJSON *arguments = json_parse(buf_text(&call->text), NULL);
+    const char *subject =
+        json_text_or(arguments, "command",
+                     json_text_or(arguments, "pattern", json_text_or(arguments, "path", "")));
+    size_t length = text_fit(subject, MIN(strcspn(subject, "\r\n"), SHOWN_BYTES));
+    output_note("[%s%s%.*s%s]", call->tool, *subject ? " " : "", (int)length, subject,
+                subject[length] ? " …" : "");
+}
+
 static void print_part(struct printer *printer, const struct part *part, bool whole)
 {
     if (printer->as_json) {
         print_event(part, printer->byte, whole);
-    } else if (part->kind == PART_RESULT) {
+    } else if (part->kind == PART_CALL && printer->conversation->project) {
+        output_text(printer->line_open ? "\n" : "");
+        printer->line_open = false;
+        print_call(part);
+    } else if (part->kind == PART_RESULT && (part->refused || !printer->conversation->project)) {
         output_note("[%s%s%s]", part->tool, part->refused ? ": " : "",
                     part->refused ? buf_text(&part->text) : "");
     } else if (part->kind == PART_TEXT && printer->width) {

@@ -1,6 +1,24 @@
+/* `levi run`: the coding agent, in a project. */
+#include "capabilities/coding/job.h"
+#include "cli/ask.h"
 #include "cli/output.h"
 
 enum status command_code(const struct arguments *arguments)
 {
-    return output_error(STATUS_FAILED, "not built yet");
+    struct error err;
+    struct doc *project = doc_find(project_type, arguments->words[0], &err), *persona = NULL;
+    if (!project ||
+        (arguments->persona && !(persona = doc_find(persona_type, arguments->persona, &err))))
+        return output_error(STATUS_FAILED, "%s%s", err.text,
+                            docs_of(project_type).count
+                                ? ""
+                                : "; add one in the Projects tab, or with `levi import`");
+    int64_t latest = arguments->resume ? job_latest(project, persona) : 0;
+    if (arguments->resume && !latest)
+        return output_error(STATUS_FAILED, "there is no conversation to continue in project \"%s\"",
+                            project->name);
+    struct arguments rest = *arguments;
+    rest.words++;
+    rest.count--;
+    return ask_in(&rest, project, persona, latest);
 }

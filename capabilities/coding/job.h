@@ -6,6 +6,8 @@
 #pragma once
 
 #include "capabilities/call.h"
+#include "capabilities/coding/coding.h"
+#include "core/chat/resume.h"
 #include "core/chat/turn.h"
 
 struct job;
@@ -15,7 +17,7 @@ struct job_setup {
     struct doc *persona;  /* NULL for job_persona's choice */
     int64_t conversation; /* to go on in, which then decides both of those; or 0 */
     const char *origin;   /* for the record, such as "run"; must outlive the job */
-    const char *model;    /* in place of the persona's, or NULL; the same */
+    const char *model;    /* in place of the persona's, or NULL */
     enum consent consent;
     unsigned allow;
     bool may_move; /* see TURN_WOULD_MOVE */
@@ -39,13 +41,11 @@ struct job {
     int64_t run;                       /* its record; 0 before the first request */
     int64_t started;                   /* on loop_wall's clock */
 
-    /* Once it has ended. */
-    struct turn_result result;
-    cJSON *files; /* [{path, change, added, removed}], each file once */
-    bool ran_commands;
+    struct turn_result result; /* once it has ended; coding.h tells what it changed */
 
     /* Private. */
     struct turn_setup turn_setup;
+    char *model;
 };
 
 /*
@@ -54,12 +54,10 @@ struct job {
  */
 struct job *job_start(const struct job_setup *setup, struct message *message, struct error *err);
 /*
- * Goes on with an interrupted run, coding or not, as a new run; the old one becomes "resumed". No
- * call that may have acted is made again. The run decides project, persona and conversation.
+ * Goes on with an interrupted run, coding or not, as resume.h tells. The run decides the project,
+ * the persona and the conversation.
  */
 struct job *job_resume(const struct job_setup *setup, int64_t run, struct error *err);
-/* Whether job_resume would take it. */
-bool job_may_resume(int64_t run, struct error *err);
 /* Ends it now, if it has not ended. */
 void job_cancel(struct job *job);
 /* Cancels it without calling `ended`, and takes it off the list. */
@@ -75,9 +73,8 @@ struct jobs jobs_all(void);
 /* `changed` runs when any job starts, changes, ends or is freed. It must do none of those. */
 void jobs_observe(loop_fn *changed, void *context);
 
-/* Who works on a project unless a run names another: its own persona, or the starter `coder`. */
+/* Who works on a project unless a run names another: its own persona, or the starter `programmer`.
+ */
 struct doc *job_persona(struct doc *project, struct error *err);
 /* The project's latest conversation, with this persona if that is not NULL; or 0. */
 int64_t job_latest(const struct doc *project, const struct doc *persona);
-/* Of an ended coding job, in one line: "No file was changed." or "Changed 2 files: a.c, b.c." */
-char *job_summary(const struct job *job) ALLOCATES;

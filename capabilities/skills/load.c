@@ -24,7 +24,7 @@ static bool find_bound(const struct caller *caller, const char *name, struct ski
         return fail(err, "\"%.128s\" is not one of your skills; %s%s", name,
                     bound.count ? "choose from " : "ask the operator to bind it", buf_text(&names));
     }
-    skills_refresh(NULL);
+    skills_refresh_in(caller->view);
     return skills_find(NULL, caller->view, name, out, err) &&
            (!out->off || fail(err, "skill \"%s\" is switched off; do without it", name));
 }

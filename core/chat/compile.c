@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/maps/layout.h"
 #include "core/maps/wording.h"
+#include "core/projects/project.h"
 #include "core/skills/layers.h"
 #include "core/skills/skill.h"
 
@@ -251,13 +252,37 @@ static void add_skills(struct compiled *out, struct doc *persona, struct view vi
     }
 }
 
+static void add_project(struct compiled *out, struct view view)
+{
+    const char *memory = json_text(doc_wording(view.project, view), "memory");
+    if (!text_blank(memory)) {
+        open_span(out, view.project, "memory", true);
+        buf_format(&out->text, "# Project MEMORY\n%s", memory);
+        close_span(out);
+    }
+    AUTO_INSTRUCTIONS struct instructions instructions = project_instructions(view);
+    if (text_blank(instructions.text.data) && !instructions.problem)
+        return;
+    open_span(out, view.project, PROJECT_INSTRUCTIONS, true);
+    buf_format(&out->text, "# The project's " PROJECT_INSTRUCTIONS "\n%s",
+               buf_text(&instructions.text));
+    close_span(out);
+    if (instructions.problem)
+        buf_format(&out->text, "[%s]", instructions.problem);
+    close_span(out);
+}
+
 static struct compiled compile(struct doc *persona, struct view view, const cJSON *pages,
                                bool with_skills)
 {
     struct compiled out = {0};
     const cJSON *body = persona ? doc_wording(persona, view) : NULL;
+    if (view.project)
+        add_project(&out, view);
     if (!text_blank(json_text(body, "prompt"))) {
         open_span(&out, persona, "prompt", true);
+        /* Or it would read as more of the project's text. */
+        buf_put(&out.text, out.text.length ? "# Your role\n" : "");
         buf_put(&out.text, json_text(body, "prompt"));
         close_span(&out);
     }

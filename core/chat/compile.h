@@ -40,8 +40,9 @@ void compiled_free(struct compiled *compiled);
 struct compiled compile_map(struct doc *map, struct view view);
 
 /*
- * The persona's prompt, its maps, the maps bound to the open pages, the index of its skills, and
- * then those pages' briefings. `pages` is [{surface, briefing}], and may be NULL.
+ * The MEMORY and AGENTS.md of the view's project, the persona's prompt, its maps, the maps bound to
+ * the open pages, the index of its skills, and then those pages' briefings. `pages` is [{surface,
+ * briefing}], and may be NULL.
  */
 struct compiled compile_persona(struct doc *persona, struct view view, const cJSON *pages);
 /*

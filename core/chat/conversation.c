@@ -101,7 +101,7 @@ struct conversation *conversation_open(int64_t id, struct error *err)
 {
     AUTO_QUERY struct query query =
         db_query("SELECT persona, kind, title, destination, head, input_tokens, output_tokens,"
-                 " microdollars, unpriced, purges FROM conversations WHERE id = ?",
+                 " microdollars, unpriced, purges, project FROM conversations WHERE id = ?",
                  DB_INT(id));
     if (!db_row(&query)) {
         error_set(err, "there is no conversation %lld", (long long)id);
@@ -113,6 +113,10 @@ struct conversation *conversation_open(int64_t id, struct error *err)
     conversation->id = id;
     if (!conversation->persona->name)
         xreplace(&conversation->persona->name, "(deleted)");
+    if (db_text(&query, 10))
+        conversation->project = doc_by_id(project_type, db_text(&query, 10), true);
+    if (conversation->project && !conversation->project->name)
+        xreplace(&conversation->project->name, "(deleted)");
     xreplace(&conversation->title, db_text(&query, 2));
     xreplace(&conversation->destination, db_text(&query, 3));
     conversation->usage =

@@ -66,10 +66,12 @@ static void store_new_messages(struct conversation *conversation)
     db_begin(DB_QUICK);
     conversation_follow_purges(conversation, false);
     if (!conversation->id)
-        conversation->id = db_run("INSERT INTO conversations(persona, kind, title, time)"
-                                  " VALUES(?, ?, ?, 0) RETURNING id",
-                                  DB_TEXT(conversation->persona->id), DB_INT(conversation->kind),
-                                  DB_TEXT(conversation->title));
+        conversation->id =
+            db_run("INSERT INTO conversations(persona, kind, title, time, project)"
+                   " VALUES(?, ?, ?, 0, ?) RETURNING id",
+                   DB_TEXT(conversation->persona->id), DB_INT(conversation->kind),
+                   DB_TEXT(conversation->title),
+                   DB_TEXT(conversation->project ? conversation->project->id : NULL));
     for (size_t position = first; position < conversation->length; position++)
         store_message(conversation, position);
     conversation_store_summary(conversation);

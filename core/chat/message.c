@@ -78,6 +78,16 @@ struct part *message_add(struct message *message, enum part_kind kind)
     return &VEC_LAST(message->parts);
 }
 
+void message_answer(struct message *message, const struct part *call, const char *answer,
+                    bool refused)
+{
+    struct part *result = message_add(message, PART_RESULT);
+    buf_put(&result->text, answer);
+    xreplace(&result->call_id, call->call_id);
+    xreplace(&result->tool, call->tool);
+    result->refused = refused;
+}
+
 void message_append(struct message *message, enum part_kind kind, const char *text, size_t length)
 {
     if (!message->parts.count || VEC_LAST(message->parts).kind != kind)

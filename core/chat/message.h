@@ -76,6 +76,9 @@ void message_free(struct message *message);
 
 /* Adds an empty part. The pointer lasts until the next part is added. */
 struct part *message_add(struct message *message, enum part_kind kind);
+/* Adds the result of a call. */
+void message_answer(struct message *message, const struct part *call, const char *answer,
+                    bool refused);
 /* Extends the last part if it is of this kind, and otherwise adds one. */
 void message_append(struct message *message, enum part_kind kind, const char *text, size_t length);
 /* The text parts, joined. */

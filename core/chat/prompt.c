@@ -39,7 +39,7 @@ struct prompt prompt_next(struct conversation *conversation, struct view view,
     struct model model = model_of(endpoint);
     /* A project's skills, and its trust, may have changed since the last request. */
     if (toolbox && json_first(json_get(doc_authority(conversation->persona, view), "skills")))
-        skills_refresh(NULL);
+        skills_refresh_in(view);
     AUTO_OFFER struct offer offer = toolbox ? toolbox->offer(toolbox) : (struct offer){0};
     JSON_EACH (page, model.no_tools ? offer.pages : NULL)
         json_set(page, "briefing", NULL);

@@ -6,6 +6,7 @@
 #include "core/chat/run.h"
 #include "core/chat/spend.h"
 #include "core/docs/draft.h"
+#include "core/projects/project.h"
 #include "core/store/db.h"
 
 enum { NEAR_PERCENT = 85, OPENING_COUNT_SHARE = 4, CALLS_AT_ONCE = 8 };
@@ -60,16 +61,21 @@ static void notify(const struct turn *turn)
 
 static void finish(struct turn *turn, enum turn_outcome outcome, const char *problem)
 {
-    struct turn_result result = {outcome, .fruitless = !turn->fruitful, turn->message, turn->usage,
-                                 turn->endpoint ? model_of(turn->endpoint).context : 0};
+    struct turn_result result = {outcome,
+                                 .fruitless = !turn->fruitful,
+                                 turn->message,
+                                 turn->usage,
+                                 turn->endpoint ? model_of(turn->endpoint).context : 0,
+                                 turn->run};
     error_set(&result.problem, "%s", problem);
     if (result.fruitless && !turn->setup.dry_run)
         conversation_abandon(chat(turn), turn->first, turn->old_head);
     if (turn->run)
         run_end(turn->run,
-                outcome == TURN_DONE        ? "done"
-                : outcome == TURN_CANCELLED ? "cancelled"
-                                            : "failed",
+                turn->setup.run && result.fruitless ? "interrupted"
+                : outcome == TURN_DONE              ? "done"
+                : outcome == TURN_CANCELLED         ? "cancelled"
+                                                    : "failed",
                 turn->usage);
     turn->setup.ended(turn->setup.context, &result);
     endpoint_free(turn->endpoint);
@@ -96,12 +102,7 @@ static const struct part *unanswered_call(const struct turn *turn, size_t skippe
 
 static void add_result(struct turn *turn, const char *answer, bool refused)
 {
-    const struct part *call = unanswered_call(turn, 0);
-    struct part *result = message_add(conversation_head(chat(turn)), PART_RESULT);
-    buf_put(&result->text, answer);
-    xreplace(&result->call_id, call->call_id);
-    xreplace(&result->tool, call->tool);
-    result->refused = refused;
+    message_answer(conversation_head(chat(turn)), unanswered_call(turn, 0), answer, refused);
     conversation_store_head(chat(turn));
 }
 
@@ -295,7 +296,9 @@ static enum turn_outcome check_request(struct turn *turn, const struct prompt *p
                   "stopped at the limit of %ld step%s; send a message to go on, or raise the "
                   "persona's max_steps",
                   limit, plural((size_t)limit));
-    else if (spend_allows(persona, authority, turn->endpoint, turn->asked_tokens, err))
+    else if (!spend_allows(persona, authority, turn->endpoint, turn->asked_tokens, err))
+        return TURN_NO_FUEL;
+    else
         return is_near_limit(turn, prompt, err) ? TURN_NEAR_LIMIT : TURN_DONE;
     return TURN_FAILED;
 }
@@ -326,6 +329,33 @@ static enum turn_outcome admit(struct turn *turn, const struct prompt *prompt, i
     return TURN_FAILED;
 }
 
+/* Asked before every request, since a project can be deleted, or a model refuse, midway. */
+static enum turn_outcome check_project(const struct turn *turn, const struct prompt *prompt,
+                                       struct error *err)
+{
+    struct view view = turn->setup.view;
+    if (turn->setup.toolbox && chat(turn)->project != view.project) {
+        error_set(err, "a conversation goes on only in the project where it began; start a new "
+                       "one, or use `levi run PROJECT --continue`");
+        return TURN_FAILED;
+    }
+    if (!view.project || !turn->setup.toolbox)
+        return TURN_DONE;
+    AUTO_FREE char *folder = project_folder(view, err);
+    if (!folder)
+        return TURN_FAILED;
+    if (turn->tools_refused || model_of(turn->endpoint).no_tools ||
+        text_same(turn->endpoint->kind->name, "echo"))
+        error_set(err, "model \"%s\" cannot use tools, which a coding run needs; choose another",
+                  turn->endpoint->model);
+    else if (!json_first(prompt->tools))
+        error_set(err, "persona \"%s\" may use no tools, and a coding run needs them",
+                  chat(turn)->persona->name);
+    else
+        return TURN_DONE;
+    return TURN_NO_TOOLS;
+}
+
 static void send_again(void *turn)
 {
     send_request(turn);
@@ -340,6 +370,12 @@ static void send_request(struct turn *turn)
         .grew = reply_grew, .ended = reply_ended, .waiting = reply_delayed};
     AUTO_PROMPT struct prompt prompt =
         prompt_next(chat(turn), turn->setup.view, turn->setup.toolbox, turn->endpoint);
+    struct error err;
+    enum turn_outcome verdict = check_project(turn, &prompt, &err);
+    if (verdict != TURN_DONE) {
+        finish(turn, verdict, err.text);
+        return;
+    }
     if (turn->setup.dry_run) {
         turn->setup.dry_run(turn->setup.context, &prompt);
         finish(turn, TURN_DONE, "");
@@ -347,9 +383,8 @@ static void send_request(struct turn *turn)
     }
     turn->asked_tokens = prompt_tokens(&prompt);
     turn->offered_tools = json_first(prompt.tools);
-    struct error err;
     int64_t record = 0;
-    enum turn_outcome verdict = admit(turn, &prompt, &record, &err);
+    verdict = admit(turn, &prompt, &record, &err);
     if (verdict != TURN_DONE) {
         finish(turn, verdict, err.text);
         return;
@@ -397,6 +432,7 @@ struct turn *turn_start(const struct turn_setup *setup, struct message *message)
         .message = message ? message_copy(message) : NULL,
         .first = conversation->length - setup->replaces,
         .old_head = head ? head->id : 0,
+        .run = setup->run,
         .reach = {conversation->persona, setup->view, setup->model, reached, turn, setup->dry_run},
     };
     conversation_rewind(conversation, turn->first);
@@ -424,6 +460,11 @@ void turn_cancel(struct turn *turn)
             add_result(turn, NOT_DONE "the operator cancelled the turn", true);
     }
     finish(turn, TURN_CANCELLED, "cancelled");
+}
+
+int64_t turn_run(const struct turn *turn)
+{
+    return turn->run;
 }
 
 const struct call *turn_call(const struct turn *turn, size_t index)

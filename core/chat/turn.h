@@ -26,6 +26,7 @@ struct turn_result {
     const struct message *message; /* the one that it began with, or NULL */
     struct usage usage;
     long context; /* the model's window, or 0 */
+    int64_t run;  /* its record; 0 if it was refused before any request */
 };
 
 /* Callbacks come from the loop or from turn_cancel, never from turn_start. */
@@ -37,6 +38,7 @@ struct turn_setup {
     const char *model;       /* in place of the persona's, or NULL; the same */
     size_t replaces;         /* how many of the latest messages to leave behind, as a branch */
     bool may_move, may_fill;
+    int64_t run; /* an interrupted run to go on with: see resume.h */
     /* If set, it gets the first request instead of the provider, and the turn ends there. */
     void (*dry_run)(void *context, const struct prompt *prompt);
 
@@ -54,6 +56,8 @@ struct turn *turn_start(const struct turn_setup *setup, struct message *message)
 /* Ends it now, keeping a partial reply. Calls `ended`. */
 void turn_cancel(struct turn *turn);
 
+/* Its record; 0 before the first request. */
+int64_t turn_run(const struct turn *turn);
 /* Of the calls with no result in the conversation yet, the one at `index`, if it is under way. */
 const struct call *turn_call(const struct turn *turn, size_t index);
 /* Or its answer, if it ended ahead of an earlier one; otherwise NULL. */

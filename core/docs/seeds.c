@@ -13,6 +13,14 @@ static int64_t hash_of(const struct asset *asset)
     return (int64_t)(text_hash(asset->json, strlen(asset->json)) >> 1);
 }
 
+static char *name_now(const char *type, const char *name)
+{
+    AUTO_QUERY struct query query = db_query(
+        "SELECT name FROM seeds JOIN documents ON id = document WHERE seed = ? || '/' || ?",
+        DB_TEXT(type), DB_TEXT(name));
+    return db_row(&query) ? xstrdup(db_text(&query, 0)) : NULL;
+}
+
 /* Points references at what those starters are called now. False if one is gone. */
 static bool follow_renames(const struct doctype *type, cJSON *body)
 {
@@ -20,12 +28,10 @@ static bool follow_renames(const struct doctype *type, cJSON *body)
     VEC_EACH (ref, refs) {
         if (!doctype_of_kind(ref->kind))
             continue;
-        AUTO_QUERY struct query query = db_query(
-            "SELECT name FROM seeds JOIN documents ON id = document WHERE seed = ? || '/' || ?",
-            DB_TEXT(ref->kind), DB_TEXT(ref->node->valuestring));
-        if (!db_row(&query))
+        AUTO_FREE char *name = name_now(ref->kind, ref->node->valuestring);
+        if (!name)
             return false;
-        xreplace(&ref->node->valuestring, db_text(&query, 0));
+        xreplace(&ref->node->valuestring, name);
     }
     return true;
 }
@@ -74,4 +80,10 @@ bool seeds_hydrate(struct error *err)
     }
     db_run("INSERT OR REPLACE INTO state VALUES('starters', ?)", DB_INT(edition));
     return save_end(true, err);
+}
+
+struct doc *seeds_find(const struct doctype *type, const char *name)
+{
+    AUTO_FREE char *now = name_now(type->name, name);
+    return doc_find(type, now ? now : name, NULL);
 }

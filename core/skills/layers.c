@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/docs/draft.h"
 #include "core/formats/skill_folder.h"
+#include "core/projects/project.h"
 #include "core/skills/local.h"
 #include "core/skills/skill.h"
 
@@ -35,6 +36,15 @@ static const cJSON *built_in(void)
 static const cJSON *built_in_called(const char *name)
 {
     return text_starts(name, BUILT_IN_PREFIX) ? json_find_by(built_in(), "name", name) : NULL;
+}
+
+static struct local_skills *local_to(const char *folder, struct view view)
+{
+    if (folder || !view.project)
+        return local_skills_of(folder);
+    /* A project with no folder has no skills, rather than those of the working folder. */
+    AUTO_FREE char *own = project_folder(view, NULL);
+    return local_skills_of(own ? own : "/dev/null");
 }
 
 static const struct local_skill *trusted_skill(const struct local_skills *project, const char *name)
@@ -95,7 +105,7 @@ static struct skills list_in(const struct local_skills *project, struct view vie
 
 struct skills skills_list(const char *folder, struct view view)
 {
-    struct local_skills *project = local_skills_of(folder);
+    struct local_skills *project = local_to(folder, view);
     local_skills_freshen(project);
     return list_in(project, view);
 }
@@ -123,19 +133,20 @@ static bool explain_absence(const struct local_skills *project, struct view view
 bool skills_find(const char *folder, struct view view, const char *name, struct skill *out,
                  struct error *err)
 {
-    const struct local_skills *project = local_skills_of(folder);
+    const struct local_skills *project = local_to(folder, view);
     return resolve(project, view, name, out) || (err && explain_absence(project, view, name, err));
 }
 
 /* Once, since every request and every card of the deck comes this way. */
-static void mention_distrust(const char *name)
+static void mention_distrust(const char *name, const char *folder)
 {
     static bool mentioned;
     if (mentioned || !host)
         return;
     mentioned = true;
     AUTO_FREE char *text =
-        xformat("This folder has its own skill \"%s\", which loads only after: levi trust", name);
+        xformat("%s has its own skill \"%s\", which loads only after: levi trust%s",
+                folder ? folder : "This folder", name, folder ? ", in that folder" : "");
     host->notify(text);
 }
 
@@ -145,11 +156,11 @@ struct skills skills_bound(const char *folder, struct view view, const cJSON *pe
     const cJSON *names = json_get(persona, "skills");
     if (!json_first(names))
         return skills;
-    const struct local_skills *project = local_skills_of(folder);
+    const struct local_skills *project = local_to(folder, view);
     JSON_EACH (name, names) {
         struct skill skill;
         if (!project->trusted && local_skills_find(project, name->valuestring))
-            mention_distrust(name->valuestring);
+            mention_distrust(name->valuestring, view.project ? project->folder : NULL);
         if (resolve(project, view, name->valuestring, &skill) && !skill.off)
             VEC_PUSH(skills, skill);
     }
@@ -170,6 +181,11 @@ bool skills_drafted(const char *folder, const cJSON *persona)
 void skills_refresh(const char *folder)
 {
     local_skills_refresh(local_skills_of(folder));
+}
+
+void skills_refresh_in(struct view view)
+{
+    local_skills_refresh(local_to(NULL, view));
 }
 
 bool skills_outlive_document(const char *folder, const char *name)

@@ -1,6 +1,7 @@
 /*
  * The skills that there are. Of those with one name, the first layer's counts. Wherever a `folder`
- * is taken it is the project's, and NULL stands for the working folder.
+ * is taken it is the project's, and NULL stands for that of the view's project, or else the working
+ * folder.
  */
 #pragma once
 
@@ -44,6 +45,7 @@ struct skills skills_bound(const char *folder, struct view view, const cJSON *pe
 bool skills_drafted(const char *folder, const cJSON *persona);
 /* Looks for changes to the folder's skills and to its trust. */
 void skills_refresh(const char *folder);
+void skills_refresh_in(struct view view);
 /* Whether the name would still mean a skill without the user's document. */
 bool skills_outlive_document(const char *folder, const char *name);
 /* Whether personas follow that document to a new name: only if it is what they were loading. */

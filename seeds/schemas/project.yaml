@@ -24,7 +24,7 @@ properties:
     format: line
     x-authority: true
     x-approval: true
-    description: The folder of a local project.
+    description: The folder of a local project. ~ and a relative path are made absolute.
   persona:
     type: string
     x-ref: persona
@@ -40,6 +40,12 @@ properties:
     x-authority: true
     x-approval: true
     description: Whether those commands can reach the network.
+  toolchains:
+    type: array
+    items: {type: string, format: line}
+    x-authority: true
+    x-approval: true
+    description: Folders that those commands may also read, such as ~/.rustup.
   memory:
     type: string
     default: ""
