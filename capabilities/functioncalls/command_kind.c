@@ -1,5 +1,5 @@
 /* The kind command: a program, with the arguments as JSON on its standard input. */
-#include "capabilities/functioncalls/job.h"
+#include "capabilities/functioncalls/invocation.h"
 #include "capabilities/functioncalls/outcome.h"
 #include "capabilities/gate.h"
 #include "core/base/text.h"
@@ -76,15 +76,15 @@ static bool fill_argv(cJSON *argv, const cJSON *templates, const cJSON *values, 
     return true;
 }
 
-static cJSON *argv_of(const struct job *job, struct error *err)
+static cJSON *argv_of(const struct invocation *invocation, struct error *err)
 {
-    AUTO_JSON cJSON *placed = functioncall_placeholders(job->config);
+    AUTO_JSON cJSON *placed = functioncall_placeholders(invocation->config);
     AUTO_JSON cJSON *values = json_object();
     JSON_EACH (name, placed)
-        if (!cJSON_IsNull(json_get(job->values, name->string)))
-            json_set(values, name->string, json_copy(json_get(job->values, name->string)));
+        if (!cJSON_IsNull(json_get(invocation->values, name->string)))
+            json_set(values, name->string, json_copy(json_get(invocation->values, name->string)));
     cJSON *argv = json_array();
-    if (fill_argv(argv, json_get(job->config, "argv"), values, err))
+    if (fill_argv(argv, json_get(invocation->config, "argv"), values, err))
         return argv;
     cJSON_Delete(argv);
     return NULL;
@@ -92,18 +92,18 @@ static cJSON *argv_of(const struct job *job, struct error *err)
 
 bool command_kind_weigh(struct call *call, struct error *err)
 {
-    AUTO_JOB struct job job = job_of(call);
-    AUTO_JSON cJSON *argv = argv_of(&job, err);
+    AUTO_INVOCATION struct invocation invocation = invocation_of(call);
+    AUTO_JSON cJSON *argv = argv_of(&invocation, err);
     if (!argv)
         return fail_in(err, GATE_BAD_ARGUMENTS " and call %s again", call->tool->name);
     buf_format(&call->hold.summary, "call %s, which runs %s", call->tool->name,
                argv->child->valuestring);
     AUTO_FREE char *words = json_print(argv);
     buf_put(&call->hold.detail, words);
-    JSON_EACH (entry, json_get(job.config, "env"))
+    JSON_EACH (entry, json_get(invocation.config, "env"))
         buf_format(&call->hold.detail, "\nwith %s=%s", entry->string, entry->valuestring);
-    if (!json_equal(job.values, call->arguments)) {
-        AUTO_FREE char *input = json_print(job.values);
+    if (!json_equal(invocation.values, call->arguments)) {
+        AUTO_FREE char *input = json_print(invocation.values);
         buf_format(&call->hold.detail, "\nwith the defaults, its input is %s", input);
     }
     secrets_scrub(&call->hold.detail);
@@ -119,11 +119,11 @@ static void ended(void *context, const struct child_result *result, const struct
     text_adopt(&out, buf_text(&result->out), result->out.length);
     text_adopt(&complaints, buf_text(&result->err), result->err.length);
     call->acted = result->started;
-    AUTO_JOB struct job job = job_of(call);
-    bool cut = result->out.length > job.max_bytes;
+    AUTO_INVOCATION struct invocation invocation = invocation_of(call);
+    bool cut = result->out.length > invocation.max_bytes;
     secrets_scrub(&out);
     if (cut)
-        buf_cut(&out, text_fit(out.data, job.max_bytes));
+        buf_cut(&out, text_fit(out.data, invocation.max_bytes));
     AUTO_FREE char *excerpt = outcome_excerpt(&complaints, KEEP_END);
     if (failure) {
         /* A test runner or a linter reports by failing, so its output is the answer. */
@@ -146,19 +146,19 @@ static void stop(void *state)
 
 bool command_kind_run(struct call *call, struct error *err)
 {
-    AUTO_JOB struct job job = job_of(call);
-    AUTO_JSON cJSON *words = argv_of(&job, err);
+    AUTO_INVOCATION struct invocation invocation = invocation_of(call);
+    AUTO_JSON cJSON *words = argv_of(&invocation, err);
     AUTO_STRINGS string_list environment = {0};
-    if (!words || !environment_for(json_get(job.config, "env"), &environment, err))
+    if (!words || !environment_for(json_get(invocation.config, "env"), &environment, err))
         return false;
     AUTO_STRINGS string_list argv = {0};
     JSON_EACH (word, words)
         VEC_PUSH(argv, xstrdup(word->valuestring));
     VEC_PUSH(argv, NULL);
-    AUTO_FREE char *json = json_print(job.values);
+    AUTO_FREE char *json = json_print(invocation.values);
     AUTO_FREE char *input = xformat("%s\n", json);
-    struct child_request request = {argv.at, environment.at, input, job.max_bytes + SPARE,
-                                    job.limit_ms};
+    struct child_request request = {argv.at, environment.at, input, invocation.max_bytes + SPARE,
+                                    invocation.limit_ms};
     call->acted = true;
     call_defer(call, stop, child_start(&request, ended, call));
     return true;

@@ -12,36 +12,38 @@
 /* Stands for the key in a hold. No encoding changes it. */
 #define KEY_SHOWN "THE-KEY"
 
-static bool is_keyed(const struct job *job)
+static bool is_keyed(const struct invocation *invocation)
 {
-    return text_same(job->kind, "integration");
+    return text_same(invocation->kind, "integration");
 }
 
-static void describe(struct buf *out, const struct job *job, const struct outgoing *request)
+static void describe(struct buf *out, const struct invocation *invocation,
+                     const struct outgoing *request)
 {
     buf_format(out, "%s %s", request->method, request->url);
     JSON_EACH (header, request->headers)
         buf_format(out, "\n%s: %s", header->string, header->valuestring);
     if (request->body)
         buf_format(out, "\n\n%s", request->body);
-    AUTO_FREE char *command = json_print(json_get(job->config, "key_command"));
-    if (json_get(job->config, "key_env"))
-        buf_format(out, "\n\n" KEY_SHOWN " is read from $%s.", json_text(job->config, "key_env"));
-    if (json_get(job->config, "key_command"))
+    AUTO_FREE char *command = json_print(json_get(invocation->config, "key_command"));
+    if (json_get(invocation->config, "key_env"))
+        buf_format(out, "\n\n" KEY_SHOWN " is read from $%s.",
+                   json_text(invocation->config, "key_env"));
+    if (json_get(invocation->config, "key_command"))
         buf_format(out, "\n\n" KEY_SHOWN " is printed by %s.", command);
     secrets_scrub(out);
 }
 
 bool http_kind_weigh(struct call *call, struct error *err)
 {
-    AUTO_JOB struct job job = job_of(call);
-    const char *variable = json_text(job.config, "key_env");
+    AUTO_INVOCATION struct invocation invocation = invocation_of(call);
+    const char *variable = json_text(invocation.config, "key_env");
     if (variable)
         secrets_name(variable);
     AUTO_OUTGOING struct outgoing request = {0};
-    if (!request_build(&job, is_keyed(&job) ? KEY_SHOWN : NULL, &request, err))
+    if (!request_build(&invocation, is_keyed(&invocation) ? KEY_SHOWN : NULL, &request, err))
         return fail_in(err, GATE_BAD_ARGUMENTS " and call %s again", call->tool->name);
-    if (variable && text_blank(getenv(variable)) && !json_get(job.config, "key_command"))
+    if (variable && text_blank(getenv(variable)) && !json_get(invocation.config, "key_command"))
         return fail(err,
                     "the key's variable %s is not set; the operator sets it and starts levi "
                     "again",
@@ -51,15 +53,15 @@ bool http_kind_weigh(struct call *call, struct error *err)
         return false;
     buf_format(&call->hold.summary, "call %s, a %s to %s", call->tool->name, request.method,
                url.host);
-    describe(&call->hold.detail, &job, &request);
+    describe(&call->hold.detail, &invocation, &request);
     return true;
 }
 
 static void answered(struct call *call, const struct received *received)
 {
-    AUTO_JOB struct job job = job_of(call);
+    AUTO_INVOCATION struct invocation invocation = invocation_of(call);
     if (received->status == 401)
-        key_forget(json_get(job.config, "key_command"));
+        key_forget(json_get(invocation.config, "key_command"));
     if (transfer_refuse_status(call, received))
         return;
     json_set_number(call->result, "status", (double)received->status);
@@ -79,13 +81,14 @@ static bool send_request(struct call *call, const char *key, struct error *err)
         AUTO_FREE char *escaped = url_escaped("", key);
         secrets_value(escaped);
     }
-    AUTO_JOB struct job job = job_of(call);
+    AUTO_INVOCATION struct invocation invocation = invocation_of(call);
     AUTO_OUTGOING struct outgoing request = {0};
-    if (!request_build(&job, key, &request, err))
+    if (!request_build(&invocation, key, &request, err))
         return false;
     /* The operator wrote this address, so it is theirs to make private. */
-    transfer_start(call, &request,
-                   (struct transfer_terms){job.limit_ms, job.max_bytes, true, key, answered});
+    transfer_start(
+        call, &request,
+        (struct transfer_terms){invocation.limit_ms, invocation.max_bytes, true, key, answered});
     return true;
 }
 
@@ -105,9 +108,9 @@ static void stop_key(void *state)
 
 bool http_kind_run(struct call *call, struct error *err)
 {
-    AUTO_JOB struct job job = job_of(call);
-    const cJSON *command = json_get(job.config, "key_command");
-    AUTO_FREE char *key = key_known(json_text(job.config, "key_env"), command);
+    AUTO_INVOCATION struct invocation invocation = invocation_of(call);
+    const cJSON *command = json_get(invocation.config, "key_command");
+    AUTO_FREE char *key = key_known(json_text(invocation.config, "key_env"), command);
     if (key || !command)
         return send_request(call, key, err);
     http_preload();

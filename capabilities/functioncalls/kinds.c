@@ -1,6 +1,6 @@
 #include "capabilities/functioncalls/kinds.h"
 
-#include "capabilities/functioncalls/job.h"
+#include "capabilities/functioncalls/invocation.h"
 #include "core/base/text.h"
 
 enum { DEFAULT_SECONDS = 30, DEFAULT_BYTES = 256 << 10 };
@@ -11,11 +11,11 @@ static void offer(cJSON *values, const char *name, const cJSON *value)
         json_set(values, name, json_copy(value));
 }
 
-struct job job_of(const struct call *call)
+struct invocation invocation_of(const struct call *call)
 {
     const cJSON *body = tool_declaration(call->tool), *executor = json_get(body, "executor");
     const cJSON *config = json_get(executor, "config");
-    struct job job = {
+    struct invocation invocation = {
         json_text(executor, "kind"),
         config,
         json_get(body, "parameters"),
@@ -24,16 +24,16 @@ struct job job_of(const struct call *call)
         (size_t)json_long(config, "max_bytes", DEFAULT_BYTES),
     };
     JSON_EACH (value, json_get(config, "defaults"))
-        offer(job.values, value->string, value);
-    JSON_EACH (property, json_get(job.parameters, "properties"))
+        offer(invocation.values, value->string, value);
+    JSON_EACH (property, json_get(invocation.parameters, "properties"))
         if (json_get(property, "default"))
-            offer(job.values, property->string, json_get(property, "default"));
-    return job;
+            offer(invocation.values, property->string, json_get(property, "default"));
+    return invocation;
 }
 
-void job_free(struct job *job)
+void invocation_free(struct invocation *invocation)
 {
-    cJSON_Delete(job->values);
+    cJSON_Delete(invocation->values);
 }
 
 static bool is_command(const struct call *call)

@@ -11,7 +11,7 @@
 enum { URL_LIMIT = 32 << 10, BODY_LIMIT = 4 << 20, MOST_ARGUMENTS = 1000 };
 
 struct build {
-    const struct job *job;
+    const struct invocation *invocation;
     bool caller_wins;
     cJSON *values; /* for the placeholders */
     cJSON *loose;  /* the arguments that nothing has placed yet */
@@ -103,7 +103,7 @@ static bool check_cookie(const struct build *build, const cJSON *header, struct 
     AUTO_JSON cJSON *names = json_object();
     template_names(strcasecmp(header->string, "cookie") ? NULL : header, names);
     JSON_EACH (name, names) {
-        AUTO_FREE char *given = json_print(json_get(build->job->values, name->string));
+        AUTO_FREE char *given = json_print(json_get(build->invocation->values, name->string));
         if (given && strchr(given, ';'))
             return fail(err, "{%s} cannot hold a semicolon, which would start another cookie",
                         name->string);
@@ -113,7 +113,7 @@ static bool check_cookie(const struct build *build, const cJSON *header, struct 
 
 static bool add_headers(struct build *build, bool key_placed, cJSON *headers, struct error *err)
 {
-    JSON_EACH (header, json_get(build->job->config, "headers")) {
+    JSON_EACH (header, json_get(build->invocation->config, "headers")) {
         if (!check_cookie(build, header, err))
             return false;
         AUTO_FREE char *value = template_fill(header->valuestring, build->values, buf_put, NULL);
@@ -186,7 +186,7 @@ static bool write_fixed(const struct build *build, const cJSON *body, struct out
 /* What is still loose joins a body that is a mapping, or else the query. */
 static bool add_body(struct build *build, struct outgoing *request, struct error *err)
 {
-    const cJSON *body = json_get(build->job->config, "body");
+    const cJSON *body = json_get(build->invocation->config, "body");
     bool joinable = body ? cJSON_IsObject(body) : *request->method == 'P';
     AUTO_JSON cJSON *tree = json_object();
     JSON_EACH (member, joinable ? body : NULL)
@@ -204,7 +204,7 @@ static bool add_body(struct build *build, struct outgoing *request, struct error
 
 static bool assemble(struct build *build, bool key_placed, struct outgoing *out, struct error *err)
 {
-    const cJSON *config = build->job->config;
+    const cJSON *config = build->invocation->config;
     out->method =
         xstrdup(json_text_or(config, "method", json_get(config, "body") ? "POST" : "GET"));
     out->headers = json_object();
@@ -231,15 +231,16 @@ static bool assemble(struct build *build, bool key_placed, struct outgoing *out,
            fail(err, "the body would pass the limit of %d MiB", BODY_LIMIT >> 20);
 }
 
-bool request_build(const struct job *job, const char *key, struct outgoing *out, struct error *err)
+bool request_build(const struct invocation *invocation, const char *key, struct outgoing *out,
+                   struct error *err)
 {
-    if (json_count(job->values) > MOST_ARGUMENTS)
+    if (json_count(invocation->values) > MOST_ARGUMENTS)
         return fail(err, "there are more arguments than the limit of %d", MOST_ARGUMENTS);
-    AUTO_JSON cJSON *placed = functioncall_placeholders(job->config);
+    AUTO_JSON cJSON *placed = functioncall_placeholders(invocation->config);
     AUTO_JSON cJSON *values = json_object();
     AUTO_JSON cJSON *loose = json_object();
     /* Models send null for an argument that they mean to leave out. */
-    JSON_EACH (value, job->values)
+    JSON_EACH (value, invocation->values)
         if (!cJSON_IsNull(value))
             json_set(json_get(placed, value->string) ? values : loose, value->string,
                      json_copy(value));
@@ -247,10 +248,10 @@ bool request_build(const struct job *job, const char *key, struct outgoing *out,
         json_set_text(values, FUNCTIONCALL_KEY, key);
         json_set(loose, FUNCTIONCALL_KEY, NULL);
     }
-    struct build build = {job, key, values, loose};
-    bool built =
-        functioncall_offers(job->parameters, json_get(job->config, "defaults"), loose, err) &&
-        assemble(&build, json_get(placed, FUNCTIONCALL_KEY), out, err);
+    struct build build = {invocation, key, values, loose};
+    bool built = functioncall_offers(invocation->parameters,
+                                     json_get(invocation->config, "defaults"), loose, err) &&
+                 assemble(&build, json_get(placed, FUNCTIONCALL_KEY), out, err);
     buf_free(&build.query);
     return built;
 }

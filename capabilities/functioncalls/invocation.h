@@ -3,7 +3,7 @@
 
 #include "capabilities/call.h"
 
-struct job {
+struct invocation {
     const char *kind;
     const cJSON *config, *parameters; /* borrowed from the call's tool */
     cJSON *values;                    /* the arguments, over their defaults */
@@ -11,9 +11,9 @@ struct job {
     size_t max_bytes;
 };
 
-struct job job_of(const struct call *call);
-void job_free(struct job *job);
-#define AUTO_JOB __attribute__((cleanup(job_free)))
+struct invocation invocation_of(const struct call *call);
+void invocation_free(struct invocation *invocation);
+#define AUTO_INVOCATION __attribute__((cleanup(invocation_free)))
 
 /* Each kind's half of an executor. */
 bool http_kind_weigh(struct call *call, struct error *err);
