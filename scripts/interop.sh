@@ -1,8 +1,8 @@
 #!/bin/sh
 # interop.sh SHARED MODELS COMMAND...
 #
-# Installs the real model servers, the programs that load our exports and MCP's official packages,
-# writes synthetic models into MODELS, and runs the command.
+# Installs the real model servers, the programs that load our exports, Codex and MCP's official
+# packages, writes synthetic models into MODELS, and runs the command.
 # The tests start each server themselves, so that none outlives its test.
 set -eu
 
@@ -60,6 +60,7 @@ server llama.cpp 'llama.cpp=9222=cpu*'
 server ollama 'ollama=0.24.0=cpu*'
 server aichat 'aichat=0.30.0'
 server llm 'llm=0.28'
+server codex 'codex=0.106.0'
 server node 'nodejs=24'
 scope=@modelcontextprotocol
 packages mcp $scope/server-everything@2.4.1 $scope/conformance@0.2.0-alpha.12 \
@@ -69,6 +70,7 @@ INTEROP_SENTENCE='Hello from a tiny model: café, 日本語.'
 mkdir -p "$models"
 model say --say "$INTEROP_SENTENCE"
 model tool --say "$INTEROP_SENTENCE" --tool time_now '{}'
+model write --say "$INTEROP_SENTENCE" --tool write_file '{"path":"hello.txt","content":"Hello.\n"}'
 
 INTEROP_SERVERS=$servers
 INTEROP_MODELS=$(cd "$models" && pwd)
