@@ -91,6 +91,21 @@ size_t secrets_unfinished(const struct buf *text)
     return longest;
 }
 
+cJSON *secrets_known(void)
+{
+    read_environment();
+    cJSON *keys = json_array();
+    VEC_EACH (key, values)
+        json_push(keys, json_string(*key));
+    return keys;
+}
+
+void secrets_scrub_with(const cJSON *keys, struct buf *text)
+{
+    JSON_EACH (key, keys)
+        hide(text, key->valuestring);
+}
+
 static bool is_marked(const char *entry)
 {
     VEC_EACH (name, names)

@@ -15,5 +15,8 @@ void secrets_scrub(struct buf *text);
 size_t secrets_unfinished(const struct buf *text);
 /* As secrets_scrub, in each string of a tree. */
 void secrets_scrub_json(cJSON *json);
+/* For a worker, which may call nothing above: a copy of the keys, and scrubbing with that. */
+cJSON *secrets_known(void) ALLOCATES;
+void secrets_scrub_with(const cJSON *keys, struct buf *text);
 /* The environment without the marked variables. Free the array, not its strings. */
 char **secrets_clean_environment(void) ALLOCATES;
