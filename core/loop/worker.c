@@ -8,6 +8,8 @@
 
 #include "core/base/file.h"
 
+enum { MOST_THREADS = 8 };
+
 struct job {
     loop_fn *work, *done;
     void *context;
@@ -45,7 +47,7 @@ static void keep_off_this_core(pthread_attr_t *attributes)
 #endif
 }
 
-void worker_run(loop_fn *work, loop_fn *done, void *context)
+static void start(loop_fn *work, loop_fn *done, void *context, bool elsewhere)
 {
     struct job *job = xmalloc(sizeof *job);
     *job = (struct job){.work = work, .done = done, .context = context};
@@ -55,7 +57,8 @@ void worker_run(loop_fn *work, loop_fn *done, void *context)
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    keep_off_this_core(&attributes);
+    if (elsewhere)
+        keep_off_this_core(&attributes);
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
@@ -65,4 +68,49 @@ void worker_run(loop_fn *work, loop_fn *done, void *context)
     if (failure)
         die("cannot start a thread: %s", strerror(failure));
     loop_watch(job->ends[0], POLLIN, collect, job);
+}
+
+void worker_run(loop_fn *work, loop_fn *done, void *context)
+{
+    start(work, done, context, true);
+}
+
+struct crew {
+    loop_fn *work, *done;
+    void *context;
+    long working;
+};
+
+static void crew_work(void *context)
+{
+    struct crew *crew = context;
+    crew->work(crew->context);
+}
+
+static void crew_done(void *context)
+{
+    struct crew *crew = context;
+    if (--crew->working)
+        return;
+    crew->done(crew->context);
+    free(crew);
+}
+
+static long count_cores(void)
+{
+#ifdef __GLIBC__
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
+        return CPU_COUNT(&cores);
+#endif
+    return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+void worker_spread(loop_fn *work, loop_fn *done, void *context)
+{
+    long cores = count_cores(), threads = CLAMP(cores, 1, MOST_THREADS);
+    struct crew *crew = xmalloc(sizeof *crew);
+    *crew = (struct crew){work, done, context, threads};
+    for (long i = 1; i <= threads; i++)
+        start(crew_work, crew_done, crew, i < cores);
 }

@@ -8,3 +8,8 @@
  * the store, the documents and the screen belong to the loop.
  */
 void worker_run(loop_fn *work, loop_fn *done, void *context);
+/*
+ * The same on a thread for each core, up to eight, with `done` once all have returned. `work` must
+ * share the task out, and lock what it shares.
+ */
+void worker_spread(loop_fn *work, loop_fn *done, void *context);

@@ -1,0 +1,140 @@
+#include "core/projects/ignore.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/base/file.h"
+#include "core/base/text.h"
+#include "core/projects/glob.h"
+
+enum { LARGEST_FILE = 4 << 20 };
+
+struct ignore_rule {
+    char *pattern;
+    size_t base; /* the bytes of a path that lead to the rule's folder */
+    char last;   /* what a match must end in, or 0: this spares most names the matching */
+    bool negated, anchored, folders_only;
+};
+
+/* As for git, a file that cannot be read has no rules. */
+static bool read_text(int folder, const char *name, int flags, struct buf *text)
+{
+    int fd = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | flags);
+    if (fd < 0)
+        return false;
+    struct stat facts;
+    bool whole = fstat(fd, &facts) == 0 && S_ISREG(facts.st_mode) &&
+                 file_read_fd(fd, LARGEST_FILE, text, NULL);
+    close(fd);
+    return whole && text->length;
+}
+
+static size_t without_trailing_spaces(const char *line, size_t length)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (line[i] == ' ')
+            continue;
+        i += line[i] == '\\' && i + 1 < length;
+        kept = i + 1;
+    }
+    return kept;
+}
+
+static void add_rule(struct ignore *ignore, const char *line, size_t length, size_t base)
+{
+    length = without_trailing_spaces(line, length - (length && line[length - 1] == '\r'));
+    if (!length || *line == '#')
+        return;
+    struct ignore_rule rule = {.base = base, .negated = *line == '!'};
+    const char *end = line + length;
+    line += rule.negated;
+    rule.folders_only = end[-1] == '/';
+    end -= rule.folders_only;
+    rule.anchored = memchr(line, '/', (size_t)(end - line));
+    line += rule.anchored && *line == '/';
+    if (line == end)
+        return;
+    if (!strchr("*?]/", end[-1]))
+        rule.last = end[-1];
+    rule.pattern = xstrndup(line, (size_t)(end - line));
+    VEC_PUSH(ignore->rules, rule);
+}
+
+static void add_file(struct ignore *ignore, int folder, const char *name, int flags, size_t base)
+{
+    AUTO_BUF struct buf text = {0};
+    if (!read_text(folder, name, flags, &text))
+        return;
+    const char *line = text.data + (text_starts(text.data, "\xef\xbb\xbf") ? 3 : 0);
+    for (size_t length; line < text.data + text.length; line += length + 1) {
+        length = strcspn(line, "\n");
+        add_rule(ignore, line, length, base);
+    }
+}
+
+/* Follows a file that holds a path after `label`, as a worktree's and a submodule's .git does. */
+static void follow(int folder, struct buf *path, const char *name, const char *label)
+{
+    AUTO_FREE char *file = xformat("%s%s", buf_text(path), name);
+    AUTO_BUF struct buf text = {0};
+    if (!read_text(folder, file, 0, &text) || !text_starts(text.data, label)) {
+        buf_put(path, *label ? ".git/" : "");
+        return;
+    }
+    const char *target = text.data + strlen(label);
+    if (*target == '/')
+        buf_cut(path, 0);
+    buf_format(path, "%.*s/", (int)strcspn(target, "\r\n"), target);
+}
+
+static void add_repository(struct ignore *ignore, int folder, size_t base)
+{
+    const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    AUTO_FREE char *personal = text_blank(config) ? xformat("%s/.config/git/ignore", home ? home : "")
+                                                  : xformat("%s/git/ignore", config);
+    add_file(ignore, AT_FDCWD, personal, 0, base);
+
+    AUTO_BUF struct buf path = {0};
+    follow(folder, &path, ".git", "gitdir: ");
+    follow(folder, &path, "commondir", "");
+    buf_put(&path, "info/exclude");
+    add_file(ignore, folder, path.data, 0, base);
+}
+
+struct ignore_mark ignore_enter(struct ignore *ignore, int folder, size_t length, bool has_git)
+{
+    struct ignore_mark mark = {ignore->rules.count, ignore->floor};
+    if (has_git) {
+        ignore->floor = ignore->rules.count;
+        add_repository(ignore, folder, length);
+    }
+    add_file(ignore, folder, ".gitignore", O_NOFOLLOW, length);
+    return mark;
+}
+
+void ignore_leave(struct ignore *ignore, struct ignore_mark mark)
+{
+    while (ignore->rules.count > mark.count)
+        free(ignore->rules.at[--ignore->rules.count].pattern);
+    ignore->floor = mark.floor;
+}
+
+bool ignore_covers(const struct ignore *ignore, const char *path, const char *name, bool is_folder)
+{
+    char last = name[strlen(name) - 1];
+    for (size_t i = ignore->rules.count; i > ignore->floor; i--) {
+        const struct ignore_rule *rule = &ignore->rules.at[i - 1];
+        if ((!rule->last || rule->last == last) && (is_folder || !rule->folders_only) &&
+            glob_match(rule->pattern, rule->anchored ? path + rule->base : name))
+            return !rule->negated;
+    }
+    return false;
+}
+
+void ignore_free(struct ignore *ignore)
+{
+    ignore_leave(ignore, (struct ignore_mark){0});
+    VEC_FREE(ignore->rules);
+}
