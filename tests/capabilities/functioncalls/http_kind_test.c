@@ -59,10 +59,10 @@ Test(http_kind, no_text_changes_the_shape_of_a_request)
     struct dice dice = {11};
     for (int round = 0; round < 2000; round++) {
         AUTO_FREE char *text = dice_text(&dice, 6);
-        AUTO_JOB struct job job = {"http", config, .values = json_object()};
-        json_set_text(job.values, "s", text);
+        AUTO_INVOCATION struct invocation invocation = {"http", config, .values = json_object()};
+        json_set_text(invocation.values, "s", text);
         AUTO_OUTGOING struct outgoing request = {0};
-        if (!request_build(&job, NULL, &request, NULL)) {
+        if (!request_build(&invocation, NULL, &request, NULL)) {
             cr_assert(!*text || strchr(text, '.'));
             continue;
         }
