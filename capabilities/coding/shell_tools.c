@@ -12,6 +12,7 @@
 #include "core/store/home.h"
 
 enum { USUAL_SECONDS = 120, COMPLAINT = 600, NAMED_SECRETS = 5, NOT_FOUND = 127 };
+enum { TURN_MS = 100, DYING_MS = 50 };
 
 /* Joins the two streams in order. Whatever then comes on standard error is bubblewrap's own. */
 #define WRAPPER "exec 2>&1 </dev/null; \"$0\" -c -- \"$1\"; exit"
@@ -26,6 +27,8 @@ struct command {
     struct error failure;
     bool confined, built, waiting;
 };
+
+static VEC(struct command *) commands;
 
 static const cJSON *project_of(struct view view)
 {
@@ -95,8 +98,23 @@ static bool weigh_command(struct call *call, struct error *err)
 
 static void command_free(struct command *command)
 {
+    for (size_t i = 0; i < commands.count; i++)
+        if (commands.at[i] == command)
+            VEC_REMOVE(commands, i);
     jail_free(&command->jail);
     free(command);
+}
+
+/* On the way out, the loop no longer brings word of a command's end. */
+static void tidy_projects(void)
+{
+    VEC_EACH (command, commands) {
+        if (!(*command)->child || !(*command)->confined)
+            continue;
+        child_kill((*command)->child);
+        poll(NULL, 0, DYING_MS);
+        jail_free(&(*command)->jail);
+    }
 }
 
 static void release(void *context)
@@ -137,20 +155,21 @@ static bool mentions(const char *output, const char *const *signs)
 #define MENTIONS(output, ...) mentions(output, (const char *const[]){__VA_ARGS__, NULL})
 
 /* A model that does not know of the walls takes them for faults in the project. */
-static void explain_walls(const struct command *command, int status, const char *output)
+static void explain_walls(const struct command *command, int status, const char *output,
+                          struct buf *note)
 {
-    struct call *call = command->call;
     const string_list *secrets = &command->jail.secrets;
     if (status == NOT_FOUND ||
         (status && MENTIONS(output, "command not found", "Error 127", "rustup")))
-        call_say(call, "Programs under the home folder are out of sight, unless the operator lists "
-                       "their folders in the project's `toolchains`.");
+        buf_join(note, " ",
+                 "Programs under the home folder are out of sight, unless the operator lists "
+                 "their folders in the project's `toolchains`.");
     if (MENTIONS(output, "Read-only file system", "resource busy"))
-        call_say(call,
+        buf_join(note, " ",
                  "Only the project and " JAIL_SCRATCH " can be written, and .git is read-only.");
     if (status && !command->jail.network &&
         MENTIONS(output, "resolve", "name resolution", "unreachable", "EAI_AGAIN", "connect"))
-        call_say(call,
+        buf_join(note, " ",
                  "There is no network, unless the operator turns on the project's `network`.");
     if (secrets->count && MENTIONS(output, "ermission denied", "EACCES")) {
         AUTO_BUF struct buf names = {0};
@@ -158,8 +177,10 @@ static void explain_walls(const struct command *command, int status, const char 
             buf_put(&names, i ? ", " : "");
             text_adopt(&names, secrets->at[i], strlen(secrets->at[i]));
         }
-        call_say(call, "Likely secrets (%s%s) can be read only with `secrets: true`.", names.data,
-                 secrets->count > NAMED_SECRETS ? " and more" : "");
+        AUTO_FREE char *hint =
+            xformat("Likely secrets (%s%s) can be read only with `secrets: true`.", names.data,
+                    secrets->count > NAMED_SECRETS ? " and more" : "");
+        buf_join(note, " ", hint);
     }
 }
 
@@ -177,15 +198,18 @@ static void ended(void *context, const struct child_result *result, const struct
         call_finish(call, why.data);
         return;
     }
+    AUTO_BUF struct buf note = {0};
     if (result->status >= 0)
         json_set_number(call->result, "status", result->status);
     else if (result->late)
-        call_say(call, "It was killed at its time limit of %g s.", seconds_for(call));
+        buf_format(&note, "It was killed at its time limit of %g s.", seconds_for(call));
     else
-        call_say(call, "It was killed by a signal.");
+        buf_put(&note, "It was killed by a signal.");
     json_set_text(call->result, "output", output);
     if (command->confined)
-        explain_walls(command, result->status, output);
+        explain_walls(command, result->status, output, &note);
+    if (note.length)
+        json_set_text(call->result, "note", note.data);
     call_finish(call, NULL);
 }
 
@@ -241,15 +265,29 @@ static void built(void *context)
     call_finish(command->call, command->failure.text);
 }
 
+static void await_turn(void *context)
+{
+    struct command *command = context;
+    struct call *call = command->call;
+    command->waiting = jail_take_turn(&command->jail);
+    if (command->waiting) {
+        worker_run(build, built, command);
+        return;
+    }
+    timer_start(&call->timer, TURN_MS, await_turn, command);
+    if (!call->progress)
+        call_progress(call, "waiting for another command in this project");
+}
+
 static void probed(void *context)
 {
     struct command *command = context;
     if (!is_wanted(command))
         return;
     struct error why;
-    command->confined = command->waiting = jail_works(command->jail.root.folder, &why);
+    command->confined = jail_works(command->jail.root.folder, &why);
     if (command->confined)
-        worker_run(build, built, command);
+        await_turn(command);
     else
         call_hold_again(command->call, GUARD_UNCONFINED, start,
                         "run the command unconfined, because %s", why.text);
@@ -282,6 +320,9 @@ static bool run_shell(struct call *call, struct error *err)
         return false;
     struct command *command = xmalloc(sizeof *command);
     *command = (struct command){.call = call, .jail.root = root, .output.call = call};
+    if (!commands.at)
+        atexit(tidy_projects);
+    VEC_PUSH(commands, command);
     call_defer(call, release, command);
     if (call->hold.guards & GUARD_UNCONFINED) {
         timer_start(&call->timer, 0, start_unconfined, call);

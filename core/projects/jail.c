@@ -93,28 +93,25 @@ void jail_probe(const char *folder, loop_fn *done, void *context)
     struct child *unneeded __attribute__((unused)) = child_start(&request, probed, probe);
 }
 
+bool jail_take_turn(struct jail *jail)
+{
+    return flock(jail->root.fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
 /*
  * A project without `.git` gets an empty one to mount over, or a command could make its own, with
- * hooks that the user's git would run. Git overlooks an empty one. Each command holds a shared lock
- * on it, since removing it would undo the mount of another that is still running.
+ * hooks that the user's git would run. Git overlooks an empty one.
  */
 static bool hold_git(struct jail *jail, struct error *err)
 {
     int root = jail->root.fd;
-    for (struct stat held, named;; close(jail->git)) {
-        mkdirat(root, ".git", 0700);
-        jail->git = openat(root, ".git", O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-        if (jail->git < 0 && errno == ELOOP)
-            return fail(err, ".git is a symbolic link, which cannot be made read-only; put a file "
-                             "in its place that says \"gitdir: PATH\"");
-        if (jail->git < 0)
-            return faccessat(root, ".", W_OK, 0) != 0 || fail(err, ".git: %s", strerror(errno));
-        flock(jail->git, LOCK_SH);
-        jail->holds_git = fstat(jail->git, &held) == 0 && fstatat(root, ".git", &named, 0) == 0 &&
-                          held.st_ino == named.st_ino;
-        if (jail->holds_git)
-            return true;
-    }
+    struct stat info;
+    if (mkdirat(root, ".git", 0700) != 0 && errno != EEXIST)
+        return errno == EROFS || fail(err, "cannot make an empty .git: %s", strerror(errno));
+    jail->holds_git = true;
+    return (fstatat(root, ".git", &info, AT_SYMLINK_NOFOLLOW) == 0 && !S_ISLNK(info.st_mode)) ||
+           fail(err, ".git is a symbolic link, which cannot be made read-only; put a file "
+                     "in its place that says \"gitdir: PATH\"");
 }
 
 static void add_mount(string_list *argv, string_list *last, const struct mount *mount)
@@ -160,11 +157,8 @@ bool jail_build(struct jail *jail, struct error *err)
 
 void jail_free(struct jail *jail)
 {
-    if (jail->holds_git) {
-        if (flock(jail->git, LOCK_EX | LOCK_NB) == 0)
-            unlinkat(jail->root.fd, ".git", AT_REMOVEDIR); /* only if it is empty */
-        close(jail->git);
-    }
+    if (jail->holds_git)
+        unlinkat(jail->root.fd, ".git", AT_REMOVEDIR); /* only if it is empty */
     confine_close(&jail->root);
     free(jail->scratch);
     string_list_free(&jail->toolchains);

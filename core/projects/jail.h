@@ -26,11 +26,16 @@ struct jail {
     /* Set by jail_build. */
     string_list argv;    /* bubblewrap and its options, for a command to be added to */
     string_list secrets; /* the files that it cannot read, relative to the project */
-    bool holds_git;
-    int git; /* the project's `.git`, which may be an empty stand-in */
+    bool holds_git;      /* the project's `.git` may be our empty stand-in */
 };
 
-/* Walks the whole project, so it belongs on a worker. */
+/*
+ * Takes the project's turn, until jail_free; false while another command has it. Commands take
+ * turns because one that is running could swap a folder for a link while the next one's mounts are
+ * made.
+ */
+bool jail_take_turn(struct jail *jail);
+/* Needs the turn. Walks the whole project, so it belongs on a worker. */
 bool jail_build(struct jail *jail, struct error *err);
 /* Only once the command is dead. Accepts one that was never built. */
 void jail_free(struct jail *jail);

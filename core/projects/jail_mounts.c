@@ -88,9 +88,11 @@ static void hide(struct survey *survey, const char *path)
 
 static void hide_secret(struct survey *survey, const char *path)
 {
-    if (survey->jail->shows_secrets)
+    AUTO_FREE char *real = survey->jail->shows_secrets ? NULL : realpath(path, NULL);
+    struct stat info;
+    if (!real || stat(real, &info) != 0 || !S_ISREG(info.st_mode) || !is_shown(survey, real))
         return;
-    guard(survey, MOUNT_HIDDEN, path);
+    guard(survey, MOUNT_HIDDEN, real);
     bool inside = jail_is_within(survey->folder, path);
     VEC_PUSH(survey->jail->secrets, xstrdup(inside ? path + strlen(survey->folder) + 1 : path));
 }
@@ -154,9 +156,7 @@ static void survey_entry(struct survey *survey, const char *folder, const struct
     struct stat info;
     int type = entry->d_type == DT_UNKNOWN && lstat(path, &info) == 0 ? IFTODT(info.st_mode)
                                                                       : entry->d_type;
-    if (type != DT_DIR && type != DT_REG)
-        return;
-    if (text_same(entry->d_name, ".git"))
+    if (text_same(entry->d_name, ".git") && type != DT_LNK)
         guard_repository(survey, path);
     else if (type == DT_DIR)
         VEC_PUSH(*pending, xstrdup(path));
@@ -181,11 +181,10 @@ static void survey_folder(struct survey *survey, const char *path, string_list *
     }
     if (!text_same(path, survey->folder) && is_repository(dirfd(folder)))
         guard_repository(survey, path);
-    else
-        for (const struct dirent *entry;
-             survey->mounts->count <= MOST_MOUNTS && (entry = readdir(folder));)
-            if (!text_same(entry->d_name, ".") && !text_same(entry->d_name, ".."))
-                survey_entry(survey, path, entry, pending);
+    for (const struct dirent *entry;
+         survey->mounts->count <= MOST_MOUNTS && (entry = readdir(folder));)
+        if (!text_same(entry->d_name, ".") && !text_same(entry->d_name, ".."))
+            survey_entry(survey, path, entry, pending);
     closedir(folder);
 }
 
@@ -207,6 +206,20 @@ static bool survey_project(struct survey *survey, struct error *err)
                 MOST_MOUNTS);
 }
 
+/* Such as Cargo's credentials. */
+static void hide_secrets_at_top(struct survey *survey, const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        AUTO_FREE char *file = xformat("%s/%s", path, entry->d_name);
+        if (confine_is_secret(file + 1))
+            hide_secret(survey, file);
+    }
+    closedir(folder);
+}
+
 static bool show_toolchain(struct survey *survey, const char *path, struct error *err)
 {
     AUTO_FREE char *real = *path == '/' ? realpath(path, NULL) : NULL;
@@ -214,12 +227,14 @@ static bool show_toolchain(struct survey *survey, const char *path, struct error
     if (!real || jail_is_within(survey->folder, path) || jail_is_within(survey->folder, real))
         return true;
     const struct confine *root = &survey->jail->root;
-    bool refused = text_same(real, "/") || text_same(real, "/run") || jail_is_within("/proc", real);
+    bool refused =
+        text_same(real, "/") || jail_is_within("/run", real) || jail_is_within("/proc", real);
     for (size_t i = 0; i < COUNT(root->fences); i++)
         refused = refused || jail_is_within(root->fences[i].path, real);
     if (refused)
         return fail(err, "toolchains: %s cannot be shown to commands", path);
     add(survey, MOUNT_SYSTEM, real);
+    hide_secrets_at_top(survey, real);
     return true;
 }
 
@@ -272,6 +287,12 @@ bool jail_mounts(struct jail *jail, mount_list *mounts, struct error *err)
         hide(&survey, system_secrets[i]);
     if (!survey_project(&survey, err))
         return false;
+    /* Keeping a folder from being renamed must not make it writable. */
+    VEC_EACH (mount, *mounts)
+        VEC_EACH (above, *mounts)
+            if (mount->kind == MOUNT_WRITABLE && above->kind == MOUNT_READ_ONLY &&
+                jail_is_within(above->path, mount->path))
+                mount->kind = MOUNT_READ_ONLY;
     qsort(mounts->at, mounts->count, sizeof *mounts->at, by_path);
     return true;
 }
