@@ -195,3 +195,31 @@ Test(shell, bad_arguments_are_refused)
         cr_assert_neq(program_wait(call_shell(box, *json, "--allow", "unconfined"))->status, 0);
     expect_rows(box, "SELECT count(*) FROM holds", "0");
 }
+
+Test(shell, it_is_offered_only_when_on)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    for (int on = 1; on >= 0; on--) {
+        project_at(box, "p", on ? "shell: true\n" : "");
+        int chat = mock_say(box->mock, "Done.");
+        levi_ok(box, "run", "p", "Go");
+        cr_assert_eq(mock_offered(mock_chat(box->mock, chat), "run_shell"), on);
+    }
+}
+
+Test(shell, it_dies_when_a_run_is_cancelled_or_its_link_drops)
+{
+    for (int drop = 0; drop < 2; drop++) {
+        AUTO_BOX struct sandbox *box = open_project();
+        int pipe = open_pipe(box);
+        mock_call(box->mock, "run_shell", command_json(box, LINGER "wait"));
+        AUTO_HUD struct hud *tty =
+            levi_on_tty(box, 80, 24, "run", "p", "Go", "--allow", "unconfined");
+        expect_lingering(box);
+        if (drop)
+            hud_hang_up(tty);
+        else
+            press(tty, "ctrl+c");
+        expect_nothing_lingers(pipe);
+    }
+}

@@ -112,14 +112,14 @@ Test(jail, our_own_folders_are_hidden_inside_a_project)
 {
     AUTO_BOX struct sandbox *box = open_project();
     sandbox_set(box, "LEVI_HOME", NULL);
-    project_at(box, ".", "shell: true\n");
-    expect_same(output_of(box, "cat README; find .local/share/levi .config/levi -mindepth 1"),
-                "hello\n");
+    sandbox_set(box, "XDG_CONFIG_HOME", sandbox_format(box, "%s/.local/config", box->home));
+    project_at(box, ".local", "shell: true\n");
+    expect_same(output_of(box, "cat README; find share/levi config/levi -mindepth 1"), "hello\n");
     expect_each_fails(
-        box, WORDS("mv .local away", "mv .local/share away", "touch .config/levi/config.yaml"));
-    sandbox_set(box, "LEVI_HOME", sandbox_format(box, "%s/p/data", box->home));
-    project_at(box, ".", "shell: true\n");
-    expect_same(output_of(box, "find p/data .local/share/levi -mindepth 1"), "");
+        box, WORDS("mv share away", "mv share/levi away", "touch config/levi/config.yaml"));
+    sandbox_set(box, "LEVI_HOME", sandbox_format(box, "%s/.local/data", box->home));
+    project_at(box, ".local", "shell: true\n");
+    expect_same(output_of(box, "find data share/levi -mindepth 1"), "");
 }
 
 Test(jail, a_sandbox_project_works_inside_the_data_folder)
@@ -202,4 +202,17 @@ Test(jail, commands_in_one_project_take_turns)
     sandbox_write(box, "p/go", "");
     expect_ok(first);
     expect_same(result_text(second, "output"), "done\n");
+}
+
+Test(jail, a_cancelled_run_leaves_nothing_behind)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    int pipe = open_pipe(box);
+    mock_call(box->mock, "run_shell", command_json(box, LINGER "while :; do git init -q; done"));
+    struct program *run = levi_start(box, NULL, "run", "p", "Go", "--yes");
+    expect_rows(box, "SELECT count(*) > 0 " OUTPUT_EVENTS, "1");
+    program_signal(run, SIGINT);
+    program_wait(run);
+    expect_nothing_lingers(pipe);
+    expect_same(expect_ok(sandbox_shell(box, "LC_ALL=C ls -A p")), "README\npipe\n");
 }
