@@ -29,7 +29,7 @@ static const char *recorded(struct sandbox *box)
                               " AND run = (SELECT max(id) FROM runs)");
 }
 
-Test(shell, it_is_off_until_the_project_turns_it_on)
+Test(run_shell, it_is_off_until_the_project_turns_it_on)
 {
     AUTO_BOX struct sandbox *box = open_project();
     project_at(box, "p", "");
@@ -39,7 +39,7 @@ Test(shell, it_is_off_until_the_project_turns_it_on)
     cr_assert_null(sandbox_read(box, "p/ran"));
 }
 
-Test(shell, yes_does_not_cover_an_unconfined_command)
+Test(run_shell, yes_does_not_cover_an_unconfined_command)
 {
     AUTO_BOX struct sandbox *box = open_project();
     expect_failure(
@@ -49,7 +49,7 @@ Test(shell, yes_does_not_cover_an_unconfined_command)
     expect_contains(levi(box, "doctor")->out, "would be unconfined: LEVI_BWRAP");
 }
 
-Test(shell, the_hold_shows_the_command_and_it_has_no_terminal_or_input)
+Test(run_shell, the_hold_shows_the_command_and_it_has_no_terminal_or_input)
 {
     AUTO_BOX struct sandbox *box = open_project();
     AUTO_HUD struct hud *tty =
@@ -63,7 +63,7 @@ Test(shell, the_hold_shows_the_command_and_it_has_no_terminal_or_input)
     expect_exit(tty, 0);
 }
 
-Test(shell, a_bubblewrap_that_does_not_work_holds_again)
+Test(run_shell, a_bubblewrap_that_does_not_work_holds_again)
 {
     AUTO_BOX struct sandbox *box = open_project();
     sandbox_set(box, "LEVI_BWRAP", sandbox_script(box, "bwrap", "echo no namespaces >&2; exit 1"));
@@ -75,7 +75,7 @@ Test(shell, a_bubblewrap_that_does_not_work_holds_again)
     expect_same(sandbox_read(box, "p/ran"), "\n");
 }
 
-Test(shell, a_sandbox_that_does_not_start_never_falls_back)
+Test(run_shell, a_sandbox_that_does_not_start_never_falls_back)
 {
     AUTO_BOX struct sandbox *box = open_project();
     sandbox_set(
@@ -87,7 +87,7 @@ Test(shell, a_sandbox_that_does_not_start_never_falls_back)
     cr_assert_null(sandbox_read(box, "p/ran"));
 }
 
-Test(shell, bubblewrap_is_never_taken_from_the_project)
+Test(run_shell, bubblewrap_is_never_taken_from_the_project)
 {
     AUTO_BOX struct sandbox *box = open_project();
     sandbox_set(box, "LEVI_BWRAP",
@@ -100,7 +100,7 @@ Test(shell, bubblewrap_is_never_taken_from_the_project)
     cr_assert_null(sandbox_read(box, "ran"));
 }
 
-Test(shell, a_failing_command_is_a_result_with_both_streams_in_order)
+Test(run_shell, a_failing_command_is_a_result_with_both_streams_in_order)
 {
     AUTO_BOX struct sandbox *box = open_project();
     AUTO_JSON cJSON *result =
@@ -108,7 +108,7 @@ Test(shell, a_failing_command_is_a_result_with_both_streams_in_order)
     expect_json(result, "{\"ok\":true,\"status\":3,\"output\":\"hello\\nb\\nc\\ufffd\"}");
 }
 
-Test(shell, it_gets_the_settings_of_a_build_and_no_keys)
+Test(run_shell, it_gets_the_settings_of_a_build_and_no_keys)
 {
     AUTO_BOX struct sandbox *box = open_project();
     sandbox_set(box, "OPENAI_API_KEY", KEY);
@@ -122,7 +122,7 @@ Test(shell, it_gets_the_settings_of_a_build_and_no_keys)
         expect_lacks(seen, *name);
 }
 
-Test(shell, keys_and_characters_survive_being_cut_anywhere)
+Test(run_shell, keys_and_characters_survive_being_cut_anywhere)
 {
     AUTO_BOX struct sandbox *box = open_project();
     sandbox_set(box, "OPENAI_API_KEY", KEY);
@@ -138,7 +138,7 @@ Test(shell, keys_and_characters_survive_being_cut_anywhere)
     }
 }
 
-Test(shell, long_output_gives_its_head_and_tail_and_a_bounded_record)
+Test(run_shell, long_output_gives_its_head_and_tail_and_a_bounded_record)
 {
     AUTO_BOX struct sandbox *box = open_project();
     const char *output = output_of(box, "seq 20000");
@@ -156,7 +156,7 @@ Test(shell, long_output_gives_its_head_and_tail_and_a_bounded_record)
                 "1");
 }
 
-Test(shell, what_it_leaves_behind_dies_when_it_exits)
+Test(run_shell, what_it_leaves_behind_dies_when_it_exits)
 {
     AUTO_BOX struct sandbox *box = open_project();
     int pipe = open_pipe(box);
@@ -164,7 +164,7 @@ Test(shell, what_it_leaves_behind_dies_when_it_exits)
     expect_nothing_lingers(pipe);
 }
 
-Test(shell, it_dies_at_its_time_limit)
+Test(run_shell, it_dies_at_its_time_limit)
 {
     AUTO_BOX struct sandbox *box = open_project();
     int pipe = open_pipe(box);
@@ -174,7 +174,7 @@ Test(shell, it_dies_at_its_time_limit)
     expect_nothing_lingers(pipe);
 }
 
-Test(shell, it_streams_and_dies_with_levi)
+Test(run_shell, it_streams_and_dies_with_levi)
 {
     for (const int *number = (const int[]){SIGINT, SIGHUP, SIGTERM, 0}; *number; number++) {
         AUTO_BOX struct sandbox *box = open_project();
@@ -186,7 +186,7 @@ Test(shell, it_streams_and_dies_with_levi)
     }
 }
 
-Test(shell, bad_arguments_are_refused)
+Test(run_shell, bad_arguments_are_refused)
 {
     AUTO_BOX struct sandbox *box = open_project();
     for (const char *const *json = WORDS("{\"command\":\" \"}", "{\"command\":\"a\\u0000b\"}",
@@ -196,7 +196,7 @@ Test(shell, bad_arguments_are_refused)
     expect_rows(box, "SELECT count(*) FROM holds", "0");
 }
 
-Test(shell, it_is_offered_only_when_on)
+Test(run_shell, it_is_offered_only_when_on)
 {
     AUTO_BOX struct sandbox *box = open_project();
     for (int on = 1; on >= 0; on--) {
@@ -207,7 +207,7 @@ Test(shell, it_is_offered_only_when_on)
     }
 }
 
-Test(shell, it_dies_when_a_run_is_cancelled_or_its_link_drops)
+Test(run_shell, it_dies_when_a_run_is_cancelled_or_its_link_drops)
 {
     for (int drop = 0; drop < 2; drop++) {
         AUTO_BOX struct sandbox *box = open_project();
