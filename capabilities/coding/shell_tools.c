@@ -25,7 +25,9 @@ struct command {
     struct child *child;
     struct shell_output output;
     struct error failure;
+    struct timer grace;
     bool confined, built, waiting;
+    bool may_live; /* started, and not seen to exit by itself */
 };
 
 static VEC(struct command *) commands;
@@ -96,8 +98,16 @@ static bool weigh_command(struct call *call, struct error *err)
     return true;
 }
 
-static void command_free(struct command *command)
+static void command_free(void *context)
 {
+    struct command *command = context;
+    /* A killed bubblewrap is reported a moment before those inside die, and .git needs its guard.
+     */
+    if (command->may_live && command->confined) {
+        command->may_live = false;
+        timer_start(&command->grace, DYING_MS, command_free, command);
+        return;
+    }
     for (size_t i = 0; i < commands.count; i++)
         if (commands.at[i] == command)
             VEC_REMOVE(commands, i);
@@ -105,15 +115,13 @@ static void command_free(struct command *command)
     free(command);
 }
 
-/* On the way out, the loop no longer brings word of a command's end. */
 static void tidy_projects(void)
 {
     VEC_EACH (command, commands) {
-        if (!(*command)->child || !(*command)->confined)
-            continue;
-        child_kill((*command)->child);
-        poll(NULL, 0, DYING_MS);
-        jail_free(&(*command)->jail);
+        if ((*command)->confined && ((*command)->may_live || (*command)->grace.armed)) {
+            poll(NULL, 0, DYING_MS);
+            jail_free(&(*command)->jail);
+        }
     }
 }
 
@@ -187,6 +195,7 @@ static void explain_walls(const struct command *command, int status, const char 
 static void ended(void *context, const struct child_result *result, const struct error *failure)
 {
     struct command *command = context;
+    command->may_live = result->status < 0;
     if (!is_wanted(command))
         return;
     struct call *call = command->call;
@@ -242,7 +251,7 @@ static void start(struct call *call)
         .alone = true,
         .heard = heard,
     };
-    call->acted = command->waiting = true;
+    call->acted = command->waiting = command->may_live = true;
     command->child = child_start(&request, ended, command);
 }
 
@@ -320,8 +329,7 @@ static bool run_shell(struct call *call, struct error *err)
         return false;
     struct command *command = xmalloc(sizeof *command);
     *command = (struct command){.call = call, .jail.root = root, .output.call = call};
-    if (!commands.at)
-        atexit(tidy_projects);
+    children_at_end(tidy_projects);
     VEC_PUSH(commands, command);
     call_defer(call, release, command);
     if (call->hold.guards & GUARD_UNCONFINED) {

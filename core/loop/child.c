@@ -34,6 +34,7 @@ struct child {
 };
 
 static struct child *running;
+static void (*at_end)(void);
 
 /* Each has its own process group, which a hang-up of our terminal does not reach. */
 static void kill_running(void)
@@ -363,4 +364,11 @@ void children_end(void)
             poll(NULL, 0, NAP_MS);
     }
     kill_running();
+    if (at_end)
+        at_end();
+}
+
+void children_at_end(void (*tidy)(void))
+{
+    at_end = tidy;
 }

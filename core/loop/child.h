@@ -64,3 +64,5 @@ void child_dismiss(struct child *child);
 
 /* Before exit: waits, briefly, for those that were dismissed, and kills all that are left. */
 void children_end(void);
+/* The one function that children_end runs last, since no child's callback comes after it. */
+void children_at_end(void (*tidy)(void));

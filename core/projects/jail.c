@@ -164,4 +164,5 @@ void jail_free(struct jail *jail)
     string_list_free(&jail->toolchains);
     string_list_free(&jail->argv);
     string_list_free(&jail->secrets);
+    *jail = (struct jail){0};
 }
