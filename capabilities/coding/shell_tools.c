@@ -52,6 +52,18 @@ static double seconds_for(const struct call *call)
     return json_number(call->arguments, "timeout", USUAL_SECONDS);
 }
 
+/* Each line is marked, so that none can pass for our own words. */
+static void show_command(struct buf *detail, const char *command)
+{
+    buf_put(detail, "$ ");
+    for (; *command; command++) {
+        buf_char(detail, *command);
+        if (*command == '\n')
+            buf_put(detail, "> ");
+    }
+    buf_put(detail, "\n\n");
+}
+
 static void describe_confinement(struct call *call, const char *folder)
 {
     const cJSON *project = project_of(call->caller->view);
@@ -84,7 +96,7 @@ static bool weigh_command(struct call *call, struct error *err)
     bool confined = jail_works(folder, &why);
     buf_format(&call->hold.summary, "run %s command in project \"%s\"",
                confined ? "a" : "an unconfined", call->caller->view.project->name);
-    buf_format(&call->hold.detail, "$ %s\n\n", line);
+    show_command(&call->hold.detail, line);
     if (confined) {
         describe_confinement(call, folder);
     } else {

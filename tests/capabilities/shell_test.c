@@ -54,8 +54,8 @@ Test(run_shell, the_hold_shows_the_command_and_it_has_no_terminal_or_input)
     AUTO_BOX struct sandbox *box = open_project();
     AUTO_HUD struct hud *tty =
         levi_on_tty(box, 200, 50, "call", "--project", "p", "run_shell",
-                    command_json(box, "cat; (: </dev/tty) 2>/dev/null || echo no $((6*7))"));
-    expect_text(tty, "$ cat; (:");
+                    command_json(box, "cat\n(: </dev/tty) 2>/dev/null || echo no $((6*7))"));
+    expect_text(tty, "$ cat\n> (:");
     expect_text(tty, "UNCONFINED, because LEVI_BWRAP");
     expect_text(tty, "Allow it?");
     type(tty, "y\n");
