@@ -1,12 +1,256 @@
 #include "panels/chats/chats.h"
 
-static const struct command commands[] = {{0}};
+#include "core/base/text.h"
+#include "core/chat/route.h"
+#include "core/chats/scan.h"
+#include "core/loop/worker.h"
+#include "panels/common/marks.h"
+#include "tui/shell/shell.h"
+#include "tui/widgets/list.h"
+
+enum { FIRST_SLICE_MS = 10, SLICE_MS = 100, TYPING_MS = 120 };
+enum { PROGRAM_COLUMNS = 8, FOLDER_COLUMNS = 16, ROOMY_COLUMNS = 70, DETAIL_ROWS = 2 };
+
+struct chats {
+    chatlogs shown;
+    struct job *job; /* while it lists or searches */
+    struct timer waiting;
+    size_t read, total, unreadable;
+    struct editor query;
+    bool typing, stopped;
+    struct list list;
+};
+
+/* Belongs to the worker's callbacks, and so outlives a view that has cancelled it. */
+struct job {
+    struct chats *view;
+    struct scan *scan;
+    bool more;
+};
+
+static void work(void *context)
+{
+    struct job *job = context;
+    int64_t until = loop_now() + (job->scan->next ? SLICE_MS : FIRST_SLICE_MS);
+    while ((job->more = scan_step(job->scan)) && loop_now() < until)
+        continue;
+}
+
+static void worked(void *context)
+{
+    struct job *job = context;
+    struct scan *scan = job->scan;
+    if (!scan->cancelled) {
+        struct chats *view = job->view;
+        VEC_EACH (log, scan->found)
+            VEC_PUSH(view->shown, *log);
+        scan->found.count = 0;
+        view->read = scan->next;
+        view->total = scan->all.count;
+        view->unreadable = scan->unreadable;
+        view->job = job->more ? job : NULL;
+        shell_redraw_soon();
+    }
+    if (job->more && !scan->cancelled) {
+        worker_run(work, worked, job);
+        return;
+    }
+    scan_free(scan);
+    free(job);
+}
+
+static void cancel(struct chats *view)
+{
+    timer_stop(&view->waiting);
+    if (view->job)
+        view->job->scan->cancelled = true;
+    view->job = NULL;
+}
+
+static void start(void *context)
+{
+    struct chats *view = context;
+    view->job = xmalloc(sizeof *view->job);
+    *view->job = (struct job){view, scan_new(editor_text(&view->query))};
+    worker_run(work, worked, view->job);
+}
+
+static void restart(struct panel *panel, int after_ms)
+{
+    struct chats *view = panel->state;
+    cancel(view);
+    chatlogs_free(&view->shown);
+    view->list = (struct list){0};
+    view->read = view->total = view->unreadable = 0;
+    view->stopped = false;
+    timer_start(&view->waiting, after_ms, start, view);
+}
+
+static bool is_busy(struct panel *panel)
+{
+    const struct chats *view = panel->state;
+    return view->job || view->waiting.armed;
+}
+
+static bool is_typing(struct panel *panel)
+{
+    return ((struct chats *)panel->state)->typing;
+}
+
+static void stop(struct panel *panel, int unused)
+{
+    cancel(panel->state);
+    ((struct chats *)panel->state)->stopped = true;
+}
+
+static void set_typing(struct panel *panel, int on)
+{
+    struct chats *view = panel->state;
+    view->typing = on;
+    if (on || !*editor_text(&view->query))
+        return;
+    editor_set(&view->query, "");
+    restart(panel, 0);
+}
+
+static const struct chatlog *chosen(const struct chats *view)
+{
+    return view->list.cursor < view->shown.count ? &view->shown.at[view->list.cursor] : NULL;
+}
+
+static const char *nothing_chosen(struct panel *panel)
+{
+    return chosen(panel->state) ? NULL : "There is no chat here";
+}
+
+static void read_chosen(struct panel *panel, int unused)
+{
+    struct chats *view = panel->state;
+    shell_close(shell_find(&chats_reader_panel));
+    shell_open(&chats_reader_panel, &(struct chats_choice){chosen(view), editor_text(&view->query)},
+               true);
+}
+
+static const struct command commands[] = {
+    {"chats.open", "enter", "Read the chat, at the hit if there is one", read_chosen, "read",
+     .why_not = nothing_chosen},
+    {"chats.back", "esc", "Leave the search", set_typing, "back", false, .when = is_typing,
+     .unlisted = true},
+    {"chats.stop", "ctrl+c", "Stop looking, and keep what was found", stop, "stop",
+     .when = is_busy},
+    {"chats.search", "/", "Search every local chat", set_typing, "search", true},
+    {"chats.refresh", "r", "Look for chats again", restart, "refresh"},
+    {0},
+};
+
+static void draw_row(void *context, size_t index, struct pen *pen)
+{
+    const struct chatlog *log = &((struct chats *)context)->shown.at[index];
+    marks_put_time(pen, log->time);
+    pen_put(pen, log->format == &codex_format ? STYLE_ACCENT : STYLE_ASSISTANT, log->format->name);
+    pen_to(pen, PROGRAM_COLUMNS);
+    if (pen->canvas.width >= ROOMY_COLUMNS) {
+        const char *folder = log->folder ? log->folder : "", *last = strrchr(folder, '/');
+        struct canvas column = canvas_part(pen->canvas, (struct rect){pen->x, 0, FOLDER_COLUMNS, 1});
+        pen_line(column, 0, STYLE_MUTED, "%s", last && last[1] ? last + 1 : folder);
+        pen_to(pen, PROGRAM_COLUMNS + FOLDER_COLUMNS + 1);
+    }
+    pen_put(pen, STYLE_TEXT, log->title);
+    if (log->excerpt && !text_same(log->excerpt, log->title))
+        pen_format(pen, STYLE_MUTED, "  %s", log->excerpt);
+}
+
+static void draw_detail(const struct chatlog *log, struct canvas canvas)
+{
+    pen_line(canvas, 0, STYLE_MUTED, "%s%s%s%s%s", log->format->title,
+             log->archived ? " · archived" : "", log->subagent ? " · subagent" : "",
+             log->folder ? " · " : "", log->folder ? log->folder : "");
+    pen_line(canvas, 1, log->excerpt ? STYLE_TEXT : STYLE_MUTED, "%s",
+             log->excerpt ? log->excerpt : log->id);
+}
+
+static void put_status(struct panel *panel, struct styled *out)
+{
+    const struct chats *view = panel->state;
+    styled_format(out, STYLE_MUTED, "%zu chat%s", view->shown.count, plural(view->shown.count));
+    if (is_busy(panel) || view->stopped)
+        styled_format(out, STYLE_ACCENT, " · %s %zu/%zu", view->stopped ? "stopped at" : "reading",
+                      view->read, view->total);
+    if (view->unreadable)
+        styled_format(out, STYLE_WARNING, " · %zu unreadable", view->unreadable);
+}
 
 static void draw(struct panel *panel, struct canvas canvas)
 {
+    struct chats *view = panel->state;
+    AUTO_FRAME struct frame frame = {.focused = panel->focused};
+    struct canvas inside = frame_inside(canvas);
+    int height = inside.height;
+    styled_put(&frame.title, STYLE_STRONG, panel->ops->title);
+    put_status(panel, &frame.status);
+    if (view->typing) {
+        struct canvas row = canvas_take_top(&inside, 1);
+        pen_line(canvas_take_left(&row, 2), 0, STYLE_KEY, "/");
+        editor_draw(&view->query, row, panel->focused);
+        frame_divide(&frame, 1);
+        canvas_take_top(&inside, 1);
+    }
+    if (chosen(view) && inside.height > 2 * DETAIL_ROWS + 1) {
+        draw_detail(chosen(view), canvas_take_bottom(&inside, DETAIL_ROWS));
+        frame_divide(&frame, height - DETAIL_ROWS - 1);
+        canvas_take_bottom(&inside, 1);
+    }
+    if (!view->shown.count && !is_busy(panel) && !view->stopped)
+        pen_paragraph(inside, STYLE_MUTED,
+                      text_blank(editor_text(&view->query))
+                          ? "Claude Code and Codex have left no chats here. They are looked for in "
+                            "~/.claude and ~/.codex, or in $CLAUDE_CONFIG_DIR and $CODEX_HOME."
+                          : "No message holds all of those words.");
+    frame.scroll = list_draw(&view->list, view->shown.count, inside, panel->focused, draw_row, view);
+    frame_draw(&frame, canvas);
+}
+
+static bool take_key(struct panel *panel, int key)
+{
+    struct chats *view = panel->state;
+    return list_key(&view->list, view->shown.count, key);
+}
+
+static struct editor *query_editor(struct panel *panel)
+{
+    return is_typing(panel) ? &((struct chats *)panel->state)->query : NULL;
+}
+
+static void query_edited(struct panel *panel)
+{
+    restart(panel, TYPING_MS);
+}
+
+static void open_tab(struct panel *panel, const void *argument)
+{
+    ((struct chats *)panel->state)->query.placeholder = "words that one message holds";
+    route_name_keys();
+    restart(panel, 0);
+}
+
+static void close_tab(struct panel *panel)
+{
+    struct chats *view = panel->state;
+    cancel(view);
+    chatlogs_free(&view->shown);
+    editor_free(&view->query);
 }
 
 const struct panel_ops chats_panel = {
-    .name = "chats", .title = "Local chats", .commands = commands, .draw = draw};
-const struct panel_ops chats_reader_panel = {
-    .name = "chats-reader", .title = "A local chat", .commands = commands, .draw = draw};
+    .name = "chats",
+    .title = "Local chats",
+    .state_size = sizeof(struct chats),
+    .commands = commands,
+    .height = 12,
+    .open = open_tab,
+    .close = close_tab,
+    .draw = draw,
+    .editor = query_editor,
+    .edited = query_edited,
+    .key = take_key,
+};
