@@ -49,7 +49,8 @@ struct walker {
 static bool is_new(struct walker *walker, const struct stat *facts)
 {
     AUTO_FREE char *key = xformat("%jx:%jx", (uintmax_t)facts->st_dev, (uintmax_t)facts->st_ino);
-    return index_add(&walker->seen, json_push(walker->identities, json_string(key))->valuestring, 0);
+    return index_add(&walker->seen, json_push(walker->identities, json_string(key))->valuestring,
+                     0);
 }
 
 static void add(struct walker *walker, const char *path, const struct stat *facts)

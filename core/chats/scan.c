@@ -133,15 +133,16 @@ static bool holds_words(struct scan *scan, struct chatlog *log)
     /* The pass sees only some lines, so what it makes of the title and folder is thrown away. */
     struct chatlog sifted = {log->format, log->path};
     struct hunt hunt = {&scan->search, log};
-    struct chatlog_pass pass = {&sifted,        scan->keys, &scan->cancelled, until_hit,
-                                may_hold_words, &hunt};
+    struct chatlog_pass pass = {&sifted,   scan->keys,     &scan->cancelled,
+                                until_hit, may_hold_words, &hunt};
     scan->unreadable += !chatlog_read(&pass, NULL);
     buf_free(&hunt.line);
     buf_free(&hunt.word);
     bool titled = sifted.title_from > TITLE_FIRST_WORDS;
     const char *title = titled ? sifted.title : log->title;
-    bool found = log->excerpt ||
-                 (title && scan_matches(&scan->search, &(struct said){SAID_USER, "", title, title}));
+    bool found =
+        log->excerpt ||
+        (title && scan_matches(&scan->search, &(struct said){SAID_USER, "", title, title}));
     sifted.path = NULL;
     chatlog_free(&sifted);
     return found;

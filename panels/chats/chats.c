@@ -151,7 +151,8 @@ static void draw_row(void *context, size_t index, struct pen *pen)
     pen_to(pen, PROGRAM_COLUMNS);
     if (pen->canvas.width >= ROOMY_COLUMNS) {
         const char *folder = log->folder ? log->folder : "", *last = strrchr(folder, '/');
-        struct canvas column = canvas_part(pen->canvas, (struct rect){pen->x, 0, FOLDER_COLUMNS, 1});
+        struct canvas column =
+            canvas_part(pen->canvas, (struct rect){pen->x, 0, FOLDER_COLUMNS, 1});
         pen_line(column, 0, STYLE_MUTED, "%s", last && last[1] ? last + 1 : folder);
         pen_to(pen, PROGRAM_COLUMNS + FOLDER_COLUMNS + 1);
     }
@@ -206,7 +207,8 @@ static void draw(struct panel *panel, struct canvas canvas)
                           ? "Claude Code and Codex have left no chats here. They are looked for in "
                             "~/.claude and ~/.codex, or in $CLAUDE_CONFIG_DIR and $CODEX_HOME."
                           : "No message holds all of those words.");
-    frame.scroll = list_draw(&view->list, view->shown.count, inside, panel->focused, draw_row, view);
+    frame.scroll =
+        list_draw(&view->list, view->shown.count, inside, panel->focused, draw_row, view);
     frame_draw(&frame, canvas);
 }
 

@@ -145,14 +145,14 @@ static void label(struct reader *reader, struct frame *frame, struct canvas head
     const struct chatlog *log = &reader->log;
     struct pen pen = pen_at(heading, 0, 0);
     marks_put_time(&pen, log->time);
+    if (reader->hit)
+        pen_right(&pen, STYLE_ACCENT, "hit %zu/%zu ", reader->hit, reader->chat->hits);
     pen_format(&pen, STYLE_MUTED, "%s%s%s", log->format->title, log->folder ? " · " : "",
                log->folder ? log->folder : "");
     styled_put(&frame->title, STYLE_STRONG, log->title);
     if (!reader->ready)
         return;
     const struct loaded *chat = reader->chat;
-    if (reader->hit)
-        styled_format(&frame->status, STYLE_MUTED, "hit %zu/%zu", reader->hit, chat->hits);
     if (chat->skipped)
         styled_format(&frame->note, STYLE_WARNING, "%zu unknown or half-written line%s skipped",
                       chat->skipped, plural(chat->skipped));
