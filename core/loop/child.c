@@ -212,9 +212,9 @@ static bool spawn(struct child *child, const struct child_request *request, stru
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setsigmask(&attributes, &none);
+    int group = request->alone ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP;
     posix_spawnattr_setflags(&attributes,
-                             (request->alone ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP) |
-                                 POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+                             (short)(group | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK));
     pid_t pid;
     int failure = posix_spawnp(&pid, child->program, &actions, &attributes, request->argv,
                                request->environment);

@@ -154,8 +154,8 @@ static void survey_entry(struct survey *survey, const char *folder, const struct
     AUTO_FREE char *path = xformat("%s/%s", folder, entry->d_name);
     const char *inside = path + strlen(survey->folder);
     struct stat info;
-    int type = entry->d_type == DT_UNKNOWN && lstat(path, &info) == 0 ? IFTODT(info.st_mode)
-                                                                      : entry->d_type;
+    unsigned type = entry->d_type == DT_UNKNOWN && lstat(path, &info) == 0 ? IFTODT(info.st_mode)
+                                                                           : entry->d_type;
     if (text_same(entry->d_name, ".git") && type != DT_LNK)
         guard_repository(survey, path);
     else if (type == DT_DIR)

@@ -168,8 +168,8 @@ Test(run_shell, it_dies_at_its_time_limit)
 {
     AUTO_BOX struct sandbox *box = open_project();
     int pipe = open_pipe(box);
-    struct program *program =
-        call_shell(box, "{\"command\":\"" LINGER "wait\",\"timeout\":1}", "--allow", "unconfined");
+    const char *json = "{\"command\":\"" LINGER "wait\",\"timeout\":1}";
+    struct program *program = call_shell(box, json, "--allow", "unconfined");
     expect_contains(result_text(program, "note"), "time limit of 1 s");
     expect_nothing_lingers(pipe);
 }
