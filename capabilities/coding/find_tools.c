@@ -105,7 +105,7 @@ static void list(void *context)
 static void report_files(struct finding *finding)
 {
     struct call *call = finding->call;
-    cJSON *files = json_array_at(call->result, "files");
+    cJSON *files = json_array_at(call->result, "data");
     size_t shown = 0, bytes = 0;
     VEC_EACH (file, finding->files)
         shown += add_within(files, *file, &bytes);
@@ -152,7 +152,7 @@ static void report_matches(struct finding *finding)
 {
     struct call *call = finding->call;
     const struct findings *found = grep_findings(finding->grep);
-    cJSON *matches = json_array_at(call->result, "matches");
+    cJSON *matches = json_array_at(call->result, "data");
     size_t shown = 0, bytes = 0;
     VEC_EACH (line, found->lines)
         shown += add_within(matches, line->text, &bytes) && line->is_match;

@@ -7,8 +7,17 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/projects/glob.h"
+#include "core/projects/tracked.h"
 
-enum { LARGEST_FILE = 4 << 20 };
+enum { LARGEST_FILE = 4 << 20, LARGEST_INDEX = 256 << 20 };
+enum { AS_FILE = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY };
+
+struct repository {
+    struct repository *outer;
+    size_t base, first_rule;
+    int index; /* read when a rule first covers something, and -1 from then on */
+    struct tracked tracked;
+};
 
 struct ignore_rule {
     char *pattern;
@@ -18,14 +27,13 @@ struct ignore_rule {
 };
 
 /* As for git, a file that cannot be read has no rules. */
-static bool read_text(int folder, const char *name, int flags, struct buf *text)
+static bool read_and_close(int fd, size_t limit, struct buf *text)
 {
-    int fd = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | flags);
     if (fd < 0)
         return false;
     struct stat facts;
     bool whole = fstat(fd, &facts) == 0 && S_ISREG(facts.st_mode) &&
-                 file_read_fd(fd, LARGEST_FILE, text, NULL);
+                 file_read_fd(fd, limit, text, NULL);
     close(fd);
     return whole && text->length;
 }
@@ -65,7 +73,7 @@ static void add_rule(struct ignore *ignore, const char *line, size_t length, siz
 static void add_file(struct ignore *ignore, int folder, const char *name, int flags, size_t base)
 {
     AUTO_BUF struct buf text = {0};
-    if (!read_text(folder, name, flags, &text))
+    if (!read_and_close(openat(folder, name, AS_FILE | flags), LARGEST_FILE, &text))
         return;
     const char *line = text.data + (text_starts(text.data, "\xef\xbb\xbf") ? 3 : 0);
     for (size_t length; line < text.data + text.length; line += length + 1) {
@@ -79,7 +87,7 @@ static void follow(int folder, struct buf *path, const char *name, const char *l
 {
     AUTO_FREE char *file = xformat("%s%s", buf_text(path), name);
     AUTO_BUF struct buf text = {0};
-    if (!read_text(folder, file, 0, &text) || !text_starts(text.data, label)) {
+    if (!read_and_close(openat(folder, file, AS_FILE), LARGEST_FILE, &text) || !text_starts(text.data, label)) {
         buf_put(path, *label ? ".git/" : "");
         return;
     }
@@ -91,6 +99,10 @@ static void follow(int folder, struct buf *path, const char *name, const char *l
 
 static void add_repository(struct ignore *ignore, int folder, size_t base)
 {
+    struct repository *repository = xmalloc(sizeof *repository);
+    *repository = (struct repository){ignore->repository, base, ignore->rules.count};
+    ignore->repository = repository;
+
     const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
     AUTO_FREE char *personal = text_blank(config) ? xformat("%s/.config/git/ignore", home ? home : "")
                                                   : xformat("%s/git/ignore", config);
@@ -98,39 +110,66 @@ static void add_repository(struct ignore *ignore, int folder, size_t base)
 
     AUTO_BUF struct buf path = {0};
     follow(folder, &path, ".git", "gitdir: ");
+    AUTO_FREE char *index = xformat("%sindex", path.data);
+    repository->index = openat(folder, index, AS_FILE);
     follow(folder, &path, "commondir", "");
     buf_put(&path, "info/exclude");
     add_file(ignore, folder, path.data, 0, base);
 }
 
-struct ignore_mark ignore_enter(struct ignore *ignore, int folder, size_t length, bool has_git)
+struct ignore_mark ignore_enter(struct ignore *ignore, struct ignore_folder folder)
 {
-    struct ignore_mark mark = {ignore->rules.count, ignore->floor};
-    if (has_git) {
-        ignore->floor = ignore->rules.count;
-        add_repository(ignore, folder, length);
-    }
-    add_file(ignore, folder, ".gitignore", O_NOFOLLOW, length);
+    struct ignore_mark mark = {ignore->rules.count, ignore->repository, ignore->in_ignored};
+    ignore->in_ignored = folder.ignored != IGNORED_NOT && !folder.has_git;
+    if (folder.has_git)
+        add_repository(ignore, folder.fd, folder.length);
+    add_file(ignore, folder.fd, ".gitignore", O_NOFOLLOW, folder.length);
     return mark;
 }
 
 void ignore_leave(struct ignore *ignore, struct ignore_mark mark)
 {
-    while (ignore->rules.count > mark.count)
+    while (ignore->rules.count > mark.rules)
         free(ignore->rules.at[--ignore->rules.count].pattern);
-    ignore->floor = mark.floor;
+    while (ignore->repository != mark.repository) {
+        AUTO_FREE struct repository *left = ignore->repository;
+        ignore->repository = left->outer;
+        tracked_free(&left->tracked);
+        if (left->index >= 0)
+            close(left->index);
+    }
+    ignore->in_ignored = mark.in_ignored;
 }
 
-bool ignore_covers(const struct ignore *ignore, const char *path, const char *name, bool is_folder)
+static bool rules_cover(const struct ignore *ignore, const char *path, const char *name,
+                        bool is_folder)
 {
     char last = name[strlen(name) - 1];
-    for (size_t i = ignore->rules.count; i > ignore->floor; i--) {
+    size_t first = ignore->repository ? ignore->repository->first_rule : 0;
+    for (size_t i = ignore->rules.count; i > first; i--) {
         const struct ignore_rule *rule = &ignore->rules.at[i - 1];
         if ((!rule->last || rule->last == last) && (is_folder || !rule->folders_only) &&
             glob_match(rule->pattern, rule->anchored ? path + rule->base : name))
             return !rule->negated;
     }
     return false;
+}
+
+static bool tracks(struct repository *repository, const char *path)
+{
+    AUTO_BUF struct buf bytes = {0};
+    if (read_and_close(repository->index, LARGEST_INDEX, &bytes))
+        tracked_parse(&repository->tracked, bytes.data, bytes.length);
+    repository->index = -1;
+    return tracked_has(&repository->tracked, path + repository->base);
+}
+
+enum ignored ignore_judge(struct ignore *ignore, const char *path, const char *name, bool is_folder)
+{
+    if (!ignore->in_ignored && !rules_cover(ignore, path, name, is_folder))
+        return IGNORED_NOT;
+    return ignore->repository && tracks(ignore->repository, path) ? IGNORED_BUT_TRACKED
+                                                                  : IGNORED_WHOLLY;
 }
 
 void ignore_free(struct ignore *ignore)

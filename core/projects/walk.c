@@ -84,7 +84,7 @@ static int compare_children(const void *left, const void *right)
 }
 
 /* Takes the descriptor, which may be -1. The walk's path names that folder. */
-static void enter(struct walk *walk, int fd)
+static void enter(struct walk *walk, int fd, enum ignored ignored)
 {
     struct stat info;
     bool opened = fd >= 0 && fstat(fd, &info) == 0;
@@ -108,7 +108,7 @@ static void enter(struct walk *walk, int fd)
     }
     if (level.children.count)
         qsort(level.children.at, level.children.count, sizeof(struct child), compare_children);
-    level.mark = ignore_enter(&walk->ignore, fd, level.length, has_git);
+    level.mark = ignore_enter(&walk->ignore, (struct ignore_folder){fd, level.length, has_git, ignored});
     VEC_PUSH(walk->levels, level);
 }
 
@@ -138,13 +138,13 @@ static void inherit_rules(struct walk *walk)
     for (at = at ? at : walk->root_length; at < walk->path.length;) {
         AUTO_FREE char *above = xstrndup(path, at);
         int folder = open(above, AS_FOLDER);
-        ignore_enter(&walk->ignore, folder, at, holds_git(path, at));
+        ignore_enter(&walk->ignore, (struct ignore_folder){folder, at, holds_git(path, at)});
         if (folder >= 0)
             close(folder);
         size_t end = at + strcspn(path + at, "/");
         AUTO_FREE char *below = xstrndup(path, end);
         /* Whoever names an ignored folder wants what is in it. */
-        if (ignore_covers(&walk->ignore, below, below + at, true))
+        if (ignore_judge(&walk->ignore, below, below + at, true) != IGNORED_NOT)
             ignore_free(&walk->ignore);
         at = end + 1;
     }
@@ -177,7 +177,7 @@ struct walk *walk_open(const struct walk_plan *plan)
     if (S_ISDIR(plan->start.info.st_mode)) {
         buf_put(&walk->path, *plan->start.path ? "/" : "");
         inherit_rules(walk);
-        enter(walk, place_open(&plan->start, NULL));
+        enter(walk, place_open(&plan->start, NULL), IGNORED_NOT);
     } else {
         enter_one_file(walk);
     }
@@ -190,11 +190,12 @@ static void visit(struct walk *walk, struct level *level, struct child child, st
     buf_cut(&walk->path, level->length);
     buf_put(&walk->path, child.name);
     bool is_folder = child.kind == ENTRY_FOLDER;
-    if (ignore_covers(&walk->ignore, walk->path.data, walk->path.data + level->length, is_folder))
+    enum ignored ignored = ignore_judge(&walk->ignore, walk->path.data, walk->path.data + level->length, is_folder);
+    if (ignored == IGNORED_WHOLLY)
         return;
     if (is_folder && walk->levels.count != walk->plan->depth) {
         buf_char(&walk->path, '/');
-        enter(walk, openat(dirfd(level->folder), child.name, AS_FOLDER));
+        enter(walk, openat(dirfd(level->folder), child.name, AS_FOLDER), ignored);
         return;
     }
     const char *relative = walk->path.data + walk->root_length;

@@ -40,25 +40,21 @@ static void grow(struct sandbox *box, struct dice *dice, const char *folder, int
             grow(box, dice, sandbox_format(box, "%s/%s", folder, folders[i]), depth - 1);
 }
 
-/* False, comparing nothing, where git shows no file: levi lists a project that is itself ignored. */
-static bool compare(struct sandbox *box, const char *folder, uint64_t seed)
+static void compare(struct sandbox *box, const char *folder, uint64_t seed)
 {
     const char *command = sandbox_format(
         box, "git -C %s -c core.quotePath=no ls-files -co --exclude-standard | LC_ALL=C sort", folder);
     const char *wanted = expect_ok(sandbox_shell(box, command));
-    if (!*wanted)
-        return false;
     const char *body = sandbox_format(box, "{type: project, name: p, path: %s/%s}", box->home, folder);
     expect_ok(levi_piped(box, body, "import", "--trust", "--replace", "-"));
     AUTO_JSON cJSON *result = json_parse(
         levi_ok(box, "call", "--project", "p", "--json", "list_files", "{\"limit\": 5000}"), NULL);
     AUTO_BUF struct buf lines = {0};
-    json_join(&lines, json_get(result, "files"), "\n");
+    json_join(&lines, json_get(result, "data"), "\n");
     sandbox_write(box, "listed", buf_text(&lines));
     const char *listed = expect_ok(sandbox_shell(box, "LC_ALL=C sort listed"));
     cr_assert_str_eq(listed, wanted, "seed %d in %s: levi\n%s\ngit\n%s", (int)seed, folder, listed,
                      wanted);
-    return true;
 }
 
 Test(git_ignore, random_trees_list_as_in_git)
@@ -67,12 +63,21 @@ Test(git_ignore, random_trees_list_as_in_git)
     for (uint64_t seed = 1; seed <= 120; seed++) {
         AUTO_BOX struct sandbox *box = sandbox_open();
         struct dice dice = {seed};
-        expect_ok(sandbox_shell(box, "git init -q repo"));
+        const char *hash = seed % 5 ? "sha1" : "sha256";
+        expect_ok(sandbox_shell(box, sandbox_format(box, "git init -q --object-format=%s repo", hash)));
         grow(box, &dice, "repo", 3);
         write_rules(box, &dice, "repo", ".git/info/exclude");
         if (seed % 4 == 0)
             write_rules(box, &dice, ".config/git", "ignore");
-        compared += compare(box, "repo", seed) + compare(box, "repo/a", seed);
+        const char *track = sandbox_format(box, "git -C repo add -f %s '*/f' && git -C repo update-index --index-version %d", seed % 7 ? "" : "-N", seed % 3 ? 3 : 4);
+        if (seed % 2)
+            expect_ok(sandbox_shell(box, track));
+        compare(box, "repo", seed);
+        /* Unlike git, levi lists a project that is itself ignored. */
+        if (sandbox_shell(box, "git -C repo check-ignore --no-index a")->status == 1) {
+            compare(box, "repo/a", seed);
+            compared++;
+        }
     }
-    cr_assert_gt(compared, 150);
+    cr_assert_gt(compared, 60);
 }

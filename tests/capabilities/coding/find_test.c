@@ -6,8 +6,8 @@
 
 #define FILES(box, ...) write_files(box, WORDS(__VA_ARGS__))
 #define CALL(box, tool, json) levi(box, "call", "--project", "p", "--json", tool, json)
-#define list(box, json) HERE(answer(box, CALL(box, "list_files", json), "files"))
-#define search(box, json) HERE(answer(box, CALL(box, "search_files", json), "matches"))
+#define list(box, json) HERE(answer(box, CALL(box, "list_files", json)))
+#define search(box, json) HERE(answer(box, CALL(box, "search_files", json)))
 
 /* Names, from the project `p` in HOME/repo/p, each followed by its text. */
 static void write_files(struct sandbox *box, const char *const *pairs)
@@ -26,12 +26,12 @@ static struct sandbox *open_project(void)
 }
 
 /* Its items and then its message, with bars between. */
-static const char *answer(struct sandbox *box, struct program *program, const char *key)
+static const char *answer(struct sandbox *box, struct program *program)
 {
     AUTO_JSON cJSON *result = json_parse(expect_ok(program), NULL);
-    cr_assert(json_get(result, key), "%s", program->out);
+    cr_assert(json_get(result, "data"), "%s", program->out);
     AUTO_BUF struct buf text = {0};
-    json_join(&text, json_get(result, key), "|");
+    json_join(&text, json_get(result, "data"), "|");
     if (json_text(result, "message"))
         buf_join(&text, "|", json_text(result, "message"));
     return sandbox_format(box, "%s", buf_text(&text));
@@ -89,6 +89,18 @@ Test(find, a_repository_above_lends_its_rules_and_one_below_has_its_own)
     expect_same(list(box, "{}"), "kept|inner/a.o");
     FILES(box, "../.gitignore", "*\n");
     expect_contains(list(box, "{}"), "kept");
+}
+
+Test(find, what_git_tracks_is_shown_though_a_rule_covers_it)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    FILES(box, ".gitignore", "*", "lib/kept", "", "lib/made", "", "lib.o", "");
+    char index[84] = {'D', 'I', 'R', 'C', [7] = 2, [11] = 1, [73] = 8};
+    memcpy(index + 74, "lib/kept", 9);
+    sandbox_write_bytes(box, "repo/p/.git/index", index, sizeof index);
+    expect_same(list(box, "{}"), "lib/kept");
+    sandbox_write_bytes(box, "repo/p/.git/index", index, 78);
+    expect_same(list(box, "{}"), "No files.");
 }
 
 Test(find, nothing_leads_outside_or_into_git)
