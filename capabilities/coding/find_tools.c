@@ -2,8 +2,8 @@
 #include "capabilities/coding/coding.h"
 #include "core/base/text.h"
 #include "core/loop/worker.h"
-#include "core/projects/project.h"
 #include "core/projects/grep.h"
+#include "core/projects/project.h"
 
 enum { USUAL_FILES = 500, USUAL_MATCHES = 100, MOST_SECONDS = 30, MOST_KIB = 128 };
 
@@ -193,8 +193,8 @@ static bool search_files(struct call *call, struct error *err)
     if (!finding)
         return false;
     size_t context = names_only ? 0 : (size_t)json_long(arguments, "context", 0);
-    finding->grep = grep_new(
-        &finding->plan, (struct grep_terms){pattern, finding->limit, context, names_only});
+    finding->grep =
+        grep_new(&finding->plan, (struct grep_terms){pattern, finding->limit, context, names_only});
     worker_spread(search, searched, finding);
     return true;
 }

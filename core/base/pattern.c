@@ -169,7 +169,8 @@ enum pattern_result scanner_next(struct scanner *scanner, struct found_line *lin
 {
     while (scanner->at < scanner->length && !*scanner->stop) {
         size_t reach = scanner->at + (scanner->line_by_line ? 0 : STRIDE / 2), next;
-        int status = match_up_to(scanner, line_end(scanner, MIN(reach, scanner->length - 1), &next));
+        int status =
+            match_up_to(scanner, line_end(scanner, MIN(reach, scanner->length - 1), &next));
         if (status == PCRE2_ERROR_NOMATCH) {
             scanner->at = next;
             continue;

@@ -1,4 +1,5 @@
-/* Wildcards for paths, as git reads them. Matching is by bytes, and never takes exponential time. */
+/* Wildcards for paths, as git reads them. Matching is by bytes, and never takes exponential time.
+ */
 #pragma once
 
 #include "core/base/error.h"

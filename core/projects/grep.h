@@ -34,7 +34,8 @@ struct findings {
 struct grep *grep_new(const struct walk_plan *plan, struct grep_terms terms) ALLOCATES;
 /* Works until nothing is left. Call it from any number of threads at once. */
 void grep_work(struct grep *grep);
-/* Once, when they have all returned. It is the same however many there were. Owned by the search. */
+/* Once, when they have all returned. It is the same however many there were. Owned by the search.
+ */
 const struct findings *grep_findings(struct grep *grep);
 /* Accepts NULL. */
 void grep_free(struct grep *grep);

@@ -32,8 +32,8 @@ static bool read_and_close(int fd, size_t limit, struct buf *text)
     if (fd < 0)
         return false;
     struct stat facts;
-    bool whole = fstat(fd, &facts) == 0 && S_ISREG(facts.st_mode) &&
-                 file_read_fd(fd, limit, text, NULL);
+    bool whole =
+        fstat(fd, &facts) == 0 && S_ISREG(facts.st_mode) && file_read_fd(fd, limit, text, NULL);
     close(fd);
     return whole && text->length;
 }
@@ -87,7 +87,8 @@ static void follow(int folder, struct buf *path, const char *name, const char *l
 {
     AUTO_FREE char *file = xformat("%s%s", buf_text(path), name);
     AUTO_BUF struct buf text = {0};
-    if (!read_and_close(openat(folder, file, AS_FILE), LARGEST_FILE, &text) || !text_starts(text.data, label)) {
+    if (!read_and_close(openat(folder, file, AS_FILE), LARGEST_FILE, &text) ||
+        !text_starts(text.data, label)) {
         buf_put(path, *label ? ".git/" : "");
         return;
     }
@@ -104,8 +105,9 @@ static void add_repository(struct ignore *ignore, int folder, size_t base)
     ignore->repository = repository;
 
     const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
-    AUTO_FREE char *personal = text_blank(config) ? xformat("%s/.config/git/ignore", home ? home : "")
-                                                  : xformat("%s/git/ignore", config);
+    AUTO_FREE char *personal = text_blank(config)
+                                   ? xformat("%s/.config/git/ignore", home ? home : "")
+                                   : xformat("%s/git/ignore", config);
     add_file(ignore, AT_FDCWD, personal, 0, base);
 
     AUTO_BUF struct buf path = {0};

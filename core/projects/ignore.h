@@ -34,5 +34,6 @@ struct ignore_mark ignore_enter(struct ignore *ignore, struct ignore_folder fold
 void ignore_leave(struct ignore *ignore, struct ignore_mark mark);
 
 /* For an entry of the folder that was entered last. `name` points into `path`. */
-enum ignored ignore_judge(struct ignore *ignore, const char *path, const char *name, bool is_folder);
+enum ignored ignore_judge(struct ignore *ignore, const char *path, const char *name,
+                          bool is_folder);
 void ignore_free(struct ignore *ignore);

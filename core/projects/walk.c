@@ -44,9 +44,8 @@ bool walk_plan(struct walk_plan *plan, const char *folder, const char *path, con
     AUTO_FREE char *inside = xformat("%s/", folded);
     if (glob_match("**/.git/**", inside))
         return fail(err, "%s: .git is never listed or searched", plan->start.path);
-    return plan->start.exists ||
-           fail(err, "%s: no such file or folder%s", plan->start.path,
-                strpbrk(path, "*?{") ? "; wildcards belong in `glob`" : "");
+    return plan->start.exists || fail(err, "%s: no such file or folder%s", plan->start.path,
+                                      strpbrk(path, "*?{") ? "; wildcards belong in `glob`" : "");
 }
 
 void walk_plan_free(struct walk_plan *plan)
@@ -70,7 +69,8 @@ static bool kind_of(DIR *folder, const struct dirent *found, enum entry_kind *ki
 {
     struct stat info;
     int type = found->d_type;
-    if (type == DT_UNKNOWN && fstatat(dirfd(folder), found->d_name, &info, AT_SYMLINK_NOFOLLOW) == 0)
+    if (type == DT_UNKNOWN &&
+        fstatat(dirfd(folder), found->d_name, &info, AT_SYMLINK_NOFOLLOW) == 0)
         type = IFTODT(info.st_mode);
     *kind = type == DT_DIR ? ENTRY_FOLDER : type == DT_LNK ? ENTRY_LINK : ENTRY_FILE;
     return type == DT_DIR || type == DT_LNK || type == DT_REG;
@@ -108,7 +108,8 @@ static void enter(struct walk *walk, int fd, enum ignored ignored)
     }
     if (level.children.count)
         qsort(level.children.at, level.children.count, sizeof(struct child), compare_children);
-    level.mark = ignore_enter(&walk->ignore, (struct ignore_folder){fd, level.length, has_git, ignored});
+    level.mark =
+        ignore_enter(&walk->ignore, (struct ignore_folder){fd, level.length, has_git, ignored});
     VEC_PUSH(walk->levels, level);
 }
 
@@ -190,7 +191,8 @@ static void visit(struct walk *walk, struct level *level, struct child child, st
     buf_cut(&walk->path, level->length);
     buf_put(&walk->path, child.name);
     bool is_folder = child.kind == ENTRY_FOLDER;
-    enum ignored ignored = ignore_judge(&walk->ignore, walk->path.data, walk->path.data + level->length, is_folder);
+    enum ignored ignored =
+        ignore_judge(&walk->ignore, walk->path.data, walk->path.data + level->length, is_folder);
     if (ignored == IGNORED_WHOLLY)
         return;
     if (is_folder && walk->levels.count != walk->plan->depth) {

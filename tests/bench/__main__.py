@@ -31,7 +31,7 @@ def main() -> None:
 
     comparison = peers.Comparison()
     groups = [maps.GROUP, chat.GROUP, trials.GROUP, imports.GROUP]
-    groups += [search.GROUP, *comparison.groups()]
+    groups += [search.GROUP, search.ECHO_GROUP, *comparison.groups()]
     known = [name for group in groups for name in group.rows]
     picked = [name for name in known if any(fnmatch(name, p) for p in arguments.only.split())]
     if not picked:

@@ -7,19 +7,22 @@ import resource
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from statistics import median
 
+from .figures import p99
 from .group import Group, beside
-from .hud import scratch_home
+from .hud import Hud, open_hud, scratch_home
+from .probes import RARE_KEYS, begin_line, type_line
 from .process import Command, Environment, run
+from .server import Reply, persona_at, serve
+from .store import open_store
 from .texts import sentence
 
 FILES, IN_FOLDER, REPEATS = 50_000, 20, 11
 IGNORED = "build/\n*.o\n*.log\n*.py[co]\n*~\n/dist\nnode_modules/\n**/cache/*.tmp\n!keep.log\n"
+PROJECTS_TAB, LS_FILES = "\x1b8", "ls-files --cached --others --exclude-standard"
 GIT = shutil.which("git") or "git"
 
 
@@ -45,8 +48,8 @@ def repository() -> tempfile.TemporaryDirectory[str]:
     return scratch
 
 
-def project() -> str:
-    return json.dumps({"type": "project", "name": "large", "path": repository().name})
+def project(**fields: str) -> str:
+    return json.dumps({"type": "project", "name": "large", "path": repository().name, **fields})
 
 
 def timed(command: Command, environment: Environment, expected: str) -> tuple[float, float]:
@@ -72,6 +75,37 @@ def compare(
     ]
 
 
+def echo_times(hud: Hud) -> list[float]:
+    begin_line(hud, "123")
+    sent = type_line(hud, RARE_KEYS, gap_s=0.015)
+    return [hud.await_ms(key, when) for key, when in sent.items()]
+
+
+def echo_round(levi: Path, url: str) -> tuple[list[float], list[float]]:
+    """Key echo at rest, and then while the model asks for one search after another."""
+    with open_hud(levi, f"{persona_at(url)}\n---\n{project(persona='bench')}") as hud:
+        for key in [PROJECTS_TAB, "s"]:
+            hud.press(key)
+        at_rest = echo_times(hud)
+        hud.await_ms("search_files", hud.type("\r"))
+        searching = echo_times(hud)
+        with open_store(hud.environment) as store:
+            (status,) = store.execute("SELECT status FROM runs ORDER BY id DESC").fetchone()
+        if status != "running":
+            raise RuntimeError(f"the run was {status} before the last key")
+    return at_rest, searching
+
+
+def measure_echo(levi: Path) -> list[list[str]]:
+    with serve(Reply([], call=("search_files", {"pattern": "absent_[0-9]+"}))) as url:
+        rounds = [echo_round(levi, url) for _ in range(5)]
+    sides = [[time for times in side for time in times] for side in zip(*rounds)]
+    return [
+        ["median", *beside([median(side) for side in sides])],
+        ["p99", *beside([p99(side) for side in sides])],
+    ]
+
+
 search = partial(compare, "search_files")
 LAST, REGEX = "rare_Marker_49999", r"rare_[A-Z]\w+_[0-9]+\("
 GROUP = Group(
@@ -89,7 +123,12 @@ GROUP = Group(
             search, {"pattern": r"check_1\d\d\(", "limit": 1000}, r"grep -nP check_1\d\d\(", "check"
         ),
         "search/list": partial(
-            compare, "list_files", {"glob": "*999.*"}, "ls-files -co --exclude-standard *999.*", "49999"
+            compare, "list_files", {"glob": "*999.*"}, f"{LS_FILES} *999.*", "49999"
         ),
     },
+)
+ECHO_GROUP = Group(
+    "Milliseconds for the HUD to echo a key.",
+    ["at rest", "during a search"],
+    {"search/echo": measure_echo},
 )

@@ -19,6 +19,7 @@ class Reply:
     deltas: list[str]
     gap_s: float = 0
     delay_s: float = 0
+    call: tuple[str, Json] | None = None  # a tool and its arguments, for the chat stream
 
 
 def event(data: Json) -> str:
@@ -26,21 +27,28 @@ def event(data: Json) -> str:
     return f"{name}data: {json.dumps(data, ensure_ascii=False)}\n\n"
 
 
-def chat_stream(deltas: list[str]) -> list[str]:
+def chat_stream(reply: Reply) -> list[str]:
     def chunk(delta: Json, finish: str | None = None, **more: Json) -> str:
         choices = [{"index": 0, "delta": delta, "finish_reason": finish}]
         about = {"id": "reply", "object": "chat.completion.chunk", "created": 1, "model": MODEL}
         return event({**about, "choices": choices, **more})
 
+    deltas, calls = reply.deltas, []
+    if reply.call:
+        function = {"name": reply.call[0], "arguments": json.dumps(reply.call[1])}
+        calls = [chunk({"tool_calls": [{"index": 0, "type": "function", "function": function}]})]
     usage = {"prompt_tokens": 9, "completion_tokens": len(deltas), "total_tokens": len(deltas) + 9}
     return [
         chunk({"role": "assistant"}),
         *(chunk({"content": delta}) for delta in deltas),
-        chunk({}, "stop", usage=usage) + "data: [DONE]\n\n",
+        *calls,
+        chunk({}, "tool_calls" if calls else "stop", usage=usage) + "data: [DONE]\n\n",
     ]
 
 
-def responses_stream(deltas: list[str]) -> list[str]:
+def responses_stream(reply: Reply) -> list[str]:
+    deltas = reply.deltas
+
     def message(text: str) -> Json:
         content = [{"type": "output_text", "text": text}]
         return {"type": "message", "id": "message", "role": "assistant", "content": content}
@@ -75,7 +83,7 @@ class Server(ThreadingHTTPServer):
         self.replies = replies
         # Encoded now, while no clock runs.
         self.events = {
-            (path, cue): [text.encode() for text in stream(reply.deltas)]
+            (path, cue): [text.encode() for text in stream(reply)]
             for path, stream in STREAMS.items()
             for cue, reply in replies.items()
         }

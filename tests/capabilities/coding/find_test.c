@@ -1,4 +1,4 @@
-#include <sys/stat.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "tests/support/dice.h"
@@ -176,7 +176,8 @@ Test(find, a_long_line_is_cut_around_its_match_and_never_through_a_key)
     AUTO_BOX struct sandbox *box = open_project();
     const char *key = "sk-0123456789abcdefghijklmnopqrstuvwxyz";
     sandbox_set(box, "GROQ_API_KEY", key);
-    FILES(box, "f", sandbox_format(box, "%20000s%s%60sneedle%135s%s%900s", "", key, "", "", key, ""));
+    FILES(box, "f",
+          sandbox_format(box, "%20000s%s%60sneedle%135s%s%900s", "", key, "", "", key, ""));
     expect_same(search(box, "{\"pattern\": \"needle\"}"),
                 sandbox_format(box, "f:1:… [key]%60sneedle%135s[key]…", "", ""));
 }
@@ -225,4 +226,16 @@ Test(find, the_first_matches_are_the_same_as_one_thread_would_find)
     buf_put(&wanted, "Cut after 200 matches; narrow `pattern`, `path` or `glob` for the rest.");
     expect_same(search(box, "{\"pattern\": \"a hit$\", \"limit\": 200}"), wanted.data);
     expect_same(search(box, "{\"pattern\": \"a\\\\shit\", \"limit\": 200}"), wanted.data);
+}
+
+Test(find, an_interrupt_ends_a_run_in_the_middle_of_a_search)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    FILES(box, "line", sandbox_format(box, "%9000000s", ""));
+    mock_call(box->mock, "search_files", "{\"pattern\": \"(?=.{0,9000}[ab])[ a].\"}");
+    struct program *run = levi_start(box, NULL, "run", "p", "Look.");
+    expect_rows(box, "SELECT count(*) FROM events WHERE kind = 'call'", "1");
+    program_signal(run, SIGINT);
+    cr_assert_neq(program_wait(run)->status, 0);
+    expect_rows(box, "SELECT status FROM runs", "cancelled");
 }
