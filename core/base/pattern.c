@@ -87,7 +87,8 @@ struct pattern *pattern_compile(const char *text, unsigned options, struct error
     if (options & PATTERN_LITERAL)
         flags |= PCRE2_LITERAL | UNICODE;
     else
-        flags |= PCRE2_MULTILINE | PCRE2_ALT_CIRCUMFLEX | PCRE2_UCP | UNICODE;
+        flags |=
+            PCRE2_MULTILINE | PCRE2_ALT_CIRCUMFLEX | PCRE2_NEVER_BACKSLASH_C | PCRE2_UCP | UNICODE;
     pcre2_code *code = compile(text, flags, PCRE2_NEWLINE_ANYCRLF, err);
     if (!code)
         return NULL;
