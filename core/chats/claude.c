@@ -8,7 +8,7 @@ static const char bookkeeping[] =
     " file-history-snapshot last-prompt mode permission-mode pr-link progress queue-operation tag"
     " task-summary tools-used worktree-state ";
 
-static void take_block(struct chatlog_pass *pass, enum said_kind kind, const cJSON *block)
+static bool take_block(struct chatlog_pass *pass, enum said_kind kind, const cJSON *block)
 {
     const char *type = json_text(block, "type");
     if (text_same(type, "thinking"))
@@ -18,7 +18,8 @@ static void take_block(struct chatlog_pass *pass, enum said_kind kind, const cJS
     else if (json_text(block, "tool_use_id"))
         record_content(pass, SAID_RESULT, json_get(block, "content"));
     else
-        record_content(pass, kind, block);
+        return record_content(pass, kind, block) || text_same(type, "redacted_thinking");
+    return true;
 }
 
 static bool take_message(struct chatlog_pass *pass, enum said_kind kind, const cJSON *record)
@@ -29,9 +30,10 @@ static bool take_message(struct chatlog_pass *pass, enum said_kind kind, const c
     if (json_true(record, "isMeta") || json_true(record, "isCompactSummary"))
         kind = SAID_CONTEXT;
     record_text(pass, kind, cJSON_GetStringValue(content));
+    bool known = true;
     JSON_EACH (block, content)
-        take_block(pass, kind, block);
-    return true;
+        known &= take_block(pass, kind, block);
+    return known;
 }
 
 /* What the user types during a turn is kept as an attachment. The other kinds are not theirs. */

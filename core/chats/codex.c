@@ -13,9 +13,9 @@ static bool take_item(struct chatlog_pass *pass, const cJSON *item)
 {
     const char *type = json_text(item, "type");
     const cJSON *content = json_get(item, "content");
-    if (text_same(type, "message") && (cJSON_IsArray(content) || cJSON_IsString(content))) {
-        record_content(pass, speaker(json_text(item, "role")), content);
-    } else if (text_same(type, "reasoning")) {
+    if (text_same(type, "message"))
+        return record_content(pass, speaker(json_text(item, "role")), content);
+    if (text_same(type, "reasoning")) {
         record_content(pass, SAID_THOUGHT, json_get(item, "summary"));
         record_content(pass, SAID_THOUGHT, content);
     } else if (text_same(type, "function_call")) {

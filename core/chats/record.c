@@ -124,16 +124,18 @@ void record_text(struct chatlog_pass *pass, enum said_kind kind, const char *tex
         emit(pass, kind, text);
 }
 
-void record_content(struct chatlog_pass *pass, enum said_kind kind, const cJSON *content)
+bool record_content(struct chatlog_pass *pass, enum said_kind kind, const cJSON *content)
 {
-    record_text(pass, kind, cJSON_GetStringValue(content));
-    record_text(pass, kind, json_text(content, "text"));
-    if (record_among(json_text(content, "type"), " image input_image "))
-        record_text(pass, kind, "[image]");
-    if (record_among(json_text(content, "type"), " document input_file "))
-        record_text(pass, kind, "[document]");
+    const char *type = json_text(content, "type");
+    const char *text = record_among(type, " image input_image ") ? "[image]"
+                       : record_among(type, " document input_file ")
+                           ? "[document]"
+                           : json_text_or(content, "text", cJSON_GetStringValue(content));
+    record_text(pass, kind, text);
+    bool known = text || cJSON_IsArray(content);
     JSON_EACH (block, cJSON_IsArray(content) ? content : NULL)
-        record_content(pass, kind, block);
+        known &= record_content(pass, kind, block);
+    return known;
 }
 
 /* A line for each member, with its text as it is rather than escaped. */

@@ -11,8 +11,11 @@ void record_folder(struct chatlog_pass *pass, const char *folder);
 
 /* The user's words are told apart from the blocks that a program puts before or after them. */
 void record_text(struct chatlog_pass *pass, enum said_kind kind, const char *text);
-/* A string, or an array of blocks with `text`. An image or a document is only named. */
-void record_content(struct chatlog_pass *pass, enum said_kind kind, const cJSON *content);
+/*
+ * A string, or blocks with `text`. An image or a document is only named. False if there was a block
+ * of another kind.
+ */
+bool record_content(struct chatlog_pass *pass, enum said_kind kind, const cJSON *content);
 /* `arguments` is any JSON, or a string that may hold some. */
 void record_call(struct chatlog_pass *pass, const char *tool, const cJSON *arguments);
 

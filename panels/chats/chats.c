@@ -156,9 +156,12 @@ static void draw_row(void *context, size_t index, struct pen *pen)
         pen_line(column, 0, STYLE_MUTED, "%s", last && last[1] ? last + 1 : folder);
         pen_to(pen, PROGRAM_COLUMNS + FOLDER_COLUMNS + 1);
     }
-    pen_put(pen, STYLE_TEXT, log->title);
-    if (log->excerpt && !text_same(log->excerpt, log->title))
-        pen_format(pen, STYLE_MUTED, "  %s", log->excerpt);
+    struct pen title = *pen;
+    title.end = log->excerpt ? pen->x + (pen->end - pen->x) * 2 / 5 : pen->end;
+    pen_put(&title, STYLE_TEXT, log->title);
+    pen_to(pen, title.end + 1);
+    if (log->excerpt)
+        pen_put(pen, STYLE_MUTED, log->excerpt);
 }
 
 static void draw_detail(const struct chatlog *log, struct canvas canvas)

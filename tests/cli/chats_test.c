@@ -128,13 +128,14 @@ Test(local_chats, counts_unknown_huge_and_half_written_lines)
     AUTO_BOX struct sandbox *box = sandbox_open();
     AUTO_BUF struct buf file = {0};
     buf_put(&file, "{\"type\":\"novelty\"}\n[1]\n\r\n");
+    buf_put(&file, CLAUDE("assistant", "[{\"type\":\"hologram\"}]"));
     buf_add(&file, "\0\0\xff\n", 4);
     buf_format(&file, CLAUDE_SAYS("%*s"), 17 << 20, "x");
     buf_put(&file, CLAUDE_ASKS("Bad \xff byte") "{\"type\":\"user\",\"mess");
     sandbox_write_bytes(box, CLAUDE_FILE("one"), file.data, file.length);
     struct program *program = levi(box, "chats", "one");
     expect_contains(expect_ok(program), "## you\n\nBad \xef\xbf\xbd byte\n");
-    expect_same(program->err, "5 unknown or half-written lines skipped\n");
+    expect_same(program->err, "6 unknown or half-written lines skipped\n");
 }
 
 Test(local_chats, fifos_and_links_neither_hang_nor_repeat)
