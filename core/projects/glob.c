@@ -48,42 +48,65 @@ static const char *past_item(const char *at, char byte)
     return *at == byte ? at + 1 : NULL;
 }
 
+struct spot {
+    const char *at, *path;
+};
+
 /* Only the latest `*` and the latest `**` ever need to take more, so there is no recursion. */
+struct matching {
+    struct spot now, star, folders;
+};
+
+/* True if they end the pattern and take all that is left. */
+static bool pass_stars(struct matching *state, const char *pattern)
+{
+    const char *first = state->now.at, *next = first + strspn(first, "*");
+    bool whole = next - first > 1 && (first == pattern || first[-1] == '/');
+    if (whole && *next == '/') {
+        state->now.at = next + 1;
+        state->folders = state->now;
+        state->star.at = NULL;
+    } else {
+        state->now.at = next;
+        state->star = state->now;
+    }
+    return whole && !*next;
+}
+
+/* Gives the `*` one more byte, or else the `**` one more folder. */
+static bool take_more(struct matching *state)
+{
+    if (state->star.at && *state->star.path && *state->star.path != '/') {
+        state->star.path++;
+        state->now = state->star;
+        return true;
+    }
+    const char *slash = state->folders.at ? strchr(state->folders.path, '/') : NULL;
+    if (!slash)
+        return false;
+    state->folders.path = slash + 1;
+    state->now = state->folders;
+    state->star.at = NULL;
+    return true;
+}
+
 bool glob_match(const char *pattern, const char *path)
 {
-    struct {
-        const char *at, *path;
-    } star = {0}, folders = {0};
-    for (const char *at = pattern;;) {
-        if (*at == '*') {
-            size_t stars = strspn(at, "*");
-            bool whole = stars > 1 && (at == pattern || at[-1] == '/');
-            at += stars;
-            if (whole && !*at)
+    struct matching state = {{pattern, path}};
+    while (*state.now.at || *state.now.path) {
+        char byte = *state.now.path;
+        const char *next;
+        if (*state.now.at == '*') {
+            if (pass_stars(&state, pattern))
                 return true;
-            if (whole && *at == '/') {
-                folders.at = ++at, folders.path = path;
-                star.at = NULL;
-            } else {
-                star.at = at, star.path = path;
-            }
-            continue;
-        }
-        if (!*at && !*path)
-            return true;
-        const char *next = *path ? past_item(at, *path) : NULL;
-        if (next) {
-            star.at = *path++ == '/' ? NULL : star.at;
-            at = next;
-        } else if (star.at && *star.path && *star.path != '/') {
-            at = star.at, path = ++star.path;
-        } else if (folders.at && (next = strchr(folders.path, '/'))) {
-            at = folders.at, path = folders.path = next + 1;
-            star.at = NULL;
-        } else {
+        } else if (byte && (next = past_item(state.now.at, byte))) {
+            state.now = (struct spot){next, state.now.path + 1};
+            state.star.at = byte == '/' ? NULL : state.star.at;
+        } else if (!take_more(&state)) {
             return false;
         }
     }
+    return true;
 }
 
 /* The first of `wanted` that is neither escaped nor inside braces, or else the end. */
