@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <strings.h>
 #include <termios.h>
 #include <unistd.h>
@@ -111,7 +112,10 @@ bool output_ask(const char *question, struct buf *reason)
     tcflush(STDIN_FILENO, TCIFLUSH);
     write_text(STDERR_FILENO, question, strlen(question));
     char line[4096];
-    ssize_t length = read(STDIN_FILENO, line, sizeof line);
+    /* Unlike a read, this is not taken up again after a signal, which so counts as a no. */
+    bool typed_in = poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, -1) > 0;
+    ssize_t length = typed_in ? read(STDIN_FILENO, line, sizeof line) : 0;
+    aside_open = !typed_in;
     AUTO_BUF struct buf typed = {0};
     text_adopt(&typed, line, (size_t)MAX(length, 0));
     AUTO_FREE char *answer = text_trimmed(buf_text(&typed));

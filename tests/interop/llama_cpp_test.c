@@ -29,3 +29,16 @@ INTEROP_TESTS(llama_cpp, start)
 INTEROP_DIALECT(llama_cpp, serve, compatible)
 INTEROP_DIALECT(llama_cpp, serve, openai)
 INTEROP_DIALECT(llama_cpp, serve, anthropic)
+
+Test(llama_cpp, a_run_writes_a_file)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_no_provider(box);
+    start(box, "write");
+    sandbox_write(box, "app/AGENTS.md", "Be brief.\n");
+    expect_ok(levi_piped(box, "{type: project, name: app, path: app}", "import", "--trust", "-"));
+    struct program *run = levi(box, "run", "app", "Greet me in a file", "--yes");
+    expect_contains(expect_ok(run), interop_setting("INTEROP_SENTENCE"));
+    expect_same(sandbox_read(box, "app/hello.txt"), "Hello.\n");
+    expect_contains(run->err, "created  hello.txt");
+}
