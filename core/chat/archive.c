@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/chat/conversation_write.h"
+#include "core/runs/follow.h"
 #include "core/store/db.h"
 #include "core/store/sweep.h"
 
@@ -40,7 +41,7 @@ cJSON *archive_list(size_t skip, size_t most)
 int64_t archive_latest(const struct doc *persona, bool tries_too)
 {
     return db_run("SELECT id FROM conversations WHERE (?1 IS NULL OR persona = ?1)"
-                  " AND (?2 OR kind = ?3) ORDER BY time DESC, id DESC LIMIT 1",
+                  " AND (?2 OR kind = ?3) AND project IS NULL ORDER BY time DESC, id DESC LIMIT 1",
                   DB_TEXT(persona ? persona->id : NULL), DB_INT(tries_too),
                   DB_INT(CONVERSATION_CHAT));
 }
@@ -59,8 +60,12 @@ bool archive_delete(int64_t id, struct error *err)
            DB_INT(id));
     db_run("DELETE FROM holds WHERE run IN (SELECT id FROM runs WHERE conversation = ?)",
            DB_INT(id));
+    db_run("DELETE FROM edits WHERE run IN (SELECT id FROM runs WHERE conversation = ?)",
+           DB_INT(id));
+    db_run("UPDATE runs SET title = '(deleted)' WHERE conversation = ?", DB_INT(id));
     db_run("DELETE FROM inputs WHERE conversation = ?", DB_INT(id));
     db_run("DELETE FROM conversations WHERE id = ?", DB_INT(id));
+    follow_note_change();
     return db_commit(err);
 }
 

@@ -2,27 +2,151 @@
 
 #include "core/base/text.h"
 #include "core/providers/secrets.h"
+#include "core/runs/follow.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
-int64_t run_begin(const char *caller, const struct conversation *conversation, const char *provider,
+enum { TITLE_BYTES = 120 };
+
+char *run_title(const char *text)
+{
+    text += strspn(text, " \t\r\n");
+    return xstrndup(text, MIN(strcspn(text, "\r\n"), text_fit(text, TITLE_BYTES)));
+}
+
+struct opening {
+    const char *caller, *provider, *model, *subject;
+    const struct conversation *conversation;
+    const struct doc *persona, *project;
+};
+
+static int64_t begin(struct opening opening)
+{
+    /* Before it is cut, since half a key would not be known. */
+    AUTO_BUF struct buf subject = {0};
+    buf_put(&subject, opening.subject);
+    secrets_scrub(&subject);
+    AUTO_FREE char *title = run_title(buf_text(&subject));
+    return db_insert("INSERT INTO runs(owner, caller, persona, conversation, provider, model,"
+                     " project, title, started, status)"
+                     " VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, 'running')",
+                     DB_TEXT(peers_self()), DB_TEXT(opening.caller),
+                     DB_TEXT(opening.persona ? opening.persona->name : NULL),
+                     DB_INT(opening.conversation ? opening.conversation->id : 0),
+                     DB_TEXT(opening.provider), DB_TEXT(opening.model),
+                     DB_TEXT(opening.project ? opening.project->id : NULL), DB_TEXT(title),
+                     DB_INT(loop_wall()));
+}
+
+/* What a private conversation asks may quote a stored one, whose deletion would not reach it. */
+static char *last_asked(struct conversation *conversation, const char *caller)
+{
+    size_t at = conversation_last_asked(conversation, conversation->length);
+    if (at == conversation->length || text_same(caller, "summary") || text_same(caller, "judge"))
+        return xformat("(%s)", caller);
+    return message_text(conversation_at(conversation, at));
+}
+
+int64_t run_begin(const char *caller, struct conversation *conversation, const char *provider,
                   const char *model)
 {
-    return db_run("INSERT INTO runs(owner, caller, persona, conversation, provider, model, status,"
-                  " started) VALUES(?, ?, ?, ?, ?, ?, 'running', ?) RETURNING id",
-                  DB_TEXT(peers_self()), DB_TEXT(caller),
-                  DB_TEXT(conversation ? conversation->persona->name : NULL),
-                  DB_INT(conversation ? conversation->id : 0), DB_TEXT(provider), DB_TEXT(model),
-                  DB_INT(loop_wall()));
+    if (!conversation)
+        return run_begin_call(caller, NULL, NULL, NULL, "");
+    AUTO_FREE char *asked = last_asked(conversation, caller);
+    return begin((struct opening){caller, provider, model, asked, conversation,
+                                  conversation->persona, conversation->project});
+}
+
+int64_t run_begin_call(const char *caller, const struct conversation *conversation,
+                       const struct doc *persona, const struct doc *project, const char *tool)
+{
+    persona = persona || !conversation ? persona : conversation->persona;
+    return begin((struct opening){caller, NULL, NULL, tool, conversation, persona, project});
 }
 
 int64_t run_event(int64_t run, const char *kind, cJSON *data)
 {
     secrets_scrub_json(data);
-    int64_t id = db_run("INSERT INTO events VALUES(NULL, ?, ?, ?, ?) RETURNING id", DB_INT(run),
-                        DB_INT(loop_wall()), DB_TEXT(kind), DB_JSON(data));
+    int64_t id = db_insert("INSERT INTO events VALUES(NULL, ?, ?, ?, ?)", DB_INT(run),
+                           DB_INT(loop_wall()), DB_TEXT(kind), DB_JSON(data));
     cJSON_Delete(data);
+    follow_note_change();
     return id;
+}
+
+static cJSON *event_about(const char *tool, int64_t hold)
+{
+    cJSON *event = json_object();
+    json_set_text(event, "tool", tool);
+    if (hold)
+        json_set_number(event, "hold", (double)hold);
+    return event;
+}
+
+int64_t run_call(int64_t run, const char *tool, const char *arguments)
+{
+    cJSON *event = event_about(tool, 0);
+    json_set_text(event, "arguments", arguments);
+    return run_event(run, "call", event);
+}
+
+void run_result(int64_t run, int64_t call, const char *tool, const char *answer, bool refused,
+                int64_t ms, int64_t hold)
+{
+    cJSON *event = event_about(tool, hold);
+    json_set_number(event, "call", (double)call);
+    json_set_text(event, "answer", answer);
+    json_set_bool(event, "refused", refused);
+    json_set_number(event, "ms", (double)ms);
+    run_event(run, "result", event);
+}
+
+static void commit(void)
+{
+    struct error err;
+    if (!db_commit(&err))
+        db_note_trouble(err.text);
+}
+
+static void note_hold(int64_t run, int64_t hold, const char *tool, const char *summary)
+{
+    cJSON *event = event_about(tool, hold);
+    json_set_text(event, "summary", summary);
+    run_event(run, "hold", event);
+}
+
+static void note_answer(int64_t run, int64_t hold, const char *answer)
+{
+    cJSON *event = event_about(NULL, hold);
+    json_set_text(event, "answer", answer);
+    run_event(run, "answer", event);
+}
+
+int64_t run_hold(int64_t run, const char *tool, const cJSON *shown, const char *standing)
+{
+    db_begin(DB_QUICK);
+    int64_t hold = db_insert("INSERT INTO holds VALUES(NULL, ?, ?, ?, ?, ?, ?)", DB_INT(run),
+                             DB_TEXT(peers_self()), DB_INT(loop_wall()), DB_TEXT(tool),
+                             DB_JSON(shown), DB_TEXT(standing));
+    note_hold(run, hold, tool, json_text(shown, "summary"));
+    if (standing)
+        note_answer(run, hold, standing);
+    commit();
+    return hold;
+}
+
+void run_answer(int64_t run, int64_t hold, const char *answer)
+{
+    db_begin(DB_QUICK);
+    db_run("UPDATE holds SET answer = ? WHERE id = ?", DB_TEXT(answer), DB_INT(hold));
+    note_answer(run, hold, answer);
+    commit();
+}
+
+void run_unasked(int64_t run, const char *tool, const char *summary)
+{
+    note_hold(run, 0, tool, summary);
+    note_answer(run, 0, "nobody");
 }
 
 void run_set_model(int64_t run, const char *model)
@@ -38,10 +162,9 @@ void run_set_conversation(int64_t run, const struct conversation *conversation)
 
 void run_end(int64_t run, const char *status, struct usage usage)
 {
-    db_run("UPDATE runs SET status = ?, ended = ?, input_tokens = ?, output_tokens = ?"
-           " WHERE id = ?",
-           DB_TEXT(status), DB_INT(loop_wall()), DB_INT(usage.input), DB_INT(usage.output),
-           DB_INT(run));
+    db_run("UPDATE runs SET status = ?, ended = ? WHERE id = ?", DB_TEXT(status),
+           DB_INT(loop_wall()), DB_INT(run));
+    follow_note_end();
 }
 
 int64_t run_blob(const cJSON *data)
@@ -51,7 +174,7 @@ int64_t run_blob(const cJSON *data)
     int64_t id =
         db_run("SELECT id FROM blobs WHERE hash = ? AND data = ?", DB_INT(hash), DB_TEXT(text));
     return id ? id
-              : db_run("INSERT INTO blobs VALUES(NULL, ?, ?) RETURNING id", DB_INT(hash),
+              : db_insert("INSERT INTO blobs VALUES(NULL, ?, ?)", DB_INT(hash),
                        DB_TEXT(text));
 }
 

@@ -4,14 +4,32 @@
 #include "core/chat/conversation.h"
 
 /* `conversation` may be NULL. Returns the run's id, or 0 if the store cannot be written. */
-int64_t run_begin(const char *caller, const struct conversation *conversation, const char *provider,
+int64_t run_begin(const char *caller, struct conversation *conversation, const char *provider,
                   const char *model);
+/* The same for a call that no turn made. Only `caller` and `tool` are needed. */
+int64_t run_begin_call(const char *caller, const struct conversation *conversation,
+                       const struct doc *persona, const struct doc *project, const char *tool);
 /* Takes `data`, and returns the event's id. Known keys are taken out of its texts. */
 int64_t run_event(int64_t run, const char *kind, cJSON *data);
 void run_set_model(int64_t run, const char *model);
 /* For one that began with none. Deleting or purging the conversation then reaches it. */
 void run_set_conversation(int64_t run, const struct conversation *conversation);
+/* Its totals are kept by spend.h, whatever `usage` says. */
 void run_end(int64_t run, const char *status, struct usage usage);
+
+/* Returns the event's id. */
+int64_t run_call(int64_t run, const char *tool, const char *arguments);
+/* `call` is from run_call, and `hold` from run_hold or 0. */
+void run_result(int64_t run, int64_t call, const char *tool, const char *answer, bool refused,
+                int64_t ms, int64_t hold);
+/* Returns the hold's id. `standing` is the answer, if one was given beforehand, or NULL. */
+int64_t run_hold(int64_t run, const char *tool, const cJSON *shown, const char *standing);
+void run_answer(int64_t run, int64_t hold, const char *answer);
+/* For a call that would have held, had there been anyone to ask. */
+void run_unasked(int64_t run, const char *tool, const char *summary);
+
+/* The first line of a text that is not blank, cut to the length of a title. */
+char *run_title(const char *text) ALLOCATES;
 
 /* Stores JSON once however often it is given, and returns its id for use in an event. */
 int64_t run_blob(const cJSON *data);

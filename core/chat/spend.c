@@ -6,13 +6,36 @@
 #include "core/base/text.h"
 #include "core/store/db.h"
 
+struct charge {
+    const char *persona;
+    int64_t run, time, requests, input, output, microdollars, unpriced;
+};
+
+/* The totals of its run and of its day are kept in step, so that reading them needs no sum. */
+static void add_to_totals(struct charge charge)
+{
+    db_run("UPDATE runs SET input_tokens = input_tokens + ?, output_tokens = output_tokens + ?,"
+           " microdollars = microdollars + ?, unpriced = unpriced + ? WHERE id = ?",
+           DB_INT(charge.input), DB_INT(charge.output), DB_INT(charge.microdollars),
+           DB_INT(charge.unpriced), DB_INT(charge.run));
+    db_run("INSERT INTO spend_days VALUES(date(? / 1000, 'unixepoch', 'localtime'), ?,"
+           " ifnull((SELECT model FROM runs WHERE id = ?), ''), ?4, ?5, ?6, ?7) ON CONFLICT DO"
+           " UPDATE SET requests = requests + ?4, tokens = tokens + ?5,"
+           " microdollars = microdollars + ?6, unpriced = unpriced + ?7",
+           DB_INT(charge.time), DB_TEXT(charge.persona), DB_INT(charge.run),
+           DB_INT(charge.requests), DB_INT(charge.input + charge.output),
+           DB_INT(charge.microdollars), DB_INT(charge.unpriced));
+}
+
 static int64_t add_row(const struct doc *persona, int64_t run, struct usage usage)
 {
     /* Rounded up, so that cheap requests add up, but not by the error of the arithmetic. */
-    double microdollars = ceil(usage.usd * 1e6 - 1e-6);
-    return db_run("INSERT INTO spend VALUES(?, ?, ?, ?, ?) RETURNING rowid", DB_TEXT(persona->id),
-                  DB_INT(loop_wall()), DB_INT(run), DB_INT(usage.input + usage.output),
-                  DB_INT(microdollars));
+    int64_t microdollars = (int64_t)ceil(usage.usd * 1e6 - 1e-6), now = loop_wall();
+    add_to_totals((struct charge){persona->id, run, now, 1, usage.input, usage.output, microdollars,
+                                  usage.unpriced});
+    return db_insert("INSERT INTO spend VALUES(?, ?, ?, ?, ?, ?)", DB_TEXT(persona->id), DB_INT(now),
+                     DB_INT(run), DB_INT(usage.input + usage.output), DB_INT(microdollars),
+                     DB_INT(usage.unpriced));
 }
 
 void spend_record(const struct doc *persona, int64_t run, struct usage usage)
@@ -37,7 +60,12 @@ int64_t spend_reserve(const struct doc *persona, int64_t run, const struct endpo
 
 void spend_release(int64_t reservation)
 {
-    db_run("DELETE FROM spend WHERE rowid = ?", DB_INT(reservation));
+    AUTO_QUERY struct query query =
+        db_query("DELETE FROM spend WHERE rowid = ? RETURNING *", DB_INT(reservation));
+    if (db_row(&query))
+        add_to_totals((struct charge){db_text(&query, 0), db_int(&query, 2), db_int(&query, 1), -1,
+                                      -db_int(&query, 3), 0, -db_int(&query, 4),
+                                      -db_int(&query, 5)});
 }
 
 /* Days and months are the operator's own. */
@@ -69,7 +97,7 @@ cJSON *spend_roll_up(const struct doc *persona, int64_t since)
 {
     AUTO_QUERY struct query query = db_query(
         "SELECT (SELECT name FROM documents WHERE id = spend.persona), provider, model, count(*),"
-        " sum(tokens), sum(microdollars) FROM spend LEFT JOIN runs ON runs.id = run"
+        " sum(tokens), sum(spend.microdollars) FROM spend LEFT JOIN runs ON runs.id = run"
         " WHERE time >= ?1 AND (?2 IS NULL OR spend.persona = ?2)"
         " GROUP BY spend.persona, provider, model ORDER BY 6 DESC, 5 DESC",
         DB_INT(since), DB_TEXT(persona ? persona->id : NULL));

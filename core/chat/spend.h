@@ -4,6 +4,7 @@
 #include "core/docs/doc.h"
 #include "core/models/model.h"
 
+/* These three belong in a transaction: each also changes the totals of the run and of the day. */
 void spend_record(const struct doc *persona, int64_t run, struct usage usage);
 /*
  * Counts a request of about `tokens` from the moment it is sent, so that neither a crash nor a

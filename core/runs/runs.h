@@ -13,6 +13,7 @@ struct run_row {
     int64_t id, conversation;
     enum run_kind kind;
     enum run_status status; /* interrupted, if its process ended before it did */
+    bool ours;              /* this process is running it */
     int64_t started, ended; /* `ended` is 0 while it runs; if interrupted, its last sign of life */
     struct usage usage;     /* so far, as the caps count it */
     /* Never NULL, but may be empty. The persona's name is the one that it had then. */
@@ -54,3 +55,6 @@ cJSON *runs_choices(void) ALLOCATES;
 
 /* Appends how long it took or has taken, such as "340ms", "4.2s" or "3m 07s". */
 void run_put_duration(struct buf *out, const struct run_row *row);
+void runs_put_ms(struct buf *out, int64_t ms);
+/* Sets `unpriced`, and `usd` unless none of it is known. */
+void cost_to_json(cJSON *object, struct usage cost);

@@ -13,6 +13,7 @@ enum timeline_kind {
     TIMELINE_FILE,
     TIMELINE_RESULT,
     TIMELINE_VERDICT, /* of a trial */
+    TIMELINE_RESUME,  /* after an interruption */
     TIMELINE_KINDS,
 };
 extern const char *const timeline_kind_names[];

@@ -165,6 +165,11 @@ const char *db_text(const struct query *query, int column)
     return (const char *)sqlite3_column_text(query->statement, column);
 }
 
+size_t db_length(const struct query *query, int column)
+{
+    return (size_t)sqlite3_column_bytes(query->statement, column);
+}
+
 int64_t db_int(const struct query *query, int column)
 {
     return sqlite3_column_int64(query->statement, column);
@@ -199,6 +204,21 @@ int64_t db_run(const char *sql, ...)
     if (!alone || db_commit(NULL))
         return result;
     if (!*trouble.text)
+        db_note_trouble(failure.text);
+    return 0;
+}
+
+int64_t db_insert(const char *sql, ...)
+{
+    db_begin(DB_QUICK);
+    va_list values;
+    va_start(values, sql);
+    struct query query = start(sql, values);
+    va_end(values);
+    db_row(&query);
+    if (db_commit(NULL))
+        return sqlite3_last_insert_rowid(connection);
+    if (!depth && !*trouble.text)
         db_note_trouble(failure.text);
     return 0;
 }

@@ -47,6 +47,8 @@ void db_finish(struct query *query);
 bool db_row(struct query *query);
 /* Valid until the next row. NULL for NULL. */
 const char *db_text(const struct query *query, int column);
+/* Of that text or blob, in bytes. */
+size_t db_length(const struct query *query, int column);
 int64_t db_int(const struct query *query, int column);
 /* The caller owns it. NULL for NULL. */
 cJSON *db_json(const struct query *query, int column);
@@ -56,6 +58,8 @@ cJSON *db_json(const struct query *query, int column);
  * this is the only way to write.
  */
 int64_t db_run(const char *sql, ...);
+/* Runs an INSERT, and returns the new rowid, or 0. Quicker than RETURNING. */
+int64_t db_insert(const char *sql, ...);
 /* Empties the cache of pages. */
 void db_release(void);
 /* A number in the table `state`, or 0. */

@@ -87,7 +87,25 @@ const char *const migrations[] = {
     /* Each write by a run. `before` is NULL for a new file, and `after` is what was written. */
     "CREATE TABLE edits(id INTEGER PRIMARY KEY, run INT NOT NULL, folder TEXT NOT NULL,"
     " path TEXT NOT NULL, state INT NOT NULL, notes TEXT, before BLOB, after BLOB NOT NULL);"
-    "CREATE INDEX edits_of ON edits(run)",
+    "CREATE INDEX edits_of ON edits(run);"
+    /* A run's totals are those of its rows in `spend`. `unpriced` counts requests. */
+    "ALTER TABLE runs ADD title TEXT;"
+    "ALTER TABLE runs ADD microdollars INT DEFAULT 0;"
+    "ALTER TABLE runs ADD unpriced INT DEFAULT 0;"
+    "ALTER TABLE spend ADD unpriced INT DEFAULT 0;"
+    /* So are those of each local day. */
+    "CREATE TABLE spend_days(day, persona, model, requests, tokens, microdollars, unpriced,"
+    " PRIMARY KEY(day, persona, model)) WITHOUT ROWID;"
+    "UPDATE spend SET unpriced = 1 WHERE microdollars = 0 AND run NOT IN (SELECT r.id FROM runs r"
+    " JOIN conversations c ON c.id = conversation WHERE NOT c.unpriced);"
+    "UPDATE runs SET title = (SELECT title FROM conversations c WHERE c.id = conversation);"
+    "UPDATE runs SET input_tokens = t - output_tokens, microdollars = m, unpriced = u FROM (SELECT"
+    " run, sum(tokens) t, sum(microdollars) m, sum(unpriced) u FROM spend GROUP BY run)"
+    " WHERE run = id;"
+    "INSERT INTO spend_days SELECT date(time / 1000, 'unixepoch', 'localtime'), s.persona,"
+    " ifnull(model, ''), count(*), sum(tokens), sum(s.microdollars), sum(s.unpriced)"
+    " FROM spend s LEFT JOIN runs ON id = run GROUP BY 1, 2, 3;"
+    "CREATE INDEX runs_by_traits ON runs(" RUN_TRAITS ")",
 };
 
 const int migration_count = (int)COUNT(migrations);

@@ -6,3 +6,6 @@ extern const int migration_count;
 
 /* True of a revision whose body may name a key's variable. Part of the format. */
 #define NAMES_KEYS "(body GLOB '*${*' OR body GLOB '*_env\"*')"
+
+/* All that runs are filtered by, as one value, so that one index serves any mix of filters. */
+#define RUN_TRAITS "json_array(caller, status, persona, model, project)"

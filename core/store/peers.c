@@ -4,6 +4,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -21,6 +23,7 @@ enum {
     HOST_SIZE = 65,
     FIRST_TICK_MS = 30,
     TICK_MS = 2000,
+    MOST_VIGILS = 32,
     /* How long another host's process counts as alive on its lock file's time alone. */
     HEARD_SECONDS = 60,
 };
@@ -30,6 +33,7 @@ static int own_lock = -1, listener = -1;
 static loop_fn *on_poke;
 static void *poke_context;
 static void (*receiver)(int fd);
+static void (*follower)(void);
 static struct timer ticking, prodding;
 
 static char *run_path(const char *id, const char *suffix)
@@ -61,6 +65,8 @@ static void remove_traces(const char *id)
 {
     AUTO_FREE char *socket_path = run_path(id, "sock");
     AUTO_FREE char *lock_path = run_path(id, "lock");
+    AUTO_FREE char *follow_path = run_path(id, "follows");
+    unlink(follow_path);
     unlink(socket_path);
     unlink(lock_path);
 }
@@ -211,6 +217,13 @@ static bool is_our_user(int fd)
 #endif
 }
 
+static void hear(void)
+{
+    on_poke(poke_context);
+    if (follower)
+        follower();
+}
+
 /* For a poke, the connection is the whole message. */
 static void accept_peers(void *context, int fd, short events)
 {
@@ -220,7 +233,7 @@ static void accept_peers(void *context, int fd, short events)
         else
             close(peer);
     }
-    on_poke(poke_context);
+    hear();
 }
 
 void peers_receive_with(void (*arrived)(int fd))
@@ -261,7 +274,7 @@ static void keep_in_touch(void)
 static void tick(void *context)
 {
     keep_in_touch();
-    on_poke(poke_context);
+    hear();
 }
 
 /* Making two files is a tenth of a start, so it waits until the first frame is out. */
@@ -297,10 +310,11 @@ void peers_poke_self(void)
         timer_start(&prodding, 0, on_poke, poke_context);
 }
 
-void peers_connect_each(void (*connected)(void *context, int fd), void *context)
+static void connect_those_with(const char *suffix, void (*connected)(void *context, int fd),
+                               void *context)
 {
     DIR *run = open_run();
-    for (char id[ID_SIZE]; next_peer(run, ".sock", id);) {
+    for (char id[ID_SIZE]; next_peer(run, suffix, id);) {
         if (!peers_alive(id))
             continue;
         struct sockaddr_un address = address_of(run, id);
@@ -316,9 +330,85 @@ void peers_connect_each(void (*connected)(void *context, int fd), void *context)
         closedir(run);
 }
 
+void peers_connect_each(void (*connected)(void *context, int fd), void *context)
+{
+    connect_those_with(".sock", connected, context);
+}
+
 void peers_poke(void)
 {
     peers_connect_each(NULL, NULL);
+}
+
+void peers_follow(void (*heard)(void))
+{
+    AUTO_FREE char *path = run_path(peers_self(), "follows");
+    follower = heard;
+    int fd = heard ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
+    if (fd >= 0)
+        close(fd);
+    else
+        unlink(path);
+}
+
+void peers_poke_followers(void)
+{
+    connect_those_with(".follows", NULL, NULL);
+}
+
+/* No descriptor tells of a lock's release, so a thread waits for it, and then closes a pipe. */
+static struct vigil {
+    char id[ID_SIZE];
+    int lock, ends[2];
+} vigils[MOST_VIGILS];
+
+static void *wait_for_lock(void *context)
+{
+    const struct vigil *vigil = context;
+    int lock = vigil->lock, end = vigil->ends[1];
+    if (fcntl(lock, F_SETLKW, &(struct flock){.l_type = F_RDLCK}) != 0)
+        return NULL;
+    close(lock);
+    close(end);
+    return NULL;
+}
+
+static void vigil_ended(void *context, int fd, short events)
+{
+    *(struct vigil *)context = (struct vigil){0};
+    loop_unwatch(fd);
+    close(fd);
+    if (follower)
+        follower();
+}
+
+void peers_await_end(const char *id)
+{
+    struct vigil *vigil = NULL;
+    for (size_t i = 0; i < COUNT(vigils); i++) {
+        if (text_same(vigils[i].id, id))
+            return;
+        vigil = *vigils[i].id ? vigil : &vigils[i];
+    }
+    /* A shared folder is looked at every tick anyway, and another host's lock may not show. */
+    if (!follower || !vigil || text_same(id, self) || home_is_shared() ||
+        (vigil->lock = open_lock(id, O_RDONLY)) < 0)
+        return;
+    if (pipe(vigil->ends) != 0) {
+        close(vigil->lock);
+        return;
+    }
+    snprintf(vigil->id, ID_SIZE, "%s", id);
+    file_for_loop(vigil->ends[0]);
+    file_for_loop(vigil->ends[1]);
+    loop_watch(vigil->ends[0], POLLIN, vigil_ended, vigil);
+    sigset_t all, before;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    if (pthread_create(&thread, NULL, wait_for_lock, vigil) == 0)
+        pthread_detach(thread);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void peers_leave(void)

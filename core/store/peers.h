@@ -27,6 +27,15 @@ void peers_poke_self(void);
 /* Never waits for a listener. */
 void peers_poke(void);
 
+/*
+ * Asks for the pokes of peers_poke_followers too, which are frequent. `heard` runs after any poke,
+ * beside `poked`. NULL stops that.
+ */
+void peers_follow(void (*heard)(void));
+void peers_poke_followers(void);
+/* While following, counts it as a poke when that process ends, however it does. */
+void peers_await_end(const char *id);
+
 /* Hands over each connection that this user makes to our socket, pokes too. NULL stops that. */
 void peers_receive_with(void (*arrived)(int fd));
 /* Hands over a non-blocking connection to each of this user's other processes that listens. */
