@@ -37,7 +37,7 @@ struct caller {
     /* For each type, the selected document that it last knew of. */
     struct doc *seen[DOCTYPE_COUNT];
     unsigned long read_at; /* docs_version when its turn began; 0 for no turn */
-    cJSON *reads;          /* the same, by id, for each document that it has read since */
+    cJSON *reads;          /* the same, by id, for each document read since; also files' stamps */
     cJSON *allowances;     /* what the operator allowed for the conversation; see caller_forget */
 };
 

@@ -35,6 +35,8 @@ static cJSON *shown_for(const struct call *call)
     cJSON *shown = json_object();
     json_set_text(shown, "caller", caller_name(call->caller));
     json_set(shown, "arguments", json_copy(call->arguments));
+    if (call->caller->view.project)
+        json_set_text(shown, "project", call->caller->view.project->name);
     json_set_text(shown, "summary", buf_text(&call->hold.summary));
     json_set_text(shown, "diff", buf_text(&call->hold.diff));
     json_set_text(shown, "authority", buf_text(&call->hold.authority));
@@ -217,6 +219,16 @@ static const struct tool *admit(const struct call *call, struct error *err)
     return NULL;
 }
 
+/* In a project it names the run, so that it cannot outlast it. */
+static char *allowance_for(const struct call *call, const struct tool *named)
+{
+    const char *shared = named->doc ? NULL : call->tool->executor->allowance;
+    return xformat("%s%s %lu %lu %lld", shared ? "*" : "", shared ? shared : named->name,
+                   named->doc ? named->doc->version : 0,
+                   call->tool->doc ? call->tool->doc->version : 0,
+                   call->caller->view.project ? (long long)call->run : 0);
+}
+
 static bool check(struct call *call, struct error *err)
 {
     const struct tool *named = admit(call, err);
@@ -228,8 +240,7 @@ static bool check(struct call *call, struct error *err)
     if (!check_arguments(call, named, err) || !find_document(call, err))
         return false;
     free(call->allowance);
-    call->allowance = xformat("%s %lu %lu", named->name, named->doc ? named->doc->version : 0,
-                              call->tool->doc ? call->tool->doc->version : 0);
+    call->allowance = allowance_for(call, named);
     call->consequence = tool_consequence(named);
     bool raised = target && call->consequence > tool_consequence(target);
     enum consequence least = raised ? call->consequence : ROUTINE;
@@ -361,8 +372,10 @@ static bool still_as_shown(struct call *call, struct error *err)
         return false;
     AUTO_JSON cJSON *now = shown_for(call);
     return (json_equal(shown, now) && text_same(tool_then, call->allowance)) ||
-           fail(err, "the draft or the saved version changed while this waited, so the yes does "
-                     "not cover it; read it again, then ask again");
+           fail(err,
+                "%s changed while this waited, so the yes does not cover it; read it again, then "
+                "ask again",
+                call->caller->view.project ? "what it acts on" : "the draft or the saved version");
 }
 
 bool gate_may_allow(const struct call *call)

@@ -31,7 +31,10 @@ bool gate_is_held(const struct call *call);
 void gate_observe(loop_fn *changed, void *context);
 /* Whether it may be allowed for the conversation: never a save, a grave or a guarded call. */
 bool gate_may_allow(const struct call *call);
-/* A yes that also covers its caller's later calls of that tool, until the tool is changed. */
+/*
+ * A yes that also covers its caller's later calls of that tool, until the tool is changed. In a
+ * project it ends with the run.
+ */
 void gate_allow(struct call *call);
 /* Takes the authenticator's code for a grave call, to which a yes is otherwise a no. */
 bool gate_vouch(struct call *call, const char *code, struct error *err);

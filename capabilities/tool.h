@@ -20,6 +20,8 @@ struct executor {
     bool edits;
     /* It saves a document, so no allowance covers it. */
     bool saves;
+    /* Optional. Tools with the same word here, such as "writes", are allowed together. */
+    const char *allowance;
 };
 
 /* The tools of one file in seeds/tools: a page's, if it has a `scope`. */

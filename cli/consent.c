@@ -9,9 +9,10 @@ static void describe(const struct call *call)
 {
     const struct hold *hold = &call->hold;
     AUTO_FREE char *arguments = json_pretty(call->arguments);
-    output_note("%s wants to %s:\n%s%s%s", caller_name(call->caller), buf_text(&hold->summary),
-                buf_text(&hold->detail), hold->detail.length ? "\n" : "",
-                hold->diff.length ? hold->diff.data : arguments);
+    const struct doc *project = call->caller->view.project;
+    output_note("%s%s%s wants to %s:\n%s%s%s", caller_name(call->caller), project ? " in " : "",
+                project ? project->name : "", buf_text(&hold->summary), buf_text(&hold->detail),
+                hold->detail.length ? "\n" : "", hold->diff.length ? hold->diff.data : arguments);
     if (hold->authority.length)
         output_note("An agent changed authority:\n%s", hold->authority.data);
     for (unsigned guard = GUARD_AUTHORITY; guard <= GUARD_IN_PERSON; guard <<= 1)
@@ -42,11 +43,15 @@ static void ask_about_oldest(void *context)
     struct call *call = gate_holds().at[0];
     describe(call);
     bool lasting = gate_may_allow(call) && call->caller->conversation;
+    const char *shared = call->tool->executor->allowance;
+    AUTO_FREE char *question =
+        !lasting
+            ? xstrdup("Allow it? [y/N, or type a reason] ")
+            : xformat("Allow it? [y/N, a for %s%sthis %s, or type a reason] ", shared ? shared : "",
+                      shared ? " in " : "", call->caller->view.project ? "run" : "conversation");
     AUTO_BUF struct buf reason = {0};
-    bool yes = (call->consequence != GRAVE || take_code(call, &reason)) &&
-               output_ask(lasting ? "Allow it? [y/N, a for this conversation, or type a reason] "
-                                  : "Allow it? [y/N, or type a reason] ",
-                          &reason);
+    bool yes =
+        (call->consequence != GRAVE || take_code(call, &reason)) && output_ask(question, &reason);
     if (lasting && (text_same(reason.data, "a") || text_same(reason.data, "A")))
         gate_allow(call);
     else

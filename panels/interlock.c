@@ -124,7 +124,14 @@ static bool asking(struct panel *panel)
 
 static bool may_allow(struct panel *panel)
 {
-    return asking(panel) && gate_may_allow(((struct interlock *)panel->state)->call);
+    const struct call *call = ((struct interlock *)panel->state)->call;
+    return asking(panel) && gate_may_allow(call) && !call->caller->view.project;
+}
+
+static bool may_allow_in_run(struct panel *panel)
+{
+    const struct call *call = ((struct interlock *)panel->state)->call;
+    return asking(panel) && gate_may_allow(call) && call->caller->view.project;
 }
 
 static void enter(struct panel *panel, int entry)
@@ -185,6 +192,8 @@ static const struct command commands[] = {
      .when = asking, .unlisted = true},
     {"interlock.allow", "A", "Allow this tool for this conversation", answer_key,
      "allow for this conversation", FOR_CONVERSATION, .when = may_allow, .unlisted = true},
+    {"interlock.allow-run", "A", "Allow this tool, or all writes, for this run", answer_key,
+     "allow for this run", FOR_CONVERSATION, .when = may_allow_in_run, .unlisted = true},
     {"interlock.refuse", "enter", "Send the reason or the code", submit, "send", .when = entering,
      .unlisted = true},
     {"interlock.back", "esc", "Drop the reason or the code", enter, "back", NOTHING,
@@ -257,15 +266,23 @@ static void draw_choices(const struct panel *panel, struct canvas canvas)
     } else if (!interlock->armed) {
         pen_put(&pen, STYLE_MUTED, "…");
     } else {
+        const struct call *call = interlock->call;
+        bool in_run = call->caller->view.project;
         for (const struct command *command = commands; command->when != entering; command++) {
             /* Untranslated, as the keys of a hold are. */
             int key = command_keys(command)->at[0];
-            if (!key || (command->when == may_allow && !gate_may_allow(interlock->call)))
+            bool allows = command->when != asking;
+            if (!key || (allows &&
+                         !(gate_may_allow(call) && in_run == (command->when == may_allow_in_run))))
                 continue;
             AUTO_BUF struct buf label = {0};
             key_label(&label, key);
             pen_put(&pen, STYLE_KEY, label.data);
-            pen_format(&pen, STYLE_TEXT, " %s    ", command->hint);
+            if (allows && in_run && call->tool->executor->allowance)
+                pen_format(&pen, STYLE_TEXT, " allow %s for this run",
+                           call->tool->executor->allowance);
+            else
+                pen_format(&pen, STYLE_TEXT, " %s    ", command->hint);
         }
     }
 }
@@ -278,6 +295,9 @@ static void interlock_draw(struct panel *panel, struct canvas canvas)
     interlock->drawn = true;
     panel->frame.style = STYLE_WARNING;
     styled_put(&panel->frame.title, STYLE_WARNING | STYLE_BOLD, "Interlock");
+    const struct doc *project = interlock->call->caller->view.project;
+    if (project)
+        styled_format(&panel->frame.title, STYLE_STRONG, " · %s", project->name);
     styled_format(&panel->frame.title, STYLE_MUTED, " · %s", interlock->call->tool->name);
     if (gate_holds().count > 1)
         styled_format(&panel->frame.status, STYLE_WARNING, "1 of %zu", gate_holds().count);

@@ -197,17 +197,16 @@ void diff_documents(struct buf *out, const cJSON *before, const cJSON *after)
     }
 }
 
-void diff_texts(struct buf *out, const char *before, const char *after)
+void diff_print(struct buf *out, const struct diff *diff)
 {
-    AUTO_DIFF struct diff diff = diff_lines(before, after);
     size_t number = 1;
     bool inside = false;
-    for (size_t i = 0; i < diff.lines.count; i++) {
-        const struct diff_line *line = &diff.lines.at[i];
+    for (size_t i = 0; i < diff->lines.count; i++) {
+        const struct diff_line *line = &diff->lines.at[i];
         bool shown = false;
-        for (size_t near = i - MIN(i, CONTEXT); near <= i + CONTEXT && near < diff.lines.count;
+        for (size_t near = i - MIN(i, CONTEXT); near <= i + CONTEXT && near < diff->lines.count;
              near++)
-            shown = shown || diff.lines.at[near].mark != ' ';
+            shown = shown || diff->lines.at[near].mark != ' ';
         if (shown && !inside)
             buf_format(out, "@@ line %zu\n", number);
         if (shown)
@@ -215,4 +214,69 @@ void diff_texts(struct buf *out, const char *before, const char *after)
         inside = shown;
         number += line->mark != '-';
     }
+}
+
+void diff_texts(struct buf *out, const char *before, const char *after)
+{
+    AUTO_DIFF struct diff diff = diff_lines(before, after);
+    diff_print(out, &diff);
+}
+
+/* One side of a merge, and what it has in place of the stretch of the base that is in hand. */
+struct strand {
+    struct diff diff;
+    size_t at;
+    struct buf text;
+    bool changed;
+};
+
+static char next_mark(const struct strand *side)
+{
+    return side->at < side->diff.lines.count ? side->diff.lines.at[side->at].mark : (char)0;
+}
+
+static void take_line(struct strand *side)
+{
+    const struct diff_line *line = &side->diff.lines.at[side->at++];
+    if (line->mark != '-')
+        buf_add(&side->text, line->text, line->length);
+    side->changed = side->changed || line->mark != ' ';
+}
+
+/* As in git, changes conflict unless a line that both sides kept lies between them. */
+static bool merge_strands(struct buf *out, struct strand *a, struct strand *b)
+{
+    for (;;) {
+        while (next_mark(a) == '+')
+            take_line(a);
+        while (next_mark(b) == '+')
+            take_line(b);
+        if (next_mark(a) != '-' && next_mark(b) != '-') {
+            if (a->changed && b->changed && !text_same(buf_text(&a->text), buf_text(&b->text)))
+                return false;
+            buf_put(out, buf_text(a->changed ? &a->text : &b->text));
+            if (!next_mark(a))
+                return true;
+            buf_cut(&a->text, 0);
+            buf_cut(&b->text, 0);
+            a->changed = b->changed = false;
+            buf_add(out, a->diff.lines.at[a->at].text, a->diff.lines.at[a->at].length);
+            a->at++;
+            b->at++;
+        } else {
+            take_line(a);
+            take_line(b);
+        }
+    }
+}
+
+bool diff_merge(struct buf *out, const char *base, const char *ours, const char *theirs)
+{
+    struct strand sides[] = {{diff_whole_lines(base, ours)}, {diff_whole_lines(base, theirs)}};
+    bool clean = merge_strands(out, &sides[0], &sides[1]);
+    for (size_t i = 0; i < COUNT(sides); i++) {
+        diff_free(&sides[i].diff);
+        buf_free(&sides[i].text);
+    }
+    return clean;
 }

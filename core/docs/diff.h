@@ -25,6 +25,11 @@ void diff_free(struct diff *diff);
 
 /* As diff_documents, for two texts, with "@@ line N". */
 void diff_texts(struct buf *out, const char *before, const char *after);
+/* The same for lines that are already compared. */
+void diff_print(struct buf *out, const struct diff *diff);
+
+/* Appends `base` with both sides' changes. False if they change the same lines differently. */
+bool diff_merge(struct buf *out, const char *base, const char *ours, const char *theirs);
 
 /*
  * Appends the changed lines, each after its mark, with some context. A line "@@ field" starts

@@ -27,8 +27,7 @@ static char *real_path(const char *path)
     return xformat("%s%s%s", above, *name ? "/" : "", name);
 }
 
-/* What follows `folder` in `path`, or NULL if it lies elsewhere. */
-static const char *beneath(const char *folder, const char *path)
+const char *confine_beneath(const char *folder, const char *path)
 {
     size_t length = text_same(folder, "/") ? 0 : strlen(folder);
     bool inside = strncmp(folder, path, length) == 0 && (!path[length] || path[length] == '/');
@@ -50,14 +49,14 @@ bool confine_open(struct confine *root, const char *folder, struct error *err)
     AUTO_FREE char *config = home_config_path("");
     AUTO_FREE char *named = home_path("projects");
     AUTO_FREE char *sandboxes = real_path(named);
-    const char *sandbox = beneath(sandboxes, folder);
+    const char *sandbox = confine_beneath(sandboxes, folder);
     bool ours = false;
     for (size_t i = 0; i < COUNT(root->fences); i++) {
         struct fence *fence = &root->fences[i];
         fence->path = real_path(i && config ? config : data);
         if (stat(fence->path, &fence->info) != 0)
             fence->info = (struct stat){0};
-        ours = ours || (beneath(fence->path, folder) && text_blank(sandbox));
+        ours = ours || (confine_beneath(fence->path, folder) && text_blank(sandbox));
     }
     if (ours)
         confine_close(root);
@@ -102,8 +101,7 @@ bool confine_is_secret(const char *path)
     for (char *at = lower; *at; at++)
         *at = (char)tolower((unsigned char)*at);
     const char *name = strrchr(lower, '/') + 1;
-    return (matches(names, name) || matches(paths, lower)) &&
-           !matches(samples, name);
+    return (matches(names, name) || matches(paths, lower)) && !matches(samples, name);
 }
 
 /* Also as Windows and macOS would read the name: they overlook some characters. */
@@ -156,7 +154,7 @@ static bool outside(struct error *err)
 static bool divert(struct descent *way, const char *path, struct error *err)
 {
     if (*path == '/') {
-        path = beneath(way->root->folder, path);
+        path = confine_beneath(way->root->folder, path);
         if (!path)
             return outside(err);
         for (; way->depth; way->depth--)
@@ -200,7 +198,7 @@ static bool follow(struct descent *way, const char *name, struct error *err)
 static bool names_a_fence(const struct descent *way)
 {
     for (size_t i = 0; i < COUNT(way->root->fences); i++) {
-        const char *inside = beneath(way->root->folder, way->root->fences[i].path);
+        const char *inside = confine_beneath(way->root->folder, way->root->fences[i].path);
         if (inside && strcasecmp(inside, way->done.data) == 0)
             return true;
     }
@@ -284,8 +282,8 @@ static bool arrive(struct descent *way, struct place *place, struct error *err)
     const char *rest = path;
     while (above--)
         rest += strcspn(rest, "/") + 1;
-    *place = (struct place){path, parent, *rest ? rest : ".", !way->missing, way->info,
-                            way->secret || confine_is_secret(path)};
+    *place = (struct place){path,          parent,    *rest ? rest : ".",
+                            !way->missing, way->info, way->secret || confine_is_secret(path)};
     return true;
 }
 

@@ -1,0 +1,253 @@
+#include "capabilities/coding/undo.h"
+
+#include <inttypes.h>
+
+#include "capabilities/coding/undo_record.h"
+#include "core/base/text.h"
+#include "core/docs/diff.h"
+#include "core/providers/secrets.h"
+#include "core/store/db.h"
+#include "core/store/peers.h"
+
+/* Here a text is a file's bytes, or NULL for no file. */
+
+/* Writes to one file with nobody else's between them. */
+struct stretch {
+    char *before, *after;
+    bool certain; /* known to have reached the file */
+};
+
+struct file {
+    char *folder, *path;
+    VEC(struct stretch) stretches;
+    cJSON *notes; /* of each write */
+    int64_t last; /* the id of the latest */
+    bool locked;  /* it needs a key that this process does not have */
+    bool undone;
+};
+
+static char *take_text(struct file *file, const char *stored, bool masked)
+{
+    struct buf text = {0};
+    if (!stored)
+        return NULL;
+    buf_put(&text, stored);
+    file->locked = (masked && !secrets_unmask(&text)) || file->locked;
+    return buf_take(&text);
+}
+
+static void load(struct file *file, int64_t run)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT id, state, notes, CAST(before AS TEXT), CAST(after AS TEXT) FROM edits"
+                 " WHERE run = ? AND folder = ? AND path = ? AND state != ? ORDER BY id",
+                 DB_INT(run), DB_TEXT(file->folder), DB_TEXT(file->path), DB_INT(EDIT_UNDONE));
+    while (db_row(&query)) {
+        cJSON *notes = db_json(&query, 2);
+        bool masked = json_true(json_push(file->notes, notes ? notes : json_object()), "masked");
+        struct stretch next = {take_text(file, db_text(&query, 3), masked),
+                               take_text(file, db_text(&query, 4), masked),
+                               db_int(&query, 1) == EDIT_WRITTEN};
+        struct stretch *last = file->stretches.count ? &VEC_LAST(file->stretches) : NULL;
+        if (last && next.certain && text_same(last->after, next.before)) {
+            free(last->after);
+            free(next.before);
+            *last = (struct stretch){last->before, next.after, true};
+        } else {
+            VEC_PUSH(file->stretches, next);
+        }
+        file->last = db_int(&query, 0);
+    }
+}
+
+static void unload(struct file *file)
+{
+    VEC_EACH (stretch, file->stretches) {
+        free(stretch->before);
+        free(stretch->after);
+    }
+    VEC_FREE(file->stretches);
+}
+
+static bool step_back(char **text, const struct stretch *stretch, struct error *why)
+{
+    if (text_same(*text, stretch->after) || text_same(*text, stretch->before)) {
+        xreplace(text, stretch->before);
+        return true;
+    }
+    if (!*text)
+        return fail(why, "it was removed since");
+    if (!stretch->before)
+        return fail(why, "the run made it, but it was changed since");
+    AUTO_BUF struct buf merged = {0};
+    if (!diff_merge(&merged, stretch->after, *text, stretch->before))
+        return fail(why, "the same lines were changed since");
+    xreplace(text, buf_text(&merged));
+    return true;
+}
+
+static char *print_of(const char *text)
+{
+    return text ? xformat("%" PRIx64, text_hash(text, strlen(text))) : xstrdup("none");
+}
+
+/* A merge that a crash kept from being recorded must not be made twice. */
+static bool note_leaving(const struct file *file, const char *text, struct error *why)
+{
+    AUTO_FREE char *print = print_of(text);
+    db_begin(DB_DURABLE);
+    db_run("UPDATE edits SET notes = json_set(notes, '$.leaving', ?) WHERE id = ?", DB_TEXT(print),
+           DB_INT(file->last));
+    return db_commit(why);
+}
+
+static bool read_present(const struct confine *root, const char *path, struct place *place,
+                         struct buf *bytes, struct error *why)
+{
+    return confine_find(root, path, CONFINE_WRITE, place, why) &&
+           (text_same(place->path, path) || fail(why, "a link has taken its place")) &&
+           (!place->exists || place_read(place, PLACE_WRITE_LIMIT, bytes, why)) &&
+           (strlen(buf_text(bytes)) == bytes->length || fail(why, "it is a binary file now"));
+}
+
+/* Gives the outcome, or NULL if it is left. */
+static const char *take_back(struct file *file, int64_t run, struct error *why)
+{
+    AUTO_CONFINE struct confine root = {0};
+    AUTO_PLACE struct place place = {0};
+    AUTO_BUF struct buf bytes = {0};
+    if (!(file->stretches.count || fail(why, "its record cannot be read")) ||
+        !(!file->locked || fail(why, "it held a key that is not set now, and keys are not "
+                                     "stored; set the key and undo again")) ||
+        !confine_open(&root, file->folder, why) ||
+        !read_present(&root, file->path, &place, &bytes, why))
+        return NULL;
+    const char *present = place.exists ? buf_text(&bytes) : NULL;
+    const char *original = file->stretches.at[0].before;
+    const cJSON *notes = cJSON_GetArrayItem(file->notes, (int)json_count(file->notes) - 1);
+    AUTO_FREE char *text = present ? xstrdup(present) : NULL;
+    AUTO_FREE char *print = print_of(present);
+    bool done = text_same(present, original) || text_same(print, json_text(notes, "leaving"));
+    for (size_t i = done ? 0 : file->stretches.count; i; i--)
+        if (!step_back(&text, &file->stretches.at[i - 1], why))
+            return NULL;
+    bool merged = text && !text_same(text, original);
+    if (!text_same(text, present)) {
+        const char *tag = json_text_or(notes, "tag", "undo");
+        place_tidy(&root, file->path, tag, 0);
+        if ((merged && !note_leaving(file, text, why)) ||
+            !(text ? place_write(&place, tag, text, why) : place_remove(&place, why)))
+            return NULL;
+        undo_event(run, file->path, text ? "restored" : "removed",
+                   undo_compare(NULL, buf_text(&bytes), text ? text : ""));
+    }
+    return merged ? "merged" : text ? "restored" : "removed";
+}
+
+/* Latest first, and for files undone earlier too: one that was left may have kept their folder. */
+static void tidy(int64_t run)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT folder, path, notes FROM edits WHERE run = ? AND (state = ? OR"
+                 " json_extract(notes, '$.folders')) ORDER BY id DESC",
+                 DB_INT(run), DB_INT(EDIT_BEGUN));
+    while (db_row(&query)) {
+        AUTO_CONFINE struct confine root = {0};
+        AUTO_JSON cJSON *notes = db_json(&query, 2);
+        if (confine_open(&root, db_text(&query, 0), NULL))
+            place_tidy(&root, db_text(&query, 1), json_text_or(notes, "tag", "undo"),
+                       (size_t)json_long(notes, "folders", 0));
+    }
+}
+
+static bool may_undo(int64_t run, struct error *err)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT status = 'running', owner FROM runs WHERE id = ?", DB_INT(run));
+    if (!db_row(&query))
+        return fail(err, "there is no run %" PRId64, run);
+    const char *owner = db_text(&query, 1);
+    if (db_int(&query, 0) && (text_same(owner, peers_name()) || peers_alive(owner)))
+        return fail(err, "run %" PRId64 " is still going; stop it first", run);
+    return db_writable(err);
+}
+
+/* Every command holds, whatever name it was called by. */
+static bool ran_commands(int64_t run)
+{
+    return db_run("SELECT 1 FROM holds WHERE run = ? AND tool = 'run_shell' AND"
+                  " answer IN ('yes', '--yes', '--allow', 'allowance')",
+                  DB_INT(run));
+}
+
+static void sum_up(cJSON *report, int64_t run)
+{
+    AUTO_BUF struct buf message = {0};
+    AUTO_BUF struct buf left = {0};
+    size_t undone = 0, merged = 0;
+    JSON_EACH (file, json_get(report, "files")) {
+        const char *reason = json_text(file, "reason");
+        if (reason)
+            buf_format(&left, " Left %s: %s.", json_text(file, "path"), reason);
+        undone += !reason;
+        merged += text_same(json_text(file, "outcome"), "merged");
+    }
+    if (undone || left.length)
+        buf_format(&message, "Undid the edits to %zu file%s%s.%s", undone, plural(undone),
+                   merged ? ", keeping later changes" : "", buf_text(&left));
+    else if (db_run("SELECT 1 FROM edits WHERE run = ?", DB_INT(run)))
+        buf_put(&message, "Its edits are already undone.");
+    else
+        buf_put(&message, "It wrote no file, so there is nothing to undo.");
+    bool commands = ran_commands(run);
+    if (commands)
+        buf_put(&message, " Undo does not cover what a command did.");
+    json_set_bool(report, "complete", !left.length);
+    json_set_bool(report, "commands", commands);
+    json_set_text(report, "message", message.data);
+}
+
+cJSON *undo_run(int64_t run, struct error *err)
+{
+    if (!may_undo(run, err))
+        return NULL;
+    VEC(struct file) files = {0};
+    AUTO_QUERY struct query query = db_query("SELECT folder, path FROM edits WHERE run = ? AND"
+                                             " state != ? GROUP BY folder, path ORDER BY min(id)",
+                                             DB_INT(run), DB_INT(EDIT_UNDONE));
+    while (db_row(&query))
+        VEC_PUSH(files, (struct file){xstrdup(db_text(&query, 0)), xstrdup(db_text(&query, 1)),
+                                      .notes = json_array()});
+    cJSON *report = json_object(), *outcomes = json_array_at(report, "files");
+    VEC_EACH (file, files) {
+        struct error why;
+        load(file, run);
+        const char *outcome = take_back(file, run, &why);
+        unload(file);
+        file->undone = outcome;
+        cJSON *entry = json_push(outcomes, json_object());
+        json_set_text(entry, "path", file->path);
+        json_set_text(entry, "outcome", outcome ? outcome : "left");
+        if (!outcome)
+            json_set_text(entry, "reason", why.text);
+    }
+    if (files.count)
+        tidy(run);
+    /* Last, so that after a crash the next undo finishes the work. */
+    db_begin(DB_DURABLE);
+    VEC_EACH (file, files) {
+        if (file->undone)
+            db_run("UPDATE edits SET state = ? WHERE run = ? AND folder = ? AND path = ?",
+                   DB_INT(EDIT_UNDONE), DB_INT(run), DB_TEXT(file->folder), DB_TEXT(file->path));
+        free(file->folder);
+        free(file->path);
+        cJSON_Delete(file->notes);
+    }
+    VEC_FREE(files);
+    struct error trouble;
+    if (!db_commit(&trouble))
+        db_note_trouble(trouble.text);
+    peers_poke();
+    sum_up(report, run);
+    return report;
+}

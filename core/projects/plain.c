@@ -1,0 +1,240 @@
+#include "core/projects/plain.h"
+
+#include "core/base/text.h"
+#include "core/docs/diff.h"
+#include "core/providers/secrets.h"
+
+#define BOM "\xef\xbb\xbf"
+#define UNKNOWN "\xef\xbf\xbd"
+
+static size_t mark_length(const char *file)
+{
+    return text_starts(file, BOM) ? strlen(BOM) : 0;
+}
+
+static size_t line_length(const char *text)
+{
+    size_t length = strcspn(text, "\n");
+    return length + (text[length] == '\n');
+}
+
+static size_t occurrences(const char *text, const char *part)
+{
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+static void put_seen(struct buf *out, const char *bytes, size_t length)
+{
+    for (const char *cr; (cr = memchr(bytes, '\r', length));) {
+        size_t span = (size_t)(cr - bytes) + 1;
+        text_adopt(out, bytes, span - (span < length && cr[1] == '\n'));
+        bytes += span;
+        length -= span;
+    }
+    text_adopt(out, bytes, length);
+}
+
+void plain_view(struct buf *out, const char *file, size_t length)
+{
+    size_t mark = MIN(length, mark_length(file));
+    put_seen(out, file + mark, length - mark);
+}
+
+static char *seen(const char *file)
+{
+    struct buf view = {0};
+    plain_view(&view, file, strlen(file));
+    return buf_take(&view);
+}
+
+static bool mostly_crlf(const char *file)
+{
+    return occurrences(file, "\r\n") * 2 > occurrences(file, "\n");
+}
+
+/* Appends new text, with the file's line ends. */
+static bool put_new(struct buf *out, const char *text, size_t length, bool crlf, bool foreign,
+                    struct error *err)
+{
+    for (size_t i = 0; i < length; i++) {
+        if (foreign && text_starts(text + i, UNKNOWN))
+            return fail(err, "U+FFFD stands for bytes in it that are not UTF-8, and writing it "
+                             "back would lose them; use edit_file on the text beside it");
+        if (crlf && text[i] == '\n')
+            buf_char(out, '\r');
+        buf_char(out, text[i]);
+    }
+    return true;
+}
+
+static bool is_foreign(const char *file)
+{
+    return text_valid(file, strlen(file)) < strlen(file);
+}
+
+size_t plain_keys(const char *file)
+{
+    AUTO_BUF struct buf text = {0};
+    buf_put(&text, file);
+    secrets_scrub(&text);
+    return occurrences(buf_text(&text), "[key]") - occurrences(file, "[key]");
+}
+
+bool plain_keeps_keys(const char *before, const char *after, struct error *err)
+{
+    return occurrences(after, "[key]") <= occurrences(before, "[key]") ||
+           plain_keys(after) >= plain_keys(before) ||
+           fail(err, "[key] stands for a key that you are not shown, and this would write it over "
+                     "the real one; use edit_file on the text beside it");
+}
+
+/* Line by line, so that the lines stay in step with the file's. */
+static char *without_keys(const char *view)
+{
+    struct buf all = {0};
+    for (size_t length; *view; view += length) {
+        AUTO_BUF struct buf line = {0};
+        buf_add(&line, view, length = line_length(view));
+        secrets_scrub(&line);
+        buf_put(&all, line.data);
+    }
+    return buf_take(&all);
+}
+
+bool plain_rewrite(struct buf *out, const char *file, const char *content, struct error *err)
+{
+    if (!*file) {
+        buf_put(out, content);
+        return true;
+    }
+    AUTO_FREE char *view = seen(file);
+    AUTO_FREE char *hidden = plain_keys(file) ? without_keys(view) : NULL;
+    AUTO_FREE char *wanted = seen(content);
+    AUTO_DIFF struct diff diff = diff_whole_lines(hidden ? hidden : view, wanted);
+    bool crlf = mostly_crlf(strchr(file, '\n') ? file : content), foreign = is_foreign(file);
+    buf_add(out, file, mark_length(file));
+    file += mark_length(file);
+    VEC_EACH (line, diff.lines) {
+        if (line->mark == '+' && !put_new(out, line->text, line->length, crlf, foreign, err))
+            return false;
+        size_t length = line->mark == '+' ? 0 : line_length(file);
+        if (line->mark == ' ')
+            buf_add(out, file, length);
+        file += length;
+    }
+    return true;
+}
+
+static size_t line_at(const char *text, const char *at)
+{
+    size_t line = 1;
+    for (; text < at; text++)
+        line += *text == '\n';
+    return line;
+}
+
+static bool refuse_several(const char *view, const char *old, struct error *err)
+{
+    enum { MOST_NAMED = 8 };
+    AUTO_BUF struct buf lines = {0};
+    const char *at = strstr(view, old);
+    for (int i = 0; at && i < MOST_NAMED; i++, at = strstr(at + 1, old))
+        buf_format(&lines, "%s%zu", i ? ", " : "", line_at(view, at));
+    return fail(err,
+                "old_string occurs more than once, at lines %s%s; include enough of the text "
+                "around it to match one",
+                lines.data, at ? " and more" : "");
+}
+
+static char *without_blanks(const char *text)
+{
+    struct buf out = {0};
+    for (; *text; text++)
+        if (*text != ' ' && *text != '\t')
+            buf_char(&out, *text);
+    return buf_take(&out);
+}
+
+static bool refuse_none(const char *view, const char *old, struct error *err)
+{
+    if (strstr(old, "[key]") && plain_keys(view))
+        return fail(err, "[key] stands for a key that you are not shown; match the text beside it");
+    AUTO_BUF struct buf shown = {0};
+    buf_put(&shown, view);
+    secrets_scrub(&shown);
+    AUTO_FREE char *text = without_blanks(buf_text(&shown));
+    AUTO_FREE char *part = without_blanks(old);
+    const char *near = text_blank(part) ? NULL : strstr(text, part);
+    if (near)
+        return fail(err,
+                    "old_string differs from the text at line %zu in spaces or tabs; copy it "
+                    "exactly",
+                    line_at(text, near));
+    part[strcspn(part, "\n")] = '\0';
+    near = *part ? strstr(text, part) : NULL;
+    if (near)
+        return fail(err,
+                    "old_string is not in it, though its first line is at line %zu; read from "
+                    "there and copy it exactly",
+                    line_at(text, near));
+    return fail(err, "old_string is not in it; read the file and copy the text exactly");
+}
+
+/* Moves through the file by `length` bytes of its view. */
+static const char *advance(const char *file, const char *end, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        int32_t c;
+        file += file[0] == '\r' && file[1] == '\n';
+        size_t size = text_decode(file, (size_t)(end - file), &c);
+        done += c == 0xfffd ? strlen(UNKNOWN) : size;
+        file += size;
+    }
+    return file;
+}
+
+static bool mid_character(char c)
+{
+    return (c & 0xc0) == 0x80;
+}
+
+bool plain_edit(struct buf *out, const char *file, const char *old, const char *new,
+                struct error *err)
+{
+    AUTO_FREE char *view = seen(file);
+    AUTO_FREE char *from = seen(old);
+    AUTO_FREE char *to = seen(new);
+    if (!*from)
+        return fail(err, "old_string is empty; write_file makes a whole file");
+    if (text_same(from, to))
+        return fail(err, "old_string and new_string are the same");
+    const char *match = strstr(view, from);
+    if (!match)
+        return refuse_none(view, from, err);
+    if (strstr(match + 1, from))
+        return refuse_several(view, from, err);
+
+    /* What the two share at either end is only there to find the spot, and keeps its bytes. */
+    size_t head = 0, from_end = strlen(from), to_end = strlen(to);
+    while (from[head] == to[head])
+        head++;
+    while (mid_character(from[head]))
+        head--;
+    for (; from_end > head && to_end > head && from[from_end - 1] == to[to_end - 1]; from_end--)
+        to_end--;
+    for (; mid_character(from[from_end]); from_end++)
+        to_end++;
+
+    const char *end = file + strlen(file);
+    const char *start = advance(file + mark_length(file), end, (size_t)(match - view) + head);
+    const char *line_end = strchr(start, '\n');
+    bool crlf = line_end ? line_end > file && line_end[-1] == '\r' : mostly_crlf(file);
+    buf_add(out, file, (size_t)(start - file));
+    if (!put_new(out, to + head, to_end - head, crlf, is_foreign(file), err))
+        return false;
+    buf_put(out, advance(start, end, from_end - head));
+    return true;
+}
