@@ -65,22 +65,26 @@ static bool load(struct change *change, const struct call *call, struct error *e
     return true;
 }
 
+/* Undo would have to store the key. This also keeps "[key]" from being written over one. */
+static bool has_no_key(const char *text, struct error *err)
+{
+    return !plain_keys(text) ||
+           fail(err, "it holds a provider's key, which you see as [key] and undo may not store; "
+                     "ask the operator to make this change");
+}
+
 static bool work_out(struct change *change, const struct call *call, struct error *err)
 {
     const char *before = buf_text(&change->before), *old = json_text(call->arguments, "old_string");
     const char *new = json_text(call->arguments, old ? "new_string" : "content");
-    bool ok = (!strstr(new, TEXT_NUL) || fail(err, "only text can be written, and NUL is not")) &&
+    bool ok = has_no_key(before, err) &&
+              (!strstr(new, TEXT_NUL) || fail(err, "only text can be written, and NUL is not")) &&
               (old ? plain_edit(&change->after, before, old, new, err)
                    : plain_rewrite(&change->after, before, new, err)) &&
               (change->after.length <= PLACE_WRITE_LIMIT ||
                fail(err, "it would be larger than the limit of %d MiB", PLACE_WRITE_LIMIT >> 20)) &&
-              plain_keeps_keys(before, buf_text(&change->after), err);
-    if (!ok)
-        return fail_in(err, "%s", change->target.place.path);
-    /* A key that is split in two is no longer recognised, and could then be read. */
-    if (old && plain_keys(buf_text(&change->after)) < plain_keys(before))
-        change->guards |= GUARD_SECRETS;
-    return true;
+              has_no_key(buf_text(&change->after), err);
+    return ok || fail_in(err, "%s", change->target.place.path);
 }
 
 static bool changes_nothing(const struct change *change)
@@ -104,8 +108,6 @@ static void show(struct hold *hold, const struct change *change)
         buf_join(&hold->detail, " ", "It is marked read-only.");
     if (ends_a_line(&change->before) && *after && !ends_a_line(&change->after))
         buf_join(&hold->detail, " ", "Its last line loses its line end.");
-    if (plain_keys(after) < plain_keys(before))
-        buf_join(&hold->detail, " ", "A key in it is changed or removed.");
 }
 
 static bool weigh_change(struct call *call, struct error *err)

@@ -5,7 +5,6 @@
 #include "capabilities/coding/undo_record.h"
 #include "core/base/text.h"
 #include "core/docs/diff.h"
-#include "core/providers/secrets.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
@@ -22,18 +21,12 @@ struct file {
     VEC(struct stretch) stretches;
     cJSON *notes; /* of each write */
     int64_t last; /* the id of the latest */
-    bool locked;  /* it needs a key that this process does not have */
     bool undone;
 };
 
-static char *take_text(struct file *file, const char *stored, bool masked)
+static char *copy_of(const char *text)
 {
-    struct buf text = {0};
-    if (!stored)
-        return NULL;
-    buf_put(&text, stored);
-    file->locked = (masked && !secrets_unmask(&text)) || file->locked;
-    return buf_take(&text);
+    return text ? xstrdup(text) : NULL;
 }
 
 static void load(struct file *file, int64_t run)
@@ -44,9 +37,8 @@ static void load(struct file *file, int64_t run)
                  DB_INT(run), DB_TEXT(file->folder), DB_TEXT(file->path), DB_INT(EDIT_UNDONE));
     while (db_row(&query)) {
         cJSON *notes = db_json(&query, 2);
-        bool masked = json_true(json_push(file->notes, notes ? notes : json_object()), "masked");
-        struct stretch next = {take_text(file, db_text(&query, 3), masked),
-                               take_text(file, db_text(&query, 4), masked),
+        json_push(file->notes, notes ? notes : json_object());
+        struct stretch next = {copy_of(db_text(&query, 3)), copy_of(db_text(&query, 4)),
                                db_int(&query, 1) == EDIT_WRITTEN};
         struct stretch *last = file->stretches.count ? &VEC_LAST(file->stretches) : NULL;
         if (last && next.certain && text_same(last->after, next.before)) {
@@ -117,15 +109,13 @@ static const char *take_back(struct file *file, int64_t run, struct error *why)
     AUTO_PLACE struct place place = {0};
     AUTO_BUF struct buf bytes = {0};
     if (!(file->stretches.count || fail(why, "its record cannot be read")) ||
-        !(!file->locked || fail(why, "it held a key that is not set now, and keys are not "
-                                     "stored; set the key and undo again")) ||
         !confine_open(&root, file->folder, why) ||
         !read_present(&root, file->path, &place, &bytes, why))
         return NULL;
     const char *present = place.exists ? buf_text(&bytes) : NULL;
     const char *original = file->stretches.at[0].before;
     const cJSON *notes = cJSON_GetArrayItem(file->notes, (int)json_count(file->notes) - 1);
-    AUTO_FREE char *text = present ? xstrdup(present) : NULL;
+    AUTO_FREE char *text = copy_of(present);
     AUTO_FREE char *print = print_of(present);
     bool done = text_same(present, original) || text_same(print, json_text(notes, "leaving"));
     for (size_t i = done ? 0 : file->stretches.count; i; i--)

@@ -16,8 +16,9 @@ size_t undo_pending(int64_t run);
 void undo_diff(struct buf *out, int64_t run, const char *path);
 
 /*
- * Takes back a run's writes, keeping later changes by anyone else. It may be repeated. Fails, having
- * changed nothing, for a run that is unknown or still going. Otherwise the caller owns the report:
+ * Takes back a run's writes, keeping later changes by anyone else. It may be repeated. Fails,
+ * having changed nothing, for a run that is unknown or still going. Otherwise the caller owns the
+ * report:
  *
  *     complete   false if a file was left
  *     message    a sentence or two for the user, which say so if commands are not covered

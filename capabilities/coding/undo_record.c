@@ -44,23 +44,17 @@ bool undo_write(int64_t run, const struct confine *root, const struct place *pla
     char tag[ID_SIZE];
     id_new(tag);
     *churn = undo_compare(NULL, before, after);
-    AUTO_BUF struct buf old = {0};
-    AUTO_BUF struct buf new = {0};
-    buf_put(&old, before);
-    buf_put(&new, after);
-    bool masked = secrets_mask(&old);
     AUTO_JSON cJSON *notes = json_object();
-    json_set_bool(notes, "masked", secrets_mask(&new) || masked);
     json_set_text(notes, "tag", tag);
     json_set_number(notes, "folders", (double)place_missing(place));
     put_churn(notes, *churn);
 
     db_begin(DB_DURABLE);
-    int64_t id = db_run("INSERT INTO edits(run, folder, path, state, notes, before, after)"
-                        " VALUES(?, ?, ?, ?, ?, CAST(? AS BLOB), CAST(? AS BLOB)) RETURNING id",
-                        DB_INT(run), DB_TEXT(root->folder), DB_TEXT(place->path),
-                        DB_INT(EDIT_BEGUN), DB_JSON(notes),
-                        DB_TEXT(place->exists ? buf_text(&old) : NULL), DB_TEXT(buf_text(&new)));
+    int64_t id =
+        db_run("INSERT INTO edits(run, folder, path, state, notes, before, after)"
+               " VALUES(?, ?, ?, ?, ?, CAST(? AS BLOB), CAST(? AS BLOB)) RETURNING id",
+               DB_INT(run), DB_TEXT(root->folder), DB_TEXT(place->path), DB_INT(EDIT_BEGUN),
+               DB_JSON(notes), DB_TEXT(place->exists ? before : NULL), DB_TEXT(after));
     if (!db_end(run || fail(err, "the run is not on record"), err))
         return fail_in(err, "%s was not written, since that could not be undone", place->path);
     if (!place_write(place, tag, after, err)) {
@@ -100,8 +94,6 @@ size_t undo_pending(int64_t run)
 
 static void put_stretch(struct buf *out, struct buf *before, struct buf *after)
 {
-    secrets_scrub_masks(before);
-    secrets_scrub_masks(after);
     undo_compare(out, buf_text(before), buf_text(after));
     buf_cut(before, 0);
 }

@@ -6,8 +6,8 @@
 #include "core/projects/place.h"
 
 /*
- * A row's `notes` are {tag, folders, added, removed}: see place_tidy for the first two. With
- * `masked`, its texts went through secrets_mask. An undo adds `leaving` before it writes.
+ * A row's `notes` are {tag, folders, added, removed}: see place_tidy for the first two.
+ * An undo adds `leaving` before it writes.
  */
 enum edit_state {
     EDIT_BEGUN, /* after a crash, the file may or may not have changed */

@@ -3,12 +3,12 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <limits.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "core/base/text.h"
+#include "core/projects/glob.h"
 #include "core/store/home.h"
 
 enum { MOST_LINKS = 40, MOST_DEPTH = 128, LONGEST_PATH = 4096 };
@@ -81,7 +81,7 @@ bool confine_is_fenced(const struct confine *root, const struct stat *folder)
 static bool matches(const char *patterns, const char *name)
 {
     for (const char *at = patterns; *at; at += strlen(at) + 1)
-        if (fnmatch(at, name, 0) == 0)
+        if (glob_match(at, name))
             return true;
     return false;
 }
@@ -95,13 +95,14 @@ bool confine_is_secret(const char *path)
         ".pypirc\0.pgpass\0.my.cnf\0.htpasswd\0.git-credentials\0.vault-token\0kubeconfig\0"
         "*.tfvars\0*.tfstate\0*.tfstate.backup\0credentials\0credentials.toml\0*credentials.json\0"
         "service[-_]account*.json\0client_secret*.json\0secrets.json\0secrets.y*ml\0secrets.toml\0";
-    static const char paths[] = "*/.ssh/*\0*/.gnupg/*\0*/.aws/*\0*/.kube/config\0*/.git/config\0"
-                                "*/.docker/config.json\0*/gh/hosts.yml\0*/.codex/auth.json\0";
+    static const char paths[] =
+        "**/.ssh/**\0**/.gnupg/**\0**/.aws/**\0**/.kube/config\0**/.git/config\0"
+        "**/.docker/config.json\0**/gh/hosts.yml\0**/.codex/auth.json\0";
     AUTO_FREE char *lower = xformat("/%s", path);
     for (char *at = lower; *at; at++)
         *at = (char)tolower((unsigned char)*at);
     const char *name = strrchr(lower, '/') + 1;
-    return (matches(names, name) || matches(paths, lower)) && !matches(samples, name);
+    return (matches(names, name) || matches(paths, lower + 1)) && !matches(samples, name);
 }
 
 /* Also as Windows and macOS would read the name: they overlook some characters. */

@@ -83,27 +83,6 @@ size_t plain_keys(const char *file)
     return occurrences(buf_text(&text), "[key]") - occurrences(file, "[key]");
 }
 
-bool plain_keeps_keys(const char *before, const char *after, struct error *err)
-{
-    return occurrences(after, "[key]") <= occurrences(before, "[key]") ||
-           plain_keys(after) >= plain_keys(before) ||
-           fail(err, "[key] stands for a key that you are not shown, and this would write it over "
-                     "the real one; use edit_file on the text beside it");
-}
-
-/* Line by line, so that the lines stay in step with the file's. */
-static char *without_keys(const char *view)
-{
-    struct buf all = {0};
-    for (size_t length; *view; view += length) {
-        AUTO_BUF struct buf line = {0};
-        buf_add(&line, view, length = line_length(view));
-        secrets_scrub(&line);
-        buf_put(&all, line.data);
-    }
-    return buf_take(&all);
-}
-
 bool plain_rewrite(struct buf *out, const char *file, const char *content, struct error *err)
 {
     if (!*file) {
@@ -111,9 +90,8 @@ bool plain_rewrite(struct buf *out, const char *file, const char *content, struc
         return true;
     }
     AUTO_FREE char *view = seen(file);
-    AUTO_FREE char *hidden = plain_keys(file) ? without_keys(view) : NULL;
     AUTO_FREE char *wanted = seen(content);
-    AUTO_DIFF struct diff diff = diff_whole_lines(hidden ? hidden : view, wanted);
+    AUTO_DIFF struct diff diff = diff_whole_lines(view, wanted);
     bool crlf = mostly_crlf(strchr(file, '\n') ? file : content), foreign = is_foreign(file);
     buf_add(out, file, mark_length(file));
     file += mark_length(file);
@@ -160,12 +138,7 @@ static char *without_blanks(const char *text)
 
 static bool refuse_none(const char *view, const char *old, struct error *err)
 {
-    if (strstr(old, "[key]") && plain_keys(view))
-        return fail(err, "[key] stands for a key that you are not shown; match the text beside it");
-    AUTO_BUF struct buf shown = {0};
-    buf_put(&shown, view);
-    secrets_scrub(&shown);
-    AUTO_FREE char *text = without_blanks(buf_text(&shown));
+    AUTO_FREE char *text = without_blanks(view);
     AUTO_FREE char *part = without_blanks(old);
     const char *near = text_blank(part) ? NULL : strstr(text, part);
     if (near)

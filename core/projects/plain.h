@@ -18,5 +18,3 @@ bool plain_edit(struct buf *out, const char *file, const char *old, const char *
 
 /* How many known keys it holds. */
 size_t plain_keys(const char *file);
-/* Fails if a key has given way to the "[key]" that stood for it. */
-bool plain_keeps_keys(const char *before, const char *after, struct error *err);
