@@ -5,6 +5,7 @@
 #include "panels/common/marks.h"
 #include "panels/common/stage.h"
 #include "panels/composer/chat.h"
+#include "panels/projects/coding.h"
 
 void header_breadcrumb(struct styled *out)
 {
@@ -32,6 +33,8 @@ void header_status(struct styled *out)
         styled_format(out, STYLE_AGENT, "◆ %zu guest%s   ", live_guests(), plural(live_guests()));
     if (holds)
         styled_format(out, STYLE_WARNING | STYLE_BOLD, "! %zu held   ", holds);
+    if (coding_count(NULL))
+        styled_format(out, STYLE_ACCENT, "▸ %zu running   ", coding_count(NULL));
     if (drafts)
         styled_format(out, STYLE_DRAFT, "● %zu draft%s   ", drafts, plural(drafts));
     const struct chat *chat = chat_current();

@@ -34,6 +34,8 @@
 #include "panels/interlock.h"
 #include "panels/map/editor.h"
 #include "panels/map/floats.h"
+#include "panels/projects/coding.h"
+#include "panels/projects/past.h"
 #include "panels/purged.h"
 #include "panels/restored.h"
 #include "panels/runs/tab.h"
@@ -79,6 +81,10 @@ static const struct panel_ops *const views[] = {
 static void toggle_view(struct panel *panel, int view)
 {
     bool was_focused = shell_focused() && shell_focused()->ops == views[view];
+    bool on_project = shell_focused() && shell_focused()->ops == &projects_tab.stage.ops;
+    if (view == INSPECTOR && on_project && stage_document() && stage_document()->revision)
+        coding_prepare(stage_document());
+    shell_close(shell_find(&past_panel));
     for (size_t i = 0; i < COUNT(views); i++)
         shell_close(shell_find(views[i]));
     shell_close(shell_find(&runs_panel));
@@ -151,6 +157,13 @@ static void go_to_hold(struct panel *panel, int unused)
     interlock_focus();
 }
 
+static void cancel_caller(struct call *call)
+{
+    const struct conversation *conversation = call->caller->conversation;
+    if (!conversation || !coding_cancel(conversation->id))
+        gate_cancel(call);
+}
+
 static void cancel(struct panel *panel, int unused)
 {
     bool at_hold = shell_focused() && shell_focused()->ops == &interlock_panel;
@@ -159,7 +172,7 @@ static void cancel(struct panel *panel, int unused)
     if (!at_hold && (compare_cancel() || (!in_composer && tester_cancel())))
         return;
     if (at_hold && !chat)
-        gate_cancel(gate_holds().at[0]);
+        cancel_caller(gate_holds().at[0]);
     else if (chat && chat_busy(chat))
         chat_cancel(chat);
     else if (in_composer && !input_is_empty())
@@ -168,9 +181,22 @@ static void cancel(struct panel *panel, int unused)
         shell_toast(TOAST_INFO, "Nothing to cancel; %s quits", keys_in("{hud.quit}"));
 }
 
+static void quit_answered(void *context, int option)
+{
+    if (option == 1)
+        saving_quit();
+}
+
 static void quit(struct panel *panel, int unused)
 {
-    saving_quit();
+    size_t count = coding_count(NULL);
+    AUTO_FREE char *title = xformat("Quit, with %zu run%s under way?", count, plural(count));
+    if (!count)
+        saving_quit();
+    else
+        dialog_choose(&(struct choice_dialog){
+            title, "Quitting cancels runs and ends their commands. Edits stay, and can be undone later.",
+            .options = {{"n", "Stay"}, {"y", "Cancel and quit"}}, .done = quit_answered});
 }
 
 static const struct command commands[] = {
@@ -208,6 +234,7 @@ static const struct command commands[] = {
 static void leave(void)
 {
     chats_cancel_all();
+    coding_cancel_jobs();
     tester_cancel();
     trials_cancel();
     live_dismiss();
@@ -383,6 +410,7 @@ bool hud_run(const char *persona, const char *map, struct error *err)
     db_on_trouble(troubled);
     notice_with(show_notice);
     tools_observe(redraw, NULL);
+    jobs_observe(redraw, NULL);
     live_welcome();
     input_recover();
     chat_current();
@@ -422,6 +450,7 @@ void hud_each_command(command_visit_fn *visit, void *context)
         {skills_tab.stage.ops.title, skills_tab.commands},
         {services_tab.stage.ops.title, services_tab.commands},
         {projects_tab.stage.ops.title, projects_tab.commands},
+        {past_panel.title, past_panel.commands},
         {runs_tab.title, runs_tab.commands},
         {timeline_panel.title, timeline_panel.commands},
         {spending_panel.title, spending_panel.commands},

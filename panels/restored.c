@@ -8,6 +8,7 @@
 #include "panels/composer/chat.h"
 #include "panels/composer/conversations.h"
 #include "panels/composer/input.h"
+#include "panels/projects/coding.h"
 #include "panels/trials/trials.h"
 #include "tui/shell/shell.h"
 
@@ -15,6 +16,7 @@ void restored_follow(void)
 {
     /* While the store still refuses writes, since these would write by the old row ids. */
     chats_cancel_all();
+    coding_cancel_jobs();
     serve_cancel_all("the store was replaced");
     tester_cancel();
     compare_cancel();

@@ -157,7 +157,9 @@ void stage_delete(struct panel *panel, int unused)
 {
     struct doc *doc = stage_document();
     AUTO_FREE char *title = xformat("Delete %s \"%s\"?", doc->type->name, doc->name);
-    dialog_choose(&(struct choice_dialog){title, "This takes effect at once, and cannot be undone.",
+    AUTO_FREE char *text = xformat("This takes effect at once, and cannot be undone.%s",
+                                   doc->type == project_type ? " Its folder stays as it is." : "");
+    dialog_choose(&(struct choice_dialog){title, text,
                                           .options = {{"n", "Keep it"}, {"y", "Delete it"}},
                                           .done = delete_if_sure, .context = doc});
 }

@@ -54,18 +54,24 @@ static void progressed(const struct call *call)
     chat_changed(chat_of(call));
 }
 
+static void follow_conversation(struct chat *chat)
+{
+    struct conversation *conversation = chat->conversation;
+    struct doc *project = conversation->project;
+    chat->agent.conversation = chat->by_hand.conversation = conversation;
+    chat->agent.persona = conversation->persona;
+    chat->agent.view = chat->by_hand.view = (struct view){.drafts = !project, .project = project};
+    chat->agent.sees_pages &= !project && conversation->kind != CONVERSATION_TRY;
+}
+
 static struct chat *open_chat(struct conversation *conversation)
 {
     struct chat *chat = xmalloc(sizeof *chat);
-    struct caller caller = {.view = VIEW_DRAFTS,
-                            .sees_pages = true,
-                            .consent = CONSENT_ASK,
-                            .conversation = conversation,
+    struct caller caller = {.sees_pages = true, .consent = CONSENT_ASK,
                             .progressed = progressed};
     *chat =
         (struct chat){conversation, caller, caller, .orphaned = !doc_exists(conversation->persona)};
-    chat->agent.persona = conversation->persona;
-    chat->agent.sees_pages = conversation->kind != CONVERSATION_TRY;
+    follow_conversation(chat);
     chat_rewritten(chat);
     chat_switch(chat);
     return chat;
@@ -76,11 +82,23 @@ struct chat *chat_begin(struct doc *persona, enum conversation_kind kind)
     return open_chat(conversation_new(persona, kind));
 }
 
+struct chat *chat_begin_in(struct doc *project, struct doc *persona)
+{
+    struct conversation *conversation = conversation_new(persona, CONVERSATION_CHAT);
+    conversation->project = project;
+    return open_chat(conversation);
+}
+
+struct chats chats_all(void)
+{
+    return (struct chats){chats.at, chats.count};
+}
+
 struct chat *chat_with(const struct doc *persona, enum conversation_kind kind)
 {
     for (size_t i = chats.count; i--;)
         if ((!persona || chat_persona(chats.at[i]) == persona) &&
-            chats.at[i]->conversation->kind == kind)
+            chats.at[i]->conversation->kind == kind && !chat_project(chats.at[i]))
             return chats.at[i];
     return NULL;
 }
@@ -237,14 +255,13 @@ void chats_cancel_all(void)
         chat_cancel(*chat);
 }
 
-static void reload(struct chat *chat)
+void chat_reload(struct chat *chat)
 {
     struct conversation *old = chat->conversation, *now = conversation_open(old->id, NULL);
     if (!now)
         now = conversation_new(old->persona, old->kind);
-    chat->conversation = chat->agent.conversation = chat->by_hand.conversation = now;
-    chat->agent.persona = now->persona;
-    chat->agent.sees_pages = chat->agent.sees_pages && now->kind != CONVERSATION_TRY;
+    chat->conversation = now;
+    follow_conversation(chat);
     chat->rewriting = chat->setup.replaces = 0;
     chat->plan = (struct cut_plan){0};
     conversation_free(old);
@@ -255,7 +272,7 @@ void chats_reload(void)
 {
     VEC_EACH (chat, chats)
         if ((*chat)->conversation->id)
-            reload(*chat);
+            chat_reload(*chat);
 }
 
 static void put_unsent(struct buf *out, const struct message *message)

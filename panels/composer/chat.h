@@ -46,7 +46,9 @@ struct chat *chat_current(void);
 void chat_turn_to(struct doc *persona);
 /* Starts another and goes to it. */
 struct chat *chat_begin(struct doc *persona, enum conversation_kind kind);
-/* The open one of this kind that was used last, or NULL. */
+/* The same for coding runs in a project; with NULL, for an ordinary chat. */
+struct chat *chat_begin_in(struct doc *project, struct doc *persona);
+/* The open one of this kind, and of no project, that was used last; or NULL. */
 struct chat *chat_with(const struct doc *persona, enum conversation_kind kind);
 /* NULL when that stored conversation is not open. */
 struct chat *chat_find(int64_t id);
@@ -61,6 +63,12 @@ struct chat *chat_of(const struct call *call);
 static inline struct doc *chat_persona(const struct chat *chat)
 {
     return chat->conversation->persona;
+}
+
+/* NULL unless its turns are coding runs, which read saved documents and see no pages. */
+static inline struct doc *chat_project(const struct chat *chat)
+{
+    return chat->conversation->project;
 }
 
 static inline bool chat_is_empty(const struct chat *chat)
@@ -84,10 +92,18 @@ void chat_note(struct chat *chat, bool problem, const char *format, ...) PRINTF(
 bool chat_busy(const struct chat *chat);
 void chat_cancel(struct chat *chat);
 
+struct chats {
+    struct chat *const *at;
+    size_t count;
+};
+/* Valid until one opens, closes or becomes the current one. */
+struct chats chats_all(void);
+
 enum activity { IDLE, BUSY, HELD };
 enum activity chats_activity(const struct doc *persona);
 void chats_cancel_all(void);
-/* Reads each from the store again. One that is gone starts afresh. None may be busy. */
+/* Reads it from the store again. One that is gone starts afresh. It must not be busy. */
+void chat_reload(struct chat *chat);
 void chats_reload(void);
 /* Appends, a line each, all that the open chats have waiting to be sent. */
 void chats_put_unsent(struct buf *out);

@@ -1,17 +1,13 @@
 #include "panels/composer/completion.h"
 
-#include <dirent.h>
-#include <sys/stat.h>
-
 #include "capabilities/policy.h"
 #include "capabilities/scopes.h"
-#include "core/chat/attach.h"
+#include "panels/common/files.h"
 #include "panels/composer/mentions.h"
 #include "tui/text/fuzzy.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
-/* A larger folder is listed in part, so that a key never waits for it. */
-enum { MOST_ENTRIES = 10000, DETAIL_COLUMN = 26 };
+enum { DETAIL_COLUMN = 26 };
 
 bool completion_is_call(const char *text)
 {
@@ -54,25 +50,9 @@ static void find_tools(struct completion *completion, const char *typed)
 
 static void find_files(struct completion *completion, const char *path)
 {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    AUTO_FREE char *folder = xformat("%.*s.", (int)(name - path), path);
-    AUTO_FREE char *expanded = attach_expand(folder);
-    DIR *dir = opendir(expanded);
-    const struct dirent *entry;
-    for (int count = 0; dir && count < MOST_ENTRIES && (entry = readdir(dir)); count++) {
-        const char *found = entry->d_name;
-        if ((*found == '.' && (*name != '.' || !found[strspn(found, ".")])) ||
-            text_valid(found, strlen(found)) < strlen(found))
-            continue;
-        struct stat status;
-        bool is_folder = entry->d_type == DT_DIR ||
-                         (entry->d_type != DT_REG && fstatat(dirfd(dir), found, &status, 0) == 0 &&
-                          S_ISDIR(status.st_mode));
-        AUTO_FREE char *label = xformat("%s%s", found, is_folder ? "/" : "");
-        consider(completion, name, label, NULL);
-    }
-    if (dir)
-        closedir(dir);
+    AUTO_JSON cJSON *names = files_beside(path);
+    JSON_EACH (name, names)
+        consider(completion, files_last_part(path), name->valuestring, NULL);
 }
 
 static int by_score(const void *a, const void *b)

@@ -11,6 +11,7 @@
 #include "panels/composer/mentions.h"
 #include "panels/composer/sending.h"
 #include "panels/composer/try.h"
+#include "panels/projects/coding.h"
 #include "tui/shell/shell.h"
 
 enum { MOST_INPUT_ROWS = 8, MOST_COMPLETIONS = 8, MOST_QUEUED = 3, PROMPT_COLUMNS = 2 };
@@ -92,6 +93,8 @@ static bool dispatch(struct chat *chat, const char *text, struct error *err)
         chat_call(chat, text);
         return true;
     }
+    if (chat->conversation->id && coding_job_in(chat->conversation->id))
+        return fail(err, "A resumed run is going on in this conversation");
     if (chat->rewriting && chat->turn)
         return fail(err, "It is still answering; %s stops it", keys_in("{hud.cancel}"));
     size_t earlier = chat->rewriting - 1;
@@ -150,7 +153,7 @@ static void restart(struct panel *panel, int unused)
     struct doc *persona =
         doc_exists(chat_persona(old)) ? chat_persona(old) : selection_get(persona_type);
     if (persona)
-        chat_begin(persona, CONVERSATION_CHAT);
+        chat_begin_in(doc_exists(chat_project(old)) ? chat_project(old) : NULL, persona);
     if (!chat_busy(old))
         chat_close(old);
 }
@@ -171,6 +174,38 @@ static bool scrolled_away(struct panel *panel)
 static void toggle_shipped(struct panel *panel, int unused)
 {
     chat_current()->agent.sees_pages = !chat_current()->agent.sees_pages;
+}
+
+static bool coding(struct panel *panel)
+{
+    return typing(panel) && chat_current() && chat_project(chat_current());
+}
+
+static const char *why_not_shipped(struct panel *panel)
+{
+    return chat_current() && chat_project(chat_current())
+               ? "A coding run never has the panels' tools"
+               : nobody(panel);
+}
+
+static bool before_first_run(struct panel *panel)
+{
+    return coding(panel) && !chat_current()->conversation->length && !chat_busy(chat_current());
+}
+
+static void pick_worker(struct panel *panel, int unused)
+{
+    coding_pick_persona();
+}
+
+static void undo_edits(struct panel *panel, int unused)
+{
+    coding_undo_latest(chat_project(chat_current()), chat_current()->conversation->id);
+}
+
+static bool after_a_run(struct panel *panel)
+{
+    return coding(panel) && chat_current()->conversation->id;
 }
 
 static void make_room(struct panel *panel, int unused)
@@ -246,6 +281,12 @@ static const struct command commands[] = {
     {"composer.unedit", "esc", "Stop editing an earlier message", stop_rewriting, "cancel edit",
      .when = rewriting},
     {"composer.untry", "esc", "Leave the tries", try_leave, "back", .when = try_is_showing},
+    {"composer.persona", "alt+p", "Choose who does the coding run", pick_worker, "persona",
+     .when = before_first_run},
+    {"composer.undo", "alt+u", "Undo the edits of the last coding run here", undo_edits, "undo run",
+     .when = after_a_run},
+    {"composer.unwatch", "esc", "Leave the coding run, which goes on", try_leave, "back",
+     .when = coding},
     {"composer.connect", "ctrl+o", "Connect a provider", connect_provider, .hint_now = connect_hint,
      .why_not = nobody},
     {"composer.browse", "ctrl+t", "Browse the messages", browse_set, .value = true,
@@ -266,7 +307,7 @@ static const struct command commands[] = {
     {"composer.save", "alt+s", "Save the last reply, or what was copied, to a file", browse_save,
      ON_LAST(browse_nothing)},
     {"composer.shipped", "alt+a", "Talk to it as shipped, or with the panels' tools",
-     toggle_shipped, .why_not = nobody},
+     toggle_shipped, .why_not = why_not_shipped},
     {"composer.cut", NULL, "Summarise or drop old turns", make_room, .why_not = browse_busy},
     {"composer.new", "ctrl+n", "New conversation", restart, .why_not = nobody},
     {"composer.up", "pageup", "Scroll back", scroll, .value = -1, .why_not = nobody,
@@ -382,17 +423,24 @@ static void label(struct panel *panel, const struct chat *chat)
     struct frame *frame = &panel->frame;
     const struct facts *facts = facts_of(chat_persona(chat));
     styled_put(&frame->title, STYLE_ASSISTANT, marks_name(chat_persona(chat)));
-    if (facts->trying_draft)
+    struct doc *project = chat_project(chat);
+    if (project)
+        styled_format(&frame->title, STYLE_ACCENT, " · coding in %s%s", project->name,
+                      doc_exists(project) ? "" : " (deleted)");
+    if (project && (facts->trying_draft || draft_changed(project)))
+        styled_put(&frame->title, STYLE_DRAFT, " · as saved");
+    if (!project && facts->trying_draft)
         styled_put(&frame->title, STYLE_DRAFT, " · trying draft");
-    if (!chat->agent.sees_pages)
+    if (!project && !chat->agent.sees_pages)
         styled_put(&frame->title, STYLE_ACCENT, " · as shipped");
     if (scrolled_away(panel))
         styled_put(&frame->status, STYLE_ACCENT, "↓ more · ");
     if (chat->conversation->usage.input) {
         lines_put_usage(&frame->status, chat->conversation->usage);
-        styled_put(&frame->status, STYLE_MUTED, " · ");
+        styled_put(&frame->status, STYLE_MUTED, project ? "" : " · ");
     }
-    styled_put(&frame->status, STYLE_MUTED, facts_tools(facts, !chat->agent.sees_pages));
+    if (!project)
+        styled_put(&frame->status, STYLE_MUTED, facts_tools(facts, !chat->agent.sees_pages));
     put_note(panel, chat);
 }
 

@@ -7,6 +7,7 @@
 #include "panels/common/marks.h"
 #include "panels/composer/composer.h"
 #include "panels/composer/input.h"
+#include "panels/projects/coding.h"
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
 
@@ -161,8 +162,7 @@ static void delete_if_sure(void *context, int option)
     struct error err;
     if (option != 1)
         return;
-    if (chat)
-        chat_cancel(chat);
+    coding_cancel(*id);
     if (!archive_delete(*id, &err)) {
         shell_toast(TOAST_ERROR, "%s", err.text);
         return;

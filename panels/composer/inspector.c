@@ -137,6 +137,10 @@ static void jump(struct panel *panel, int unused)
         selection_set_rule(rule);
     else if (doc->type == persona_type)
         dials_open_field(path);
+    else if (doc->type == project_type && text_same(path, "memory"))
+        text_dial_open_for(&project_type, path, "MEMORY");
+    else if (doc->type == project_type)
+        shell_toast(TOAST_INFO, "That comes from %s in the project's folder", path);
 }
 
 static void step(struct panel *panel, int by)
@@ -164,7 +168,8 @@ static void toggle_raw(struct panel *panel, int unused)
 
 static bool shows_next(struct panel *panel)
 {
-    return chat_current() && ((struct inspector *)panel->state)->position == NEXT_TURN;
+    return chat_current() && !chat_project(chat_current()) &&
+           ((struct inspector *)panel->state)->position == NEXT_TURN;
 }
 
 static void toggle_shipped(struct panel *panel, int unused)
@@ -198,6 +203,8 @@ static void inspector_draw(struct panel *panel, struct canvas canvas)
     if (inspector->position != NEXT_TURN)
         styled_format(&frame->title, STYLE_MUTED, " · sent for message %zu",
                       inspector->position + 1);
+    else if (chat_current() && chat_project(chat_current()))
+        styled_format(&frame->title, STYLE_MUTED, " · next run in %s", chat_project(chat_current())->name);
     else
         styled_format(&frame->title, STYLE_MUTED, " · next turn%s",
                       chat_current() && !chat_current()->agent.sees_pages ? ", as shipped" : "");

@@ -7,6 +7,7 @@
 #include "tui/shell/panel.h"
 
 enum { BRIEF_ARGUMENTS = 40, BRIEF_ANSWER = 40, BRIEF_QUOTE = 48, BRIEF_PROGRESS = 120 };
+enum { LIVE_LINES = 8, ENDED_LINES = 3, TAIL_BYTES = 1000 };
 
 static void end_line(struct styled *out)
 {
@@ -59,6 +60,17 @@ static void put_state(struct styled *out, const char *answer, bool refused, cons
     styled_hang(out);
 }
 
+/* The last lines of what a command wrote, under its call. */
+static void put_tail(struct styled *out, const char *text, int lines)
+{
+    size_t length = strlen(text), least = text_fit(text, length - MIN(length, TAIL_BYTES));
+    size_t start = length;
+    while (start > least && (start == length || text[start - 1] != '\n' || --lines))
+        start--;
+    end_line(out);
+    lines_put(out, STYLE_MUTED, text + start);
+}
+
 static void put_answer(struct styled *out, const char *answer, bool refused,
                        const struct call *call, bool whole)
 {
@@ -69,6 +81,8 @@ static void put_answer(struct styled *out, const char *answer, bool refused,
     if (!answer) {
         if (gate_is_held(call))
             styled_put(out, STYLE_WARNING, "waits for you at the interlock");
+        else if (call && call->progress && strchr(call->progress, '\n'))
+            put_tail(out, call->progress, LIVE_LINES);
         else if (call)
             put_brief(out, STYLE_MUTED, call->progress ? call->progress : "running…",
                       BRIEF_PROGRESS);
@@ -82,10 +96,12 @@ static void put_answer(struct styled *out, const char *answer, bool refused,
         yaml_write(&yaml, result);
         end_line(out);
         lines_put(out, STYLE_MUTED, yaml.data);
-    } else {
+    } else if (!json_text(result, "output")) {
         AUTO_FREE char *compact = json_print(result);
         put_brief(out, STYLE_MUTED, compact, BRIEF_ANSWER);
     }
+    if (!whole && json_text(result, "output"))
+        put_tail(out, json_text(result, "output"), ENDED_LINES);
     end_line(out);
 }
 
@@ -244,6 +260,13 @@ void lines_put_welcome(struct styled *out, const struct chat *chat)
         styled_format(out, STYLE_TEXT, "Type a message to try on the draft of %s, as shipped.\n",
                       marks_name(persona));
         put_tip(out, keys_in("{^hud.try}"), "sends it again after each edit");
+        return;
+    }
+    if (chat_project(chat)) {
+        styled_format(out, STYLE_TEXT, "What should %s do in %s?\n", persona->name,
+                      chat_project(chat)->name);
+        put_tip(out, keys_in("{^composer.send}"), "start the run, which goes on while you are elsewhere");
+        put_tip(out, keys_in("{^composer.persona}"), "choose another persona");
         return;
     }
     const struct facts *facts = facts_of(persona);

@@ -4,6 +4,7 @@
 #include "panels/common/facts.h"
 #include "panels/common/marks.h"
 #include "panels/composer/input.h"
+#include "panels/projects/coding.h"
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
 
@@ -36,7 +37,7 @@ static void start(struct chat *chat, struct message *message, size_t replaces)
     chat->repeated = false;
     chat->setup = (struct turn_setup){
         .view = chat->agent.view,
-        .caller = "composer",
+        .caller = chat_project(chat) ? "run" : "composer",
         .replaces = replaces,
         /* With nothing before it, there is nothing to move; and a branch cannot be cut. */
         .may_move = replaces == chat->conversation->length,
@@ -54,13 +55,13 @@ static void move_answered(void *context, int option)
     if (option <= CANCEL || chat_busy(chat))
         return;
     if (option == FRESH && chat->message) {
-        struct chat *fresh = chat_begin(chat_persona(chat), CONVERSATION_CHAT);
+        struct chat *fresh = chat_begin_in(chat_project(chat), chat_persona(chat));
         fresh->message = message_copy(chat->message);
         fresh->setup = chat->setup;
         fresh->setup.replaces = 0;
         chat = fresh;
     } else if (option == FRESH) {
-        chat_begin(chat_persona(chat), CONVERSATION_CHAT);
+        chat_begin_in(chat_project(chat), chat_persona(chat));
         return;
     }
     chat->setup.may_move = true;
@@ -201,6 +202,8 @@ static void turn_ended(void *context, const struct turn_result *result)
     shell_redraw_now();
     chat->turn = NULL;
     chat_changed(chat);
+    if (chat_project(chat))
+        coding_chat_ended(chat, result);
     if (result->outcome == TURN_DONE && chat->queue.count) {
         send_queued(chat);
         return;

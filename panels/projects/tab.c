@@ -1,4 +1,166 @@
-/* The Projects tab. */
-#include "panels/catalogue/tabs.h"
+/* The Projects tab: a catalogue whose rows can be worked on. */
+#include <unistd.h>
 
-struct catalogue projects_tab = {CATALOGUE("projects", "Projects", &project_type)};
+#include "core/projects/jail.h"
+#include "core/projects/project.h"
+#include "panels/catalogue/tabs.h"
+#include "panels/composer/composer.h"
+#include "panels/composer/inspector.h"
+#include "panels/projects/coding.h"
+#include "panels/projects/folder.h"
+#include "panels/projects/past.h"
+#include "tui/shell/dialog.h"
+
+enum { LATEST_RUNS = 3, TITLE_BYTES = 60 };
+
+static void status(struct styled *out, struct entry entry)
+{
+    size_t running = coding_count(entry.doc);
+    if (running)
+        styled_format(out, STYLE_ACCENT, "▸ %zu", running);
+    else
+        styled_put(out, STYLE_MUTED, json_text_or(entry.body, "kind", "sandbox"));
+}
+
+static void put_folder(struct styled *out, struct doc *project)
+{
+    struct error err;
+    AUTO_FREE char *folder = project_folder((struct view){.project = project}, &err);
+    if (!folder) {
+        styled_format(out, STYLE_DANGER, "✗ %s\n", err.text);
+        return;
+    }
+    AUTO_FREE char *agents = xformat("%s/AGENTS.md", folder);
+    styled_format(out, STYLE_TEXT, "%s · %s\n", folder,
+                  access(agents, F_OK) == 0 ? "has AGENTS.md" : "no AGENTS.md");
+}
+
+static void put_commands(struct styled *out, const cJSON *body)
+{
+    struct error why;
+    bool confined = jail_available(&why);
+    if (!json_true(body, "shell"))
+        styled_format(out, STYLE_MUTED, "Shell is off; commands would be %s.\n",
+                      confined ? "confined" : "unconfined");
+    else if (confined)
+        styled_format(out, STYLE_OK, "✓ Commands are confined, %s the network.\n",
+                      json_true(body, "network") ? "with" : "without");
+    else
+        styled_format(out, STYLE_WARNING, "! Commands are unconfined: %s.\n", why.text);
+}
+
+static void summary(struct styled *out, struct entry entry)
+{
+    if (!entry.doc->revision) {
+        styled_put(out, STYLE_DRAFT, keys_in("{hud.save} saves it; then {projects.start} starts a run.\n"));
+        return;
+    }
+    put_folder(out, entry.doc);
+    put_commands(out, doc_saved(entry.doc));
+    const struct runs_page *page = past_runs(entry.doc);
+    for (size_t i = 0; i < MIN(page->rows.count, LATEST_RUNS); i++) {
+        const char *title = page->rows.at[i].title;
+        past_put_status(out, &page->rows.at[i]);
+        styled_format(out, STYLE_TEXT, " · %.*s\n",
+                      (int)MIN(strcspn(title, "\n"), text_fit(title, TITLE_BYTES)), title);
+    }
+    if (!page->rows.count)
+        styled_put(out, STYLE_MUTED, keys_in("No runs yet; {projects.start} starts one.\n"));
+}
+
+static void persona_picked(void *project, const struct pick *pick)
+{
+    struct error err;
+    if (pick && !draft_set(project, "persona", json_string(pick->label), BY_OPERATOR, &err))
+        shell_toast(TOAST_ERROR, "%s", err.text);
+}
+
+/* `kind` and `path` are valid only together, so they change together. */
+static bool choose(struct doc *project, const char *field)
+{
+    bool kind = text_same(field, "kind");
+    struct error err;
+    if (text_same(field, "persona"))
+        coding_offer_personas(dialog_pick(&(struct picker_dialog){"Who works on it?",
+                                                                  .done = persona_picked,
+                                                                  .context = project}),
+                              json_text(draft_body(project), field));
+    else if (!kind && !text_same(field, "path"))
+        return false;
+    else if (!kind || !json_text(draft_body(project), "path"))
+        folder_change(project);
+    else if (!folder_set(project, NULL, &err))
+        shell_toast(TOAST_ERROR, "%s", err.text);
+    return true;
+}
+
+static void fallback(struct buf *out, struct doc *project, const char *field)
+{
+    struct doc *persona =
+        project->revision && text_same(field, "persona") ? job_persona(project, NULL) : NULL;
+    if (persona && !json_text(doc_saved(project), field))
+        buf_put(out, persona->name);
+}
+
+static const char *why_not_start(struct panel *panel)
+{
+    struct doc *project = stage_document();
+    if (!project)
+        return stage_empty(panel);
+    if (draft_changed(project))
+        return keys_in("A run reads the project as saved; {hud.save} saves it");
+    return project->approved ? NULL : keys_in("It is inert until you approve it with {catalogue.approve}");
+}
+
+static void start(struct panel *panel, int inspect)
+{
+    if (!coding_prepare(stage_document()))
+        return;
+    if (inspect)
+        inspector_open(SIZE_MAX);
+    else
+        shell_open(&composer_panel, NULL, true);
+}
+
+static void edit_memory(struct panel *panel, int unused)
+{
+    text_dial_open_for(&project_type, "memory", "MEMORY");
+}
+
+static void list_runs(struct panel *panel, int unused)
+{
+    shell_open(&past_panel, NULL, true);
+}
+
+static void undo(struct panel *panel, int unused)
+{
+    coding_undo_latest(stage_document(), 0);
+}
+
+static const char *undo_hint(struct panel *panel)
+{
+    return past_runs(stage_document())->rows.count ? "undo run" : NULL;
+}
+
+static const struct command commands[] = {
+    {"projects.start", "s", "Start a coding run", start, "start", .why_not = why_not_start},
+    {"projects.runs", "w", "List its runs, to watch, cancel or undo one", list_runs, "runs",
+     .why_not = stage_empty},
+    {"projects.undo", "z", "Undo the edits of its last run", undo, .hint_now = undo_hint,
+     .why_not = stage_empty},
+    {"projects.memory", "m", "Edit its MEMORY", edit_memory, "memory", .why_not = stage_empty},
+    {"projects.inspect", "i", "Inspect its next request", start, .value = true,
+     .why_not = why_not_start},
+    {0},
+};
+
+struct catalogue projects_tab = {
+    CATALOGUE("projects", "Projects", &project_type),
+    .stage.dial.choose = choose,
+    .stage.dial.fallback = fallback,
+    .commands = commands,
+    .create = folder_register,
+    .empty = "{catalogue.new} registers a folder for the coding agent.",
+    .status = status,
+    .summary = summary,
+};

@@ -32,6 +32,8 @@ struct prompt_dialog {
      */
     bool (*done)(void *context, const char *answer, struct error *err);
     void *context;
+    /* Optional, for Tab: extends `text`, and appends the ways that it could go on, if several. */
+    void (*complete)(struct buf *text, struct buf *choices);
 };
 
 void dialog_prompt(const struct prompt_dialog *dialog);

@@ -10,7 +10,11 @@ struct prompt {
     bool answering; /* `done` has the answer, so closing is not a cancellation */
     bool (*done)(void *context, const char *answer, struct error *err);
     void *context;
+    void (*complete)(struct buf *text, struct buf *choices);
+    struct buf choices;
 };
+
+enum { CHOICE_ROWS = 4 };
 
 static void prompt_open(struct panel *panel, const void *argument)
 {
@@ -23,6 +27,7 @@ static void prompt_open(struct panel *panel, const void *argument)
     editor_load(&prompt->editor, dialog->initial ? dialog->initial : "");
     prompt->done = dialog->done;
     prompt->context = dialog->context;
+    prompt->complete = dialog->complete;
 }
 
 static void prompt_close(struct panel *panel)
@@ -33,20 +38,27 @@ static void prompt_close(struct panel *panel)
     free(prompt->title);
     free(prompt->text);
     free(prompt->placeholder);
+    buf_free(&prompt->choices);
     editor_free(&prompt->editor);
+}
+
+static int choice_rows(const struct prompt *prompt, int width)
+{
+    int rows = wrap_height(buf_text(&prompt->choices), width - 2);
+    return MIN(rows, CHOICE_ROWS);
 }
 
 static int prompt_height(struct panel *panel, int width)
 {
     const struct prompt *prompt = panel->state;
-    return wrap_height(prompt->text, width) + 1 + wrap_height(prompt->refusal.text, width - 2);
+    return wrap_height(prompt->text, width) + 1 + wrap_height(prompt->refusal.text, width - 2) + choice_rows(prompt, width);
 }
 
 static void prompt_draw(struct panel *panel, struct canvas canvas)
 {
     struct prompt *prompt = panel->state;
     styled_put(&panel->frame.title, STYLE_STRONG, prompt->title);
-    int spare = canvas.height - 1 - wrap_height(prompt->refusal.text, canvas.width - 2);
+    int spare = canvas.height - 1 - wrap_height(prompt->refusal.text, canvas.width - 2) - choice_rows(prompt, canvas.width);
     pen_paragraph(canvas_take_top(&canvas, spare), STYLE_TEXT, prompt->text);
 
     struct canvas margin = canvas_take_left(&canvas, 2);
@@ -54,6 +66,8 @@ static void prompt_draw(struct panel *panel, struct canvas canvas)
     editor_draw(&prompt->editor, canvas_take_top(&canvas, 1), panel->focused);
     if (pen_paragraph(canvas, STYLE_STRONG, prompt->refusal.text))
         canvas_put(margin, 0, 1, STYLE_DANGER, U'✗');
+    else
+        pen_paragraph(canvas, STYLE_MUTED, buf_text(&prompt->choices));
 }
 
 static struct editor *prompt_editor(struct panel *panel)
@@ -64,12 +78,30 @@ static struct editor *prompt_editor(struct panel *panel)
 static void prompt_edited(struct panel *panel)
 {
     ((struct prompt *)panel->state)->refusal.text[0] = '\0';
+    buf_cut(&((struct prompt *)panel->state)->choices, 0);
+}
+
+static bool completes(struct panel *panel)
+{
+    return ((struct prompt *)panel->state)->complete;
+}
+
+static void complete(struct panel *panel, int value)
+{
+    struct prompt *prompt = panel->state;
+    AUTO_BUF struct buf text = {0};
+    buf_put(&text, editor_text(&prompt->editor));
+    prompt_edited(panel);
+    prompt->complete(&text, &prompt->choices);
+    editor_set(&prompt->editor, buf_text(&text));
+    editor_move(&prompt->editor, SIZE_MAX);
 }
 
 static void submit(struct panel *panel, int value)
 {
     struct prompt *prompt = panel->state;
     AUTO_FREE char *answer = xstrdup(editor_text(&prompt->editor));
+    buf_cut(&prompt->choices, 0);
     prompt->answering = true;
     if (prompt->done(prompt->context, answer, &prompt->refusal))
         shell_close(panel);
@@ -78,6 +110,7 @@ static void submit(struct panel *panel, int value)
 
 const struct command prompt_commands[] = {
     {"prompt.submit", "enter", "Accept the text", submit, "accept"},
+    {"prompt.complete", "tab", "Complete a path", complete, "complete", .when = completes},
     {0},
 };
 

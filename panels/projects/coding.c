@@ -1,0 +1,174 @@
+#include "panels/projects/coding.h"
+
+#include "capabilities/coding/undo.h"
+#include "panels/composer/composer.h"
+#include "panels/projects/past.h"
+#include "tui/shell/dialog.h"
+
+static struct chat *begin(struct doc *project, struct doc *persona)
+{
+    struct chat *old = chat_current();
+    struct chat *chat = chat_begin_in(project, persona);
+    if (old && chat_project(old) && chat_is_empty(old) && !chat_busy(old))
+        chat_close(old);
+    return chat;
+}
+
+struct chat *coding_prepare(struct doc *project)
+{
+    struct chat *now = chat_current();
+    if (now && chat_project(now) == project && chat_is_empty(now) && !chat_busy(now))
+        return now;
+    struct error err;
+    struct doc *persona = job_persona(project, &err);
+    if (!persona)
+        shell_toast(TOAST_ERROR, "%s", err.text);
+    return persona ? begin(project, persona) : NULL;
+}
+
+static void persona_picked(void *project, const struct pick *pick)
+{
+    struct doc *persona = pick ? doc_find(persona_type, pick->label, NULL) : NULL;
+    if (persona)
+        begin(project, persona);
+}
+
+void coding_pick_persona(void)
+{
+    const struct chat *chat = chat_current();
+    struct panel *picker = dialog_pick(&(struct picker_dialog){
+        "Who does the work?", .done = persona_picked, .context = chat_project(chat)});
+    coding_offer_personas(picker, chat_persona(chat)->name);
+}
+
+void coding_offer_personas(struct panel *picker, const char *current)
+{
+    struct docs personas = docs_of(persona_type);
+    VEC_EACH (persona, personas)
+        if ((*persona)->revision)
+            picker_add(picker, &(struct pick){(*persona)->name,
+                                              json_text(doc_saved(*persona), "description")});
+    picker_select(picker, current);
+}
+
+void coding_watch(int64_t conversation)
+{
+    struct error err;
+    if (chat_resume(conversation, &err))
+        shell_open(&composer_panel, NULL, true);
+    else
+        shell_toast(TOAST_ERROR, "%s", err.text);
+}
+
+/* What changed comes before the problem, which may be too long for the footer. */
+static void announce(const struct conversation *conversation, const struct turn_result *result,
+                     int64_t run, const char *changes)
+{
+    const char *name = (conversation->project ? conversation->project : conversation->persona)->name;
+    if (result->outcome == TURN_DONE)
+        shell_toast(TOAST_OK, "%s: done. %s", name, changes);
+    else if (result->outcome == TURN_CANCELLED)
+        shell_toast(TOAST_INFO, "%s: cancelled. %s", name, changes);
+    else if (run)
+        shell_toast(TOAST_ERROR, "%s: failed. %s %s", name, changes, result->problem.text);
+    else
+        shell_toast(TOAST_ERROR, "%s: not started: %s", name, result->problem.text);
+}
+
+void coding_chat_ended(struct chat *chat, const struct turn_result *result)
+{
+    AUTO_FREE char *changes = job_summary_of(result->run);
+    announce(chat->conversation, result, result->run, changes);
+    if (!result->fruitless)
+        chat_note(chat, false, "%s%s", changes,
+                  undo_pending(result->run) ? keys_in(" {composer.undo} undoes the edits.") : "");
+    /* "Allow for this run" ends here. */
+    caller_forget(&chat->agent);
+}
+
+void coding_job_ended(struct job *job)
+{
+    AUTO_FREE char *changes = job->conversation->project ? job_summary(job) : xstrdup("");
+    announce(job->conversation, &job->result, job->run, changes);
+    struct chat *chat = chat_find(job->conversation->id);
+    job_free(job);
+    if (chat && !chat_busy(chat))
+        chat_reload(chat);
+}
+
+size_t coding_count(const struct doc *project)
+{
+    size_t count = 0;
+    struct chats chats = chats_all();
+    VEC_EACH (chat, chats)
+        count += (*chat)->turn && chat_project(*chat) && (!project || chat_project(*chat) == project);
+    struct jobs jobs = jobs_all();
+    VEC_EACH (job, jobs)
+        count += (*job)->turn && (!project || (*job)->conversation->project == project);
+    return count;
+}
+
+struct job *coding_job_in(int64_t conversation)
+{
+    struct jobs jobs = jobs_all();
+    VEC_EACH (job, jobs)
+        if ((*job)->turn && (!conversation || (*job)->conversation->id == conversation))
+            return *job;
+    return NULL;
+}
+
+bool coding_cancel(int64_t conversation)
+{
+    struct chat *chat = conversation ? chat_find(conversation) : NULL;
+    struct job *job = conversation ? coding_job_in(conversation) : NULL;
+    bool busy = chat && chat_busy(chat);
+    if (busy)
+        chat_cancel(chat);
+    if (job)
+        job_cancel(job);
+    return busy || job;
+}
+
+void coding_cancel_jobs(void)
+{
+    for (struct job *job; (job = coding_job_in(0));)
+        job_cancel(job);
+}
+
+static void dismissed(void *context, int option)
+{
+}
+
+void coding_undo(int64_t run)
+{
+    struct error err;
+    AUTO_JSON cJSON *report = undo_run(run, &err);
+    if (!report) {
+        shell_toast(TOAST_ERROR, "Not undone: %s", err.text);
+        return;
+    }
+    AUTO_STYLED struct styled files = {0};
+    JSON_EACH (file, json_get(report, "files")) {
+        const char *reason = json_text(file, "reason");
+        styled_format(&files, reason ? STYLE_WARNING : STYLE_OK, "%s %-9s", reason ? "!" : "✓",
+                      json_text(file, "outcome"));
+        styled_hang(&files);
+        styled_format(&files, STYLE_TEXT, "%s%s%s\n", json_text(file, "path"), reason ? ": " : "",
+                      reason ? reason : "");
+    }
+    AUTO_FREE char *title = xformat("Undo of run %lld", (long long)run);
+    dialog_choose(&(struct choice_dialog){title, json_text(report, "message"), &files,
+                                          .options = {{"c", "Close"}}, .done = dismissed});
+}
+
+void coding_undo_latest(const struct doc *project, int64_t conversation)
+{
+    const struct runs_page *page = past_runs(project);
+    VEC_EACH (run, page->rows) {
+        if ((!conversation || run->conversation == conversation) && undo_pending(run->id)) {
+            coding_undo(run->id);
+            return;
+        }
+    }
+    shell_toast(TOAST_INFO, "There are no edits to undo; undo does not cover what a command did");
+}
