@@ -195,7 +195,8 @@ static void quit(struct panel *panel, int unused)
         saving_quit();
     else
         dialog_choose(&(struct choice_dialog){
-            title, "Quitting cancels runs and ends their commands. Edits stay, and can be undone later.",
+            title,
+            "Quitting cancels runs and ends their commands. Edits stay, and can be undone later.",
             .options = {{"n", "Stay"}, {"y", "Cancel and quit"}}, .done = quit_answered});
 }
 
@@ -321,7 +322,6 @@ static void poked(void *context)
     else
         docs_refresh();
     purged_follow();
-    runs_tab_follow();
 }
 
 static void show_trouble(void *context)

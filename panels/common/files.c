@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <sys/stat.h>
-#include <sys/stat.h>
 
 #include "core/base/file.h"
 #include "core/chat/attach.h"

@@ -67,8 +67,7 @@ static void follow_conversation(struct chat *chat)
 static struct chat *open_chat(struct conversation *conversation)
 {
     struct chat *chat = xmalloc(sizeof *chat);
-    struct caller caller = {.sees_pages = true, .consent = CONSENT_ASK,
-                            .progressed = progressed};
+    struct caller caller = {.sees_pages = true, .consent = CONSENT_ASK, .progressed = progressed};
     *chat =
         (struct chat){conversation, caller, caller, .orphaned = !doc_exists(conversation->persona)};
     follow_conversation(chat);

@@ -4,6 +4,7 @@
 #include "capabilities/selection.h"
 #include "core/chat/route.h"
 #include "core/skills/local.h"
+#include "panels/common/dial.h"
 #include "panels/common/marks.h"
 #include "panels/common/stage.h"
 #include "panels/composer/chat.h"
@@ -204,7 +205,8 @@ static void inspector_draw(struct panel *panel, struct canvas canvas)
         styled_format(&frame->title, STYLE_MUTED, " · sent for message %zu",
                       inspector->position + 1);
     else if (chat_current() && chat_project(chat_current()))
-        styled_format(&frame->title, STYLE_MUTED, " · next run in %s", chat_project(chat_current())->name);
+        styled_format(&frame->title, STYLE_MUTED, " · next run in %s",
+                      chat_project(chat_current())->name);
     else
         styled_format(&frame->title, STYLE_MUTED, " · next turn%s",
                       chat_current() && !chat_current()->agent.sees_pages ? ", as shipped" : "");

@@ -100,6 +100,9 @@ static void put_answer(struct styled *out, const char *answer, bool refused,
         AUTO_FREE char *compact = json_print(result);
         put_brief(out, STYLE_MUTED, compact, BRIEF_ANSWER);
     }
+    if (!whole && json_long(result, "status", 0) && json_text(result, "output"))
+        styled_format(out, STYLE_WARNING, "%sexit %ld", message ? " " : "",
+                      json_long(result, "status", 0));
     if (!whole && json_text(result, "output"))
         put_tail(out, json_text(result, "output"), ENDED_LINES);
     end_line(out);
@@ -265,7 +268,8 @@ void lines_put_welcome(struct styled *out, const struct chat *chat)
     if (chat_project(chat)) {
         styled_format(out, STYLE_TEXT, "What should %s do in %s?\n", persona->name,
                       chat_project(chat)->name);
-        put_tip(out, keys_in("{^composer.send}"), "start the run, which goes on while you are elsewhere");
+        put_tip(out, keys_in("{^composer.send}"),
+                "start the run, which goes on while you are elsewhere");
         put_tip(out, keys_in("{^composer.persona}"), "choose another persona");
         return;
     }

@@ -62,14 +62,15 @@ void coding_watch(int64_t conversation)
 
 /* What changed comes before the problem, which may be too long for the footer. */
 static void announce(const struct conversation *conversation, const struct turn_result *result,
-                     int64_t run, const char *changes)
+                     const char *changes)
 {
-    const char *name = (conversation->project ? conversation->project : conversation->persona)->name;
+    const char *name =
+        (conversation->project ? conversation->project : conversation->persona)->name;
     if (result->outcome == TURN_DONE)
         shell_toast(TOAST_OK, "%s: done. %s", name, changes);
     else if (result->outcome == TURN_CANCELLED)
         shell_toast(TOAST_INFO, "%s: cancelled. %s", name, changes);
-    else if (run)
+    else if (result->run)
         shell_toast(TOAST_ERROR, "%s: failed. %s %s", name, changes, result->problem.text);
     else
         shell_toast(TOAST_ERROR, "%s: not started: %s", name, result->problem.text);
@@ -77,20 +78,18 @@ static void announce(const struct conversation *conversation, const struct turn_
 
 void coding_chat_ended(struct chat *chat, const struct turn_result *result)
 {
-    AUTO_FREE char *changes = job_summary_of(result->run);
-    announce(chat->conversation, result, result->run, changes);
+    AUTO_FREE char *changes = coding_summary(result->run);
+    announce(chat->conversation, result, changes);
     if (!result->fruitless)
         chat_note(chat, false, "%s%s", changes,
                   undo_pending(result->run) ? keys_in(" {composer.undo} undoes the edits.") : "");
-    /* "Allow for this run" ends here. */
-    caller_forget(&chat->agent);
 }
 
 void coding_job_ended(struct job *job)
 {
-    AUTO_FREE char *changes = job->conversation->project ? job_summary(job) : xstrdup("");
-    announce(job->conversation, &job->result, job->run, changes);
-    struct chat *chat = chat_find(job->conversation->id);
+    AUTO_FREE char *changes = job->conversation->project ? coding_summary(job->run) : xstrdup("");
+    announce(job->conversation, &job->result, changes);
+    struct chat *chat = job->conversation->id ? chat_find(job->conversation->id) : NULL;
     job_free(job);
     if (chat && !chat_busy(chat))
         chat_reload(chat);
@@ -101,7 +100,8 @@ size_t coding_count(const struct doc *project)
     size_t count = 0;
     struct chats chats = chats_all();
     VEC_EACH (chat, chats)
-        count += (*chat)->turn && chat_project(*chat) && (!project || chat_project(*chat) == project);
+        count +=
+            (*chat)->turn && chat_project(*chat) && (!project || chat_project(*chat) == project);
     struct jobs jobs = jobs_all();
     VEC_EACH (job, jobs)
         count += (*job)->turn && (!project || (*job)->conversation->project == project);

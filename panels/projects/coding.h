@@ -1,6 +1,7 @@
 /*
- * Coding runs in the HUD. Each is a turn of a chat whose conversation has a project, so the composer
- * shows it, takes follow-ups and cancels it. A resumed run is a job, and is counted with them.
+ * Coding runs in the HUD. Each is a turn of a chat whose conversation has a project, so the
+ * composer shows it, takes follow-ups and cancels it. A resumed run is a job, and is counted with
+ * them.
  */
 #pragma once
 

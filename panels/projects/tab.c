@@ -1,6 +1,4 @@
 /* The Projects tab: a catalogue whose rows can be worked on. */
-#include <unistd.h>
-
 #include "core/projects/jail.h"
 #include "core/projects/project.h"
 #include "panels/catalogue/tabs.h"
@@ -22,23 +20,28 @@ static void status(struct styled *out, struct entry entry)
         styled_put(out, STYLE_MUTED, json_text_or(entry.body, "kind", "sandbox"));
 }
 
-static void put_folder(struct styled *out, struct doc *project)
+static void put_folder(struct styled *out, struct view view, const char *folder)
 {
-    struct error err;
-    AUTO_FREE char *folder = project_folder((struct view){.project = project}, &err);
-    if (!folder) {
-        styled_format(out, STYLE_DANGER, "✗ %s\n", err.text);
-        return;
-    }
-    AUTO_FREE char *agents = xformat("%s/AGENTS.md", folder);
-    styled_format(out, STYLE_TEXT, "%s · %s\n", folder,
-                  access(agents, F_OK) == 0 ? "has AGENTS.md" : "no AGENTS.md");
+    AUTO_INSTRUCTIONS struct instructions instructions = project_instructions(view);
+    styled_format(out, STYLE_TEXT, "%s · %s " PROJECT_INSTRUCTIONS "\n", folder,
+                  instructions.text.length ? "has" : "no");
+    if (instructions.problem)
+        styled_format(out, STYLE_WARNING, "! %s\n", instructions.problem);
 }
 
-static void put_commands(struct styled *out, const cJSON *body)
+static void probed(void *unused)
 {
+    shell_redraw_soon();
+}
+
+static void put_commands(struct styled *out, const cJSON *body, const char *folder)
+{
+    static bool asked;
+    if (!asked)
+        jail_probe(folder, probed, NULL);
+    asked = true;
     struct error why;
-    bool confined = jail_available(&why);
+    bool confined = jail_works(folder, &why);
     if (!json_true(body, "shell"))
         styled_format(out, STYLE_MUTED, "Shell is off; commands would be %s.\n",
                       confined ? "confined" : "unconfined");
@@ -52,11 +55,19 @@ static void put_commands(struct styled *out, const cJSON *body)
 static void summary(struct styled *out, struct entry entry)
 {
     if (!entry.doc->revision) {
-        styled_put(out, STYLE_DRAFT, keys_in("{hud.save} saves it; then {projects.start} starts a run.\n"));
+        styled_put(out, STYLE_DRAFT,
+                   keys_in("{hud.save} saves it; then {projects.start} starts a run.\n"));
         return;
     }
-    put_folder(out, entry.doc);
-    put_commands(out, doc_saved(entry.doc));
+    struct error err;
+    struct view view = {.project = entry.doc};
+    AUTO_FREE char *folder = project_folder(view, &err);
+    if (folder) {
+        put_folder(out, view, folder);
+        put_commands(out, doc_saved(entry.doc), folder);
+    } else {
+        styled_format(out, STYLE_DANGER, "✗ %s\n", err.text);
+    }
     const struct runs_page *page = past_runs(entry.doc);
     for (size_t i = 0; i < MIN(page->rows.count, LATEST_RUNS); i++) {
         const char *title = page->rows.at[i].title;
@@ -81,9 +92,8 @@ static bool choose(struct doc *project, const char *field)
     bool kind = text_same(field, "kind");
     struct error err;
     if (text_same(field, "persona"))
-        coding_offer_personas(dialog_pick(&(struct picker_dialog){"Who works on it?",
-                                                                  .done = persona_picked,
-                                                                  .context = project}),
+        coding_offer_personas(dialog_pick(&(struct picker_dialog){
+                                  "Who works on it?", .done = persona_picked, .context = project}),
                               json_text(draft_body(project), field));
     else if (!kind && !text_same(field, "path"))
         return false;
@@ -109,7 +119,8 @@ static const char *why_not_start(struct panel *panel)
         return stage_empty(panel);
     if (draft_changed(project))
         return keys_in("A run reads the project as saved; {hud.save} saves it");
-    return project->approved ? NULL : keys_in("It is inert until you approve it with {catalogue.approve}");
+    return project->approved ? NULL
+                             : keys_in("It is inert until you approve it with {catalogue.approve}");
 }
 
 static void start(struct panel *panel, int inspect)

@@ -264,8 +264,9 @@ Test(projects_tab, output_streams_and_a_dropped_link_leaves_no_child)
     const char *path = sandbox_format(box, "%s/app/fifo", box->home);
     cr_assert_eq(mkfifo(path, 0600), 0);
     int fifo = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    mock_call(box->mock, "run_shell",
-              "{\"command\": \"exec 3>fifo; echo one $((1+1)); echo two $((2+2)); sleep 100 & wait\"}");
+    mock_call(
+        box->mock, "run_shell",
+        "{\"command\": \"exec 3>fifo; echo one $((1+1)); echo two $((2+2)); sleep 100 & wait\"}");
     start(hud, "Run.");
     answer(hud, "y");
     expect_text(hud, "one 2");
@@ -297,6 +298,6 @@ Test(projects_tab, ten_tabs_work_on_small_screens)
 Test(projects_tab, the_shell_completes_project_names)
 {
     AUTO_BOX struct sandbox *box = with_project("");
-    cr_assert(strstr(levi_ok(box, "completion", "--", "run", ""), "app\t"));
-    cr_assert(strstr(levi_ok(box, "completion", "--", "runs", "--project", ""), "app\t"));
+    cr_assert(strstr(levi_ok(box, "__complete", "run", ""), "app\t"));
+    cr_assert(strstr(levi_ok(box, "__complete", "runs", "--project", ""), "app\t"));
 }

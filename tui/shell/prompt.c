@@ -51,14 +51,16 @@ static int choice_rows(const struct prompt *prompt, int width)
 static int prompt_height(struct panel *panel, int width)
 {
     const struct prompt *prompt = panel->state;
-    return wrap_height(prompt->text, width) + 1 + wrap_height(prompt->refusal.text, width - 2) + choice_rows(prompt, width);
+    return wrap_height(prompt->text, width) + 1 + wrap_height(prompt->refusal.text, width - 2) +
+           choice_rows(prompt, width);
 }
 
 static void prompt_draw(struct panel *panel, struct canvas canvas)
 {
     struct prompt *prompt = panel->state;
     styled_put(&panel->frame.title, STYLE_STRONG, prompt->title);
-    int spare = canvas.height - 1 - wrap_height(prompt->refusal.text, canvas.width - 2) - choice_rows(prompt, canvas.width);
+    int spare = canvas.height - 1 - wrap_height(prompt->refusal.text, canvas.width - 2) -
+                choice_rows(prompt, canvas.width);
     pen_paragraph(canvas_take_top(&canvas, spare), STYLE_TEXT, prompt->text);
 
     struct canvas margin = canvas_take_left(&canvas, 2);
