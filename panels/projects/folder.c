@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/chat/attach.h"
+#include "core/projects/project.h"
 #include "panels/common/files.h"
 #include "panels/common/stage.h"
 #include "tui/shell/dialog.h"
@@ -24,15 +25,19 @@ bool folder_set(struct doc *project, const char *path, struct error *err)
     return draft_replace(project, body, BY_OPERATOR, err);
 }
 
-static void ask_name(const char *path)
+static bool ask_name(const char *path, struct error *err)
 {
     AUTO_JSON cJSON *model = json_object();
     put_folder(model, path);
+    const cJSON *where = NULL;
+    if (!project_check(model, &where, err))
+        return false;
     AUTO_FREE char *name = xstrdup(path ? strrchr(path, '/') + 1 : "");
     for (char *at = name; *at; at++)
         if (isspace((unsigned char)*at))
             *at = '-';
     stage_create_from(model, name);
+    return true;
 }
 
 static bool folder_given(void *project, const char *answer, struct error *err)
@@ -49,10 +54,7 @@ static bool folder_given(void *project, const char *answer, struct error *err)
         return fail(err, "%s is not a folder", typed);
     if (text_valid(path, strlen(path)) < strlen(path))
         return fail(err, "that folder's path is not UTF-8");
-    if (project)
-        return folder_set(project, path, err);
-    ask_name(path);
-    return true;
+    return project ? folder_set(project, path, err) : ask_name(path, err);
 }
 
 void folder_change(struct doc *project)
@@ -73,7 +75,7 @@ static void kind_chosen(void *context, int option)
     else if (option == ELSEWHERE)
         folder_change(NULL);
     else if (option == SANDBOX)
-        ask_name(NULL);
+        ask_name(NULL, &err);
 }
 
 void folder_register(void)

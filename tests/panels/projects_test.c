@@ -79,10 +79,15 @@ Test(projects_tab, a_folder_is_completed_registered_and_must_be_saved)
 Test(projects_tab, the_working_folder_and_a_sandbox_take_few_keys)
 {
     AUTO_BOX struct sandbox *box = desk_open();
-    AUTO_HUD struct hud *hud = open_tab(box);
-    press(hud, "n enter enter ctrl+s");
-    expect_text(hud, "Saved project");
-    cr_assert(strstr(saved(box, "project", strrchr(box->home, '/') + 1), box->home));
+    sandbox_write(box, "my app/a", "");
+    AUTO_HUD struct hud *hud = hud_ready(shell_on_tty(box, 140, 44, "cd 'my app' && exec levi"));
+    press(hud, "alt+8 n enter enter ctrl+s");
+    expect_revision(box, "my-app", 1);
+    cr_assert(strstr(saved(box, "project", "my-app"), "/my app"));
+    press(hud, "n f");
+    submit(hud, "~");
+    expect_wrapped(hud, "your whole home folder");
+    press(hud, "esc");
     press(hud, "n s");
     submit(hud, "play");
     press(hud, "ctrl+s");
@@ -166,8 +171,9 @@ Test(projects_tab, a_hold_leaves_someone_typing_alone)
 
 Test(projects_tab, a_refusal_keeps_the_message_for_another_persona)
 {
-    AUTO_BOX struct sandbox *box = with_project("persona: mute");
+    AUTO_BOX struct sandbox *box = with_project("");
     desk_import(box, "{type: persona, name: mute, provider: echo}");
+    desk_import(box, "{type: project, name: app, persona: mute}");
     AUTO_HUD struct hud *hud = open_tab(box);
     start(hud, "Fix the build.");
     expect_text(hud, "app: not started");
@@ -252,7 +258,7 @@ Test(projects_tab, a_restore_cancels_runs)
     IN_THE_TAB("");
     levi_ok(box, "backup", "copy.db");
     int chat = start_stalled(box, hud);
-    levi_ok(box, "restore", "--yes", "copy.db");
+    levi_ok(box, "restore", "copy.db");
     expect_abandoned(box->mock, chat);
     expect_text(hud, "No runs yet");
 }
