@@ -34,7 +34,7 @@ void header_status(struct styled *out)
     if (holds)
         styled_format(out, STYLE_WARNING | STYLE_BOLD, "! %zu held   ", holds);
     if (coding_count(NULL))
-        styled_format(out, STYLE_ACCENT, "▸ %zu running   ", coding_count(NULL));
+        styled_format(out, STYLE_ACCENT, "%zu running   ", coding_count(NULL));
     if (drafts)
         styled_format(out, STYLE_DRAFT, "● %zu draft%s   ", drafts, plural(drafts));
     const struct chat *chat = chat_current();

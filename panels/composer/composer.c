@@ -205,7 +205,7 @@ static void undo_edits(struct panel *panel, int unused)
 
 static bool after_a_run(struct panel *panel)
 {
-    return coding(panel) && chat_current()->conversation->id;
+    return coding(panel) && chat_current()->conversation->id && !chat_current()->turn;
 }
 
 static void make_room(struct panel *panel, int unused)

@@ -53,7 +53,7 @@ void past_put_status(struct styled *out, const struct run_row *run)
     static const struct {
         enum style style;
         const char *sign;
-    } looks[] = {[RUN_RUNNING] = {STYLE_ACCENT, "▸"},
+    } looks[] = {[RUN_RUNNING] = {STYLE_ACCENT, "·"},
                  [RUN_DONE] = {STYLE_OK, "✓"},
                  [RUN_FAILED] = {STYLE_DANGER, "✗"},
                  [RUN_CANCELLED] = {STYLE_MUTED, "✗"},

@@ -15,7 +15,7 @@ static void status(struct styled *out, struct entry entry)
 {
     size_t running = coding_count(entry.doc);
     if (running)
-        styled_format(out, STYLE_ACCENT, "▸ %zu", running);
+        styled_format(out, STYLE_ACCENT, "%zu running", running);
     else
         styled_put(out, STYLE_MUTED, json_text_or(entry.body, "kind", "sandbox"));
 }
@@ -46,8 +46,8 @@ static void put_commands(struct styled *out, const cJSON *body, const char *fold
         styled_format(out, STYLE_MUTED, "Shell is off; commands would be %s.\n",
                       confined ? "confined" : "unconfined");
     else if (confined)
-        styled_format(out, STYLE_OK, "✓ Commands are confined, %s the network.\n",
-                      json_true(body, "network") ? "with" : "without");
+        styled_format(out, STYLE_OK, "✓ Commands confined, %s.\n",
+                      json_true(body, "network") ? "with network" : "no network");
     else
         styled_format(out, STYLE_WARNING, "! Commands are unconfined: %s.\n", why.text);
 }
@@ -159,7 +159,7 @@ static const struct command commands[] = {
      .why_not = stage_empty},
     {"projects.undo", "z", "Undo the edits of its last run", undo, .hint_now = undo_hint,
      .why_not = stage_empty},
-    {"projects.memory", "m", "Edit its MEMORY", edit_memory, "memory", .why_not = stage_empty},
+    {"projects.memory", "m", "Edit its MEMORY", edit_memory, .why_not = stage_empty},
     {"projects.inspect", "i", "Inspect its next request", start, .value = true,
      .why_not = why_not_start},
     {0},
