@@ -161,14 +161,41 @@ void coding_undo(int64_t run)
                                           .options = {{"c", "Close"}}, .done = dismissed});
 }
 
+static void undo_if_sure(void *context, int option)
+{
+    AUTO_FREE int64_t *run = context;
+    if (option == 1)
+        coding_undo(*run);
+}
+
+/* A stray key must not take back work that was accepted long ago. */
+static void offer_undo(const struct run_row *run)
+{
+    int64_t *id = xmalloc(sizeof *id);
+    *id = run->id;
+    AUTO_FREE char *text = xformat("The last run has no edits to undo. Run %lld has: “%s”",
+                                   (long long)*id, run->title);
+    dialog_choose(&(struct choice_dialog){"Undo an earlier run?", text,
+                                          .options = {{"n", "Keep them"}, {"y", "Undo them"}},
+                                          .done = undo_if_sure, .context = id});
+}
+
 void coding_undo_latest(const struct doc *project, int64_t conversation)
 {
     const struct runs_page *page = past_runs(project);
+    size_t later = 0;
     VEC_EACH (run, page->rows) {
-        if ((!conversation || run->conversation == conversation) && undo_pending(run->id)) {
-            coding_undo(run->id);
-            return;
+        if (conversation && run->conversation != conversation)
+            continue;
+        if (!undo_pending(run->id)) {
+            later++;
+            continue;
         }
+        if (later)
+            offer_undo(run);
+        else
+            coding_undo(run->id);
+        return;
     }
     shell_toast(TOAST_INFO, "There are no edits to undo; undo does not cover what a command did");
 }

@@ -34,5 +34,5 @@ void coding_cancel_jobs(void);
 
 /* Takes back a run's edits, and shows the report. */
 void coding_undo(int64_t run);
-/* The same for the latest run with edits to take back, in one conversation or with 0 in any. */
+/* The same for the last run in a conversation, or with 0 in any. For an earlier run, it asks. */
 void coding_undo_latest(const struct doc *project, int64_t conversation);

@@ -134,6 +134,8 @@ Test(projects_tab, an_allowance_ends_with_its_run)
     expect_text(hud, "app: cancelled. No file was changed.");
     cr_assert_null(sandbox_read(box, "app/c.txt"));
     press(hud, "alt+u");
+    expect_text(hud, "Undo an earlier run?");
+    press(hud, "y");
     expect_text(hud, "✓ removed  b.txt");
 }
 
