@@ -71,6 +71,25 @@ static void put_tail(struct styled *out, const char *text, int lines)
     lines_put(out, STYLE_MUTED, text + start);
 }
 
+static void put_output(struct styled *out, const cJSON *result)
+{
+    long status = json_long(result, "status", 0);
+    if (status)
+        styled_format(out, STYLE_WARNING, "%sexit %ld", json_text(result, "message") ? " " : "",
+                      status);
+    put_tail(out, json_text(result, "output"), ENDED_LINES);
+}
+
+static void put_pending(struct styled *out, const struct call *call)
+{
+    if (gate_is_held(call))
+        styled_put(out, STYLE_WARNING, "waits for you at the interlock");
+    else if (call && call->progress && strchr(call->progress, '\n'))
+        put_tail(out, call->progress, LIVE_LINES);
+    else if (call)
+        put_brief(out, STYLE_MUTED, call->progress ? call->progress : "running…", BRIEF_PROGRESS);
+}
+
 static void put_answer(struct styled *out, const char *answer, bool refused,
                        const struct call *call, bool whole)
 {
@@ -79,13 +98,7 @@ static void put_answer(struct styled *out, const char *answer, bool refused,
     json_set(result, "ok", NULL);
     styled_put(out, STYLE_TEXT, "  ");
     if (!answer) {
-        if (gate_is_held(call))
-            styled_put(out, STYLE_WARNING, "waits for you at the interlock");
-        else if (call && call->progress && strchr(call->progress, '\n'))
-            put_tail(out, call->progress, LIVE_LINES);
-        else if (call)
-            put_brief(out, STYLE_MUTED, call->progress ? call->progress : "running…",
-                      BRIEF_PROGRESS);
+        put_pending(out, call);
     } else if (refused && marks_cancelled(answer)) {
         styled_put(out, STYLE_MUTED,
                    text_starts(answer, NOT_DONE) ? "cancelled" : "cancelled after it began");
@@ -100,11 +113,8 @@ static void put_answer(struct styled *out, const char *answer, bool refused,
         AUTO_FREE char *compact = json_print(result);
         put_brief(out, STYLE_MUTED, compact, BRIEF_ANSWER);
     }
-    if (!whole && json_long(result, "status", 0) && json_text(result, "output"))
-        styled_format(out, STYLE_WARNING, "%sexit %ld", message ? " " : "",
-                      json_long(result, "status", 0));
     if (!whole && json_text(result, "output"))
-        put_tail(out, json_text(result, "output"), ENDED_LINES);
+        put_output(out, result);
     end_line(out);
 }
 
