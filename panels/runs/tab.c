@@ -1,32 +1,208 @@
 #include "panels/runs/tab.h"
 
-static const struct doctype *const no_type;
-static const struct command commands[] = {{0}};
+#include "core/base/words.h"
+#include "core/runs/follow.h"
+#include "panels/runs/actions.h"
+#include "panels/runs/columns.h"
+#include "panels/runs/listing.h"
+#include "panels/runs/pruning.h"
+#include "panels/runs/spending.h"
+#include "tui/shell/dialog.h"
 
-static void draw(struct panel *panel, struct canvas canvas)
+struct runs_view {
+    struct run_subject subject;
+    struct listing listing;
+    struct follower follower;
+    struct editor filter;
+    bool typing;
+    struct styled spent;
+};
+
+static struct runs_view *view_of(struct panel *panel)
 {
-    pen_line(canvas, 0, STYLE_MUTED, "No runs yet.");
+    return panel->state;
+}
+
+static const struct run_row *chosen(struct panel *panel)
+{
+    return listing_chosen(&view_of(panel)->listing);
+}
+
+static void filter_edited(struct panel *panel)
+{
+    listing_filter(&view_of(panel)->listing, editor_text(&view_of(panel)->filter));
+}
+
+static bool is_typing(struct panel *panel)
+{
+    return view_of(panel)->typing;
+}
+
+static bool is_filtered(struct panel *panel)
+{
+    return is_typing(panel) || view_of(panel)->filter.text.length;
+}
+
+static void set_typing(struct panel *panel, int on)
+{
+    view_of(panel)->typing = on;
+}
+
+static void clear_filter(struct panel *panel, int unused)
+{
+    editor_set(&view_of(panel)->filter, "");
+    set_typing(panel, false);
+    filter_edited(panel);
+}
+
+static void add_term(void *unused, const struct pick *pick)
+{
+    struct panel *panel = pick ? shell_find(&runs_tab) : NULL;
+    if (!panel)
+        return;
+    AUTO_JSON cJSON *term = json_array();
+    json_push(term, json_string(pick->label));
+    AUTO_BUF struct buf quoted = {0};
+    AUTO_BUF struct buf text = {0};
+    words_join(&quoted, term);
+    buf_put(&text, editor_text(&view_of(panel)->filter));
+    buf_join(&text, " ", quoted.data);
+    editor_load(&view_of(panel)->filter, text.data);
+    filter_edited(panel);
+}
+
+static void pick_term(struct panel *panel, int unused)
+{
+    struct panel *picker = dialog_pick(&(struct picker_dialog){"Show only", .done = add_term});
+    AUTO_JSON cJSON *choices = runs_choices();
+    JSON_EACH (field, choices) {
+        JSON_EACH (name, field) {
+            AUTO_FREE char *term = xformat("%s:%s", field->string, name->valuestring);
+            picker_add(picker, &(struct pick){term});
+        }
+    }
+}
+
+static void open_chosen(struct panel *panel, int unused)
+{
+    timeline_open(chosen(panel)->id);
+}
+
+static void show_spend(struct panel *panel, int unused)
+{
+    shell_open(&spending_panel, NULL, true);
+}
+
+static const struct command commands[] = {
+    {"record.filter.keep", "enter", "Keep the filter", set_typing, "keep", false, .when = is_typing,
+     .unlisted = true},
+    {"record.filter.clear", "esc", "Clear the filter", clear_filter, "clear", .when = is_filtered},
+    {"record.open", "enter", "Open the run's timeline", open_chosen, "open",
+     .why_not = actions_no_run},
+    {"record.filter", "/", "Filter the runs", set_typing, "filter", true},
+    {"record.spend", "s", "Show what was spent", show_spend, "spend"},
+    ACTIONS_ROWS("record"),
+    {"record.only", "f", "Show only one persona, model, project, status or kind", pick_term,
+     "only"},
+    {"record.prune", "X", "Prune old runs", pruning_ask, "prune", .why_not = pruning_busy},
+    {0},
+};
+
+static void draw_filter(struct panel *panel, struct canvas *canvas, struct frame *frame)
+{
+    struct canvas row = canvas_take_top(canvas, 1);
+    pen_line(canvas_take_left(&row, 2), 0, STYLE_KEY, "/");
+    editor_draw(&view_of(panel)->filter, row, panel->focused && is_typing(panel));
+    frame_divide(frame, 1);
+    canvas_take_top(canvas, 1);
+}
+
+static void tab_draw(struct panel *panel, struct canvas canvas)
+{
+    struct runs_view *view = panel->state;
+    struct listing *listing = &view->listing;
+    size_t count = listing->page.rows.count;
+    AUTO_FRAME struct frame frame = {panel->focused};
+    struct canvas inside = frame_inside(canvas);
+    if (is_filtered(panel))
+        draw_filter(panel, &inside, &frame);
+    if (listing->page.complete)
+        styled_format(&frame.title, STYLE_STRONG, "%zu run%s", count, plural(count));
+    else
+        styled_format(&frame.title, STYLE_STRONG, "%zu+ runs", count);
+    styled_put(&frame.title, STYLE_MUTED, listing->reading.armed ? " · reading…" : "");
+    styled_append(&frame.status, &view->spent);
+
+    if (count)
+        frame.scroll = columns_draw(&listing->list, &listing->page, inside, panel->focused);
+    else if (*listing->problem.text)
+        pen_paragraph(inside, STYLE_WARNING, listing->problem.text);
+    else if (!listing->reading.armed)
+        pen_centred(inside, (inside.height - 1) / 2, STYLE_MUTED,
+                    view->filter.text.length ? "No run matches."
+                                             : "Every turn, trial and coding run is kept here.");
+    frame_draw(&frame, canvas);
+}
+
+static bool tab_key(struct panel *panel, int key)
+{
+    return listing_key(&view_of(panel)->listing, key);
+}
+
+static struct editor *tab_editor(struct panel *panel)
+{
+    return is_typing(panel) ? &view_of(panel)->filter : NULL;
+}
+
+static void record_changed(void *context)
+{
+    struct runs_view *view = context;
+    listing_refresh(&view->listing);
+    styled_cut(&view->spent, 0);
+    spending_put_glance(&view->spent);
+}
+
+static void tab_open(struct panel *panel, const void *unused)
+{
+    struct runs_view *view = panel->state;
+    view->subject.row = chosen;
+    view->filter.placeholder = "words, failed, coding, persona:NAME…";
+    view->follower = (struct follower){record_changed, view};
+    follow_start(&view->follower);
+    filter_edited(panel);
+    spending_put_glance(&view->spent);
+}
+
+static void tab_close(struct panel *panel)
+{
+    struct runs_view *view = panel->state;
+    follow_stop(&view->follower);
+    listing_free(&view->listing);
+    editor_free(&view->filter);
+    styled_free(&view->spent);
+}
+
+/* A list is all that is here, so the composer gives way while it is in use. */
+static int tab_height(struct panel *panel, int width)
+{
+    enum { GLANCE_ROWS = 6, WORKING_ROWS = 16 };
+    return panel->focused ? WORKING_ROWS : GLANCE_ROWS;
 }
 
 const struct panel_ops runs_tab = {
-    .name = "runs-tab", .title = "Runs", .data = &no_type, .commands = commands, .draw = draw};
-const struct panel_ops timeline_panel = {.name = "timeline",
-                                         .title = "Timeline",
-                                         .placement = PLACE_COVER,
-                                         .commands = commands,
-                                         .draw = draw};
-const struct panel_ops spending_panel = {.name = "spending",
-                                         .title = "Spend",
-                                         .placement = PLACE_COVER,
-                                         .commands = commands,
-                                         .draw = draw};
-
-void timeline_open(int64_t run)
-{
-    shell_open(&timeline_panel, &run, true);
-}
+    .name = "record",
+    .title = "Runs",
+    .state_size = sizeof(struct runs_view),
+    .commands = commands,
+    .height_for = tab_height,
+    .open = tab_open,
+    .close = tab_close,
+    .draw = tab_draw,
+    .editor = tab_editor,
+    .edited = filter_edited,
+    .key = tab_key,
+};
 
 void runs_tab_follow(void)
 {
-    shell_redraw_soon();
 }

@@ -1,0 +1,31 @@
+/* The runs that the tab has read so far: newest first, under a typed filter, and kept current. */
+#pragma once
+
+#include "core/runs/runs.h"
+#include "tui/widgets/list.h"
+
+/* All zeros has read nothing. */
+struct listing {
+    struct runs_page page;
+    struct list list;
+    struct error problem; /* with the filter; its text is empty when there is none */
+    struct timer reading; /* armed while it has fewer rows than it wants */
+
+    cJSON *terms; /* what `filter` points into */
+    struct runs_filter filter;
+    int64_t newest; /* of all runs, when it last looked */
+    bool to_end;    /* the cursor is on its way to the oldest */
+};
+
+/*
+ * Starts again from the newest. The text is words to look for, the name of a status or a kind, and
+ * terms such as persona:coder.
+ */
+void listing_filter(struct listing *listing, const char *text);
+/* Takes in what has changed, at a cost that does not grow with the record. The cursor keeps its run. */
+void listing_refresh(struct listing *listing);
+/* As list_key, reading on as the cursor nears the end. */
+bool listing_key(struct listing *listing, int key);
+/* NULL when there is none. Valid until the loop next runs. */
+const struct run_row *listing_chosen(const struct listing *listing);
+void listing_free(struct listing *listing);

@@ -1,0 +1,7 @@
+/* What was spent, by day, persona and model. tab.h declares its panel. */
+#pragma once
+
+#include "tui/canvas/styled.h"
+
+/* A few words and a sparkline, for a frame. Nothing if nothing was spent. */
+void spending_put_glance(struct styled *out);

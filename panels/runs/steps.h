@@ -1,0 +1,34 @@
+/* A timeline as rows: one for each step, and under an unfolded step, its text. */
+#pragma once
+
+#include "core/runs/timeline.h"
+#include "tui/widgets/list.h"
+
+/* Start with {.timeline.run = id}. */
+struct steps {
+    struct timeline timeline;
+    struct list list; /* over `rows` */
+    bool follows;     /* the cursor keeps to the last row */
+    size_t writes;    /* how many entries are of files */
+
+    VEC(struct step) all;
+    VEC(struct step_row) rows;
+    int width;  /* that `rows` is for */
+    bool stale; /* entries have come since */
+};
+
+/* As timeline_read. */
+bool steps_read(struct steps *steps);
+/* Times are shown from `started`. */
+struct scroll steps_draw(struct steps *steps, int64_t started, struct canvas canvas, bool focused);
+/* As list_key. The last row follows the end, and any other stays put. */
+bool steps_key(struct steps *steps, int key);
+
+enum folding { FOLD, UNFOLD, FOLD_EITHER_WAY };
+/* Of the step under the cursor. False if it has nothing to unfold. */
+bool steps_fold(struct steps *steps, enum folding how);
+/* Unfolds every change to a file, or folds them if they all are. */
+void steps_fold_files(struct steps *steps);
+/* Goes to the next step, or with a negative `way` to the one before. */
+void steps_skip(struct steps *steps, int way);
+void steps_free(struct steps *steps);
