@@ -81,7 +81,7 @@ void actions_resume(struct panel *panel, int unused)
         .origin = "resume", .consent = CONSENT_ASK, .ended = coding_job_ended};
     long long id = subject(panel)->id;
     if (job_resume(&setup, id, &err))
-        shell_toast(TOAST_OK, "Run %lld goes on as a new run", id);
+        shell_toast(TOAST_OK, "Resumed run %lld", id);
     else
         shell_toast(TOAST_ERROR, "Not resumed: %s", err.text);
 }

@@ -97,13 +97,14 @@ static bool read_again(struct run_row *row)
     return true;
 }
 
-/* Moves the old rows that `fresh` does not reach to its end. Only those that ran can have changed. */
+/* Moves the old rows that `fresh` does not reach to its end. */
 static void carry_over(struct runs_page *fresh, struct runs_page *old)
 {
     size_t left = 0;
     int64_t reached = fresh->before;
     VEC_EACH (row, old->rows) {
-        if (row->id >= reached || (row->status == RUN_RUNNING && !read_again(row)))
+        bool may_change = row->status == RUN_RUNNING || row->status == RUN_INTERRUPTED;
+        if (row->id >= reached || (may_change && !read_again(row)))
             old->rows.at[left++] = *row;
         else
             VEC_PUSH(fresh->rows, *row);

@@ -1,6 +1,7 @@
 /* The runs that the tab has read so far: newest first, under a typed filter, and kept current. */
 #pragma once
 
+#include "core/loop/loop.h"
 #include "core/runs/runs.h"
 #include "tui/widgets/list.h"
 

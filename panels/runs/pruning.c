@@ -1,5 +1,6 @@
 #include "panels/runs/pruning.h"
 
+#include "core/loop/loop.h"
 #include "core/runs/prune.h"
 #include "tui/shell/dialog.h"
 

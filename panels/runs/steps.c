@@ -56,19 +56,43 @@ static size_t diff_start(const char *text)
     return MIN(start, at);
 }
 
+/* Arguments or a result, with each text as it reads and not as JSON spells it. */
+static void put_members(struct styled *out, const cJSON *object)
+{
+    JSON_EACH (member, object) {
+        AUTO_FREE char *text =
+            cJSON_IsString(member) ? xstrdup(member->valuestring) : json_pretty(member);
+        styled_format(out, STYLE_MUTED, "%s:%s", member->string,
+                      cJSON_IsString(member) && strchr(text, '\n') ? "\n" : " ");
+        styled_put(out, STYLE_TEXT, text);
+        styled_put(out, STYLE_TEXT, out->text.data[out->text.length - 1] == '\n' ? "" : "\n");
+    }
+}
+
+/* An undo is on record as a change too, but keeps no diff. */
+static char *file_diff(int64_t run, const cJSON *facts)
+{
+    const char *change = json_text(facts, "change");
+    struct buf diff = {0};
+    if (text_same(change, "created") || text_same(change, "changed"))
+        undo_diff(&diff, run, json_text_or(facts, "path", ""));
+    return buf_take(&diff);
+}
+
 static void put_detail(struct styled *out, int64_t run, const struct timeline_entry *entry)
 {
-    bool is_diff = false;
-    AUTO_FREE char *detail = timeline_detail(entry, &is_diff);
-    AUTO_BUF struct buf text = {0};
-    buf_put(&text, detail);
-    if (entry->kind == TIMELINE_FILE && !*detail && json_text(entry->facts, "path")) {
-        undo_diff(&text, run, json_text(entry->facts, "path"));
-        is_diff = true;
+    bool is_diff = entry->kind == TIMELINE_FILE;
+    AUTO_FREE char *text =
+        is_diff ? file_diff(run, entry->facts) : timeline_detail(entry, &is_diff);
+    bool may_be_json = entry->kind == TIMELINE_CALL || entry->kind == TIMELINE_RESULT;
+    AUTO_JSON cJSON *json = may_be_json ? json_parse(text, NULL) : NULL;
+    if (cJSON_IsObject(json)) {
+        put_members(out, json);
+        return;
     }
-    size_t plain = is_diff ? diff_start(buf_text(&text)) : text.length;
-    styled_add(out, STYLE_TEXT, buf_text(&text), plain);
-    marks_diff(out, buf_text(&text) + plain);
+    size_t plain = is_diff ? diff_start(text) : strlen(text);
+    styled_add(out, STYLE_TEXT, text, plain);
+    marks_diff(out, text + plain);
 }
 
 /* False if it has none. */
@@ -124,13 +148,9 @@ static void lay_out(struct steps *steps, int width)
 
 static void put_offset(struct pen *pen, int64_t ms)
 {
-    long long seconds = MAX(ms, 0) / 1000;
-    if (seconds < 60)
-        pen_format(pen, STYLE_MUTED, "%5.1fs", (double)MAX(ms, 0) / 1e3);
-    else if (seconds < 3600)
-        pen_format(pen, STYLE_MUTED, "%2lldm%02llds", seconds / 60, seconds % 60);
-    else
-        pen_format(pen, STYLE_MUTED, "%2lldh%02lldm", seconds / 3600, seconds / 60 % 60);
+    AUTO_BUF struct buf text = {0};
+    runs_put_ms(&text, ms);
+    pen_format(pen, STYLE_MUTED, "%*s", SIGN_AT - 1, text.data);
 }
 
 static void put_heading(struct pen *pen, const struct timeline_entry *entry)
