@@ -3,7 +3,6 @@
 #include "capabilities/coding/job.h"
 #include "capabilities/coding/undo.h"
 #include "panels/catalogue/tester.h"
-#include "panels/composer/chat.h"
 #include "panels/projects/coding.h"
 #include "panels/runs/tab.h"
 #include "panels/trials/trials.h"
@@ -44,18 +43,8 @@ const char *actions_undo_hint(struct panel *panel)
 /* False when nothing here can be told to stop. */
 static bool cancel_ours(const struct run_row *row)
 {
-    struct jobs jobs = jobs_all();
-    VEC_EACH (job, jobs) {
-        if ((*job)->run == row->id) {
-            job_cancel(*job);
-            return true;
-        }
-    }
-    struct chat *chat = row->conversation ? chat_find(row->conversation) : NULL;
-    if (chat && chat_busy(chat)) {
-        chat_cancel(chat);
+    if (row->conversation && coding_cancel(row->conversation))
         return true;
-    }
     struct holds holds = gate_holds();
     VEC_EACH (call, holds) {
         if ((*call)->run == row->id) {
