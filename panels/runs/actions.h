@@ -11,12 +11,20 @@ struct run_subject {
 
 /* Rows for a table of commands, whose ids start with `prefix`. */
 #define ACTIONS_ROWS(prefix)                                                                       \
-    {prefix ".cancel", "ctrl+c", "Cancel the run", actions_cancel, "cancel",                       \
-     .when = actions_running},                                                                     \
-        {prefix ".resume", "r", "Resume the interrupted run", actions_resume,                      \
-         .hint_now = actions_resume_hint, .why_not = actions_no_run},                              \
-        {prefix ".undo", "u", "Undo the run's edits", actions_undo,                                \
-         .hint_now = actions_undo_hint, .why_not = actions_no_run},                                \
+    {prefix ".cancel", "ctrl+c", "Cancel the run",                                                 \
+     actions_cancel,   "cancel", .when = actions_running},                                         \
+        {prefix ".resume",                                                                         \
+         "r",                                                                                      \
+         "Resume the interrupted run",                                                             \
+         actions_resume,                                                                           \
+         .hint_now = actions_resume_hint,                                                          \
+         .why_not = actions_no_run},                                                               \
+        {prefix ".undo",                                                                           \
+         "u",                                                                                      \
+         "Undo the run's edits",                                                                   \
+         actions_undo,                                                                             \
+         .hint_now = actions_undo_hint,                                                            \
+         .why_not = actions_no_run},                                                               \
     {                                                                                              \
         prefix ".conversation", "c", "Open the run's conversation", actions_converse,              \
             "conversation", .why_not = actions_no_conversation                                     \

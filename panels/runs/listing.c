@@ -20,10 +20,8 @@ static bool take_term(struct runs_filter *filter, const char *word)
         const char *prefix, **slot;
         const char *const *names;
     } fields[] = {
-        {"persona:", &filter->persona},
-        {"model:", &filter->model},
-        {"project:", &filter->project},
-        {"status:", &filter->status, run_status_names},
+        {"persona:", &filter->persona},           {"model:", &filter->model},
+        {"project:", &filter->project},           {"status:", &filter->status, run_status_names},
         {"kind:", &filter->kind, run_kind_names},
     };
     for (size_t i = 0; i < COUNT(fields); i++) {

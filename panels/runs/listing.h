@@ -23,7 +23,8 @@ struct listing {
  * terms such as persona:coder.
  */
 void listing_filter(struct listing *listing, const char *text);
-/* Takes in what has changed, at a cost that does not grow with the record. The cursor keeps its run. */
+/* Takes in what has changed, at a cost that does not grow with the record. The cursor keeps its
+ * run. */
 void listing_refresh(struct listing *listing);
 /* As list_key, reading on as the cursor nears the end. */
 bool listing_key(struct listing *listing, int key);

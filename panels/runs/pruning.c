@@ -41,9 +41,9 @@ static void confirm(void)
     buf_put(&text, "Their timelines go for good. Conversations and spend stay.");
     if (plan.undoable)
         buf_format(&text, " The edits of %zu can then no longer be undone.", plan.undoable);
-    dialog_choose(&(struct choice_dialog){
-        title, text.data, .options = {{"n", "Keep them"}, {"y", "Delete them"}},
-        .done = prune_if_sure});
+    dialog_choose(&(struct choice_dialog){title, text.data,
+                                          .options = {{"n", "Keep them"}, {"y", "Delete them"}},
+                                          .done = prune_if_sure});
 }
 
 static bool take_age(void *unused, const char *answer, struct error *err)

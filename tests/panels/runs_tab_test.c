@@ -33,11 +33,12 @@ static void add_runs(struct sandbox *box, int count)
 
 static void add_spend(struct sandbox *box, const char *model, int microdollars, bool unpriced)
 {
-    sandbox_query(box, sandbox_format(box,
-                                      "INSERT INTO spend_days(day, persona, model, requests, tokens,"
-                                      " microdollars, unpriced) SELECT date('now', 'localtime'), id,"
-                                      " '%s', 1, 5000, %d, %d FROM documents WHERE name = 'ada'",
-                                      model, microdollars, unpriced));
+    sandbox_query(box,
+                  sandbox_format(box,
+                                 "INSERT INTO spend_days(day, persona, model, requests, tokens,"
+                                 " microdollars, unpriced) SELECT date('now', 'localtime'), id,"
+                                 " '%s', 1, 5000, %d, %d FROM documents WHERE name = 'ada'",
+                                 model, microdollars, unpriced));
 }
 
 static void add_project(struct sandbox *box)
@@ -191,9 +192,10 @@ Test(runs_tab, outside_text_stays_text)
 {
     AUTO_BOX struct sandbox *box = desk_open();
     ask(box, "ada", "Hi \033]0;owned\a", "Red \033[41m%s%n\n**plain**");
-    sandbox_query(box, "INSERT INTO holds(id, run, owner, time, tool, shown) VALUES(1, 1, '', 0, '',"
-                       " json_object('detail', '@@ ' || char(10, 10) || '@' || char(10) || 'end',"
-                       " 'diff', '@@ line 1' || char(10) || '+real' || char(10)))");
+    sandbox_query(box,
+                  "INSERT INTO holds(id, run, owner, time, tool, shown) VALUES(1, 1, '', 0, '',"
+                  " json_object('detail', '@@ ' || char(10, 10) || '@' || char(10) || 'end',"
+                  " 'diff', '@@ line 1' || char(10) || '+real' || char(10)))");
     sandbox_query(box, "INSERT INTO events VALUES(NULL, 1, 0, 'hold', '{\"hold\": 1}')");
     AUTO_HUD struct hud *hud = open_tab(box, 120, 30);
     press(hud, "enter j enter");
