@@ -2,6 +2,7 @@
 
 #include "capabilities/coding/job.h"
 #include "capabilities/coding/undo.h"
+#include "core/chat/resume.h"
 #include "panels/catalogue/tester.h"
 #include "panels/projects/coding.h"
 #include "panels/runs/tab.h"
@@ -31,7 +32,7 @@ bool actions_running(struct panel *panel)
 const char *actions_resume_hint(struct panel *panel)
 {
     const struct run_row *row = subject(panel);
-    return row && row->status == RUN_INTERRUPTED && job_may_resume(row->id, NULL) ? "resume" : NULL;
+    return row && row->status == RUN_INTERRUPTED && resume_possible(row->id, NULL) ? "resume" : NULL;
 }
 
 const char *actions_undo_hint(struct panel *panel)

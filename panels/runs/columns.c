@@ -58,6 +58,12 @@ void columns_put_cost(struct styled *out, struct usage usage)
                       usage.unpriced ? "+" : "");
 }
 
+static void put_sign(struct styled *out, const struct run_row *row)
+{
+    columns_put_status(out, row);
+    styled_cut(out, strcspn(out->text.data, " "));
+}
+
 static void put_id(struct styled *out, const struct run_row *row)
 {
     styled_format(out, STYLE_MUTED, "%lld", (long long)row->id);
@@ -128,17 +134,19 @@ static const struct column {
     void (*put)(struct styled *out, const struct run_row *row);
     int from;       /* the width of the narrowest table that has it */
     int least;      /* what it keeps when the table is short of room; 0 for all that it needs */
+    int until;      /* the width from which another replaces it, or 0 */
     bool is_figure; /* so aligned on the right */
 } columns[] = {
     {"run", put_id, 96, .is_figure = true},
-    {"status", columns_put_status, 0, 9},
+    {"", put_sign, 0, .until = 76},
+    {"status", columns_put_status, 76, 9},
     {"kind", put_kind, 108},
     {"persona", put_persona, 0, 8},
     {"asked", put_title, 0, 14},
-    {"model", put_model, 56, 8},
+    {"model", put_model, 52, 8},
     {"when", put_started, 0, .is_figure = true},
-    {"took", put_duration, 76, .is_figure = true},
-    {"tokens", put_tokens, 66, .is_figure = true},
+    {"took", put_duration, 84, .is_figure = true},
+    {"tokens", put_tokens, 58, .is_figure = true},
     {"cost", put_cost, 0, .is_figure = true},
 };
 
@@ -156,7 +164,7 @@ static void measure(struct table *table, struct scroll view, int width)
     int spare = width - MARGIN + table->gap, *widths = table->widths;
     size_t title = 0;
     for (size_t c = 0; c < COUNT(columns); c++) {
-        if (width < columns[c].from)
+        if (width < columns[c].from || (columns[c].until && width >= columns[c].until))
             continue;
         widths[c] = glyph_width(columns[c].heading);
         for (size_t i = view.first; i < view.first + view.shown; i++) {

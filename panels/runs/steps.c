@@ -153,7 +153,7 @@ static void put_offset(struct pen *pen, int64_t ms)
     pen_format(pen, STYLE_MUTED, "%*s", SIGN_AT - 1, text.data);
 }
 
-static void put_heading(struct pen *pen, const struct timeline_entry *entry)
+static void put_heading(struct pen *pen, const struct timeline_entry *entry, bool open)
 {
     static const struct {
         const char *sign;
@@ -173,7 +173,9 @@ static void put_heading(struct pen *pen, const struct timeline_entry *entry)
     pen_format(pen, entry->bad ? STYLE_DANGER : looks[entry->kind].name, "%s %s",
                entry->bad ? "✗" : looks[entry->kind].sign, timeline_kind_names[entry->kind]);
     pen_to(pen, SUMMARY_AT);
-    pen_put(pen, entry->bad ? STYLE_TEXT : looks[entry->kind].summary, entry->summary);
+    /* The summary of output is its first line. */
+    if (!open || entry->kind != TIMELINE_OUTPUT)
+        pen_put(pen, entry->bad ? STYLE_TEXT : looks[entry->kind].summary, entry->summary);
 }
 
 struct drawing {
@@ -188,7 +190,7 @@ static void draw_row(void *context, size_t index, struct pen *pen)
     const struct step *step = &drawing->steps->all.at[row.step];
     if (!row.line) {
         put_offset(pen, entry_of(drawing->steps, step)->time - drawing->started);
-        put_heading(pen, entry_of(drawing->steps, step));
+        put_heading(pen, entry_of(drawing->steps, step), is_open(drawing->steps, step));
         return;
     }
     const struct pager_row *line = &step->text->rows.at[row.line - 1];

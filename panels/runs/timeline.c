@@ -1,4 +1,5 @@
 /* One run: what was asked, what it cost, and its steps. */
+#include "capabilities/coding/coding.h"
 #include "capabilities/coding/undo.h"
 #include "core/runs/follow.h"
 #include "panels/common/marks.h"
@@ -16,6 +17,7 @@ struct timeline_view {
     struct follower follower;
     struct timer reading;
     cJSON *files;   /* from undo_files */
+    char *ending;   /* of a coding run that wrote no file */
     size_t counted; /* the steps' `writes` when that was read */
 };
 
@@ -35,14 +37,16 @@ static void read_on(void *context)
     struct timeline_view *view = context;
     /* The row comes first, so that one which has ended is never shown with events to come. */
     run_row_free(&view->row);
-    view->row = (struct run_row){0};
     view->is_gone = !runs_get(view->steps.timeline.run, &view->row, NULL);
+    xreplace(&view->ending, NULL);
     if (steps_read(&view->steps)) {
         timer_start(&view->reading, 0, read_on, view);
     } else if (view->counted != view->steps.writes) {
         view->counted = view->steps.writes;
         cJSON_Delete(view->files);
         view->files = undo_files(view->row.id);
+    } else if (!view->counted && view->row.kind == RUN_CODING && view->row.ended) {
+        view->ending = coding_summary(view->row.id);
     }
     shell_redraw_soon();
 }
@@ -92,8 +96,8 @@ static void put_files(struct styled *out, const struct timeline_view *view)
         styled_format(out, STYLE_TEXT, "%zu file%s changed ", count, plural(count));
         styled_format(out, STYLE_ADDED, "+%ld ", added);
         styled_format(out, STYLE_REMOVED, "−%ld", removed);
-    } else if (view->row.kind == RUN_CODING && view->row.ended && !view->reading.armed) {
-        styled_put(out, STYLE_MUTED, "No file was changed");
+    } else if (view->ending) {
+        styled_put(out, STYLE_MUTED, view->ending);
     }
     if (undone)
         styled_format(out, STYLE_WARNING, " · %zu undone", undone);
@@ -174,6 +178,7 @@ static void timeline_close(struct panel *panel)
     steps_free(&view->steps);
     run_row_free(&view->row);
     cJSON_Delete(view->files);
+    free(view->ending);
 }
 
 const struct panel_ops timeline_panel = {

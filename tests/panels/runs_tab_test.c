@@ -63,7 +63,8 @@ Test(runs_tab, columns_give_way_as_the_screen_narrows)
     expect_text(hud, "qwen");
     expect_text(hud, "2.1k");
     resize(hud, 60, 16);
-    expect_no_text(hud, "took");
+    expect_no_text(hud, "tokens");
+    expect_text(hud, "✓");
     expect_text(hud, "job 1.");
     expect_text(hud, "$0.25");
 }
