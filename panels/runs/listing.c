@@ -124,7 +124,7 @@ void listing_refresh(struct listing *listing)
     *page = (struct runs_page){0};
     runs_read(page, &listing->filter, AHEAD);
     /* Pruning takes the oldest, so they tell whether the rest can be trusted. */
-    bool pruned = old.rows.count && !read_again(&VEC_LAST(old.rows));
+    bool pruned = old.rows.at && old.rows.count && !read_again(&VEC_LAST(old.rows));
     if (!page->complete && page->before <= seen && !pruned)
         carry_over(page, &old);
 
