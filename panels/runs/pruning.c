@@ -4,7 +4,7 @@
 #include "core/runs/prune.h"
 #include "tui/shell/dialog.h"
 
-enum { DAY_MS = 24 * 3600 * 1000, MOST_DAYS = 36500, PAUSE_MS = 5 };
+enum { DAY_MS = 24 * 3600 * 1000, MOST_DAYS = 36500, PAUSE_MS = 25 };
 
 /* These outlive the tab, so that leaving it does not stop the work half way. */
 static struct prune plan;

@@ -202,7 +202,3 @@ const struct panel_ops runs_tab = {
     .edited = filter_edited,
     .key = tab_key,
 };
-
-void runs_tab_follow(void)
-{
-}

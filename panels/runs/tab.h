@@ -7,5 +7,3 @@ extern const struct panel_ops runs_tab, timeline_panel, spending_panel;
 
 /* Lays a run's timeline over the present tab. Esc closes it. */
 void timeline_open(int64_t run);
-/* Call it when another process may have written to the store. */
-void runs_tab_follow(void);
