@@ -67,11 +67,16 @@ static bool answer_with_text(struct reading *reading, struct call *call, struct 
     json_set_number(call->result, "lines", (double)reading->lines);
     json_set_text(call->result, "content", content);
     long last = reading->first + reading->taken - 1;
+    AUTO_BUF struct buf more = {0};
     if (text[skipped + length])
-        call_say(call, "Line %ld is cut. Go on with offset %ld and column %zu.", last, last,
-                 skipped + length + 1);
+        buf_format(&more, "Line %ld is cut. Go on with offset %ld and column %zu.", last, last,
+                   skipped + length + 1);
     else if (last < reading->lines)
-        call_say(call, "Lines %ld to %ld. Go on with offset %ld.", reading->first, last, last + 1);
+        buf_format(&more, "Lines %ld to %ld. Go on with offset %ld.", reading->first, last,
+                   last + 1);
+    /* Not as a message, which `levi call` would print in place of the content. */
+    if (more.length)
+        json_set_text(call->result, "more", more.data);
     target_note(&reading->target, call->caller, reading->stamp);
     return true;
 }

@@ -1,0 +1,195 @@
+/* read_file, write_file and edit_file, the ways out of a project, and undo. */
+#include "capabilities/coding/undo.h"
+#include "core/projects/confine.h"
+#include "core/store/db.h"
+#include "tests/panels/desk.h"
+#include "tests/support/dice.h"
+
+#define sh(box, line) expect_ok(sandbox_shell(box, line))
+#define use(box, ...) levi(box, "call", "--project", "p", "--yes", __VA_ARGS__)
+#define EDIT(path, old, new)                                                                       \
+    "edit_file", "{\"path\":\"" path "\",\"old_string\":\"" old "\",\"new_string\":\"" new "\"}"
+#define WRITE(path, text) "write_file", "{\"path\":\"" path "\",\"content\":\"" text "\"}"
+#define READ(path) "read_file", "{\"path\":\"" path "\"}"
+
+static struct sandbox *open_project(void)
+{
+    struct sandbox *box = sandbox_open();
+    sandbox_write(box, "p/a", "one\ntwo\nthree\nfour\nfive\n");
+    sandbox_write(box, "out/a", "private\n");
+    desk_import(box, sandbox_format(box, "{type: project, name: p, path: %s/p}", box->home));
+    return box;
+}
+
+static const char *at_path(struct sandbox *box, const char *path, const char *more)
+{
+    return sandbox_format(box, "{\"path\":\"%s\"%s}", path, more);
+}
+
+static void expect_unwritable(struct sandbox *box, const char *path, const char *why)
+{
+    expect_failure(use(box, "write_file", at_path(box, path, ",\"content\":\"x\"")), 1, why);
+    expect_failure(
+        use(box, "edit_file", at_path(box, path, ",\"old_string\":\"p\",\"new_string\":\"x\"")), 1,
+        why);
+}
+
+static void expect_shut(struct sandbox *box, const char *path, const char *why)
+{
+    expect_failure(use(box, "read_file", at_path(box, path, "")), 1, why);
+    expect_unwritable(box, path, why);
+}
+
+/* Undoes the latest run that wrote, and gives the message. */
+static const char *undo(struct sandbox *box)
+{
+    struct error err;
+    setenv("LEVI_HOME", box->levi_home, 1);
+    cr_assert(db_open(&err), "%s", err.text);
+    AUTO_JSON cJSON *report = undo_run(db_run("SELECT max(run) FROM edits"), &err);
+    db_close();
+    cr_assert(report, "%s", err.text);
+    return sandbox_format(box, "%s", json_text(report, "message"));
+}
+
+Test(file_tools, each_way_out_is_refused)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    sh(box, "cd p; ln -s ../out/a last; ln -s ../out mid; ln -s ../out/new dangling;"
+            "ln -s $HOME/out/a whole; ln -s loop loop; mkfifo pipe; ln ../out/a hard");
+    for (const char *const *path = WORDS("../out/a", "new/../../out/a", "last", "mid/a", "dangling",
+                                         "whole", "~/a", sandbox_format(box, "%s/out/a", box->home),
+                                         sandbox_format(box, "%s/p2", box->home));
+         *path; path++)
+        expect_shut(box, *path, "outside the project");
+    expect_shut(box, "loop", "symbolic links");
+    expect_shut(box, "pipe", "not a regular file");
+    expect_unwritable(box, "hard", "hard links");
+    expect_same(sh(box, "ls out; cat out/a"), "a\nprivate\n");
+    expect_ok(use(box, "read_file", at_path(box, sandbox_format(box, "%s/p/a", box->home), "")));
+}
+
+Test(file_tools, git_and_our_own_folders_are_shut)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    sh(box, "cd p; mkdir -p .git bare/objects bare/refs; touch bare/HEAD; ln -s .git link");
+    for (const char *const *path = WORDS(".git/x", "s/.GiT/x", "s/.git", "link/x", "bare/config");
+         *path; path++)
+        expect_unwritable(box, *path, "inside .git");
+    sandbox_set(box, "LEVI_HOME", sandbox_format(box, "%s/p/data", box->home));
+    desk_import(box, sandbox_format(box, "{type: project, name: p, path: %s/p}", box->home));
+    sh(box, "ln -s data p/alias");
+    expect_shut(box, "data/levi.db", "levi's own");
+    expect_shut(box, "alias/new", "levi's own");
+}
+
+Test(file_tools, a_link_swapped_in_during_the_hold_is_refused)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    sh(box, "mkdir p/d");
+    AUTO_HUD struct hud *tty =
+        levi_on_tty(box, 120, 24, "call", "--project", "p", WRITE("d/b", "x"));
+    expect_text(tty, "Allow it?");
+    sh(box, "rmdir p/d; ln -s ../out p/d");
+    press(tty, "y enter");
+    expect_text(tty, "outside the project");
+    cr_assert_null(sandbox_read(box, "out/b"));
+}
+
+Test(file_tools, secrets_hold_and_keys_are_kept)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    sandbox_set(box, "GROQ_API_KEY", "gsk-0123456789");
+    sh(box, "cd p; echo A=1 >.env; ln -s .env link; echo k=gsk-0123456789 >k");
+    expect_failure(use(box, READ("link")), 1, "--allow secrets");
+    expect_failure(use(box, EDIT(".env", "absent", "x")), 1, "--allow secrets");
+    expect_contains(expect_ok(use(box, "--allow", "secrets", READ(".env"))), "A=1");
+    expect_contains(expect_ok(use(box, READ("k"))), "k=[key]");
+    expect_failure(use(box, WRITE("k", "j=[key]")), 1, "provider's key");
+    for (const char *const *path =
+             WORDS(".ssh/x", "a/.aws/b/c", ".git/config", "a/.ENV.local", "_netrc");
+         *path; path++)
+        cr_assert(confine_is_secret(*path), "%s", *path);
+    cr_assert_not(confine_is_secret(".env.example"));
+}
+
+Test(file_tools, reads_come_in_parts_and_edits_must_match_once)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    const char *part =
+        expect_ok(use(box, "read_file", at_path(box, "a", ",\"offset\":2,\"limit\":2")));
+    expect_contains(part, "\"two\\nthree\\n\"");
+    expect_contains(part, "Go on with offset 4");
+    sandbox_write_bytes(box, "p/b", "a\0b", 3);
+    expect_contains(expect_ok(use(box, READ("b"))), "binary file of 3 bytes");
+    expect_failure(use(box, EDIT("a", "f", "x")), 1, "at lines 4, 5");
+    expect_failure(use(box, EDIT("a", "  two", "x")), 1, "line 2 in spaces");
+}
+
+Test(file_tools, what_the_model_cannot_see_is_kept)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    sandbox_write(box, "p/a", "\xef\xbb\xbfx caf\xe9 y\r\nz\r\n");
+    sh(box, "chmod 751 p/a");
+    expect_ok(use(box, EDIT("a", "y\\nz", "1\\n2\\n3")));
+    expect_same(sandbox_read(box, "p/a"), "\xef\xbb\xbfx caf\xe9 1\r\n2\r\n3\r\n");
+    expect_ok(use(box, WRITE("a", "x caf\\ufffd 1\\n4\\n")));
+    expect_same(sandbox_read(box, "p/a"), "\xef\xbb\xbfx caf\xe9 1\r\n4\r\n");
+    expect_contains(sh(box, "ls -l p/a"), "-rwxr-x--x");
+}
+
+Test(file_tools, an_agent_overwrites_only_what_it_has_read)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    mock_call(box->mock, WRITE("a", "x"));
+    mock_call(box->mock, READ("a"));
+    int late = mock_call_paused(box->mock, WRITE("a", "x"));
+    mock_say(box->mock, "Done.");
+    struct program *run = levi_start(box, NULL, "run", "p", "Go", "--yes");
+    expect_refusal(box, 2, "have not read");
+    mock_chat(box->mock, late);
+    sandbox_write(box, "p/a", "mine\n");
+    mock_release(box->mock, late);
+    expect_refusal(box, 4, "changed since you read");
+    program_wait(run);
+    expect_same(sandbox_read(box, "p/a"), "mine\n");
+}
+
+Test(file_tools, one_answer_allows_both_tools_and_undo_takes_all_back)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    mock_call(box->mock, EDIT("a", "one", "1"), WRITE("d/e/b", "x"), EDIT("a", "two", "2"));
+    mock_say(box->mock, "Done.");
+    AUTO_HUD struct hud *tty = levi_on_tty(box, 120, 40, "run", "p", "Go");
+    expect_text(tty, "in p wants to change a");
+    expect_text(tty, "a for writes in this run");
+    press(tty, "a enter");
+    expect_exit(tty, 0);
+    expect_rows(box, "SELECT answer FROM holds", "yes\nallowance\nallowance");
+    sandbox_write(box, "p/a", "1\nmine\nthree\nfour\nfive\n");
+    expect_contains(undo(box), "Left a: the same lines");
+    expect_same(sh(box, "ls -A p; head -2 p/a"), "a\n1\nmine\n");
+    sandbox_write(box, "p/a", "1\n2\nthree\nfour\nmine\n");
+    expect_contains(undo(box), "keeping later changes");
+    expect_contains(undo(box), "already undone");
+    expect_same(sandbox_read(box, "p/a"), "one\ntwo\nthree\nfour\nmine\n");
+}
+
+Test(file_tools, undo_restores_any_bytes_even_after_a_crash)
+{
+    static const char *const pieces[] = {"a", "\n", "\r\n", "\r", "\xe9", "é", "\xef\xbb\xbf", " "};
+    AUTO_BOX struct sandbox *box = open_project();
+    struct dice dice = {8};
+    for (int round = 0; round < 20; round++) {
+        AUTO_BUF struct buf text = {0};
+        for (size_t i = 0, mark = dice_roll(&dice, 12); i < 12; i++)
+            buf_put(&text, i == mark ? "MARK" : DICE_PICK(&dice, pieces));
+        sandbox_write(box, "p/a", text.data);
+        expect_ok(round % 2 ? use(box, EDIT("a", "MARK", "M\\nK")) : use(box, WRITE("a", "a\\n")));
+        cr_assert_str_neq(sandbox_read(box, "p/a"), text.data);
+        if (dice_roll(&dice, 2))
+            sandbox_query(box, "UPDATE edits SET state = 0 WHERE state = 1");
+        expect_contains(undo(box), "Undid the edits to 1 file.");
+        expect_same(sandbox_read(box, "p/a"), text.data);
+    }
+}
