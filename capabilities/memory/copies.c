@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/chat/conversation_write.h"
+#include "core/chat/run.h"
 #include "core/store/db.h"
 
 enum { SLICE_BYTES = 512 << 10, ROW_BYTES = 256 };
@@ -68,6 +69,20 @@ static bool in_part(const struct redactor *redactor, struct part *part, enum clo
     return changed;
 }
 
+/* A title may end in the middle of a copy, so it follows the message that it was cut from. */
+static void retitle_runs(int64_t conversation, const struct message *message)
+{
+    struct message *old = conversation_read_message(message->id);
+    AUTO_FREE char *old_text = message_text(old);
+    AUTO_FREE char *text = message_text(message);
+    AUTO_FREE char *old_title = run_title(old_text);
+    AUTO_FREE char *title = run_title(text);
+    message_free(old);
+    if (!text_same(title, old_title))
+        db_run("UPDATE runs SET title = ? WHERE conversation = ? AND title = ?", DB_TEXT(title),
+               DB_INT(conversation), DB_TEXT(old_title));
+}
+
 static bool in_message(const struct redactor *redactor, struct row *row, bool write)
 {
     AUTO_JSON cJSON *body = json_parse(buf_text(&row->value), NULL);
@@ -83,6 +98,8 @@ static bool in_message(const struct redactor *redactor, struct row *row, bool wr
     VEC_EACH (part, message->parts)
         changed = in_part(redactor, part, row->closeness) || changed;
     message->id = row->id;
+    if (changed && write && message->role == ROLE_USER)
+        retitle_runs(row->conversation, message);
     if (changed && write)
         conversation_rewrite_message(row->conversation, message);
     message_free(message);
@@ -92,6 +109,7 @@ static bool in_message(const struct redactor *redactor, struct row *row, bool wr
 #define RANGE(id) " WHERE " id " BETWEEN ?1 AND ?2 ORDER BY " id
 /* The key in a text that is JSON, or in a line that ends in JSON. */
 #define KEY_IN(text, path) "iif(json_valid(" text "), json_extract(" text ", '" path "'), NULL)"
+#define PRIOR_OUTPUT(run, id) " run = " run " AND id < " id " AND kind = 'output' ORDER BY id DESC LIMIT 1"
 #define CALLED_KEY KEY_IN("json_extract(data, '$.arguments')", "$.key")
 
 static const struct place places[] = {
@@ -100,6 +118,20 @@ static const struct place places[] = {
     {"SELECT e.id, data, conversation, run, iif(kind = 'call', " CALLED_KEY ", NULL) FROM events e"
      " LEFT JOIN runs r ON r.id = run" RANGE("e.id"),
      in_json, "UPDATE events SET data = ? WHERE id = ?"},
+    /* What is left then is a copy that lies across two batches of output. */
+    {"SELECT e.id, iif(kind = 'output', json_extract((SELECT data FROM events WHERE" PRIOR_OUTPUT(
+         "e.run", "e.id") "), '$.text') || json_extract(data, '$.text'), NULL), conversation, run,"
+     " NULL FROM events e LEFT JOIN runs r ON r.id = run" RANGE("e.id"),
+     in_text,
+     "UPDATE events SET data = json_object('text', iif(id = ?2, ?1, '')) WHERE id IN (?2, (SELECT"
+     " id FROM events WHERE" PRIOR_OUTPUT("(SELECT run FROM events WHERE id = ?2)", "?2") "))"},
+    {"SELECT id, title, conversation, id, NULL FROM runs" RANGE("id"), in_text,
+     "UPDATE runs SET title = ? WHERE id = ?"},
+    /* Undo must not write a redacted file, so it forgets that file. */
+    {"SELECT e.id, ifnull(before, '') || char(10) || after || char(10) || ifnull(notes, ''),"
+     " conversation, run, NULL FROM edits e LEFT JOIN runs r ON r.id = run" RANGE("e.id"),
+     in_text, "DELETE FROM edits WHERE (run, path) = (SELECT run, path FROM edits WHERE id = ?2)",
+     .restless = true},
     {"SELECT id, data, 0, 0, NULL FROM blobs" RANGE("id"), in_blob,
      "UPDATE blobs SET data = ?, hash = 0 WHERE id = ?"},
     {"SELECT h.id, shown, conversation, run, " KEY_IN(
@@ -206,7 +238,11 @@ static struct row take_row(const struct copies *copies, const struct query *quer
         is_among(&copies->runs, db_int(query, RUN)) ||
         text_same(db_text(query, KEY), copies->record->key))
         row.closeness = REDACT_CLOSE;
-    buf_put(&row.value, db_text(query, VALUE));
+    const char *value = db_text(query, VALUE);
+    buf_add(&row.value, value ? value : "", db_length(query, VALUE));
+    /* A file's bytes may hold NULs. */
+    for (size_t i = 0; i < row.value.length; i++)
+        row.value.data[i] = (char)(row.value.data[i] ? row.value.data[i] : ' ');
     return row;
 }
 

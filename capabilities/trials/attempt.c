@@ -4,7 +4,9 @@
 #include "capabilities/skills/skills.h"
 #include "core/base/text.h"
 #include "core/chat/route.h"
+#include "core/chat/run.h"
 #include "core/providers/secrets.h"
+#include "core/runs/follow.h"
 
 #define NO_RESULT "{\"ok\":true}"
 
@@ -95,6 +97,8 @@ static struct call *make_call(struct toolbox *toolbox, int64_t run, const char *
     attempt->canned.refused = !pretend(attempt, name, arguments, &text, &err);
     if (attempt->canned.refused)
         buf_format(&text, NOT_DONE "%s", err.text);
+    run_call(run, name, arguments);
+    run_result(run, name, buf_text(&text), attempt->canned.refused, 0, 0);
     attempt->canned.text = buf_take(&text);
     attempt->canned.answer = answer;
     attempt->canned.context = context;
@@ -107,6 +111,21 @@ static void cancel_call(struct call *call)
     deliver(call);
 }
 
+/* Its conversation is not stored, so the reply is kept here. */
+static void record_verdict(const struct attempt *attempt)
+{
+    static const char *const names[] = {
+        [VERDICT_PASS] = "pass", [VERDICT_FAIL] = "fail", [VERDICT_ERROR] = "error"};
+    const struct message *head = conversation_head(attempt->conversation);
+    AUTO_FREE char *reply = head && head->role == ROLE_ASSISTANT ? message_text(head) : NULL;
+    cJSON *event = json_object();
+    json_set_text(event, "verdict", names[attempt->verdict]);
+    json_set_text(event, "why", buf_text(&attempt->why));
+    json_set_text(event, "reply", reply);
+    run_event(attempt->run, "verdict", event);
+    follow_note_end();
+}
+
 static void finish(struct attempt *attempt, enum verdict verdict)
 {
     attempt->state = attempt->state == ATTEMPT_SKIPPED ? ATTEMPT_SKIPPED : ATTEMPT_DONE;
@@ -114,6 +133,8 @@ static void finish(struct attempt *attempt, enum verdict verdict)
     /* A judge or a provider may say anything, and reports give a reason one line. */
     for (char *end = attempt->why.data; end && (end = strpbrk(end, "\r\n"));)
         *end = ' ';
+    if (attempt->run)
+        record_verdict(attempt);
     batch_attempt_ended(attempt->batch);
 }
 
@@ -161,6 +182,7 @@ static void ask_judge(struct attempt *attempt, const struct outcome *outcome)
 static void answered(void *context, const struct turn_result *result)
 {
     struct attempt *attempt = context;
+    attempt->run = result->run;
     attempt->total_ms = loop_now() - attempt->started;
     if (!went_well(attempt, result, ""))
         return;

@@ -83,18 +83,17 @@ static cJSON *event_about(const char *tool, int64_t hold)
     return event;
 }
 
-int64_t run_call(int64_t run, const char *tool, const char *arguments)
+void run_call(int64_t run, const char *tool, const char *arguments)
 {
     cJSON *event = event_about(tool, 0);
     json_set_text(event, "arguments", arguments);
-    return run_event(run, "call", event);
+    run_event(run, "call", event);
 }
 
-void run_result(int64_t run, int64_t call, const char *tool, const char *answer, bool refused,
+void run_result(int64_t run, const char *tool, const char *answer, bool refused,
                 int64_t ms, int64_t hold)
 {
     cJSON *event = event_about(tool, hold);
-    json_set_number(event, "call", (double)call);
     json_set_text(event, "answer", answer);
     json_set_bool(event, "refused", refused);
     json_set_number(event, "ms", (double)ms);

@@ -17,10 +17,9 @@ void run_set_conversation(int64_t run, const struct conversation *conversation);
 /* Its totals are kept by spend.h, whatever `usage` says. */
 void run_end(int64_t run, const char *status, struct usage usage);
 
-/* Returns the event's id. */
-int64_t run_call(int64_t run, const char *tool, const char *arguments);
-/* `call` is from run_call, and `hold` from run_hold or 0. */
-void run_result(int64_t run, int64_t call, const char *tool, const char *answer, bool refused,
+void run_call(int64_t run, const char *tool, const char *arguments);
+/* `hold` is from run_hold, or 0. */
+void run_result(int64_t run, const char *tool, const char *answer, bool refused,
                 int64_t ms, int64_t hold);
 /* Returns the hold's id. `standing` is the answer, if one was given beforehand, or NULL. */
 int64_t run_hold(int64_t run, const char *tool, const cJSON *shown, const char *standing);

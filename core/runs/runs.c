@@ -25,7 +25,7 @@ static int place_among(const char *const *names, const char *name)
 
 static enum run_kind kind_of(const char *caller, const char *model, const char *project)
 {
-    static const char *const triers[] = {"test", "trials", "compare", "judge", NULL};
+    static const char *const triers[] = {"test", "trial", "compare", "judge", NULL};
     return !model                                ? RUN_CALL
            : triers[place_among(triers, caller)] ? RUN_TRIAL
            : project                             ? RUN_CODING
