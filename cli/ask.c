@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "capabilities/coding/job.h"
+#include "capabilities/coding/undo.h"
 #include "capabilities/selection.h"
 #include "cli/consent.h"
 #include "cli/output.h"
@@ -96,7 +97,7 @@ static void print_ending(const struct job *job)
     if (conversation->project && job->run) {
         AUTO_FREE char *summary = coding_summary(job->run);
         json_set_number(event, "run", (double)job->run);
-        json_set(event, "files", coding_changes(job->run));
+        json_set(event, "files", undo_files(job->run));
         json_set_text(event, "summary", summary);
     }
     printer_event(result->outcome == TURN_DONE ? "done" : "error", event);
@@ -104,7 +105,7 @@ static void print_ending(const struct job *job)
 
 static void print_changes(const struct job *job)
 {
-    AUTO_JSON cJSON *files = coding_changes(job->run);
+    AUTO_JSON cJSON *files = undo_files(job->run);
     AUTO_FREE char *summary = coding_summary(job->run);
     output_note("%s", summary);
     if (!json_first(files))

@@ -9,9 +9,8 @@ extern const struct toolset find_tools, file_tools, shell_tools;
 bool coding_implied(const cJSON *persona, struct view view);
 bool coding_available(const struct tool *tool, struct view view, struct error *err);
 
-/* What a run's file tools changed: [{path, change, added, removed}], each file once. */
-cJSON *coding_changes(int64_t run) ALLOCATES;
-/* The same in a line, such as "Changed 2 files, +3 -1." It owns up to any commands. */
+bool coding_ran_commands(int64_t run);
+/* A run's undo_files in a line, such as "Changed 2 files, +3 -1." It owns up to any commands. */
 char *coding_summary(int64_t run) ALLOCATES;
 /* The texts that a run's commands wrote after the event *last, which it moves on. */
 cJSON *coding_output(int64_t run, int64_t *last) ALLOCATES;

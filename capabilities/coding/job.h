@@ -41,7 +41,7 @@ struct job {
     int64_t run;                       /* its record; 0 before the first request */
     int64_t started;                   /* on loop_wall's clock */
 
-    struct turn_result result; /* once it has ended; coding.h tells what it changed */
+    struct turn_result result; /* once it has ended; undo_files tells what it changed */
 
     /* Private. */
     struct turn_setup turn_setup;
@@ -76,5 +76,5 @@ void jobs_observe(loop_fn *changed, void *context);
 /* Who works on a project unless a run names another: its own persona, or the starter `programmer`.
  */
 struct doc *job_persona(struct doc *project, struct error *err);
-/* The project's latest conversation, with this persona if that is not NULL; or 0. */
+/* The latest conversation in the project (with NULL, in none), and of any `persona` given; or 0. */
 int64_t job_latest(const struct doc *project, const struct doc *persona);
