@@ -78,26 +78,61 @@ bool confine_is_fenced(const struct confine *root, const struct stat *folder)
     return same_file(&root->fences[0].info, folder) || same_file(&root->fences[1].info, folder);
 }
 
-static bool matches(const char *patterns, const char *name)
+static bool matches(const char *const *patterns, const char *name)
 {
-    for (const char *at = patterns; *at; at += strlen(at) + 1)
-        if (glob_match(at, name))
+    for (; *patterns; patterns++)
+        if (glob_match(*patterns, name))
             return true;
     return false;
 }
 
 bool confine_is_secret(const char *path)
 {
-    static const char samples[] = "*.example\0*.sample\0*.template\0*.dist\0*.pub\0";
-    static const char names[] =
-        ".env\0.env[._-]*\0*.env\0.envrc\0.dev.vars\0*.pem\0*.key\0*.p8\0*.p12\0*.pfx\0*.ppk\0"
-        "*.jks\0*.keystore\0*.kdbx\0id_rsa*\0id_dsa*\0id_ecdsa*\0id_ed25519*\0[._]netrc\0.npmrc\0"
-        ".pypirc\0.pgpass\0.my.cnf\0.htpasswd\0.git-credentials\0.vault-token\0kubeconfig\0"
-        "*.tfvars\0*.tfstate\0*.tfstate.backup\0credentials\0credentials.toml\0*credentials.json\0"
-        "service[-_]account*.json\0client_secret*.json\0secrets.json\0secrets.y*ml\0secrets.toml\0";
-    static const char paths[] =
-        "**/.ssh/**\0**/.gnupg/**\0**/.aws/**\0**/.kube/config\0**/.git/config\0"
-        "**/.docker/config.json\0**/gh/hosts.yml\0**/.codex/auth.json\0";
+    static const char *const samples[] = {"*.example", "*.sample", "*.template",
+                                          "*.dist",    "*.pub",    NULL};
+    static const char *const names[] = {".env",
+                                        ".env[._-]*",
+                                        "*.env",
+                                        ".envrc",
+                                        ".dev.vars",
+                                        "*.pem",
+                                        "*.key",
+                                        "*.p8",
+                                        "*.p12",
+                                        "*.pfx",
+                                        "*.ppk",
+                                        "*.jks",
+                                        "*.keystore",
+                                        "*.kdbx",
+                                        "id_rsa*",
+                                        "id_dsa*",
+                                        "id_ecdsa*",
+                                        "id_ed25519*",
+                                        "[._]netrc",
+                                        ".npmrc",
+                                        ".pypirc",
+                                        ".pgpass",
+                                        ".my.cnf",
+                                        ".htpasswd",
+                                        ".git-credentials",
+                                        ".vault-token",
+                                        "kubeconfig",
+                                        "*.tfvars",
+                                        "*.tfstate",
+                                        "*.tfstate.backup",
+                                        "credentials",
+                                        "credentials.toml",
+                                        "*credentials.json",
+                                        "service[-_]account*.json",
+                                        "client_secret*.json",
+                                        "secrets.json",
+                                        "secrets.y*ml",
+                                        "secrets.toml",
+                                        NULL};
+    static const char *const paths[] = {
+        "**/.ssh/**",      "**/.gnupg/**",        "**/.aws/**",
+        "**/.kube/config", "**/.git/config",      "**/.docker/config.json",
+        "**/gh/hosts.yml", "**/.codex/auth.json", NULL};
     AUTO_FREE char *lower = xformat("/%s", path);
     for (char *at = lower; *at; at++)
         *at = (char)tolower((unsigned char)*at);

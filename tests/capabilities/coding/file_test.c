@@ -193,3 +193,20 @@ Test(file_tools, undo_restores_any_bytes_even_after_a_crash)
         expect_same(sandbox_read(box, "p/a"), text.data);
     }
 }
+
+Test(file_tools, the_interlock_names_the_project_and_allows_writes_for_the_run)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    mock_call(box->mock, EDIT("a", "two", "second"), WRITE("b", "x"));
+    mock_say(box->mock, "Done.");
+    AUTO_HUD struct hud *hud = hud_start(box, 80, 24);
+    press(hud, "alt+8 s");
+    expect_text(hud, "What should");
+    submit(hud, "Go");
+    expect_text(hud, "Interlock · p · edit_file");
+    press(hud, "ctrl+g");
+    expect_text(hud, "A allow writes for this run");
+    cr_assert_neq(cell_at(hud, "+ second").foreground, cell_at(hud, "- two").foreground);
+    press(hud, "A");
+    expect_rows(box, "SELECT answer FROM holds", "yes\nallowance");
+}
