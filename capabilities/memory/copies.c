@@ -109,7 +109,8 @@ static bool in_message(const struct redactor *redactor, struct row *row, bool wr
 #define RANGE(id) " WHERE " id " BETWEEN ?1 AND ?2 ORDER BY " id
 /* The key in a text that is JSON, or in a line that ends in JSON. */
 #define KEY_IN(text, path) "iif(json_valid(" text "), json_extract(" text ", '" path "'), NULL)"
-#define PRIOR_OUTPUT(run, id) " run = " run " AND id < " id " AND kind = 'output' ORDER BY id DESC LIMIT 1"
+#define PRIOR_OUTPUT(run, id)                                                                      \
+    " run = " run " AND id < " id " AND kind = 'output' ORDER BY id DESC LIMIT 1"
 #define CALLED_KEY KEY_IN("json_extract(data, '$.arguments')", "$.key")
 
 static const struct place places[] = {
@@ -121,7 +122,7 @@ static const struct place places[] = {
     /* What is left then is a copy that lies across two batches of output. */
     {"SELECT e.id, iif(kind = 'output', json_extract((SELECT data FROM events WHERE" PRIOR_OUTPUT(
          "e.run", "e.id") "), '$.text') || json_extract(data, '$.text'), NULL), conversation, run,"
-     " NULL FROM events e LEFT JOIN runs r ON r.id = run" RANGE("e.id"),
+                          " NULL FROM events e LEFT JOIN runs r ON r.id = run" RANGE("e.id"),
      in_text,
      "UPDATE events SET data = json_object('text', iif(id = ?2, ?1, '')) WHERE id IN (?2, (SELECT"
      " id FROM events WHERE" PRIOR_OUTPUT("(SELECT run FROM events WHERE id = ?2)", "?2") "))"},

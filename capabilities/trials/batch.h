@@ -37,7 +37,7 @@ struct attempt {
     bool judged;                       /* by a model */
     struct conversation *conversation; /* once it has started */
     size_t first_reply;
-    int64_t run; /* its record, once its turn has ended */
+    int64_t run;        /* its record, once its turn has ended */
     struct usage usage; /* the judge's too */
     int64_t started, first_word_ms, total_ms;
 

@@ -90,8 +90,8 @@ void run_call(int64_t run, const char *tool, const char *arguments)
     run_event(run, "call", event);
 }
 
-void run_result(int64_t run, const char *tool, const char *answer, bool refused,
-                int64_t ms, int64_t hold)
+void run_result(int64_t run, const char *tool, const char *answer, bool refused, int64_t ms,
+                int64_t hold)
 {
     cJSON *event = event_about(tool, hold);
     json_set_text(event, "answer", answer);
@@ -172,9 +172,7 @@ int64_t run_blob(const cJSON *data)
     uint64_t hash = text_hash(text, strlen(text)) >> 1;
     int64_t id =
         db_run("SELECT id FROM blobs WHERE hash = ? AND data = ?", DB_INT(hash), DB_TEXT(text));
-    return id ? id
-              : db_insert("INSERT INTO blobs VALUES(NULL, ?, ?)", DB_INT(hash),
-                       DB_TEXT(text));
+    return id ? id : db_insert("INSERT INTO blobs VALUES(NULL, ?, ?)", DB_INT(hash), DB_TEXT(text));
 }
 
 cJSON *run_read_event(int64_t id)

@@ -19,8 +19,8 @@ void run_end(int64_t run, const char *status, struct usage usage);
 
 void run_call(int64_t run, const char *tool, const char *arguments);
 /* `hold` is from run_hold, or 0. */
-void run_result(int64_t run, const char *tool, const char *answer, bool refused,
-                int64_t ms, int64_t hold);
+void run_result(int64_t run, const char *tool, const char *answer, bool refused, int64_t ms,
+                int64_t hold);
 /* Returns the hold's id. `standing` is the answer, if one was given beforehand, or NULL. */
 int64_t run_hold(int64_t run, const char *tool, const cJSON *shown, const char *standing);
 void run_answer(int64_t run, int64_t hold, const char *answer);

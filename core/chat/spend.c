@@ -33,9 +33,9 @@ static int64_t add_row(const struct doc *persona, int64_t run, struct usage usag
     int64_t microdollars = (int64_t)ceil(usage.usd * 1e6 - 1e-6), now = loop_wall();
     add_to_totals((struct charge){persona->id, run, now, 1, usage.input, usage.output, microdollars,
                                   usage.unpriced});
-    return db_insert("INSERT INTO spend VALUES(?, ?, ?, ?, ?, ?)", DB_TEXT(persona->id), DB_INT(now),
-                     DB_INT(run), DB_INT(usage.input + usage.output), DB_INT(microdollars),
-                     DB_INT(usage.unpriced));
+    return db_insert("INSERT INTO spend VALUES(?, ?, ?, ?, ?, ?)", DB_TEXT(persona->id),
+                     DB_INT(now), DB_INT(run), DB_INT(usage.input + usage.output),
+                     DB_INT(microdollars), DB_INT(usage.unpriced));
 }
 
 void spend_record(const struct doc *persona, int64_t run, struct usage usage)

@@ -64,12 +64,11 @@ struct ledger ledger_read(const char *persona, const char *model)
     struct ledger ledger = {.all.name = xstrdup("all")};
     name_days(&ledger);
     /* A day in a zone further east may be our tomorrow, and counts as today. */
-    AUTO_QUERY struct query query =
-        db_query("SELECT day, ifnull(name, '(deleted)') AS who, model, requests, tokens,"
-                 " microdollars, unpriced FROM spend_days LEFT JOIN documents ON id = persona"
-                 " WHERE day >= ? AND requests AND ? IN ('', who) AND ? IN ('', model) ORDER BY day",
-                 DB_TEXT(ledger.dates[0]), DB_TEXT(persona ? persona : ""),
-                 DB_TEXT(model ? model : ""));
+    AUTO_QUERY struct query query = db_query(
+        "SELECT day, ifnull(name, '(deleted)') AS who, model, requests, tokens,"
+        " microdollars, unpriced FROM spend_days LEFT JOIN documents ON id = persona"
+        " WHERE day >= ? AND requests AND ? IN ('', who) AND ? IN ('', model) ORDER BY day",
+        DB_TEXT(ledger.dates[0]), DB_TEXT(persona ? persona : ""), DB_TEXT(model ? model : ""));
     for (size_t day = 0; db_row(&query);) {
         while (day < LEDGER_DAYS - 1 && strcmp(ledger.dates[day], db_text(&query, 0)) < 0)
             day++;

@@ -11,8 +11,8 @@ enum { SCANNED_AT_ONCE = 2000 };
 enum { CALLER, STATUS, PERSONA, MODEL, PROJECT };
 
 const char *const run_kind_names[] = {"turn", "trial", "coding", "call", NULL};
-const char *const run_status_names[] = {"running",     "done",    "failed", "cancelled",
-                                        "interrupted", NULL};
+const char *const run_status_names[] = {"running",   "done",        "failed",
+                                        "cancelled", "interrupted", NULL};
 
 /* The place of the final NULL, if it is not there. */
 static int place_among(const char *const *names, const char *name)
@@ -195,7 +195,8 @@ struct group {
     int64_t newest; /* not yet taken; 0 for none */
 };
 
-/* Moves *traits, which starts as NULL, to the next group's. Gives their names by filter, or NULL. */
+/* Moves *traits, which starts as NULL, to the next group's. Gives their names by filter, or NULL.
+ */
 static cJSON *next_group(char **traits)
 {
     AUTO_QUERY struct query query =

@@ -60,7 +60,8 @@ Test(runs, pruning_spares_what_runs_and_refills_no_cap)
     expect_same(levi_ok(box, "runs", "--prune", "1", "--yes"), "Pruned 0 runs.\n");
     expect_same(levi_ok(box, "runs", "--prune", "0", "--yes"), "Pruned 1 run.\n");
 
-    expect_rows(box, "SELECT id FROM runs UNION SELECT run FROM events UNION SELECT run FROM edits", "2");
+    expect_rows(box, "SELECT id FROM runs UNION SELECT run FROM events UNION SELECT run FROM edits",
+                "2");
     expect_rows(box, "SELECT sum(data LIKE '%Zebra%'), sum(data LIKE '%Yak%') FROM blobs", "0|1");
     expect_rows(box, "SELECT tokens FROM spend WHERE run = 1", "15");
 }

@@ -332,19 +332,21 @@ Test(purge, deleting_a_conversation_leaves_none_of_its_words)
     expect_gone(box);
 }
 
-Test(memory, a_purge_reaches_titles_output_and_edits)
+Test(purge, reaches_titles_output_and_edits)
 {
     BOX;
     acquire(box, "k", "The zebra lives at number nine.");
     mock_say(box->mock, "Noted.");
     levi_ok(box, "ask", "-p", "ada", "The zebra lives at number nine.");
-    sandbox_query(box, "INSERT INTO events VALUES(NULL, 1, 0, 'output', '{\"text\":\"The zebra li\"}'),"
-                       " (NULL, 1, 0, 'output', '{\"text\":\"ves at number nine.\"}')");
+    sandbox_query(box,
+                  "INSERT INTO events VALUES(NULL, 1, 0, 'output', '{\"text\":\"The zebra li\"}'),"
+                  " (NULL, 1, 0, 'output', '{\"text\":\"ves at number nine.\"}')");
     sandbox_query(box, "INSERT INTO edits VALUES(NULL, 1, '/', 'kept', 0, NULL, NULL, 'x'),"
                        " (NULL, 1, '/', 'a', 0, NULL, 'The zebra lives at number nine.', 'x')");
 
     expect_ok(on_key(box, "purge-memory", "k"));
 
-    expect_lacks(sandbox_query(box, "SELECT title FROM runs UNION SELECT data FROM events"), "zebra");
+    expect_lacks(sandbox_query(box, "SELECT title FROM runs UNION SELECT data FROM events"),
+                 "zebra");
     expect_rows(box, "SELECT path FROM edits", "kept");
 }
