@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "capabilities/coding/coding.h"
 #include "capabilities/coding/undo_record.h"
 #include "core/base/text.h"
 #include "core/docs/diff.h"
@@ -162,14 +163,6 @@ static bool may_undo(int64_t run, struct error *err)
     return db_writable(err);
 }
 
-/* Every command holds, whatever name it was called by. */
-static bool ran_commands(int64_t run)
-{
-    return db_run("SELECT 1 FROM holds WHERE run = ? AND tool = 'run_shell' AND"
-                  " answer IN ('yes', '--yes', '--allow', 'allowance')",
-                  DB_INT(run));
-}
-
 static void sum_up(cJSON *report, int64_t run)
 {
     AUTO_BUF struct buf message = {0};
@@ -189,7 +182,7 @@ static void sum_up(cJSON *report, int64_t run)
         buf_put(&message, "Its edits are already undone.");
     else
         buf_put(&message, "It wrote no file, so there is nothing to undo.");
-    bool commands = ran_commands(run);
+    bool commands = coding_ran_commands(run);
     if (commands)
         buf_put(&message, " Undo does not cover what a command did.");
     json_set_bool(report, "complete", !left.length);
