@@ -230,13 +230,15 @@ struct strand {
     bool changed;
 };
 
-static char next_mark(const struct strand *side)
+static int next_mark(const struct strand *side)
 {
-    return side->at < side->diff.lines.count ? side->diff.lines.at[side->at].mark : (char)0;
+    return side->at < side->diff.lines.count ? side->diff.lines.at[side->at].mark : 0;
 }
 
 static void take_line(struct strand *side)
 {
+    if (!next_mark(side))
+        return;
     const struct diff_line *line = &side->diff.lines.at[side->at++];
     if (line->mark != '-')
         buf_add(&side->text, line->text, line->length);

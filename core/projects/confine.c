@@ -27,10 +27,10 @@ static char *real_path(const char *path)
     return xformat("%s%s%s", above, *name ? "/" : "", name);
 }
 
-const char *confine_beneath(const char *folder, const char *path)
+const char *confine_beneath(const char *top, const char *path)
 {
-    size_t length = text_same(folder, "/") ? 0 : strlen(folder);
-    bool inside = strncmp(folder, path, length) == 0 && (!path[length] || path[length] == '/');
+    size_t length = text_same(top, "/") ? 0 : strlen(top);
+    bool inside = strncmp(top, path, length) == 0 && (!path[length] || path[length] == '/');
     return inside ? path + length : NULL;
 }
 
@@ -49,7 +49,7 @@ bool confine_open(struct confine *root, const char *folder, struct error *err)
     AUTO_FREE char *config = home_config_path("");
     AUTO_FREE char *named = home_path("projects");
     AUTO_FREE char *sandboxes = real_path(named);
-    const char *sandbox = confine_beneath(sandboxes, folder);
+    const char *sandbox = confine_beneath(sandboxes, root->folder);
     bool ours = false;
     for (size_t i = 0; i < COUNT(root->fences); i++) {
         struct fence *fence = &root->fences[i];

@@ -24,8 +24,8 @@ bool confine_open(struct confine *root, const char *folder, struct error *err);
 void confine_close(struct confine *root);
 #define AUTO_CONFINE __attribute__((cleanup(confine_close)))
 
-/* What follows `folder` in `path`, by their text alone; NULL if it lies elsewhere. */
-const char *confine_beneath(const char *folder, const char *path);
+/* What follows `top` in `path`, by their text alone; NULL if it lies elsewhere. */
+const char *confine_beneath(const char *top, const char *path);
 /* Whether a folder is levi's own. A walk must ask this of each that it enters. */
 bool confine_is_fenced(const struct confine *root, const struct stat *folder);
 /* Whether a file at this path, relative to the project, is likely to hold a secret. */

@@ -10,7 +10,7 @@
 #define EDIT(path, old, new)                                                                       \
     "edit_file", "{\"path\":\"" path "\",\"old_string\":\"" old "\",\"new_string\":\"" new "\"}"
 #define WRITE(path, text) "write_file", "{\"path\":\"" path "\",\"content\":\"" text "\"}"
-#define READ(path) "read_file", "{\"path\":\"" path "\"}"
+#define READ(path) "read_file", at_path(box, path, "")
 
 static struct sandbox *open_project(void)
 {
