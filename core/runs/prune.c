@@ -54,7 +54,7 @@ static const char *const deletions[] = {
     "DELETE FROM holds WHERE id IN (SELECT id FROM holds WHERE run" BATCH " LIMIT 64) RETURNING 1",
     "DELETE FROM events WHERE id IN (SELECT id FROM events WHERE run" BATCH " LIMIT 128)"
     " RETURNING 1",
-    "DELETE FROM runs WHERE id" BATCH,
+    ("DELETE FROM runs WHERE id" BATCH),
 };
 
 static void delete_runs(struct prune *prune, int64_t until)
