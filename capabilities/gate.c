@@ -10,8 +10,6 @@
 #include "core/docs/schema.h"
 #include "core/formats/json_size.h"
 #include "core/providers/secrets.h"
-#include "core/store/db.h"
-#include "core/store/peers.h"
 #include "core/tools/functioncall.h"
 
 enum { RESULT_LIMIT = 8 << 20 };
@@ -58,8 +56,7 @@ static void release(struct call *call, const char *answer)
     for (size_t i = 0; i < held.count; i++) {
         if (held.at[i] == call) {
             VEC_REMOVE(held, i);
-            db_run("UPDATE holds SET answer = ? WHERE id = ?", DB_TEXT(answer),
-                   DB_INT(call->hold_id));
+            run_answer(call->run, call->hold_id, answer);
             tell_observer();
             return;
         }
@@ -68,14 +65,7 @@ static void release(struct call *call, const char *answer)
 
 static void record(const struct call *call, const char *answer, bool refused)
 {
-    cJSON *event = json_object();
-    json_set_text(event, "tool", call->name);
-    json_set_text(event, "answer", answer);
-    json_set_bool(event, "refused", refused);
-    json_set_number(event, "ms", (double)(loop_now() - call->started));
-    if (call->hold_id)
-        json_set_number(event, "hold", (double)call->hold_id);
-    run_event(call->run, "result", event);
+    run_result(call->run, call->name, answer, refused, loop_now() - call->started, call->hold_id);
     if (call->own_run)
         run_end(call->run, refused ? "failed" : "done", (struct usage){0});
 }
@@ -269,14 +259,13 @@ static void hold(struct call *call)
     struct error err;
     const char *standing = guards_standing_answer(call);
     if (!standing && !guards_may_ask(call, &err)) {
+        run_unasked(call->run, call->tool->name, buf_text(&call->hold.summary));
         call_finish(call, err.text);
         return;
     }
     AUTO_JSON cJSON *shown = shown_for(call);
     secrets_scrub_json(shown);
-    call->hold_id = db_run("INSERT INTO holds VALUES(NULL, ?, ?, ?, ?, ?, ?) RETURNING id",
-                           DB_INT(call->run), DB_TEXT(peers_self()), DB_INT(loop_wall()),
-                           DB_TEXT(call->tool->name), DB_JSON(shown), DB_TEXT(standing));
+    call->hold_id = run_hold(call->run, call->tool->name, shown, standing);
     if (standing) {
         execute(call);
         return;
@@ -323,17 +312,16 @@ struct call *gate_call(struct caller *caller, int64_t run, const char *tool, con
         .result = json_object(),
         .name = xstrdup(tool),
         .argument_text = xstrdup(arguments),
-        .run = run ? run : run_begin(caller_name(caller), caller->conversation, NULL, NULL),
+        .run = run ? run
+                   : run_begin_call(caller_name(caller), caller->conversation, caller->persona,
+                                    caller->view.project, tool),
         .own_run = !run,
         .started = loop_now(),
         .answer = answer,
         .context = context,
     };
     json_set_bool(call->result, "ok", true);
-    cJSON *event = json_object();
-    json_set_text(event, "tool", tool);
-    json_set_text(event, "arguments", arguments);
-    run_event(call->run, "call", event);
+    run_call(call->run, tool, arguments);
     timer_start(&call->timer, 0, begin, call);
     return call;
 }

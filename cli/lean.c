@@ -60,6 +60,12 @@ LONG_TWO(fmax) LONG_TWO(fmin) LONG_TWO(fmod) LONG_TWO(pow)
     return copysign(fabs(x - whole) < 0.5 ? whole : fabs(whole) + 1, x);
 }
 
+double ceil(double x)
+{
+    double nearest = round(x);
+    return copysign(nearest < x ? nearest + 1 : nearest, x);
+}
+
 long long llround(double x)
 {
     return (long long)round(x);

@@ -31,7 +31,7 @@ Test(import, what_show_prints_imports_unchanged)
 
     expect_same(expect_ok(first),
                 "created provider local\ncreated map code-review\ncreated persona reviewer\n");
-    expect_contains(first->err, "there is no tool \"read_file\"");
+    expect_lacks(first->err, "there is no tool");
     expect_same(
         expect_ok(sandbox_shell(box, "{ levi show provider local; echo ---;"
                                      "levi show map code-review; echo ---;"
