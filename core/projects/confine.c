@@ -165,8 +165,7 @@ static bool passes_git(const char *path)
     return false;
 }
 
-/* `.git` may be a link, or a file, that points to a folder of any name. */
-static bool is_repository(int folder)
+bool confine_is_repository(int folder)
 {
     return faccessat(folder, "HEAD", F_OK, 0) == 0 && faccessat(folder, "objects/", F_OK, 0) == 0 &&
            faccessat(folder, "refs/", F_OK, 0) == 0;
@@ -298,7 +297,7 @@ static bool may_write(const struct descent *way, struct error *err)
 {
     bool git = way->git || passes_git(way->root->folder);
     for (size_t i = 0; i <= way->depth; i++)
-        git = git || is_repository(way->opened[i]);
+        git = git || confine_is_repository(way->opened[i]);
     if (git)
         return fail(err, "nothing may be written inside .git");
     return !way->at_file || way->info.st_nlink <= 1 ||

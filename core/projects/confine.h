@@ -28,6 +28,8 @@ void confine_close(struct confine *root);
 const char *confine_beneath(const char *top, const char *path);
 /* Whether a folder is levi's own. A walk must ask this of each that it enters. */
 bool confine_is_fenced(const struct confine *root, const struct stat *folder);
+/* By what is in it, since `.git` may be a link, or a file, that points to a folder of any name. */
+bool confine_is_repository(int folder);
 /* Whether a file at this path, relative to the project, is likely to hold a secret. */
 bool confine_is_secret(const char *path);
 

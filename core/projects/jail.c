@@ -41,7 +41,7 @@ static char *find_program(const char *folder, struct error *why)
         error_set(why, "bubblewrap is not installed");
     else if (!real)
         error_set(why, "LEVI_BWRAP is not the whole path of a program");
-    else if (folder && (jail_is_within(folder, path) || jail_is_within(folder, real)))
+    else if (folder && (confine_beneath(folder, path) || confine_beneath(folder, real)))
         error_set(why, "%s is inside the project, where a command could replace it", path);
     else
         return real;

@@ -37,12 +37,6 @@ struct survey {
     mount_list *mounts;
 };
 
-bool jail_is_within(const char *folder, const char *path)
-{
-    size_t length = text_same(folder, "/") ? 0 : strlen(folder);
-    return strncmp(folder, path, length) == 0 && (!path[length] || path[length] == '/');
-}
-
 static void add(struct survey *survey, enum mount_kind kind, const char *path)
 {
     VEC_EACH (mount, *survey->mounts) {
@@ -61,7 +55,7 @@ static void add(struct survey *survey, enum mount_kind kind, const char *path)
 static void guard(struct survey *survey, enum mount_kind kind, const char *path)
 {
     add(survey, kind, path);
-    if (!jail_is_within(survey->folder, path))
+    if (!confine_beneath(survey->folder, path))
         return;
     for (const char *at = path + strlen(survey->folder); *at && (at = strchr(at + 1, '/'));) {
         AUTO_FREE char *above = xstrndup(path, (size_t)(at - path));
@@ -73,7 +67,7 @@ static bool is_shown(const struct survey *survey, const char *path)
 {
     const struct mount *nearest = NULL;
     VEC_EACH (mount, *survey->mounts)
-        if (jail_is_within(mount->path, path) &&
+        if (confine_beneath(mount->path, path) &&
             (!nearest || strlen(mount->path) > strlen(nearest->path)))
             nearest = mount;
     return nearest && nearest->kind != MOUNT_EMPTY && nearest->kind != MOUNT_HIDDEN;
@@ -93,7 +87,7 @@ static void hide_secret(struct survey *survey, const char *path)
     if (!real || stat(real, &info) != 0 || !S_ISREG(info.st_mode) || !is_shown(survey, real))
         return;
     guard(survey, MOUNT_HIDDEN, real);
-    bool inside = jail_is_within(survey->folder, path);
+    bool inside = confine_beneath(survey->folder, path);
     VEC_PUSH(survey->jail->secrets, xstrdup(inside ? path + strlen(survey->folder) + 1 : path));
 }
 
@@ -137,7 +131,7 @@ static void show_main_repository(struct survey *survey)
     AUTO_FREE char *ours = xformat("%s/.git", survey->folder);
     AUTO_FREE char *above = xformat("%s/../..", own);
     AUTO_FREE char *repository = realpath(above, NULL);
-    if (repository && text_same(back, ours) && !jail_is_within(repository, survey->folder))
+    if (repository && text_same(back, ours) && !confine_beneath(repository, survey->folder))
         guard_repository(survey, repository);
 }
 
@@ -164,13 +158,6 @@ static void survey_entry(struct survey *survey, const char *folder, const struct
         hide_secret(survey, path);
 }
 
-/* `.git` may point to a folder of any name. */
-static bool is_repository(int folder)
-{
-    return faccessat(folder, "HEAD", F_OK, 0) == 0 && faccessat(folder, "objects/", F_OK, 0) == 0 &&
-           faccessat(folder, "refs/", F_OK, 0) == 0;
-}
-
 static void survey_folder(struct survey *survey, const char *path, string_list *pending)
 {
     DIR *folder = access(path, X_OK) == 0 ? opendir(path) : NULL;
@@ -179,7 +166,7 @@ static void survey_folder(struct survey *survey, const char *path, string_list *
         hide(survey, path);
         return;
     }
-    if (!text_same(path, survey->folder) && is_repository(dirfd(folder)))
+    if (!text_same(path, survey->folder) && confine_is_repository(dirfd(folder)))
         guard_repository(survey, path);
     for (const struct dirent *entry;
          survey->mounts->count <= MOST_MOUNTS && (entry = readdir(folder));)
@@ -224,13 +211,13 @@ static bool show_toolchain(struct survey *survey, const char *path, struct error
 {
     AUTO_FREE char *real = *path == '/' ? realpath(path, NULL) : NULL;
     /* One in the project is in sight already, and a command could turn it into a link. */
-    if (!real || jail_is_within(survey->folder, path) || jail_is_within(survey->folder, real))
+    if (!real || confine_beneath(survey->folder, path) || confine_beneath(survey->folder, real))
         return true;
     const struct confine *root = &survey->jail->root;
     bool refused =
-        text_same(real, "/") || jail_is_within("/run", real) || jail_is_within("/proc", real);
+        text_same(real, "/") || confine_beneath("/run", real) || confine_beneath("/proc", real);
     for (size_t i = 0; i < COUNT(root->fences); i++)
-        refused = refused || jail_is_within(root->fences[i].path, real);
+        refused = refused || confine_beneath(root->fences[i].path, real);
     if (refused)
         return fail(err, "toolchains: %s cannot be shown to commands", path);
     add(survey, MOUNT_SYSTEM, real);
@@ -243,7 +230,7 @@ static void hide_ours(struct survey *survey, const char *home)
     const struct confine *root = &survey->jail->root;
     for (size_t i = 0; i < COUNT(root->fences); i++) {
         /* Or a command could make it, and so write our settings. */
-        if (jail_is_within(survey->folder, root->fences[i].path))
+        if (confine_beneath(survey->folder, root->fences[i].path))
             file_make_folder(root->fences[i].path, NULL);
         hide(survey, root->fences[i].path);
     }
@@ -278,7 +265,7 @@ bool jail_mounts(struct jail *jail, mount_list *mounts, struct error *err)
     show_main_repository(&survey);
 
     AUTO_FREE char *home = getenv("HOME") ? realpath(getenv("HOME"), NULL) : NULL;
-    if (home && jail_is_within(survey.folder, home))
+    if (home && confine_beneath(survey.folder, home))
         hide(&survey, home);
     else if (home && !text_same(home, "/"))
         add(&survey, MOUNT_EMPTY, home);
@@ -291,7 +278,7 @@ bool jail_mounts(struct jail *jail, mount_list *mounts, struct error *err)
     VEC_EACH (mount, *mounts)
         VEC_EACH (above, *mounts)
             if (mount->kind == MOUNT_WRITABLE && above->kind == MOUNT_READ_ONLY &&
-                jail_is_within(above->path, mount->path))
+                confine_beneath(above->path, mount->path))
                 mount->kind = MOUNT_READ_ONLY;
     qsort(mounts->at, mounts->count, sizeof *mounts->at, by_path);
     return true;

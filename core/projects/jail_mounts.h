@@ -21,5 +21,3 @@ typedef VEC(struct mount) mount_list;
 /* Fills an empty list, with parents before their children and no path twice. */
 bool jail_mounts(struct jail *jail, mount_list *mounts, struct error *err);
 void jail_mounts_free(mount_list *mounts);
-
-bool jail_is_within(const char *folder, const char *path);

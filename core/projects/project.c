@@ -6,6 +6,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/projects/confine.h"
 #include "core/store/home.h"
 
 /* One that is not there yet is taken at its word. */
@@ -47,8 +48,9 @@ static bool lies_in(const char *inner, const char *outer)
     AUTO_FREE char *path = real_or_same(inner);
     AUTO_FREE char *folder = real_or_same(outer);
     size_t length = strlen(folder);
-    length -= folder[length - 1] == '/';
-    return !strncmp(path, folder, length) && (!path[length] || path[length] == '/');
+    if (length > 1 && folder[length - 1] == '/')
+        folder[length - 1] = '\0';
+    return confine_beneath(folder, path);
 }
 
 static bool check_path(const char *path, struct error *err)
