@@ -89,10 +89,11 @@ static void digest(struct shell_output *output, bool last)
     size_t whole = bytes->length - (last ? 0 : unfinished_character(bytes));
     text_adopt(text, buf_text(bytes), whole);
     buf_splice(bytes, 0, whole, "", 0);
-    secrets_scrub(text);
-    size_t clean = text->length - (last ? 0 : secrets_unfinished(text));
-    keep(output, buf_text(text), clean);
-    buf_splice(text, 0, clean, "", 0);
+    AUTO_BUF struct buf settled = {0};
+    buf_add(&settled, buf_text(text), last ? text->length : secrets_settled(text));
+    buf_splice(text, 0, settled.length, "", 0);
+    secrets_scrub(&settled);
+    keep(output, buf_text(&settled), settled.length);
 }
 
 void shell_output_add(struct shell_output *output, const char *bytes, size_t length)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/base/text.h"
+#include "core/providers/secrets.h"
 
 enum { FIRST_READ = 64 << 10, LARGEST_READ = 1 << 20, LARGEST_FILE = GREP_LARGEST_MIB << 20 };
 /* As for git, a file is binary if it has a NUL this near its start. */
@@ -15,6 +16,7 @@ enum { LINE_BYTES = 240, BEFORE_MATCH = 80, LONGEST_WORD = 200 };
 struct grep {
     const struct walk_plan *plan;
     struct grep_terms terms;
+    cJSON *keys;
     pthread_mutex_t lock; /* of all below */
     struct walk *walk;
     VEC(struct findings) parts; /* one for each batch, in the walk's order */
@@ -34,7 +36,7 @@ struct reader {
 struct grep *grep_new(const struct walk_plan *plan, struct grep_terms terms)
 {
     struct grep *grep = xmalloc(sizeof *grep);
-    *grep = (struct grep){.plan = plan, .terms = terms};
+    *grep = (struct grep){.plan = plan, .terms = terms, .keys = secrets_known()};
     pthread_mutex_init(&grep->lock, NULL);
     return grep;
 }
@@ -73,7 +75,7 @@ static bool in_word(char byte)
     return byte & 0x80 ? (byte & 0xc0) == 0x80 : isalnum(byte) || (byte && strchr("_-+/=.", byte));
 }
 
-/* A long line is cut between words, since half of a key would get past the scrubbing of keys. */
+/* A long line is cut between words. */
 static void add_excerpt(struct buf *out, const char *bytes, struct found_line line)
 {
     size_t from = line.start, to = line.end;
@@ -146,6 +148,17 @@ static void show_match(struct reader *reader, struct cursor *cursor, const struc
     reader->found.matches++;
 }
 
+/* Before the search: what matches would tell of a key, and an excerpt could hold half of one. */
+static void hide_keys(struct reader *reader)
+{
+    struct buf text = {reader->bytes, reader->length, reader->room};
+    text.data[text.length] = '\0'; /* the last read, which gave nothing, had room */
+    secrets_scrub_with(reader->grep->keys, &text);
+    reader->bytes = text.data;
+    reader->length = text.length;
+    reader->room = text.room;
+}
+
 static void scan(struct reader *reader, const char *path)
 {
     const struct grep_terms *terms = &reader->grep->terms;
@@ -153,6 +166,7 @@ static void scan(struct reader *reader, const char *path)
     struct found_line line;
     enum pattern_result result;
     reader->found.files++;
+    hide_keys(reader);
     scanner_start(reader->scanner, reader->bytes, reader->length);
     while ((result = scanner_next(reader->scanner, &line, NULL)) == PATTERN_FOUND) {
         show_match(reader, &cursor, &line);
@@ -248,6 +262,7 @@ void grep_free(struct grep *grep)
     VEC_FREE(grep->parts);
     VEC_FREE(grep->whole.lines);
     walk_close(grep->walk);
+    cJSON_Delete(grep->keys);
     pthread_mutex_destroy(&grep->lock);
     free(grep);
 }

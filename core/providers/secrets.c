@@ -59,17 +59,28 @@ static void read_environment(void)
     }
 }
 
+/* It looks past a NUL, too. */
+static const char *find(const char *at, const char *end, const char *key)
+{
+    for (; at < end; at += strlen(at) + 1) {
+        const char *found = strstr(at, key);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
 static void hide(struct buf *text, const char *key)
 {
-    const char *at = buf_text(text);
+    const char *at = buf_text(text), *end = at + text->length;
     struct buf clean = {0};
-    for (const char *found; (found = strstr(at, key)); at = found + strlen(key)) {
+    for (const char *found; (found = find(at, end, key)); at = found + strlen(key)) {
         buf_add(&clean, at, (size_t)(found - at));
         buf_put(&clean, "[key]");
     }
     if (!clean.length)
         return;
-    buf_add(&clean, at, text->length - (size_t)(at - text->data));
+    buf_add(&clean, at, (size_t)(end - at));
     buf_free(text);
     *text = clean;
 }
@@ -81,14 +92,31 @@ void secrets_scrub(struct buf *text)
         hide(text, *key);
 }
 
-size_t secrets_unfinished(const struct buf *text)
+/* Moves a cut back to the start of a key that it would divide. */
+static size_t before_key(const struct buf *text, const char *key, size_t cut)
 {
-    size_t longest = 0;
+    const char *start = buf_text(text), *end = start + text->length;
+    for (const char *at = start; (at = find(at, end, key)) && at < start + cut; at += strlen(key))
+        if (at + strlen(key) > start + cut)
+            return (size_t)(at - start);
+    return cut;
+}
+
+size_t secrets_settled(const struct buf *text)
+{
+    read_environment();
+    size_t open = 0;
     VEC_EACH (key, values)
-        for (size_t length = MIN(strlen(*key) - 1, text->length); length > longest; length--)
+        for (size_t length = MIN(strlen(*key) - 1, text->length); length > open; length--)
             if (memcmp(text->data + text->length - length, *key, length) == 0)
-                longest = length;
-    return longest;
+                open = length;
+    size_t cut = text->length - open;
+    for (size_t was = text->length; was != cut;) {
+        was = cut;
+        VEC_EACH (key, values)
+            cut = before_key(text, *key, cut);
+    }
+    return cut;
 }
 
 cJSON *secrets_known(void)

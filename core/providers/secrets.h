@@ -11,8 +11,8 @@ void secrets_value(const char *value);
 
 /* Replaces each known key in `text` with "[key]". */
 void secrets_scrub(struct buf *text);
-/* For text that comes in pieces: how many of its last bytes might be the start of a key. */
-size_t secrets_unfinished(const struct buf *text);
+/* For text that comes in pieces: how many bytes may be scrubbed now, whatever comes next. */
+size_t secrets_settled(const struct buf *text);
 /* As secrets_scrub, in each string of a tree. */
 void secrets_scrub_json(cJSON *json);
 /* For a worker, which may call nothing above: a copy of the keys, and scrubbing with that. */

@@ -138,6 +138,16 @@ Test(run_shell, keys_and_characters_survive_being_cut_anywhere)
     }
 }
 
+Test(run_shell, a_key_that_begins_another_or_ends_as_it_begins_is_hidden_whole)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    sandbox_set(box, "OPENAI_API_KEY", KEY);
+    sandbox_set(box, "GROQ_API_KEY", KEY "-more-sk");
+    expect_same(output_of(box, "for p in " KEY " -more-sk ' ' " KEY "-mo ' ' " KEY
+                               "; do printf %s \"$p\"; sleep 0.05; done"),
+                "[key] [key]-mo [key]");
+}
+
 Test(run_shell, long_output_gives_its_head_and_tail_and_a_bounded_record)
 {
     AUTO_BOX struct sandbox *box = open_project();
