@@ -64,6 +64,11 @@ void batch_clear(struct batch *batch)
     VEC_FREE(batch->entries);
 }
 
+static bool is_dots(const char *name)
+{
+    return text_same(name, ".") || text_same(name, "..");
+}
+
 /* False for a pipe, a socket or a device. */
 static bool kind_of(DIR *folder, const struct dirent *found, enum entry_kind *kind)
 {
@@ -71,7 +76,7 @@ static bool kind_of(DIR *folder, const struct dirent *found, enum entry_kind *ki
     int type = found->d_type;
     if (type == DT_UNKNOWN &&
         fstatat(dirfd(folder), found->d_name, &info, AT_SYMLINK_NOFOLLOW) == 0)
-        type = IFTODT(info.st_mode);
+        type = (int)IFTODT(info.st_mode);
     *kind = type == DT_DIR ? ENTRY_FOLDER : type == DT_LNK ? ENTRY_LINK : ENTRY_FILE;
     return type == DT_DIR || type == DT_LNK || type == DT_REG;
 }
@@ -81,6 +86,24 @@ static int compare_children(const void *left, const void *right)
     const struct child *a = left, *b = right;
     int order = (a->kind == ENTRY_FOLDER) - (b->kind == ENTRY_FOLDER);
     return order ? order : strcmp(a->name, b->name);
+}
+
+/* An empty folder is none, as for git. One stands in while a confined command runs. */
+static bool is_git(int above, const char *path)
+{
+    int fd = openat(above, path, AS_FOLDER);
+    DIR *folder = fd >= 0 ? fdopendir(fd) : NULL;
+    if (!folder) {
+        if (fd >= 0)
+            close(fd);
+        return faccessat(above, path, F_OK, 0) == 0;
+    }
+    const struct dirent *found = readdir(folder);
+    while (found && is_dots(found->d_name))
+        found = readdir(folder);
+    bool filled = found;
+    closedir(folder);
+    return filled;
 }
 
 /* Takes the descriptor, which may be -1. The walk's path names that folder. */
@@ -102,8 +125,8 @@ static void enter(struct walk *walk, int fd, enum ignored ignored)
         const char *name = found->d_name;
         enum entry_kind kind;
         if (*name == '.' && strcasecmp(name, ".git") == 0)
-            has_git = true;
-        else if (!text_same(name, ".") && !text_same(name, "..") && kind_of(folder, found, &kind))
+            has_git = has_git || is_git(fd, name);
+        else if (!is_dots(name) && kind_of(folder, found, &kind))
             VEC_PUSH(level.children, (struct child){xstrdup(name), kind});
     }
     if (level.children.count)
@@ -126,7 +149,7 @@ static void leave(struct walk *walk)
 static bool holds_git(const char *path, size_t length)
 {
     AUTO_FREE char *git = xformat("%.*s.git", (int)length, path);
-    return access(git, F_OK) == 0;
+    return is_git(AT_FDCWD, git);
 }
 
 /* Takes up the rules of each folder from the repository's root, or the project's, to the start. */

@@ -91,6 +91,14 @@ Test(find, a_repository_above_lends_its_rules_and_one_below_has_its_own)
     expect_contains(list(box, "{}"), "kept");
 }
 
+Test(find, the_empty_git_that_stands_in_during_a_command_changes_no_rule)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    FILES(box, "../.git/HEAD", "", "../.gitignore", "*.o\n", "a.c", "", "a.o", "");
+    expect_ok(sandbox_shell(box, "mkdir repo/p/.git"));
+    expect_same(list(box, "{}"), "a.c");
+}
+
 Test(find, what_git_tracks_is_shown_though_a_rule_covers_it)
 {
     AUTO_BOX struct sandbox *box = open_project();
@@ -179,7 +187,12 @@ Test(find, a_long_line_is_cut_around_its_match_and_never_through_a_key)
     FILES(box, "f",
           sandbox_format(box, "%20000s%s%60sneedle%135s%s%900s", "", key, "", "", key, ""));
     expect_same(search(box, "{\"pattern\": \"needle\"}"),
-                sandbox_format(box, "f:1:… [key]%60sneedle%135s[key]…", "", ""));
+                sandbox_format(box, "f:1:…%15s[key]%60sneedle%135s[key]%14s…", "", "", "", ""));
+    key = sandbox_format(box, "token:%0600d:end", 7);
+    sandbox_set(box, "GROQ_API_KEY", key);
+    FILES(box, "f", sandbox_format(box, "a %s needle %s z", key, key));
+    expect_same(search(box, "{\"pattern\": \"needle\"}"), "f:1:a [key] needle [key] z");
+    expect_same(search(box, "{\"pattern\": \"token:0\"}"), "No match in 1 text file.");
 }
 
 Test(find, odd_names_and_bytes_stay_text_and_what_is_passed_over_is_told)
