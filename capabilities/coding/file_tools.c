@@ -31,7 +31,8 @@ static bool is_edit(const struct call *call)
 static bool name_suits(const struct call *call, const struct place *place, struct error *err)
 {
     const char *asked = json_text(call->arguments, "path");
-    if (!*asked || asked[strlen(asked) - 1] == '/')
+    const char *name = strrchr(asked, '/') ? strrchr(asked, '/') + 1 : asked;
+    if (!*name || text_same(name, ".") || text_same(name, ".."))
         return fail(err, "path: must name a file; the folders above it are made as needed");
     /* A line end in a name could pass for a line of the hold. */
     for (const char *at = place->path; *at; at++)

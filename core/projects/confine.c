@@ -131,7 +131,7 @@ bool confine_is_secret(const char *path)
                                         NULL};
     static const char *const paths[] = {
         "**/.ssh/**",      "**/.gnupg/**",        "**/.aws/**",
-        "**/.kube/config", "**/.git/config",      "**/.docker/config.json",
+        "**/.kube/config", "**/.git/**/config",   "**/.docker/config.json",
         "**/gh/hosts.yml", "**/.codex/auth.json", NULL};
     AUTO_FREE char *lower = xformat("/%s", path);
     for (char *at = lower; *at; at++)

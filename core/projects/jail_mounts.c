@@ -104,9 +104,8 @@ static char *read_small(const char *folder, const char *name)
 }
 
 /* Git cannot work without its config, so that is hidden only if it has a password in it. */
-static void guard_repository(struct survey *survey, const char *path)
+static void check_config(struct survey *survey, const char *path)
 {
-    guard(survey, MOUNT_READ_ONLY, path);
     AUTO_FREE char *config = read_small(path, "config");
     AUTO_FREE char *file = xformat("%s/config", path);
     char *rest = NULL;
@@ -115,6 +114,31 @@ static void guard_repository(struct survey *survey, const char *path)
             hide_secret(survey, file);
             return;
         }
+    }
+}
+
+/* A submodule's repository is under `modules`, by a name that may have slashes. */
+static void guard_repository(struct survey *survey, const char *path)
+{
+    guard(survey, MOUNT_READ_ONLY, path);
+    check_config(survey, path);
+    AUTO_STRINGS string_list pending = {0};
+    VEC_PUSH(pending, xformat("%s/modules", path));
+    while (pending.count) {
+        AUTO_FREE char *inner = pending.at[--pending.count];
+        struct stat info;
+        DIR *folder = lstat(inner, &info) == 0 && S_ISDIR(info.st_mode) ? opendir(inner) : NULL;
+        if (!folder)
+            continue;
+        if (confine_is_repository(dirfd(folder))) {
+            check_config(survey, inner);
+            VEC_PUSH(pending, xformat("%s/modules", inner));
+        } else {
+            for (const struct dirent *entry; (entry = readdir(folder));)
+                if (!text_same(entry->d_name, ".") && !text_same(entry->d_name, ".."))
+                    VEC_PUSH(pending, xformat("%s/%s", inner, entry->d_name));
+        }
+        closedir(folder);
     }
 }
 

@@ -140,6 +140,9 @@ Test(jail, secrets_need_a_guarded_yes)
     sandbox_write(box, "p/.git/config", "url = https://me:word@example.invalid/\n");
     sandbox_write(box, "p/node_modules/a/ca.pem", "public\n");
     expect_ok(sandbox_shell(box, "ln -s live p/.env.local"));
+    expect_ok(sandbox_shell(box, "cd p/.git; mkdir -p modules/a/b; cp config modules/a/b;"
+                                 "cd modules/a/b; mkdir objects refs; touch HEAD"));
+    expect_each_fails(box, WORDS("cat .git/modules/a/b/config", "touch .git/modules/a/b/new"));
     expect_same(
         output_of(box, "cat node_modules/a/ca.pem; cd conf; mkdir objects refs; touch HEAD"),
         "public\n");

@@ -64,6 +64,8 @@ Test(file_tools, each_way_out_is_refused)
         expect_shut(box, *path, "outside the project");
     expect_shut(box, "loop", "symbolic links");
     expect_shut(box, "pipe", "not a regular file");
+    expect_unwritable(box, "new/.", "must name a file");
+    expect_unwritable(box, "new/d/..", "must name a file");
     expect_unwritable(box, "hard", "hard links");
     expect_same(sh(box, "ls out; cat out/a"), "a\nprivate\n");
     expect_ok(use(box, "read_file", at_path(box, sandbox_format(box, "%s/p/a", box->home), "")));
@@ -106,8 +108,8 @@ Test(file_tools, secrets_hold_and_keys_are_kept)
     expect_contains(expect_ok(use(box, "--allow", "secrets", READ(".env"))), "A=1");
     expect_contains(expect_ok(use(box, READ("k"))), "k=[key]");
     expect_failure(use(box, WRITE("k", "j=[key]")), 1, "provider's key");
-    for (const char *const *path =
-             WORDS(".ssh/x", "a/.aws/b/c", ".git/config", "a/.ENV.local", "_netrc");
+    for (const char *const *path = WORDS(".ssh/x", "a/.aws/b/c", ".git/config",
+                                         ".git/modules/a/config", "a/.ENV.local", "_netrc");
          *path; path++)
         cr_assert(confine_is_secret(*path), "%s", *path);
     cr_assert_not(confine_is_secret(".env.example"));
