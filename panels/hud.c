@@ -175,6 +175,8 @@ static void cancel(struct panel *panel, int unused)
         cancel_caller(gate_holds().at[0]);
     else if (chat && chat_busy(chat))
         chat_cancel(chat);
+    else if (chat && coding_resumed_in(chat))
+        coding_cancel(chat->conversation->id);
     else if (in_composer && !input_is_empty())
         input_clear();
     else if (!trials_cancel() && !tester_cancel())

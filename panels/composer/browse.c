@@ -4,6 +4,7 @@
 #include "panels/composer/input.h"
 #include "panels/composer/inspector.h"
 #include "panels/composer/sending.h"
+#include "panels/projects/coding.h"
 #include "panels/trials/trials.h"
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
@@ -40,9 +41,11 @@ const char *browse_nothing(struct panel *panel)
 
 const char *browse_busy(struct panel *panel)
 {
-    return browse_nothing(panel)  ? browse_nothing(panel)
-           : chat_current()->turn ? keys_in("It is still answering; {hud.cancel} stops it")
-                                  : NULL;
+    if (browse_nothing(panel))
+        return browse_nothing(panel);
+    return chat_current()->turn || coding_resumed_in(chat_current())
+               ? keys_in("It is still answering; {hud.cancel} stops it")
+               : NULL;
 }
 
 static size_t target(struct panel *panel)

@@ -93,7 +93,7 @@ static bool dispatch(struct chat *chat, const char *text, struct error *err)
         chat_call(chat, text);
         return true;
     }
-    if (chat->conversation->id && coding_job_in(chat->conversation->id))
+    if (coding_resumed_in(chat))
         return fail(err, "A resumed run is going on in this conversation");
     if (chat->rewriting && chat->turn)
         return fail(err, "It is still answering; %s stops it", keys_in("{hud.cancel}"));
@@ -413,6 +413,9 @@ static void put_note(struct panel *panel, const struct chat *chat)
     } else if (chat_busy(chat)) {
         styled_format(note, STYLE_ACCENT, "%s · %s stops", chat->errand ? "summarising" : "working",
                       keys_in("{^hud.cancel}"));
+    } else if (coding_resumed_in(chat)) {
+        styled_put(note, STYLE_ACCENT,
+                   keys_in("resumed, and shown when it ends · {^hud.cancel} stops"));
     } else if (chat->conversation->title) {
         styled_put(note, STYLE_MUTED, chat->conversation->title);
     }

@@ -51,9 +51,18 @@ void coding_offer_personas(struct panel *picker, const char *current)
     picker_select(picker, current);
 }
 
+/* A job or another process may have gone on in it, and a follow-up must not branch off before. */
+static void catch_up(int64_t conversation)
+{
+    struct chat *chat = conversation ? chat_find(conversation) : NULL;
+    if (chat && !chat_busy(chat))
+        chat_reload(chat);
+}
+
 void coding_watch(int64_t conversation)
 {
     struct error err;
+    catch_up(conversation);
     if (chat_resume(conversation, &err))
         shell_open(&composer_panel, NULL, true);
     else
@@ -89,10 +98,8 @@ void coding_job_ended(struct job *job)
 {
     AUTO_FREE char *changes = job->conversation->project ? coding_summary(job->run) : xstrdup("");
     announce(job->conversation, &job->result, changes);
-    struct chat *chat = job->conversation->id ? chat_find(job->conversation->id) : NULL;
+    catch_up(job->conversation->id);
     job_free(job);
-    if (chat && !chat_busy(chat))
-        chat_reload(chat);
 }
 
 size_t coding_count(const struct doc *project)
@@ -108,7 +115,8 @@ size_t coding_count(const struct doc *project)
     return count;
 }
 
-struct job *coding_job_in(int64_t conversation)
+/* With 0, any that is running. */
+static struct job *job_in(int64_t conversation)
 {
     struct jobs jobs = jobs_all();
     VEC_EACH (job, jobs)
@@ -117,10 +125,15 @@ struct job *coding_job_in(int64_t conversation)
     return NULL;
 }
 
+bool coding_resumed_in(const struct chat *chat)
+{
+    return chat->conversation->id && job_in(chat->conversation->id);
+}
+
 bool coding_cancel(int64_t conversation)
 {
     struct chat *chat = conversation ? chat_find(conversation) : NULL;
-    struct job *job = conversation ? coding_job_in(conversation) : NULL;
+    struct job *job = conversation ? job_in(conversation) : NULL;
     bool busy = chat && chat_busy(chat);
     if (busy)
         chat_cancel(chat);
@@ -131,7 +144,7 @@ bool coding_cancel(int64_t conversation)
 
 void coding_cancel_jobs(void)
 {
-    for (struct job *job; (job = coding_job_in(0));)
+    for (struct job *job; (job = job_in(0));)
         job_cancel(job);
 }
 

@@ -25,8 +25,8 @@ void coding_job_ended(struct job *job);
 
 /* How many are under way in this HUD, in one project or with NULL in any. */
 size_t coding_count(const struct doc *project);
-/* The job that is running in a stored conversation, or with 0 in any; or NULL. */
-struct job *coding_job_in(int64_t conversation);
+/* Whether a resumed run is writing to its conversation, which the chat must then leave alone. */
+bool coding_resumed_in(const struct chat *chat);
 /* Cancels what is running in a stored conversation. False if nothing is, in this HUD. */
 bool coding_cancel(int64_t conversation);
 /* For those that no chat owns. */
