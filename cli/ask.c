@@ -180,7 +180,7 @@ static struct message *read_message(const struct arguments *arguments, struct er
     struct message *message =
         text_blank(text.data) ? message_new(ROLE_USER) : message_saying(text.data);
     VEC_EACH (path, arguments->files) {
-        if (!attach_file(message, *path, err)) {
+        if (!attach_file(message, *path, *path, err)) {
             message_free(message);
             return NULL;
         }

@@ -61,12 +61,12 @@ static bool read_attachment(const char *path, struct buf *bytes, struct error *e
     return attach_check_text(bytes, err);
 }
 
-bool attach_file(struct message *message, const char *path, struct error *err)
+bool attach_file(struct message *message, const char *path, const char *typed, struct error *err)
 {
     AUTO_FREE char *expanded = attach_expand(path);
     AUTO_BUF struct buf bytes = {0};
     AUTO_BUF struct buf name = {0};
-    text_adopt(&name, path, strlen(path));
+    text_adopt(&name, typed, strlen(typed));
     if (!read_attachment(expanded, &bytes, err))
         return fail_in(err, "cannot attach %s", buf_text(&name));
     const char *media = image_type(&bytes);

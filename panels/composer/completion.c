@@ -50,7 +50,8 @@ static void find_tools(struct completion *completion, const char *typed)
 
 static void find_files(struct completion *completion, const char *path)
 {
-    AUTO_JSON cJSON *names = files_beside(path);
+    AUTO_FREE char *located = mention_locate(path);
+    AUTO_JSON cJSON *names = files_beside(located);
     JSON_EACH (name, names)
         consider(completion, files_last_part(path), name->valuestring, NULL);
 }

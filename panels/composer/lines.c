@@ -7,7 +7,7 @@
 #include "tui/shell/panel.h"
 
 enum { BRIEF_ARGUMENTS = 40, BRIEF_ANSWER = 40, BRIEF_QUOTE = 48, BRIEF_PROGRESS = 120 };
-enum { LIVE_LINES = 8, ENDED_LINES = 3, TAIL_BYTES = 1000 };
+enum { LIVE_LINES = 6, ENDED_LINES = 3, TAIL_BYTES = 1000 };
 
 static void end_line(struct styled *out)
 {

@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include "core/chat/attach.h"
+#include "core/projects/project.h"
+#include "panels/composer/chat.h"
 
 #define PUNCTUATION ".,;:!?)\"'"
 enum { LONGEST_WORD = 4096, MOST_INERT = 16 };
@@ -92,10 +94,19 @@ char *mention_path(const char *word, size_t length)
     return buf_take(&path);
 }
 
+char *mention_locate(const char *path)
+{
+    const struct chat *chat = chat_current();
+    AUTO_FREE char *expanded = attach_expand(path);
+    AUTO_FREE char *folder =
+        chat && *expanded != '/' ? project_folder(chat->agent.view, NULL) : NULL;
+    return folder ? xformat("%s/%s", folder, expanded) : xstrdup(expanded);
+}
+
 static bool exists(const char *path)
 {
-    AUTO_FREE char *expanded = attach_expand(path);
-    return access(expanded, F_OK) == 0;
+    AUTO_FREE char *file = mention_locate(path);
+    return access(file, F_OK) == 0;
 }
 
 static const struct part *attachment(const struct message *message, const char *name)
@@ -206,12 +217,14 @@ struct message *mentions_compose(const char *text, const struct message *earlier
     JSON_EACH (item, paths) {
         const char *path = item->valuestring;
         const struct part *part = attachment(earlier, path);
+        AUTO_FREE char *file = mention_locate(path);
         if (part) {
             struct part *copy = message_add(message, part->kind);
             buf_add(&copy->text, part->text.data, part->text.length);
             xreplace(&copy->name, part->name);
             xreplace(&copy->media, part->media);
-        } else if ((exists(path) || looks_like_a_file(path)) && !attach_file(message, path, err)) {
+        } else if ((exists(path) || looks_like_a_file(path)) &&
+                   !attach_file(message, file, path, err)) {
             message_free(message);
             return NULL;
         }

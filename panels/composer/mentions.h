@@ -19,6 +19,8 @@ void mentions_restore(const struct editor *input, const struct message *message)
 
 /* The path that an `@word` of `length` bytes spells, without its escapes. */
 char *mention_path(const char *word, size_t length) ALLOCATES;
+/* Where that path leads: from the project's folder in a coding chat, or else from our own. */
+char *mention_locate(const char *path) ALLOCATES;
 void mention_put_path(struct buf *out, const char *path);
 /* A message as it would be typed: its text, with a mention of each of its files. */
 char *mentions_spell(const struct message *message) ALLOCATES;
