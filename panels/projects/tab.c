@@ -1,4 +1,6 @@
 /* The Projects tab: a catalogue whose rows can be worked on. */
+#include <sys/stat.h>
+
 #include "core/projects/jail.h"
 #include "core/projects/project.h"
 #include "panels/catalogue/tabs.h"
@@ -20,13 +22,31 @@ static void status(struct styled *out, struct entry entry)
         styled_put(out, STYLE_MUTED, json_text_or(entry.body, "kind", "sandbox"));
 }
 
+/* This is asked on every frame, so the file is read only when it seems to have changed. */
+static const struct instructions *instructions_in(struct view view, const char *folder)
+{
+    static struct instructions kept;
+    static char *kept_stamp;
+    struct stat info = {0};
+    AUTO_FREE char *path = xformat("%s/" PROJECT_INSTRUCTIONS, folder);
+    int found = stat(path, &info);
+    AUTO_FREE char *stamp = xformat("%d %llu %lld %lld %s", found, (unsigned long long)info.st_ino,
+                                    (long long)info.st_size, (long long)info.st_ctime, path);
+    if (!text_same(stamp, kept_stamp)) {
+        instructions_free(&kept);
+        kept = project_instructions(view);
+        xreplace(&kept_stamp, stamp);
+    }
+    return &kept;
+}
+
 static void put_folder(struct styled *out, struct view view, const char *folder)
 {
-    AUTO_INSTRUCTIONS struct instructions instructions = project_instructions(view);
+    const struct instructions *instructions = instructions_in(view, folder);
     styled_format(out, STYLE_TEXT, "%s · %s " PROJECT_INSTRUCTIONS "\n", folder,
-                  instructions.text.length ? "has" : "no");
-    if (instructions.problem)
-        styled_format(out, STYLE_WARNING, "! %s\n", instructions.problem);
+                  instructions->text.length ? "has" : "no");
+    if (instructions->problem)
+        styled_format(out, STYLE_WARNING, "! %s\n", instructions->problem);
 }
 
 static void probed(void *unused)
