@@ -11,6 +11,7 @@ struct hold {
     struct buf diff;      /* as from diff_documents; when empty, the arguments are shown */
     struct buf authority; /* the part of it that is an agent's change to authority */
     struct buf detail;    /* lines shown before the arguments, such as the command to run */
+    bool complete;        /* `detail` tells all that the arguments do, so they are not shown */
     long revision;        /* the saved revision that the diff is against */
     unsigned guards;      /* of enum guard; `authority` implies its own */
 };

@@ -39,6 +39,7 @@ static cJSON *shown_for(const struct call *call)
     json_set_text(shown, "diff", buf_text(&call->hold.diff));
     json_set_text(shown, "authority", buf_text(&call->hold.authority));
     json_set_text(shown, "detail", buf_text(&call->hold.detail));
+    json_set_bool(shown, "complete", call->hold.complete);
     json_set_text(shown, "consequence", consequence_names[call->consequence]);
     json_set_number(shown, "guards", call->hold.guards);
     json_set_number(shown, "revision", (double)call->hold.revision);
@@ -279,6 +280,7 @@ void call_hold_again(struct call *call, unsigned guards, void (*resume)(struct c
 {
     buf_cut(&call->hold.summary, 0);
     buf_cut(&call->hold.detail, 0);
+    call->hold.complete = false;
     va_list args;
     va_start(args, format);
     buf_vformat(&call->hold.summary, format, args);

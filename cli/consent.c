@@ -8,11 +8,12 @@
 static void describe(const struct call *call)
 {
     const struct hold *hold = &call->hold;
-    AUTO_FREE char *arguments = json_pretty(call->arguments);
+    AUTO_FREE char *arguments = hold->complete ? xstrdup("") : json_pretty(call->arguments);
     const struct doc *project = call->caller->view.project;
     output_note("%s%s%s wants to %s:\n%s%s%s", caller_name(call->caller), project ? " in " : "",
                 project ? project->name : "", buf_text(&hold->summary), buf_text(&hold->detail),
-                hold->detail.length ? "\n" : "", hold->diff.length ? hold->diff.data : arguments);
+                hold->detail.length && !hold->complete ? "\n" : "",
+                hold->diff.length ? hold->diff.data : arguments);
     if (hold->authority.length)
         output_note("An agent changed authority:\n%s", hold->authority.data);
     for (unsigned guard = GUARD_AUTHORITY; guard <= GUARD_IN_PERSON; guard <<= 1)

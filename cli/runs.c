@@ -61,9 +61,10 @@ static bool may_prune(const struct prune *plan, bool yes, struct error *err)
 {
     if (!plan->runs.count)
         return true;
-    output_note("This deletes the records of %zu run%s. Undo goes with them: %zu changed files. "
-                "Conversations stay, and what was spent still counts.",
-                plan->runs.count, plural(plan->runs.count), plan->undoable);
+    output_note(
+        "This deletes the records of %zu run%s. The edits of %zu can then no longer be undone. "
+        "Conversations stay, and what was spent still counts.",
+        plan->runs.count, plural(plan->runs.count), plan->undoable);
     if (!yes && !output_can_ask())
         return fail(err, "there is nobody to ask; pass --yes");
     AUTO_BUF struct buf reason = {0};

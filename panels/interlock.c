@@ -59,7 +59,7 @@ static void describe(struct interlock *interlock)
         styled_format(out, STYLE_TEXT, "%s\n", call->hold.detail.data);
     if (call->hold.diff.length) {
         marks_diff(out, call->hold.diff.data);
-    } else {
+    } else if (!call->hold.complete) {
         AUTO_FREE char *arguments = json_pretty(call->arguments);
         styled_put(out, STYLE_CODE, arguments);
     }
@@ -299,6 +299,10 @@ static void interlock_draw(struct panel *panel, struct canvas canvas)
     if (project)
         styled_format(&panel->frame.title, STYLE_STRONG, " · %s", project->name);
     styled_format(&panel->frame.title, STYLE_MUTED, " · %s", interlock->call->tool->name);
+    /* Runs in one project look alike, and the one on screen may not be the one that asks. */
+    const struct conversation *conversation = interlock->call->caller->conversation;
+    if (project && conversation && conversation->title)
+        styled_format(&panel->frame.note, STYLE_MUTED, "for “%s”", conversation->title);
     if (gate_holds().count > 1)
         styled_format(&panel->frame.status, STYLE_WARNING, "1 of %zu", gate_holds().count);
     draw_choices(panel, canvas_take_bottom(&canvas, 1));

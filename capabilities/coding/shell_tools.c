@@ -64,6 +64,13 @@ static void show_command(struct buf *detail, const char *command)
     buf_put(detail, "\n\n");
 }
 
+static bool is_plain(const char *command)
+{
+    while (*command == '\n' || (unsigned char)*command >= ' ')
+        command++;
+    return !*command;
+}
+
 static void describe_confinement(struct call *call, const char *folder)
 {
     const cJSON *project = project_of(call->caller->view);
@@ -97,6 +104,8 @@ static bool weigh_command(struct call *call, struct error *err)
     buf_format(&call->hold.summary, "run %s command in project \"%s\"",
                confined ? "a" : "an unconfined", call->caller->view.project->name);
     show_command(&call->hold.detail, line);
+    /* Only as JSON is a control character spelt out. */
+    call->hold.complete = is_plain(line);
     if (confined) {
         describe_confinement(call, folder);
     } else {

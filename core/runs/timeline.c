@@ -192,8 +192,9 @@ static char *hold_text(int64_t hold, bool *is_diff)
     AUTO_QUERY struct query query = db_query("SELECT shown FROM holds WHERE id = ?", DB_INT(hold));
     AUTO_JSON cJSON *shown = db_row(&query) ? db_json(&query, 0) : NULL;
     const char *diff = json_text_or(shown, "diff", "");
-    AUTO_FREE char *rest =
-        *diff || !shown ? xstrdup(diff) : json_pretty(json_get(shown, "arguments"));
+    AUTO_FREE char *rest = *diff || !shown || json_true(shown, "complete")
+                               ? xstrdup(diff)
+                               : json_pretty(json_get(shown, "arguments"));
     AUTO_FREE char *detail = text_trimmed(json_text_or(shown, "detail", ""));
     if (is_diff)
         *is_diff = *diff;

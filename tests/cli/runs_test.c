@@ -55,7 +55,7 @@ Test(runs, pruning_spares_what_runs_and_refills_no_cap)
     mock_say_paused(box->mock, "Half", " done.");
     expect_output(levi_start(box, NULL, "ask", "-p", "p", "Two"), "Half");
 
-    expect_failure(levi(box, "runs", "--prune", "0"), 1, "Undo goes with them: 1");
+    expect_failure(levi(box, "runs", "--prune", "0"), 1, "The edits of 1 can then no longer");
     expect_failure(levi(box, "runs", "--prune", "0", "-p", "p", "--yes"), 2, "filters");
     expect_same(levi_ok(box, "runs", "--prune", "1", "--yes"), "Pruned 0 runs.\n");
     expect_same(levi_ok(box, "runs", "--prune", "0", "--yes"), "Pruned 1 run.\n");

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -284,6 +285,90 @@ Test(projects_tab, output_streams_and_a_dropped_link_leaves_no_child)
     cr_assert_eq(poll(&(struct pollfd){fifo, POLLIN}, 1, 20000), 1);
     close(fifo);
     expect_rows(box, "SELECT status FROM runs", "cancelled");
+}
+
+Test(projects_tab, a_commands_hold_names_its_run_and_shows_the_command_once)
+{
+    IN_THE_TAB("shell: true");
+    mock_call(box->mock, "run_shell", "{\"command\": \"make check\"}");
+    mock_call(box->mock, "run_shell", "{\"command\": \"make\\rcheck\"}");
+    start(hud, "Test it.");
+    expect_text(hud, "$ make check");
+    expect_text(hud, "for “Test it.”");
+    expect_no_text(hud, "\"command\"");
+    answer(hud, "n");
+    expect_text(hud, "make\\rcheck");
+}
+
+Test(projects_tab, a_mention_is_of_a_file_in_the_project)
+{
+    IN_THE_TAB("");
+    sandbox_write(box, "app/notes.txt", "Of the project.");
+    sandbox_write(box, "app/notice.txt", "");
+    sandbox_write(box, "notes.txt", "Of the working folder.");
+    int chat = mock_say(box->mock, "Read.");
+    press(hud, "s");
+    type(hud, "See @not");
+    expect_text(hud, "notice.txt");
+    submit(hud, "es.txt now.");
+    const char *sent = buf_text(&mock_chat(box->mock, chat)->body);
+    cr_assert(strstr(sent, "Of the project.") && !strstr(sent, box->home));
+}
+
+Test(projects_tab, a_change_to_agents_md_shows)
+{
+    IN_THE_TAB("");
+    expect_text(hud, "has AGENTS.md");
+    sandbox_write(box, "app/AGENTS.md", "");
+    press(hud, "enter");
+    expect_text(hud, "no AGENTS.md");
+}
+
+/* With the conversation of a run that was cut off open in the composer, and the keys in the tab. */
+static struct hud *after_a_crash(struct sandbox *box)
+{
+    mock_say_paused(box->mock, "Thinking", " aloud.");
+    struct program *run = levi_start(box, NULL, "run", "app", "Think.");
+    expect_output(run, "Thinking");
+    struct hud *hud = desk_hud(box);
+    press(hud, "alt+9");
+    program_signal(run, SIGKILL);
+    expect_text(hud, "r resume");
+    press(hud, "c");
+    expect_text(hud, "coding in app");
+    press(hud, "alt+9");
+    return hud;
+}
+
+Test(projects_tab, a_resumed_run_keeps_its_conversation_to_itself_until_cancelled)
+{
+    AUTO_BOX struct sandbox *box = with_project("");
+    AUTO_HUD struct hud *hud = after_a_crash(box);
+    mock_call(box->mock, WRITE("a.txt"));
+    int chat = mock_say_paused(box->mock, "Still", " here.");
+    press(hud, "r");
+    answer(hud, "y");
+    mock_chat(box->mock, chat);
+    press(hud, "alt+9 c");
+    expect_text(hud, "resumed, and shown when it ends");
+    press(hud, "alt+r");
+    expect_text(hud, "It is still answering");
+    submit(hud, "More.");
+    expect_text(hud, "A resumed run is going on");
+    press(hud, "ctrl+c");
+    expect_abandoned(box->mock, chat);
+    expect_text(hud, "app: cancelled. Changed 1 file");
+    expect_rows(box, "SELECT status FROM runs", "cancelled");
+}
+
+Test(projects_tab, an_open_conversation_catches_up_with_a_run_resumed_elsewhere)
+{
+    AUTO_BOX struct sandbox *box = with_project("");
+    AUTO_HUD struct hud *hud = after_a_crash(box);
+    mock_say(box->mock, "Finished elsewhere.");
+    levi_ok(box, "runs", "1", "--resume");
+    press(hud, "c");
+    expect_text(hud, "Finished elsewhere.");
 }
 
 Test(projects_tab, ten_tabs_work_on_small_screens)
