@@ -6,7 +6,7 @@ import sys
 from fnmatch import fnmatch
 from pathlib import Path
 
-from . import chat, imports, maps, network, peers, search, trials, verdict
+from . import chat, imports, maps, network, peers, runs, search, trials, verdict
 
 
 def print_row(cells: list[str]) -> None:
@@ -30,7 +30,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     comparison = peers.Comparison()
-    groups = [maps.GROUP, chat.GROUP, trials.GROUP, imports.GROUP]
+    groups = [maps.GROUP, chat.GROUP, trials.GROUP, imports.GROUP, runs.GROUP]
     groups += [search.GROUP, search.ECHO_GROUP, *comparison.groups()]
     known = [name for group in groups for name in group.rows]
     picked = [name for name in known if any(fnmatch(name, p) for p in arguments.only.split())]
