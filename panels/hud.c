@@ -8,6 +8,7 @@
 #include "capabilities/selection.h"
 #include "capabilities/tools.h"
 #include "core/chat/route.h"
+#include "core/loop/worker.h"
 #include "core/providers/secrets.h"
 #include "core/store/db.h"
 #include "core/store/journal.h"
@@ -410,6 +411,7 @@ bool hud_run(const char *persona, const char *map, struct error *err)
     docs_observe(redraw, NULL);
     gate_observe(holds_changed, NULL);
     db_on_trouble(troubled);
+    worker_spare_a_core();
     notice_with(show_notice);
     tools_observe(redraw, NULL);
     jobs_observe(redraw, NULL);

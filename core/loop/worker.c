@@ -106,9 +106,16 @@ static long count_cores(void)
     return sysconf(_SC_NPROCESSORS_ONLN);
 }
 
+static long spared;
+
+void worker_spare_a_core(void)
+{
+    spared = 1;
+}
+
 void worker_spread(loop_fn *work, loop_fn *done, void *context)
 {
-    long cores = count_cores(), threads = CLAMP(cores, 1, MOST_THREADS);
+    long cores = count_cores(), threads = CLAMP(cores - spared, 1, MOST_THREADS);
     struct crew *crew = xmalloc(sizeof *crew);
     *crew = (struct crew){work, done, context, threads};
     for (long i = 1; i <= threads; i++)

@@ -13,3 +13,5 @@ void worker_run(loop_fn *work, loop_fn *done, void *context);
  * share the task out, and lock what it shares.
  */
 void worker_spread(loop_fn *work, loop_fn *done, void *context);
+/* From now on that leaves one core to the loop, for a process that someone types into. */
+void worker_spare_a_core(void);
