@@ -69,11 +69,14 @@ void runs_print_list(const struct runs_page *page, bool json)
         output_note("There are no such runs.");
 }
 
-static void print_entry(const struct timeline_entry *entry)
+static void print_entry(const struct timeline_entry *entry, bool after_output)
 {
     bool is_output = entry->kind == TIMELINE_OUTPUT;
-    print_time(entry->time, false);
-    output_format("%-7s  %s\n", timeline_kind_names[entry->kind], is_output ? "" : entry->summary);
+    if (!is_output || !after_output) {
+        print_time(entry->time, false);
+        output_format("%-7s  %s\n", timeline_kind_names[entry->kind],
+                      is_output ? "" : entry->summary);
+    }
     AUTO_FREE char *detail = is_output ? timeline_detail(entry, NULL) : xstrdup("");
     for (const char *line = detail; *line;) {
         int length = (int)strcspn(line, "\n");
@@ -102,7 +105,7 @@ static void catch_up(void *context)
         if (watch->entries)
             json_push(watch->entries, timeline_entry_json(entry));
         else
-            print_entry(entry);
+            print_entry(entry, watch->printed && entry[-1].kind == TIMELINE_OUTPUT);
     }
     watch->over = watch->over || !output_open();
 }

@@ -53,6 +53,12 @@ bool archive_rename(int64_t id, const char *title, struct error *err)
     return db_commit(err);
 }
 
+bool archive_has_edits(int64_t id)
+{
+    return db_run("SELECT 1 FROM edits JOIN runs ON runs.id = run WHERE conversation = ? LIMIT 1",
+                  DB_INT(id));
+}
+
 bool archive_delete(int64_t id, struct error *err)
 {
     sweep_begin();

@@ -14,6 +14,8 @@ bool archive_rename(int64_t id, const char *title, struct error *err);
  * with sweep_start, which takes the last of its words out of the files.
  */
 bool archive_delete(int64_t id, struct error *err);
+/* Whether that would also erase what undoes a coding run. */
+bool archive_has_edits(int64_t id);
 
 /*
  * A search for messages that hold every word of a query, in any case and of any length. It reads

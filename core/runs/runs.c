@@ -162,6 +162,15 @@ void runs_put_ms(struct buf *out, int64_t ms)
         buf_format(out, "%lldh %02lldm", seconds / 3600, seconds / 60 % 60);
 }
 
+char *runs_failure(const cJSON *result)
+{
+    if (!json_text(result, "output"))
+        return NULL;
+    long status = json_long(result, "status", 0);
+    const char *note = json_get(result, "status") ? NULL : json_text(result, "note");
+    return status ? xformat("exit %ld", status) : note ? xstrdup(note) : NULL;
+}
+
 void run_put_duration(struct buf *out, const struct run_row *row)
 {
     runs_put_ms(out, (row->ended ? row->ended : loop_wall()) - row->started);

@@ -56,5 +56,8 @@ cJSON *runs_choices(void) ALLOCATES;
 /* Appends how long it took or has taken, such as "340ms", "4.2s" or "3m 07s". */
 void run_put_duration(struct buf *out, const struct run_row *row);
 void runs_put_ms(struct buf *out, int64_t ms);
+/* From a tool's result, how a command failed, such as "exit 2". The caller frees it. NULL unless
+ * one did. */
+char *runs_failure(const cJSON *result);
 /* Sets `unpriced`, and `usd` unless none of it is known. */
 void cost_to_json(cJSON *object, struct usage cost);

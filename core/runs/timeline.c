@@ -108,14 +108,19 @@ static bool word_file(struct buf *out, const cJSON *event)
 static bool word_result(struct buf *out, const cJSON *event)
 {
     bool refused = json_true(event, "refused");
+    AUTO_JSON cJSON *result = text_same(json_text(event, "tool"), "run_shell")
+                                  ? json_parse(json_text_or(event, "answer", ""), NULL)
+                                  : NULL;
+    AUTO_FREE char *failure = runs_failure(result);
     join_line(out, "", json_text(event, "tool"));
     if (refused) {
         join_line(out, ": ", json_text(event, "answer"));
     } else {
         buf_put(out, " in ");
         runs_put_ms(out, json_long(event, "ms", 0));
+        join_line(out, ": ", failure);
     }
-    return refused;
+    return refused || failure;
 }
 
 static bool word_verdict(struct buf *out, const cJSON *event)

@@ -179,8 +179,11 @@ static void delete_if_sure(void *context, int option)
 static void delete_chosen(struct panel *panel, int unused)
 {
     AUTO_FREE char *text =
-        xformat("“%s” and all of its branches will be erased. This cannot be undone.",
-                json_text(chosen(panel), "title"));
+        xformat("“%s” and all of its branches will be erased. This cannot be undone.%s",
+                json_text(chosen(panel), "title"),
+                archive_has_edits(json_long(chosen(panel), "id", 0))
+                    ? " Its edits to files stay, and undo will no longer cover them."
+                    : "");
     dialog_choose(&(struct choice_dialog){"Delete the conversation?", text,
                                           .options = {{"n", "Keep it"}, {"y", "Delete it"}},
                                           .done = delete_if_sure, .context = chosen_id(panel)});

@@ -1,4 +1,5 @@
 #include "panels/composer/lines.h"
+#include "core/runs/runs.h"
 
 #include "core/chat/spend.h"
 #include "core/formats/yaml.h"
@@ -73,10 +74,9 @@ static void put_tail(struct styled *out, const char *text, int lines)
 
 static void put_output(struct styled *out, const cJSON *result)
 {
-    long status = json_long(result, "status", 0);
-    if (status)
-        styled_format(out, STYLE_WARNING, "%sexit %ld", json_text(result, "message") ? " " : "",
-                      status);
+    AUTO_FREE char *failure = runs_failure(result);
+    if (failure)
+        styled_format(out, STYLE_WARNING, "%s%s", json_text(result, "message") ? " " : "", failure);
     put_tail(out, json_text(result, "output"), ENDED_LINES);
 }
 

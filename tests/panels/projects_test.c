@@ -300,6 +300,34 @@ Test(projects_tab, a_commands_hold_names_its_run_and_shows_the_command_once)
     expect_text(hud, "make\\rcheck");
 }
 
+Test(projects_tab, a_command_that_fails_or_is_killed_says_so)
+{
+    AUTO_BOX struct sandbox *box = with_project("shell: true");
+    mock_call(box->mock, "run_shell",
+              "{\"command\": \"echo a; sleep 0.3; echo b; exit $((1+2))\"}");
+    mock_call(box->mock, "run_shell", "{\"command\": \"sleep 100\", \"timeout\": 0.1}");
+    mock_say(box->mock, "Neither worked.");
+    levi_ok(box, "run", "app", "Try.", "--yes", "--allow", "unconfined");
+    const char *timeline = levi_ok(box, "runs", "1");
+    expect_contains(timeline, "| a\n          | b\n");
+    expect_order(timeline, ": exit 3", ": It was killed at its time limit");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    press(hud, "f8 enter");
+    expect_text(hud, "exit 3");
+    expect_wrapped(hud, "It was killed at its time limit");
+}
+
+Test(projects_tab, deleting_a_conversation_warns_that_its_undo_goes)
+{
+    AUTO_BOX struct sandbox *box = with_project("");
+    mock_call(box->mock, WRITE("a.txt"));
+    mock_say(box->mock, "Written.");
+    levi_ok(box, "run", "app", "Write.", "--yes");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    press(hud, "f8 x");
+    expect_wrapped(hud, "undo will no longer cover them");
+}
+
 Test(projects_tab, a_mention_is_of_a_file_in_the_project)
 {
     IN_THE_TAB("");
