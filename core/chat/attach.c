@@ -61,9 +61,9 @@ static bool read_attachment(const char *path, struct buf *bytes, struct error *e
     return attach_check_text(bytes, err);
 }
 
-bool attach_file(struct message *message, const char *path, const char *typed, struct error *err)
+bool attach_file(struct message *message, const char *file, const char *typed, struct error *err)
 {
-    AUTO_FREE char *expanded = attach_expand(path);
+    AUTO_FREE char *expanded = attach_expand(file);
     AUTO_BUF struct buf bytes = {0};
     AUTO_BUF struct buf name = {0};
     text_adopt(&name, typed, strlen(typed));

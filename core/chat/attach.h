@@ -8,6 +8,6 @@ enum { ATTACH_TEXT_LIMIT = 4 << 20, ATTACH_IMAGE_LIMIT = 16 << 20 };
 /* The path with a leading "~/" spelt out. */
 char *attach_expand(const char *path) ALLOCATES;
 /* Adds a UTF-8 text file, or a PNG, JPEG, GIF or WebP image. The message calls it `typed`. */
-bool attach_file(struct message *message, const char *path, const char *typed, struct error *err);
+bool attach_file(struct message *message, const char *file, const char *typed, struct error *err);
 /* The same for text that came some other way. Drops a byte-order mark. */
 bool attach_check_text(struct buf *bytes, struct error *err);
