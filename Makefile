@@ -114,7 +114,7 @@ $(BUILD)/liblevi.a: $(call objects,$(SOURCES)) $(BUILD)/assets.o $(BUILD)/files
 STARTING = $(addprefix cli/,lean.c o% verbs.c) $(addprefix core/,base/% chat/% docs/% loop/% \
            maps/% models/% store/% providers/address.c providers/endpoint.c providers/secrets.c) \
            $(wildcard capabilities/*.c panels/*.c) %/batch.c %/trials/compare.c %/trials/trials.c \
-           %/config_tools.c %/mcp/live.c %/skills/load.c %/skills/skills.c %/skills/layers.c \
+           %/config_tools.c %/coding.c %/mcp/live.c %/skills/load.c %/skills/skills.c %/skills/layers.c \
            %/skills/local.c $(addprefix panels/,common/% composer/% deck/%) \
            $(addprefix tui/,canvas/% input/% shell/% terminal/% text/% widgets/%)
 NOT_YET = core/docs/schema% tui/widgets/vi_% $(addprefix %/,archive.c backup.c bundle.c changes.c \

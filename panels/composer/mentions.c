@@ -105,8 +105,8 @@ char *mention_locate(const char *path)
 
 static bool exists(const char *path)
 {
-    AUTO_FREE char *file = mention_locate(path);
-    return access(file, F_OK) == 0;
+    AUTO_FREE char *located = mention_locate(path);
+    return access(located, F_OK) == 0;
 }
 
 static const struct part *attachment(const struct message *message, const char *name)
@@ -217,14 +217,14 @@ struct message *mentions_compose(const char *text, const struct message *earlier
     JSON_EACH (item, paths) {
         const char *path = item->valuestring;
         const struct part *part = attachment(earlier, path);
-        AUTO_FREE char *file = mention_locate(path);
+        AUTO_FREE char *located = mention_locate(path);
         if (part) {
             struct part *copy = message_add(message, part->kind);
             buf_add(&copy->text, part->text.data, part->text.length);
             xreplace(&copy->name, part->name);
             xreplace(&copy->media, part->media);
         } else if ((exists(path) || looks_like_a_file(path)) &&
-                   !attach_file(message, file, path, err)) {
+                   !attach_file(message, located, path, err)) {
             message_free(message);
             return NULL;
         }
