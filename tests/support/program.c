@@ -145,7 +145,10 @@ static void check_health(const struct program *program)
     if (glob(file_of(program, "report.*"), 0, NULL, &found) == 0)
         file_read(found.gl_pathv[0], SIZE_MAX, &report, NULL);
     globfree(&found);
-    if (report.length)
+    /* The leak checker is a process of its own, which complains if its subject is killed. */
+    bool orphaned = program->signalled == SIGKILL && !strstr(buf_text(&report), "ERROR: ") &&
+                    !strstr(buf_text(&report), "runtime error");
+    if (report.length && !orphaned)
         check_fail("a sanitizer caught `%s`:\n%s", program->command, report.data);
     if (is_crash(program->status - 128)) {
         const struct buf *said = program->errors.length ? &program->errors : &program->output;
