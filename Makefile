@@ -44,9 +44,9 @@ endif
 once = $(eval $(1) := $$(shell $(2)))$($(1))
 unexport HEADERS LIBRARIES TEST_HEADERS TEST_LIBRARIES COMPILE LINK
 headers = pkg-config --cflags-only-I $(1) | sed -E 's/(^| )-I/ -isystem /g'
-LINKED = ncursesw libcjson sqlite3 yaml-0.1 libutf8proc libpcre2-8 md4c libmd
+LINKED = ncursesw libcjson sqlite3 yaml-0.1 libutf8proc libpcre2-8 libmd
 # These are loaded on first use, so only their headers are needed here.
-LOADED = libcurl liboath libqrencode
+LOADED = libcurl md4c liboath libqrencode
 HEADERS = $(call once,HEADERS,$$(call headers,$(LINKED) $(LOADED)))
 LIBRARIES = $(call once,LIBRARIES,$(if $(filter no,$(STATIC)),pkg-config --libs, \
             CC='$(CC)' scripts/libraries.sh) $(LINKED))
@@ -95,7 +95,10 @@ step = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '  $(1)
 
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(call step,compile $<) $(CC) $(COMPILE) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(call step,compile $<) $(CC) $(COMPILE) $(CURL_PARTS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/core/net/libcurl.o: CURL_PARTS = $(shell ldd "$$($(CC) -print-file-name=libcurl.so)" 2>&1 | \
+                                          grep -q libgnutls && echo -DLIBCURL_BRINGS_GNUTLS)
 
 $(BUILD)/embed: $(call objects,$(EMBED))
 	$(call step,link $@) $(LINK)

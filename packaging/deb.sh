@@ -52,8 +52,8 @@ gzip -9n "$doc/NEWS" "$doc/changelog" "$root/usr/share/man/man1/levi.1"
 mkdir "$root/DEBIAN"
 printf 'Source: levi\n\nPackage: levi\nArchitecture: any\n' >"$stage/debian/control"
 shared=$(cd "$stage" && dpkg-shlibdeps -O debian/levi/usr/bin/levi)
-loaded=$(for file in libcurl.so.4 liboath.so.0 libqrencode.so.4; do
-    printf '%s (>= %s), ' "$(owner "$file")" "$(pkg-config --modversion "${file%%.*}")"
+loaded=$(for stem in libcurl.so.4 md4c.so.0 liboath.so.0 libqrencode.so.4; do
+    printf '%s (>= %s), ' "$(owner "lib${stem#lib}")" "$(pkg-config --modversion "${stem%%.*}")"
 done)
 
 sed '/^Built-Using: $/d' >"$root/DEBIAN/control" <<END

@@ -50,9 +50,9 @@ static void store_message(struct conversation *conversation, size_t position)
     struct message *message = conversation_at(conversation, position);
     AUTO_JSON cJSON *body = message_to_json(message);
     message->parent_id = position ? conversation_at(conversation, position - 1)->id : 0;
-    message->id = db_run("INSERT INTO messages VALUES(NULL, ?, ?, ?, ?, ?) RETURNING id",
-                         DB_INT(conversation->id), DB_INT(message->parent_id), DB_INT(position),
-                         DB_INT(loop_wall()), DB_JSON(body));
+    message->id =
+        db_insert("INSERT INTO messages VALUES(NULL, ?, ?, ?, ?, ?)", DB_INT(conversation->id),
+                  DB_INT(message->parent_id), DB_INT(position), DB_INT(loop_wall()), DB_JSON(body));
     store_words(message);
 }
 
@@ -67,11 +67,11 @@ static void store_new_messages(struct conversation *conversation)
     conversation_follow_purges(conversation, false);
     if (!conversation->id)
         conversation->id =
-            db_run("INSERT INTO conversations(persona, kind, title, time, project)"
-                   " VALUES(?, ?, ?, 0, ?) RETURNING id",
-                   DB_TEXT(conversation->persona->id), DB_INT(conversation->kind),
-                   DB_TEXT(conversation->title),
-                   DB_TEXT(conversation->project ? conversation->project->id : NULL));
+            db_insert("INSERT INTO conversations(persona, kind, title, time, project)"
+                      " VALUES(?, ?, ?, 0, ?)",
+                      DB_TEXT(conversation->persona->id), DB_INT(conversation->kind),
+                      DB_TEXT(conversation->title),
+                      DB_TEXT(conversation->project ? conversation->project->id : NULL));
     for (size_t position = first; position < conversation->length; position++)
         store_message(conversation, position);
     conversation_store_summary(conversation);
@@ -104,6 +104,9 @@ static void store_chunks(void *context)
     const struct message *head = conversation_head(conversation);
     db_begin(DB_QUICK);
     conversation_follow_purges(conversation, false);
+    /* The destination is known from the first piece on. */
+    if (!conversation->stored_parts && !conversation->stored_bytes)
+        conversation_store_summary(conversation);
     size_t count = conversation->withholding ? 0 : head->parts.count;
     for (size_t i = conversation->stored_parts; i < count; i++) {
         const struct part *part = &head->parts.at[i];

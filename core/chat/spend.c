@@ -61,11 +61,12 @@ int64_t spend_reserve(const struct doc *persona, int64_t run, const struct endpo
 void spend_release(int64_t reservation)
 {
     AUTO_QUERY struct query query =
-        db_query("DELETE FROM spend WHERE rowid = ? RETURNING *", DB_INT(reservation));
+        db_query("SELECT * FROM spend WHERE rowid = ?", DB_INT(reservation));
     if (db_row(&query))
         add_to_totals((struct charge){db_text(&query, 0), db_int(&query, 2), db_int(&query, 1), -1,
                                       -db_int(&query, 3), 0, -db_int(&query, 4),
                                       -db_int(&query, 5)});
+    db_run("DELETE FROM spend WHERE rowid = ?", DB_INT(reservation));
 }
 
 /* Days and months are the operator's own. */

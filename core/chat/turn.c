@@ -151,12 +151,11 @@ static void call_tools(struct turn *turn)
     notify(turn);
 }
 
+/* It is stored with the reply. */
 static void note_destination(const struct turn *turn)
 {
-    if (text_same(chat(turn)->destination, destination_of(turn->endpoint)))
-        return;
-    xreplace(&chat(turn)->destination, destination_of(turn->endpoint));
-    conversation_store_summary(chat(turn));
+    if (!text_same(chat(turn)->destination, destination_of(turn->endpoint)))
+        xreplace(&chat(turn)->destination, destination_of(turn->endpoint));
 }
 
 static void reply_grew(void *context)

@@ -1,7 +1,5 @@
 #include "core/net/libcurl.h"
 
-#include <pthread.h>
-
 #include "core/base/library.h"
 #include "core/loop/worker.h"
 #include "core/net/http.h"
@@ -10,18 +8,10 @@ struct libcurl curl;
 
 static void (*when_done)(const struct error *failure);
 static struct error failure;
-static int (*start_openssl)(uint64_t options, const void *settings);
+static struct timer meanwhile;
 
-static void load_openssl(void)
-{
-    library_bind("libssl.so.3", "OPENSSL_init_ssl", &start_openssl, NULL);
-}
-
-static void await_openssl(void *context)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_openssl);
-}
+typedef int openssl_start(uint64_t options, const void *settings);
+static openssl_start *_Atomic start_openssl;
 
 static bool bind_all(struct error *err)
 {
@@ -29,15 +19,22 @@ static bool bind_all(struct error *err)
     return true LIBCURL_FUNCTIONS(BIND);
 }
 
+/* Loaded alone, a large library finds its own symbols without searching thirty others first. */
 static void load(void *context)
 {
-    await_openssl(NULL);
+    openssl_start *found = NULL;
+    library_bind("libssl.so.3", "OPENSSL_init_ssl", &found, NULL);
+    start_openssl = found;
+#ifdef LIBCURL_BRINGS_GNUTLS
+    library_bind("libgnutls.so.30", "gnutls_check_version", &found, NULL);
+#endif
     bind_all(&failure);
 }
 
 /* Initialising is left to the loop, since an exit would clean OpenSSL up under a worker's feet. */
 static void loaded(void *context)
 {
+    timer_stop(&meanwhile);
     unsetenv(HTTP_LOADING_VARIABLE);
     if (!*failure.text && curl.global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
         error_set(&failure, "cannot start libcurl");
@@ -45,10 +42,13 @@ static void loaded(void *context)
 }
 
 /* libcurl would start OpenSSL anyway. Doing so while the rest loads saves a tenth of `levi ask`. */
-static void openssl_loaded(void *context)
+static void start_openssl_early(void *context)
 {
-    if (start_openssl)
-        start_openssl(0, NULL);
+    openssl_start *start = start_openssl;
+    if (start)
+        start(0, NULL);
+    else
+        timer_start(&meanwhile, 1, start_openssl_early, NULL);
 }
 
 void libcurl_load(void (*done)(const struct error *failure))
@@ -56,5 +56,5 @@ void libcurl_load(void (*done)(const struct error *failure))
     when_done = done;
     setenv(HTTP_LOADING_VARIABLE, "1", true);
     worker_run(load, loaded, NULL);
-    worker_run(await_openssl, openssl_loaded, NULL);
+    timer_start(&meanwhile, 0, start_openssl_early, NULL);
 }

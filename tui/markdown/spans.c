@@ -3,6 +3,7 @@
 #include <md4c.h>
 
 #include "core/base/entity.h"
+#include "core/base/library.h"
 
 /* md4c is given the lines as one, between these, so that it can only see a paragraph. */
 #define BEFORE ", "
@@ -248,6 +249,16 @@ static int on_block(MD_BLOCKTYPE type, void *detail, void *data)
     return 0;
 }
 
+/* Loaded for the first reply, so that no start pays for it. */
+static bool parse(const struct buf *text, const MD_PARSER *parser, void *context)
+{
+    static __typeof__(md_parse) *loaded;
+    struct error err;
+    if (!loaded && !library_bind(LIBRARY_FILE("md4c", 0), "md_parse", &loaded, &err))
+        die("%s", err.text);
+    return loaded(text->data, (MD_SIZE)text->length, parser, context) == 0;
+}
+
 struct spans_result spans_read(struct flow *flow, enum style style, const char *source,
                                const struct range *lines, size_t count, bool in_cell)
 {
@@ -272,7 +283,7 @@ struct spans_result spans_read(struct flow *flow, enum style style, const char *
     mask(reader.copy.data + MARGIN, length);
     if (!strpbrk(reader.copy.data, "*_~`[&\\"))
         on_text(MD_TEXT_NORMAL, reader.copy.data, (MD_SIZE)reader.copy.length, &reader);
-    else if (md_parse(reader.copy.data, (MD_SIZE)reader.copy.length, &parser, &reader) != 0)
+    else if (!parse(&reader.copy, &parser, &reader))
         die("out of memory");
     buf_free(&reader.copy);
     return reader.result;
