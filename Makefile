@@ -46,7 +46,7 @@ unexport HEADERS LIBRARIES TEST_HEADERS TEST_LIBRARIES COMPILE LINK
 headers = pkg-config --cflags-only-I $(1) | sed -E 's/(^| )-I/ -isystem /g'
 LINKED = ncursesw libcjson sqlite3 yaml-0.1 libutf8proc libpcre2-8 libmd
 # These are loaded on first use, so only their headers are needed here.
-LOADED = libcurl md4c liboath libqrencode
+LOADED = libcurl md4c liboath libqrencode libmicrohttpd
 HEADERS = $(call once,HEADERS,$$(call headers,$(LINKED) $(LOADED)))
 LIBRARIES = $(call once,LIBRARIES,$(if $(filter no,$(STATIC)),pkg-config --libs, \
             CC='$(CC)' scripts/libraries.sh) $(LINKED))

@@ -31,6 +31,9 @@ struct caller {
     /* An agent from outside, in a persona's shape: {name, toolbanks, functioncalls}. Or NULL.
      * Beside a persona, it adds its toolbanks under that one's policy. */
     const cJSON *guest;
+    struct doc *app; /* on whose behalf it calls, with only what that was granted; or NULL */
+    /* If set, the names of the only tools that it is given, in place of its persona's. */
+    const cJSON *only;
     /* Optional. One of its calls has new `progress`. */
     void (*progressed)(const struct call *call);
 

@@ -44,9 +44,13 @@ struct policy policy_of(const struct caller *caller)
         return policy;
     policy.persona = caller->persona ? doc_authority(caller->persona, caller->view) : caller->guest;
     policy.maps = compile_active_maps(policy.persona, caller->view, policy.pages);
-    grant_toolbanks(&policy, policy.persona);
-    grant_toolbanks(&policy, caller->persona ? caller->guest : NULL);
-    grant(&policy, json_get(policy.persona, "functioncalls"), NULL);
+    if (caller->only) {
+        grant(&policy, caller->only, NULL);
+    } else {
+        grant_toolbanks(&policy, policy.persona);
+        grant_toolbanks(&policy, caller->persona ? caller->guest : NULL);
+        grant(&policy, json_get(policy.persona, "functioncalls"), NULL);
+    }
     mention(&policy, policy.persona);
     VEC_EACH (map, policy.maps)
         mention(&policy, doc_authority(*map, caller->view));
@@ -165,6 +169,9 @@ static bool is_given(const struct policy *policy, const struct tool *tool, struc
         return true;
     if (!policy->persona)
         return fail(err, "persona \"%s\" no longer exists", holder_of(policy));
+    if (caller->only)
+        return find_tool(&policy->granted, tool) >= 0 ||
+               fail(err, "%s is not on offer for this; use one of those that are", tool->name);
     return tool->scope || find_tool(&policy->granted, tool) >= 0 ||
            (tool->set && tool->set->implied && tool->set->implied(policy->persona, caller->view)) ||
            fail(err, "%s is in none of the toolbanks of \"%s\"; ask the operator to bind one",

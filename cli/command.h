@@ -10,7 +10,7 @@ struct arguments {
     size_t count;
     const char *persona, *map, *model, *as, *from, *output, *check, *all;
     const char *repeat, *jobs, *judge, *junit, *allow, *page;
-    const char *project, *status, *limit, *prune, *kind, *search;
+    const char *project, *status, *limit, *prune, *kind, *search, *listen;
     VEC(const char *) files;
     bool json, yes, trust, replace, force, resume, dry_run, fetch, draft, ablate, live, revoke,
         undo, restart, spend, help, version;
@@ -23,7 +23,8 @@ typedef enum status command_fn(const struct arguments *arguments);
 command_fn command_ask, command_call, command_list, command_show, command_diff, command_compile,
     command_import, command_approve, command_discard, command_check, command_test, command_export,
     command_doctor, command_models, command_backup, command_restore, command_reference, command_mcp,
-    command_enrol, command_trust, command_code, command_runs, command_chats;
+    command_enrol, command_trust, command_code, command_runs, command_chats, command_serve,
+    command_key, command_holds;
 
 /* The saved document that the first two words name. Says why not, and sets *status. */
 struct doc *command_document(const struct arguments *arguments, enum status *status);

@@ -32,6 +32,7 @@ static const struct row {
     {AT(junit), {"junit", "FILE", "also write the results as JUnit XML"}},
     {AT(kind), {"kind", "KIND", "only turn, trial, coding or call"}},
     {AT(limit), {"limit", "N", "how many to list"}},
+    {AT(listen), {"listen", "HOST:PORT", "where to listen; loopback by default"}},
     {AT(live), {"live", NULL, "join a running HUD, and offer its open panels"}},
     {AT(map), {"map", "MAP", "open the map editor on this map"}},
     {AT(model), {"model", "ID", "in place of the persona's model"}},

@@ -23,6 +23,7 @@ build    lib:libmd        libmd-dev             libmd-devel         libmd       
 build    lib:liboath      liboath-dev           liboath-devel       oath-toolkit oath-toolkit
 build    lib:libqrencode  libqrencode-dev       qrencode-devel      qrencode     qrencode
 build    lib:libcurl      libcurl4-openssl-dev  libcurl-devel       curl         curl
+build    lib:libmicrohttpd libmicrohttpd-dev    libmicrohttpd-devel libmicrohttpd libmicrohttpd
 test     lib:criterion    libcriterion-dev      -                   criterion    criterion
 test     lib:vterm        libvterm-dev          libvterm-devel      libvterm     libvterm
 test     openssl          openssl               openssl             openssl      openssl

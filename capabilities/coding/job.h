@@ -20,7 +20,9 @@ struct job_setup {
     const char *model;    /* in place of the persona's, or NULL */
     enum consent consent;
     unsigned allow;
-    bool may_move; /* see TURN_WOULD_MOVE */
+    struct doc *app;   /* as in struct caller */
+    const cJSON *only; /* the same; must outlive the job */
+    bool may_move;     /* see TURN_WOULD_MOVE */
 
     /* All optional. */
     void (*dry_run)(void *context, const struct prompt *prompt); /* as in turn_setup */

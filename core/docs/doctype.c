@@ -58,12 +58,17 @@ const struct doctype doctypes[DOCTYPE_COUNT + 1] = {
     {"skill", .check = skill_check, .known_as = "skill"},
     {"persona", .check = trials_check},
     {"project", project_complete, project_check},
+    {"app"},
+    {"watch"},
+    {"automation"},
 };
 
 const struct doctype *const provider_type = &doctypes[0], *const service_type = &doctypes[1];
 const struct doctype *const functioncall_type = &doctypes[2], *const map_type = &doctypes[3];
 const struct doctype *const toolbank_type = &doctypes[4], *const skill_type = &doctypes[5];
 const struct doctype *const persona_type = &doctypes[6], *const project_type = &doctypes[7];
+const struct doctype *const app_type = &doctypes[8], *const watch_type = &doctypes[9];
+const struct doctype *const automation_type = &doctypes[10];
 
 static struct {
     const cJSON *schema;

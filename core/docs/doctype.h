@@ -30,8 +30,9 @@ struct doctype {
 extern const struct doctype doctypes[];
 extern const struct doctype *const provider_type, *const service_type, *const functioncall_type;
 extern const struct doctype *const map_type, *const toolbank_type, *const skill_type;
-extern const struct doctype *const persona_type, *const project_type;
-enum { DOCTYPE_COUNT = 8 };
+extern const struct doctype *const persona_type, *const project_type, *const app_type;
+extern const struct doctype *const watch_type, *const automation_type;
+enum { DOCTYPE_COUNT = 11 };
 
 /* Accepts the plural too. */
 const struct doctype *doctype_find(const char *name, struct error *err);

@@ -106,6 +106,10 @@ const char *const migrations[] = {
     " ifnull(model, ''), count(*), sum(tokens), sum(s.microdollars), sum(s.unpriced)"
     " FROM spend s LEFT JOIN runs ON id = run GROUP BY 1, 2, 3;"
     "CREATE INDEX runs_by_traits ON runs(" RUN_TRAITS ")",
+
+    /* An `app` is that document's id. */
+    "ALTER TABLE conversations ADD app TEXT;"
+    "ALTER TABLE runs ADD app TEXT",
 };
 
 const int migration_count = (int)COUNT(migrations);

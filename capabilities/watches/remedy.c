@@ -1,0 +1,9 @@
+#include "capabilities/watches/remedy.h"
+
+void remedy_begin(struct doc *watch, struct reading reading)
+{
+}
+
+void remedies_stop(void)
+{
+}

@@ -1,0 +1,3 @@
+#include "cli/serve/routes.h"
+
+const struct route adapter_routes[] = {{0}};

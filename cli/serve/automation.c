@@ -1,0 +1,3 @@
+#include "cli/serve/routes.h"
+
+const struct route automation_routes[] = {{0}};

@@ -1,0 +1,3 @@
+#include "cli/serve/routes.h"
+
+const struct route hosted_routes[] = {{0}};

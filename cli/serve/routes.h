@@ -1,0 +1,22 @@
+/* The route table, which drives dispatch and the OpenAPI description. A new route is one row. */
+#pragma once
+
+#include "cli/serve/visit.h"
+
+struct route {
+    const char *method;
+    const char *path; /* such as "/db/{collection}/{name}" */
+    void (*handle)(struct visit *visit);
+    const char *summary;
+    const char *body;       /* its schema in seeds/bodies, or NULL to leave the bytes unread */
+    const char *permission; /* that an app needs, where that does not depend on the request */
+    const char *query;      /* the names that it reads, as in " q limit " */
+    int status;             /* on success, if not 200 */
+    bool streams;           /* it may answer with events */
+};
+
+/* Each list is ended by an empty row, and the list of them by NULL. */
+extern const struct route openai_routes[], chat_routes[], coding_routes[], document_routes[];
+extern const struct route catalogue_routes[], adapter_routes[], automation_routes[];
+extern const struct route webhook_routes[], hosted_routes[];
+extern const struct route *const routes[];

@@ -1,0 +1,48 @@
+/*
+ * One request to `levi serve`, once the door has checked its Host, Origin, key, size and body. A
+ * handler answers before it returns, or calls visit_defer. After a whole answer the visit is gone.
+ */
+#pragma once
+
+#include "capabilities/caller.h"
+
+struct route;
+
+struct visit {
+    const struct route *route;
+    struct doc *app;    /* whose key it showed */
+    const cJSON *path;  /* the {parts} of its route, decoded, by name */
+    const cJSON *query; /* texts by name */
+    const struct buf *bytes;
+    const cJSON *body; /* parsed and checked, where the route names a schema */
+};
+
+/* `name` is in lower case. NULL without one. */
+const char *visit_header(const struct visit *visit, const char *name);
+/* For the answer, before it begins. */
+void visit_set_header(struct visit *visit, const char *name, const char *value);
+
+/* Whole answers. `type` is NULL for one without a body. */
+void visit_reply(struct visit *visit, int status, const char *type, const char *bytes,
+                 size_t length);
+void visit_json(struct visit *visit, int status, const cJSON *body);
+/* As {error: {message, type, code}}, which OpenAI's clients read too. Known keys are taken out. */
+void visit_fail(struct visit *visit, int status, const char *format, ...) PRINTF(3, 4);
+/* The one answer for what does not exist and for what was not granted. */
+void visit_absent(struct visit *visit);
+
+/*
+ * Keeps it open after the handler returns. If the client leaves, its key is revoked or the server
+ * stops before the answer is whole, `left` gets `state` from the loop, and the visit is gone.
+ */
+void visit_defer(struct visit *visit, loop_fn *left, void *state);
+
+/*
+ * Begins a stream of events on a deferred visit. Write while visit_has_room; `room` gets the
+ * state when that is true again, so that a slow reader costs no memory.
+ */
+void visit_stream(struct visit *visit, loop_fn *room);
+bool visit_has_room(const struct visit *visit);
+/* `id` and `name` may be NULL. */
+void visit_event(struct visit *visit, const char *id, const char *name, const char *data);
+void visit_end(struct visit *visit);
