@@ -57,6 +57,18 @@ static void show_tab(struct panel *panel, int tab)
     shell_show_tab((size_t)tab, true);
 }
 
+static void turn_tab(struct panel *panel, int step)
+{
+    size_t count = stack_tab_count();
+    shell_show_tab((shell_tab() + (step < 0 ? count - 1 : 1)) % count, true);
+}
+
+static const struct command tab_turns[] = {
+    {"tab.next", "alt+n ]", "Next tab", turn_tab, .value = 1},
+    {"tab.previous", "alt+p [", "Previous tab", turn_tab, .value = -1},
+    {0},
+};
+
 static const struct command shell_commands[] = {
     {"shell.back", "esc", "Close or go back", go_back, .hint_now = back_hint, .unlisted = true,
      .anywhere = true},
@@ -102,6 +114,8 @@ void shell_each_command(const struct shell_app *app, command_visit_fn *visit, vo
               &(struct command){app->tabs[i].id, keys, app->tabs[i].title, show_tab,
                                 .value = (int)i});
     }
+    EACH_COMMAND (command, tab_turns)
+        visit(context, GROUP_TABS, command);
     EACH_COMMAND (command, list_moves)
         visit(context, GROUP_LISTS, command);
     struct command typing = {0};

@@ -34,19 +34,11 @@ static void draw_header(struct canvas row)
     pen_styled(&pen, &trail);
 }
 
-static size_t count_tabs(void)
-{
-    size_t count = 0;
-    while (stack_app()->tabs[count].id)
-        count++;
-    return count;
-}
-
 static int rail_width(int screen_width)
 {
     const struct tab *tabs = stack_app()->tabs;
     enum rail most = tabs[shell_tab()].rail;
-    if (most == RAIL_HIDDEN || screen_width < DIGITS_COLUMNS || count_tabs() < 2)
+    if (most == RAIL_HIDDEN || screen_width < DIGITS_COLUMNS || stack_tab_count() < 2)
         return 0;
     if (most == RAIL_NARROW || screen_width < RAIL_COLUMNS)
         return NARROW_RAIL;
@@ -61,21 +53,28 @@ static int rail_width(int screen_width)
 static void draw_rail(struct canvas rail)
 {
     canvas_take_right(&rail, 1);
-    if (rail.height > (int)count_tabs())
+    if (rail.height > (int)stack_tab_count())
         canvas_take_top(&rail, 1);
     /* Keeps the next tab in view too, where there is room, to carry the arrow. */
     struct list list = {shell_tab() + (rail.height > 2)};
-    struct scroll scroll = list_scroll(&list, count_tabs(), rail.height);
+    struct scroll scroll = list_scroll(&list, stack_tab_count(), rail.height);
     for (size_t row = 0; row < scroll.shown; row++) {
         size_t tab = scroll.first + row;
         bool current = tab == shell_tab();
         struct pen pen = pen_at(rail, 0, (int)row);
         bool above = !row && tab, below = row + 1 == scroll.shown && tab + 1 < scroll.total;
         pen_put(&pen, STYLE_ACCENT, current ? "▌" : above ? "↑" : below ? "↓" : " ");
-        pen_format(&pen, current ? STYLE_KEY : STYLE_MUTED, "%c ",
-                   tab < 10 ? "1234567890"[tab] : ' ');
-        if (rail.width >= NARROW_RAIL)
-            pen_put(&pen, current ? STYLE_HEADING : STYLE_TEXT, stack_app()->tabs[tab].title);
+        const char *title = stack_app()->tabs[tab].title;
+        bool narrow = rail.width < NARROW_RAIL;
+        /* Past the tenth there is no digit, and without its title a tab would be a blank row. */
+        if (tab < 10 || !narrow)
+            pen_format(&pen, current ? STYLE_KEY : STYLE_MUTED, "%c ",
+                       tab < 10 ? "1234567890"[tab] : ' ');
+        if (!narrow)
+            pen_put(&pen, current ? STYLE_HEADING : STYLE_TEXT, title);
+        else if (tab >= 10)
+            pen_format(&pen, current ? STYLE_HEADING : STYLE_MUTED, "%.*s", (int)text_fit(title, 2),
+                       title);
     }
 }
 

@@ -248,3 +248,11 @@ void stack_close_all(void)
     close_every(ANY_PLACE);
     stack_sweep();
 }
+
+size_t stack_tab_count(void)
+{
+    size_t count = 0;
+    while (stack_app()->tabs[count].id)
+        count++;
+    return count;
+}

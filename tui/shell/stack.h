@@ -38,6 +38,7 @@ void panel_report_edit(struct panel *panel, const struct editor *editor, unsigne
 
 void stack_start(const struct shell_app *started, size_t tab);
 const struct shell_app *stack_app(void);
+size_t stack_tab_count(void);
 struct slot *stack_first(void);
 /* Among those placements: the one raised last, and the one focused last. NULL when none is open. */
 struct slot *stack_top(unsigned places);
