@@ -64,8 +64,8 @@ static void turn_tab(struct panel *panel, int step)
 }
 
 static const struct command tab_turns[] = {
-    {"tab.next", "alt+n ]", "Next tab", turn_tab, .value = 1},
-    {"tab.previous", "alt+p [", "Previous tab", turn_tab, .value = -1},
+    {"tab.next", "alt+= ]", "Next tab", turn_tab, .value = 1},
+    {"tab.previous", "alt+- [", "Previous tab", turn_tab, .value = -1},
     {0},
 };
 
