@@ -4,6 +4,9 @@
 #include "core/base/error.h"
 #include "core/loop/loop.h"
 
+/* The default limit, and the most that may wait. */
+enum { POOL_TURNS = 512, POOL_QUEUE = 256 };
+
 /* Lives in its owner; all zeros is outside the pool. */
 struct seat {
     enum { SEAT_NONE, SEAT_WAITING, SEAT_TAKEN } state;

@@ -89,7 +89,7 @@ static struct job *launch(const struct job_setup *setup, struct turn_setup turn,
                    .consent = setup->consent,
                    .allow = setup->allow,
                    .conversation = conversation,
-                   .app = setup->app,
+                   .app = conversation->app,
                    .only = setup->only,
                    .progressed = setup->progressed},
         .setup = *setup,
@@ -100,6 +100,9 @@ static struct job *launch(const struct job_setup *setup, struct turn_setup turn,
     xreplace(&job->model, setup->model ? setup->model : model);
     turn.view = job->caller.view;
     turn.toolbox = caller_toolbox(&job->caller);
+    if (setup->toolbox)
+        turn.toolbox = setup->toolbox(job, turn.toolbox);
+    conversation->sampling = setup->sampling;
     turn.caller = setup->origin;
     turn.model = job->model;
     turn.may_move = setup->may_move;
@@ -118,14 +121,31 @@ static struct job *launch(const struct job_setup *setup, struct turn_setup turn,
     return job;
 }
 
+static struct conversation *open_own(const struct job_setup *setup, struct error *err)
+{
+    struct conversation *conversation = conversation_open(setup->conversation, err);
+    if (!conversation || !setup->app ||
+        (conversation->app == setup->app && conversation->kind != CONVERSATION_EXCERPT))
+        return conversation;
+    conversation_free(conversation);
+    error_set(err, CONVERSATION_ABSENT, (long long)setup->conversation);
+    return NULL;
+}
+
 static struct conversation *choose_conversation(const struct job_setup *setup, struct error *err)
 {
     if (setup->conversation)
-        return conversation_open(setup->conversation, err);
+        return open_own(setup, err);
     struct doc *persona = setup->persona ? setup->persona : job_persona(setup->project, err);
     if (!persona)
         return NULL;
-    struct conversation *conversation = conversation_new(persona, CONVERSATION_CHAT);
+    struct conversation *conversation =
+        conversation_new(persona, setup->earlier               ? CONVERSATION_EXCERPT
+                                  : setup->aside || setup->app ? CONVERSATION_ASIDE
+                                                               : CONVERSATION_CHAT);
+    if (setup->earlier)
+        conversation->earlier = *setup->earlier;
+    conversation->app = setup->app;
     conversation->project = setup->project;
     return conversation;
 }

@@ -25,9 +25,9 @@ cJSON *archive_list(size_t skip, size_t most)
     cJSON *list = json_array();
     AUTO_QUERY struct query query = db_query(
         "SELECT id, title, persona, time, (SELECT position + 1 FROM messages WHERE id = head),"
-        " input_tokens + output_tokens, kind FROM conversations ORDER BY time DESC, id DESC"
-        " LIMIT ? OFFSET ?",
-        DB_INT(most), DB_INT(skip));
+        " input_tokens + output_tokens, kind FROM conversations WHERE kind != ?"
+        " ORDER BY time DESC, id DESC LIMIT ? OFFSET ?",
+        DB_INT(CONVERSATION_EXCERPT), DB_INT(most), DB_INT(skip));
     while (db_row(&query)) {
         cJSON *entry = add_entry(list, &query);
         json_set_number(entry, "messages", (double)db_int(&query, 4));
@@ -41,8 +41,9 @@ cJSON *archive_list(size_t skip, size_t most)
 int64_t archive_latest(const struct doc *persona, bool tries_too)
 {
     return db_run("SELECT id FROM conversations WHERE (?1 IS NULL OR persona = ?1)"
-                  " AND (?2 OR kind = ?3) AND project IS NULL ORDER BY time DESC, id DESC LIMIT 1",
-                  DB_TEXT(persona ? persona->id : NULL), DB_INT(tries_too),
+                  " AND kind IN (?2, ?3) AND project IS NULL ORDER BY time DESC, id DESC LIMIT 1",
+                  DB_TEXT(persona ? persona->id : NULL),
+                  DB_INT(tries_too ? CONVERSATION_TRY : CONVERSATION_CHAT),
                   DB_INT(CONVERSATION_CHAT));
 }
 

@@ -49,10 +49,11 @@ static bool read_attachment(const char *path, struct buf *bytes, struct error *e
     if (!S_ISREG(status.st_mode))
         return fail(err, "this is %s; name a file",
                     S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
-    if (!file_read(path, ATTACH_IMAGE_LIMIT, bytes, err))
-        return false;
-    if (image_type(bytes))
-        return true;
+    return file_read(path, ATTACH_IMAGE_LIMIT, bytes, err);
+}
+
+static bool check_file(struct buf *bytes, struct error *err)
+{
     if (bytes->length > ATTACH_TEXT_LIMIT)
         return fail(err, "larger than the limit of %d MiB for text", ATTACH_TEXT_LIMIT >> 20);
     if (strlen(buf_text(bytes)) < bytes->length)
@@ -61,21 +62,28 @@ static bool read_attachment(const char *path, struct buf *bytes, struct error *e
     return attach_check_text(bytes, err);
 }
 
+bool attach_bytes(struct message *message, const char *name, struct buf *bytes, struct error *err)
+{
+    const char *media = image_type(bytes);
+    if (!media && !check_file(bytes, err))
+        return false;
+    struct part *part = message_add(message, media ? PART_IMAGE : PART_FILE);
+    xreplace(&part->name, name);
+    xreplace(&part->media, media);
+    if (media)
+        base64_encode(&part->text, bytes->data, bytes->length);
+    else
+        buf_add(&part->text, bytes->data, bytes->length);
+    return true;
+}
+
 bool attach_file(struct message *message, const char *file, const char *typed, struct error *err)
 {
     AUTO_FREE char *expanded = attach_expand(file);
     AUTO_BUF struct buf bytes = {0};
     AUTO_BUF struct buf name = {0};
     text_adopt(&name, typed, strlen(typed));
-    if (!read_attachment(expanded, &bytes, err))
-        return fail_in(err, "cannot attach %s", buf_text(&name));
-    const char *media = image_type(&bytes);
-    struct part *part = message_add(message, media ? PART_IMAGE : PART_FILE);
-    part->name = buf_take(&name);
-    xreplace(&part->media, media);
-    if (media)
-        base64_encode(&part->text, bytes.data, bytes.length);
-    else
-        buf_add(&part->text, bytes.data, bytes.length);
-    return true;
+    return (read_attachment(expanded, &bytes, err) &&
+            attach_bytes(message, buf_text(&name), &bytes, err)) ||
+           fail_in(err, "cannot attach %s", buf_text(&name));
 }

@@ -11,3 +11,5 @@ char *attach_expand(const char *path) ALLOCATES;
 bool attach_file(struct message *message, const char *file, const char *typed, struct error *err);
 /* The same for text that came some other way. Drops a byte-order mark. */
 bool attach_check_text(struct buf *bytes, struct error *err);
+/* attach_file, for what is already read. It may change `bytes`. */
+bool attach_bytes(struct message *message, const char *name, struct buf *bytes, struct error *err);

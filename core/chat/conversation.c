@@ -97,26 +97,29 @@ static void load_path(struct conversation *conversation, int64_t head)
         VEC_PUSH(conversation->newest_first, conversation_read_message(head));
 }
 
+static struct doc *remembered(const struct doctype *type, const char *id)
+{
+    struct doc *doc = id ? doc_by_id(type, id, true) : NULL;
+    if (doc && !doc->name)
+        xreplace(&doc->name, "(deleted)");
+    return doc;
+}
+
 struct conversation *conversation_open(int64_t id, struct error *err)
 {
     AUTO_QUERY struct query query =
         db_query("SELECT persona, kind, title, destination, head, input_tokens, output_tokens,"
-                 " microdollars, unpriced, purges, project FROM conversations WHERE id = ?",
+                 " microdollars, unpriced, purges, project, app FROM conversations WHERE id = ?",
                  DB_INT(id));
     if (!db_row(&query)) {
-        error_set(err, "there is no conversation %lld", (long long)id);
+        error_set(err, CONVERSATION_ABSENT, (long long)id);
         return NULL;
     }
-    struct conversation *conversation =
-        conversation_new(doc_by_id(persona_type, db_text(&query, 0), true),
-                         (enum conversation_kind)db_int(&query, 1));
+    struct conversation *conversation = conversation_new(
+        remembered(persona_type, db_text(&query, 0)), (enum conversation_kind)db_int(&query, 1));
     conversation->id = id;
-    if (!conversation->persona->name)
-        xreplace(&conversation->persona->name, "(deleted)");
-    if (db_text(&query, 10))
-        conversation->project = doc_by_id(project_type, db_text(&query, 10), true);
-    if (conversation->project && !conversation->project->name)
-        xreplace(&conversation->project->name, "(deleted)");
+    conversation->project = remembered(project_type, db_text(&query, 10));
+    conversation->app = remembered(app_type, db_text(&query, 11));
     xreplace(&conversation->title, db_text(&query, 2));
     xreplace(&conversation->destination, db_text(&query, 3));
     conversation->usage =

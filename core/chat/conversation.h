@@ -12,6 +12,8 @@ enum conversation_kind {
     CONVERSATION_CHAT,
     CONVERSATION_TRY,     /* each first message is one try of a draft */
     CONVERSATION_PRIVATE, /* never stored */
+    CONVERSATION_ASIDE,   /* an app's or an automation's, and so never the operator's latest */
+    CONVERSATION_EXCERPT, /* the same, but one turn of a chat that its client keeps */
 };
 
 struct conversation {
@@ -19,10 +21,14 @@ struct conversation {
     enum conversation_kind kind;
     struct doc *persona;
     struct doc *project; /* of a coding conversation; set it before the first message */
+    struct doc *app;     /* whose it is, or NULL; the same */
     char *title;
     char *destination;  /* the address that has seen it; NULL before the first reply */
     size_t length;      /* of the path */
     struct usage usage; /* over all of its requests, on every branch */
+    /* Of an excerpt: what is sent before its messages. Borrowed, and never stored. */
+    struct messages earlier;
+    const cJSON *sampling; /* over the persona's, whose max_tokens stays the most; the same */
 
     /* Private. */
     VEC(struct message *) newest_first;
@@ -33,6 +39,7 @@ struct conversation {
 };
 
 struct conversation *conversation_new(struct doc *persona, enum conversation_kind kind) ALLOCATES;
+#define CONVERSATION_ABSENT "there is no conversation %lld"
 /* NULL if there is none. If its persona was deleted, doc_exists says so. */
 struct conversation *conversation_open(int64_t id, struct error *err);
 void conversation_free(struct conversation *conversation);

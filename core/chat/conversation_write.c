@@ -67,11 +67,12 @@ static void store_new_messages(struct conversation *conversation)
     conversation_follow_purges(conversation, false);
     if (!conversation->id)
         conversation->id =
-            db_insert("INSERT INTO conversations(persona, kind, title, time, project)"
-                      " VALUES(?, ?, ?, 0, ?)",
+            db_insert("INSERT INTO conversations(persona, kind, title, time, project, app)"
+                      " VALUES(?, ?, ?, 0, ?, ?)",
                       DB_TEXT(conversation->persona->id), DB_INT(conversation->kind),
                       DB_TEXT(conversation->title),
-                      DB_TEXT(conversation->project ? conversation->project->id : NULL));
+                      DB_TEXT(conversation->project ? conversation->project->id : NULL),
+                      DB_TEXT(conversation->app ? conversation->app->id : NULL));
     for (size_t position = first; position < conversation->length; position++)
         store_message(conversation, position);
     conversation_store_summary(conversation);
@@ -123,7 +124,9 @@ static void store_chunks(void *context)
 
 void conversation_grew(struct conversation *conversation)
 {
-    if (!conversation->store_timer.armed && conversation_head(conversation)->id)
+    /* An excerpt cannot be resumed, and its client has what has arrived. */
+    if (conversation->kind != CONVERSATION_EXCERPT && !conversation->store_timer.armed &&
+        conversation_head(conversation)->id)
         timer_start(&conversation->store_timer, STORE_DELAY_MS, store_chunks, conversation);
 }
 

@@ -72,6 +72,13 @@ void message_free(struct message *message)
     free(message);
 }
 
+void messages_free(struct messages *messages)
+{
+    VEC_EACH (message, *messages)
+        message_free(*message);
+    VEC_FREE(*messages);
+}
+
 struct part *message_add(struct message *message, enum part_kind kind)
 {
     VEC_PUSH(message->parts, (struct part){.kind = kind});

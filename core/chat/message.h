@@ -49,8 +49,15 @@ void usage_add(struct usage *total, struct usage more);
 /* Without `usd` when that is not known. */
 cJSON *usage_to_json(struct usage usage) ALLOCATES;
 
-/* Failures that a turn can do something about. */
-enum fault { FAULT_OTHER, FAULT_TOO_LONG, FAULT_NO_TOOLS, FAULT_MAYBE_MODEL };
+/* Failures that a turn, or whoever asked for it, can do something about. */
+enum fault {
+    FAULT_OTHER,
+    FAULT_TOO_LONG,
+    FAULT_NO_TOOLS,
+    FAULT_MAYBE_MODEL,
+    FAULT_LENGTH, /* the reply reached max_tokens */
+    FAULT_FILTERED,
+};
 
 struct message {
     int64_t id, parent_id; /* in the store; 0 for none */
@@ -67,12 +74,18 @@ struct message {
     size_t first_kept;      /* for a cut: the position of the oldest message that is still sent */
 };
 
+struct messages {
+    struct message **at; /* a VEC */
+    size_t count, room;
+};
+
 struct message *message_new(enum role role) ALLOCATES;
 /* A user's message with this text. */
 struct message *message_saying(const char *text) ALLOCATES;
 /* Without its ids. */
 struct message *message_copy(const struct message *message) ALLOCATES;
 void message_free(struct message *message);
+void messages_free(struct messages *messages);
 
 /* Adds an empty part. The pointer lasts until the next part is added. */
 struct part *message_add(struct message *message, enum part_kind kind);

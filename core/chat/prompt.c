@@ -20,6 +20,8 @@ static void add_history(struct prompt *prompt, struct conversation *conversation
         buf_format(&message_add(prompt->summary, PART_TEXT)->text, SUMMARY_LEAD "%s", text);
         VEC_PUSH(prompt->messages, prompt->summary);
     }
+    VEC_EACH (message, conversation->earlier)
+        VEC_PUSH(prompt->messages, *message);
     for (size_t position = prompt->left_out; position < end; position++) {
         struct message *message = conversation_at(conversation, position);
         if (message->role == ROLE_CUT) {
@@ -31,6 +33,13 @@ static void add_history(struct prompt *prompt, struct conversation *conversation
             prompt->counted = message->usage.input;
         prompt->counted += prompt->counted ? message_tokens(message) : 0;
     }
+}
+
+static const cJSON *sampling_field(const cJSON *persona, const cJSON *asked, const char *field)
+{
+    double wanted = json_number(asked, field, -1);
+    bool too_long = text_same(field, "max_tokens") && wanted > json_number(persona, field, wanted);
+    return json_get(wanted < 0 || too_long ? persona : asked, field);
 }
 
 struct prompt prompt_next(struct conversation *conversation, struct view view,
@@ -49,6 +58,7 @@ struct prompt prompt_next(struct conversation *conversation, struct view view,
         .sampling = json_object(),
         .context = model.context,
         .output = model.output,
+        .excerpt = conversation->earlier.count,
     };
     /* The program's own errands, such as a summary, are not the persona speaking. */
     if (toolbox) {
@@ -58,7 +68,8 @@ struct prompt prompt_next(struct conversation *conversation, struct view view,
         const cJSON *persona = doc_wording(conversation->persona, view);
         for (const char *const *field = route_sampling_fields; *field; field++)
             if (!route_ignores(endpoint, *field))
-                json_set(prompt.sampling, *field, json_copy(json_get(persona, *field)));
+                json_set(prompt.sampling, *field,
+                         json_copy(sampling_field(persona, conversation->sampling, *field)));
     }
     add_history(&prompt, conversation, conversation->length);
     return prompt;
@@ -124,6 +135,8 @@ int64_t prompt_record(const struct prompt *prompt, int64_t run)
     json_set(event, "sampling", json_copy(prompt->sampling));
     json_set_number(event, "context", (double)prompt->context);
     json_set_number(event, "output", (double)prompt->output);
+    if (prompt->excerpt)
+        json_set_bool(event, "excerpt", true);
     cJSON *provider = json_object_at(event, "provider");
     json_set_text(provider, "name", prompt->endpoint->name);
     json_set_text(provider, "kind", prompt->endpoint->kind->name);
@@ -138,6 +151,8 @@ bool prompt_past(struct conversation *conversation, size_t position, struct prom
     AUTO_JSON cJSON *event = run_read_event(conversation_at(conversation, position)->request);
     if (!json_get(event, "provider"))
         return fail(err, "the record of that request is gone");
+    if (json_true(event, "excerpt"))
+        return fail(err, "its client sent earlier messages with it, which were not kept");
     AUTO_JSON cJSON *system = run_read_blob(json_long(event, "system", 0));
     *out = (struct prompt){
         .endpoint = endpoint_from_document(json_get(event, "provider")),

@@ -15,6 +15,7 @@ struct prompt {
     struct message *summary;        /* stands first, for what was left out; or NULL */
     size_t left_out;                /* how many messages that is */
     long counted;                   /* the provider's last count, with what came after it */
+    bool excerpt;                   /* some of the messages are not in the store */
 };
 
 /* What the conversation would send now. A NULL toolbox offers nothing. */

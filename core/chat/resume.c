@@ -36,7 +36,9 @@ static int64_t conversation_of(int64_t run, struct error *err)
 static bool check_conversation(struct conversation *conversation, struct error *err)
 {
     const struct message *head = conversation_head(conversation);
-    if (!head || conversation->kind != CONVERSATION_CHAT)
+    if (conversation->kind == CONVERSATION_EXCERPT)
+        return fail(err, "only its client has the conversation, and must ask again");
+    if (!head || conversation->kind == CONVERSATION_TRY)
         return fail(err, "it tried a draft, or its messages are gone; start it again");
     if (head->role == ROLE_ASSISTANT && head->status == MESSAGE_COMPLETE &&
         !message_has(head, PART_CALL))

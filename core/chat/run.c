@@ -27,15 +27,16 @@ static int64_t begin(struct opening opening)
     buf_put(&subject, opening.subject);
     secrets_scrub(&subject);
     AUTO_FREE char *title = run_title(buf_text(&subject));
+    const struct doc *app = opening.conversation ? opening.conversation->app : NULL;
     return db_insert("INSERT INTO runs(owner, caller, persona, conversation, provider, model,"
-                     " project, title, started, status)"
-                     " VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, 'running')",
+                     " project, title, started, app, status)"
+                     " VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running')",
                      DB_TEXT(peers_self()), DB_TEXT(opening.caller),
                      DB_TEXT(opening.persona ? opening.persona->name : NULL),
                      DB_INT(opening.conversation ? opening.conversation->id : 0),
                      DB_TEXT(opening.provider), DB_TEXT(opening.model),
                      DB_TEXT(opening.project ? opening.project->id : NULL), DB_TEXT(title),
-                     DB_INT(loop_wall()));
+                     DB_INT(loop_wall()), DB_TEXT(app ? app->id : NULL));
 }
 
 /* What a private conversation asks may quote a stored one, whose deletion would not reach it. */
@@ -151,6 +152,11 @@ void run_unasked(int64_t run, const char *tool, const char *summary)
 void run_set_model(int64_t run, const char *model)
 {
     db_run("UPDATE runs SET model = ? WHERE id = ?", DB_TEXT(model), DB_INT(run));
+}
+
+void run_set_app(int64_t run, const struct doc *app)
+{
+    db_run("UPDATE runs SET app = ? WHERE id = ?", DB_TEXT(app->id), DB_INT(run));
 }
 
 void run_set_conversation(int64_t run, const struct conversation *conversation)

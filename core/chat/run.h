@@ -12,6 +12,8 @@ int64_t run_begin_call(const char *caller, const struct conversation *conversati
 /* Takes `data`, and returns the event's id. Known keys are taken out of its texts. */
 int64_t run_event(int64_t run, const char *kind, cJSON *data);
 void run_set_model(int64_t run, const char *model);
+/* For one without a conversation, which would have said whose it is. */
+void run_set_app(int64_t run, const struct doc *app);
 /* For one that began with none. Deleting or purging the conversation then reaches it. */
 void run_set_conversation(int64_t run, const struct conversation *conversation);
 /* Its totals are kept by spend.h, whatever `usage` says. */

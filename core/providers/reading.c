@@ -172,6 +172,7 @@ void reading_arguments(struct reading *reading, struct part *call, const char *t
 
 void reading_stop(struct reading *reading, enum stop stop, const char *reason)
 {
+    bool failed_before = reading->failed;
     reading->finished = true;
     reading->paused = stop == STOP_PAUSED;
     if (stop == STOP_FULL) {
@@ -186,6 +187,8 @@ void reading_stop(struct reading *reading, enum stop stop, const char *reason)
         problem_set(failure(reading), "a content filter stopped the reply");
     else if (stop == STOP_EARLY)
         problem_set(failure(reading), "the server stopped the reply early (%s)", reason);
+    if (!failed_before && (stop == STOP_LENGTH || stop == STOP_FILTERED))
+        reading->problem.fault = stop == STOP_LENGTH ? FAULT_LENGTH : FAULT_FILTERED;
 }
 
 void reading_stop_by(struct reading *reading, const struct stop_word *words, const char *reason)
