@@ -8,12 +8,14 @@
 
 const char *caller_name(const struct caller *caller)
 {
-    return json_text_or(caller->guest, "name",
-                        caller->persona ? caller->persona->name : "operator");
+    const struct doc *own = caller->persona ? caller->persona : caller->app;
+    return json_text_or(caller->guest, "name", own ? own->name : "operator");
 }
 
 char *caller_author(const struct caller *caller)
 {
+    if (caller->app && !caller->persona)
+        return xformat("app %s", caller->app->name);
     return xformat("%s%s", caller_is_agent(caller) ? "agent " : "", caller_name(caller));
 }
 
@@ -77,11 +79,13 @@ bool caller_is_ready(const struct caller *caller, const char *tool)
         return !tool || is_settled(&policy, tool, NULL);
     if (!policy.reaches_out || !docs_of(service_type).count)
         return true;
+    if (tool && !policy_shows(&policy, tool))
+        return true;
     struct doc *only = tools_service_of(caller->view, tool);
     bool ready = true;
     /* Only what it was given: naming a tool must not be enough to start a server. */
     VEC_EACH (grant, policy.grants)
-        if (!tool || only || text_same(grant->name, tool))
+        if ((!tool || only || text_same(grant->name, tool)) && policy_shows(&policy, grant->name))
             ready = is_settled(&policy, grant->name, only) && ready;
     return ready;
 }

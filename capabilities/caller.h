@@ -22,7 +22,7 @@ enum guard {
 
 struct caller {
     struct toolbox toolbox; /* set by caller_toolbox */
-    struct doc *persona;    /* whose policy applies; NULL for the operator, or a guest */
+    struct doc *persona;    /* whose policy applies; NULL for the operator, a guest or an app */
     struct view view;
     bool sees_pages;
     enum consent consent;
@@ -46,7 +46,7 @@ struct caller {
 
 static inline bool caller_is_agent(const struct caller *caller)
 {
-    return caller->persona || caller->guest;
+    return caller->persona || caller->guest || caller->app;
 }
 
 /* For the history and the interlock. */

@@ -1,17 +1,29 @@
 #include "capabilities/policy.h"
 
+#include "capabilities/apps/app.h"
+#include "capabilities/mcp/services.h"
 #include "capabilities/scopes.h"
+#include "core/apps/permission.h"
 #include "core/base/text.h"
 #include "core/chat/compile.h"
 
+static void grant_one(struct policy *policy, const char *name, const char *toolbank)
+{
+    if (!name || !index_add(&policy->granted, name, policy->grants.count))
+        return;
+    VEC_PUSH(policy->grants, (struct grant){name, toolbank});
+    policy->reaches_out = policy->reaches_out || !tools_find_built_in(name);
+}
+
 static void grant(struct policy *policy, const cJSON *names, const char *toolbank)
 {
-    JSON_EACH (name, names) {
-        if (!index_add(&policy->granted, name->valuestring, policy->grants.count))
-            continue;
-        VEC_PUSH(policy->grants, (struct grant){name->valuestring, toolbank});
-        policy->reaches_out = policy->reaches_out || !tools_find_built_in(name->valuestring);
-    }
+    JSON_EACH (name, names)
+        grant_one(policy, name->valuestring, toolbank);
+}
+
+static bool is_app_alone(const struct caller *caller)
+{
+    return caller->app && !caller->persona && !caller->guest && !caller->only;
 }
 
 static void grant_toolbanks(struct policy *policy, const cJSON *body)
@@ -42,6 +54,11 @@ struct policy policy_of(const struct caller *caller)
     struct policy policy = {caller, .pages = caller->sees_pages ? scopes_live() : json_array()};
     if (!caller_is_agent(caller))
         return policy;
+    if (is_app_alone(caller)) {
+        JSON_EACH (permission, app_permissions(caller->app))
+            grant_one(&policy, permission_of("adapters", permission->valuestring), NULL);
+        return policy;
+    }
     policy.persona = caller->persona ? doc_authority(caller->persona, caller->view) : caller->guest;
     policy.maps = compile_active_maps(policy.persona, caller->view, policy.pages);
     if (caller->only) {
@@ -165,7 +182,9 @@ static bool is_live(const struct policy *policy, const struct tool *tool, struct
 static bool is_given(const struct policy *policy, const struct tool *tool, struct error *err)
 {
     const struct caller *caller = policy->caller;
-    if (!caller_is_agent(caller))
+    if (caller->app && !app_may(caller->app, "adapters", tool->name))
+        return tools_unknown(tool->name, err);
+    if (!caller_is_agent(caller) || is_app_alone(caller))
         return true;
     if (!policy->persona)
         return fail(err, "persona \"%s\" no longer exists", holder_of(policy));
@@ -186,6 +205,40 @@ bool policy_allows(const struct policy *policy, const struct tool *tool, struct 
     const struct tool *target = tool_target(tool, err);
     return target ? is_live(policy, target, err) && keeps(policy, target, true, err)
                   : !tool_ref(tool);
+}
+
+bool policy_shows(const struct policy *policy, const char *name)
+{
+    struct doc *app = policy->caller->app;
+    if (!app || app_may(app, "adapters", name))
+        return true;
+    if (text_same(strchr(name, '.'), ".*")) {
+        AUTO_FREE char *stem = xformat("adapters:%.*s", (int)strlen(name) - 1, name);
+        JSON_EACH (permission, app_permissions(app))
+            if (text_starts(permission->valuestring, stem))
+                return true;
+    }
+    const struct tool *tool = tools_find_in(policy->caller->view, name, NULL);
+    return tool && app_may(app, "adapters", tool->name);
+}
+
+const struct tool *policy_find(const struct policy *policy, const char *name, struct error *err)
+{
+    struct view view = policy->caller->view;
+    const struct doc *app = policy->caller->app;
+    const struct tool *tool = tools_find_in(view, name, app ? NULL : err);
+    if (app)
+        tools_unknown(name, err);
+    if (!policy_shows(policy, name))
+        return NULL;
+    if (tool && policy_allows(policy, tool, err))
+        return tool;
+    struct doc *service = tools_service_of(view, tool ? tool_ref(tool) : name);
+    struct error why;
+    if (service && !service_tools(service, view) &&
+        service_state(service, view, &why) >= SERVICE_FAILED)
+        error_set(err, "service \"%s\" has no tools now: %s", service->name, why.text);
+    return NULL;
 }
 
 struct tools policy_candidates(const struct policy *policy)

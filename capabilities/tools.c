@@ -230,8 +230,13 @@ const struct tool *tools_find_in(struct view view, const char *name, struct erro
     if (nearest.best)
         error_set(err, "there is no tool \"%s\"; did you mean \"%s\"?", name, nearest.best);
     else
-        error_set(err, "there is no tool \"%.64s\"; use one of those on offer", name);
+        tools_unknown(name, err);
     return NULL;
+}
+
+bool tools_unknown(const char *name, struct error *err)
+{
+    return fail(err, "there is no tool \"%.64s\"; use one of those on offer", name);
 }
 
 struct doc *tools_service_of(struct view view, const char *name)

@@ -25,6 +25,8 @@ const struct tool *tools_find_built_in(const char *name);
 struct tools tools_in(struct view view);
 /* By either name. The message suggests a near one. */
 const struct tool *tools_find_in(struct view view, const char *name, struct error *err);
+/* Fails, in the words for a name that is near to none. */
+bool tools_unknown(const char *name, struct error *err);
 /* The service that a name such as "github.search" or "github.*" would belong to, or NULL. */
 struct doc *tools_service_of(struct view view, const char *name);
 

@@ -13,7 +13,7 @@ struct arguments {
     const char *project, *status, *limit, *prune, *kind, *search, *listen;
     VEC(const char *) files;
     bool json, yes, trust, replace, force, resume, dry_run, fetch, draft, ablate, live, revoke,
-        undo, restart, spend, help, version;
+        list, undo, restart, spend, help, version;
     unsigned long given; /* for options.c */
 };
 

@@ -1,21 +1,63 @@
 #include "capabilities/apps/app.h"
 
+#include "core/apps/permission.h"
+#include "core/base/text.h"
+
+bool app_stands(const struct doc *app)
+{
+    return app && app->revision && app->approved;
+}
+
+const cJSON *app_permissions(struct doc *app)
+{
+    return app_stands(app) ? json_get(doc_saved(app), "permissions") : NULL;
+}
+
+static bool may_reach(struct doc *app, const char *collection, bool to_write)
+{
+    const struct doctype *type = collection ? doctype_find(collection, NULL) : NULL;
+    JSON_EACH (permission, type ? app_permissions(app) : NULL) {
+        const char *rest = permission_of("db", permission->valuestring);
+        bool writes = false;
+        if (rest && permission_collection(rest, &writes, NULL) == type && (writes || !to_write))
+            return true;
+    }
+    return false;
+}
+
+/* A functioncall may be given any name, so only that very name grants one. */
+static bool is_in_family(const char *pattern, const char *tool)
+{
+    size_t stem = strcspn(tool, ".") + 1;
+    return tool[stem - 1] && strncmp(pattern, tool, stem) == 0 && text_same(pattern + stem, "*") &&
+           !doc_find(functioncall_type, tool, NULL);
+}
+
 bool app_may(struct doc *app, const char *kind, const char *name)
 {
-    return 0;
+    if (text_same(kind, "db"))
+        return may_reach(app, name, false);
+    bool is_tool = text_same(kind, "adapters");
+    JSON_EACH (permission, name ? app_permissions(app) : NULL) {
+        const char *granted = permission_of(kind, permission->valuestring);
+        if (granted && (text_same(granted, name) || (is_tool && is_in_family(granted, name))))
+            return true;
+    }
+    return false;
 }
 
 bool app_may_write(struct doc *app, const char *collection)
 {
-    return 0;
+    return may_reach(app, collection, true);
 }
 
 struct doc *app_persona(struct doc *app, const char *name)
 {
-    return 0;
+    struct doc *persona = app_may(app, "personas", name) ? doc_find(persona_type, name, NULL) : NULL;
+    return persona && persona->revision ? persona : NULL;
 }
 
 struct caller app_caller(struct doc *app)
 {
-    return (struct caller){0};
+    return (struct caller){.app = app, .view = VIEW_SAVED, .consent = CONSENT_ASK};
 }

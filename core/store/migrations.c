@@ -109,6 +109,7 @@ const char *const migrations[] = {
 
     /* An `app` is that document's id. */
     "ALTER TABLE conversations ADD app TEXT;"
+    "CREATE TABLE app_keys(id INTEGER PRIMARY KEY, app TEXT, hash TEXT, hint TEXT, time INT);"
     "ALTER TABLE runs ADD app TEXT",
 };
 
