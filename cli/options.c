@@ -30,7 +30,7 @@ static const struct row {
     {AT(json), {"json", NULL, "print data as JSON"}},
     {AT(judge), {"judge", "PERSONA", "whose model judges the replies"}},
     {AT(junit), {"junit", "FILE", "also write the results as JUnit XML"}},
-    {AT(kind), {"kind", "KIND", "only turn, trial, coding or call"}},
+    {AT(kind), {"kind", "KIND", "only turn, trial, coding, call, served or firing"}},
     {AT(limit), {"limit", "N", "how many to list"}},
     {AT(list), {"list", NULL, "list its keys, by their first characters"}},
     {AT(listen), {"listen", "HOST:PORT", "where to listen; loopback by default"}},

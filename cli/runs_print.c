@@ -38,14 +38,17 @@ static void print_row(const struct run_row *row, int persona_width, int model_wi
 {
     AUTO_BUF struct buf took = {0};
     AUTO_BUF struct buf cost = {0};
+    AUTO_BUF struct buf behalf = {0};
+    if (*row->behalf)
+        buf_format(&behalf, "[%s] ", row->behalf);
     run_put_duration(&took, row);
     spend_put_cost(&cost, row->usage);
     output_format("%-6lld ", (long long)row->id);
     print_time(row->started, true);
-    output_format("%-6s  %-11s  %-*s  %-*s  %7s  %7ld tok  %-12s  %s%s%s\n",
+    output_format("%-6s  %-11s  %-*s  %-*s  %7s  %7ld tok  %-12s  %s%s%s%s\n",
                   run_kind_names[row->kind], run_status_names[row->status], persona_width,
                   or_dash(row->persona), model_width, or_dash(row->model), took.data,
-                  row->usage.input + row->usage.output, cost.data, row->project,
+                  row->usage.input + row->usage.output, cost.data, buf_text(&behalf), row->project,
                   *row->project ? ": " : "", row->title);
 }
 
@@ -138,7 +141,7 @@ enum status runs_print_one(int64_t id, const struct arguments *arguments)
         output_json(json);
     else
         print_row(&row, 1, 1);
-    if (row.status == RUN_INTERRUPTED && row.conversation && row.kind != RUN_CALL)
+    if (row.status == RUN_INTERRUPTED && row.conversation && *row.model)
         output_note("`levi runs %lld --resume` goes on with it.", (long long)id);
     return STATUS_OK;
 }

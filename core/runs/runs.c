@@ -10,7 +10,7 @@ enum { SCANNED_AT_ONCE = 2000 };
 /* In the order of RUN_TRAITS. */
 enum { CALLER, STATUS, PERSONA, MODEL, PROJECT };
 
-const char *const run_kind_names[] = {"turn", "trial", "coding", "call", NULL};
+const char *const run_kind_names[] = {"turn", "trial", "coding", "call", "served", "firing", NULL};
 const char *const run_status_names[] = {"running",   "done",        "failed",
                                         "cancelled", "interrupted", NULL};
 
@@ -26,9 +26,11 @@ static int place_among(const char *const *names, const char *name)
 static enum run_kind kind_of(const char *caller, const char *model, const char *project)
 {
     static const char *const triers[] = {"test", "trial", "compare", "judge", NULL};
-    return !model                                ? RUN_CALL
-           : triers[place_among(triers, caller)] ? RUN_TRIAL
+    if (!model)
+        return text_starts(caller, RUN_BY_AUTOMATION) ? RUN_FIRING : RUN_CALL;
+    return triers[place_among(triers, caller)] ? RUN_TRIAL
            : project                             ? RUN_CODING
+           : text_same(caller, RUN_BY_SERVE) ? RUN_SERVED
                                                  : RUN_TURN;
 }
 
@@ -38,13 +40,22 @@ static char *copy_column(const struct query *query, int column)
     return xstrdup(text ? text : "");
 }
 
-static char *project_name(const char *id)
+static char *document_name(const char *id)
 {
     if (!id)
         return xstrdup("");
     AUTO_QUERY struct query query =
-        db_query("SELECT name FROM documents WHERE type = 'project' AND id = ?", DB_TEXT(id));
+        db_query("SELECT name FROM documents WHERE id = ?", DB_TEXT(id));
     return db_row(&query) ? copy_column(&query, 0) : xstrdup("(deleted)");
+}
+
+static char *behalf_of(const char *caller, const char *app)
+{
+    AUTO_FREE char *name = document_name(app);
+    if (app)
+        return xformat("app %s", name);
+    bool named = text_starts(caller, RUN_BY_AUTOMATION) || text_starts(caller, RUN_BY_WATCH);
+    return xstrdup(named ? caller : "");
 }
 
 /* Gives the owner of one that the store calls running, and otherwise NULL in *owner. */
@@ -52,8 +63,8 @@ static bool read_row(int64_t id, struct run_row *out, char **owner)
 {
     AUTO_QUERY struct query query =
         db_query("SELECT caller, status, persona, model, project, title, provider, conversation,"
-                 " started, ended, input_tokens, output_tokens, microdollars, unpriced, owner"
-                 " FROM runs WHERE id = ?",
+                 " started, ended, input_tokens, output_tokens, microdollars, unpriced, owner,"
+                 " app FROM runs WHERE id = ?",
                  DB_INT(id));
     if (!db_row(&query))
         return false;
@@ -65,7 +76,8 @@ static bool read_row(int64_t id, struct run_row *out, char **owner)
         .caller = copy_column(&query, CALLER),
         .persona = copy_column(&query, PERSONA),
         .model = copy_column(&query, MODEL),
-        .project = project_name(db_text(&query, PROJECT)),
+        .project = document_name(db_text(&query, PROJECT)),
+        .behalf = behalf_of(db_text(&query, CALLER), db_text(&query, 15)),
         .title = copy_column(&query, 5),
         .provider = copy_column(&query, 6),
         .conversation = db_int(&query, 7),
@@ -111,6 +123,7 @@ void run_row_free(struct run_row *row)
     free(row->provider);
     free(row->model);
     free(row->project);
+    free(row->behalf);
     *row = (struct run_row){0};
 }
 
@@ -131,6 +144,7 @@ cJSON *run_row_json(const struct run_row *row)
     set_if_any(json, "provider", row->provider);
     set_if_any(json, "model", row->model);
     set_if_any(json, "project", row->project);
+    set_if_any(json, "for", row->behalf);
     if (row->conversation)
         json_set_number(json, "conversation", (double)row->conversation);
     json_set_number(json, "started", (double)row->started);
@@ -218,7 +232,7 @@ static cJSON *next_group(char **traits)
     const char *at[PROJECT + 1];
     for (int i = 0; i <= PROJECT; i++)
         at[i] = cJSON_GetStringValue(cJSON_GetArrayItem(array, i));
-    AUTO_FREE char *project = project_name(at[PROJECT]);
+    AUTO_FREE char *project = document_name(at[PROJECT]);
     cJSON *names = json_object();
     json_set_text(names, "persona", at[PERSONA]);
     json_set_text(names, "model", at[MODEL]);
@@ -314,11 +328,21 @@ static void candidates_free(struct candidates *candidates)
     db_finish(&candidates->all);
 }
 
+static bool is_for(int64_t id, const char *app)
+{
+    return !app || db_run("SELECT 1 FROM runs WHERE id = ? AND app = ?", DB_INT(id), DB_TEXT(app));
+}
+
 static bool has_words(int64_t id, const struct search *search)
 {
     AUTO_QUERY struct query query = db_query(
-        "SELECT printf('%s %s %s', title, persona, model) FROM runs WHERE id = ?", DB_INT(id));
-    AUTO_FREE char *folded = text_folded(db_row(&query) ? db_text(&query, 0) : "");
+        "SELECT printf('%s %s %s', title, persona, model), caller, app FROM runs WHERE id = ?",
+        DB_INT(id));
+    if (!db_row(&query))
+        return false;
+    AUTO_FREE char *behalf = behalf_of(db_text(&query, 1), db_text(&query, 2));
+    AUTO_FREE char *text = xformat("%s %s", db_text(&query, 0), behalf);
+    AUTO_FREE char *folded = text_folded(text);
     return search_matches(search, folded);
 }
 
@@ -343,7 +367,7 @@ bool runs_read(struct runs_page *page, const struct runs_filter *filter, size_t 
         if (!id)
             break;
         page->before = id;
-        if (!search.words.count || has_words(id, &search))
+        if (is_for(id, filter->app) && (!search.words.count || has_words(id, &search)))
             offer(page, id, filter->status);
         else
             passed++;

@@ -4,7 +4,12 @@
 #include "core/base/json.h"
 #include "core/chat/message.h"
 
-enum run_kind { RUN_TURN, RUN_TRIAL, RUN_CODING, RUN_CALL, RUN_KINDS };
+/* The callers that the record knows by name. The last two are followed by a document's. */
+#define RUN_BY_SERVE "serve"
+#define RUN_BY_AUTOMATION "automation "
+#define RUN_BY_WATCH "watch "
+
+enum run_kind { RUN_TURN, RUN_TRIAL, RUN_CODING, RUN_CALL, RUN_SERVED, RUN_FIRING, RUN_KINDS };
 enum run_status { RUN_RUNNING, RUN_DONE, RUN_FAILED, RUN_CANCELLED, RUN_INTERRUPTED, RUN_STATUSES };
 /* Each ends in NULL. */
 extern const char *const run_kind_names[], *const run_status_names[];
@@ -18,6 +23,7 @@ struct run_row {
     struct usage usage;     /* so far, as the caps count it */
     /* Never NULL, but may be empty. The persona's name is the one that it had then. */
     char *title, *caller, *persona, *provider, *model, *project;
+    char *behalf; /* whom it was for, such as "app shop", "automation nightly" or "watch slow" */
 };
 
 /* On success, free it with run_row_free. */
@@ -29,7 +35,8 @@ cJSON *run_row_json(const struct run_row *row) ALLOCATES;
 /* NULL or empty lets all through. Names are exact. */
 struct runs_filter {
     const char *persona, *model, *status, *kind, *project;
-    const char *words; /* each is somewhere in the title, persona or model, in any case */
+    const char *words; /* each is somewhere in the title, persona, model or behalf, in any case */
+    const char *app;   /* the id of the one that it was for */
 };
 /* Refuses an unknown status or kind, and names the known ones. */
 bool runs_filter_check(const struct runs_filter *filter, struct error *err);
@@ -43,7 +50,7 @@ struct runs_page {
 
 /*
  * Adds rows until the page has `wanted`, or is complete. Its cost does not grow with the record.
- * A search for words gives up after a millisecond or two and returns true: call it again.
+ * A search for words or an app gives up after a millisecond or two and returns true: call it again.
  */
 bool runs_read(struct runs_page *page, const struct runs_filter *filter, size_t wanted);
 /* Leaves it all zeros. */

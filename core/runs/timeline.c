@@ -9,7 +9,7 @@ enum { SLICE_BYTES = 256 << 10, ROW_BYTES = 1024 };
 
 const char *const timeline_kind_names[] = {"request", "reply",  "call", "hold",
                                            "answer",  "output", "file", "result",
-                                           "verdict", "resume", NULL};
+                                           "verdict", "resume", "note", NULL};
 
 static void join_line(struct buf *out, const char *separator, const char *text)
 {
@@ -76,6 +76,7 @@ static bool word_answer(struct buf *out, const cJSON *event)
         {"allowance", "yes, by the operator's allowance"},
         {"no", "no, from the operator", true},
         {"nobody", "no: there was nobody to ask", true},
+        {"expired", "no: nobody answered in time", true},
         {"withdrawn", "withdrawn before anyone answered", true},
     };
     const char *answer = json_text(event, "answer");
@@ -136,6 +137,12 @@ static bool word_resume(struct buf *out, const cJSON *event)
     return false;
 }
 
+static bool word_note(struct buf *out, const cJSON *event)
+{
+    join_line(out, "", json_text(event, "text"));
+    return json_true(event, "bad");
+}
+
 static const struct {
     bool (*word)(struct buf *out, const cJSON *event);
     const char *long_text; /* the member that is its detail */
@@ -150,6 +157,7 @@ static const struct {
     [TIMELINE_RESULT] = {word_result, "answer"},
     [TIMELINE_VERDICT] = {word_verdict, "reply"},
     [TIMELINE_RESUME] = {word_resume},
+    [TIMELINE_NOTE] = {word_note, "detail"},
 };
 
 static void add_entry(struct timeline *timeline, const struct query *query, enum timeline_kind kind)
@@ -221,6 +229,19 @@ char *timeline_detail(const struct timeline_entry *entry, bool *is_diff)
     const char *member = kinds[entry->kind].long_text;
     AUTO_JSON cJSON *event = member ? run_read_event(entry->id) : NULL;
     return xstrdup(event ? json_text_or(event, member, "") : "");
+}
+
+void timeline_note(int64_t run, bool bad, const char *format, ...)
+{
+    AUTO_BUF struct buf text = {0};
+    va_list args;
+    va_start(args, format);
+    buf_vformat(&text, format, args);
+    va_end(args);
+    cJSON *event = json_object();
+    json_set_text(event, "text", buf_text(&text));
+    json_set_bool(event, "bad", bad);
+    run_event(run, "note", event);
 }
 
 cJSON *timeline_entry_json(const struct timeline_entry *entry)

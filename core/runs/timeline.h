@@ -14,6 +14,7 @@ enum timeline_kind {
     TIMELINE_RESULT,
     TIMELINE_VERDICT, /* of a trial */
     TIMELINE_RESUME,  /* after an interruption */
+    TIMELINE_NOTE,    /* anything else worth a line: {text, bad, detail} */
     TIMELINE_KINDS,
 };
 extern const char *const timeline_kind_names[];
@@ -43,5 +44,8 @@ void timeline_free(struct timeline *timeline);
  * a result. Empty if it has none. Sets *is_diff, unless that is NULL, if it ends in a diff.
  */
 char *timeline_detail(const struct timeline_entry *entry, bool *is_diff) ALLOCATES;
+/* Adds a note to a run's timeline. */
+void timeline_note(int64_t run, bool bad, const char *format, ...) PRINTF(3, 4);
+
 /* Its facts, with id, time, kind, summary and detail. */
 cJSON *timeline_entry_json(const struct timeline_entry *entry) ALLOCATES;

@@ -76,8 +76,17 @@ static void put_kind(struct styled *out, const struct run_row *row)
 
 static void put_persona(struct styled *out, const struct run_row *row)
 {
-    styled_put(out, *row->persona ? STYLE_ASSISTANT : STYLE_MUTED,
-               *row->persona ? row->persona : row->caller);
+    if (*row->persona)
+        styled_put(out, STYLE_ASSISTANT, row->persona);
+    else if (!*row->behalf)
+        styled_put(out, STYLE_MUTED, row->caller);
+}
+
+/* Only the name, since the column is narrow. The timeline has the rest. */
+static void put_behalf(struct styled *out, const struct run_row *row)
+{
+    const char *space = strchr(row->behalf, ' ');
+    styled_put(out, STYLE_ACCENT, space ? space + 1 : "");
 }
 
 static void put_title(struct styled *out, const struct run_row *row)
@@ -125,7 +134,7 @@ static void put_tokens(struct styled *out, const struct run_row *row)
 
 static void put_cost(struct styled *out, const struct run_row *row)
 {
-    if (row->kind != RUN_CALL)
+    if (*row->model)
         columns_put_cost(out, row->usage);
 }
 
@@ -136,11 +145,13 @@ static const struct column {
     int least;      /* what it keeps when the table is short of room; 0 for all that it needs */
     int until;      /* the width from which another replaces it, or 0 */
     bool is_figure; /* so aligned on the right */
+    bool is_rare; /* so left out unless a row in view has it */
 } columns[] = {
     {"run", put_id, 96, .is_figure = true},
     {"", put_sign, 0, .until = 76},
     {"status", columns_put_status, 76, 9},
     {"kind", put_kind, 108},
+    {"for", put_behalf, 64, 8, .is_rare = true},
     {"persona", put_persona, 0, 8},
     {"asked", put_title, 0, 14},
     {"model", put_model, 52, 8},
@@ -166,12 +177,14 @@ static void measure(struct table *table, struct scroll view, int width)
     for (size_t c = 0; c < COUNT(columns); c++) {
         if (width < columns[c].from || (columns[c].until && width >= columns[c].until))
             continue;
-        widths[c] = glyph_width(columns[c].heading);
         for (size_t i = view.first; i < view.first + view.shown; i++) {
             AUTO_STYLED struct styled cell = {0};
             columns[c].put(&cell, &table->rows[i]);
             widths[c] = MAX(widths[c], MIN(styled_width(&cell), width));
         }
+        if (columns[c].is_rare && !widths[c])
+            continue;
+        widths[c] = MAX(widths[c], glyph_width(columns[c].heading));
         spare -= widths[c] + table->gap;
         title = columns[c].put == put_title ? c : title;
     }

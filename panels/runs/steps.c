@@ -169,6 +169,7 @@ static void put_heading(struct pen *pen, const struct timeline_entry *entry, boo
         [TIMELINE_RESULT] = {"✓", STYLE_OK, STYLE_MUTED},
         [TIMELINE_VERDICT] = {"✓", STYLE_OK, STYLE_TEXT},
         [TIMELINE_RESUME] = {"»", STYLE_WARNING, STYLE_TEXT},
+        [TIMELINE_NOTE] = {"·", STYLE_MUTED, STYLE_TEXT},
     };
     pen_to(pen, SIGN_AT);
     pen_format(pen, entry->bad ? STYLE_DANGER : looks[entry->kind].name, "%s %s",

@@ -1,0 +1,38 @@
+/* A turn that a request starts and that may outlive it: its place in the pool, and its job. */
+#pragma once
+
+#include "capabilities/coding/job.h"
+#include "capabilities/pool.h"
+#include "cli/serve/visit.h"
+
+/* Embed it first in an allocation of its own. It is the context of its job. */
+struct app_turn {
+    struct job_setup setup;
+    struct visit *visit; /* that waits for it, or NULL. If its client leaves, the turn is closed */
+    struct job *job;     /* NULL until it has had a seat */
+    struct seat seat;
+    loop_fn *release; /* optional: frees what its owner added */
+
+    /* Private. */
+    char *message;
+};
+
+/* The HTTP status for a turn that ended so. */
+int turns_status(enum turn_outcome outcome);
+
+/* A stored conversation of this app, with a persona that it is still granted. Otherwise NULL. */
+struct conversation *turns_conversation(struct doc *app, int64_t id);
+/*
+ * Fills in the setup's app, persona and conversation from the request's body, and with `coding`
+ * its project. On failure it has answered the visit.
+ */
+bool turns_choose(struct visit *visit, struct job_setup *setup, bool coding);
+
+/* Takes the turn, and starts it with the body's message once it has a seat; or answers why not. */
+void turns_open(struct app_turn *turn, struct visit *visit);
+/* Has the visit wait while the turn queues for a seat. If it cannot, that is the visit's answer. */
+bool turns_queue(struct app_turn *turn, struct visit *visit, loop_fn *seated);
+/* Tells the visit, if one waits, why the job ended without an answer. */
+void turns_explain(struct app_turn *turn);
+/* Cancels what is left of it without answering, and frees it. */
+void turns_close(struct app_turn *turn);
