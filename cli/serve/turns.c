@@ -3,7 +3,6 @@
 #include "capabilities/apps/app.h"
 #include "core/base/text.h"
 #include "core/runs/runs.h"
-#include "core/store/db.h"
 
 int turns_status(enum turn_outcome outcome)
 {
@@ -22,10 +21,9 @@ static bool is_granted(struct doc *app, const struct doc *persona)
 
 struct conversation *turns_conversation(struct doc *app, int64_t id)
 {
-    bool own =
-        db_run("SELECT 1 FROM conversations WHERE id = ? AND app = ?", DB_INT(id), DB_TEXT(app->id));
-    struct conversation *conversation = own ? conversation_open(id, NULL) : NULL;
-    if (conversation && is_granted(app, conversation->persona))
+    struct conversation *conversation = conversation_open(id, NULL);
+    if (conversation && conversation->app == app && conversation->kind == CONVERSATION_ASIDE &&
+        is_granted(app, conversation->persona))
         return conversation;
     conversation_free(conversation);
     return NULL;

@@ -29,9 +29,9 @@ static enum run_kind kind_of(const char *caller, const char *model, const char *
     if (!model)
         return text_starts(caller, RUN_BY_AUTOMATION) ? RUN_FIRING : RUN_CALL;
     return triers[place_among(triers, caller)] ? RUN_TRIAL
-           : project                             ? RUN_CODING
-           : text_same(caller, RUN_BY_SERVE) ? RUN_SERVED
-                                                 : RUN_TURN;
+           : project                           ? RUN_CODING
+           : text_same(caller, RUN_BY_SERVE)   ? RUN_SERVED
+                                               : RUN_TURN;
 }
 
 static char *copy_column(const struct query *query, int column)
@@ -54,8 +54,10 @@ static char *behalf_of(const char *caller, const char *app)
     AUTO_FREE char *name = document_name(app);
     if (app)
         return xformat("app %s", name);
-    bool named = text_starts(caller, RUN_BY_AUTOMATION) || text_starts(caller, RUN_BY_WATCH);
-    return xstrdup(named ? caller : "");
+    if (!text_starts(caller, RUN_BY_AUTOMATION) && !text_starts(caller, RUN_BY_WATCH))
+        return xstrdup("");
+    int colon = (int)strcspn(caller, ":");
+    return xformat("%.*s %s", colon, caller, caller + colon + 1);
 }
 
 /* Gives the owner of one that the store calls running, and otherwise NULL in *owner. */

@@ -6,8 +6,8 @@
 
 /* The callers that the record knows by name. The last two are followed by a document's. */
 #define RUN_BY_SERVE "serve"
-#define RUN_BY_AUTOMATION "automation "
-#define RUN_BY_WATCH "watch "
+#define RUN_BY_AUTOMATION "automation:"
+#define RUN_BY_WATCH "watch:"
 
 enum run_kind { RUN_TURN, RUN_TRIAL, RUN_CODING, RUN_CALL, RUN_SERVED, RUN_FIRING, RUN_KINDS };
 enum run_status { RUN_RUNNING, RUN_DONE, RUN_FAILED, RUN_CANCELLED, RUN_INTERRUPTED, RUN_STATUSES };

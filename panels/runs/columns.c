@@ -145,7 +145,7 @@ static const struct column {
     int least;      /* what it keeps when the table is short of room; 0 for all that it needs */
     int until;      /* the width from which another replaces it, or 0 */
     bool is_figure; /* so aligned on the right */
-    bool is_rare; /* so left out unless a row in view has it */
+    bool is_rare;   /* so left out unless a row in view has it */
 } columns[] = {
     {"run", put_id, 96, .is_figure = true},
     {"", put_sign, 0, .until = 76},

@@ -110,9 +110,11 @@ static void draw_head(const struct run_row *row, struct canvas canvas)
     pen_put(&pen, STYLE_STRONG, *row->title ? row->title : row->caller);
 
     AUTO_STYLED struct styled facts = {0};
-    if (row->kind == RUN_CALL) {
+    if (*row->behalf)
+        styled_format(&facts, STYLE_ACCENT, "for %s%s", row->behalf, *row->model ? " · " : "");
+    else if (!*row->model)
         styled_format(&facts, STYLE_MUTED, "a call by %s", row->caller);
-    } else {
+    if (*row->model) {
         lines_put_usage(&facts, row->usage);
         styled_format(&facts, STYLE_MUTED, " · %s/%s", row->provider, row->model);
     }
