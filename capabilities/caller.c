@@ -32,6 +32,14 @@ unsigned long caller_read_at(const struct caller *caller, const struct doc *doc)
     return MAX(caller->read_at, (unsigned long)json_long(caller->reads, doc->id, 0));
 }
 
+static void offer_tool(cJSON *offered, const struct tool *tool)
+{
+    cJSON *entry = json_push(offered, json_object());
+    json_set_text(entry, "name", tool->wire_name);
+    json_set_text(entry, "description", tool_description(tool));
+    json_set(entry, "parameters", tool_parameters(tool));
+}
+
 static struct offer make_offer(struct toolbox *toolbox)
 {
     AUTO_POLICY struct policy policy = policy_of((struct caller *)toolbox);
@@ -41,13 +49,14 @@ static struct offer make_offer(struct toolbox *toolbox)
     VEC_EACH (tool, tools) {
         if (!policy_allows(&policy, tool, NULL))
             continue;
-        cJSON *entry = json_push(offer.tools, json_object());
-        json_set_text(entry, "name", tool->wire_name);
-        json_set_text(entry, "description", tool_description(tool));
-        json_set(entry, "parameters", tool_parameters(tool));
+        offer_tool(offer.tools, tool);
         if (tool->scope)
             json_set_bool(usable, tool->scope, true);
     }
+    struct tools lent = policy.caller->lent ? *policy.caller->lent : (struct tools){0};
+    VEC_EACH (tool, lent)
+        if (policy_find(&policy, tool->name, NULL) == tool)
+            offer_tool(offer.tools, tool);
     /* A briefing on tools that it cannot call would only mislead. */
     JSON_EACH (page, offer.pages)
         if (!json_true(usable, json_text(page, "surface")))
@@ -102,7 +111,10 @@ static bool is_ready(struct toolbox *toolbox, struct timer *timer, loop_fn *agai
 /* A page's edits and its save depend on their order, and so may anything that holds. */
 static bool is_independent(struct toolbox *toolbox, const char *name)
 {
-    const struct tool *tool = tools_find_in(((struct caller *)toolbox)->view, name, NULL);
+    const struct caller *caller = (struct caller *)toolbox;
+    AUTO_POLICY struct policy policy = caller->app ? policy_of(caller) : (struct policy){0};
+    const struct tool *tool =
+        caller->app ? policy_find(&policy, name, NULL) : tools_find_in(caller->view, name, NULL);
     const struct tool *target = tool ? tool_target(tool, NULL) : NULL;
     return tool && !(target ? target : tool)->scope && tool_consequence(tool) == ROUTINE;
 }

@@ -20,6 +20,8 @@ enum guard {
     GUARD_IN_PERSON = 16, /* no --allow covers it either */
 };
 
+struct tools;
+
 struct caller {
     struct toolbox toolbox; /* set by caller_toolbox */
     struct doc *persona;    /* whose policy applies; NULL for the operator, a guest or an app */
@@ -34,6 +36,8 @@ struct caller {
     struct doc *app; /* on whose behalf it calls, with only what that was granted; or NULL */
     /* If set, the names of the only tools that it is given, in place of its persona's. */
     const cJSON *only;
+    /* The app's own, which it runs itself, and so need no grant; or NULL. */
+    const struct tools *lent;
     /* Optional. One of its calls has new `progress`. */
     void (*progressed)(const struct call *call);
 

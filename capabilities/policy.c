@@ -197,8 +197,18 @@ static bool is_given(const struct policy *policy, const struct tool *tool, struc
                 tool->name, holder_of(policy));
 }
 
+static const struct tool *find_lent(const struct caller *caller, const char *name)
+{
+    for (size_t i = 0; caller->lent && i < caller->lent->count; i++)
+        if (text_same(caller->lent->at[i].name, name))
+            return &caller->lent->at[i];
+    return NULL;
+}
+
 bool policy_allows(const struct policy *policy, const struct tool *tool, struct error *err)
 {
+    if (!tool->set && !tool->doc && find_lent(policy->caller, tool->name))
+        return keeps(policy, tool, false, err);
     if (!is_given(policy, tool, err) || !is_live(policy, tool, err) ||
         !keeps(policy, tool, false, err))
         return false;
@@ -229,10 +239,12 @@ const struct tool *policy_find(const struct policy *policy, const char *name, st
     const struct tool *tool = tools_find_in(view, name, app ? NULL : err);
     if (app)
         tools_unknown(name, err);
-    if (!policy_shows(policy, name))
-        return NULL;
-    if (tool && policy_allows(policy, tool, err))
+    bool shown = policy_shows(policy, name);
+    if (shown && tool && policy_allows(policy, tool, err))
         return tool;
+    const struct tool *lent = find_lent(policy->caller, name);
+    if (lent || !shown)
+        return lent && policy_allows(policy, lent, err) ? lent : NULL;
     struct doc *service = tools_service_of(view, tool ? tool_ref(tool) : name);
     struct error why;
     if (service && !service_tools(service, view) &&

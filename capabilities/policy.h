@@ -32,7 +32,10 @@ void policy_free(struct policy *policy);
 struct tools policy_candidates(const struct policy *policy);
 /* Whether the tool is live and allowed. If not, the message says why and what to do. */
 bool policy_allows(const struct policy *policy, const struct tool *tool, struct error *err);
-/* The tool of that name, if it is allowed. To an app, one that it was not granted is unknown. */
+/*
+ * The tool of that name, if it is allowed: ours, or else a lent one. To an app, one that it was not
+ * granted is unknown.
+ */
 const struct tool *policy_find(const struct policy *policy, const char *name, struct error *err);
 /* False if the caller's app was granted nothing that this name, or NAME.*, could mean. */
 bool policy_shows(const struct policy *policy, const char *name);

@@ -1,5 +1,6 @@
 #include "core/providers/secrets.h"
 
+#include "core/apps/key_shape.h"
 #include "core/base/text.h"
 #include "core/net/http.h"
 
@@ -70,11 +71,33 @@ static const char *find(const char *at, const char *end, const char *key)
     return NULL;
 }
 
+/* How many bytes from here on could be the start of an app's key. */
+static size_t app_key_span(const char *at)
+{
+    size_t length = 0, prefix = strlen(APP_KEY_PREFIX);
+    while (length < APP_KEY_LENGTH && at[length] &&
+           (length < prefix ? at[length] == APP_KEY_PREFIX[length]
+                            : strchr("0123456789abcdef", at[length]) != NULL))
+        length++;
+    return length;
+}
+
+/* A NULL `key` stands for that of any app. */
+static const char *find_key(const char *at, const char *end, const char *key)
+{
+    if (key)
+        return find(at, end, key);
+    while ((at = find(at, end, APP_KEY_PREFIX)) && app_key_span(at) < APP_KEY_LENGTH)
+        at++;
+    return at;
+}
+
 static void hide(struct buf *text, const char *key)
 {
+    size_t length = key ? strlen(key) : APP_KEY_LENGTH;
     const char *at = buf_text(text), *end = at + text->length;
     struct buf clean = {0};
-    for (const char *found; (found = find(at, end, key)); at = found + strlen(key)) {
+    for (const char *found; (found = find_key(at, end, key)); at = found + length) {
         buf_add(&clean, at, (size_t)(found - at));
         buf_put(&clean, "[key]");
     }
@@ -90,14 +113,16 @@ void secrets_scrub(struct buf *text)
     read_environment();
     VEC_EACH (key, values)
         hide(text, *key);
+    hide(text, NULL);
 }
 
 /* Moves a cut back to the start of a key that it would divide. */
 static size_t before_key(const struct buf *text, const char *key, size_t cut)
 {
     const char *start = buf_text(text), *end = start + text->length;
-    for (const char *at = start; (at = find(at, end, key)) && at < start + cut; at += strlen(key))
-        if (at + strlen(key) > start + cut)
+    size_t length = key ? strlen(key) : APP_KEY_LENGTH;
+    for (const char *at = start; (at = find_key(at, end, key)) && at < start + cut; at += length)
+        if (at + length > start + cut)
             return (size_t)(at - start);
     return cut;
 }
@@ -110,9 +135,13 @@ size_t secrets_settled(const struct buf *text)
         for (size_t length = MIN(strlen(*key) - 1, text->length); length > open; length--)
             if (memcmp(text->data + text->length - length, *key, length) == 0)
                 open = length;
+    for (size_t length = MIN(APP_KEY_LENGTH - 1, text->length); length > open; length--)
+        if (app_key_span(text->data + text->length - length) == length)
+            open = length;
     size_t cut = text->length - open;
     for (size_t was = text->length; was != cut;) {
         was = cut;
+        cut = before_key(text, NULL, cut);
         VEC_EACH (key, values)
             cut = before_key(text, *key, cut);
     }
@@ -132,6 +161,7 @@ void secrets_scrub_with(const cJSON *keys, struct buf *text)
 {
     JSON_EACH (key, keys)
         hide(text, key->valuestring);
+    hide(text, NULL);
 }
 
 static bool is_marked(const char *entry)

@@ -9,7 +9,7 @@ void secrets_name(const char *variable);
 /* Remembers a key that came from a command. */
 void secrets_value(const char *value);
 
-/* Replaces each known key in `text` with "[key]". */
+/* Replaces each known key in `text`, and any app's, with "[key]". */
 void secrets_scrub(struct buf *text);
 /* For text that comes in pieces: how many bytes may be scrubbed now, whatever comes next. */
 size_t secrets_settled(const struct buf *text);
