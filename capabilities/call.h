@@ -33,7 +33,7 @@ struct call {
 
     /* Private to the gate. */
     char *name, *argument_text, *allowance;
-    int64_t hold_id, started;
+    int64_t hold_id, started, held_at;
     bool own_run, deferred, vouched;
     answer_fn *answer;
     void *context;

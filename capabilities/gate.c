@@ -2,6 +2,7 @@
 
 #include "capabilities/authenticator/authenticator.h"
 #include "capabilities/guards.h"
+#include "capabilities/holds/shown.h"
 #include "capabilities/mcp/services.h"
 #include "capabilities/policy.h"
 #include "capabilities/selection.h"
@@ -9,14 +10,14 @@
 #include "core/chat/run.h"
 #include "core/docs/schema.h"
 #include "core/formats/json_size.h"
+#include "core/loop/observers.h"
 #include "core/providers/secrets.h"
 #include "core/tools/functioncall.h"
 
 enum { RESULT_LIMIT = 8 << 20 };
 
 static VEC(struct call *) held;
-static loop_fn *observer;
-static void *observer_context;
+static struct observers observers;
 
 static void hold_free(struct hold *hold)
 {
@@ -27,41 +28,30 @@ static void hold_free(struct hold *hold)
     *hold = (struct hold){0};
 }
 
-/* Everything that was shown, as it is stored and later compared. */
-static cJSON *shown_for(const struct call *call)
+cJSON *gate_shown(const struct call *call)
 {
-    cJSON *shown = json_object();
-    json_set_text(shown, "caller", caller_name(call->caller));
-    json_set(shown, "arguments", json_copy(call->arguments));
-    if (call->caller->view.project)
-        json_set_text(shown, "project", call->caller->view.project->name);
-    json_set_text(shown, "summary", buf_text(&call->hold.summary));
-    json_set_text(shown, "diff", buf_text(&call->hold.diff));
-    json_set_text(shown, "authority", buf_text(&call->hold.authority));
-    json_set_text(shown, "detail", buf_text(&call->hold.detail));
-    json_set_bool(shown, "complete", call->hold.complete);
-    json_set_text(shown, "consequence", consequence_names[call->consequence]);
-    json_set_number(shown, "guards", call->hold.guards);
-    json_set_number(shown, "revision", (double)call->hold.revision);
+    cJSON *shown = shown_for(call);
+    secrets_scrub_json(shown);
     return shown;
 }
 
-static void tell_observer(void)
-{
-    if (observer)
-        observer(observer_context);
-}
-
+/* `answer` is for the record, or NULL. */
 static void release(struct call *call, const char *answer)
 {
     for (size_t i = 0; i < held.count; i++) {
         if (held.at[i] == call) {
             VEC_REMOVE(held, i);
-            run_answer(call->run, call->hold_id, answer);
-            tell_observer();
+            if (answer)
+                run_answer(call->run, call->hold_id, answer);
+            observers_tell(&observers);
             return;
         }
     }
+}
+
+void gate_release(struct call *call)
+{
+    release(call, NULL);
 }
 
 static void record(const struct call *call, const char *answer, bool refused)
@@ -264,15 +254,15 @@ static void hold(struct call *call)
         call_finish(call, err.text);
         return;
     }
-    AUTO_JSON cJSON *shown = shown_for(call);
-    secrets_scrub_json(shown);
+    AUTO_JSON cJSON *shown = gate_shown(call);
     call->hold_id = run_hold(call->run, call->tool->name, shown, standing);
     if (standing) {
         execute(call);
         return;
     }
+    call->held_at = loop_wall();
     VEC_PUSH(held, call);
-    tell_observer();
+    observers_tell(&observers);
 }
 
 void call_hold_again(struct call *call, unsigned guards, void (*resume)(struct call *call),
@@ -348,8 +338,7 @@ bool gate_is_held(const struct call *call)
 
 void gate_observe(loop_fn *changed, void *context)
 {
-    observer = changed;
-    observer_context = context;
+    observers_add(&observers, changed, context);
 }
 
 static bool still_as_shown(struct call *call, struct error *err)

@@ -27,7 +27,9 @@ struct holds {
 /* The calls that wait for the operator, oldest first. */
 struct holds gate_holds(void);
 bool gate_is_held(const struct call *call);
-/* `changed` runs when one joins or leaves them. It must not answer one itself. */
+/* What a hold shows, as in holds/shown.h, less any known key. */
+cJSON *gate_shown(const struct call *call) ALLOCATES;
+/* From now on `changed` runs when one joins or leaves them. It must not answer one itself. */
 void gate_observe(loop_fn *changed, void *context);
 /* Whether it may be allowed for the conversation: never a save, a grave or a guarded call. */
 bool gate_may_allow(const struct call *call);
@@ -38,5 +40,7 @@ bool gate_may_allow(const struct call *call);
 void gate_allow(struct call *call);
 /* Takes the authenticator's code for a grave call, to which a yes is otherwise a no. */
 bool gate_vouch(struct call *call, const char *code, struct error *err);
+/* Takes it off the list, for an answer that is on record already. Answer or finish it next. */
+void gate_release(struct call *call);
 /* On yes, every step is checked again. The reason, which may be NULL, goes to the caller. */
 void gate_answer(struct call *call, bool yes, const char *reason);

@@ -41,6 +41,16 @@ const char *guard_meaning(unsigned guard)
     return guards[__builtin_ctz(guard)].meaning;
 }
 
+const char *guard_word(unsigned guard)
+{
+    return guards[__builtin_ctz(guard)].word;
+}
+
+unsigned guard_foremost(unsigned several)
+{
+    return several & GUARD_IN_PERSON ? GUARD_IN_PERSON : several & -several;
+}
+
 const char *guards_standing_answer(const struct call *call)
 {
     const struct caller *caller = call->caller;
@@ -71,8 +81,8 @@ bool guards_may_ask(const struct call *call, struct error *err)
     if (!left)
         return fail(err, "to %s needs the operator's yes, and there is nobody to ask; pass --yes",
                     summary);
-    unsigned guard = left & GUARD_IN_PERSON ? GUARD_IN_PERSON : left;
-    const char *word = guards[__builtin_ctz(guard)].word;
+    unsigned guard = guard_foremost(left);
+    const char *word = guard_word(guard);
     return fail(err,
                 "to %s needs the operator's yes, and --yes does not cover %s; run this on a "
                 "terminal without it and answer there%s%s",

@@ -2,26 +2,31 @@
 
 #include "capabilities/gate.h"
 #include "capabilities/guards.h"
+#include "capabilities/holds/shown.h"
+#include "capabilities/holds/waiting.h"
 #include "cli/output.h"
 #include "core/base/text.h"
 
-static void describe(const struct call *call)
+char *consent_describe(const cJSON *shown)
 {
-    const struct hold *hold = &call->hold;
-    AUTO_FREE char *arguments = hold->complete ? xstrdup("") : json_pretty(call->arguments);
-    const struct doc *project = call->caller->view.project;
-    output_note("%s%s%s wants to %s:\n%s%s%s", caller_name(call->caller), project ? " in " : "",
-                project ? project->name : "", buf_text(&hold->summary), buf_text(&hold->detail),
-                hold->detail.length && !hold->complete ? "\n" : "",
-                hold->diff.length ? hold->diff.data : arguments);
-    if (hold->authority.length)
-        output_note("An agent changed authority:\n%s", hold->authority.data);
+    bool complete = json_true(shown, "complete");
+    AUTO_FREE char *arguments = complete ? xstrdup("") : json_pretty(json_get(shown, "arguments"));
+    AUTO_FREE char *asker = shown_asker(shown);
+    const char *project = json_text(shown, "project"), *detail = shown_text(shown, "detail");
+    const char *diff = shown_text(shown, "diff"), *authority = shown_text(shown, "authority");
+    struct buf out = {0};
+    buf_format(&out, "%s%s%s wants to %s:\n%s%s%s", asker, project ? " in " : "",
+               project ? project : "", json_text_or(shown, "summary", ""), detail ? detail : "",
+               detail && !complete ? "\n" : "", diff ? diff : arguments);
+    if (authority)
+        buf_format(&out, "\nAn agent changed authority:\n%s", authority);
     for (unsigned guard = GUARD_AUTHORITY; guard <= GUARD_IN_PERSON; guard <<= 1)
-        if (hold->guards & guard)
-            output_note("Take care: this involves %s.", guard_meaning(guard));
+        if (json_long(shown, "guards", 0) & guard)
+            buf_format(&out, "\nTake care: this involves %s.", guard_meaning(guard));
+    return buf_take(&out);
 }
 
-static bool take_code(struct call *call, struct buf *reason)
+bool consent_take_code(vouch_fn *vouch, void *context, struct buf *reason)
 {
     enum { TRIES = 3 };
     struct error err;
@@ -30,11 +35,16 @@ static bool take_code(struct call *call, struct buf *reason)
         if (i)
             output_error(STATUS_FAILED, "%s", err.text);
         output_ask("This is grave. Enter alone refuses. Your authenticator's code: ", &code);
-        if (!code.length || gate_vouch(call, code.data, &err))
+        if (!code.length || vouch(context, code.data, &err))
             return code.length;
     }
     buf_put(reason, err.text);
     return false;
+}
+
+static bool vouch_for(void *call, const char *code, struct error *err)
+{
+    return gate_vouch(call, code, err);
 }
 
 static void ask_about_oldest(void *context)
@@ -42,7 +52,9 @@ static void ask_about_oldest(void *context)
     if (!gate_holds().count)
         return;
     struct call *call = gate_holds().at[0];
-    describe(call);
+    AUTO_JSON cJSON *shown = shown_for(call);
+    AUTO_FREE char *description = consent_describe(shown);
+    output_note("%s", description);
     bool lasting = gate_may_allow(call) && call->caller->conversation;
     const char *shared = call->tool->executor->allowance;
     AUTO_FREE char *question =
@@ -52,7 +64,7 @@ static void ask_about_oldest(void *context)
                       shared ? " in " : "", call->caller->view.project ? "run" : "conversation");
     AUTO_BUF struct buf reason = {0};
     bool yes =
-        (call->consequence != GRAVE || take_code(call, &reason)) && output_ask(question, &reason);
+        (call->consequence != GRAVE || consent_take_code(vouch_for, call, &reason)) && output_ask(question, &reason);
     if (lasting && (text_same(reason.data, "a") || text_same(reason.data, "A")))
         gate_allow(call);
     else
@@ -79,4 +91,15 @@ void consent_for(struct caller *caller, const struct arguments *arguments)
         return;
     gate_observe(holds_changed, NULL);
     caller->consent = CONSENT_ASK;
+}
+
+bool consent_publish(const struct arguments *arguments, struct error *err)
+{
+    enum { MOST_SECONDS = 7 * 24 * 60 * 60 };
+    char *end = NULL;
+    double seconds = arguments->patience ? strtod(arguments->patience, &end) : 0;
+    if (end && (*end || !(seconds > 0 && seconds <= MOST_SECONDS)))
+        return fail(err, "--patience takes a number of seconds, above 0 and up to %d", MOST_SECONDS);
+    holds_publish(end ? (int64_t)(seconds * 1000) : HOLDS_PATIENCE_MS);
+    return true;
 }

@@ -39,6 +39,7 @@ static const struct row {
     {AT(model), {"model", "ID", "in place of the persona's model"}},
     {AT(output), {"output", "FILE", "write to this file, not to standard output", 'o'}},
     {AT(page), {"page", "TYPE/NAME", "open that type's tab on this document"}},
+    {AT(patience), {"patience", "SECONDS", "how long a hold waits for an answer; 600 by default"}},
     {AT(persona), {"persona", "PERSONA", "open the deck on this persona", 'p'}},
     {AT(project), {"project", "PROJECT", "in this project"}},
     {AT(prune), {"prune", "DAYS", "delete the records of runs older than this"}},

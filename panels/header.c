@@ -1,5 +1,6 @@
 #include "panels/header.h"
 
+#include "capabilities/holds/waiting.h"
 #include "capabilities/mcp/live.h"
 #include "panels/common/facts.h"
 #include "panels/common/marks.h"
@@ -28,7 +29,7 @@ static long context_used(struct conversation *conversation)
 
 void header_status(struct styled *out)
 {
-    size_t drafts = drafts_all().count, holds = gate_holds().count;
+    size_t drafts = drafts_all().count, holds = holds_tally().count;
     if (live_guests())
         styled_format(out, STYLE_AGENT, "◆ %zu guest%s   ", live_guests(), plural(live_guests()));
     if (holds)

@@ -1,12 +1,18 @@
 #include "panels/interlock.h"
 
+#include <time.h>
+
 #include "capabilities/gate.h"
 #include "capabilities/guards.h"
+#include "capabilities/holds/shown.h"
+#include "capabilities/holds/waiting.h"
 #include "panels/common/marks.h"
 #include "panels/composer/composer.h"
 #include "panels/composer/input.h"
 #include "tui/shell/shell.h"
 #include "tui/widgets/pager.h"
+
+#define WHERE "in the HUD"
 
 enum {
     /* After an answer that may be the first letter of a message, how long to wait for a second. */
@@ -20,9 +26,11 @@ enum answer { NO, YES, FOR_CONVERSATION };
 enum entry { NOTHING, REASON, CODE };
 
 struct interlock {
-    struct call *call;
+    struct call *call; /* NULL for a hold of another process */
+    cJSON *hold;       /* as from stored_read; for a call, only {shown} */
     struct pager pager;
     bool drawn, armed;
+    bool cut_short; /* the last hold went while its answer was being typed */
     struct timer arming;
     bool took_focus; /* by itself, so keys may be meant for the panel that had it */
     int pending;     /* an answer key, while it is not yet known to stand alone */
@@ -32,18 +40,25 @@ struct interlock {
     enum entry entry;
 };
 
+static const cJSON *shown_in(const struct interlock *interlock)
+{
+    return json_get(interlock->hold, "shown");
+}
+
 static void describe(struct interlock *interlock)
 {
-    const struct call *call = interlock->call;
+    const cJSON *shown = shown_in(interlock);
+    const char *authority = shown_text(shown, "authority");
+    bool by_other = json_true(shown, "agent") || json_get(shown, "origin");
     struct styled *out = &interlock->pager.content;
     styled_cut(out, 0);
-    if (caller_is_agent(call->caller))
-        styled_put(out, STYLE_ASSISTANT, caller_name(call->caller));
-    styled_put(out, STYLE_TEXT, caller_is_agent(call->caller) ? " wants to " : "You asked to ");
-    styled_format(out, STYLE_STRONG, "%s\n", buf_text(&call->hold.summary));
-    if (call->hold.authority.length) {
+    AUTO_FREE char *asker = shown_asker(shown);
+    styled_put(out, STYLE_ASSISTANT, by_other ? asker : "");
+    styled_put(out, STYLE_TEXT, by_other ? " wants to " : "You asked to ");
+    styled_format(out, STYLE_STRONG, "%s\n", json_text_or(shown, "summary", ""));
+    if (authority) {
         AUTO_BUF struct buf fields = {0};
-        for (const char *at = call->hold.authority.data; at; at = strstr(at + 1, "\n@@ ")) {
+        for (const char *at = authority; at; at = strstr(at + 1, "\n@@ ")) {
             const char *field = strchr(at, ' ') + 1;
             buf_format(&fields, "%s%.*s", fields.length ? ", " : "", (int)strcspn(field, "\n"),
                        field);
@@ -51,16 +66,16 @@ static void describe(struct interlock *interlock)
         styled_format(out, STYLE_WARNING, "! This changes its authority: %s\n", fields.data);
     }
     for (unsigned guard = GUARD_AUTHORITY; guard <= GUARD_IN_PERSON; guard <<= 1)
-        if (call->hold.guards & guard)
+        if (json_long(shown, "guards", 0) & guard)
             styled_format(out, STYLE_WARNING, "! This involves %s.\n", guard_meaning(guard));
-    if (call->consequence == GRAVE)
+    if (shown_is_grave(shown))
         styled_put(out, STYLE_DANGER, "! This is grave: it needs your authenticator's code.\n");
-    if (call->hold.detail.length)
-        styled_format(out, STYLE_TEXT, "%s\n", call->hold.detail.data);
-    if (call->hold.diff.length) {
-        marks_diff(out, call->hold.diff.data);
-    } else if (!call->hold.complete) {
-        AUTO_FREE char *arguments = json_pretty(call->arguments);
+    if (shown_text(shown, "detail"))
+        styled_format(out, STYLE_TEXT, "%s\n", json_text(shown, "detail"));
+    if (shown_text(shown, "diff")) {
+        marks_diff(out, json_text(shown, "diff"));
+    } else if (!json_true(shown, "complete")) {
+        AUTO_FREE char *arguments = json_pretty(json_get(shown, "arguments"));
         styled_put(out, STYLE_CODE, arguments);
     }
     pager_show(&interlock->pager, 0);
@@ -77,6 +92,26 @@ static bool may_take_focus(void)
            loop_now() - shell_last_key() > BUSY_MS;
 }
 
+/* This HUD's own calls come first, since its operator is waiting for them. */
+static bool shows_the_first(const struct interlock *interlock)
+{
+    const struct stored_holds *stored = holds_elsewhere();
+    if (gate_holds().count)
+        return interlock->call == gate_holds().at[0];
+    return stored->count && json_long(interlock->hold, "id", 0) == stored->at[0].id;
+}
+
+/* NULL if none waits. */
+static cJSON *read_the_first(void)
+{
+    cJSON *hold = gate_holds().count ? json_object() : NULL;
+    if (hold)
+        json_set(hold, "shown", shown_for(gate_holds().at[0]));
+    VEC_EACH (stored, *holds_elsewhere())
+        hold = hold ? hold : stored_read(stored->id, NULL);
+    return hold;
+}
+
 void interlock_sync(void *unused)
 {
     struct panel *panel = shell_find(&interlock_panel);
@@ -84,7 +119,10 @@ void interlock_sync(void *unused)
     struct holds holds = gate_holds();
     VEC_EACH (call, holds)
         chat_changed(chat_of(*call));
-    if (!gate_holds().count) {
+    if (panel && shows_the_first(panel->state))
+        return;
+    cJSON *hold = read_the_first();
+    if (!hold) {
         shell_close(panel);
         return;
     }
@@ -94,19 +132,58 @@ void interlock_sync(void *unused)
         ((struct interlock *)panel->state)->took_focus = focus;
     }
     struct interlock *interlock = panel->state;
-    if (interlock->call == gate_holds().at[0])
-        return;
+    interlock->cut_short = interlock->entry != NOTHING;
     interlock->entry = NOTHING;
-    interlock->call = gate_holds().at[0];
+    interlock->call = holds.count ? holds.at[0] : NULL;
+    cJSON_Delete(interlock->hold);
+    interlock->hold = hold;
     interlock->drawn = interlock->armed = false;
     timer_stop(&interlock->arming);
     timer_stop(&interlock->deciding);
     describe(interlock);
 }
 
+void interlock_follow_store(void)
+{
+    holds_observe(interlock_sync, NULL);
+    if (holds_elsewhere()->count)
+        interlock_sync(NULL);
+}
+
+/* May close the panel. */
+static void give_answer(struct interlock *interlock, bool yes, const char *reason)
+{
+    interlock->entry = NOTHING;
+    if (interlock->call) {
+        gate_answer(interlock->call, yes, reason);
+        return;
+    }
+    struct error err;
+    if (!stored_answer(interlock->hold, yes, reason, WHERE, &err)) {
+        shell_toast(TOAST_ERROR, "%s", err.text);
+        json_set(interlock->hold, "id", NULL);
+    }
+    holds_collect();
+    interlock_sync(NULL);
+}
+
+bool interlock_refuse_stored(void)
+{
+    struct panel *panel = shell_find(&interlock_panel);
+    struct interlock *interlock = panel ? panel->state : NULL;
+    if (!interlock || interlock->call)
+        return false;
+    /* Unless it is unseen, and the key was meant for something else. */
+    if (interlock->armed)
+        give_answer(interlock, false, NULL);
+    return true;
+}
+
 void interlock_focus(void)
 {
     struct panel *panel = shell_find(&interlock_panel);
+    if (!panel)
+        return;
     ((struct interlock *)panel->state)->took_focus = false;
     shell_focus(panel);
 }
@@ -125,13 +202,13 @@ static bool asking(struct panel *panel)
 static bool may_allow(struct panel *panel)
 {
     const struct call *call = ((struct interlock *)panel->state)->call;
-    return asking(panel) && gate_may_allow(call) && !call->caller->view.project;
+    return asking(panel) && call && gate_may_allow(call) && !call->caller->view.project;
 }
 
 static bool may_allow_in_run(struct panel *panel)
 {
     const struct call *call = ((struct interlock *)panel->state)->call;
-    return asking(panel) && gate_may_allow(call) && call->caller->view.project;
+    return asking(panel) && call && gate_may_allow(call) && call->caller->view.project;
 }
 
 static void enter(struct panel *panel, int entry)
@@ -150,10 +227,10 @@ static void decided(void *context)
     interlock->took_focus = false;
     if (interlock->meant == FOR_CONVERSATION)
         gate_allow(interlock->call);
-    else if (interlock->meant == YES && interlock->call->consequence == GRAVE)
+    else if (interlock->meant == YES && shown_is_grave(shown_in(interlock)))
         enter(panel, CODE);
     else
-        gate_answer(interlock->call, interlock->meant == YES, NULL);
+        give_answer(interlock, interlock->meant == YES, NULL);
 }
 
 /* Someone who never looked up may be starting a message with "you" or "now". */
@@ -175,9 +252,9 @@ static void submit(struct panel *panel, int unused)
     struct error err;
     interlock->took_focus = false;
     if (interlock->entry == REASON) {
-        gate_answer(interlock->call, false, text);
-    } else if (gate_vouch(interlock->call, text, &err)) {
-        gate_answer(interlock->call, true, NULL);
+        give_answer(interlock, false, text);
+    } else if (interlock->call ? gate_vouch(interlock->call, text, &err) : stored_vouch(interlock->hold, text, &err)) {
+        give_answer(interlock, true, NULL);
     } else {
         shell_toast(TOAST_ERROR, "%s", err.text);
         enter(panel, CODE);
@@ -211,9 +288,18 @@ static struct panel *step_aside(struct panel *panel)
     return before;
 }
 
+static void arm(void *context)
+{
+    ((struct interlock *)context)->armed = true;
+    shell_redraw_soon();
+}
+
 static bool interlock_key(struct panel *panel, int key)
 {
     struct interlock *interlock = panel->state;
+    /* The rest of what was being typed for the last hold must not answer this one. */
+    if (interlock->cut_short && interlock->arming.armed)
+        timer_start(&interlock->arming, BUSY_MS, arm, interlock);
     bool second_letter = interlock->deciding.armed && key_printable(key);
     if (!second_letter && (interlock->armed || !key_printable(key)) &&
         pager_key(&interlock->pager, key))
@@ -240,12 +326,6 @@ static struct editor *interlock_editor(struct panel *panel)
     return entering(panel) ? &((struct interlock *)panel->state)->line : NULL;
 }
 
-static void arm(void *context)
-{
-    ((struct interlock *)context)->armed = true;
-    shell_redraw_soon();
-}
-
 static int interlock_height(struct panel *panel, int width)
 {
     return pager_height(&((struct interlock *)panel->state)->pager, width) + 2;
@@ -267,13 +347,13 @@ static void draw_choices(const struct panel *panel, struct canvas canvas)
         pen_put(&pen, STYLE_MUTED, "…");
     } else {
         const struct call *call = interlock->call;
-        bool in_run = call->caller->view.project;
+        bool in_run = call && call->caller->view.project;
         for (const struct command *command = commands; command->when != entering; command++) {
             /* Untranslated, as the keys of a hold are. */
             int key = command_keys(command)->at[0];
             bool allows = command->when != asking;
             if (!key || (allows &&
-                         !(gate_may_allow(call) && in_run == (command->when == may_allow_in_run))))
+                         !(call && gate_may_allow(call) && in_run == (command->when == may_allow_in_run))))
                 continue;
             AUTO_BUF struct buf label = {0};
             key_label(&label, key);
@@ -287,24 +367,40 @@ static void draw_choices(const struct panel *panel, struct canvas canvas)
     }
 }
 
+/* A time rather than a countdown, which would have to be redrawn. */
+static void put_expiry(struct styled *out, const cJSON *hold)
+{
+    enum { DAY_MS = 24 * 60 * 60 * 1000 };
+    int64_t expires = json_long(hold, "expires", 0);
+    time_t seconds = expires / 1000;
+    struct tm local;
+    char clock[32] = "";
+    if (localtime_r(&seconds, &local))
+        strftime(clock, sizeof clock, expires - loop_wall() < DAY_MS ? "%H:%M" : "%a %H:%M", &local);
+    styled_format(out, STYLE_MUTED, "hold %ld, until %s", json_long(hold, "id", 0), clock);
+}
+
 static void interlock_draw(struct panel *panel, struct canvas canvas)
 {
     struct interlock *interlock = panel->state;
     if (!interlock->drawn)
-        timer_start(&interlock->arming, SHELL_UNSEEN_MS, arm, interlock);
+        timer_start(&interlock->arming, interlock->cut_short ? BUSY_MS : SHELL_UNSEEN_MS, arm, interlock);
     interlock->drawn = true;
     panel->frame.style = STYLE_WARNING;
     styled_put(&panel->frame.title, STYLE_WARNING | STYLE_BOLD, "Interlock");
-    const struct doc *project = interlock->call->caller->view.project;
+    const char *project = json_text(shown_in(interlock), "project");
     if (project)
-        styled_format(&panel->frame.title, STYLE_STRONG, " · %s", project->name);
-    styled_format(&panel->frame.title, STYLE_MUTED, " · %s", interlock->call->tool->name);
+        styled_format(&panel->frame.title, STYLE_STRONG, " · %s", project);
+    styled_format(&panel->frame.title, STYLE_MUTED, " · %s",
+                  json_text_or(shown_in(interlock), "tool", ""));
     /* Runs in one project look alike, and the one on screen may not be the one that asks. */
-    const struct conversation *conversation = interlock->call->caller->conversation;
+    const struct conversation *conversation = interlock->call ? interlock->call->caller->conversation : NULL;
     if (project && conversation && conversation->title)
         styled_format(&panel->frame.note, STYLE_MUTED, "for “%s”", conversation->title);
-    if (gate_holds().count > 1)
-        styled_format(&panel->frame.status, STYLE_WARNING, "1 of %zu", gate_holds().count);
+    if (!interlock->call)
+        put_expiry(&panel->frame.note, interlock->hold);
+    if (holds_tally().count > 1)
+        styled_format(&panel->frame.status, STYLE_WARNING, "1 of %zu", holds_tally().count);
     draw_choices(panel, canvas_take_bottom(&canvas, 1));
     canvas_take_bottom(&canvas, 1);
     frame_divide(&panel->frame, canvas.height);
@@ -316,6 +412,7 @@ static void interlock_close(struct panel *panel)
     struct interlock *interlock = panel->state;
     timer_stop(&interlock->arming);
     timer_stop(&interlock->deciding);
+    cJSON_Delete(interlock->hold);
     pager_free(&interlock->pager);
     editor_free(&interlock->line);
 }
