@@ -107,6 +107,12 @@ const char *const migrations[] = {
     " FROM spend s LEFT JOIN runs ON id = run GROUP BY 1, 2, 3;"
     "CREATE INDEX runs_by_traits ON runs(" RUN_TRAITS ")",
 
+    /* A hold is answered by its number, so no later one may be given the same. */
+    "ALTER TABLE holds RENAME TO moving;"
+    "CREATE TABLE holds(id INTEGER PRIMARY KEY AUTOINCREMENT, run INT NOT NULL,"
+    " owner TEXT NOT NULL, time INT NOT NULL, tool TEXT NOT NULL, shown TEXT NOT NULL,"
+    " answer TEXT);"
+    "INSERT INTO holds SELECT * FROM moving; DROP TABLE moving;"
     /* An `app` is that document's id. */
     "ALTER TABLE conversations ADD app TEXT;"
     "CREATE TABLE app_keys(id INTEGER PRIMARY KEY, app TEXT, hash TEXT, hint TEXT, time INT);"
