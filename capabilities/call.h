@@ -33,6 +33,7 @@ struct call {
 
     /* Private to the gate. */
     char *name, *argument_text, *allowance;
+    struct tool *unlisted;
     int64_t hold_id, started, held_at;
     bool own_run, deferred, vouched;
     answer_fn *answer;

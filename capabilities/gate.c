@@ -3,7 +3,6 @@
 #include "capabilities/authenticator/authenticator.h"
 #include "capabilities/guards.h"
 #include "capabilities/holds/shown.h"
-#include "capabilities/mcp/services.h"
 #include "capabilities/policy.h"
 #include "capabilities/selection.h"
 #include "core/base/text.h"
@@ -93,6 +92,7 @@ void call_finish(struct call *call, const char *refusal)
         call->release(call->state);
     hold_free(&call->hold);
     tool_free(call->tool);
+    tool_free(call->unlisted);
     free(call->progress);
     free(call->allowance);
     cJSON_Delete(call->arguments);
@@ -185,19 +185,12 @@ static bool find_document(struct call *call, struct error *err)
 /* The tool that was asked for, if it is live and allowed. */
 static const struct tool *admit(const struct call *call, struct error *err)
 {
-    struct view view = call->caller->view;
     /* A process without a socket hears of no save, and a restriction must bind at once. */
     docs_refresh();
-    const struct tool *named = tools_find_in(view, call->name, err);
+    if (call->unlisted)
+        return call->unlisted;
     AUTO_POLICY struct policy policy = policy_of(call->caller);
-    if (named && policy_allows(&policy, named, err))
-        return named;
-    struct doc *service = tools_service_of(view, named ? tool_ref(named) : call->name);
-    struct error why;
-    if (service && !service_tools(service, view) &&
-        service_state(service, view, &why) >= SERVICE_FAILED)
-        error_set(err, "service \"%s\" has no tools now: %s", service->name, why.text);
-    return NULL;
+    return policy_find(&policy, call->name, err);
 }
 
 /* In a project it names the run, so that it cannot outlast it. */
@@ -313,8 +306,18 @@ struct call *gate_call(struct caller *caller, int64_t run, const char *tool, con
         .context = context,
     };
     json_set_bool(call->result, "ok", true);
+    if (call->own_run && caller->app)
+        run_set_app(call->run, caller->app);
     run_call(call->run, tool, arguments);
     timer_start(&call->timer, 0, begin, call);
+    return call;
+}
+
+struct call *gate_call_unlisted(struct caller *caller, int64_t run, const struct tool *tool,
+                                const char *arguments, answer_fn *answer, void *context)
+{
+    struct call *call = gate_call(caller, run, tool->name, arguments, answer, context);
+    call->unlisted = tool_copy(tool);
     return call;
 }
 

@@ -16,6 +16,9 @@
  */
 struct call *gate_call(struct caller *caller, int64_t run, const char *tool, const char *arguments,
                        answer_fn *answer, void *context);
+/* The same for a tool that no name finds and no policy lists, such as an automation's action. */
+struct call *gate_call_unlisted(struct caller *caller, int64_t run, const struct tool *tool,
+                                const char *arguments, answer_fn *answer, void *context);
 /* Refuses it at once. */
 void gate_cancel(struct call *call);
 

@@ -63,8 +63,8 @@ static void ask_about_oldest(void *context)
             : xformat("Allow it? [y/N, a for %s%sthis %s, or type a reason] ", shared ? shared : "",
                       shared ? " in " : "", call->caller->view.project ? "run" : "conversation");
     AUTO_BUF struct buf reason = {0};
-    bool yes =
-        (call->consequence != GRAVE || consent_take_code(vouch_for, call, &reason)) && output_ask(question, &reason);
+    bool yes = (call->consequence != GRAVE || consent_take_code(vouch_for, call, &reason)) &&
+               output_ask(question, &reason);
     if (lasting && (text_same(reason.data, "a") || text_same(reason.data, "A")))
         gate_allow(call);
     else
@@ -99,7 +99,8 @@ bool consent_publish(const struct arguments *arguments, struct error *err)
     char *end = NULL;
     double seconds = arguments->patience ? strtod(arguments->patience, &end) : 0;
     if (end && (*end || !(seconds > 0 && seconds <= MOST_SECONDS)))
-        return fail(err, "--patience takes a number of seconds, above 0 and up to %d", MOST_SECONDS);
+        return fail(err, "--patience takes a number of seconds, above 0 and up to %d",
+                    MOST_SECONDS);
     holds_publish(end ? (int64_t)(seconds * 1000) : HOLDS_PATIENCE_MS);
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "capabilities/holds/waiting.h"
 #include "capabilities/mcp/live.h"
 #include "capabilities/notice.h"
 #include "capabilities/scopes.h"
@@ -150,7 +151,7 @@ static void approve(struct panel *panel, int unused)
 
 static bool holding(struct panel *panel)
 {
-    return gate_holds().count;
+    return holds_tally().count;
 }
 
 static void go_to_hold(struct panel *panel, int unused)
@@ -168,6 +169,8 @@ static void cancel_caller(struct call *call)
 static void cancel(struct panel *panel, int unused)
 {
     bool at_hold = shell_focused() && shell_focused()->ops == &interlock_panel;
+    if (at_hold && interlock_refuse_stored())
+        return;
     struct chat *chat = at_hold ? chat_of(gate_holds().at[0]) : chat_current();
     bool in_composer = shell_focused() && shell_focused()->ops == &composer_panel;
     if (!at_hold && (compare_cancel() || (!in_composer && tester_cancel())))
@@ -325,6 +328,7 @@ static void poked(void *context)
     else
         docs_refresh();
     purged_follow();
+    holds_collect();
 }
 
 static void show_trouble(void *context)
@@ -392,6 +396,7 @@ static void show_problems(const cJSON *problems)
 /* Most of what a start reads is not read again. */
 static void settle(void *unused)
 {
+    interlock_follow_store();
     db_release();
     mem_trim();
 }

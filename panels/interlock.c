@@ -253,7 +253,8 @@ static void submit(struct panel *panel, int unused)
     interlock->took_focus = false;
     if (interlock->entry == REASON) {
         give_answer(interlock, false, text);
-    } else if (interlock->call ? gate_vouch(interlock->call, text, &err) : stored_vouch(interlock->hold, text, &err)) {
+    } else if (interlock->call ? gate_vouch(interlock->call, text, &err)
+                               : stored_vouch(interlock->hold, text, &err)) {
         give_answer(interlock, true, NULL);
     } else {
         shell_toast(TOAST_ERROR, "%s", err.text);
@@ -352,8 +353,8 @@ static void draw_choices(const struct panel *panel, struct canvas canvas)
             /* Untranslated, as the keys of a hold are. */
             int key = command_keys(command)->at[0];
             bool allows = command->when != asking;
-            if (!key || (allows &&
-                         !(call && gate_may_allow(call) && in_run == (command->when == may_allow_in_run))))
+            if (!key || (allows && !(call && gate_may_allow(call) &&
+                                     in_run == (command->when == may_allow_in_run))))
                 continue;
             AUTO_BUF struct buf label = {0};
             key_label(&label, key);
@@ -376,7 +377,8 @@ static void put_expiry(struct styled *out, const cJSON *hold)
     struct tm local;
     char clock[32] = "";
     if (localtime_r(&seconds, &local))
-        strftime(clock, sizeof clock, expires - loop_wall() < DAY_MS ? "%H:%M" : "%a %H:%M", &local);
+        strftime(clock, sizeof clock, expires - loop_wall() < DAY_MS ? "%H:%M" : "%a %H:%M",
+                 &local);
     styled_format(out, STYLE_MUTED, "hold %ld, until %s", json_long(hold, "id", 0), clock);
 }
 
@@ -384,7 +386,8 @@ static void interlock_draw(struct panel *panel, struct canvas canvas)
 {
     struct interlock *interlock = panel->state;
     if (!interlock->drawn)
-        timer_start(&interlock->arming, interlock->cut_short ? BUSY_MS : SHELL_UNSEEN_MS, arm, interlock);
+        timer_start(&interlock->arming, interlock->cut_short ? BUSY_MS : SHELL_UNSEEN_MS, arm,
+                    interlock);
     interlock->drawn = true;
     panel->frame.style = STYLE_WARNING;
     styled_put(&panel->frame.title, STYLE_WARNING | STYLE_BOLD, "Interlock");
@@ -394,7 +397,8 @@ static void interlock_draw(struct panel *panel, struct canvas canvas)
     styled_format(&panel->frame.title, STYLE_MUTED, " · %s",
                   json_text_or(shown_in(interlock), "tool", ""));
     /* Runs in one project look alike, and the one on screen may not be the one that asks. */
-    const struct conversation *conversation = interlock->call ? interlock->call->caller->conversation : NULL;
+    const struct conversation *conversation =
+        interlock->call ? interlock->call->caller->conversation : NULL;
     if (project && conversation && conversation->title)
         styled_format(&panel->frame.note, STYLE_MUTED, "for “%s”", conversation->title);
     if (!interlock->call)

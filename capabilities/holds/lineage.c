@@ -7,7 +7,8 @@
 
 enum { STAT_LIMIT = 4096, FURTHEST = 256 };
 
-/* Gives its parent, or 0. The file reads "PID (NAME) STATE PARENT", and a name may hold anything. */
+/* Gives its parent, or 0. The file reads "PID (NAME) STATE PARENT", and a name may hold anything.
+ */
 static long read_process(long pid, struct buf *name)
 {
     AUTO_FREE char *path = xformat("/proc/%ld/stat", pid);

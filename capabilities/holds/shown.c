@@ -20,7 +20,7 @@ cJSON *shown_for(const struct call *call)
     const struct caller *caller = call->caller;
     cJSON *shown = json_object();
     json_set_text(shown, "caller", caller_name(caller));
-    json_set_bool(shown, "agent", caller_is_agent(caller));
+    json_set_bool(shown, "agent", caller->persona || caller->guest);
     add_origin(shown, call);
     json_set_text(shown, "tool", call->tool->name);
     json_set(shown, "arguments", json_copy(call->arguments));

@@ -19,9 +19,9 @@
 void stored_list(struct stored_holds *holds)
 {
     holds->count = 0;
-    AUTO_QUERY struct query query = db_query(
-        "SELECT id, time, value, owner" OFFERS " AND id AND value > ? ORDER BY id",
-        DB_INT(loop_wall()));
+    AUTO_QUERY struct query query =
+        db_query("SELECT id, time, value, owner" OFFERS " AND id AND value > ? ORDER BY id",
+                 DB_INT(loop_wall()));
     while (db_row(&query)) {
         struct stored_hold hold = {db_int(&query, 0), db_int(&query, 1), db_int(&query, 2)};
         snprintf(hold.owner, sizeof hold.owner, "%s", db_text(&query, 3));

@@ -1,7 +1,7 @@
 /* tools/call: through the gate, with progress on the way. */
 #include "capabilities/gate.h"
 #include "capabilities/mcp/serve_state.h"
-#include "capabilities/tools.h"
+#include "capabilities/policy.h"
 
 enum {
     /* Clients give up on a silent call after a minute, and a person may take longer. */
@@ -40,15 +40,17 @@ static void remind(void *context)
 {
     struct errand *errand = context;
     if (gate_is_held(errand->call))
-        report(errand, "Waiting for the operator's answer in the HUD.");
+        report(errand, "Waiting for the operator's answer.");
     timer_start(&errand->timer, REMINDER_MS, remind, errand);
 }
 
 static bool is_unknown(const struct errand *errand)
 {
-    struct view view = errand->session->publication.caller.view;
+    const struct caller *caller = &errand->session->publication.caller;
     const char *name = json_text(errand->params, "name");
-    return !tools_find_in(view, name, NULL) && !tools_service_of(view, name);
+    AUTO_POLICY struct policy policy = policy_of(caller);
+    return !policy_shows(&policy, name) ||
+           (!tools_find_in(caller->view, name, NULL) && !tools_service_of(caller->view, name));
 }
 
 static void answered(void *context, const char *answer, bool refused)
