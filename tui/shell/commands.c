@@ -64,8 +64,8 @@ static void turn_tab(struct panel *panel, int step)
 }
 
 static const struct command tab_turns[] = {
-    {"tab.next", "alt+= ]", "Next tab", turn_tab, .value = 1},
-    {"tab.previous", "alt+- [", "Previous tab", turn_tab, .value = -1},
+    {"tab.next", "alt+pagedown ]", "Next tab", turn_tab, .value = 1},
+    {"tab.previous", "alt+pageup [", "Previous tab", turn_tab, .value = -1},
     {0},
 };
 
