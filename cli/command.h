@@ -11,6 +11,7 @@ struct arguments {
     const char *persona, *map, *model, *as, *from, *output, *check, *all;
     const char *repeat, *jobs, *judge, *junit, *allow, *page;
     const char *project, *status, *limit, *prune, *kind, *search, *listen, *patience;
+    const char *public_host;
     VEC(const char *) files;
     bool json, yes, trust, replace, force, resume, dry_run, fetch, draft, ablate, live, revoke,
         list, undo, restart, spend, help, version;

@@ -34,6 +34,7 @@ static const struct row {
     {AT(limit), {"limit", "N", "how many to list"}},
     {AT(list), {"list", NULL, "list its keys, by their first characters"}},
     {AT(listen), {"listen", "HOST:PORT", "where to listen; loopback by default"}},
+    {AT(public_host), {"public-host", "NAME", "the host name of a proxy in front"}},
     {AT(live), {"live", NULL, "join a running HUD, and offer its open panels"}},
     {AT(map), {"map", "MAP", "open the map editor on this map"}},
     {AT(model), {"model", "ID", "in place of the persona's model"}},

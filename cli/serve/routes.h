@@ -20,3 +20,6 @@ extern const struct route openai_routes[], chat_routes[], coding_routes[], docum
 extern const struct route catalogue_routes[], adapter_routes[], automation_routes[];
 extern const struct route webhook_routes[], hosted_routes[];
 extern const struct route *const routes[];
+
+/* The schema of its body, or NULL. */
+const cJSON *route_schema(const struct route *route);
