@@ -11,6 +11,6 @@ const cJSON *route_schema(const struct route *route)
 {
     if (!route->body)
         return NULL;
-    AUTO_FREE char *name = xformat("bodies/%s", route->body);
+    AUTO_FREE char *name = xformat("seeds/bodies/%s", route->body);
     return asset_json(name);
 }
