@@ -10,19 +10,11 @@
 
 enum { LISTED = 20, MOST_LISTED = 1000000, MOST_DAYS = 36500, DAY_MS = 86400000 };
 
-/* -1 unless it is all digits, and at most `most`. */
-static int64_t number_in(const char *text, int64_t most)
-{
-    size_t digits = strspn(text, "0123456789");
-    int64_t number = digits && digits < 19 && !text[digits] ? strtoll(text, NULL, 10) : -1;
-    return number <= most ? number : -1;
-}
-
 static enum status list(const struct arguments *arguments)
 {
     struct runs_filter filter = {arguments->persona, arguments->model,   arguments->status,
                                  arguments->kind,    arguments->project, arguments->search};
-    int64_t limit = arguments->limit ? number_in(arguments->limit, MOST_LISTED) : LISTED;
+    int64_t limit = arguments->limit ? text_whole(arguments->limit, MOST_LISTED) : LISTED;
     struct error err;
     if (limit < 1)
         return output_error(STATUS_USAGE, "--limit takes a number from 1 to %d", MOST_LISTED);
@@ -73,7 +65,7 @@ static bool may_prune(const struct prune *plan, bool yes, struct error *err)
 
 static enum status prune(const struct arguments *arguments)
 {
-    int64_t days = number_in(arguments->prune, MOST_DAYS);
+    int64_t days = text_whole(arguments->prune, MOST_DAYS);
     if (days < 0)
         return output_error(STATUS_USAGE, "--prune takes a number of days from 0 to %d", MOST_DAYS);
     AUTO_PRUNE struct prune plan = prune_plan(loop_wall() - days * DAY_MS);
@@ -117,7 +109,7 @@ enum status command_runs(const struct arguments *arguments)
     }
     if (!arguments->count)
         return arguments->prune ? prune(arguments) : list(arguments);
-    int64_t id = number_in(arguments->words[0], INT64_MAX);
+    int64_t id = text_whole(arguments->words[0], INT64_MAX);
     if (id < 0)
         return output_error(STATUS_USAGE, "\"%s\" is not a run's ID; --search looks for words",
                             arguments->words[0]);

@@ -91,6 +91,7 @@ static struct job *launch(const struct job_setup *setup, struct turn_setup turn,
                    .conversation = conversation,
                    .app = conversation->app,
                    .only = setup->only,
+                   .lent = setup->lent,
                    .progressed = setup->progressed},
         .setup = *setup,
         .conversation = conversation,
@@ -100,8 +101,6 @@ static struct job *launch(const struct job_setup *setup, struct turn_setup turn,
     xreplace(&job->model, setup->model ? setup->model : model);
     turn.view = job->caller.view;
     turn.toolbox = caller_toolbox(&job->caller);
-    if (setup->toolbox)
-        turn.toolbox = setup->toolbox(job, turn.toolbox);
     conversation->sampling = setup->sampling;
     turn.caller = setup->origin;
     turn.model = job->model;

@@ -22,8 +22,9 @@ struct job_setup {
     unsigned allow;
     struct doc *app;   /* as in struct caller; it may go on only in conversations of its own */
     const cJSON *only; /* the same; must outlive the job */
-    bool may_move;     /* see TURN_WOULD_MOVE */
-    bool aside;        /* never the operator's latest conversation; `app` implies it */
+    const struct tools *lent; /* the same */
+    bool may_move;            /* see TURN_WOULD_MOVE */
+    bool aside;               /* never the operator's latest conversation; `app` implies it */
     /*
      * For a client that keeps the conversation itself: what comes before the message, which is
      * sent but not stored. Such a conversation cannot be continued. Must outlive the job.
@@ -35,8 +36,6 @@ struct job_setup {
     void (*dry_run)(void *context, const struct prompt *prompt); /* as in turn_setup */
     void (*progressed)(const struct call *call);                 /* as in struct caller */
     void (*changed)(struct job *job);                            /* must not cancel it */
-    /* Gives the turn's toolbox, in place of the caller's `own`. */
-    struct toolbox *(*toolbox)(struct job *job, struct toolbox *own);
     /* Asked on TURN_WOULD_MOVE and TURN_NEAR_LIMIT. Without it, only the first ends the job. */
     bool (*may_go_on)(struct job *job, const struct turn_result *result);
     void (*ended)(struct job *job); /* may free it */

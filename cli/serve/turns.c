@@ -1,8 +1,9 @@
 #include "cli/serve/turns.h"
 
 #include "capabilities/apps/app.h"
+#include "capabilities/watches/metrics.h"
 #include "core/base/text.h"
-#include "core/runs/runs.h"
+#include "core/runs/timeline.h"
 
 int turns_status(enum turn_outcome outcome)
 {
@@ -14,7 +15,7 @@ int turns_status(enum turn_outcome outcome)
     return statuses[outcome];
 }
 
-static bool is_granted(struct doc *app, const struct doc *persona)
+bool turns_granted(struct doc *app, const struct doc *persona)
 {
     return persona && app_persona(app, persona->name) == persona;
 }
@@ -23,7 +24,7 @@ struct conversation *turns_conversation(struct doc *app, int64_t id)
 {
     struct conversation *conversation = conversation_open(id, NULL);
     if (conversation && conversation->app == app && conversation->kind == CONVERSATION_ASIDE &&
-        is_granted(app, conversation->persona))
+        turns_granted(app, conversation->persona))
         return conversation;
     conversation_free(conversation);
     return NULL;
@@ -63,7 +64,7 @@ static bool start_afresh(struct visit *visit, struct job_setup *setup, bool codi
     if (!coding || setup->project)
         setup->persona =
             persona ? app_persona(visit->app, persona) : job_persona(setup->project, NULL);
-    if (is_granted(visit->app, setup->persona))
+    if (turns_granted(visit->app, setup->persona))
         return true;
     visit_absent(visit);
     return false;
@@ -93,7 +94,7 @@ static void start(void *context)
 {
     struct app_turn *turn = context;
     struct error err;
-    if (!is_granted(turn->setup.app, turn->setup.persona)) {
+    if (!turns_granted(turn->setup.app, turn->setup.persona)) {
         visit_absent(turn->visit);
     } else if (turn->setup.conversation && is_busy(turn->setup.conversation)) {
         visit_fail(turn->visit, 409, "that conversation has a turn under way; finish or cancel it");
@@ -121,6 +122,7 @@ bool turns_queue(struct app_turn *turn, struct visit *visit, loop_fn *seated)
         return false;
     }
     turn->visit = visit;
+    metrics_note_ask(1);
     visit_defer(visit, client_left, turn);
     return true;
 }
@@ -135,20 +137,39 @@ void turns_open(struct app_turn *turn, struct visit *visit)
         turns_close(turn);
 }
 
+struct visit *turns_take_visit(struct app_turn *turn)
+{
+    struct visit *visit = turn->visit;
+    if (visit)
+        metrics_note_ask(-1);
+    turn->visit = NULL;
+    return visit;
+}
+
 void turns_explain(struct app_turn *turn)
 {
     const struct turn_result *result = &turn->job->result;
+    if (result->run && result->outcome != TURN_DONE && result->outcome != TURN_CANCELLED)
+        timeline_note(result->run, true, "%s", result->problem.text);
+    struct visit *visit = turns_take_visit(turn);
     int status = turns_status(result->outcome);
-    if (turn->visit && result->fruitless)
-        visit_fail(turn->visit, status, "%s", result->problem.text);
-    else if (turn->visit)
-        visit_fail(turn->visit, status, "%s (what was said so far is kept in conversation %lld)",
+    if (visit && result->fruitless)
+        visit_fail(visit, status, "%s", result->problem.text);
+    else if (visit)
+        visit_fail(visit, status, "%s (what was said so far is kept in conversation %lld)",
                    result->problem.text, (long long)turn->job->conversation->id);
-    turn->visit = NULL;
+}
+
+void turns_cancel(struct app_turn *turn)
+{
+    if (turn->job->run)
+        timeline_note(turn->job->run, false, "the app cancelled it");
+    job_cancel(turn->job);
 }
 
 void turns_close(struct app_turn *turn)
 {
+    turns_take_visit(turn);
     job_free(turn->job);
     pool_leave(&turn->seat);
     if (turn->release)

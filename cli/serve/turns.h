@@ -20,6 +20,8 @@ struct app_turn {
 /* The HTTP status for a turn that ended so. */
 int turns_status(enum turn_outcome outcome);
 
+/* Accepts a NULL persona. */
+bool turns_granted(struct doc *app, const struct doc *persona);
 /* A stored conversation of this app, with a persona that it is still granted. Otherwise NULL. */
 struct conversation *turns_conversation(struct doc *app, int64_t id);
 /*
@@ -32,7 +34,11 @@ bool turns_choose(struct visit *visit, struct job_setup *setup, bool coding);
 void turns_open(struct app_turn *turn, struct visit *visit);
 /* Has the visit wait while the turn queues for a seat. If it cannot, that is the visit's answer. */
 bool turns_queue(struct app_turn *turn, struct visit *visit, loop_fn *seated);
-/* Tells the visit, if one waits, why the job ended without an answer. */
+/* The visit that waits, which the caller must now answer. */
+struct visit *turns_take_visit(struct app_turn *turn);
+/* For a job that has ended: if that was not well, tells its record and any visit why. */
 void turns_explain(struct app_turn *turn);
+/* At its app's request. The job's `ended` is called. */
+void turns_cancel(struct app_turn *turn);
 /* Cancels what is left of it without answering, and frees it. */
 void turns_close(struct app_turn *turn);

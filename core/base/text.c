@@ -20,6 +20,13 @@ bool text_blank(const char *text)
     return !text || !text[strspn(text, " \t\r\n")];
 }
 
+int64_t text_whole(const char *text, int64_t most)
+{
+    size_t digits = strspn(text, "0123456789");
+    int64_t number = digits && digits < 19 && !text[digits] ? strtoll(text, NULL, 10) : -1;
+    return number <= most ? number : -1;
+}
+
 char *text_trimmed(const char *text)
 {
     text += strspn(text, " \t\r\n");

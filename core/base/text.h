@@ -12,6 +12,8 @@
 bool text_same(const char *a, const char *b);
 bool text_starts(const char *text, const char *prefix);
 bool text_blank(const char *text);
+/* The number that it spells, if it is all digits and at most `most`. Otherwise -1. */
+int64_t text_whole(const char *text, int64_t most);
 /* A copy without leading and trailing white space. */
 char *text_trimmed(const char *text) ALLOCATES;
 /* A copy in lower case and one normal form, for comparing and searching. */

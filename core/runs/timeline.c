@@ -186,7 +186,7 @@ static const struct {
     [TIMELINE_FIRED] = {word_fired, "text"},
     [TIMELINE_STEP] = {word_step, "text"},
     [TIMELINE_STEPPED] = {word_stepped, "text"},
-    [TIMELINE_NOTE] = {word_note, "detail"},
+    [TIMELINE_NOTE] = {word_note, "text"},
 };
 
 static void add_entry(struct timeline *timeline, const struct query *query, enum timeline_kind kind)
@@ -273,14 +273,34 @@ void timeline_note(int64_t run, bool bad, const char *format, ...)
     run_event(run, "note", event);
 }
 
-cJSON *timeline_entry_json(const struct timeline_entry *entry)
+char *timeline_last(int64_t run, enum timeline_kind kind)
 {
-    cJSON *json = json_copy(entry->facts);
-    AUTO_FREE char *detail = timeline_detail(entry, NULL);
+    AUTO_JSON cJSON *event = run_read_event(
+        db_run("SELECT id FROM events WHERE run = ? AND kind = ? ORDER BY id DESC LIMIT 1",
+               DB_INT(run), DB_TEXT(timeline_kind_names[kind])));
+    return !event                   ? NULL
+           : kind == TIMELINE_REPLY ? reply_text(event)
+                                    : xstrdup(json_text_or(event, "text", ""));
+}
+
+static cJSON *outline(cJSON *json, const struct timeline_entry *entry)
+{
     json_set_number(json, "id", (double)entry->id);
     json_set_number(json, "time", (double)entry->time);
     json_set_text(json, "kind", timeline_kind_names[entry->kind]);
     json_set_text(json, "summary", entry->summary);
+    return json;
+}
+
+cJSON *timeline_entry_outline(const struct timeline_entry *entry)
+{
+    return outline(json_object(), entry);
+}
+
+cJSON *timeline_entry_json(const struct timeline_entry *entry)
+{
+    cJSON *json = outline(json_copy(entry->facts), entry);
+    AUTO_FREE char *detail = timeline_detail(entry, NULL);
     json_set_text(json, "detail", detail);
     return json;
 }

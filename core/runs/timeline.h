@@ -50,5 +50,10 @@ char *timeline_detail(const struct timeline_entry *entry, bool *is_diff) ALLOCAT
 /* Adds a note to a run's timeline. */
 void timeline_note(int64_t run, bool bad, const char *format, ...) PRINTF(3, 4);
 
-/* Its facts, with id, time, kind, summary and detail. */
+/* The whole text of a run's latest reply or note. The caller frees it. NULL without one. */
+char *timeline_last(int64_t run, enum timeline_kind kind);
+
+/* Its id, time, kind and summary. */
+cJSON *timeline_entry_outline(const struct timeline_entry *entry) ALLOCATES;
+/* The same, with its facts and its detail. */
 cJSON *timeline_entry_json(const struct timeline_entry *entry) ALLOCATES;
