@@ -88,7 +88,7 @@ static ssize_t find_tool(const struct index *names, const struct tool *tool)
 {
     ssize_t at = index_find(names, tool->name);
     at = at < 0 ? index_find(names, tool->wire_name) : at;
-    if (at >= 0 || !names->count || !tool->doc || tool->doc->type != service_type)
+    if (at >= 0 || !names->count || !tool->doc || !tool->doc->type->prefixes)
         return at;
     AUTO_FREE char *all = xformat("%s.*", tool->doc->name);
     return index_find(names, all);

@@ -12,6 +12,16 @@ static bool is_from(const struct tool *tool, const struct doctype *type)
     return tool->doc && tool->doc->type == type;
 }
 
+bool tool_is_bound(const struct tool *tool)
+{
+    return is_from(tool, functioncall_type) || is_from(tool, app_type);
+}
+
+static bool is_prefixed(const struct tool *tool)
+{
+    return tool->doc && tool->doc->type->prefixes;
+}
+
 const cJSON *tool_declaration(const struct tool *tool)
 {
     if (is_from(tool, service_type) && !json_get(tool->declaration, "description"))
@@ -26,7 +36,7 @@ const cJSON *tool_declaration(const struct tool *tool)
 
 static const cJSON *binding_of(const struct tool *tool)
 {
-    return is_from(tool, functioncall_type) ? json_get(tool_declaration(tool), "executor") : NULL;
+    return tool_is_bound(tool) ? json_get(tool_declaration(tool), "executor") : NULL;
 }
 
 const char *tool_ref(const struct tool *tool)
@@ -38,7 +48,7 @@ const struct tool *tool_target(const struct tool *tool, struct error *err)
 {
     const char *ref = tool_ref(tool);
     const struct tool *target = ref ? tools_find_in(tool->view, ref, NULL) : NULL;
-    if (target && !is_from(target, functioncall_type))
+    if (target && !tool_is_bound(target))
         return target;
     if (ref)
         error_set(err, "%s stands for \"%s\", which is not there now; do without it", tool->name,
@@ -97,14 +107,14 @@ const char *tool_group(const struct tool *tool)
 {
     if (tool->set)
         return json_text(asset_json(tool->set->seed), "title");
-    return is_from(tool, service_type) ? tool->doc->name : "Functioncalls";
+    return is_prefixed(tool) ? tool->doc->name : "Functioncalls";
 }
 
 bool tool_answers_to(const struct tool *tool, const char *name)
 {
     if (text_same(tool->name, name) || text_same(tool->wire_name, name))
         return true;
-    return is_from(tool, service_type) && name && text_starts(name, tool->doc->name) &&
+    return is_prefixed(tool) && name && text_starts(name, tool->doc->name) &&
            text_same(name + strlen(tool->doc->name), ".*");
 }
 

@@ -1,4 +1,4 @@
-/* A tool, wherever it comes from: seeds/tools, a functioncall, or a service. */
+/* A tool, wherever it comes from: seeds/tools, a functioncall, a service or an app. */
 #pragma once
 
 #include "core/docs/doc.h"
@@ -40,13 +40,13 @@ struct tool {
     char *wire_name;           /* for models, which allow no dots */
     const char *scope;         /* NULL when it needs no page */
     const struct toolset *set; /* NULL unless it is built in */
-    struct doc *doc;           /* otherwise, its functioncall or service */
+    struct doc *doc;           /* otherwise, its functioncall, service or app */
     const struct executor *executor;
 
     /* Private. */
     char *ref;
     struct view view;
-    const cJSON *declaration; /* NULL until it is needed, except for a service's */
+    const cJSON *declaration; /* NULL until it is needed, except for a service's or an app's */
 };
 
 /* {name, description, parameters...}: its seed, its functioncall, or what its service lists. */
@@ -56,7 +56,7 @@ const char *tool_description(const struct tool *tool);
 enum consequence tool_consequence(const struct tool *tool);
 /* The JSON Schema that a caller's arguments must fit. */
 cJSON *tool_parameters(const struct tool *tool) ALLOCATES;
-/* The title of its set, "Functioncalls", or the name of its service. */
+/* The title of its set, "Functioncalls", or the name of its service or app. */
 const char *tool_group(const struct tool *tool);
 
 /* For a functioncall that stands for another tool: that one's name. Otherwise NULL. */
@@ -66,7 +66,9 @@ const struct tool *tool_target(const struct tool *tool, struct error *err);
 /* The arguments that such a functioncall fixes, or NULL. */
 const cJSON *tool_pinned(const struct tool *tool);
 
-/* Whether a name in a list means it: either of its own, or its service's NAME.*. */
+/* Whether it is a functioncall, or an app's action, which is written and run as one. */
+bool tool_is_bound(const struct tool *tool);
+/* Whether a name in a list means it: either of its own, or its service's or app's NAME.*. */
 bool tool_answers_to(const struct tool *tool, const char *name);
 bool tool_listed(const struct tool *tool, const cJSON *names);
 

@@ -97,13 +97,23 @@ static bool own_tool_exists(const char *name)
     return look_up(&built_in, name) || doc_find(functioncall_type, name, NULL);
 }
 
+static bool means_all_actions(const char *name)
+{
+    struct tools tools = tools_in(VIEW_DRAFTS);
+    VEC_EACH (tool, tools)
+        if (tool->doc && tool->doc->type == app_type && tool_answers_to(tool, name))
+            return true;
+    return false;
+}
+
 /* A service that has not been asked yet may have any tool. */
 static bool tool_exists(const char *name)
 {
     if (tools_find_in(VIEW_DRAFTS, name, NULL) || doc_find(functioncall_type, name, NULL))
         return true;
     struct doc *service = tools_service_of(VIEW_DRAFTS, name);
-    return service && (text_same(strchr(name, '.'), ".*") || !service_tools(service, VIEW_DRAFTS));
+    bool all = text_same(strchr(name, '.'), ".*");
+    return service ? all || !service_tools(service, VIEW_DRAFTS) : all && means_all_actions(name);
 }
 
 static bool surface_exists(const char *name)
@@ -178,6 +188,19 @@ static void add_functioncalls(struct registry *registry, struct view view)
     }
 }
 
+static void add_actions(struct registry *registry, struct view view)
+{
+    struct docs apps = docs_of(app_type);
+    VEC_EACH (app, apps) {
+        JSON_EACH (action, json_get(doc_authority(*app, view), "actions")) {
+            AUTO_FREE char *name = xformat("%s.%s", (*app)->name, json_text(action, "name"));
+            char *ref = cJSON_GetStringValue(json_get(json_get(action, "executor"), "ref"));
+            add(registry, name,
+                (struct tool){.doc = *app, .executor = &functioncall_executor, ref, view, action});
+        }
+    }
+}
+
 static void fill(struct registry *registry, struct view view)
 {
     VEC_EACH (tool, built_in.tools)
@@ -191,13 +214,19 @@ static void fill(struct registry *registry, struct view view)
                 (struct tool){.doc = *doc, .executor = &service_executor, NULL, view, listed});
         }
     }
+    add_actions(registry, view);
+}
+
+unsigned long tools_stamp(void)
+{
+    return version + docs_version_of(functioncall_type) + docs_version_of(service_type) +
+           docs_version_of(app_type);
 }
 
 static const struct registry *registry_for(struct view view)
 {
     struct registry *registry = &by_view[view.drafts];
-    unsigned long stamp =
-        1 + version + docs_version_of(functioncall_type) + docs_version_of(service_type);
+    unsigned long stamp = 1 + tools_stamp();
     if (registry->stamp == stamp)
         return registry;
     VEC_EACH (tool, registry->tools) {

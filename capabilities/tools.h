@@ -1,7 +1,7 @@
 /*
- * Every tool that there is. Built-ins come first, then functioncalls, then the tools of services,
- * and the first to have a name keeps it. Those that are not built in last only until a
- * functioncall, a service or a service's list changes.
+ * Every tool that there is. Built-ins come first, then functioncalls, the tools of services and the
+ * actions of apps, and the first to have a name keeps it. Those that are not built in last only
+ * until one of those documents, or a service's list, changes.
  */
 #pragma once
 
@@ -39,6 +39,8 @@ const cJSON *tools_page(const char *scope);
 void tools_changed(void);
 /* Grows with each of those. */
 unsigned long tools_version(void);
+/* The same, and with each change to a document that may declare a tool. */
+unsigned long tools_stamp(void);
 /* `changed` runs at each, and must change nothing itself. */
 void tools_observe(loop_fn *changed, void *context);
 /* Starts `timer`, with no delay, at the next of them. Cancel it before freeing it. */

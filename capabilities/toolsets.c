@@ -1,5 +1,6 @@
 #include "capabilities/toolsets.h"
 
+#include "capabilities/apps/checks.h"
 #include "capabilities/functioncalls/kinds.h"
 #include "capabilities/skills/skills.h"
 
@@ -12,4 +13,5 @@ void toolsets_connect(void)
 {
     doctype_add_check(functioncall_type, functioncall_check_binding);
     skills_connect();
+    app_checks_connect();
 }

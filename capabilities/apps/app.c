@@ -28,9 +28,7 @@ static bool may_reach(struct doc *app, const char *collection, bool to_write)
 /* A functioncall may be given any name, so only that very name grants one. */
 static bool is_in_family(const char *pattern, const char *tool)
 {
-    size_t stem = strcspn(tool, ".") + 1;
-    return tool[stem - 1] && strncmp(pattern, tool, stem) == 0 && text_same(pattern + stem, "*") &&
-           !doc_find(functioncall_type, tool, NULL);
+    return permission_covers(pattern, tool) && !doc_find(functioncall_type, tool, NULL);
 }
 
 bool app_may(struct doc *app, const char *kind, const char *name)
@@ -57,7 +55,14 @@ struct doc *app_persona(struct doc *app, const char *name)
     return persona && persona->revision ? persona : NULL;
 }
 
+bool app_sees(struct doc *app, const struct doctype *type, const char *name)
+{
+    return !app || app_may(app, "db", type->name) ||
+           (type == persona_type && app_may(app, "personas", name)) ||
+           (type == functioncall_type && app_may(app, "adapters", name));
+}
+
 struct caller app_caller(struct doc *app)
 {
-    return (struct caller){.app = app, .view = VIEW_SAVED, .consent = CONSENT_ASK};
+    return (struct caller){.app = app, .view.app = app, .consent = CONSENT_ASK};
 }

@@ -16,5 +16,7 @@ bool app_may_write(struct doc *app, const char *collection);
 struct doc *app_persona(struct doc *app, const char *name);
 /* Its permissions, as they are written. */
 const cJSON *app_permissions(struct doc *app);
+/* Whether a tool may tell its caller of this document. With no app, it always may. */
+bool app_sees(struct doc *app, const struct doctype *type, const char *name);
 /* The app as a caller in its own right: it has the tools it was granted, and its holds wait. */
 struct caller app_caller(struct doc *app);

@@ -1,5 +1,6 @@
 #include "capabilities/config/config_tools.h"
 
+#include "capabilities/apps/app.h"
 #include "capabilities/config/limits.h"
 #include "capabilities/config/proposal.h"
 #include "capabilities/toolsets.h"
@@ -16,10 +17,20 @@ static const char *name_in(const struct call *call)
     return json_text(call->arguments, "name");
 }
 
+/* To an app, what is missing and what is not its own are the same, and no near name is offered. */
+static bool check_found(const struct doctype *type, const struct call *call, bool found,
+                        struct error *err)
+{
+    struct doc *app = call->caller->app;
+    return !app ? found
+                : (found && app_sees(app, type, name_in(call))) ||
+                      fail(err, "there is no %s \"%.128s\"", type->name, name_in(call));
+}
+
 static bool read_yaml(const struct doctype *type, struct call *call, struct error *err)
 {
     struct doc *doc = proposal_find(type, name_in(call), err);
-    if (!doc)
+    if (!check_found(type, call, doc, err))
         return false;
     AUTO_JSON cJSON *body = json_copy(doc_saved(doc));
     /* Another program's settings, which may hold its keys. */
@@ -129,7 +140,7 @@ static bool read_skill(struct call *call, struct error *err)
     struct skill skill;
     AUTO_JSON cJSON *whole =
         skills_find(NULL, VIEW_SAVED, name_in(call), &skill, err) ? skill_whole(&skill, err) : NULL;
-    if (!whole)
+    if (!check_found(skill_type, call, whole, err))
         return false;
     const char *path = json_text(call->arguments, "path");
     if (!text_blank(path)) {

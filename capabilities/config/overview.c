@@ -1,4 +1,5 @@
 /* config_overview: all that a model must know to write a valid document at the first try. */
+#include "capabilities/apps/app.h"
 #include "capabilities/config/config_tools.h"
 #include "capabilities/config/limits.h"
 #include "capabilities/config/minds.h"
@@ -7,29 +8,31 @@
 #include "core/skills/layers.h"
 #include "core/skills/local.h"
 
-static void list_documents(cJSON *rows, const struct doctype *type)
+static void list_documents(cJSON *rows, const struct doctype *type, struct doc *app)
 {
     struct docs docs = docs_of(type);
     VEC_EACH (doc, docs) {
         const cJSON *saved = doc_saved(*doc);
-        if (!saved)
+        if (!saved || !app_sees(app, type, (*doc)->name))
             continue;
         cJSON *row = json_push(rows, json_object());
         json_set_text(row, "name", (*doc)->name);
         json_set_text(row, "description", json_text(saved, "description"));
         json_set(row, "tools", json_copy(json_get(saved, "tools")));
-        proposal_warn(*doc, row);
+        if (!app)
+            proposal_warn(*doc, row);
     }
 }
 
-static void list_built_ins(cJSON *result)
+static void list_built_ins(cJSON *result, struct doc *app)
 {
     cJSON *names = json_array_at(result, "builtin_tools");
     struct tools tools = tools_built_in();
     VEC_EACH (tool, tools)
-        if (!tool->scope && (!tool->set->available || tool->set->available(tool, VIEW_SAVED, NULL)))
+        if (!tool->scope && (!app || app_may(app, "adapters", tool->name)) &&
+            (!tool->set->available || tool->set->available(tool, VIEW_SAVED, NULL)))
             json_push(names, json_string(tool->name));
-    json_set(result, "grantable_builtins", json_copy(config_limits()->grantable));
+    json_set(result, "grantable_builtins", app ? NULL : json_copy(config_limits()->grantable));
 }
 
 static void list_skills(cJSON *rows)
@@ -95,14 +98,17 @@ static void list_fields(cJSON *fields, const struct doctype *type)
 bool config_overview(struct call *call, struct error *err)
 {
     cJSON *result = call->result;
-    list_documents(json_array_at(result, "agents"), persona_type);
-    json_set(result, "profiles", minds_all());
-    list_documents(json_array_at(result, "maps"), map_type);
-    list_documents(json_array_at(result, "toolbanks"), toolbank_type);
-    list_documents(json_array_at(result, "functioncalls"), functioncall_type);
-    list_documents(json_array_at(result, "services"), service_type);
-    list_built_ins(result);
-    list_skills(json_array_at(result, "skills"));
+    struct doc *app = call->caller->app;
+    list_documents(json_array_at(result, "agents"), persona_type, app);
+    json_set(result, "profiles", app_sees(app, provider_type, NULL) ? minds_all() : json_array());
+    list_documents(json_array_at(result, "maps"), map_type, app);
+    list_documents(json_array_at(result, "toolbanks"), toolbank_type, app);
+    list_documents(json_array_at(result, "functioncalls"), functioncall_type, app);
+    list_documents(json_array_at(result, "services"), service_type, app);
+    list_built_ins(result, app);
+    cJSON *skills = json_array_at(result, "skills");
+    if (app_sees(app, skill_type, NULL))
+        list_skills(skills);
     list_fields(json_object_at(result, "agent_fields"), persona_type);
     if (config_limits()->profiles)
         list_fields(json_object_at(result, "profile_fields"), provider_type);

@@ -4,15 +4,16 @@
 #include "capabilities/call.h"
 
 struct space {
-    /*
-     * In the store: a persona's id, "operator" or "guest". Nothing else reads it, so a memory for
-     * each app needs only another form, such as APP/PERSONA.
-     */
-    char id[ID_SIZE];
-    struct doc *persona; /* NULL for the last two, and for one that was deleted */
+    /* In the store: a persona's id, "operator" or "guest"; or by ids, APP/PERSONA or APP/. */
+    char id[2 * ID_SIZE];
+    struct doc *persona; /* NULL where there is none, or it was deleted */
+    char name[1024];     /* use space_name */
 };
 
-/* An agent has its own. The operator has that of the persona at hand, or the one named by `of`. */
+/*
+ * An agent has its own, and another for each app. The operator has that of the persona at hand, or
+ * the one named by `of`: PERSONA, app:APP or app:APP/PERSONA.
+ */
 bool space_of(const struct call *call, struct space *space, struct error *err);
 /* What `of` would call it. */
 const char *space_name(const struct space *space);

@@ -9,9 +9,10 @@
 
 bool skills_may_load(struct doc *persona, struct view view)
 {
-    struct caller caller = {.persona = persona, .view = view};
+    struct caller caller = {.persona = persona, .view = view, .app = view.app};
     AUTO_POLICY struct policy policy = policy_of(&caller);
-    return policy_keeps(&policy, tools_find_built_in(SKILL_LOADER), NULL);
+    return policy_shows(&policy, SKILL_LOADER) &&
+           policy_keeps(&policy, tools_find_built_in(SKILL_LOADER), NULL);
 }
 
 /* One in a folder that is not trusted yet is no mistake in the name. */

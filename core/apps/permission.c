@@ -21,6 +21,12 @@ const struct doctype *permission_collection(const char *rest, bool *writes, stru
     return doctype_find(collection, err);
 }
 
+bool permission_covers(const char *pattern, const char *tool)
+{
+    size_t stem = strcspn(tool, ".") + 1;
+    return tool[stem - 1] && strncmp(pattern, tool, stem) == 0 && text_same(pattern + stem, "*");
+}
+
 static bool check_name(const char *name, const char *noun, bool has_families, struct error *err)
 {
     if (text_blank(name))
@@ -28,7 +34,7 @@ static bool check_name(const char *name, const char *noun, bool has_families, st
     if (name[0] == ' ' || name[strlen(name) - 1] == ' ')
         return fail(err, "leave out the space beside the name");
     const char *star = strchr(name, '*'), *dot = strchr(name, '.');
-    return !star || (has_families && dot > name && text_same(dot, ".*")) ||
+    return !star || (has_families && dot != name && text_same(dot, ".*")) ||
            fail(err, "grant each %s by name%s", noun,
                 has_families ? ", or all of one system's, as in adapters:text.*" : "");
 }

@@ -26,6 +26,7 @@ struct view {
     const struct doc *off_map;
     const char *off_rule;
     struct doc *project; /* that a coding run works in, or NULL */
+    struct doc *app;     /* that a turn is for, or NULL */
 };
 #define VIEW_SAVED ((struct view){.drafts = false})
 #define VIEW_DRAFTS ((struct view){.drafts = true})

@@ -2,8 +2,10 @@
 
 #include <stdio.h>
 
+#include "core/apps/manifest.h"
 #include "core/base/assets.h"
 #include "core/base/text.h"
+#include "core/docs/refs.h"
 #include "core/docs/schema.h"
 #include "core/formats/yaml.h"
 #include "core/maps/map.h"
@@ -58,7 +60,8 @@ const struct doctype doctypes[DOCTYPE_COUNT + 1] = {
     {"skill", .check = skill_check, .known_as = "skill"},
     {"persona", .check = trials_check},
     {"project", project_complete, project_check},
-    {"app"},
+    {"app", manifest_complete, manifest_check, .known_as = "tool", .prefixes = true,
+     .type_yaml = manifest_type_yaml},
     {"watch"},
     {"automation"},
 };
@@ -96,16 +99,23 @@ const struct doctype *doctype_of_kind(const char *kind)
     return NULL;
 }
 
-/* Replaces each {$ref: NAME} with seeds/schemas/parts/NAME. */
+/* TYPE.FIELD is that field's schema, and any other name is in seeds/schemas/parts. */
+static const cJSON *part_called(const char *name)
+{
+    const char *dot = strchr(name, '.');
+    AUTO_FREE char *seed = dot ? xformat("seeds/schemas/%.*s", (int)(dot - name), name)
+                               : xformat("seeds/schemas/parts/%s", name);
+    return dot ? schema_property(asset_json(seed), dot + 1) : asset_json(seed);
+}
+
+/* Replaces each {$ref: NAME} with that part. */
 static cJSON *include_parts(cJSON *schema)
 {
     for (cJSON *child = schema->child, *next; child; child = next) {
         next = child->next;
-        AUTO_FREE char *part = json_text(child, "$ref")
-                                   ? xformat("seeds/schemas/parts/%s", json_text(child, "$ref"))
-                                   : NULL;
+        const char *part = json_text(child, "$ref");
         if (part)
-            json_set(schema, child->string, json_copy(asset_json(part)));
+            json_set(schema, child->string, json_copy(part_called(part)));
         else
             include_parts(child);
     }
@@ -125,7 +135,9 @@ const cJSON *doctype_schema(const struct doctype *type)
 cJSON *doctype_to_approve(const struct doctype *type, const cJSON *body)
 {
     cJSON *fields = schema_project(doctype_schema(type), body, "x-approval");
-    if (!type->harmless || !type->harmless(fields))
+    /* Whatever has a name that an app was granted decides what that app may do. */
+    if (!type->harmless || !type->harmless(fields) ||
+        (type == functioncall_type && refs_known(REFS_GRANTED, json_text(body, "name"))))
         return fields;
     cJSON_Delete(fields);
     return NULL;

@@ -44,11 +44,11 @@ static void catch_up(const struct doc *doc, cJSON *body, int64_t since)
     AUTO_REFS struct refs refs = refs_in(doc->type, body);
     VEC_EACH (ref, refs) {
         const struct doctype *type = doctype_of_kind(ref->kind);
-        const char *name = ref->node->valuestring;
+        const char *name = ref_name(ref);
         const struct doc *renamed =
             type && !doc_find(type, name, NULL) ? doc_once_called(type, name, since) : NULL;
         if (renamed)
-            xreplace(&ref->node->valuestring, renamed->name);
+            ref_set(ref, renamed->name);
     }
 }
 

@@ -14,10 +14,21 @@ struct resolver {
 static VEC(struct resolver) resolvers;
 static VEC(doubt_fn *) doubts;
 
+void ref_set(const struct ref *ref, const char *name)
+{
+    AUTO_FREE char *whole = xformat("%.*s%s", (int)ref->lead, ref->node->valuestring, name);
+    xreplace(&ref->node->valuestring, whole);
+}
+
+const struct doctype *ref_needs(const struct ref *ref)
+{
+    return ref->lead ? NULL : doctype_of_kind(ref->kind);
+}
+
 static bool may_refer(const cJSON *schema, const char *kind)
 {
     const char *own = json_text(schema, "x-ref");
-    if (own && (!kind || text_same(own, kind)))
+    if ((own && (!kind || text_same(own, kind))) || json_get(schema, "x-ref-after"))
         return true;
     JSON_EACH (property, json_get(schema, "properties"))
         if (may_refer(property, kind))
@@ -36,6 +47,10 @@ static void collect(struct refs *refs, const char *wanted, const cJSON *schema, 
         if (!built_in)
             VEC_PUSH(*refs, (struct ref){kind, field, value});
     }
+    JSON_EACH (lead, cJSON_IsString(value) ? json_get(schema, "x-ref-after") : NULL)
+        if (text_starts(value->valuestring, lead->string) &&
+            (!wanted || text_same(lead->valuestring, wanted)))
+            VEC_PUSH(*refs, (struct ref){lead->valuestring, field, value, strlen(lead->string)});
     /* A list may be long, and its schema can tell that there is nothing to find. */
     if (!schema || (cJSON_IsArray(value) && !may_refer(schema, wanted)))
         return;
@@ -59,10 +74,11 @@ static const char *spelling_of(const char *kind)
     return type ? type->known_as : kind;
 }
 
-static bool is_prefix_kind(const char *kind)
+/* The same, if it is named by what comes before a dot. */
+static const struct doctype *prefix_type(const char *kind)
 {
     const struct doctype *type = loose_type(kind);
-    return type && type->prefixes;
+    return type && type->prefixes ? type : NULL;
 }
 
 /* A NULL kind stands for all. */
@@ -83,18 +99,22 @@ void refs_free(struct refs *refs)
     VEC_FREE(*refs);
 }
 
-static bool is_to(const struct ref *ref, bool by_prefix, const char *name)
+static bool is_to(const struct ref *ref, const struct doctype *by_prefix, const char *name)
 {
-    const char *text = ref->node->valuestring;
+    const char *text = ref_name(ref);
     if (!name || !by_prefix)
         return !name || text_same(text, name);
-    return text_starts(text, name) && text[strlen(name)] == '.' && !refs_known(REFS_OWN_TOOL, text);
+    if (!text_starts(text, name) || text[strlen(name)] != '.' || refs_known(REFS_OWN_TOOL, text))
+        return false;
+    /* An app without actions may share its name with the owner of those tools. */
+    return by_prefix != app_type ||
+           (!doc_find(service_type, name, NULL) && !refs_known(REFS_SYSTEM, text));
 }
 
 bool refs_names(const struct doctype *type, const cJSON *body, const char *kind, const char *name)
 {
     AUTO_REFS struct refs refs = refs_to(type, body, kind);
-    bool by_prefix = is_prefix_kind(kind);
+    const struct doctype *by_prefix = prefix_type(kind);
     VEC_EACH (ref, refs)
         if (is_to(ref, by_prefix, name))
             return true;
@@ -107,12 +127,12 @@ void refs_rename(const struct doctype *type, cJSON *body, const char *kind, cons
     if (text_same(kind, skill_type->name) && !skills_follow_rename(NULL, from, to))
         return;
     AUTO_REFS struct refs refs = refs_to(type, body, kind);
-    bool by_prefix = is_prefix_kind(kind);
+    const struct doctype *by_prefix = prefix_type(kind);
     VEC_EACH (ref, refs) {
         if (!is_to(ref, by_prefix, from))
             continue;
-        AUTO_FREE char *renamed = xformat("%s%s", to, ref->node->valuestring + strlen(from));
-        xreplace(&ref->node->valuestring, renamed);
+        AUTO_FREE char *renamed = xformat("%s%s", to, ref_name(ref) + strlen(from));
+        ref_set(ref, renamed);
     }
 }
 
@@ -124,8 +144,8 @@ bool refs_check_new(const struct doctype *type, const cJSON *body, const cJSON *
             continue;
         AUTO_REFS struct refs refs = refs_to(type, body, target->name);
         VEC_EACH (ref, refs) {
-            const char *name = ref->node->valuestring;
-            if (!doc_find(target, name, err) && !refs_names(type, before, ref->kind, name))
+            const char *name = ref_name(ref);
+            if (ref_needs(ref) && !doc_find(target, name, err) && !refs_names(type, before, ref->kind, name))
                 return fail_in(err, "%s", ref->field);
         }
     }
@@ -142,7 +162,8 @@ bool refs_known(const char *kind, const char *name)
     VEC_EACH (resolver, resolvers)
         if (text_same(resolver->kind, kind))
             return resolver->exists(name);
-    return false;
+    const struct doctype *type = doctype_of_kind(kind);
+    return type && doc_find(type, name, NULL);
 }
 
 /* One warning for each field, since another program's agent may name dozens of its tools. */
@@ -151,8 +172,9 @@ void refs_warn_of_names(const struct doctype *type, const cJSON *body, cJSON *wa
     AUTO_REFS struct refs refs = refs_in(type, body);
     AUTO_JSON cJSON *missing = json_object();
     VEC_EACH (ref, refs) {
-        const char *name = ref->node->valuestring;
-        if (doctype_of_kind(ref->kind) || refs_known(ref->kind, name))
+        const char *name = ref_name(ref);
+        if (ref_needs(ref) || refs_known(ref->kind, name) ||
+            (ref->lead && refs_known(REFS_SYSTEM, name)))
             continue;
         AUTO_FREE char *lead = xformat("%s: there is no %s", ref->field, ref->kind);
         if (!json_find(json_array_at(missing, lead), name))
@@ -192,12 +214,12 @@ static int by_name(const void *a, const void *b)
 struct users refs_users(const char *kind, const char *name, struct view view)
 {
     struct users users = {0};
-    bool by_prefix = is_prefix_kind(kind);
+    const struct doctype *by_prefix = prefix_type(kind);
     AUTO_QUERY struct query query =
         db_query("SELECT DISTINCT type, id FROM refs JOIN documents ON id = document"
                  " WHERE kind = ?1 AND (?2 IS NULL OR refs.name = ?2"
                  " OR (?3 AND refs.name > ?2 || '.' AND refs.name < ?2 || '/'))",
-                 DB_TEXT(spelling_of(kind)), DB_TEXT(name), DB_INT(by_prefix));
+                 DB_TEXT(spelling_of(kind)), DB_TEXT(name), DB_INT(by_prefix != NULL));
     while (db_row(&query)) {
         const struct doctype *type = doctype_find(db_text(&query, 0), NULL);
         struct doc *doc = type ? doc_by_id(type, db_text(&query, 1), false) : NULL;

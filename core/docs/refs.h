@@ -7,7 +7,16 @@ struct ref {
     const char *kind;  /* a document type, or something else such as "tool" */
     const char *field; /* the top-level field that it is in */
     cJSON *node;       /* the string */
+    size_t lead;       /* the length of its prefix, under x-ref-after */
 };
+
+static inline const char *ref_name(const struct ref *ref)
+{
+    return ref->node->valuestring + ref->lead;
+}
+void ref_set(const struct ref *ref, const char *name);
+/* The type that must have a document of that name. NULL where an unknown name only warns. */
+const struct doctype *ref_needs(const struct ref *ref);
 
 struct refs {
     struct ref *at;
@@ -28,6 +37,10 @@ bool refs_check_new(const struct doctype *type, const cJSON *body, const cJSON *
 
 /* For refs_resolve_with: the tools that are no service's, whatever comes before their dot. */
 #define REFS_OWN_TOOL "own tool"
+/* The names such as "text.*", by which an app is granted a system of built-in tools. */
+#define REFS_SYSTEM "system"
+/* The names of tools that some app's permissions hold. */
+#define REFS_GRANTED "granted tool"
 
 /* Lets a layer above say which names of a kind that is not a document exist. */
 void refs_resolve_with(const char *kind, bool (*exists)(const char *name));

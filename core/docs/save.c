@@ -47,7 +47,7 @@ long save_body(const struct doctype *type, const char *id, const cJSON *body, co
     AUTO_REFS struct refs refs = refs_in(type, body);
     VEC_EACH (ref, refs)
         db_run("INSERT OR IGNORE INTO refs VALUES(?, ?, ?)", DB_TEXT(ref->kind),
-               DB_TEXT(ref->node->valuestring), DB_TEXT(id));
+               DB_TEXT(ref_name(ref)), DB_TEXT(id));
     return revision;
 }
 
@@ -65,8 +65,8 @@ bool save_check_references(const struct doctype *owner, const cJSON *body, struc
 {
     AUTO_REFS struct refs refs = refs_in(owner, body);
     VEC_EACH (ref, refs) {
-        const struct doctype *type = doctype_of_kind(ref->kind);
-        if (type && !check_saved(type, ref->node->valuestring, ref->field, err))
+        const struct doctype *type = ref_needs(ref);
+        if (type && !check_saved(type, ref_name(ref), ref->field, err))
             return false;
     }
     AUTO_FREE char *service = owner == functioncall_type ? functioncall_service(body) : NULL;
@@ -79,7 +79,7 @@ static void rename_in_users(const struct doc *doc, const char *name, const char 
     VEC_EACH (user, users) {
         AUTO_JSON cJSON *body = json_copy(doc_saved(*user));
         refs_rename((*user)->type, body, doc->type->name, doc->name, name);
-        if (!json_equal(body, doc_saved(*user)))
+        if (*user != doc && !json_equal(body, doc_saved(*user)))
             save_body((*user)->type, (*user)->id, body, author, (*user)->approved);
     }
     VEC_FREE(users);
@@ -120,9 +120,13 @@ static bool write_draft(struct doc *doc, const struct save *how, struct error *e
     AUTO_JSON cJSON *body = save_preview(doc, how, err);
     if (!body)
         return false;
+    bool renamed = doc->revision && !text_same(json_text(body, "name"), doc->name);
+    /* An app may be granted its own actions. */
+    if (renamed)
+        refs_rename(doc->type, body, doc->type->name, doc->name, json_text(body, "name"));
     if (!json_equal(body, doc_saved(doc)))
         save_body(doc->type, doc->id, body, how->author, doc->approved);
-    if (doc->revision && !text_same(json_text(body, "name"), doc->name))
+    if (renamed)
         rename_in_users(doc, json_text(body, "name"), how->author);
     draft_forget(doc);
     return true;
@@ -147,7 +151,7 @@ static bool check_unused(const struct doc *doc, struct error *err)
         struct users users = refs_users(doc->type->name, doc->name, views[i]);
         VEC_EACH (user, users) {
             AUTO_FREE char *name = xformat("%s \"%s\"", (*user)->type->name, (*user)->name);
-            if (!json_find(names, name))
+            if (*user != doc && !json_find(names, name))
                 json_push(names, json_string(name));
         }
         VEC_FREE(users);

@@ -8,6 +8,7 @@
  *   x-key        an array's items are told apart by this property
  *   x-whole      the object's properties only make sense together, so they never merge apart
  *   x-ref        the string names something of this kind; x-also lists other allowed words
+ *   x-ref-after  the same, loosely, for what follows one of these prefixes: {PREFIX: KIND}
  *   x-authority  true, or the sibling whose presence makes the field authority
  *   x-approval   imported, the field is inert until the operator approves it
  *

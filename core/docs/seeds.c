@@ -26,7 +26,7 @@ static bool follow_renames(const struct doctype *type, cJSON *body)
 {
     AUTO_REFS struct refs refs = refs_in(type, body);
     VEC_EACH (ref, refs) {
-        if (!doctype_of_kind(ref->kind))
+        if (!ref_needs(ref))
             continue;
         AUTO_FREE char *name = name_now(ref->kind, ref->node->valuestring);
         if (!name)

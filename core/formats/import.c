@@ -209,7 +209,7 @@ static bool check_references(struct import *import, const struct arrival *arriva
 {
     AUTO_REFS struct refs refs = refs_in(arrival->type, arrival->body);
     VEC_EACH (ref, refs) {
-        const struct doctype *type = doctype_of_kind(ref->kind);
+        const struct doctype *type = ref_needs(ref);
         if (type &&
             !check_reference(import, arrival, type, ref->node->valuestring, ref->field, ref->node))
             return false;
@@ -291,11 +291,12 @@ static cJSON *write_arrival(const struct import *import, const struct arrival *a
 
 static bool is_arriving(const struct import *import, const struct ref *ref)
 {
-    const char *name = ref->node->valuestring;
+    const char *name = ref_name(ref);
     for (const struct doctype *type = doctypes; type->name; type++) {
         size_t length = type->prefixes ? strcspn(name, ".") : strlen(name);
         AUTO_FREE char *key = xformat("%s/%.*s", type->name, (int)length, name);
-        if (text_same(type->known_as, ref->kind) && chosen_copy(import, key))
+        if (text_same(type->known_as ? type->known_as : type->name, ref->kind) &&
+            chosen_copy(import, key))
             return true;
     }
     return false;

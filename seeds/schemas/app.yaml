@@ -9,7 +9,7 @@ properties:
     format: name
     minLength: 1
     maxLength: 64
-    description: What commands call it.
+    description: What commands call it. Its actions are the tools NAME.action.
   description:
     type: string
     description: A note to yourself.
@@ -17,7 +17,33 @@ properties:
     type: array
     default: []
     uniqueItems: true
-    items: {type: string, format: line}
+    maxItems: 1000
+    items:
+      type: string
+      format: line
+      x-ref-after: {"adapters:": tool, "personas:": persona}
     x-authority: true
     x-approval: true
-    description: What it may use, as adapters:TOOL, personas:NAME or db:COLLECTION.
+    description: What it may use, as adapters:TOOL, personas:NAME, db:COLLECTION or db:COLLECTION:read.
+  actions:
+    type: array
+    maxItems: 1000
+    x-key: name
+    x-authority: true
+    x-approval: true
+    description: The tools that it offers, each written like a functioncall.
+    items:
+      type: object
+      required: [name, executor]
+      additionalProperties: false
+      properties:
+        name:
+          type: string
+          format: name
+          minLength: 1
+          maxLength: 64
+          description: What follows the app's name and a dot.
+        description: {$ref: functioncall.description}
+        parameters: {$ref: functioncall.parameters}
+        consequence: {$ref: functioncall.consequence}
+        executor: {$ref: functioncall.executor}
