@@ -11,7 +11,6 @@
 #include "cli/serve/visit_state.h"
 #include "core/base/text.h"
 #include "core/docs/schema.h"
-#include "core/store/peers.h"
 
 static const char *listening_name, *proxy_name;
 
@@ -48,8 +47,7 @@ static bool check_key(struct visit_state *own)
     const char *header = visit_header(&own->visit, "authorization");
     if (!header || strncasecmp(header, scheme, strlen(scheme)) != 0)
         return false;
-    /* A grant that was withdrawn a moment ago must not depend on its poke arriving first. */
-    peers_catch_up();
+    /* What was saved a moment ago must not depend on its poke arriving first. */
     docs_refresh();
     AUTO_FREE char *key = text_trimmed(header + strlen(scheme));
     own->visit.app = app_key_check(key, &own->key);
