@@ -38,9 +38,10 @@ bool service_looked_for(struct doc *service, struct view view, const char *name)
 
 enum service_state service_state(struct doc *service, struct view view, struct error *why)
 {
-    const struct server *server = server_of(service, view, why);
+    struct server *server = server_of(service, view, why);
     if (!server)
         return json_true(doc_authority(service, view), "retired") ? SERVICE_RETIRED : SERVICE_INERT;
+    server_catch_up(server);
     if (server->state >= SERVICE_FAILED && why)
         *why = server->why;
     return server->state;
@@ -51,6 +52,33 @@ void service_probe(struct doc *service, struct view view)
     struct server *server = server_of(service, view, NULL);
     if (server)
         server_restart(server, view);
+}
+
+void services_supervise(bool eagerly)
+{
+    servers_supervise();
+    struct docs services = docs_of(service_type);
+    VEC_EACH (service, services) {
+        struct server *server = server_of(*service, VIEW_SAVED, NULL);
+        if (server)
+            server_tend(server);
+        if (server && eagerly && server->state == SERVICE_IDLE)
+            server_need(server, VIEW_SAVED);
+    }
+}
+
+bool service_is_dormant(struct doc *service, struct error *why)
+{
+    const struct server *server = server_of(service, VIEW_SAVED, NULL);
+    if (server && server->dormant)
+        *why = server->why;
+    return server && server->dormant;
+}
+
+bool service_is_being_born(struct doc *service)
+{
+    const struct server *server = server_of(service, VIEW_SAVED, NULL);
+    return server && server->state == SERVICE_STARTING && !server->born;
 }
 
 cJSON *service_changes(const struct doc *service)

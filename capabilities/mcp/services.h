@@ -37,6 +37,17 @@ enum service_state service_state(struct doc *service, struct view view, struct e
  */
 void service_probe(struct doc *service, struct view view);
 
+/*
+ * For `levi serve`, at its start and after each change. From now on a server that dies is started
+ * again until it is parked, and a dormant one once another process has checked it. With `eagerly`,
+ * every one is started without waiting to be needed.
+ */
+void services_supervise(bool eagerly);
+/* Whether it was parked or failed to start, and has not been ready since. If so, sets `why`. */
+bool service_is_dormant(struct doc *service, struct error *why);
+/* Whether this process is starting it for the first time. */
+bool service_is_being_born(struct doc *service);
+
 /* The latest 200 things that befell it, oldest first: [{time, what}], as in "added search". */
 cJSON *service_changes(const struct doc *service) ALLOCATES;
 

@@ -1,18 +1,208 @@
 #include "capabilities/watches/watches.h"
 
-void watches_start(void)
+#include <math.h>
+
+#include "capabilities/automation/automations.h"
+#include "capabilities/mcp/services.h"
+#include "capabilities/notice.h"
+#include "capabilities/watches/board.h"
+#include "capabilities/watches/remedy.h"
+#include "core/base/text.h"
+#include "core/store/db.h"
+#include "core/store/peers.h"
+
+/* However busy the server is, it reads no more often than this. */
+enum { PAUSE_MS = 200 };
+
+static bool started;
+static struct timer soon, later;
+static double peaks[METRIC_COUNT];
+static cJSON *red; /* as last posted: see board.h */
+
+char *watch_rule(const cJSON *watch)
 {
+    return xformat("%s %s %.12g", json_text_or(watch, "metric", "bodies_dormant"),
+                   json_text_or(watch, "op", ">"), json_number(watch, "threshold", 0));
 }
 
-void watches_poked(void)
+static const char *metric_of(struct doc *watch)
 {
+    return json_text_or(doc_saved(watch), "metric", "bodies_dormant");
 }
 
-void watches_stop(void)
+static bool is_red(struct doc *watch, double value)
 {
+    const char *op = json_text_or(doc_saved(watch), "op", ">");
+    double threshold = json_number(doc_saved(watch), "threshold", 0);
+    if (isnan(value))
+        return json_get(red, watch->id);
+    return strchr(op, value < threshold ? '<' : value > threshold ? '>' : '=');
 }
 
 struct reading watch_read(struct doc *watch)
 {
-    return (struct reading){0};
+    struct measure measure = {0};
+    metric_find(metric_of(watch))->measure(&measure);
+    buf_free(&measure.behind);
+    watches_poked();
+    return (struct reading){measure.value, is_red(watch, measure.value)};
+}
+
+/* Measures every metric into a new post, and arranges to do so again when time has moved one. */
+static cJSON *measure_all(loop_fn *again)
+{
+    cJSON *post = json_object();
+    int64_t wait = INT64_MAX;
+    for (const struct metric *metric = metrics; metric < metrics + METRIC_COUNT; metric++) {
+        struct measure measure = {0};
+        metric->measure(&measure);
+        if (!isnan(measure.value))
+            json_set_number(json_object_at(post, "values"), metric->name, measure.value);
+        json_set_text(json_object_at(post, "behind"), metric->name,
+                      measure.behind.length ? measure.behind.data : NULL);
+        wait = measure.lasts_ms ? MIN(wait, measure.lasts_ms) : wait;
+        buf_free(&measure.behind);
+    }
+    if (wait < INT64_MAX)
+        timer_start(&later, wait, again, NULL);
+    else
+        timer_stop(&later);
+    return post;
+}
+
+/* What a red watch is owed: each only once, however many servers find it red. */
+struct news {
+    struct doc *watch;
+    double value;
+    bool turned, needs_remedy;
+};
+
+/* The planner is part of it, so that one who is named or approved later is still asked. */
+static cJSON *alarm_for(struct doc *watch, const struct board *board, struct news *news)
+{
+    const cJSON *body = doc_saved(watch);
+    AUTO_FREE char *rule = watch_rule(body);
+    const char *planner =
+        watch->approved && !json_true(body, "stopped") ? json_text(body, "planner") : NULL;
+    double since = (double)loop_wall();
+    news->turned = true;
+    news->needs_remedy = planner;
+    JSON_EACH (post, board->posts) {
+        const cJSON *known = json_get(json_get(post, "red"), watch->id);
+        if (!text_same(json_text(known, "rule"), rule))
+            continue;
+        since = json_number(known, "since", since);
+        news->turned = false;
+        news->needs_remedy &= !text_same(json_text(known, "planner"), planner);
+    }
+    cJSON *alarm = json_object();
+    json_set_text(alarm, "rule", rule);
+    json_set_text(alarm, "planner", planner);
+    json_set_number(alarm, "since", since);
+    return alarm;
+}
+
+static void tell(const struct news *news)
+{
+    struct doc *watch = news->watch;
+    if (news->turned) {
+        const cJSON *alarm = json_get(red, watch->id);
+        notice("watch \"%s\" is red: %s, at %.12g", watch->name, json_text(alarm, "rule"),
+               news->value);
+        AUTO_FREE char *key = xformat("%s:%ld", watch->id, json_long(alarm, "since", 0));
+        cJSON *data = json_object();
+        json_set_text(data, "watch", watch->name);
+        json_set_text(data, "metric", metric_of(watch));
+        json_set_number(data, "value", news->value);
+        automations_tell("watch", key, data);
+    }
+    if (news->needs_remedy)
+        remedy_begin(watch, (struct reading){news->value, true});
+}
+
+static bool bodies_are_watched(void)
+{
+    struct docs watches = docs_of(watch_type);
+    VEC_EACH (watch, watches)
+        if ((*watch)->revision && text_starts(metric_of(*watch), "bodies_"))
+            return true;
+    return false;
+}
+
+static void publish(struct board *board, const cJSON *post)
+{
+    bool changed = board_post(board, post, peaks);
+    memset(peaks, 0, sizeof peaks);
+    if (db_commit(NULL) && changed)
+        peers_poke_followers();
+}
+
+static void look(void *context)
+{
+    services_supervise(bodies_are_watched());
+    AUTO_JSON cJSON *post = measure_all(look);
+    cJSON *alarms = json_object_at(post, "red");
+    VEC(struct news) all_news = {0};
+    db_begin(DB_QUICK);
+    AUTO_BOARD struct board board = board_read();
+    /* What this process has told it remembers, even if the store could not. */
+    cJSON *stored = json_get(board.posts, peers_self());
+    if (red && !json_equal(json_get(stored, "red"), red))
+        json_set(json_object_at(board.posts, peers_self()), "red", json_copy(red));
+    struct docs watches = docs_of(watch_type);
+    VEC_EACH (watch, watches) {
+        struct news news = {*watch, json_number(json_get(post, "values"), metric_of(*watch), NAN)};
+        if (!(*watch)->revision || !is_red(*watch, news.value))
+            continue;
+        json_set(alarms, (*watch)->id,
+                 isnan(news.value) ? json_copy(json_get(red, (*watch)->id))
+                                   : alarm_for(*watch, &board, &news));
+        VEC_PUSH(all_news, news);
+    }
+    publish(&board, post);
+    VEC_EACH (watch, watches)
+        if (json_get(red, (*watch)->id) && !json_get(alarms, (*watch)->id))
+            notice("watch \"%s\" is green", (*watch)->name);
+    cJSON_Delete(red);
+    red = json_copy(alarms);
+    VEC_EACH (news, all_news)
+        tell(news);
+    VEC_FREE(all_news);
+}
+
+static void moved(void)
+{
+    for (size_t i = 0; i < METRIC_COUNT; i++) {
+        struct measure measure = {0};
+        if (metrics[i].spiky)
+            metrics[i].measure(&measure);
+        peaks[i] = MAX(peaks[i], measure.value);
+    }
+    watches_poked();
+}
+
+void watches_start(void)
+{
+    started = true;
+    metrics_follow(moved);
+    timer_start(&soon, 0, look, NULL);
+}
+
+void watches_poked(void)
+{
+    if (started && !soon.armed)
+        timer_start(&soon, PAUSE_MS, look, NULL);
+}
+
+void watches_stop(void)
+{
+    if (!started)
+        return;
+    started = false;
+    metrics_follow(NULL);
+    timer_stop(&soon);
+    timer_stop(&later);
+    db_begin(DB_QUICK);
+    AUTO_BOARD struct board board = board_read();
+    publish(&board, NULL);
 }

@@ -3,15 +3,18 @@
 
 #include "core/docs/doc.h"
 
+/* For `levi serve`, once. It supervises the services too. */
 void watches_start(void);
 /* After a poke, once the documents are fresh. */
 void watches_poked(void);
 void watches_stop(void);
 
 struct reading {
-    double value;
+    double value; /* NAN while it cannot be told, and then the colour is as it was */
     bool red;
 };
 
-/* Reads its metric now, and records a change of colour. */
+/* Reads a saved watch's metric now. A change of colour is recorded and told from the loop. */
 struct reading watch_read(struct doc *watch);
+/* From a body: "bodies_dormant > 0". */
+char *watch_rule(const cJSON *watch) ALLOCATES;

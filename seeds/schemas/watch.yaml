@@ -16,7 +16,7 @@ properties:
   metric:
     type: string
     default: bodies_dormant
-    enum: [asks_received, outbox_pending, oldest_outbox_age_s, bodies_alive, bodies_dormant, door_p95_ms, pool_busy, pool_waiting, minds_standing, minds_unhealthy, route_failures_1h, spend]
+    enum: [asks_received, outbox_pending, oldest_outbox_age_s, bodies_alive, bodies_dormant, door_p95_ms, pool_busy, pool_waiting, minds_standing, minds_unhealthy, route_failures_1h, spend, spend_tokens]
     x-authority: true
     description: What it reads.
   op:
@@ -36,6 +36,11 @@ properties:
     x-authority: true
     x-approval: true
     description: Who is offered the levers for its metric when it turns red.
+  settle:
+    type: number
+    minimum: 0
+    maximum: 3600
+    description: Seconds to wait after a lever is pulled before it is read again. Empty means the lever's own.
   stopped:
     type: boolean
     x-authority: true

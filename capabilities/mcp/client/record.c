@@ -6,6 +6,7 @@
 #include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/store/db.h"
+#include "core/store/peers.h"
 #include "core/tools/service.h"
 
 enum { DEATHS_TO_PARK = 3, DEATH_WINDOW_MS = 5 * 60 * 1000 };
@@ -17,7 +18,7 @@ enum { LOG_LENGTH = 200, MOST_DOUBTS = 10 * 1000 };
  */
 #define NAMES "names"
 #define TOOLS "tools"
-#define HEALTH "health" /* {era, doubts, deaths, parked} */
+#define HEALTH "health" /* {era, doubts, deaths, parked, pardons} */
 #define LOG "log"
 
 static cJSON *load(const struct doc *doc, const char *part)
@@ -238,6 +239,8 @@ void record_death(const struct record *record, const char *why)
     }
     store(record->doc, HEALTH, health);
     store_log(record->doc, log);
+    if (json_get(health, "parked"))
+        peers_poke();
 }
 
 bool record_is_parked(const struct record *record, struct error *why)
@@ -257,5 +260,13 @@ void record_forgive(const struct record *record)
     AUTO_JSON cJSON *health = health_of(record);
     json_set(health, "deaths", NULL);
     json_set(health, "parked", NULL);
+    json_set_number(health, "pardons", json_number(health, "pardons", 0) + 1);
     store(record->doc, HEALTH, health);
+    peers_poke();
+}
+
+long record_pardons(const struct record *record)
+{
+    AUTO_JSON cJSON *health = health_of(record);
+    return json_long(health, "pardons", 0);
 }

@@ -30,6 +30,8 @@ void record_death(const struct record *record, const char *why);
 /* If so, `why` says how it last died and what to do. */
 bool record_is_parked(const struct record *record, struct error *why);
 void record_forgive(const struct record *record);
+/* How often it has been forgiven, by any process. */
+long record_pardons(const struct record *record);
 
 /* [{time, what}], oldest first. */
 cJSON *record_log(const struct doc *doc) ALLOCATES;

@@ -6,7 +6,7 @@
 #include "core/providers/secrets.h"
 #include "core/tools/service.h"
 
-enum { JUST_NOW_MS = 1000 };
+enum { JUST_NOW_MS = 1000, REVIVAL_MS = 250 };
 /* A server that keeps announcing changes is asked less and less often. */
 enum { FREE_BURSTS = 4, MOST_BURSTS = 14, BURST_MS = 4 };
 
@@ -22,10 +22,12 @@ static VEC(struct server *) servers;
 static VEC(struct binding) bindings;
 static struct timer sweeping;
 static int64_t settled_at;
+static bool supervising;
 
 static void stop(struct server *server, const char *why)
 {
     timer_stop(&server->relist);
+    timer_stop(&server->revival);
     listing_stop(&server->listing);
     session_close(server->session, why);
     server->session = NULL;
@@ -37,6 +39,9 @@ static void stop(struct server *server, const char *why)
 static void settle(struct server *server, enum service_state state)
 {
     server->state = state;
+    server->born = true;
+    if (!server->revival.armed)
+        server->dormant = state != SERVICE_READY;
     settled_at = loop_now();
     tools_changed();
 }
@@ -46,9 +51,15 @@ bool servers_just_settled(void)
     return settled_at && loop_now() - settled_at < JUST_NOW_MS;
 }
 
+static void revive(void *server)
+{
+    server_need(server, VIEW_SAVED);
+}
+
 static void ended(void *context, const char *reason, bool died)
 {
     struct server *server = context;
+    bool was_ready = server->state == SERVICE_READY;
     AUTO_BUF struct buf why = {0};
     buf_put(&why, reason);
     secrets_scrub(&why);
@@ -57,6 +68,10 @@ static void ended(void *context, const char *reason, bool died)
     if (died)
         record_death(&server->record, server->why.text);
     bool parked = record_is_parked(&server->record, &server->why);
+    server->pardons = record_pardons(&server->record);
+    /* One that could not be reached or run would only fail again, and is never parked. */
+    if (supervising && !parked && (died || was_ready))
+        timer_start(&server->revival, REVIVAL_MS, revive, server);
     notice("service \"%s\": %s", server->doc->name, server->why.text);
     settle(server, parked ? SERVICE_PARKED : SERVICE_FAILED);
 }
@@ -116,6 +131,7 @@ static void start(struct server *server, struct view view, enum era likely)
 {
     static const struct session_events events = {tools_may_differ, ended};
     struct error err;
+    timer_stop(&server->revival);
     server->session = session_open(doc_authority(server->doc, view), likely, &events, server, &err);
     if (!server->session) {
         ended(server, err.text, false);
@@ -141,6 +157,32 @@ void server_restart(struct server *server, struct view view)
     stop(server, "the server was restarted");
     record_forgive(&server->record);
     start(server, view, ERA_UNKNOWN);
+}
+
+void server_catch_up(struct server *server)
+{
+    if (server->session)
+        return;
+    if (record_is_parked(&server->record, &server->why)) {
+        server->state = SERVICE_PARKED;
+        server->dormant = true;
+    } else if (server->state == SERVICE_PARKED) {
+        server->state = SERVICE_IDLE;
+    }
+}
+
+void servers_supervise(void)
+{
+    supervising = true;
+}
+
+void server_tend(struct server *server)
+{
+    server_catch_up(server);
+    if (server->dormant && !server->session &&
+        (server->state == SERVICE_IDLE ||
+         (server->state == SERVICE_FAILED && server->pardons != record_pardons(&server->record))))
+        server_need(server, VIEW_SAVED);
 }
 
 /* Following the documents */
@@ -211,8 +253,7 @@ static struct server *server_for(struct doc *service, const cJSON *body)
             return *known;
     struct server *server = xmalloc(sizeof *server);
     *server = (struct server){service, record, .tools = record_names(&record)};
-    if (record_is_parked(&record, &server->why))
-        server->state = SERVICE_PARKED;
+    server_catch_up(server);
     VEC_PUSH(servers, server);
     static bool observing;
     if (!observing)

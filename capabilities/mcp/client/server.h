@@ -14,8 +14,12 @@ struct server {
     struct session *session;  /* NULL unless it is starting or ready */
     struct listing listing;
     int64_t limit_ms;
+    bool born;    /* its first start is over */
+    bool dormant; /* it was parked, or failed to start, and has not been ready since */
 
     /* Private. */
+    long pardons; /* the record's, when it last ended */
+    struct timer revival;
     bool stale; /* its tools changed again while they were being listed */
     int bursts; /* changes in quick succession */
     int64_t listed_at;
@@ -31,6 +35,12 @@ struct server *server_of(struct doc *service, struct view view, struct error *wh
 void server_need(struct server *server, struct view view);
 /* Stops it, forgets its deaths and its era, and starts it. */
 void server_restart(struct server *server, struct view view);
+/* Takes up what other processes have recorded: that it is parked, or that it no longer is. */
+void server_catch_up(struct server *server);
+/* From now on a server that ends is started again, until it is parked. */
+void servers_supervise(void);
+/* Starts it if it is dormant, and has been checked since by another process. */
+void server_tend(struct server *server);
 /* Whether any server has just finished starting, or failed. */
 bool servers_just_settled(void);
 void servers_stop(void);
