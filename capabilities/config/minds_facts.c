@@ -3,6 +3,7 @@
 #include "capabilities/config/keys.h"
 #include "capabilities/config/minds.h"
 #include "core/base/text.h"
+#include "core/chat/health.h"
 #include "core/chat/route.h"
 #include "core/models/model.h"
 #include "core/providers/models.h"
@@ -214,6 +215,7 @@ static void put_health(cJSON *row, const struct question *question)
     AUTO_ROUTE struct route route = route_of_provider(question->name);
     if (!route.endpoint)
         return;
+    health_note_check(route.endpoint, *question->failure.text ? question->failure.text : NULL);
     json_set_text(row, "state", *question->failure.text ? "failing" : "answers");
     if (*question->failure.text) {
         json_set_text(row, "problem", question->failure.text);

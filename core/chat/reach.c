@@ -1,5 +1,6 @@
 #include "core/chat/reach.h"
 
+#include "core/chat/health.h"
 #include "core/providers/models.h"
 
 static void step(void *context);
@@ -35,6 +36,7 @@ static void step(void *context)
         reach->listed = true;
         reach->lookup = models_list(route.endpoint, looked_up, reach);
     } else if (!route.endpoint->model) {
+        health_note_failure(route.endpoint, reach->failure.text, true);
         reach->done(reach->context, &(struct reach_result){NULL, false, reach->failure});
     } else {
         reach->done(reach->context, &(struct reach_result){route.endpoint});

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/chat/conversation_write.h"
+#include "core/chat/health.h"
 #include "core/chat/reach.h"
 #include "core/chat/run.h"
 #include "core/chat/spend.h"
@@ -241,6 +242,8 @@ static void reply_ended(void *context, const struct error *failure)
         conversation_abandon(chat(turn), chat(turn)->length - 1, 0);
         reach_again(&turn->reach);
     } else if (failure) {
+        if (reply->fault != FAULT_LENGTH && reply->fault != FAULT_FILTERED)
+            health_note_failure(turn->endpoint, failure->text, reply->fault == FAULT_OTHER);
         finish(turn, reply->fault == FAULT_TOO_LONG ? TURN_TOO_LONG : TURN_FAILED, failure->text);
     } else if (message_has(reply, PART_CALL) && turn->setup.toolbox) {
         conversation_add(chat(turn), message_new(ROLE_TOOL));
@@ -403,6 +406,7 @@ static void reached(void *context, const struct reach_result *result)
     const char *before = chat(turn)->destination;
     if (turn->endpoint &&
         (!result->endpoint || text_same(result->endpoint->model, turn->endpoint->model))) {
+        health_note_failure(turn->endpoint, turn->refusal.text, false);
         finish(turn, TURN_FAILED, turn->refusal.text);
     } else if (!result->endpoint) {
         finish(turn, result->no_provider ? TURN_NO_PROVIDER : TURN_FAILED, result->problem.text);

@@ -1,5 +1,6 @@
 #include "core/models/probe.h"
 
+#include "core/chat/health.h"
 #include "core/loop/loop.h"
 #include "core/models/model.h"
 #include "core/providers/exchange.h"
@@ -29,6 +30,7 @@ void probe_cancel(struct probe *probe)
 
 static void finish(struct probe *probe, const struct error *failure)
 {
+    health_note_check(probe->endpoint, failure ? failure->text : NULL);
     probe->done(probe->context, loop_now() - probe->started, failure);
     probe_cancel(probe);
 }
