@@ -40,6 +40,7 @@ properties:
     type: number
     minimum: 0
     maximum: 3600
+    x-authority: true
     description: Seconds to wait after a lever is pulled before it is read again. Empty means the lever's own.
   stopped:
     type: boolean
