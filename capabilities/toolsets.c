@@ -5,8 +5,8 @@
 #include "capabilities/skills/skills.h"
 
 const struct toolset *const *const toolsets[] = {
-    adapter_toolsets, skill_toolsets, memory_toolsets, config_toolsets, coding_toolsets,
-    page_toolsets,    NULL,
+    adapter_toolsets, skill_toolsets, memory_toolsets, config_toolsets,
+    coding_toolsets,  watch_toolsets, page_toolsets,   NULL,
 };
 
 void toolsets_connect(void)

@@ -25,7 +25,7 @@ command_fn command_ask, command_call, command_list, command_show, command_diff, 
     command_import, command_approve, command_discard, command_check, command_test, command_export,
     command_doctor, command_models, command_backup, command_restore, command_reference, command_mcp,
     command_enrol, command_trust, command_code, command_runs, command_chats, command_serve,
-    command_key, command_holds;
+    command_key, command_holds, command_watches;
 
 /* The saved document that the first two words name. Says why not, and sets *status. */
 struct doc *command_document(const struct arguments *arguments, enum status *status);

@@ -60,6 +60,8 @@ const struct verb verbs[] = {
      " list revoke json ", 1, 2, command_key},
     {"holds", "[ID | ID yes | ID no [REASON]]", "list or answer what waits in `levi serve`",
      " json allow ", 0, ANY, command_holds},
+    {"watches", "", "metrics and watches; fails if one is red, or nothing serves", " json ", 0, 0,
+     command_watches},
     {"trust", "[DIR] [--revoke]", "let a folder's own skills load", " revoke yes ", 0, 1,
      command_trust},
     {"enrol", "[--replace]", "enrol an authenticator, for grave calls", " replace ", 0, 0,

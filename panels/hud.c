@@ -43,6 +43,7 @@
 #include "panels/runs/tab.h"
 #include "panels/transfer/transfer.h"
 #include "panels/trials/trials.h"
+#include "panels/watches/watches.h"
 #include "tui/shell/dialog.h"
 #include "tui/shell/remap.h"
 
@@ -59,6 +60,7 @@ static const struct tab tabs[] = {
     {"tab.providers", "Providers", &providers_tab.stage.ops},
     {"tab.projects", "Projects", &projects_tab.stage.ops},
     {"tab.runs", "Runs", &runs_tab},
+    {"tab.watches", "Watches", &watches_tab.stage.ops},
     {"tab.chats", "Local chats", &chats_panel},
     {0},
 };
@@ -75,10 +77,10 @@ static void show_composer(struct panel *panel, int unused)
     shell_open(&composer_panel, NULL, true);
 }
 
-enum { CAPABILITIES, INSPECTOR, CONVERSATIONS, TRIALS, COMPARE, HISTORY, REVIEW };
+enum { CAPABILITIES, INSPECTOR, CONVERSATIONS, TRIALS, COMPARE, HISTORY, REVIEW, MONITOR };
 static const struct panel_ops *const views[] = {
     &capabilities_panel, &inspector_panel, &conversations_panel, &trials_panel,
-    &compare_panel,      &history_panel,   &review_panel};
+    &compare_panel,      &history_panel,   &review_panel,        &monitor_panel};
 
 static void toggle_view(struct panel *panel, int view)
 {
@@ -232,6 +234,7 @@ static const struct command commands[] = {
     {"hud.discard", NULL, "Discard the draft", stage_discard, .why_not = nothing_to_save},
     {"hud.drafts", NULL, "Go to the next draft", next_draft, .why_not = no_drafts},
     {"hud.approve", NULL, "Approve an import", approve},
+    {"hud.monitor", NULL, "Open the monitor", toggle_view, .value = MONITOR},
     {"hud.theme", NULL, "Choose a theme", appearance_pick},
     {"hud.cancel", "ctrl+c", "Cancel the reply, or clear the input", cancel},
     {"hud.quit", "ctrl+q", "Quit", quit},
@@ -463,6 +466,8 @@ void hud_each_command(command_visit_fn *visit, void *context)
         {runs_tab.title, runs_tab.commands},
         {timeline_panel.title, timeline_panel.commands},
         {spending_panel.title, spending_panel.commands},
+        {watches_tab.stage.ops.title, watches_tab.commands},
+        {monitor_panel.title, monitor_panel.commands},
         {chats_panel.title, chats_panel.commands},
         {chats_reader_panel.title, chats_reader_panel.commands},
         {bundle_panel.title, bundle_panel.commands},

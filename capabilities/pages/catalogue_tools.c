@@ -58,11 +58,12 @@ static bool weigh_save(struct call *call, struct error *err)
     return page_weigh_save(call, err);
 }
 
-#define TAB_TOOLS(tab, noun)                                                                       \
+#define TAB_TOOLS(tab, noun) TAB_TOOLS_OF(tab, noun, #noun "s")
+#define TAB_TOOLS_OF(tab, noun, plural)                                                            \
     {                                                                                              \
         "seeds/tools/" tab "-tab",                                                                 \
             (const struct executor[]){                                                             \
-                {"list_" #noun "s", page_list},                                                    \
+                {"list_" plural, page_list},                                                       \
                 {"get_" #noun, get},                                                               \
                 {"select_" #noun, choose},                                                         \
                 {"set_" #noun "_field", set_field, .edits = true},                                 \
@@ -77,4 +78,5 @@ const struct toolset skills_tab_tools = TAB_TOOLS("skills", skill);
 const struct toolset services_tab_tools = TAB_TOOLS("services", service);
 const struct toolset toolbanks_tab_tools = TAB_TOOLS("toolbanks", toolbank);
 const struct toolset providers_tab_tools = TAB_TOOLS("providers", provider);
+const struct toolset watches_tab_tools = TAB_TOOLS_OF("watches", watch, "watches");
 const struct toolset projects_tab_tools = TAB_TOOLS("projects", project);

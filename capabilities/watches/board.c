@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "capabilities/watches/samples.h"
+#include "core/base/text.h"
 #include "core/store/peers.h"
 #include "core/store/state.h"
 
@@ -41,6 +42,12 @@ const cJSON *board_leader(const struct board *board, const char *metric)
 double board_value(const struct board *board, const char *metric)
 {
     return value_in(board_leader(board, metric), metric);
+}
+
+const cJSON *board_alarm(const cJSON *post, const char *id, const char *rule)
+{
+    const cJSON *alarm = json_get(json_get(post, "red"), id);
+    return text_same(json_text(alarm, "rule"), rule) ? alarm : NULL;
 }
 
 bool board_post(struct board *board, const cJSON *post, const double peaks[METRIC_COUNT])

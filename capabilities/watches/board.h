@@ -24,6 +24,8 @@ void board_free(struct board *board);
 const cJSON *board_leader(const struct board *board, const char *metric);
 /* NAN when none has. */
 double board_value(const struct board *board, const char *metric);
+/* A post's entry under "red" for the watch with that id, unless it was for another rule. */
+const cJSON *board_alarm(const cJSON *post, const char *id, const char *rule);
 
 /*
  * Replaces this process's post, or with NULL withdraws it, and samples what has moved. `peaks` are

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "capabilities/holds/waiting.h"
 #include "capabilities/mcp/services.h"
 #include "capabilities/pool.h"
 #include "capabilities/tools.h"
@@ -49,7 +50,7 @@ void metrics_follow(void (*moved)(void))
     pool_observe(note_move, NULL);
     tools_observe(note_move, NULL);
     docs_observe(note_move, NULL);
-    /*OBSERVE*/
+    holds_observe(note_move, NULL);
 }
 
 static void asks_received(struct measure *out)
@@ -85,7 +86,8 @@ static int64_t count_waiting(struct measure *out, const char *kind, size_t count
 
 static int64_t count_outbox(struct measure *out)
 {
-    return count_waiting(out, "hold", 0, 0); /*OUTBOX*/
+    struct holds_tally holds = holds_tally();
+    return count_waiting(out, "hold", holds.count, holds.oldest);
 }
 
 static void outbox_pending(struct measure *out)

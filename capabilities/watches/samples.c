@@ -56,8 +56,8 @@ void samples_add(const char *metric, int64_t time, double value, double peak)
            DB_TEXT(text.data));
 }
 
-void samples_read(const char *metric, double *columns, size_t count, int64_t column_ms, int64_t now,
-                  int64_t until)
+size_t samples_read(const char *metric, double *columns, size_t count, int64_t column_ms,
+                    int64_t now, int64_t until)
 {
     AUTO_BUF struct buf text = {0};
     load(&text, metric);
@@ -65,6 +65,7 @@ void samples_read(const char *metric, double *columns, size_t count, int64_t col
     struct sample next = {0};
     bool more = parse(&at, &next);
     double level = NAN;
+    size_t unknown = 0;
     for (size_t i = 0; i < count; i++) {
         int64_t start = (now / column_ms - (int64_t)(count - 1 - i)) * column_ms;
         for (; more && next.slot * SAMPLE_MS < start; more = parse(&at, &next))
@@ -74,5 +75,7 @@ void samples_read(const char *metric, double *columns, size_t count, int64_t col
             columns[i] = fmax(columns[i], next.peak);
             level = next.last;
         }
+        unknown += unknown == i && isnan(columns[i]);
     }
+    return unknown;
 }

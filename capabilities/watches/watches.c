@@ -25,7 +25,7 @@ char *watch_rule(const cJSON *watch)
                    json_text_or(watch, "op", ">"), json_number(watch, "threshold", 0));
 }
 
-static const char *metric_of(struct doc *watch)
+const char *watch_metric(struct doc *watch)
 {
     return json_text_or(doc_saved(watch), "metric", "bodies_dormant");
 }
@@ -42,7 +42,7 @@ static bool is_red(struct doc *watch, double value)
 struct reading watch_read(struct doc *watch)
 {
     struct measure measure = {0};
-    metric_find(metric_of(watch))->measure(&measure);
+    metric_find(watch_metric(watch))->measure(&measure);
     buf_free(&measure.behind);
     watches_poked();
     return (struct reading){measure.value, is_red(watch, measure.value)};
@@ -88,8 +88,8 @@ static cJSON *alarm_for(struct doc *watch, const struct board *board, struct new
     news->turned = true;
     news->needs_remedy = planner;
     JSON_EACH (post, board->posts) {
-        const cJSON *known = json_get(json_get(post, "red"), watch->id);
-        if (!text_same(json_text(known, "rule"), rule))
+        const cJSON *known = board_alarm(post, watch->id, rule);
+        if (!known)
             continue;
         since = json_number(known, "since", since);
         news->turned = false;
@@ -112,7 +112,7 @@ static void tell(const struct news *news)
         AUTO_FREE char *key = xformat("%s:%ld", watch->id, json_long(alarm, "since", 0));
         cJSON *data = json_object();
         json_set_text(data, "watch", watch->name);
-        json_set_text(data, "metric", metric_of(watch));
+        json_set_text(data, "metric", watch_metric(watch));
         json_set_number(data, "value", news->value);
         automations_tell("watch", key, data);
     }
@@ -124,7 +124,7 @@ static bool bodies_are_watched(void)
 {
     struct docs watches = docs_of(watch_type);
     VEC_EACH (watch, watches)
-        if ((*watch)->revision && text_starts(metric_of(*watch), "bodies_"))
+        if ((*watch)->revision && text_starts(watch_metric(*watch), "bodies_"))
             return true;
     return false;
 }
@@ -151,7 +151,8 @@ static void look(void *context)
         json_set(json_object_at(board.posts, peers_self()), "red", json_copy(red));
     struct docs watches = docs_of(watch_type);
     VEC_EACH (watch, watches) {
-        struct news news = {*watch, json_number(json_get(post, "values"), metric_of(*watch), NAN)};
+        struct news news = {*watch,
+                            json_number(json_get(post, "values"), watch_metric(*watch), NAN)};
         if (!(*watch)->revision || !is_red(*watch, news.value))
             continue;
         json_set(alarms, (*watch)->id,

@@ -16,5 +16,7 @@ struct reading {
 
 /* Reads a saved watch's metric now. A change of colour is recorded and told from the loop. */
 struct reading watch_read(struct doc *watch);
+/* The name of the metric that a saved watch reads. */
+const char *watch_metric(struct doc *watch);
 /* From a body: "bodies_dormant > 0". */
 char *watch_rule(const cJSON *watch) ALLOCATES;
