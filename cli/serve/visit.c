@@ -128,7 +128,13 @@ void visit_fail(struct visit *visit, int status, const char *format, ...)
     json_set_text(error, "message", buf_text(&message));
     json_set_text(error, "type", status < 500 ? "invalid_request_error" : "server_error");
     json_set_text(error, "code", error_code(status));
-    visit_json(visit, status, body);
+    if (!state_of(visit)->streaming) {
+        visit_json(visit, status, body);
+        return;
+    }
+    AUTO_FREE char *data = json_print(body);
+    visit_event(visit, NULL, NULL, data);
+    visit_end(visit);
 }
 
 void visit_absent(struct visit *visit)

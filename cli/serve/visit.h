@@ -26,7 +26,10 @@ void visit_set_header(struct visit *visit, const char *name, const char *value);
 void visit_reply(struct visit *visit, int status, const char *type, const char *bytes,
                  size_t length);
 void visit_json(struct visit *visit, int status, const cJSON *body);
-/* As {error: {message, type, code}}, which OpenAI's clients read too. Known keys are taken out. */
+/*
+ * As {error: {message, type, code}}, which OpenAI's clients read too. Known keys are taken out. On
+ * a stream that has begun, it is the last event.
+ */
 void visit_fail(struct visit *visit, int status, const char *format, ...) PRINTF(3, 4);
 /* The one answer for what does not exist and for what was not granted. */
 void visit_absent(struct visit *visit);

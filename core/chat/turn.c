@@ -34,6 +34,7 @@ struct turn {
     struct usage usage;
     bool fruitful; /* some reply has arrived */
     bool cancelled;
+    enum fault fault;
     struct error refusal; /* of a recalled model, while the list is read again */
 
     /* At most one of these is under way. */
@@ -67,7 +68,8 @@ static void finish(struct turn *turn, enum turn_outcome outcome, const char *pro
                                  turn->message,
                                  turn->usage,
                                  turn->endpoint ? model_of(turn->endpoint).context : 0,
-                                 turn->run};
+                                 turn->run,
+                                 turn->fault};
     error_set(&result.problem, "%s", problem);
     if (result.fruitless && !turn->setup.dry_run)
         conversation_abandon(chat(turn), turn->first, turn->old_head);
@@ -202,6 +204,7 @@ static void close_reply(struct turn *turn, const char *problem)
 {
     struct message *reply = conversation_head(chat(turn));
     turn->exchange = NULL;
+    turn->fault = reply->fault;
     reply->status = problem ? MESSAGE_INCOMPLETE : MESSAGE_COMPLETE;
     xreplace(&reply->problem, problem);
     db_begin(DB_QUICK);

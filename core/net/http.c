@@ -32,6 +32,7 @@ struct http {
     struct http_response response;
     struct buf arrived; /* libcurl cannot be re-entered, so its callbacks only collect */
     struct timer delivery, stall;
+    int64_t heard; /* when anything last arrived; cheaper than restarting `stall` for each token */
 };
 
 /* A socket that libcurl wants watched. */
@@ -115,6 +116,11 @@ static void stalled(void *context)
 {
     struct http *http = context;
     long seconds = stall_seconds();
+    int64_t left = http->heard + seconds * 1000 - loop_now();
+    if (left > 0) {
+        timer_start(&http->stall, left, stalled, http);
+        return;
+    }
     error_set(&http->response.failure,
               "nothing arrived for %ld second%s (LEVI_STALL_SECONDS sets this limit)", seconds,
               plural((size_t)seconds));
@@ -123,7 +129,8 @@ static void stalled(void *context)
 
 static void expect_more(struct http *http)
 {
-    if (!http->patient)
+    http->heard = loop_now();
+    if (!http->patient && !http->stall.armed)
         timer_start(&http->stall, stall_seconds() * 1000, stalled, http);
 }
 

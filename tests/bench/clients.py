@@ -77,11 +77,15 @@ def set_up_large(home: Home, url: str) -> None:
     fill(home.environment, CONVERSATIONS, MESSAGES_EACH)
 
 
-def set_up_aichat(home: Home, url: str) -> None:
+def configure_aichat(home: Home, url: str) -> None:
     models = [{"name": MODEL}]
     server = dict(name="bench", type="openai-compatible", api_base=url, api_key=KEY, models=models)
     config = {"model": f"bench:{MODEL}", "clients": [server]}
     home.write(".config/aichat/config.yaml", json.dumps(config))
+
+
+def set_up_aichat(home: Home, url: str) -> None:
+    configure_aichat(home, url)
     home.ask()
 
 

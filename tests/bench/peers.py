@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from . import probes
+from . import probes, streams
 from .clients import PEERS, Home, installed
 from .figures import Figures, Samples, show
 from .group import Group
@@ -40,6 +40,7 @@ BESIDE_PEERS = {
     "peers/ask": [
         Contest(probes.ask, dict(levi=QUICK, aichat=QUICK, codex=5, curl=QUICK, cat=QUICK), True)
     ],
+    "peers/serve": [Contest(streams.crowd, dict(levi=3, aichat=3))],
 }
 BESIDE_ITSELF = {"start/large": [Contest(probes.start, dict(empty=QUICK, large=QUICK), True)]}
 

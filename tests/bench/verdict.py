@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from operator import le, lt
 
-from . import probes
+from . import probes, streams
 from .figures import Figures, Measure, show
 
 COLUMNS = ["levi", "Yardstick", "Ratio", "Must reach", "Met", "Aim for", "Met"]
@@ -113,6 +113,21 @@ TARGETS = [
         "peers/ask",
         goal("no slower than aichat", probes.ASK, 1, "aichat"),
         goal("the cost of libcurl alone", probes.ASK, 1, "curl"),
+    ),
+    Target(
+        "CPU for 500 streams, ms; streams spoilt",
+        "peers/serve",
+        Goal(
+            "half of aichat's; none",
+            [Bound(streams.CPU, 1 / 2, "aichat"), Bound(streams.SPOILT, 0)],
+        ),
+        goal("a third", streams.CPU, 1 / 3, "aichat"),
+    ),
+    Target(
+        "peak memory for them, MiB",
+        "peers/serve",
+        goal("no more than aichat's", streams.MEMORY, 1, "aichat"),
+        None,
     ),
     Target(
         "start with 1,000 personas and 100,000 messages, ms",
