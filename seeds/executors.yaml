@@ -15,6 +15,10 @@ kinds:
     config: [argv, env, defaults, timeout, max_bytes]
     required: [argv]
     blank: {config: {argv: [cat]}}
+  action:
+    config: [type, props]
+    required: [type, props]
+    blank: {config: {type: notify, props: {text: "{text}"}}}
   mcp-tool:
     blank: {ref: service.tool}
   client:
@@ -22,7 +26,6 @@ kinds:
 
 # Kinds that other programs have, or that people guess at: why not, and what to use.
 absent:
-  action: levi has no workflows whose actions it could run; use command or http
   fabric: levi has no cluster to hand a call to; reach one by http or mcp-tool
   grid-cell: levi has no grid whose cells it could read; serve the data by http or command
   module-export: levi loads no code into itself; run the module as a command
@@ -30,6 +33,12 @@ absent:
   mcp: one tool of a service is mcp-tool
 
 fields:
+  type:
+    type: string
+    description: One of the actions that automations have.
+  props:
+    type: object
+    description: The action's settings, which no caller changes. Each {placeholder} is an argument.
   method:
     type: string
     enum: [GET, POST, PUT, PATCH, DELETE, HEAD]

@@ -1,4 +1,5 @@
 /* Whether the tool that a functioncall stands for is there, and of the right kind. */
+#include "capabilities/automation/actions/action.h"
 #include "capabilities/functioncalls/kinds.h"
 #include "capabilities/mcp/services.h"
 #include "capabilities/tools.h"
@@ -73,6 +74,9 @@ bool functioncall_check_binding(const cJSON *body, const cJSON **where, struct e
     if (tools_find_built_in(json_text(body, "name")))
         return fail(err, "name: a built-in tool has it; choose another");
     const cJSON *executor = json_get(body, "executor");
+    if (text_same(json_text(executor, "kind"), "action"))
+        return action_check(json_get(executor, "config"), where, err) ||
+               fail_in(err, "executor.config");
     const char *ref = json_text(executor, "ref");
     if (!ref)
         return true;

@@ -75,7 +75,7 @@ const char *functioncall_header(const cJSON *headers, const char *name)
 
 cJSON *functioncall_placeholders(const cJSON *config)
 {
-    static const char *const templates[] = {"url", "query", "headers", "body"};
+    static const char *const templates[] = {"url", "query", "headers", "body", "props"};
     cJSON *names = json_object();
     for (size_t i = 0; i < COUNT(templates); i++)
         template_names(json_get(config, templates[i]), names);
@@ -84,6 +84,12 @@ cJSON *functioncall_placeholders(const cJSON *config)
         if (!script_is_code(&scan, cJSON_IsString(word) ? word->valuestring : ""))
             template_names(word, names);
     return names;
+}
+
+bool functioncall_is_keyed(const cJSON *config)
+{
+    return json_get(config, "key_env") || json_get(config, "key_command") ||
+           json_get(json_get(config, "props"), "key_env");
 }
 
 bool functioncall_offers(const cJSON *parameters, const cJSON *known, const cJSON *arguments,
@@ -151,6 +157,27 @@ static void gather_command(cJSON *executor, cJSON *config)
     json_remove(config, rest);
 }
 
+/* Its type may be in `ref`, and its props loose in the config. */
+static void gather_action(cJSON *executor, cJSON *config)
+{
+    move(executor, "ref", config, "type");
+    cJSON *props = json_get(config, "props") ? json_get(config, "props") : json_object_at(config, "props");
+    if (!cJSON_IsObject(props))
+        return;
+    for (cJSON *member = config->child, *next; member; member = next) {
+        next = member->next;
+        AUTO_FREE char *key = xstrdup(member->string);
+        if (member != props && !text_same(key, "type"))
+            move(config, key, props, key);
+    }
+    const cJSON *rows = json_get(asset_json("seeds/actions"), "actions");
+    const char *open = json_text(json_find_by(rows, "type", json_text_or(config, "type", "")), "open");
+    if (open && !json_get(props, open)) {
+        AUTO_FREE char *slot = xformat("{%s}", open);
+        json_set_text(props, open, slot);
+    }
+}
+
 /* Moves members, and reads no scalar's type, so that it can come before YAML's are typed. */
 static void gather(cJSON *body)
 {
@@ -171,6 +198,10 @@ static void gather(cJSON *body)
         return;
     JSON_EACH (field, json_get(schema, "properties"))
         move(executor, field->string, config, field->string);
+    if (schema_property(schema, "props")) {
+        gather_action(executor, config);
+        return;
+    }
     (schema_property(schema, "argv") ? gather_command : gather_request)(executor, config);
     JSON_EACH (parameter, json_get(json_get(body, "parameters"), "properties"))
         if (parameter->string && json_get(config, parameter->string) &&
@@ -292,7 +323,7 @@ static void settle_config(cJSON *config, const cJSON *parameters)
 static void derive_parameters(cJSON *body, const cJSON *executor)
 {
     AUTO_JSON cJSON *names = functioncall_placeholders(json_get(executor, "config"));
-    if (text_same(json_text(executor, "kind"), "integration"))
+    if (functioncall_is_keyed(json_get(executor, "config")))
         json_set(names, FUNCTIONCALL_KEY, NULL);
     if (!names->child)
         return;

@@ -24,6 +24,12 @@ char *functioncall_service(const cJSON *body);
 cJSON *functioncall_placeholders(const cJSON *config) ALLOCATES;
 /* Of a body that is not yet checked: refuses a kind that there is not, with the reason. */
 doc_check_fn functioncall_check_kind;
+/* Of a config that fits its schema and has a url. */
+doc_check_fn functioncall_check_request;
+/* Refuses a placeholder before the end of the host. */
+bool functioncall_check_host(const char *url, struct error *err);
+/* Whether a config names a key, so that {key} is no argument. */
+bool functioncall_is_keyed(const cJSON *config);
 /* The value of a header, whatever the case of its name, or NULL. */
 const char *functioncall_header(const cJSON *headers, const char *name);
 /*

@@ -51,14 +51,19 @@ static bool check_keyless(const char *name, const cJSON *text, struct error *err
                      "variable in key_env, and put {" FUNCTIONCALL_KEY "} where it goes");
 }
 
+bool functioncall_check_host(const char *url, struct error *err)
+{
+    const char *host = strstr(url, "://"), *slot = template_first(url);
+    host = host ? host + 3 : url;
+    return !slot || slot >= host + strcspn(host, "/?#") ||
+           fail(err, "an argument can never choose the scheme, host or port; put "
+                     "placeholders after the host's slash");
+}
+
 static bool check_url(const cJSON *node, struct error *err)
 {
-    const char *text = node->valuestring;
-    const char *host = strstr(text, "://"), *slot = template_first(text);
-    host = host ? host + 3 : text;
-    if (slot && slot < host + strcspn(host, "/?#"))
-        return fail(err, "an argument can never choose the scheme, host or port; put "
-                         "placeholders after the host's slash");
+    if (!functioncall_check_host(node->valuestring, err))
+        return false;
     AUTO_FREE char *sample = sample_of(node, buf_put);
     if (strpbrk(sample, "{}"))
         return fail(err, "a placeholder is one word in braces, such as {id}; write other braces "
@@ -113,7 +118,7 @@ static bool check_body(const cJSON *config, struct error *err)
                                    "\"{name}\" keeps the type of its argument");
 }
 
-static bool check_request(const cJSON *config, const cJSON **where, struct error *err)
+bool functioncall_check_request(const cJSON *config, const cJSON **where, struct error *err)
 {
     *where = json_get(config, "url");
     if (!check_url(*where, err))
@@ -182,7 +187,7 @@ static bool check_argv(const cJSON *argv, const cJSON *parameters, struct error 
 
 static bool check_placeholders(const cJSON *config, const cJSON *parameters, struct error *err)
 {
-    bool keyed = json_get(config, "key_env") || json_get(config, "key_command");
+    bool keyed = functioncall_is_keyed(config);
     AUTO_JSON cJSON *names = functioncall_placeholders(config);
     JSON_EACH (name, names) {
         if (schema_property(parameters, name->string) ||
@@ -208,7 +213,7 @@ static bool check_config(const char *kind, const cJSON *config, const cJSON *par
     *where = argv;
     if (argv && !check_argv(argv, parameters, err))
         return fail_in(err, "argv");
-    if (!argv && !check_request(config, where, err))
+    if (json_get(config, "url") && !functioncall_check_request(config, where, err))
         return false;
     if (!check_data(json_get(config, "defaults"), where, err))
         return fail_in(err, "defaults");

@@ -5,18 +5,21 @@
 #include "core/base/text.h"
 
 #define INITIALS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+#define LETTERS INITIALS "0123456789-"
 
 struct slot {
     const char *start, *end;
     bool escaped;
-    char name[65];
+    char name[129];
 };
 
 static bool read_slot(const char *brace, struct slot *slot)
 {
     bool doubled = brace[1] == '{';
     const char *name = doubled ? brace + 2 + strspn(brace + 2, " ") : brace + 1;
-    size_t length = strspn(name, INITIALS "0123456789-");
+    size_t length = strspn(name, LETTERS);
+    while (name[length] == '.' && strspn(name + length + 1, LETTERS))
+        length += 1 + strspn(name + length + 1, LETTERS);
     const char *close = name + length + (doubled ? strspn(name + length, " ") : 0);
     if (!strspn(name, INITIALS) || length >= sizeof slot->name ||
         !text_starts(close, doubled ? "}}" : "}"))
@@ -53,6 +56,19 @@ const char *template_first(const char *text)
         if (!slot.escaped)
             return slot.start;
     return NULL;
+}
+
+const cJSON *template_follow(const cJSON *values, const char *name)
+{
+    if (json_get(values, name))
+        return json_get(values, name);
+    for (const char *at = name;; at++) {
+        AUTO_FREE char *step = xstrndup(at, strcspn(at, "."));
+        bool numbered = cJSON_IsArray(values) && strlen(step) < 9 && !step[strspn(step, "0123456789")];
+        values = numbered ? cJSON_GetArrayItem(values, (int)strtol(step, NULL, 10)) : json_get(values, step);
+        if (!values || !*(at += strlen(step)))
+            return values;
+    }
 }
 
 char *template_text(const cJSON *value)

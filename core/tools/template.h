@@ -1,6 +1,6 @@
 /*
- * Text with placeholders, written {name} or {{name}}. Braces around anything but one word are
- * text, and so is \{name}, less its backslash. A value is never read for placeholders of its own.
+ * Text with placeholders, written {name} or {{name}}. Braces around anything but one word, or
+ * several joined by dots, are text, and so is \{name}, less its backslash. A value is never read for placeholders of its own.
  */
 #pragma once
 
@@ -14,6 +14,8 @@ const char *template_first(const char *text);
 /* Appends a value in the form that its place needs. */
 typedef void template_escape(struct buf *out, const char *text);
 
+/* What a name such as "body.items.0" leads to, or NULL. The functions below do not follow dots. */
+const cJSON *template_follow(const cJSON *values, const char *name);
 /* A string as it is, and anything else as JSON. */
 char *template_text(const cJSON *value) ALLOCATES;
 /* The value of a text that is just one placeholder, or NULL. */

@@ -11,6 +11,7 @@ static const struct kind {
     {"http", "a request to an address"},
     {"integration", "the same, with a named key"},
     {"command", "a program of yours; arguments come as JSON on stdin"},
+    {"action", "what an automation can do, such as ask a persona"},
     {"adapter", "a built-in, renamed or with arguments fixed"},
     {"mcp-tool", "the same for a service's tool"},
     {"client", "the same for a page's tool"},

@@ -34,7 +34,7 @@ properties:
     properties:
       kind:
         type: string
-        enum: [adapter, http, integration, command, mcp-tool, client]
+        enum: [adapter, http, integration, command, action, mcp-tool, client]
         description: The kinds that can run here.
       ref:
         type: string
@@ -43,4 +43,4 @@ properties:
         description: The tool that an adapter, mcp-tool or client stands for.
       config:
         type: object
-        description: The request or the command; with a ref, the arguments that are fixed.
+        description: The request, command or action; with a ref, the arguments that are fixed.

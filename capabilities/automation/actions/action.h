@@ -1,19 +1,23 @@
 /*
- * An action is {type, props}: a row of seeds/actions.yaml, bound to C by name. Its props may hold
- * placeholders such as {event.path} or {result.text}, which are filled once, as data.
+ * An action is {type, props}: a row of seeds/actions.yaml, bound to C by its type. Its props may
+ * hold placeholders such as {event.path} or {result.text}, which are filled once, as data.
  */
 #pragma once
 
 #include "capabilities/gate.h"
 
-/* [{name, title, description, props}], where `props` is a JSON Schema. */
+/* [{type, description, props, blank}]: `props` is a JSON Schema, and `blank` fits it. */
 const cJSON *action_rows(void);
+/* One of them, or NULL. */
+const cJSON *action_row(const char *type);
 
+/* Checks one, but not that the documents which it names exist, nor its placeholders' names. */
+doc_check_fn action_check;
 /*
- * Checks an automation's `actions`, but not that the documents which they name exist. Placeholders
- * may start with event, automation and, after the first action, result.
+ * The same for an automation's `actions`, whose placeholders may start with event, automation and,
+ * after the first action, result.
  */
-bool actions_check(const cJSON *actions, const cJSON **where, struct error *err);
+doc_check_fn actions_check;
 
 /*
  * Starts a checked action as a call through the gate, and so gate_cancel cancels it. `input` has
@@ -23,8 +27,5 @@ bool actions_check(const cJSON *actions, const cJSON **where, struct error *err)
 struct call *action_start(struct caller *caller, int64_t run, const cJSON *action,
                           const cJSON *input, answer_fn *answer, void *context);
 
-/*
- * While an action's turn runs, and as it ends: from that turn's caller to the one that started the
- * action, through any number of them. Any other caller leads to itself.
- */
-const struct caller *action_origin(const struct caller *caller);
+/* Runs a functioncall of kind action. */
+extern const struct executor action_executor;
