@@ -116,7 +116,7 @@ static bool run(const struct deed *deed, struct error *err)
     struct errand *errand = xmalloc(sizeof *errand);
     *errand = (struct errand){
         call,
-        {.consent = caller->consent, .app = caller->app, .changed = changed, .ended = ended},
+        {.aside = true, .consent = caller->consent, .app = caller->app, .changed = changed, .ended = ended},
         deed_text(deed, "message"),
         xstrdup(deed_is_called(deed) ? "action" : caller_name(caller)),
         .depth = depth_of(caller),
