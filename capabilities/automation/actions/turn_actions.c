@@ -1,6 +1,5 @@
 /* ask and code: a job, which the action waits for. */
 #include "capabilities/automation/actions/deed.h"
-#include "capabilities/automation/firings.h"
 #include "capabilities/coding/job.h"
 #include "capabilities/policy.h"
 #include "capabilities/pool.h"
@@ -78,7 +77,6 @@ static void changed(struct job *job)
     if (!job->run || errand->cause_noted)
         return;
     errand->cause_noted = errand->call->acted = true;
-    firings_note_cause(job->run, errand->call->run);
 }
 
 static void ended(struct job *job)
