@@ -115,6 +115,13 @@ const char *const migrations[] = {
     "INSERT INTO holds SELECT * FROM moving; DROP TABLE moving;"
     /* An `app` is that document's id. */
     "ALTER TABLE conversations ADD app TEXT;"
+    /* A `chain` is a JSON array with the ids of the automations that led to it. */
+    "ALTER TABLE runs ADD chain TEXT;"
+    /* The `key` claims an event. The `event` is kept only until a run has it. */
+    "CREATE TABLE firings(id INTEGER PRIMARY KEY AUTOINCREMENT, automation TEXT NOT NULL, key TEXT,"
+    " time INT NOT NULL, status TEXT NOT NULL, source TEXT NOT NULL, owner TEXT, run INT,"
+    " ended INT, count INT, why TEXT, chain TEXT, event TEXT, UNIQUE(automation, key));"
+    "CREATE INDEX firings_open ON firings(automation) WHERE ended IS NULL;"
     "CREATE TABLE app_keys(id INTEGER PRIMARY KEY, app TEXT, hash TEXT, hint TEXT, time INT);"
     "ALTER TABLE runs ADD app TEXT",
 };
