@@ -16,6 +16,7 @@
 #include "core/store/peers.h"
 #include "core/store/settings.h"
 #include "panels/appearance.h"
+#include "panels/apps/tab.h"
 #include "panels/capabilities.h"
 #include "panels/catalogue/tabs.h"
 #include "panels/catalogue/tester.h"
@@ -61,6 +62,7 @@ static const struct tab tabs[] = {
     {"tab.projects", "Projects", &projects_tab.stage.ops},
     {"tab.runs", "Runs", &runs_tab},
     {"tab.watches", "Watches", &watches_tab.stage.ops},
+    {"tab.apps", "Apps", &apps_tab.stage.ops},
     {"tab.chats", "Local chats", &chats_panel},
     {0},
 };
@@ -468,6 +470,7 @@ void hud_each_command(command_visit_fn *visit, void *context)
         {spending_panel.title, spending_panel.commands},
         {watches_tab.stage.ops.title, watches_tab.commands},
         {monitor_panel.title, monitor_panel.commands},
+        {apps_tab.stage.ops.title, apps_tab.commands},
         {chats_panel.title, chats_panel.commands},
         {chats_reader_panel.title, chats_reader_panel.commands},
         {bundle_panel.title, bundle_panel.commands},

@@ -51,7 +51,8 @@ bool app_may_write(struct doc *app, const char *collection)
 
 struct doc *app_persona(struct doc *app, const char *name)
 {
-    struct doc *persona = app_may(app, "personas", name) ? doc_find(persona_type, name, NULL) : NULL;
+    struct doc *persona =
+        app_may(app, "personas", name) ? doc_find(persona_type, name, NULL) : NULL;
     return persona && persona->revision ? persona : NULL;
 }
 

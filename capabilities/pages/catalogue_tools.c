@@ -79,4 +79,5 @@ const struct toolset services_tab_tools = TAB_TOOLS("services", service);
 const struct toolset toolbanks_tab_tools = TAB_TOOLS("toolbanks", toolbank);
 const struct toolset providers_tab_tools = TAB_TOOLS("providers", provider);
 const struct toolset watches_tab_tools = TAB_TOOLS_OF("watches", watch, "watches");
+const struct toolset apps_tab_tools = TAB_TOOLS("apps", app);
 const struct toolset projects_tab_tools = TAB_TOOLS("projects", project);

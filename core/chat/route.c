@@ -165,6 +165,16 @@ char *route_label(const struct endpoint *endpoint)
     return model ? xformat("%s/%s", endpoint->name, endpoint->model) : xstrdup(endpoint->name);
 }
 
+/* Of a service, a functioncall or an app's action. */
+static void name_keys_in(const cJSON *body)
+{
+    const cJSON *config = json_get(json_get(body, "executor"), "config");
+    if (json_text(config, "key_env"))
+        secrets_name(json_text(config, "key_env"));
+    AUTO_JSON cJSON *connection = service_connection(body);
+    environment_name_keys(config ? json_get(config, "env") : connection);
+}
+
 void route_name_keys(void)
 {
     struct docs providers = docs_of(provider_type);
@@ -175,13 +185,11 @@ void route_name_keys(void)
     AUTO_QUERY struct query query =
         db_query("SELECT body FROM revisions r INDEXED BY naming_keys CROSS JOIN documents d"
                  " ON d.id = r.document AND d.revision = r.revision"
-                 " WHERE type IN ('service', 'functioncall') AND approved AND " NAMES_KEYS);
+                 " WHERE type IN ('service', 'functioncall', 'app') AND approved AND " NAMES_KEYS);
     while (db_row(&query)) {
         AUTO_JSON cJSON *body = db_json(&query, 0);
-        const cJSON *config = json_get(json_get(body, "executor"), "config");
-        if (json_text(config, "key_env"))
-            secrets_name(json_text(config, "key_env"));
-        AUTO_JSON cJSON *connection = service_connection(body);
-        environment_name_keys(config ? json_get(config, "env") : connection);
+        name_keys_in(body);
+        JSON_EACH (action, json_get(body, "actions"))
+            name_keys_in(action);
     }
 }

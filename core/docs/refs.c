@@ -145,7 +145,8 @@ bool refs_check_new(const struct doctype *type, const cJSON *body, const cJSON *
         AUTO_REFS struct refs refs = refs_to(type, body, target->name);
         VEC_EACH (ref, refs) {
             const char *name = ref_name(ref);
-            if (ref_needs(ref) && !doc_find(target, name, err) && !refs_names(type, before, ref->kind, name))
+            if (ref_needs(ref) && !doc_find(target, name, err) &&
+                !refs_names(type, before, ref->kind, name))
                 return fail_in(err, "%s", ref->field);
         }
     }

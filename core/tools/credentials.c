@@ -187,8 +187,8 @@ static bool find_bearer(const char *value, struct credential *found)
 static bool find_known_shape(const char *value, struct credential *found)
 {
     static const char *const prefixes[] = {
-        "sk-",   "sk_live_", "sk_test_", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-",
-        "xoxb-", "xoxp-",    "AIza",     "eyJ",  "hf_",  "ntn_", "gsk_",        "tvly-", "levi_",
+        "sk-",   "sk_live_", "sk_test_", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "xoxb-",
+        "xoxp-", "AIza",     "eyJ",      "hf_",  "ntn_", "gsk_", "tvly-",       "levi_",
     };
     for (const char *at = value; *at; at += *at != '\0') {
         size_t length = strspn(at, KEY_CHARACTERS);

@@ -30,7 +30,7 @@ static cJSON *given(void)
 
 static unsigned long given_version(void)
 {
-    return tools_version() + docs_version_of(service_type) + docs_version_of(functioncall_type);
+    return tools_stamp();
 }
 
 static const char *origin(const cJSON *row)

@@ -2,6 +2,7 @@
 
 #include "capabilities/mcp/services.h"
 #include "capabilities/tools.h"
+#include "core/apps/permission.h"
 #include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/docs/draft.h"
@@ -46,19 +47,65 @@ static void add_family(struct choices *choices, enum family family)
 }
 
 /* A service that has not been asked for its tools can still be given whole. */
-static void add_services(struct choices *choices)
+static void add_owners(struct choices *choices, const struct doctype *type, const char *noun)
 {
     struct tools tools = tools_in(VIEW_DRAFTS);
-    struct docs services = docs_of(service_type);
-    VEC_EACH (service, services) {
-        AUTO_FREE char *title = xformat("Service %s", (*service)->name);
-        AUTO_FREE char *name = xformat("%s.*", (*service)->name);
+    struct docs owners = docs_of(type);
+    VEC_EACH (owner, owners) {
+        if (type == app_type && !json_get(draft_body(*owner), "actions"))
+            continue;
+        AUTO_FREE char *title = xformat("%s %s", noun, (*owner)->name);
+        AUTO_FREE char *name = xformat("%s.*", (*owner)->name);
         const char *wildcard = kept(choices, name);
         add(choices, (struct choice){kept(choices, title), .heading = true});
         add(choices, (struct choice){wildcard, EVERY_TOOL});
         VEC_EACH (tool, tools)
-            if (tool->doc == *service)
+            if (tool->doc == *owner)
                 add_tool(choices, tool, wildcard);
+    }
+}
+
+static void add_pageless_tools(struct choices *choices)
+{
+    add_family(choices, OWN);
+    add_family(choices, BUILT_IN);
+    add_owners(choices, service_type, "Service");
+    add_owners(choices, app_type, "App");
+}
+
+static const char *permission(struct choices *choices, const char *kind, const char *name,
+                              const char *ending)
+{
+    AUTO_FREE char *text = xformat("%s:%s%s", kind, name, ending);
+    return kept(choices, text);
+}
+
+static void add_permissions(struct choices *choices)
+{
+    struct docs personas = docs_of(persona_type);
+    add(choices, (struct choice){"Personas", .heading = true});
+    VEC_EACH (persona, personas)
+        add(choices, (struct choice){permission(choices, "personas", (*persona)->name, ""),
+                                     json_text(draft_body(*persona), "description")});
+    size_t first = choices->all.count;
+    add_pageless_tools(choices);
+    for (size_t i = first; i < choices->all.count; i++) {
+        struct choice *tool = &choices->all.at[i];
+        if (tool->heading)
+            continue;
+        bool in_system = tools_find_built_in(tool->name) && strchr(tool->name, '.');
+        AUTO_FREE char *system = xstrndup(tool->name, strcspn(tool->name, "."));
+        tool->wildcard =
+            in_system || tool->wildcard ? permission(choices, "adapters", system, ".*") : NULL;
+        tool->name = permission(choices, "adapters", tool->name, "");
+        tool->alias = NULL;
+    }
+    add(choices, (struct choice){"Documents", .heading = true});
+    for (const struct doctype *type = doctypes; type->name; type++) {
+        const char *all = permission(choices, "db", type->name, "s");
+        add(choices, (struct choice){permission(choices, "db", type->name, "s:read"), "read them",
+                                     .wildcard = all});
+        add(choices, (struct choice){all, "read, write and delete them"});
     }
 }
 
@@ -103,13 +150,13 @@ void choices_fill(struct choices *choices, const char *kind, struct doc *doc, bo
         add_skills(choices);
     if (text_same(kind, KIND_SERVED))
         add_served(choices, doc);
+    if (text_same(kind, KIND_PERMISSION))
+        add_permissions(choices);
     if (!text_same(kind, "tool"))
         return;
     if (pages_first)
         add_family(choices, PAGES);
-    add_family(choices, OWN);
-    add_family(choices, BUILT_IN);
-    add_services(choices);
+    add_pageless_tools(choices);
     if (!pages_first)
         add_family(choices, PAGES);
 }
@@ -130,7 +177,14 @@ void choices_add_strangers(struct choices *choices, const char *kind, const cJSO
         if (!titled)
             add(choices, (struct choice){"Others", .heading = true});
         titled = true;
-        bool awaited = text_same(kind, "tool") && refs_known(kind, name->valuestring);
+        const char *granted =
+            text_same(kind, KIND_PERMISSION) ? permission_of("adapters", name->valuestring) : NULL;
+        if (granted && refs_known(REFS_SYSTEM, granted)) {
+            add(choices, (struct choice){name->valuestring, EVERY_TOOL});
+            continue;
+        }
+        bool awaited = granted ? refs_known("tool", granted)
+                               : text_same(kind, "tool") && refs_known(kind, name->valuestring);
         add(choices,
             (struct choice){name->valuestring,
                             awaited ? "its service has not been asked yet" : "unknown here",

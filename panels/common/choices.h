@@ -5,6 +5,8 @@
 
 /* A kind of name beside those of x-ref: one of a service's own tools, as its server calls it. */
 #define KIND_SERVED "served tool"
+/* And what an app may be granted. */
+#define KIND_PERMISSION "permission"
 
 struct choice {
     const char *name, *detail;

@@ -1,0 +1,2 @@
+description: The tool's arguments, as its parameters in /api/adapters/tools describe them.
+type: object
