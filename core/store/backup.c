@@ -51,7 +51,7 @@ static bool open_existing(struct error *err)
     if (stat(store, &info) == 0 ? !info.st_size && dbfile_size(store, "-wal") <= 0
                                 : errno == ENOENT)
         return fail(err, "there is no store at %s to back up; nothing was written", store);
-    return db_open(err);
+    return db_open(err) || db_is_moved();
 }
 
 bool backup_write(const char *path, bool force, struct error *err)

@@ -1,5 +1,7 @@
 #include "core/store/db.h"
 
+#include <stdio.h>
+
 #include "core/store/connection.h"
 #include "core/store/home.h"
 #include "core/store/peers.h"
@@ -412,7 +414,19 @@ bool db_reopen(struct error *err)
     lineage = db_state(DB_LINEAGE);
     const char *problem = db_trouble();
     replaced = problem;
-    return !problem || fail(err, "%s", problem);
+    if (problem || lineage != DB_MOVED)
+        return !problem || fail(err, "%s", problem);
+    AUTO_QUERY struct query query =
+        db_query("SELECT value FROM state WHERE key = '" DB_MOVED_TO "'");
+    hindrance = (struct dbfault){DBFAULT_MOVED};
+    snprintf(hindrance.reason, sizeof hindrance.reason, "has moved to %s",
+             db_row(&query) ? db_text(&query, 0) : "another folder");
+    return db_writable(err);
+}
+
+bool db_is_moved(void)
+{
+    return hindrance.kind == DBFAULT_MOVED;
 }
 
 bool db_open(struct error *err)

@@ -11,6 +11,10 @@
 #define DB_FILE "levi.db"
 /* The key, in the table `state`, of a random number that each restore changes. */
 #define DB_LINEAGE "lineage"
+/* That number, which is otherwise odd or 0, in a store that has moved; and the key of its folder.
+ */
+enum { DB_MOVED = 2 };
+#define DB_MOVED_TO "moved to"
 
 /*
  * Opens the store, creating or migrating it. One that is damaged, newer or not ours is left as it
@@ -23,6 +27,8 @@ bool db_writable(struct error *err);
 
 /* Whether it has been restored or moved since it was opened. If so, writes fail until db_reopen. */
 bool db_replaced(void);
+/* Whether db_open or db_reopen failed only because of world.rehome. It can still be read. */
+bool db_is_moved(void);
 /* The caller must forget all that it has read. Clears db_trouble. No query may be open. */
 bool db_reopen(struct error *err);
 

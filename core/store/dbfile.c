@@ -84,6 +84,7 @@ bool dbfault_explain(struct dbfault fault, const char *path, struct error *err)
         [DBFAULT_DAMAGED] = "run `levi restore FILE` on a backup, or move its folder away",
         [DBFAULT_NEWER] = "upgrade levi, or set LEVI_HOME to another folder",
         [DBFAULT_FOREIGN] = "move it away, or set LEVI_HOME to another folder",
+        [DBFAULT_MOVED] = "set LEVI_HOME to that folder",
         [DBFAULT_NO_ROOM] = "make room and try again",
         [DBFAULT_READ_ONLY] = "make it writable and try again",
     };

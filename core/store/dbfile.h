@@ -17,13 +17,14 @@ struct dbfault {
         DBFAULT_DAMAGED,
         DBFAULT_NEWER,
         DBFAULT_FOREIGN,
+        DBFAULT_MOVED,
         /* Of its circumstances, which may pass. */
         DBFAULT_NO_ROOM,
         DBFAULT_READ_ONLY,
         DBFAULT_BUSY,
         DBFAULT_OTHER,
     } kind;
-    char reason[256]; /* "is damaged" for the first three; "the disk is full" for the rest */
+    char reason[256]; /* "is damaged" for the first four; "the disk is full" for the rest */
 };
 
 static inline bool dbfault_is_lasting(struct dbfault fault)
