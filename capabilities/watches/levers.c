@@ -1,5 +1,6 @@
 #include "capabilities/watches/levers.h"
 
+#include "capabilities/apps/admit.h"
 #include "capabilities/config/actions.h"
 #include "capabilities/config/config_tools.h"
 #include "capabilities/mcp/services.h"
@@ -7,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
+#include "core/store/state.h"
 
 /* Ends the author of a revision in which an agent retired something with the lever. */
 #define BY_LEVER ", by service.retire"
@@ -28,12 +30,11 @@ cJSON *levers_for(const char *metric)
 
 cJSON *levers_pulled(void)
 {
-    AUTO_QUERY struct query query = db_query("SELECT value FROM state WHERE key = 'pulls'");
-    cJSON *pulls = db_row(&query) ? db_json(&query, 0) : NULL;
+    cJSON *pulls = state_get("pulls");
     return pulls ? pulls : json_array();
 }
 
-/* Such as "operator", or "medic, for watch dormant". */
+/* Such as "operator", or "medic, for watch:dormant". */
 static char *puller(const struct call *call)
 {
     const char *name = caller_name(call->caller);
@@ -58,7 +59,7 @@ void levers_journal(const struct call *call)
     AUTO_FREE char *by = puller(call);
     json_set_text(pull, "by", by);
     json_set_number(pull, "run", (double)call->run);
-    db_run("INSERT OR REPLACE INTO state VALUES('pulls', ?)", DB_JSON(pulls));
+    state_put("pulls", pulls);
     if (db_commit(NULL))
         peers_poke();
 }
@@ -204,6 +205,11 @@ static bool run_intent(struct call *call, struct error *err)
     return pulled(call, proposal_run(call, propose_intent, err));
 }
 
+static bool admit(struct call *call, struct error *err)
+{
+    return pulled(call, app_admit_run(call, err));
+}
+
 const struct toolset lever_tools = {
     "seeds/tools/levers",
     (const struct executor[]){
@@ -220,6 +226,7 @@ const struct toolset lever_tools = {
         {"mind.repin", run_action, weigh_action, .saves = true},
         {"intent.stop", run_intent, weigh_intent, .saves = true},
         {"intent.restart", run_intent, weigh_intent, .saves = true},
+        {"join.admit", admit, app_admit_weigh, .saves = true},
         {"world.rehome", rehome_run, rehome_weigh, .saves = true},
         {0},
     },

@@ -6,8 +6,7 @@
 #include "capabilities/tools.h"
 #include "capabilities/watches/levers.h"
 #include "capabilities/watches/metrics.h"
-#include "core/chat/run.h"
-#include "core/store/db.h"
+#include "core/runs/timeline.h"
 
 /* A planner gets this many tries while a watch stays red, and this many an hour if it flaps. */
 enum { MOST_TRIES = 3, MOST_IN_HOUR = 6, HOUR_MS = 3600 * 1000 };
@@ -44,9 +43,9 @@ static struct doc *planner_of(struct doc *watch)
 static void put_reading(struct buf *out, struct doc *watch, struct reading reading)
 {
     const cJSON *body = doc_saved(watch);
-    buf_format(out, "watch \"%s\" is %s: %s is %g, and it is red while that is %s %g", watch->name,
-               reading.red ? "red" : "green", json_text(body, "metric"), reading.value,
-               json_text(body, "op"), json_number(body, "threshold", 0));
+    AUTO_FREE char *rule = watch_rule(body);
+    buf_format(out, "watch \"%s\" (%s) is %s, at %g", watch->name, rule,
+               reading.red ? "red" : "green", reading.value);
 }
 
 /* Whatever it is, it leads to the watch being read again. */
@@ -63,15 +62,11 @@ static void settled(void *context)
     struct reading reading = watch_read(remedy->watch);
     AUTO_BUF struct buf words = {0};
     put_reading(&words, remedy->watch, reading);
-    cJSON *event = json_object();
-    json_set_text(event, "verdict", reading.red ? "fail" : "pass");
-    json_set_text(event, "why", words.data);
-    run_event(remedy->run, "verdict", event);
+    timeline_note(remedy->run, reading.red, "after the settle time, %s", words.data);
     bool again = reading.red && remedy->tries < MOST_TRIES;
     notice("after the settle time, %s%s", words.data,
            reading.red && !again ? "; its planner has had its last try" : "");
-    /* The reading itself may have begun a new remedy. */
-    if (again && !is_under_way(remedy))
+    if (again)
         try_once(remedy);
 }
 
@@ -121,7 +116,7 @@ static struct message *briefing(const struct remedy *remedy, struct reading read
     buf_put(&text, "The ");
     put_reading(&text, remedy->watch, reading);
     buf_put(&text, ".\n\n");
-    // metric_explain(&text, json_text(doc_saved(remedy->watch), "metric"));
+    metric_explain(&text, json_text(doc_saved(remedy->watch), "metric"));
     if (remedy->pulled.length)
         buf_format(&text, "\n\nThese levers were pulled, and did not help:%s", remedy->pulled.data);
     buf_put(&text, "\n\nYour tools are the levers for this metric. Pull the one that will remedy "
@@ -145,11 +140,12 @@ static void seated(void *context)
     cJSON_Delete(remedy->levers);
     remedy->levers = levers_for(json_text(doc_saved(watch), "metric"));
     free(remedy->origin);
-    remedy->origin = xformat("watch %s", watch->name);
+    remedy->origin = xformat(RUN_BY_WATCH "%s", watch->name);
     struct job_setup setup = {.persona = planner,
                               .origin = remedy->origin,
                               .consent = CONSENT_ASK,
                               .only = remedy->levers,
+                              .aside = true,
                               .ended = planned,
                               .context = remedy};
     struct error err;

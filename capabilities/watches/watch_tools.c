@@ -1,6 +1,7 @@
 /* The tools `watches` and `add-watch`. */
 #include "capabilities/config/actions.h"
 #include "capabilities/toolsets.h"
+#include "capabilities/watches/levers.h"
 #include "capabilities/watches/report.h"
 #include "capabilities/watches/watches.h"
 
@@ -43,4 +44,4 @@ static const struct toolset watch_tools = {
     },
 };
 
-const struct toolset *const watch_toolsets[] = {&watch_tools, NULL};
+const struct toolset *const watch_toolsets[] = {&watch_tools, &lever_tools, NULL};

@@ -146,6 +146,15 @@ tools:
       properties:
         name: {type: string}
         of: {type: string, enum: [automation, watch], description: Needed only if both have the name.}
+  - name: join.admit
+    consequence: consequential
+    description: Grant an app the permissions that it asks for.
+    parameters:
+      type: object
+      required: [name]
+      additionalProperties: false
+      properties:
+        name: {type: string}
   - name: world.rehome
     consequence: consequential
     description: Copy the store and its files to a new folder, verify the copy, and mark the old store as moved.

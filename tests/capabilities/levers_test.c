@@ -21,7 +21,7 @@ static struct sandbox *with_keeper(void)
                                "type: provider\nname: spare\nkind: compatible\nbase_url: %s\n"
                                "model: mock\n---\ntype: persona\nname: keeper\nfunctioncalls: "
                                "[service.retire, service.restore, mind.restore, mind.refill, "
-                               "services, intent.stop, world.rehome]\n",
+                               "services, intent.stop, join.admit, world.rehome]\n",
                                mock_url(box->mock)));
     return box;
 }
@@ -161,4 +161,15 @@ Test(levers, stopping_an_intention_is_grave)
     expect_exit(tty, 0);
     expect_contains(levi_ok(box, "show", "watch", "dormant"), "stopped: true");
     expect_failure(operator_pulls(box, "intent.restart", which), 1, "no option gives");
+}
+
+Test(levers, admitting_an_app_approves_it_and_no_agent_does_so_unseen)
+{
+    AUTO_BOX struct sandbox *box = with_keeper();
+    expect_ok(levi_piped(box, "type: app\nname: shop\npermissions: ['db:maps']\n", "import", "-"));
+    expect_failure(keeper_pulls(box, "join.admit", "{'name':'shop'}"), 1, NEEDS_PERSON);
+    const char *approved = "SELECT approved FROM documents WHERE type = 'app'";
+    expect_same(sandbox_query(box, approved), "0");
+    expect_ok(operator_pulls(box, "join.admit", "{'name':'shop'}"));
+    expect_same(sandbox_query(box, approved), "1");
 }
