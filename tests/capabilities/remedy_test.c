@@ -32,8 +32,8 @@ static void kill_stub(struct sandbox *box, int number)
 
 static void expect_colour(struct sandbox *box, const char *colour)
 {
-    for (int64_t since = 0; !strstr(levi_ok(box, "watches"), colour);)
-        cr_assert(check_patient(&since), "not %s: %s", colour, levi_ok(box, "watches"));
+    for (int64_t since = 0; !strstr(levi(box, "watches")->out, colour);)
+        cr_assert(check_patient(&since), "not %s: %s", colour, levi(box, "watches")->out);
 }
 
 static const char *offered(struct sandbox *box, int chat)
