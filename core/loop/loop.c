@@ -6,24 +6,15 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/loop/loop_parts.h"
 
-enum { SIGNALS = 65, LONGEST_WAIT_MS = 3600 * 1000 };
+enum { SIGNALS = 65 };
 
 struct callback {
     loop_fn *run;
     void *context;
 };
 
-struct watch {
-    watch_fn *ready;
-    void *context;
-};
-
-/* `polled` and `watches` run in step. A removed entry has fd -1 until the next pass. */
-static VEC(struct pollfd) polled;
-static VEC(struct watch) watches;
-static struct timer *timers; /* soonest first */
-static uint64_t pass;
 static struct callback on_signal[SIGNALS], before_wait;
 static int signal_pipe[2] = {-1, -1};
 
@@ -42,42 +33,6 @@ int64_t loop_now(void)
 int64_t loop_wall(void)
 {
     return milliseconds(CLOCK_REALTIME);
-}
-
-void loop_watch(int fd, short events, watch_fn *ready, void *context)
-{
-    loop_unwatch(fd);
-    VEC_PUSH(polled, (struct pollfd){.fd = fd, .events = events});
-    VEC_PUSH(watches, (struct watch){ready, context});
-}
-
-void loop_unwatch(int fd)
-{
-    VEC_EACH (entry, polled)
-        if (entry->fd == fd)
-            *entry = (struct pollfd){.fd = -1};
-}
-
-void timer_start(struct timer *timer, int64_t after_ms, loop_fn *fire, void *context)
-{
-    timer_stop(timer);
-    *timer = (struct timer){true, loop_now() + MAX(after_ms, 0), pass, fire, context, NULL};
-    struct timer **link = &timers;
-    while (*link && (*link)->due <= timer->due)
-        link = &(*link)->next;
-    timer->next = *link;
-    *link = timer;
-}
-
-void timer_stop(struct timer *timer)
-{
-    for (struct timer **link = &timers; timer->armed && *link; link = &(*link)->next) {
-        if (*link == timer) {
-            *link = timer->next;
-            timer->armed = false;
-            return;
-        }
-    }
 }
 
 static void forward_signal(int number)
@@ -118,46 +73,9 @@ void loop_before_wait(loop_fn *run, void *context)
 
 void loop_forget(void)
 {
-    polled.count = watches.count = 0;
-    while (timers)
-        timer_stop(timers);
+    descriptors_forget();
+    timers_forget();
     before_wait.run = NULL;
-}
-
-static void drop_removed_watches(void)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < polled.count; i++) {
-        if (polled.at[i].fd >= 0) {
-            polled.at[kept] = polled.at[i];
-            watches.at[kept++] = watches.at[i];
-        }
-    }
-    polled.count = watches.count = kept;
-}
-
-static void serve_descriptors(void)
-{
-    drop_removed_watches();
-    int64_t left = timers ? timers->due - loop_now() : 0;
-    int timeout = timers ? (int)CLAMP(left, 0, LONGEST_WAIT_MS) : -1;
-    if (poll(polled.at, (nfds_t)polled.count, timeout) <= 0)
-        return;
-    for (size_t i = 0; i < polled.count; i++)
-        if (polled.at[i].revents)
-            watches.at[i].ready(watches.at[i].context, polled.at[i].fd, polled.at[i].revents);
-}
-
-/* A timer started by another waits for the next pass, so that timers cannot starve input. */
-static void fire_timers(void)
-{
-    int64_t now = loop_now();
-    pass++;
-    while (timers && timers->due <= now && timers->pass != pass) {
-        struct timer *timer = timers;
-        timer_stop(timer);
-        timer->fire(timer->context);
-    }
 }
 
 void loop_run(const bool *done)
@@ -167,7 +85,7 @@ void loop_run(const bool *done)
             before_wait.run(before_wait.context);
         if (*done)
             break;
-        serve_descriptors();
-        fire_timers();
+        descriptors_serve(timers_wait_ms());
+        timers_fire();
     }
 }

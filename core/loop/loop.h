@@ -3,6 +3,7 @@
 
 #include <poll.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef void loop_fn(void *context);
@@ -21,10 +22,10 @@ void loop_unwatch(int fd);
 struct timer {
     bool armed;
     int64_t due;
-    uint64_t pass;
+    uint64_t serial;
     loop_fn *fire;
     void *context;
-    struct timer *next;
+    size_t place;
 };
 
 /* Fires once, never before this call returns. Restarts a timer that is armed. */

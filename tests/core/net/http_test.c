@@ -5,6 +5,7 @@
 
 #include "core/base/file.h"
 #include "core/loop/loop.h"
+#include "core/loop/loop_parts.h"
 #include "tests/core/providers/talk.h"
 #include "tests/support/sandbox.h"
 
@@ -147,11 +148,6 @@ static void admit(void *connections, int fd, short ready)
     loop_watch(accept(fd, NULL, NULL), POLLIN, answer, NULL);
 }
 
-static void stop(void *done)
-{
-    *(bool *)done = true;
-}
-
 Test(http, a_connection_is_reused_and_no_timer_is_left)
 {
     int port, connections = 0, listener = mock_bind(&port);
@@ -163,11 +159,7 @@ Test(http, a_connection_is_reused_and_no_timer_is_left)
         cr_assert_eq(transfer((struct http_request){url}), HTTP_OK);
 
     cr_assert_eq(connections, 1);
-    /* Timers are chained by when they are due, so any other would follow this one. */
-    struct timer first = {0};
-    timer_start(&first, 0, stop, &seen.over);
-    cr_assert_null(first.next);
-    timer_stop(&first);
+    cr_assert_eq(timers_wait_ms(), -1);
 }
 
 Test(http, public_only_judges_the_address_that_a_name_resolves_to)
