@@ -50,6 +50,27 @@ static void add_project(struct sandbox *box)
                                     box->home));
 }
 
+Test(runs_tab, it_says_whom_a_run_was_for_and_filters_by_kind)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    desk_import(box, "{type: app, name: shop}");
+    add_runs(box, 4);
+    sandbox_query(box, "UPDATE runs SET caller = 'serve', app = (SELECT id FROM documents"
+                       " WHERE name = 'shop') WHERE id = 1");
+    sandbox_query(box, "UPDATE runs SET caller = 'automation:nightly', model = NULL WHERE id = 2");
+    sandbox_query(box, "UPDATE runs SET caller = 'watch:slow' WHERE id = 3");
+    AUTO_HUD struct hud *hud = open_tab(box, 80, 24);
+    for (const char *const *name = WORDS("shop", "nightly", "slow"); *name; name++)
+        expect_text(hud, *name);
+    press(hud, "/");
+    type(hud, "firing");
+    expect_text(hud, "1 run ");
+    press(hud, "enter enter");
+    expect_text(hud, "for automation nightly");
+    expect_contains(levi_ok(box, "runs", "--kind", "served"), "[app shop] job 1.");
+    expect_contains(levi_ok(box, "runs", "--search", "watch slow"), "job 3.");
+}
+
 Test(runs_tab, columns_give_way_as_the_screen_narrows)
 {
     AUTO_BOX struct sandbox *box = desk_open();
