@@ -115,6 +115,7 @@ const char *const migrations[] = {
     "INSERT INTO holds SELECT * FROM moving; DROP TABLE moving;"
     /* An `app` is that document's id. */
     "ALTER TABLE conversations ADD app TEXT;"
+    "CREATE INDEX coding_for ON conversations(app) WHERE project NOT NULL;"
     /* A `chain` is a JSON array with the ids of the automations that led to it. */
     "ALTER TABLE runs ADD chain TEXT;"
     /* The `key` claims an event. The `event` is kept only until a run has it. */
