@@ -241,6 +241,7 @@ static cJSON *next_group(char **traits)
     json_set_text(names, "status", at[STATUS]);
     json_set_text(names, "kind", run_kind_names[kind_of(at[CALLER], at[MODEL], at[PROJECT])]);
     set_if_any(names, "project", project);
+    json_set_text(names, "caller", at[CALLER]);
     return names;
 }
 
@@ -253,7 +254,8 @@ cJSON *runs_choices(void)
     AUTO_FREE char *traits = NULL;
     for (cJSON *names; (names = next_group(&traits)); cJSON_Delete(names)) {
         JSON_EACH (name, names)
-            if (!json_find(json_get(choices, name->string), name->valuestring))
+            if (json_get(choices, name->string) &&
+                !json_find(json_get(choices, name->string), name->valuestring))
                 json_push(json_get(choices, name->string), json_string(name->valuestring));
     }
     cJSON *statuses = json_get(choices, "status");
@@ -270,7 +272,8 @@ static bool lets_through(const char *wanted, const char *found)
 static bool group_fits(const struct runs_filter *filter, const cJSON *names)
 {
     const char *status = json_text(names, "status");
-    return lets_through(filter->persona, json_text(names, "persona")) &&
+    return (!filter->app || text_same(json_text(names, "caller"), RUN_BY_SERVE)) &&
+           lets_through(filter->persona, json_text(names, "persona")) &&
            lets_through(filter->model, json_text(names, "model")) &&
            lets_through(filter->kind, json_text(names, "kind")) &&
            lets_through(filter->project, json_text(names, "project")) &&

@@ -36,7 +36,7 @@ cJSON *run_row_json(const struct run_row *row) ALLOCATES;
 struct runs_filter {
     const char *persona, *model, *status, *kind, *project;
     const char *words; /* each is somewhere in the title, persona, model or behalf, in any case */
-    const char *app;   /* the id of the one that it was for */
+    const char *app;   /* the id of the one for which it is a served turn or coding run */
 };
 /* Refuses an unknown status or kind, and names the known ones. */
 bool runs_filter_check(const struct runs_filter *filter, struct error *err);

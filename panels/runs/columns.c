@@ -151,7 +151,7 @@ static const struct column {
     {"", put_sign, 0, .until = 76},
     {"status", columns_put_status, 76, 9},
     {"kind", put_kind, 108},
-    {"for", put_behalf, 64, 8, .is_rare = true},
+    {"for", put_behalf, 58, 8, .is_rare = true},
     {"persona", put_persona, 0, 8},
     {"asked", put_title, 0, 14},
     {"model", put_model, 52, 8},
