@@ -29,9 +29,9 @@ static bool list(const char *folder, bool (*wanted)(const char *name), cJSON *pa
 }
 
 /* The nearest part of the path that exists decides, since links may lead anywhere. */
-static bool lies_in(const char *path, const char *folder)
+static bool lies_in(const char *path, const char *ours)
 {
-    AUTO_FREE char *outer = folder ? realpath(folder, NULL) : NULL;
+    AUTO_FREE char *outer = ours ? realpath(ours, NULL) : NULL;
     AUTO_FREE char *part = xstrdup(path);
     AUTO_FREE char *inner = NULL;
     while (!(inner = realpath(part, NULL)) && strrchr(part, '/'))
