@@ -1,5 +1,4 @@
 /* Real clients of OpenAI's API chat with a served persona. */
-#include "tests/cli/asking.h"
 #include "tests/interop/scenarios.h"
 #include "tests/support/served.h"
 
@@ -12,7 +11,8 @@
 
 static struct served *serve(struct sandbox *box)
 {
-    add_persona(box, "prompt: Be kind., toolbanks: [clock]");
+    expect_ok(levi_piped(box, "{type: persona, name: p, prompt: Be kind., toolbanks: [clock]}",
+                         "import", "--trust", "-"));
     struct served *served = served_start(box, NULL);
     served_app(served, "client", "personas:p, adapters:time.now");
     return served;
