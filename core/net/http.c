@@ -13,6 +13,7 @@
 enum { CONNECT_MS = 15 * 1000, STALL_SECONDS = 5 * 60, DAY_SECONDS = 86400 };
 enum { MOST_HEADERS = 200, READ_SIZE = 4096 };
 enum { TRICKLE_SIZE = 16 << 10, TRICKLES_BEFORE_REST = 16, REST_MS = 50 };
+enum { LINES_FOR_A_MS = 8, LONGEST_REST_MS = 100, CROWD = 16, BEAT_MS = 10 };
 
 struct http {
     char *url, *body, *method;
@@ -45,6 +46,7 @@ struct line {
 };
 
 static struct line *serving; /* NULL once libcurl has let it go */
+static int64_t lines;
 static size_t received;
 static enum { UNLOADED, LOADING, LOADED } library;
 static struct error load_failure;
@@ -231,32 +233,51 @@ static void advance(curl_socket_t fd, int flags)
 }
 
 static void socket_ready(void *context, int fd, short events);
+static void rested(void *context);
 
-static void listen_again(void *context)
+/*
+ * Waking for each token of a reply costs several times more than reading a frame's worth. A crowd
+ * rests for longer, and wakes on a common beat, so that one pass of the loop serves many.
+ */
+static void rest(struct line *line)
 {
-    struct line *line = context;
-    loop_watch(line->fd, line->events, socket_ready, line);
+    int64_t ms = MIN(REST_MS + lines / LINES_FOR_A_MS, LONGEST_REST_MS);
+    timer_start(&line->rest, ms - (lines > CROWD ? loop_now() % BEAT_MS : 0), rested, line);
 }
 
-/* Waking for each token of a reply costs several times more than reading a frame's worth. */
-static void socket_ready(void *context, int fd, short events)
+/* Whether it is now worth resting. If not, the line may be gone: see `serving`. */
+static bool serve(struct line *line, int flags)
 {
-    struct line *line = serving = context;
     size_t before = received;
-    advance(fd, (events & (POLLIN | POLLHUP | POLLERR) ? CURL_CSELECT_IN : 0) |
-                    (events & POLLOUT ? CURL_CSELECT_OUT : 0));
+    serving = line;
+    advance(line->fd, flags);
     if (!serving || received == before)
-        return;
+        return false;
     line->gathered += received - before;
     /* Some versions of libcurl read once a call, which would make a flood look like a trickle. */
     int unread = 0;
-    if (ioctl(fd, FIONREAD, &unread) == 0 && unread)
-        return;
+    if (ioctl(line->fd, FIONREAD, &unread) == 0 && unread)
+        return false;
     line->trickles = line->gathered < TRICKLE_SIZE ? line->trickles + 1 : 0;
     line->gathered = 0;
-    if (line->trickles > TRICKLES_BEFORE_REST && line->events == POLLIN) {
+    return line->trickles > TRICKLES_BEFORE_REST && line->events == POLLIN;
+}
+
+static void rested(void *context)
+{
+    struct line *line = context;
+    if (serve(line, CURL_CSELECT_IN))
+        rest(line);
+    else if (serving)
+        loop_watch(line->fd, line->events, socket_ready, line);
+}
+
+static void socket_ready(void *line, int fd, short events)
+{
+    if (serve(line, (events & (POLLIN | POLLHUP | POLLERR) ? CURL_CSELECT_IN : 0) |
+                        (events & POLLOUT ? CURL_CSELECT_OUT : 0))) {
         loop_unwatch(fd);
-        timer_start(&line->rest, REST_MS, listen_again, line);
+        rest(line);
     }
 }
 
@@ -270,16 +291,19 @@ static int watch_socket(CURL *easy, curl_socket_t fd, int what, void *context, v
     struct line *line = data ? data : xmalloc(sizeof *line);
     if (data)
         timer_stop(&line->rest);
+    else
+        lines++;
     int events = (what & CURL_POLL_IN ? POLLIN : 0) | (what & CURL_POLL_OUT ? POLLOUT : 0);
     *line = (struct line){fd, (short)events};
     curl.multi_assign(multi, fd, events ? line : NULL);
     if (events) {
-        listen_again(line);
+        loop_watch(fd, line->events, socket_ready, line);
         return 0;
     }
     loop_unwatch(fd);
     serving = serving == line ? NULL : serving;
     free(line);
+    lines--;
     return 0;
 }
 
