@@ -85,7 +85,7 @@ static struct job *launch(const struct job_setup *setup, struct turn_setup turn,
     struct job *job = xmalloc(sizeof *job);
     *job = (struct job){
         .caller = {.persona = conversation->persona,
-                   .view = {.project = conversation->project},
+                   .view = {.project = conversation->project, .app = conversation->app},
                    .consent = setup->consent,
                    .allow = setup->allow,
                    .conversation = conversation,
