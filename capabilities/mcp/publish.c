@@ -1,5 +1,6 @@
 #include "capabilities/mcp/publish.h"
 
+#include "capabilities/apps/app.h"
 #include "capabilities/policy.h"
 #include "capabilities/scopes.h"
 #include "core/base/text.h"
@@ -21,6 +22,34 @@ static struct doc *find_saved(const struct doctype *type, const char *name, stru
         return doc;
     error_set(err, "%s \"%s\" is not saved yet", type->name, name);
     return NULL;
+}
+
+bool publish_is_offered(struct doc *toolbank, struct doc *app)
+{
+    if (!toolbank->approved || !json_true(doc_saved(toolbank), "published"))
+        return false;
+    struct caller caller = app_caller(app);
+    AUTO_POLICY struct policy policy = policy_of(&caller);
+    JSON_EACH (name, json_get(doc_saved(toolbank), "tools"))
+        if (policy_shows(&policy, name->valuestring))
+            return true;
+    return false;
+}
+
+cJSON *publish_choice_of(const struct doc *toolbank)
+{
+    cJSON *choice = json_object();
+    json_push(json_array_at(choice, "toolbanks"), json_string(toolbank->name));
+    return choice;
+}
+
+/* A persona or a map. */
+static bool is_shown(const struct publication *publication, struct doc *doc)
+{
+    struct doc *app = publication->caller.app;
+    return doc_saved(doc) &&
+           (!app || (doc->type == persona_type ? app_may(app, "personas", doc->name)
+                                               : app_may(app, "db", "maps")));
 }
 
 bool publish_choose(struct publication *publication, const cJSON *choice, struct error *err)
@@ -98,12 +127,21 @@ static void list_closed_pages(struct publication *publication, cJSON *list)
                      tool_parameters(tool));
 }
 
+/* It would bind this server to check that a header repeats the argument. */
+static cJSON *without_headers(cJSON *schema)
+{
+    json_remove(schema, json_get(schema, "x-mcp-header"));
+    JSON_EACH (property, json_get(schema, "properties"))
+        without_headers(property);
+    return schema;
+}
+
 static void list_tools(struct publication *publication, cJSON *list)
 {
     AUTO_OFFER struct offer offer = offer_for(publication);
     JSON_EACH (tool, offer.tools)
         json_set(add_entry(list, json_text(tool, "name"), json_text(tool, "description")),
-                 "inputSchema", json_copy(json_get(tool, "parameters")));
+                 "inputSchema", without_headers(json_copy(json_get(tool, "parameters"))));
     if (publication->lists_once && publication->caller.sees_pages)
         list_closed_pages(publication, list);
 }
@@ -114,11 +152,12 @@ static void locate(cJSON *entry, const char *key, const char *uri)
     json_set_text(entry, "mimeType", MIME_TYPE);
 }
 
-static void list_saved(const struct doctype *type, cJSON *list)
+static void list_saved(const struct publication *publication, const struct doctype *type,
+                       cJSON *list)
 {
     struct docs docs = docs_of(type);
     VEC_EACH (doc, docs) {
-        if (!doc_saved(*doc))
+        if (!is_shown(publication, *doc))
             continue;
         cJSON *entry = add_entry(list, (*doc)->name, json_text(doc_saved(*doc), "description"));
         AUTO_FREE char *uri = type == map_type ? url_escaped(MAP_URI, (*doc)->name) : NULL;
@@ -136,7 +175,7 @@ cJSON *publish_list(struct publication *publication, enum listing listing)
         locate(add_entry(list, "map", "A map of rules, as a model is told it."), "uriTemplate",
                MAP_URI "{name}");
     else
-        list_saved(listing == LIST_PROMPTS ? persona_type : map_type, list);
+        list_saved(publication, listing == LIST_PROMPTS ? persona_type : map_type, list);
     if (listing == LIST_RESOURCES && publication->caller.sees_pages)
         locate(add_entry(list, BRIEFING_URI, "How to work with the panels that are open now."),
                "uri", BRIEFING_URI);
@@ -146,6 +185,10 @@ cJSON *publish_list(struct publication *publication, enum listing listing)
 cJSON *publish_prompt(struct publication *publication, const char *name, struct error *err)
 {
     struct doc *persona = find_saved(persona_type, name, err);
+    persona = persona && is_shown(publication, persona) ? persona : NULL;
+    /* A near name must not be suggested to an app. */
+    if (!persona && publication->caller.app)
+        error_set(err, "there is no such prompt; prompts/list has them all");
     if (!persona)
         return NULL;
     /* Skills are loaded with a tool, which the guest has only on that persona's terms. */
@@ -169,12 +212,12 @@ static struct compiled compile_briefing(struct publication *publication)
     return compile_without_skills(NULL, VIEW_SAVED, offer.pages);
 }
 
-static struct doc *map_at(const char *uri)
+static struct doc *map_at(const struct publication *publication, const char *uri)
 {
     struct docs maps = docs_of(map_type);
     VEC_EACH (map, maps) {
         AUTO_FREE char *own = url_escaped(MAP_URI, (*map)->name);
-        if (text_same(own, uri) && doc_saved(*map))
+        if (text_same(own, uri) && is_shown(publication, *map))
             return *map;
     }
     return NULL;
@@ -182,7 +225,7 @@ static struct doc *map_at(const char *uri)
 
 cJSON *publish_resource(struct publication *publication, const char *uri)
 {
-    struct doc *map = map_at(uri);
+    struct doc *map = map_at(publication, uri);
     if (!map && !(publication->caller.sees_pages && text_same(uri, BRIEFING_URI)))
         return NULL;
     AUTO_COMPILED struct compiled compiled =

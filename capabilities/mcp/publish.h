@@ -5,7 +5,7 @@
 
 enum listing { LIST_TOOLS, LIST_PROMPTS, LIST_RESOURCES, LIST_TEMPLATES };
 
-/* Start with the caller's terms: its view, pages and consent. */
+/* Start with the caller's terms: its view, pages, consent and any app. */
 struct publication {
     struct caller caller;
 
@@ -16,6 +16,11 @@ struct publication {
     char *briefed;   /* the briefing that it was last given, and the versions behind that */
     unsigned long briefed_at;
 };
+
+/* Whether the toolbank is published, and the app was granted any of its tools. */
+bool publish_is_offered(struct doc *toolbank, struct doc *app);
+/* The choice of that toolbank alone. */
+cJSON *publish_choice_of(const struct doc *toolbank) ALLOCATES;
 
 /* `choice` is {toolbanks, persona}, both optional. Free it even if this fails. */
 bool publish_choose(struct publication *publication, const cJSON *choice, struct error *err);

@@ -79,3 +79,13 @@ cJSON *rpc_error(const cJSON *id, enum rpc_code code, const char *message, cJSON
     json_set(error, "data", data);
     return response(id, "error", error);
 }
+
+cJSON *rpc_id_in_use(const cJSON *id)
+{
+    return rpc_error(id, RPC_INVALID_REQUEST, "that id is in use", NULL);
+}
+
+const cJSON *rpc_meta(const cJSON *message)
+{
+    return json_get(json_get(message, "params"), "_meta");
+}

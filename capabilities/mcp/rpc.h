@@ -16,6 +16,11 @@ bool mcp_is_legacy(const char *revision);
 #define MCP_META_SERVER "io.modelcontextprotocol/serverInfo"
 #define MCP_META_SUBSCRIPTION "io.modelcontextprotocol/subscriptionId"
 
+/* For a request of neither era. */
+#define MCP_INCOMPLETE                                                                             \
+    "send initialize first, or give \"" MCP_META_VERSION "\" and \"" MCP_META_CAPABILITIES         \
+    "\" in params._meta"
+
 /* {name, version}: our clientInfo and serverInfo. */
 cJSON *mcp_identity(void) ALLOCATES;
 
@@ -34,6 +39,8 @@ enum rpc_code {
 enum rpc_kind { RPC_INVALID, RPC_REQUEST, RPC_NOTIFICATION, RPC_RESPONSE };
 /* Accepts NULL. A request's id is a string or a number, and `params`, if there, is an object. */
 enum rpc_kind rpc_kind_of(const cJSON *message);
+/* Its params._meta, or NULL. */
+const cJSON *rpc_meta(const cJSON *message);
 
 /* Each takes `params`, `result` or `data`. NULL leaves it out, but a NULL result is {}. */
 cJSON *rpc_request(long id, const char *method, cJSON *params) ALLOCATES;
@@ -41,3 +48,4 @@ cJSON *rpc_notification(const char *method, cJSON *params) ALLOCATES;
 /* These copy `id`. NULL is sent as null, for a request whose id could not be read. */
 cJSON *rpc_result(const cJSON *id, cJSON *result) ALLOCATES;
 cJSON *rpc_error(const cJSON *id, enum rpc_code code, const char *message, cJSON *data) ALLOCATES;
+cJSON *rpc_id_in_use(const cJSON *id) ALLOCATES;

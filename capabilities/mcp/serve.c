@@ -37,7 +37,11 @@ static void send_message(struct session *session, cJSON *message, const cJSON *a
         free(line);
         line = json_print(message);
     }
-    session->events->send(session->context, line, about);
+    if (about && session->events->answer && !json_get(message, "method"))
+        session->events->answer(session->context, line, about,
+                                (int)json_long(json_get(message, "error"), "code", 0));
+    else
+        session->events->send(session->context, line, about);
     cJSON_Delete(message);
 }
 
@@ -56,6 +60,8 @@ static void check_finished(struct session *session)
 static void answer(struct errand *errand, cJSON *response)
 {
     struct session *session = errand->session;
+    if (errand->cancelled && session->events->answer)
+        session->events->answer(session->context, NULL, errand->id, 0);
     if (errand->cancelled)
         cJSON_Delete(response);
     else
@@ -118,6 +124,7 @@ static void initialize(struct errand *errand)
         return;
     cJSON *result = introduction(errand->session);
     json_set_text(result, "protocolVersion", mcp_is_legacy(wanted) ? wanted : MCP_LEGACY);
+    json_object_at(json_get(result, "capabilities"), "logging");
     json_set(result, "serverInfo", mcp_identity());
     serve_watch_lists(errand->session);
     errand_reply(errand, result);
@@ -133,6 +140,13 @@ static void discover(struct errand *errand)
 static void ping(struct errand *errand)
 {
     errand_reply(errand, json_object());
+}
+
+/* Nothing is logged to a client, at any level. */
+static void set_level(struct errand *errand)
+{
+    if (errand_needs(errand, "level"))
+        errand_reply(errand, json_object());
 }
 
 /* A cursor is the name of the next entry, so that a change to the list skips and repeats none. */
@@ -199,6 +213,7 @@ static void read_resource(struct errand *errand)
 static const struct method methods[] = {
     {"initialize", initialize, LEGACY, .early = true},
     {"ping", ping, LEGACY, .early = true},
+    {"logging/setLevel", set_level, LEGACY},
     {"server/discover", discover, MODERN, .cacheable = true},
     {"tools/list", list_tools, BOTH, .cacheable = true, .listing = LIST_TOOLS, "tools"},
     {"tools/call", serve_call, BOTH},
@@ -241,7 +256,7 @@ static void meet(struct session *session, const cJSON *client)
 static void dispatch(struct errand *errand)
 {
     struct session *session = errand->session;
-    const cJSON *meta = json_get(errand->params, "_meta");
+    const cJSON *meta = rpc_meta(errand->message);
     const char *revision = json_text(meta, MCP_META_VERSION);
     const char *name = json_text(errand->message, "method");
     const struct method *method = NULL;
@@ -256,10 +271,7 @@ static void dispatch(struct errand *errand)
     if (revision && !text_same(revision, MCP_MODERN)) {
         refuse_revision(errand, revision);
     } else if (!complete) {
-        errand_fail(errand, RPC_INVALID_PARAMS,
-                    "send initialize first, or give \"" MCP_META_VERSION
-                    "\" and \"" MCP_META_CAPABILITIES "\" in params._meta",
-                    NULL);
+        errand_fail(errand, RPC_INVALID_PARAMS, MCP_INCOMPLETE, NULL);
     } else if (!method || !(method->eras & (revision ? MODERN : LEGACY))) {
         AUTO_FREE char *problem = xformat("there is no method \"%.*s\"%s", (int)text_fit(name, 64),
                                           name, method ? " in " MCP_MODERN : "");
@@ -285,13 +297,12 @@ static void stop(struct errand *errand, const char *reason)
         errand_fail(errand, RPC_INTERNAL_ERROR, reason, NULL);
 }
 
-static void take_notification(struct session *session, const cJSON *message)
+void serve_cancel(struct session *session, const cJSON *id, const char *reason)
 {
-    struct errand *errand =
-        find_errand(session, json_get(json_get(message, "params"), "requestId"));
-    if (errand && text_same(json_text(message, "method"), "notifications/cancelled")) {
+    struct errand *errand = find_errand(session, id);
+    if (errand) {
         errand->cancelled = true;
-        stop(errand, "the client cancelled it");
+        stop(errand, reason);
     }
 }
 
@@ -304,28 +315,44 @@ static cJSON *complaint_about(const cJSON *message)
                      NULL);
 }
 
-void serve_receive(struct session *session, const char *bytes, size_t length)
+cJSON *serve_parse(const char *bytes, size_t length, cJSON **complaint)
 {
     struct error err;
-    AUTO_JSON cJSON *message =
+    cJSON *message =
         json_size_check(bytes, length, &err) ? json_parse_bytes(bytes, length, &err) : NULL;
+    if (rpc_kind_of(message) != RPC_INVALID)
+        return message;
+    *complaint =
+        message ? complaint_about(message) : rpc_error(NULL, RPC_PARSE_ERROR, err.text, NULL);
+    cJSON_Delete(message);
+    return NULL;
+}
+
+void serve_take(struct session *session, cJSON *message)
+{
     enum rpc_kind kind = rpc_kind_of(message);
-    const cJSON *id = json_get(message, "id");
-    if (!message) {
-        send_message(session, rpc_error(NULL, RPC_PARSE_ERROR, err.text, NULL), NULL);
-    } else if (kind == RPC_INVALID) {
-        send_message(session, complaint_about(message), NULL);
-    } else if (kind == RPC_NOTIFICATION) {
-        take_notification(session, message);
-    } else if (kind == RPC_REQUEST && find_errand(session, id)) {
-        send_message(session, rpc_error(id, RPC_INVALID_REQUEST, "that id is in use", NULL), NULL);
-    } else if (kind == RPC_REQUEST) {
+    const cJSON *id = json_get(message, "id"), *params = json_get(message, "params");
+    if (kind == RPC_REQUEST && !find_errand(session, id)) {
         struct errand *errand = xmalloc(sizeof *errand);
-        *errand = (struct errand){session, message, id, json_get(message, "params")};
-        message = NULL;
+        *errand = (struct errand){session, message, id, params};
         VEC_PUSH(session->errands, errand);
         dispatch(errand);
+        return;
     }
+    if (kind == RPC_REQUEST)
+        send_message(session, rpc_id_in_use(id), NULL);
+    else if (text_same(json_text(message, "method"), "notifications/cancelled"))
+        serve_cancel(session, json_get(params, "requestId"), "the client cancelled it");
+    cJSON_Delete(message);
+}
+
+void serve_receive(struct session *session, const char *bytes, size_t length)
+{
+    cJSON *complaint = NULL, *message = serve_parse(bytes, length, &complaint);
+    if (message)
+        serve_take(session, message);
+    else
+        send_message(session, complaint, NULL);
 }
 
 char *serve_too_long(void)

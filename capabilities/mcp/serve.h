@@ -14,13 +14,18 @@ struct serve_events {
     void (*send)(void *context, const char *line, const cJSON *about);
     /* Optional. The client has made its first request, and serve_name says who it is. */
     loop_fn *met;
+    /*
+     * Optional. Gets each request's answer in place of `send`, with its error's code or 0. `line`
+     * is NULL for one that was cancelled.
+     */
+    void (*answer)(void *context, const char *line, const cJSON *about, int code);
 };
 
 struct session;
 
 /*
- * `terms` gives the view, the pages and the consent, and `choice` is {toolbanks, persona}. Fails on
- * a name that is not saved.
+ * `terms` gives the view, the pages, the consent and any app, and `choice` is {toolbanks, persona}.
+ * Fails on a name that is not saved.
  */
 struct session *serve_open(struct caller terms, const cJSON *choice, struct error *err);
 /* Says where its messages go. Call it before any are received. */
@@ -29,6 +34,12 @@ const char *serve_name(const struct session *session);
 
 /* Takes one message, whatever its bytes. */
 void serve_receive(struct session *session, const char *bytes, size_t length);
+/* The same in two steps. For what is not JSON-RPC, the first gives NULL and sets *complaint. */
+cJSON *serve_parse(const char *bytes, size_t length, cJSON **complaint);
+/* Takes `message`. */
+void serve_take(struct session *session, cJSON *message);
+/* Stops the request with this id, if there is one, and leaves it unanswered. */
+void serve_cancel(struct session *session, const cJSON *id, const char *reason);
 /* The answer to a message that was too large to take. */
 char *serve_too_long(void) ALLOCATES;
 

@@ -14,7 +14,7 @@ enum {
 
 static const cJSON *token_of(const struct errand *errand)
 {
-    return json_get(json_get(errand->params, "_meta"), "progressToken");
+    return json_get(rpc_meta(errand->message), "progressToken");
 }
 
 static void report(struct errand *errand, const char *message)

@@ -11,6 +11,8 @@
 
 /* A change of tab closes one page and opens another, which is one change to a client. */
 enum { SETTLE_MS = 30 };
+/* Past these, only a resource that exists can be watched. */
+enum { MOST_MARKS = 64, URI_LIMIT = 1024 };
 
 static const struct {
     const char *filter, *notification;
@@ -143,13 +145,20 @@ void serve_watch_lists(struct session *session)
         watch(session, session->marks, lists[i].filter);
 }
 
+/* The answer cannot say which were agreed to, so one that does not exist yet is watched too. */
 void serve_subscribe(struct errand *errand)
 {
     const char *uri = errand_needs(errand, "uri");
-    if (uri && watch_resource(errand->session, errand->session->marks, uri))
-        errand_reply(errand, json_object());
-    else if (uri)
+    if (!uri)
+        return;
+    cJSON *marks = errand->session->marks;
+    if (json_count(marks) < MOST_MARKS && strlen(uri) <= URI_LIMIT) {
+        watch(errand->session, marks, uri);
+    } else if (!watch_resource(errand->session, marks, uri)) {
         errand_fail(errand, RPC_RESOURCE_NOT_FOUND, "there is no such resource", NULL);
+        return;
+    }
+    errand_reply(errand, json_object());
 }
 
 void serve_unsubscribe(struct errand *errand)

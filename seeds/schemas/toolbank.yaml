@@ -20,3 +20,8 @@ properties:
     items: {type: string, format: line, x-ref: tool}
     x-authority: true
     description: The tools' names. SERVICE.* means all of a service's.
+  published:
+    type: boolean
+    x-authority: true
+    x-approval: true
+    description: Whether levi serve offers it over MCP, to apps that were granted its tools.
