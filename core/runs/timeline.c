@@ -7,9 +7,9 @@
 
 enum { SLICE_BYTES = 256 << 10, ROW_BYTES = 1024 };
 
-const char *const timeline_kind_names[] = {"request", "reply", "call",    "hold",    "answer",
-                                           "output",  "file",  "result",  "verdict", "resume",
-                                           "fired",   "step",  "stepped", "note",    NULL};
+const char *const timeline_kind_names[] = {"request", "reply",  "call", "hold",
+                                           "answer",  "output", "file", "result",
+                                           "verdict", "resume", "note", NULL};
 
 static void join_line(struct buf *out, const char *separator, const char *text)
 {
@@ -107,26 +107,21 @@ static bool word_file(struct buf *out, const cJSON *event)
     return false;
 }
 
-static bool word_outcome(struct buf *out, const cJSON *event, const char *answer)
-{
-    if (json_true(event, "refused")) {
-        join_line(out, ": ", answer);
-        return true;
-    }
-    buf_put(out, " in ");
-    runs_put_ms(out, json_long(event, "ms", 0));
-    return false;
-}
-
 static bool word_result(struct buf *out, const cJSON *event)
 {
+    bool refused = json_true(event, "refused");
     AUTO_JSON cJSON *result = text_same(json_text(event, "tool"), "run_shell")
                                   ? json_parse(json_text_or(event, "answer", ""), NULL)
                                   : NULL;
     AUTO_FREE char *failure = runs_failure(result);
     join_line(out, "", json_text(event, "tool"));
-    bool refused = word_outcome(out, event, json_text(event, "answer"));
-    join_line(out, ": ", failure);
+    if (refused) {
+        join_line(out, ": ", json_text(event, "answer"));
+    } else {
+        buf_put(out, " in ");
+        runs_put_ms(out, json_long(event, "ms", 0));
+        join_line(out, ": ", failure);
+    }
     return refused || failure;
 }
 
@@ -141,26 +136,6 @@ static bool word_resume(struct buf *out, const cJSON *event)
 {
     buf_put(out, "goes on after an interruption");
     return false;
-}
-
-static bool word_fired(struct buf *out, const cJSON *event)
-{
-    buf_put(out, "by");
-    join_line(out, " ", json_text(event, "by"));
-    return false;
-}
-
-static bool word_step(struct buf *out, const cJSON *event)
-{
-    buf_format(out, "%ld", json_long(event, "number", 0));
-    join_line(out, " ", json_text(event, "action"));
-    return false;
-}
-
-static bool word_stepped(struct buf *out, const cJSON *event)
-{
-    word_step(out, event);
-    return word_outcome(out, event, json_text(event, "text"));
 }
 
 static bool word_note(struct buf *out, const cJSON *event)
@@ -183,10 +158,7 @@ static const struct {
     [TIMELINE_RESULT] = {word_result, "answer"},
     [TIMELINE_VERDICT] = {word_verdict, "reply"},
     [TIMELINE_RESUME] = {word_resume},
-    [TIMELINE_FIRED] = {word_fired, "text"},
-    [TIMELINE_STEP] = {word_step, "text"},
-    [TIMELINE_STEPPED] = {word_stepped, "text"},
-    [TIMELINE_NOTE] = {word_note, "text"},
+    [TIMELINE_NOTE] = {word_note, "detail"},
 };
 
 static void add_entry(struct timeline *timeline, const struct query *query, enum timeline_kind kind)
@@ -269,6 +241,8 @@ void timeline_note(int64_t run, bool bad, const char *format, ...)
     va_end(args);
     cJSON *event = json_object();
     json_set_text(event, "text", buf_text(&text));
+    AUTO_FREE char *line = run_title(buf_text(&text));
+    json_set_text(event, "detail", text_same(line, buf_text(&text)) ? NULL : text.data);
     json_set_bool(event, "bad", bad);
     run_event(run, "note", event);
 }

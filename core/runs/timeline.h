@@ -14,10 +14,7 @@ enum timeline_kind {
     TIMELINE_RESULT,
     TIMELINE_VERDICT, /* of a trial */
     TIMELINE_RESUME,  /* after an interruption */
-    TIMELINE_FIRED,   /* what set off an automation */
-    TIMELINE_STEP,    /* one of its actions begins */
-    TIMELINE_STEPPED, /* and ends */
-    TIMELINE_NOTE,    /* anything else worth a line */
+    TIMELINE_NOTE,    /* anything else worth a line, such as a firing's step: {text, bad, detail} */
     TIMELINE_KINDS,
 };
 extern const char *const timeline_kind_names[];

@@ -78,8 +78,6 @@ Test(serve_coding, it_is_refused_before_it_starts)
                  {"provider: echo", "cannot use tools", 422}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         add_persona(box, cases[i].persona);
-        if (i == 1)
-            add_provider(box, "kind: compatible");
         struct answer *answer = served_post(served, RUNS, TASK);
         expect_status(answer, cases[i].status);
         expect_contains(answer->text, cases[i].why);
@@ -188,6 +186,11 @@ Test(serve_coding, a_stream_resumes_from_any_event_after_a_restart)
     }
     expect_status(served_get(served, RUNS "/1/stream?after=end"), 204);
     expect_status(served_get(served, RUNS "/1/stream?after=-1"), 400);
+
+    mock_say(box->mock, "Resumed.");
+    levi_ok(box, "runs", "1", "--resume");
+    cr_assert(!mock_offered(mock_chat(box->mock, 3), "run_shell"));
+    expect_same(json_text(served_get(served, RUNS "/1")->json, "reply"), "Resumed.");
 }
 
 Test(serve_coding, a_slow_reader_loses_nothing_and_holds_up_nobody)

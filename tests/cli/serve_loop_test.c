@@ -223,6 +223,36 @@ Test(serve_loop, results_count_once_and_a_client_that_leaves_cancels)
     expect_rows(box, "SELECT status FROM runs", "cancelled");
 }
 
+Test(serve_loop, results_wait_for_a_seat_and_need_the_grant)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = open_shop(box, "prompt: Hi");
+    mock_call(box->mock, "look", "{}");
+    mock_say_paused(box->mock, "Half", " done.");
+    mock_say(box->mock, "Seen.");
+    const cJSON *turn = paused(served, ASK);
+    sandbox_app(box, "shop", "db:maps");
+    expect_status(resume(served, turn, LOOKED), 404);
+    sandbox_app(box, "shop", "personas:p");
+
+    struct answer *seated = served_open(served, .path = CHAT, .body = ASK);
+    mock_chat(box->mock, 2);
+    const char *body = sandbox_format(box,
+                                      "{\"turnId\":\"%s\",\"toolResults\":[" LOOKED
+                                      "],\"capabilities\":[{\"name\":\"sell\"}]}",
+                                      json_text(turn, "turnId"));
+    struct answer *queued = served_open(served, .path = CHAT, .body = body);
+    /* Wrong results change nothing, so they can be sent until the right ones are in the queue. */
+    for (int64_t since = 0; resume(served, turn, "")->status != 409;)
+        cr_assert(check_patient(&since));
+    cr_assert_eq(mock_chats(box->mock), 2);
+    mock_release(box->mock, 2);
+    expect_status(answer_wait(seated), 200);
+    expect_same(json_text(answer_wait(queued)->json, "reply"), "Seen.");
+    cr_assert(mock_offered(mock_chat(box->mock, 3), "sell"));
+    cr_assert(!mock_offered(mock_chat(box->mock, 3), "look"));
+}
+
 Test(serve_loop, a_turn_that_stops_says_why)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
