@@ -7,7 +7,7 @@
 extern const struct toolset *const adapter_toolsets[], *const page_toolsets[];
 extern const struct toolset *const skill_toolsets[], *const memory_toolsets[];
 extern const struct toolset *const config_toolsets[], *const coding_toolsets[];
-extern const struct toolset *const watch_toolsets[];
+extern const struct toolset *const watch_toolsets[], *const mark_toolsets[];
 extern const struct toolset *const *const toolsets[];
 
 /* Gives core the checks and names that only this layer knows. */

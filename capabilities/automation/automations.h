@@ -1,19 +1,45 @@
 /* Arms the saved automations of one runtime, and keeps them armed as they are saved again. */
 #pragma once
 
-#include "core/docs/doc.h"
+#include "capabilities/automation/queue.h"
 
-enum runtime { RUNTIME_SERVER = 1, RUNTIME_CLIENT = 2 };
-
+/* Reads nothing more than their names while there are none. */
 void automations_start(enum runtime runtime);
-/* After a poke, once the documents are fresh: takes up what other processes have left in the store.
- */
+/* After a poke, once the documents are fresh: takes up what others have left in the store. */
 void automations_poked(void);
-/* Disarms them all, and cancels their firings. */
+/* Disarms them all, and cancels this process's firings. */
 void automations_stop(void);
+/* Reads the documents again, and retries those that failed. Gives how many are armed here. */
+size_t automations_rearm(void);
+
+/*
+ * {name, runtime, trigger, when, state, waiting}, and `why` or `next` (a time) where there is one.
+ * `when` is the trigger in words. `state` is armed, unarmed (no process of its runtime is
+ * running), stopped, inert, broken or unsaved.
+ */
+cJSON *automation_state(struct doc *automation) ALLOCATES;
 
 /*
  * Tells every automation whose trigger is of this type, such as "watch", and matches the data.
- * Takes `data`. Two events with the same `key` fire once, whichever process tells of them.
+ * Takes `data`. Two events with the same `key` fire once, whichever process tells of them; NULL is
+ * like no other. Gives how many listened. A HUD tells of its own events too, which fire in it:
+ *   "panel"   {panel}  the name of a panel that opened
+ *   "key"     {key}    as the keymap spells it, such as "alt+g" or "f9"
+ *   "phrase"  {text}   a message that was sent from the composer
  */
-void automations_tell(const char *trigger, const char *key, cJSON *data);
+size_t automations_tell(const char *trigger, const char *key, cJSON *data);
+/* Whether any would listen. It changes nothing. */
+bool automations_listen(const char *trigger, const cJSON *data);
+/* As automations_tell, for an event of trigger type `event.by`. Counts those cut off in *cut. */
+size_t automations_tell_event(struct event event, size_t *cut);
+
+/*
+ * Fires it by hand, from any process. Takes `data`, which may be NULL. `cause` is the run that
+ * asks, or 0. A process that has it armed runs it. If there is none this one does, with `consent`
+ * for its holds, and must last until it ends: see `ours` in firing_read. Gives the firing, or 0.
+ */
+int64_t automation_fire(struct doc *automation, cJSON *data, int64_t cause, enum consent consent,
+                        struct error *err);
+
+/* Gives core the checks that only this layer knows. */
+void automations_connect(void);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/apps/manifest.h"
+#include "core/automation/automation.h"
 #include "core/base/assets.h"
 #include "core/base/text.h"
 #include "core/docs/refs.h"
@@ -63,7 +64,7 @@ const struct doctype doctypes[DOCTYPE_COUNT + 1] = {
     {"app", manifest_complete, manifest_check, .known_as = "tool", .prefixes = true,
      .type_yaml = manifest_type_yaml},
     {"watch"},
-    {"automation"},
+    {"automation", automation_complete, automation_check, .type_yaml = automation_type_yaml},
 };
 
 const struct doctype *const provider_type = &doctypes[0], *const service_type = &doctypes[1];

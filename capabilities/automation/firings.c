@@ -1,0 +1,70 @@
+#include "capabilities/automation/firings.h"
+
+#include "core/base/text.h"
+#include "core/store/db.h"
+#include "core/store/peers.h"
+
+#define FIRINGS                                                                                    \
+    "SELECT f.id, d.name, time, status, source, owner, why, run, ended, count FROM firings f"      \
+    " JOIN documents d ON d.id = automation"
+enum { ID, NAME, TIME, STATUS, SOURCE, OWNER, WHY, RUN, ENDED, TIMES };
+
+static void set_unless_zero(cJSON *object, const char *key, int64_t number)
+{
+    if (number)
+        json_set_number(object, key, (double)number);
+}
+
+static cJSON *read_row(const struct query *query)
+{
+    const char *owner = db_text(query, OWNER);
+    bool orphaned = !db_int(query, ENDED) && owner && !peers_alive(owner);
+    cJSON *firing = json_object();
+    set_unless_zero(firing, "id", db_int(query, ID));
+    json_set_text(firing, "automation", db_text(query, NAME));
+    set_unless_zero(firing, "time", db_int(query, TIME));
+    json_set_text(firing, "status", orphaned ? "interrupted" : db_text(query, STATUS));
+    json_set_text(firing, "by", db_text(query, SOURCE));
+    json_set_bool(firing, "ours", text_same(owner, peers_name()));
+    set_unless_zero(firing, "run", db_int(query, RUN));
+    set_unless_zero(firing, "ended", db_int(query, ENDED));
+    json_set_text(firing, "why", db_text(query, WHY));
+    set_unless_zero(firing, "count", db_int(query, TIMES));
+    return firing;
+}
+
+cJSON *firing_read(int64_t id)
+{
+    AUTO_QUERY struct query query = db_query(FIRINGS " WHERE f.id = ?", DB_INT(id));
+    return db_row(&query) ? read_row(&query) : NULL;
+}
+
+cJSON *firings_history(const struct doc *automation, size_t most)
+{
+    AUTO_QUERY struct query query =
+        automation ? db_query(FIRINGS " WHERE automation = ? ORDER BY f.id DESC LIMIT ?",
+                              DB_TEXT(automation->id), DB_INT(most))
+                   : db_query(FIRINGS " ORDER BY f.id DESC LIMIT ?", DB_INT(most));
+    cJSON *history = json_array();
+    while (db_row(&query))
+        json_push(history, read_row(&query));
+    return history;
+}
+
+#define WAITING                                                                                    \
+    "SELECT owner, count(*), min(time) FROM firings WHERE ended IS NULL AND status = 'waiting'"
+
+struct backlog firings_waiting(const struct doc *automation)
+{
+    AUTO_QUERY struct query query =
+        automation ? db_query(WAITING " AND automation = ? GROUP BY 1", DB_TEXT(automation->id))
+                   : db_query(WAITING " GROUP BY 1");
+    struct backlog backlog = {0};
+    while (db_row(&query)) {
+        if (db_text(&query, 0) && !peers_alive(db_text(&query, 0)))
+            continue;
+        backlog.oldest = MIN(backlog.count ? backlog.oldest : INT64_MAX, db_int(&query, 2));
+        backlog.count += (size_t)db_int(&query, 1);
+    }
+    return backlog;
+}

@@ -1,0 +1,30 @@
+/* The record of firings, which is also their queue. Any process may read it. */
+#pragma once
+
+#include "capabilities/caller.h"
+#include "core/automation/automation.h"
+
+/*
+ * {id, automation, time, status, by, ours}, with `run`, `ended`, `why` and `count` where
+ * they apply. `status` is waiting, running, done, failed, cancelled, interrupted, or cut (a loop, a
+ * storm or a full queue, `count` times). `by` is a trigger's type, or "hand". NULL if unknown.
+ */
+cJSON *firing_read(int64_t id);
+/* The latest of those, newest first. With NULL, of every automation. */
+cJSON *firings_history(const struct doc *automation, size_t most) ALLOCATES;
+
+struct backlog {
+    size_t count;
+    int64_t oldest; /* on loop_wall's clock; 0 for none */
+};
+/* Those that wait to begin. With NULL, of every automation. */
+struct backlog firings_waiting(const struct doc *automation);
+
+/*
+ * `changed` runs from the loop after this process queues, begins, ends or cuts off a firing, or
+ * arms anything. Other processes are poked.
+ */
+void firings_observe(loop_fn *changed, void *context);
+
+/* Records that one run began another, such as an action's turn, so that loops can be traced. */
+void firings_note_cause(int64_t run, int64_t cause);

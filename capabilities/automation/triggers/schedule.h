@@ -1,0 +1,11 @@
+/*
+ * Fires a trigger at its `due` times, which are also its events' keys. Of those missed while the
+ * machine slept or the clock jumped, the first fires late, and the rest are skipped.
+ */
+#pragma once
+
+#include "capabilities/automation/triggers/trigger.h"
+
+/* Where the clock is set back, one that `repeats` fires again for the times that come again. */
+void schedule_arm(struct armed *armed, bool repeats);
+void schedule_disarm(struct armed *armed);
