@@ -47,6 +47,10 @@ void metrics_follow(void (*moved)(void))
         return;
     }
     follow_start(&runs);
+    static bool observing;
+    if (observing)
+        return;
+    observing = true;
     pool_observe(note_move, NULL);
     tools_observe(note_move, NULL);
     docs_observe(note_move, NULL);

@@ -77,28 +77,37 @@ struct news {
     bool turned, needs_remedy;
 };
 
+struct bulletin {
+    struct news *at;
+    size_t count, room;
+};
+
+/* Leaves out of the news what an alarm that has been raised already covers. */
+static void heed(const cJSON *known, cJSON *alarm, struct news *news)
+{
+    if (!text_same(json_text(known, "rule"), json_text(alarm, "rule")))
+        return;
+    json_set(alarm, "since", json_copy(json_get(known, "since")));
+    news->turned = false;
+    news->needs_remedy &= !text_same(json_text(known, "planner"), json_text(alarm, "planner"));
+}
+
 /* The planner is part of it, so that one who is named or approved later is still asked. */
 static cJSON *alarm_for(struct doc *watch, const struct board *board, struct news *news)
 {
     const cJSON *body = doc_saved(watch);
     AUTO_FREE char *rule = watch_rule(body);
-    const char *planner =
-        watch->approved && !json_true(body, "stopped") ? json_text(body, "planner") : NULL;
-    double since = (double)loop_wall();
-    news->turned = true;
-    news->needs_remedy = planner;
-    JSON_EACH (post, board->posts) {
-        const cJSON *known = board_alarm(post, watch->id, rule);
-        if (!known)
-            continue;
-        since = json_number(known, "since", since);
-        news->turned = false;
-        news->needs_remedy &= !text_same(json_text(known, "planner"), planner);
-    }
     cJSON *alarm = json_object();
     json_set_text(alarm, "rule", rule);
-    json_set_text(alarm, "planner", planner);
-    json_set_number(alarm, "since", since);
+    json_set_number(alarm, "since", (double)loop_wall());
+    if (watch->approved && !json_true(body, "stopped"))
+        json_set_text(alarm, "planner", json_text(body, "planner"));
+    news->turned = true;
+    news->needs_remedy = json_text(alarm, "planner");
+    JSON_EACH (post, board->posts)
+        heed(board_alarm(post, watch->id, rule), alarm, news);
+    /* This process remembers what it has told, even if the store could not. */
+    heed(json_get(red, watch->id), alarm, news);
     return alarm;
 }
 
@@ -132,43 +141,60 @@ static bool bodies_are_watched(void)
 static void publish(struct board *board, const cJSON *post)
 {
     bool changed = board_post(board, post, peaks);
-    memset(peaks, 0, sizeof peaks);
     if (db_commit(NULL) && changed)
         peers_poke_followers();
+}
+
+/* Gives the post its red watches, and lists what each is owed. */
+static void judge(cJSON *post, const struct board *board, struct bulletin *bulletin)
+{
+    cJSON *alarms = json_set(post, "red", json_object());
+    struct docs watches = docs_of(watch_type);
+    bulletin->count = 0;
+    VEC_EACH (each, watches) {
+        struct doc *watch = *each;
+        struct news news = {watch, json_number(json_get(post, "values"), watch_metric(watch), NAN)};
+        if (!watch->revision || !is_red(watch, news.value))
+            continue;
+        json_set(alarms, watch->id,
+                 isnan(news.value) ? json_copy(json_get(red, watch->id))
+                                   : alarm_for(watch, board, &news));
+        VEC_PUSH(*bulletin, news);
+    }
+}
+
+/* Most readings find nothing new, and need not wait for the store's lock. */
+static bool is_posted(cJSON *post, struct bulletin *bulletin)
+{
+    AUTO_BOARD struct board board = board_read();
+    judge(post, &board, bulletin);
+    for (size_t i = 0; i < METRIC_COUNT; i++)
+        if (peaks[i] > board_value(&board, metrics[i].name))
+            return false;
+    return json_equal(json_get(board.posts, peers_self()), post);
 }
 
 static void look(void *context)
 {
     services_supervise(bodies_are_watched());
     AUTO_JSON cJSON *post = measure_all(look);
-    cJSON *alarms = json_object_at(post, "red");
-    VEC(struct news) all_news = {0};
-    db_begin(DB_QUICK);
-    AUTO_BOARD struct board board = board_read();
-    /* What this process has told it remembers, even if the store could not. */
-    cJSON *stored = json_get(board.posts, peers_self());
-    if (red && !json_equal(json_get(stored, "red"), red))
-        json_set(json_object_at(board.posts, peers_self()), "red", json_copy(red));
-    struct docs watches = docs_of(watch_type);
-    VEC_EACH (watch, watches) {
-        struct news news = {*watch,
-                            json_number(json_get(post, "values"), watch_metric(*watch), NAN)};
-        if (!(*watch)->revision || !is_red(*watch, news.value))
-            continue;
-        json_set(alarms, (*watch)->id,
-                 isnan(news.value) ? json_copy(json_get(red, (*watch)->id))
-                                   : alarm_for(*watch, &board, &news));
-        VEC_PUSH(all_news, news);
+    struct bulletin bulletin = {0};
+    if (!is_posted(post, &bulletin)) {
+        db_begin(DB_QUICK);
+        AUTO_BOARD struct board board = board_read();
+        judge(post, &board, &bulletin);
+        publish(&board, post);
     }
-    publish(&board, post);
+    memset(peaks, 0, sizeof peaks);
+    struct docs watches = docs_of(watch_type);
     VEC_EACH (watch, watches)
-        if (json_get(red, (*watch)->id) && !json_get(alarms, (*watch)->id))
+        if (json_get(red, (*watch)->id) && !json_get(json_get(post, "red"), (*watch)->id))
             notice("watch \"%s\" is green", (*watch)->name);
     cJSON_Delete(red);
-    red = json_copy(alarms);
-    VEC_EACH (news, all_news)
+    red = json_copy(json_get(post, "red"));
+    VEC_EACH (news, bulletin)
         tell(news);
-    VEC_FREE(all_news);
+    VEC_FREE(bulletin);
 }
 
 static void moved(void)
@@ -203,6 +229,9 @@ void watches_stop(void)
     metrics_follow(NULL);
     timer_stop(&soon);
     timer_stop(&later);
+    remedies_stop();
+    cJSON_Delete(red);
+    red = NULL;
     db_begin(DB_QUICK);
     AUTO_BOARD struct board board = board_read();
     publish(&board, NULL);

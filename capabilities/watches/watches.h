@@ -3,10 +3,11 @@
 
 #include "core/docs/doc.h"
 
-/* For `levi serve`, once. It supervises the services too. */
+/* For `levi serve`. It supervises the services too. */
 void watches_start(void);
 /* After a poke, once the documents are fresh. */
 void watches_poked(void);
+/* Stops their remedies too. */
 void watches_stop(void);
 
 struct reading {
