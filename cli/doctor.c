@@ -59,7 +59,8 @@ static void check_documents(cJSON *findings)
     AUTO_BUF struct buf counts = {0};
     for (const struct doctype *type = doctypes; type->name; type++) {
         struct docs docs = docs_of(type);
-        buf_format(&counts, "%zu %s%s, ", docs.count, type->name, plural(docs.count));
+        buf_format(&counts, "%zu %s%s, ", docs.count, type->name,
+                   docs.count == 1 ? "" : doctype_ending(type));
         VEC_EACH (at, docs) {
             struct doc *doc = *at;
             AUTO_JSON cJSON *warnings = json_array();

@@ -39,7 +39,7 @@ cJSON *page_add_entry(cJSON *list, struct doc *doc)
 
 bool page_list(struct call *call, struct error *err)
 {
-    AUTO_FREE char *key = xformat("%ss", call->doc->type->name);
+    AUTO_FREE char *key = xformat("%s%s", call->doc->type->name, doctype_ending(call->doc->type));
     cJSON *list = json_array_at(call->result, key);
     struct docs docs = docs_of(call->doc->type);
     size_t found = 0;

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "capabilities/watches/board.h"
+#include "capabilities/watches/levers.h"
 #include "capabilities/watches/watches.h"
 #include "core/base/text.h"
 
@@ -64,7 +65,7 @@ cJSON *watches_report(void)
         if ((*watch)->revision)
             json_push(rows, describe_watch(*watch, &board));
     rows = json_array_at(report, "pulls");
-    AUTO_JSON cJSON *pulls = json_array();
+    AUTO_JSON cJSON *pulls = levers_pulled();
     size_t left = json_count(pulls);
     JSON_EACH (pull, pulls)
         if (left-- <= MOST_PULLS)

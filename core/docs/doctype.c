@@ -79,12 +79,18 @@ static struct {
     VEC(doc_check_fn *) checks;
 } loaded[DOCTYPE_COUNT];
 
+const char *doctype_ending(const struct doctype *type)
+{
+    return type == watch_type ? "es" : "s";
+}
+
 const struct doctype *doctype_find(const char *name, struct error *err)
 {
     AUTO_BUF struct buf known = {0};
     for (const struct doctype *type = doctypes; type->name; type++) {
         if (text_starts(name, type->name) &&
-            (!name[strlen(type->name)] || text_same(name + strlen(type->name), "s")))
+            (!name[strlen(type->name)] ||
+             text_same(name + strlen(type->name), doctype_ending(type))))
             return type;
         buf_join(&known, ", ", type->name);
     }

@@ -36,6 +36,8 @@ enum { DOCTYPE_COUNT = 11 };
 
 /* Accepts the plural too. */
 const struct doctype *doctype_find(const char *name, struct error *err);
+/* What its name takes in the plural: "s" or "es". */
+const char *doctype_ending(const struct doctype *type);
 /* The type that must hold every name of this x-ref kind, or NULL. */
 const struct doctype *doctype_of_kind(const char *kind);
 const cJSON *doctype_schema(const struct doctype *type) ALLOCATES;

@@ -268,8 +268,8 @@ static char *path_in(const char *folder, const struct doctype *type, const char 
     AUTO_FREE char *safe = safe_name(name);
     AUTO_FREE char *folded = text_folded(safe);
     if (text_same(folded, name))
-        return xformat("%s/%ss/%s.yaml", folder, type->name, safe);
-    return xformat("%s/%ss/%s-%08x.yaml", folder, type->name, safe,
+        return xformat("%s/%s%s/%s.yaml", folder, type->name, doctype_ending(type), safe);
+    return xformat("%s/%s%s/%s-%08x.yaml", folder, type->name, doctype_ending(type), safe,
                    (unsigned)(text_hash(name, strlen(name)) >> 16));
 }
 

@@ -158,7 +158,8 @@ static void draw_form(struct panel *panel, struct canvas canvas, struct entry en
 static void draw_nothing(struct panel *panel, struct canvas canvas)
 {
     const char *empty = catalogue_of(panel)->empty;
-    AUTO_FREE char *none = xformat("No %ss yet.", stage_type()->name);
+    AUTO_FREE char *none =
+        xformat("No %s%s yet.", stage_type()->name, doctype_ending(stage_type()));
     pen_centred(canvas, canvas.height / 2 - 1, STYLE_TEXT, none);
     pen_centred(canvas, canvas.height / 2, STYLE_MUTED,
                 keys_in(empty ? empty : "{catalogue.new} makes one."));

@@ -102,8 +102,9 @@ static void add_permissions(struct choices *choices)
     }
     add(choices, (struct choice){"Documents", .heading = true});
     for (const struct doctype *type = doctypes; type->name; type++) {
-        const char *all = permission(choices, "db", type->name, "s");
-        add(choices, (struct choice){permission(choices, "db", type->name, "s:read"), "read them",
+        AUTO_FREE char *collection = xformat("%s%s", type->name, doctype_ending(type));
+        const char *all = permission(choices, "db", collection, "");
+        add(choices, (struct choice){permission(choices, "db", collection, ":read"), "read them",
                                      .wildcard = all});
         add(choices, (struct choice){all, "read, write and delete them"});
     }

@@ -193,8 +193,7 @@ Test(metrics, a_body_that_cannot_start_is_dormant_until_it_is_checked)
 
 Test(metrics, the_schema_and_the_tool_list_exactly_the_metrics)
 {
-    const cJSON *tool =
-        json_find_by(json_get(asset_json("seeds/tools/watch"), "tools"), "name", "add-watch");
+    const cJSON *tool = asset_json("tools/add-watch");
     const cJSON *schemas[] = {asset_json("seeds/schemas/watch"), json_get(tool, "parameters")};
     for (size_t i = 0; i < COUNT(schemas); i++) {
         const cJSON *names =

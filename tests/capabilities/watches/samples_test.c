@@ -50,7 +50,8 @@ Test(samples, only_the_latest_are_kept_and_none_outlasts_its_server)
     for (int64_t slot = 0; slot <= last; slot++)
         samples_add("m", slot * SAMPLE_MS, (double)slot, 0);
     cr_assert_eq(
-        samples_read("m", got, COUNT(got), SAMPLE_MS, (last + 2) * SAMPLE_MS, last * SAMPLE_MS), 10);
+        samples_read("m", got, COUNT(got), SAMPLE_MS, (last + 2) * SAMPLE_MS, last * SAMPLE_MS),
+        10);
     cr_assert_eq(got[last], last);
     cr_assert(isnan(got[last + 1]));
     db_close();

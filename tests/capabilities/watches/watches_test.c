@@ -85,7 +85,7 @@ Test(watches, two_servers_tell_of_a_red_watch_once)
     for (int round = 1; round <= 2; round++) {
         watched_add(box, "idle", "pool_busy", "==", 0, "");
         expect_rows(box,
-                    "SELECT count(*) FROM state, json_tree(value) t"
+                    "SELECT count(*) FROM state, json_tree(state.value) t"
                     " WHERE state.key = 'board' AND t.key = 'since'",
                     "2");
         watched_add(box, "idle", "pool_busy", "==", 1, "");
@@ -100,7 +100,8 @@ Test(watches, the_page_edits_a_draft)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     watched_add(box, "dear", "spend", ">", 1, "");
-    expect_contains(levi_ok(box, "call", "--page", "watch/dear", "list_watches"), "dear");
+    expect_contains(levi_ok(box, "call", "--page", "watch/dear", "--json", "list_watches"),
+                    "\"watches\"");
     levi_ok(box, "call", "--page", "watch/dear", "set_watch_field",
             "{\"field\": \"threshold\", \"value\": 7}");
     expect_contains(levi_ok(box, "show", "watch", "dear"), "threshold: 1");
@@ -134,6 +135,9 @@ Test(watches, the_monitor_follows_a_server_from_its_start_to_its_death)
     expect_text(hud, "✗ bodies_dormant            1");
     expect_text(hud, "stub: it died three times");
     expect_text(hud, "█");
+    levi_ok(box, "call", "body.restart", "{\"name\": \"stub\"}");
+    expect_text(hud, "body.restart stub, by operator");
+    expect_text(hud, "✓ green parked");
     press(hud, "t");
     expect_text(hud, "a column is a minute");
 
