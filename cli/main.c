@@ -16,6 +16,7 @@
 #include "core/net/http.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
+#include "panels/automation/hosting.h"
 #include "tui/terminal/terminal.h"
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -74,6 +75,7 @@ static enum status run(const struct verb *row, const struct arguments *arguments
         http_preload();
     if (!tools_load(&err) || (!row->storeless && (!db_open(&err) || !seeds_hydrate(&err))))
         return output_error(STATUS_FAILED, "%s", err.text);
+    doctype_add_check(automation_type, hosting_check_key);
     notice_with(show_notice);
     enum status status = row->run(arguments);
     services_stop();

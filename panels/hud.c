@@ -17,6 +17,8 @@
 #include "core/store/settings.h"
 #include "panels/appearance.h"
 #include "panels/apps/tab.h"
+#include "panels/automation/automation.h"
+#include "panels/automation/hosting.h"
 #include "panels/capabilities.h"
 #include "panels/catalogue/tabs.h"
 #include "panels/catalogue/tester.h"
@@ -61,6 +63,7 @@ static const struct tab tabs[] = {
     {"tab.providers", "Providers", &providers_tab.stage.ops},
     {"tab.projects", "Projects", &projects_tab.stage.ops},
     {"tab.runs", "Runs", &runs_tab},
+    {"tab.automation", "Automation", &automation_tab.stage.ops},
     {"tab.watches", "Watches", &watches_tab.stage.ops},
     {"tab.apps", "Apps", &apps_tab.stage.ops},
     {"tab.chats", "Local chats", &chats_panel},
@@ -84,12 +87,8 @@ static const struct panel_ops *const views[] = {
     &capabilities_panel, &inspector_panel, &conversations_panel, &trials_panel,
     &compare_panel,      &history_panel,   &review_panel,        &monitor_panel};
 
-static void toggle_view(struct panel *panel, int view)
+static void close_views(void)
 {
-    bool was_focused = shell_focused() && shell_focused()->ops == views[view];
-    bool on_project = shell_focused() && shell_focused()->ops == &projects_tab.stage.ops;
-    if (view == INSPECTOR && on_project && stage_document() && stage_document()->revision)
-        coding_prepare(stage_document());
     shell_close(shell_find(&past_panel));
     for (size_t i = 0; i < COUNT(views); i++)
         shell_close(shell_find(views[i]));
@@ -97,6 +96,37 @@ static void toggle_view(struct panel *panel, int view)
     shell_close(shell_find(&timeline_panel));
     shell_close(shell_find(&spending_panel));
     shell_close(shell_find(&chats_reader_panel));
+    shell_close(shell_find(&firings_panel));
+}
+
+const char *hud_panel_name(const struct panel_ops *ops)
+{
+    for (const struct tab *tab = tabs; tab->id; tab++)
+        if (tab->stage == ops)
+            return tab->id + strlen("tab.");
+    return ops->name;
+}
+
+void hud_show(const char *name)
+{
+    for (size_t tab = 0; tabs[tab].id; tab++)
+        if (text_same(hud_panel_name(tabs[tab].stage), name))
+            shell_show_tab(tab, false);
+    for (size_t view = 0; view < COUNT(views); view++) {
+        if (text_same(views[view]->name, name) && !shell_find(views[view])) {
+            close_views();
+            shell_open(views[view], &(size_t){SIZE_MAX}, false);
+        }
+    }
+}
+
+static void toggle_view(struct panel *panel, int view)
+{
+    bool was_focused = shell_focused() && shell_focused()->ops == views[view];
+    bool on_project = shell_focused() && shell_focused()->ops == &projects_tab.stage.ops;
+    if (view == INSPECTOR && on_project && stage_document() && stage_document()->revision)
+        coding_prepare(stage_document());
+    close_views();
     if (!was_focused)
         shell_open(views[view], &(size_t){SIZE_MAX}, true);
 }
@@ -245,6 +275,7 @@ static const struct command commands[] = {
 
 static void leave(void)
 {
+    hosting_stop();
     chats_cancel_all();
     coding_cancel_jobs();
     tester_cancel();
@@ -273,6 +304,8 @@ static const struct shell_app app = {
     .scope_opened = scope_open,
     .scope_closed = scope_close,
     .before_input = peers_catch_up,
+    .panel_opened = hosting_panel_opened,
+    .spare_key = hosting_spare_key,
     .leave = leave,
     .environment = environment_without_keys,
 };
@@ -334,6 +367,7 @@ static void poked(void *context)
         docs_refresh();
     purged_follow();
     holds_collect();
+    hosting_poked();
 }
 
 static void show_trouble(void *context)
@@ -402,6 +436,7 @@ static void show_problems(const cJSON *problems)
 static void settle(void *unused)
 {
     interlock_follow_store();
+    hosting_start();
     db_release();
     mem_trim();
 }
@@ -468,6 +503,8 @@ void hud_each_command(command_visit_fn *visit, void *context)
         {runs_tab.title, runs_tab.commands},
         {timeline_panel.title, timeline_panel.commands},
         {spending_panel.title, spending_panel.commands},
+        {automation_tab.stage.ops.title, automation_tab.commands},
+        {firings_panel.title, firings_panel.commands},
         {watches_tab.stage.ops.title, watches_tab.commands},
         {monitor_panel.title, monitor_panel.commands},
         {apps_tab.stage.ops.title, apps_tab.commands},

@@ -131,13 +131,13 @@ triggers:
     description: When a key that has no other use is pressed in the HUD.
     runtimes: [client]
     event: [key]
-    blank: {key: f9}
+    blank: {key: f12}
     props:
       type: object
       required: [key]
       additionalProperties: false
       properties:
-        key: {type: string, format: line, minLength: 1, description: Such as f9 or alt+g.}
+        key: {type: string, format: line, minLength: 1, description: Such as f12 or alt+g.}
 
   - type: phrase
     title: Phrase

@@ -2,9 +2,11 @@
  * The tools of the catalogue tabs, which differ only in their type of document. None sets a name:
  * tools and skills are granted by name, so a rename could be a grant.
  */
+#include "capabilities/automation/actions/action.h"
 #include "capabilities/pages/page.h"
 #include "capabilities/pages/pages.h"
 #include "capabilities/selection.h"
+#include "core/automation/automation.h"
 
 /* The tab may be showing a row that is no document. */
 static void show(const struct call *call)
@@ -17,6 +19,10 @@ static bool get(struct call *call, struct error *err)
 {
     if (!page_get(call, err))
         return false;
+    if (call->doc->type == automation_type) {
+        json_set(call->result, "trigger_types", json_copy(trigger_rows()));
+        json_set(call->result, "action_types", json_copy(action_rows()));
+    }
     /* A skill's bundle can be megabytes. */
     JSON_EACH (file, json_get(json_get(call->result, call->doc->type->name), "files")) {
         json_set(file, "text", NULL);
@@ -81,3 +87,4 @@ const struct toolset providers_tab_tools = TAB_TOOLS("providers", provider);
 const struct toolset watches_tab_tools = TAB_TOOLS_OF("watches", watch, "watches");
 const struct toolset apps_tab_tools = TAB_TOOLS("apps", app);
 const struct toolset projects_tab_tools = TAB_TOOLS("projects", project);
+const struct toolset automation_tab_tools = TAB_TOOLS("automation", automation);

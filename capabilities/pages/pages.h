@@ -8,6 +8,7 @@ extern const struct toolset tools_tab_tools, skills_tab_tools, services_tab_tool
 extern const struct toolset toolbanks_tab_tools, providers_tab_tools, projects_tab_tools;
 extern const struct toolset apps_tab_tools;
 extern const struct toolset watches_tab_tools;
+extern const struct toolset automation_tab_tools;
 
 /* The scope of the page on which documents of this type are edited, or NULL. */
 const char *pages_scope_of(const struct doctype *type);

@@ -1,6 +1,7 @@
 /* `levi serve`: the door, the server's automations and the watches, until it is told to stop. */
 #include <signal.h>
 
+#include "capabilities/automation/actions/directives.h"
 #include "capabilities/automation/automations.h"
 #include "capabilities/coding/job.h"
 #include "capabilities/holds/waiting.h"
@@ -73,6 +74,7 @@ static void poked(void *context)
     door_review();
     holds_collect();
     automations_poked();
+    directives_poked();
     watches_poked();
 }
 

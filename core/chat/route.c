@@ -165,12 +165,15 @@ char *route_label(const struct endpoint *endpoint)
     return model ? xformat("%s/%s", endpoint->name, endpoint->model) : xstrdup(endpoint->name);
 }
 
-/* Of a service, a functioncall or an app's action. */
+/* Of a service, a functioncall, or an action of an app or an automation. */
 static void name_keys_in(const cJSON *body)
 {
     const cJSON *config = json_get(json_get(body, "executor"), "config");
     if (json_text(config, "key_env"))
         secrets_name(json_text(config, "key_env"));
+    const char *of_action = json_text(json_get(config ? config : body, "props"), "key_env");
+    if (of_action)
+        secrets_name(of_action);
     AUTO_JSON cJSON *connection = service_connection(body);
     environment_name_keys(config ? json_get(config, "env") : connection);
 }
@@ -185,7 +188,8 @@ void route_name_keys(void)
     AUTO_QUERY struct query query =
         db_query("SELECT body FROM revisions r INDEXED BY naming_keys CROSS JOIN documents d"
                  " ON d.id = r.document AND d.revision = r.revision"
-                 " WHERE type IN ('service', 'functioncall', 'app') AND approved AND " NAMES_KEYS);
+                 " WHERE type IN ('service', 'functioncall', 'app', 'automation')"
+                 " AND approved AND " NAMES_KEYS);
     while (db_row(&query)) {
         AUTO_JSON cJSON *body = db_json(&query, 0);
         name_keys_in(body);

@@ -17,6 +17,14 @@ static const char *end_of_step(const struct place *place, const char *next)
     return first;
 }
 
+static struct place item_at(const struct place *list, const char *step, const char *name)
+{
+    int at = (int)strtol(step, NULL, 10);
+    const cJSON *own = cJSON_GetArrayItem(json_get(list->schema, "prefixItems"), at);
+    return (struct place){list->value, cJSON_GetArrayItem(list->value, at), list->schema,
+                          own ? own : json_get(list->schema, "items"), name};
+}
+
 static struct place walk(const cJSON *schema, const cJSON *root, const char *path, bool opening)
 {
     struct place place = {.value = (cJSON *)root, .schema = schema};
@@ -26,13 +34,17 @@ static struct place walk(const cJSON *schema, const cJSON *root, const char *pat
         const char *key = json_text(place.schema, "x-key");
         if (opening)
             sketch_open(place.value);
-        place = (struct place){
-            .parent = place.value,
-            .parent_schema = place.schema,
-            .value = key ? json_find_by(place.value, key, step) : json_get(place.value, step),
-            .schema = key ? json_get(place.schema, "items") : schema_property(place.schema, step),
-            .name = next,
-        };
+        bool numbered = slash && !key && cJSON_IsArray(place.value) && strspn(step, "0123456789");
+        place = numbered ? item_at(&place, step, next)
+                         : (struct place){
+                               .parent = place.value,
+                               .parent_schema = place.schema,
+                               .value = key ? json_find_by(place.value, key, step)
+                                            : json_get(place.value, step),
+                               .schema = key ? json_get(place.schema, "items")
+                                             : schema_property(place.schema, step),
+                               .name = next,
+                           };
         next = slash ? slash + 1 : NULL;
     }
     return place;

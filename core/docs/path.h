@@ -9,7 +9,7 @@ struct place {
     const char *name; /* the last step, inside the path */
 };
 
-/* Steps into an array by its items' x-key. */
+/* Steps into an array by its items' x-key; or, on the way to a field of one, by number from 0. */
 struct place path_find(const cJSON *schema, const cJSON *root, const char *path);
 /* The same in a sketch, which it opens as far as the parent. */
 struct place path_open(const cJSON *schema, cJSON *sketch, const char *path);

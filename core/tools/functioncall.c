@@ -161,7 +161,8 @@ static void gather_command(cJSON *executor, cJSON *config)
 static void gather_action(cJSON *executor, cJSON *config)
 {
     move(executor, "ref", config, "type");
-    cJSON *props = json_get(config, "props") ? json_get(config, "props") : json_object_at(config, "props");
+    cJSON *props =
+        json_get(config, "props") ? json_get(config, "props") : json_object_at(config, "props");
     if (!cJSON_IsObject(props))
         return;
     for (cJSON *member = config->child, *next; member; member = next) {
@@ -171,7 +172,8 @@ static void gather_action(cJSON *executor, cJSON *config)
             move(config, key, props, key);
     }
     const cJSON *rows = json_get(asset_json("seeds/actions"), "actions");
-    const char *open = json_text(json_find_by(rows, "type", json_text_or(config, "type", "")), "open");
+    const char *open =
+        json_text(json_find_by(rows, "type", json_text_or(config, "type", "")), "open");
     if (open && !json_get(props, open)) {
         AUTO_FREE char *slot = xformat("{%s}", open);
         json_set_text(props, open, slot);

@@ -64,8 +64,10 @@ const cJSON *template_follow(const cJSON *values, const char *name)
         return json_get(values, name);
     for (const char *at = name;; at++) {
         AUTO_FREE char *step = xstrndup(at, strcspn(at, "."));
-        bool numbered = cJSON_IsArray(values) && strlen(step) < 9 && !step[strspn(step, "0123456789")];
-        values = numbered ? cJSON_GetArrayItem(values, (int)strtol(step, NULL, 10)) : json_get(values, step);
+        bool numbered =
+            cJSON_IsArray(values) && strlen(step) < 9 && !step[strspn(step, "0123456789")];
+        values = numbered ? cJSON_GetArrayItem(values, (int)strtol(step, NULL, 10))
+                          : json_get(values, step);
         if (!values || !*(at += strlen(step)))
             return values;
     }

@@ -1,6 +1,7 @@
 /*
  * Text with placeholders, written {name} or {{name}}. Braces around anything but one word, or
- * several joined by dots, are text, and so is \{name}, less its backslash. A value is never read for placeholders of its own.
+ * several joined by dots, are text, and so is \{name}, less its backslash. A value is never read
+ * for placeholders of its own.
  */
 #pragma once
 

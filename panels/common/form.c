@@ -33,11 +33,20 @@ static const char *label_of(const char *field)
     return strrchr(field, '/') ? strrchr(field, '/') + 1 : field;
 }
 
+/* A form that has one name several times tells them apart by their titles. */
+static const char *title_of(const struct panel *panel, const char *field)
+{
+    struct doc *doc = dial_of(panel)->shape ? dial_document(panel) : NULL;
+    const cJSON *schema =
+        doc ? path_find(shape_of(panel).schema, draft_body(doc), field).schema : NULL;
+    return json_text_or(schema, "title", label_of(field));
+}
+
 static int label_columns(const struct panel *panel)
 {
     size_t columns = FEWEST_LABEL_COLUMNS;
     for (const char *const *field = shape_of(panel).fields; *field; field++)
-        columns = MAX(columns, strlen(label_of(*field)) + 3);
+        columns = MAX(columns, strlen(title_of(panel, *field)) + 3);
     return (int)columns;
 }
 
@@ -129,6 +138,7 @@ static const char *const examples[][2] = {
     {"query", "q: \"{city}\""},
     {"defaults", "city: Leeds"},
     {"config", "argument: its fixed value"},
+    {"arguments", "name: its value"},
     {"models", "- {id: qwen3, context: 32768}"},
 };
 
@@ -366,7 +376,7 @@ static void draw_row(struct panel *panel, size_t row, struct canvas canvas)
         pen_put(&pen, STYLE_FOCUS, "▸ ");
     else
         marks_put(&pen, doc, path);
-    pen_put(&pen, marked ? STYLE_STRONG : STYLE_MUTED, label_of(field));
+    pen_put(&pen, marked ? STYLE_STRONG : STYLE_MUTED, title_of(panel, field));
     if (is_underneath(panel, row)) {
         pen_right(&pen, STYLE_MUTED, "YAML");
         canvas_fill(canvas_take_left(&canvas, 1), STYLE_FRAME, U'│');

@@ -1,3 +1,4 @@
+#include "panels/automation/hosting.h"
 #include "panels/composer/composer.h"
 
 #include "capabilities/scopes.h"
@@ -103,6 +104,8 @@ static bool dispatch(struct chat *chat, const char *text, struct error *err)
         sending_replace(chat, earlier, message);
     else if (message)
         sending_send(chat, message);
+    if (message)
+        hosting_message_sent(text);
     return message;
 }
 

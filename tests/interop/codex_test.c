@@ -49,7 +49,7 @@ Test(codex, local_chats_shows_its_transcript_and_leaves_it_untouched)
     expect_contains(levi_ok(box, "chats", json_text(hits->child, "id"), "--json"), "\"skipped\":0");
 
     AUTO_HUD struct hud *hud = hud_start(box, 100, 30);
-    press(hud, "alt+0");
+    press(hud, "alt+1 alt+pageup");
     expect_text(hud, "Does the \"parser\" work?");
     press(hud, "enter");
     expect_text(hud, "you     Does the \"parser\" work?");

@@ -4,7 +4,7 @@
 static struct hud *open_tab(struct sandbox *box)
 {
     struct hud *hud = hud_start(box, 80, 24);
-    press(hud, "alt+0");
+    press(hud, "alt+1 alt+pageup");
     return hud;
 }
 

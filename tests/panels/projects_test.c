@@ -402,7 +402,7 @@ Test(projects_tab, an_open_conversation_catches_up_with_a_run_resumed_elsewhere)
 Test(projects_tab, ten_tabs_work_on_small_screens)
 {
     static const char *const tabs[][2] = {
-        {"alt+8", "Projects"}, {"alt+9", "Runs"}, {"alt+0", "Local chats"}, {"alt+1", "Personas"}};
+        {"alt+8", "Projects"}, {"alt+9", "Runs"}, {"alt+0", "Automation"}, {"alt+1", "Personas"}};
     AUTO_BOX struct sandbox *box = with_project("");
     AUTO_HUD struct hud *hud = hud_start(box, 80, 24);
     for (int pass = 0; pass < 2; pass++) {

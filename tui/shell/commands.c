@@ -323,8 +323,8 @@ void commands_take_key(int key)
     const struct command *command = global_command(key);
     if (command)
         command_run(command, NULL);
-    else
-        split_escape(key, false);
+    else if (!split_escape(key, false) && !in_modal(NULL) && stack_app()->spare_key)
+        stack_app()->spare_key(key);
 }
 
 void commands_take_paste(const char *text)

@@ -28,6 +28,10 @@ struct shell_app {
     void (*scope_closed)(const char *scope);
     /* Before each key or paste is acted on. */
     void (*before_input)(void);
+    /* After a panel that was not open has opened. It must open and close none itself. */
+    void (*panel_opened)(const struct panel_ops *ops);
+    /* A key that no command, editor or panel took, while no modal is open. */
+    void (*spare_key)(int key);
     /* Once, on shell_quit, a hang-up or a signal to end, while the panels are still open. */
     void (*leave)(void);
     /* For $EDITOR, which is not offered without it. The shell frees the array, not its strings. */

@@ -195,7 +195,8 @@ struct panel *shell_open(const struct panel_ops *ops, const void *argument, bool
     bool modal = ops->placement == PLACE_MODAL;
     struct panel *panel = modal ? NULL : shell_find(ops);
     void (*greet)(struct panel *, const void *) = panel ? ops->reopen : ops->open;
-    if (!panel)
+    bool fresh = !panel;
+    if (fresh)
         panel = add_slot(ops);
     ((struct slot *)panel)->raised_at = ++moment;
     if (focus || modal)
@@ -203,6 +204,8 @@ struct panel *shell_open(const struct panel_ops *ops, const void *argument, bool
     changed();
     if (greet)
         greet(panel, argument);
+    if (fresh && !panel_closed(panel) && app->panel_opened)
+        app->panel_opened(ops);
     return panel_closed(panel) ? NULL : panel;
 }
 

@@ -1,5 +1,6 @@
 /* ask and code: a job, which the action waits for. */
 #include "capabilities/automation/actions/deed.h"
+#include "capabilities/automation/firings.h"
 #include "capabilities/coding/job.h"
 #include "capabilities/policy.h"
 #include "capabilities/pool.h"
@@ -77,6 +78,7 @@ static void changed(struct job *job)
     if (!job->run || errand->cause_noted)
         return;
     errand->cause_noted = errand->call->acted = true;
+    firings_note_cause(job->run, errand->call->run);
 }
 
 static void ended(struct job *job)
@@ -114,7 +116,12 @@ static bool run(const struct deed *deed, struct error *err)
     struct errand *errand = xmalloc(sizeof *errand);
     *errand = (struct errand){
         call,
-        {.aside = true, .consent = caller->consent, .app = caller->app, .changed = changed, .ended = ended},
+        {.aside = true,
+         .consent = caller->consent,
+         .allow = deed_is_called(deed) ? 0 : caller->allow,
+         .app = caller->app,
+         .changed = changed,
+         .ended = ended},
         deed_text(deed, "message"),
         xstrdup(deed_is_called(deed) ? "action" : caller_name(caller)),
         .depth = depth_of(caller),

@@ -1,0 +1,9 @@
+/* The tools that list, fire and re-arm automations. */
+#pragma once
+
+#include "capabilities/tool.h"
+
+extern const struct toolset *const automation_toolsets[];
+
+/* The automation_state of each that is saved. */
+cJSON *automation_states(void) ALLOCATES;
