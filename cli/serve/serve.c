@@ -144,6 +144,7 @@ enum status command_serve(const struct arguments *arguments)
         return output_error(STATUS_USAGE, "%s", err.text);
     if (!db_writable(&err) || !door_open(&address, arguments->public_host, &err))
         return output_error(STATUS_FAILED, "%s", err.text);
+    db_expect_bursts();
     loop_signal(SIGINT, stop, NULL);
     loop_signal(SIGTERM, stop, NULL);
     loop_signal(SIGHUP, stop, NULL);

@@ -13,7 +13,13 @@
 enum { CONNECT_MS = 15 * 1000, STALL_SECONDS = 5 * 60, DAY_SECONDS = 86400 };
 enum { MOST_HEADERS = 200, READ_SIZE = 4096 };
 enum { TRICKLE_SIZE = 16 << 10, TRICKLES_BEFORE_REST = 16, REST_MS = 50 };
-enum { LINES_FOR_A_MS = 8, LONGEST_REST_MS = 100, CROWD = 16, BEAT_MS = 10 };
+enum {
+    LINES_FOR_A_MS = 8,
+    LONGEST_REST_MS = 100,
+    CROWD = 64,
+    TRICKLES_IN_A_CROWD = 2,
+    BEAT_MS = 20
+};
 
 struct http {
     char *url, *body, *method;
@@ -260,7 +266,8 @@ static bool serve(struct line *line, int flags)
         return false;
     line->trickles = line->gathered < TRICKLE_SIZE ? line->trickles + 1 : 0;
     line->gathered = 0;
-    return line->trickles > TRICKLES_BEFORE_REST && line->events == POLLIN;
+    return line->trickles > (lines > CROWD ? TRICKLES_IN_A_CROWD : TRICKLES_BEFORE_REST) &&
+           line->events == POLLIN;
 }
 
 static void rested(void *context)

@@ -9,6 +9,7 @@
 
 /* Checking this much takes about 10 ms. */
 enum { CHECKED_BYTES = 8 << 20 };
+enum { BURST_PAGES = 4096 };
 
 struct cached {
     const char *sql;
@@ -24,6 +25,7 @@ static int depth;
 static int64_t endings; /* of transactions, since a rollback changes what was read in one */
 static int64_t openings;
 static enum durability syncing;
+static bool bursts;
 static bool checked;                  /* for damage, since it was opened */
 static struct dbfault hindrance;      /* why it cannot be written */
 static int64_t lineage;               /* changes with each restore */
@@ -245,10 +247,25 @@ void db_close(void)
     dbfile_close(&connection);
 }
 
+static void lengthen_log(void)
+{
+    if (!bursts || !connection || hindrance.kind)
+        return;
+    sqlite3_wal_autocheckpoint(connection, BURST_PAGES);
+    checkpoint_on_close(true);
+}
+
+void db_expect_bursts(void)
+{
+    bursts = true;
+    lengthen_log();
+}
+
 static void open_anew(void)
 {
     db_close();
     hindrance = connection_open(path, &connection);
+    lengthen_log();
     syncing = DB_DURABLE; /* SQLite's default */
     checked = false;
     openings++;

@@ -66,6 +66,11 @@ cJSON *db_json(const struct query *query, int column);
 int64_t db_run(const char *sql, ...);
 /* Runs an INSERT, and returns the new rowid, or 0. Quicker than RETURNING. */
 int64_t db_insert(const char *sql, ...);
+/*
+ * For a process that may record hundreds of turns a second. Its WAL grows longer between the syncs
+ * that fold it in, since each of those stops the loop, and is folded in when the store is closed.
+ */
+void db_expect_bursts(void);
 /* Empties the cache of pages. */
 void db_release(void);
 /* A number in the table `state`, or 0. */
