@@ -1,4 +1,5 @@
 // Drives `levi mcp` with an official SDK client: mcp_driver.cjs CLIENT [--live] TOOLBANK...
+// With a URL in place of the toolbanks, it drives `levi serve`, with the key in KEY.
 // CLIENT is "v1", or "legacy" or "modern" for the second version of the SDK.
 const assert = require('node:assert/strict');
 
@@ -6,6 +7,8 @@ const [kind, ...words] = process.argv.slice(2);
 const sdk = kind === 'v1' ? 'sdk/client' : 'client';
 const {Client} = require(`@modelcontextprotocol/${sdk}${kind === 'v1' ? '/index.js' : ''}`);
 const {StdioClientTransport} = require(`@modelcontextprotocol/${sdk}/stdio${kind === 'v1' ? '.js' : ''}`);
+const {StreamableHTTPClientTransport} =
+    require(`@modelcontextprotocol/${sdk}${kind === 'v1' ? '/streamableHttp.js' : ''}`);
 
 // The client's own handling of a change to a list: it subscribes, and then lists again.
 const waiting = {};
@@ -70,8 +73,11 @@ async function live() {
 }
 
 (async () => {
+    const requestInit = {headers: {Authorization: `Bearer ${process.env.KEY}`}};
     await client.connect(
-        new StdioClientTransport({command: 'levi', args: ['mcp', ...words], env: process.env}));
+        words[0].startsWith('http:')
+            ? new StreamableHTTPClientTransport(new URL(words[0]), {requestInit})
+            : new StdioClientTransport({command: 'levi', args: ['mcp', ...words], env: process.env}));
     if (kind !== 'v1')
         assert.equal(client.getProtocolEra(), kind);
     await (words.includes('--live') ? live() : alone());

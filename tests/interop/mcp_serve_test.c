@@ -1,6 +1,7 @@
-/* The official SDK's clients against `levi mcp`. Their side is mcp_driver.cjs. */
+/* The official SDK's clients against `levi mcp` and `levi serve`. See mcp_driver.cjs. */
 #include "tests/interop/scenarios.h"
 #include "tests/support/guest.h"
+#include "tests/support/served.h"
 
 static const char *const clients[] = {"v1", "legacy", "modern"};
 
@@ -16,19 +17,38 @@ static struct program *drive(struct sandbox *box, const char *client, const char
     return program;
 }
 
-Test(sdk_client, it_drives_levi_mcp)
+/* `place` is a toolbank or a URL. */
+static void drive_alone(struct sandbox *box, const char *client, const char *place)
 {
     AUTO_BUF struct buf personas = {0};
     for (int i = 0; i < 300; i++)
         buf_format(&personas, "---\n{type: persona, name: p%d}\n", i);
+    expect_ok(levi_piped(box, personas.data, "import", "-"));
+    struct program *driver = drive(box, client, place);
+    expect_output(driver, "import a persona");
+    expect_ok(levi_piped(box, "{type: persona, name: a-newcomer}", "import", "-"));
+    expect_ok(driver);
+    expect_rows(box, "SELECT count(*) FROM events WHERE instr(data, 'Not done: the client')", "1");
+}
+
+Test(sdk_client, it_drives_levi_mcp)
+{
     for (size_t i = 0; i < COUNT(clients); i++) {
         AUTO_BOX struct sandbox *box = sandbox_open();
-        expect_ok(levi_piped(box, personas.data, "import", "-"));
-        struct program *driver = drive(box, clients[i], "clock");
-        expect_output(driver, "import a persona");
-        expect_ok(levi_piped(box, "{type: persona, name: a-newcomer}", "import", "-"));
-        expect_ok(driver);
-        expect_rows(box, "SELECT count(*) FROM events WHERE instr(data, 'client cancelled')", "1");
+        drive_alone(box, clients[i], "clock");
+    }
+}
+
+Test(sdk_client, it_drives_a_hosted_toolbank)
+{
+    for (size_t i = 0; i < COUNT(clients); i++) {
+        AUTO_BOX struct sandbox *box = sandbox_open();
+        expect_ok(levi_piped(
+            box, "{type: toolbank, name: kit, published: true, tools: [time.now, time.wait]}",
+            "import", "--trust", "-"));
+        AUTO_SERVED struct served *served = served_start(box, NULL);
+        sandbox_set(box, "KEY", served_app(served, "sdk", "adapters:time.*, personas:*, db:maps"));
+        drive_alone(box, clients[i], sandbox_format(box, "%s/mcp/hosted/kit", served->url));
     }
 }
 
