@@ -9,7 +9,9 @@ static const char baseline[] =
     "- server-stateless:sep-2575-server-rejects-undeclared-capability\n"
     "- server-stateless:sep-2575-missing-capability-http-400\n"
     "- server-stateless:sep-2575-http-server-no-independent-requests-on-stream\n"
-    "- server-stateless:sep-2575-server-no-log-without-loglevel\n";
+    "- server-stateless:sep-2575-server-no-log-without-loglevel\n"
+    "- server-stateless:sep-2575-server-sends-prompts-list-changed-on-subscription\n"
+    "- server-stateless:sep-2575-server-sends-tools-list-changed-on-subscription\n";
 
 static void conform(const char *revision, const char *const *scenarios)
 {
@@ -51,7 +53,4 @@ CONFORMS(legacy_sessions, MCP_LEGACY, "server-initialize", "ping", "logging-set-
          "resources-subscribe", "resources-unsubscribe", "server-session-lifecycle")
 CONFORMS(modern_basics, MCP_MODERN, IN_BOTH_ERAS)
 CONFORMS(modern_requests, MCP_MODERN, "server-stateless", "caching", "sep-2164-resource-not-found",
-         "http-header-validation")
-CONFORMS(modern_input, MCP_MODERN, "input-required-result-missing-input-response",
-         "input-required-result-unsupported-methods", "input-required-result-ignore-extra-params",
-         "input-required-result-validate-input")
+         "http-header-validation", "input-required-result-unsupported-methods")

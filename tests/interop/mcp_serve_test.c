@@ -3,6 +3,9 @@
 #include "tests/support/guest.h"
 #include "tests/support/served.h"
 
+/* More than a page. */
+enum { PERSONAS = 300 };
+
 static const char *const clients[] = {"v1", "legacy", "modern"};
 
 static struct program *drive(struct sandbox *box, const char *client, const char *word)
@@ -21,7 +24,7 @@ static struct program *drive(struct sandbox *box, const char *client, const char
 static void drive_alone(struct sandbox *box, const char *client, const char *place)
 {
     AUTO_BUF struct buf personas = {0};
-    for (int i = 0; i < 300; i++)
+    for (int i = 0; i < PERSONAS; i++)
         buf_format(&personas, "---\n{type: persona, name: p%d}\n", i);
     expect_ok(levi_piped(box, personas.data, "import", "-"));
     struct program *driver = drive(box, client, place);
@@ -47,7 +50,11 @@ Test(sdk_client, it_drives_a_hosted_toolbank)
             box, "{type: toolbank, name: kit, published: true, tools: [time.now, time.wait]}",
             "import", "--trust", "-"));
         AUTO_SERVED struct served *served = served_start(box, NULL);
-        sandbox_set(box, "KEY", served_app(served, "sdk", "adapters:time.*, personas:*, db:maps"));
+        AUTO_BUF struct buf grants = {0};
+        buf_put(&grants, "adapters:time.*, db:maps, personas:guide, personas:a-newcomer");
+        for (int persona = 0; persona < PERSONAS; persona++)
+            buf_format(&grants, ", personas:p%d", persona);
+        sandbox_set(box, "KEY", served_app(served, "sdk", grants.data));
         drive_alone(box, clients[i], sandbox_format(box, "%s/mcp/hosted/kit", served->url));
     }
 }
