@@ -1,6 +1,7 @@
 /* `levi help TOPIC`: Markdown made from the tables that the program itself runs on. */
 #include "capabilities/tools.h"
 #include "cli/output.h"
+#include "cli/serve/openapi.h"
 #include "core/base/text.h"
 #include "panels/hud.h"
 
@@ -85,18 +86,28 @@ static void print_fields(void)
     }
 }
 
+static void print_openapi(void)
+{
+    AUTO_JSON cJSON *description = openapi_description();
+    output_json(description);
+}
+
 enum status command_reference(const struct arguments *arguments)
 {
     static const struct {
         const char *name;
         void (*print)(void);
-    } topics[] = {{"keys", print_keys}, {"tools", print_tools}, {"fields", print_fields}};
+    } topics[] = {{"keys", print_keys},
+                  {"tools", print_tools},
+                  {"fields", print_fields},
+                  {"openapi", print_openapi}};
     for (size_t i = 0; i < COUNT(topics); i++) {
         if (text_same(topics[i].name, arguments->words[0])) {
             topics[i].print();
             return STATUS_OK;
         }
     }
-    return output_error(STATUS_USAGE, "the topics are keys, tools and fields; for a command, use "
-                                      "levi COMMAND --help");
+    return output_error(STATUS_USAGE,
+                        "the topics are keys, tools, fields and openapi; for a command, use "
+                        "levi COMMAND --help");
 }

@@ -74,7 +74,7 @@ const struct verb verbs[] = {
      command_restore, .storeless = true},
     {"doctor", "", "what is wrong with this install", " json ", 0, 0, command_doctor,
      .storeless = true},
-    {"help", "[keys | tools | fields]", "this, or a reference table", "", 0, 1, command_reference,
-     .storeless = true},
+    {"help", "[keys | tools | fields | openapi]", "this, or a reference table", "", 0, 1,
+     command_reference, .storeless = true},
     {0},
 };

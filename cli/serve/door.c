@@ -11,6 +11,8 @@
 #include "cli/serve/visit_state.h"
 #include "core/base/text.h"
 #include "core/docs/schema.h"
+#include "core/formats/json_size.h"
+#include "core/store/db.h"
 
 static const char *listening_name, *proxy_name;
 
@@ -48,7 +50,11 @@ static bool check_key(struct visit_state *own)
     if (!header || strncasecmp(header, scheme, strlen(scheme)) != 0)
         return false;
     /* What was saved a moment ago must not depend on its poke arriving first. */
-    docs_refresh();
+    static int64_t seen = -1;
+    int64_t changes = db_changes();
+    if (changes != seen)
+        docs_refresh();
+    seen = changes;
     AUTO_FREE char *key = text_trimmed(header + strlen(scheme));
     own->visit.app = app_key_check(key, &own->key);
     return own->visit.app;
@@ -141,6 +147,8 @@ static bool read_body(struct visit_state *own, struct error *err)
     const struct buf *bytes = own->visit.bytes;
     if (!schema)
         return true;
+    if (!json_size_check(buf_text(bytes), bytes->length, err))
+        return fail_in(err, "the body");
     own->visit.body = own->body =
         bytes->length ? json_parse_bytes(bytes->data, bytes->length, err) : json_object();
     if (!own->body)

@@ -13,6 +13,7 @@ struct route {
     const char *query;      /* the names that it reads, as in " q limit " */
     int status;             /* on success, if not 200 */
     bool streams;           /* it may answer with events */
+    const char *headers;    /* those of its own that it reads, written as `query` is */
 };
 
 /* Each list is ended by an empty row, and the list of them by NULL. */

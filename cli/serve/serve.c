@@ -1,4 +1,5 @@
 /* `levi serve`: the door, the server's automations and the watches, until it is told to stop. */
+#include <limits.h>
 #include <signal.h>
 
 #include "capabilities/automation/actions/directives.h"
@@ -10,6 +11,8 @@
 #include "cli/consent.h"
 #include "cli/output.h"
 #include "cli/serve/door.h"
+#include "core/base/text.h"
+#include "core/chat/route.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
@@ -26,8 +29,19 @@ static void stop(void *context)
     done = true;
 }
 
+/* A document may have named a variable that no child should inherit, or ended an app. */
+static void review_keys(void *context)
+{
+    static unsigned long named = ULONG_MAX;
+    if (named != docs_version())
+        route_name_keys();
+    named = docs_version();
+    door_review();
+}
+
 static void arm(void)
 {
+    review_keys(NULL);
     automations_start(RUNTIME_SERVER);
     watches_start();
 }
@@ -71,19 +85,14 @@ static void poked(void *context)
         return;
     }
     docs_refresh();
-    door_review();
+    review_keys(NULL);
     holds_collect();
     automations_poked();
     directives_poked();
     watches_poked();
 }
 
-static void review_keys(void *context)
-{
-    door_review();
-}
-
-/* This process's own changes bring no poke, and one may have deleted an app. */
+/* This process's own changes bring no poke. */
 static void documents_changed(void *context)
 {
     timer_start(&review, 0, review_keys, NULL);
@@ -96,12 +105,6 @@ static void report_trouble(void *context)
         output_note("levi: %s", trouble);
 }
 
-static bool read_number(const char *text, long least, long most, long *number)
-{
-    *number = strtol(text, NULL, 10);
-    return *text && !text[strspn(text, "0123456789")] && *number >= least && *number <= most;
-}
-
 static bool read_address(const char *text, struct url *address)
 {
     const char *colon = strrchr(text, ':');
@@ -109,17 +112,17 @@ static bool read_address(const char *text, struct url *address)
         return false;
     AUTO_FREE char *url = xformat("http://%.*s", (int)(colon - text), text);
     return url_parse(url, address, NULL) && !*address->rest &&
-           read_number(colon + 1, 0, UINT16_MAX, &address->port);
+           (address->port = (long)text_whole(colon + 1, UINT16_MAX)) >= 0;
 }
 
 static bool read_options(const struct arguments *arguments, struct url *address, struct error *err)
 {
-    long jobs = 0;
+    int64_t jobs = arguments->jobs ? text_whole(arguments->jobs, MOST_JOBS) : 0;
     if (!read_address(arguments->listen ? arguments->listen : DEFAULT_ADDRESS, address))
         return fail(err, "--listen takes HOST:PORT, such as " DEFAULT_ADDRESS " or [::1]:0");
     if (arguments->public_host && strpbrk(arguments->public_host, ":/"))
         return fail(err, "--public-host takes only a name, such as levi.example.com");
-    if (arguments->jobs && !read_number(arguments->jobs, 1, MOST_JOBS, &jobs))
+    if (arguments->jobs && jobs < 1)
         return fail(err, "--jobs takes a number from 1 to %d", MOST_JOBS);
     if (jobs)
         pool_set_limit((size_t)jobs);

@@ -19,7 +19,7 @@ struct visit {
 
 /* `name` is in lower case. NULL without one. */
 const char *visit_header(const struct visit *visit, const char *name);
-/* For the answer, before it begins. */
+/* For the answer, before it begins. NULL sets none. */
 void visit_set_header(struct visit *visit, const char *name, const char *value);
 
 /* Whole answers. `type` is NULL for one without a body. */

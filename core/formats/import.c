@@ -167,20 +167,12 @@ static void put_diff(struct buf *out, struct doc *twin, const cJSON *body)
     diff_documents(out, before, after);
 }
 
-static bool widens(const cJSON *old, const cJSON *body)
-{
-    AUTO_JSON cJSON *asked = restriction_of(body);
-    AUTO_JSON cJSON *before = restriction_of(old);
-    AUTO_JSON cJSON *both = restriction_both(asked, before);
-    return !restriction_same(asked, both);
-}
-
 static void check_overwrite(struct import *import, const struct arrival *arrival)
 {
     struct doc *twin = saved_twin(arrival->type, json_text(arrival->body, "name"), NULL);
     if (!twin || json_equal(doc_saved(twin), arrival->body))
         return;
-    bool wider = !import->options.trust && widens(doc_saved(twin), arrival->body);
+    bool wider = !import->options.trust && restriction_widens(doc_saved(twin), arrival->body);
     if (import->options.replace && !wider)
         return;
     AUTO_BUF struct buf diff = {0};

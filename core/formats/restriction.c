@@ -104,3 +104,11 @@ cJSON *restriction_of(const cJSON *body)
     VEC_FREE(maps);
     return policy;
 }
+
+bool restriction_widens(const cJSON *old, const cJSON *body)
+{
+    AUTO_JSON cJSON *asked = restriction_of(body);
+    AUTO_JSON cJSON *before = restriction_of(old);
+    AUTO_JSON cJSON *both = restriction_both(asked, before);
+    return !restriction_same(asked, both);
+}

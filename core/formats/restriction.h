@@ -15,3 +15,5 @@ bool restriction_passes(const cJSON *policy, const char *tool);
 bool restriction_same(const cJSON *a, const cJSON *b);
 /* Replaces the owned `*policy` with what passes `by` too. */
 void restriction_narrow(cJSON **policy, const cJSON *by);
+/* Whether a persona or map (a body) passes any tool that the `old` one did not. */
+bool restriction_widens(const cJSON *old, const cJSON *body);

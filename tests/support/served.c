@@ -19,19 +19,23 @@ struct reading {
     struct frames frames;
 };
 
-struct served *served_start(struct sandbox *box, const char *const *options)
+struct served *served_by(struct program *program)
 {
     static const char said[] = "listening on http://127.0.0.1:";
+    program_expect_output(program, said);
+    int port = (int)strtol(strstr(program->err, said) + strlen(said), NULL, 10);
+    struct served *served = xmalloc(sizeof *served);
+    *served = (struct served){program->box, program, port,
+                              sandbox_format(program->box, "http://127.0.0.1:%d", port)};
+    return served;
+}
+
+struct served *served_start(struct sandbox *box, const char *const *options)
+{
     const char *words[16] = {"serve", "--listen", "127.0.0.1:0"};
     for (size_t i = 0; options && options[i] && i + 4 < COUNT(words); i++)
         words[i + 3] = options[i];
-    struct served *served = xcalloc(1, sizeof *served);
-    served->box = box;
-    served->program = program_start(box, NULL, box->levi, words);
-    program_expect_output(served->program, said);
-    served->port = (int)strtol(strstr(served->program->err, said) + strlen(said), NULL, 10);
-    served->url = sandbox_format(box, "http://127.0.0.1:%d", served->port);
-    return served;
+    return served_by(program_start(box, NULL, box->levi, words));
 }
 
 void served_close(struct served **slot)

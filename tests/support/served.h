@@ -23,6 +23,8 @@ struct served {
 
 /* `options` is WORDS("--jobs", "2"), or NULL. Waits until it listens. */
 struct served *served_start(struct sandbox *box, const char *const *options) ALLOCATES;
+/* The same for a server that the test has started itself. */
+struct served *served_by(struct program *program) ALLOCATES;
 /* Unless it has ended, sends SIGTERM and expects a clean exit. */
 void served_close(struct served **slot);
 #define AUTO_SERVED __attribute__((cleanup(served_close)))

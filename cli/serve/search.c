@@ -1,0 +1,154 @@
+#include "cli/serve/search.h"
+
+#include "capabilities/apps/app.h"
+#include "capabilities/policy.h"
+#include "core/base/pattern.h"
+#include "core/base/text.h"
+#include "core/docs/schema.h"
+#include "core/providers/secrets.h"
+
+enum { MOST_WORDS = 16, LONGEST_QUERY = 1024 };
+enum rank { BY_NAME, BY_DESCRIPTION, BY_TEXT, RANKS };
+
+struct word {
+    struct pattern *pattern;
+    struct scanner *scanner;
+};
+
+struct search {
+    VEC(struct word) words;
+    cJSON *keys;
+    cJSON *found[RANKS];
+    size_t counts[RANKS], limit;
+};
+
+static bool is_in(struct scanner *word, const char *text)
+{
+    scanner_start(word, text, strlen(text));
+    return scanner_next(word, &(struct found_line){0}, NULL) == PATTERN_FOUND;
+}
+
+/* A match inside a key would let an app guess the key a letter at a time. */
+static bool is_within(const struct search *search, struct scanner *word, const cJSON *tree)
+{
+    JSON_EACH (item, tree)
+        if (is_within(search, word, item))
+            return true;
+    if (!cJSON_IsString(tree) || !is_in(word, tree->valuestring))
+        return false;
+    AUTO_BUF struct buf shown = {0};
+    buf_put(&shown, tree->valuestring);
+    secrets_scrub_with(search->keys, &shown);
+    return is_in(word, buf_text(&shown));
+}
+
+/* Commands, addresses and headers are left out, since a credential may be written in them. */
+static enum rank rank_of(const struct search *search, struct scanner *word, const cJSON *body,
+                         const cJSON *schema)
+{
+    if (is_within(search, word, json_get(body, "name")))
+        return BY_NAME;
+    if (is_within(search, word, json_get(body, "description")))
+        return BY_DESCRIPTION;
+    JSON_EACH (field, schema ? body : NULL)
+        if (!json_get(schema_property(schema, field->string), "x-approval") &&
+            is_within(search, word, field))
+            return BY_TEXT;
+    return RANKS;
+}
+
+/* Without a schema, only the name and the description are read. */
+static void consider(struct search *search, const char *type, const cJSON *body,
+                     const cJSON *schema)
+{
+    enum rank rank = BY_NAME;
+    VEC_EACH (word, search->words) {
+        enum rank own = rank_of(search, word->scanner, body, schema);
+        rank = MAX(rank, own);
+        if (rank == RANKS)
+            return;
+    }
+    if (search->counts[rank]++ >= search->limit)
+        return;
+    cJSON *row = json_push(search->found[rank], json_object());
+    json_set_text(row, "type", type);
+    json_set_text(row, "name", json_text(body, "name"));
+    json_set_text(row, "description", json_text(body, "description"));
+}
+
+static void consider_documents(struct search *search, struct doc *app, const struct doctype *type)
+{
+    bool reads = app_may(app, "db", type->name);
+    struct docs docs = reads || type == persona_type ? docs_of(type) : (struct docs){0};
+    VEC_EACH (doc, docs)
+        if (reads || app_persona(app, (*doc)->name))
+            consider(search, type->name, doc_saved(*doc), reads ? doctype_schema(type) : NULL);
+}
+
+static void consider_tools(struct search *search, struct doc *app)
+{
+    const struct caller caller = app_caller(app);
+    AUTO_POLICY struct policy policy = policy_of(&caller);
+    struct tools tools = policy_candidates(&policy);
+    VEC_EACH (tool, tools) {
+        if (!policy_allows(&policy, tool, NULL))
+            continue;
+        AUTO_JSON cJSON *body = json_object();
+        json_set_text(body, "name", tool->name);
+        json_set_text(body, "description", tool_description(tool));
+        consider(search, "tool", body, NULL);
+    }
+}
+
+static bool read_words(struct search *search, const char *text, struct error *err)
+{
+    static const atomic_bool never;
+    if (strlen(text) > LONGEST_QUERY)
+        return fail(err, "it may have %d bytes at most", LONGEST_QUERY);
+    AUTO_FREE char *copy = xstrdup(text);
+    for (char *rest = copy, *word; (word = strtok_r(rest, " \t\r\n", &rest));) {
+        if (search->words.count == MOST_WORDS)
+            return fail(err, "it may have %d words at most", MOST_WORDS);
+        struct pattern *pattern = pattern_compile(word, PATTERN_LITERAL | PATTERN_CASELESS, err);
+        if (!pattern)
+            return false;
+        VEC_PUSH(search->words, (struct word){pattern, scanner_new(pattern, &never)});
+    }
+    return true;
+}
+
+static cJSON *run(struct search *search, struct doc *app, const char *only)
+{
+    for (enum rank rank = 0; rank < RANKS; rank++)
+        search->found[rank] = json_array();
+    for (const struct doctype *type = doctypes; type->name; type++)
+        if (!only || doctype_find(only, NULL) == type)
+            consider_documents(search, app, type);
+    if (!only || text_same(only, "tool") || text_same(only, "tools"))
+        consider_tools(search, app);
+    cJSON *all = json_array();
+    size_t count = 0;
+    for (enum rank rank = 0; rank < RANKS; rank++) {
+        for (cJSON *list = search->found[rank]; list->child && count < search->limit; count++)
+            json_push(all, cJSON_DetachItemViaPointer(list, list->child));
+        cJSON_Delete(search->found[rank]);
+    }
+    secrets_scrub_json(all);
+    return all;
+}
+
+cJSON *search_index(struct doc *app, const char *words, const char *type, size_t limit,
+                    struct error *err)
+{
+    AUTO_JSON cJSON *keys = secrets_known();
+    struct search search = {.keys = keys, .limit = limit};
+    cJSON *found = read_words(&search, words, err) ? run(&search, app, type) : NULL;
+    if (!found)
+        error_prefix(err, "q");
+    VEC_EACH (word, search.words) {
+        scanner_free(word->scanner);
+        pattern_free(word->pattern);
+    }
+    VEC_FREE(search.words);
+    return found;
+}
