@@ -8,6 +8,7 @@
 #include "core/docs/draft.h"
 #include "core/docs/refs.h"
 #include "core/docs/seeds.h"
+#include "core/net/httpd.h"
 #include "core/projects/jail.h"
 #include "core/providers/models.h"
 #include "core/store/db.h"
@@ -138,6 +139,13 @@ static void check_jail(cJSON *findings)
              why.text);
 }
 
+static void check_server(cJSON *findings)
+{
+    struct error why;
+    if (docs_of(app_type).count + docs_of(automation_type).count && !httpd_available(&why))
+        find(findings, DOUBTFUL, "serve", "%s", why.text);
+}
+
 struct probe {
     cJSON *findings;
     const char *name;
@@ -184,6 +192,7 @@ enum status command_doctor(const struct arguments *arguments)
         check_config_tools(findings);
         check_documents(findings);
         check_jail(findings);
+        check_server(findings);
         route_name_keys();
         struct docs providers = docs_of(provider_type);
         VEC_EACH (provider, providers)

@@ -52,7 +52,7 @@ gzip -9n "$doc/NEWS" "$doc/changelog" "$root/usr/share/man/man1/levi.1"
 mkdir "$root/DEBIAN"
 printf 'Source: levi\n\nPackage: levi\nArchitecture: any\n' >"$stage/debian/control"
 shared=$(cd "$stage" && dpkg-shlibdeps -O debian/levi/usr/bin/levi)
-loaded=$(for stem in libcurl.so.4 md4c.so.0 liboath.so.0 libqrencode.so.4; do
+loaded=$(for stem in libcurl.so.4 md4c.so.0 liboath.so.0 libqrencode.so.4 libmicrohttpd.so.12; do
     printf '%s (>= %s), ' "$(owner "lib${stem#lib}")" "$(pkg-config --modversion "${stem%%.*}")"
 done)
 

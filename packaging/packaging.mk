@@ -7,6 +7,7 @@ DOCDIR ?= $(PREFIX)/share/doc/levi
 BASHDIR ?= $(PREFIX)/share/bash-completion/completions
 ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
 FISHDIR ?= $(PREFIX)/share/fish/vendor_completions.d
+UNITDIR ?= $(PREFIX)/share/systemd/user
 
 all interop: $(BUILD)/levi.1
 
@@ -21,6 +22,7 @@ $(call $(1),644,$(BUILD)/levi.1,$(MANDIR)/man1,levi.1)
 $(call $(1),644,packaging/completions/levi.bash,$(BASHDIR),levi)
 $(call $(1),644,packaging/completions/levi.zsh,$(ZSHDIR),_levi)
 $(call $(1),644,packaging/completions/levi.fish,$(FISHDIR),levi.fish)
+$(call $(1),644,packaging/levi.service.in,$(UNITDIR),levi.service)
 $(foreach page,README.md CHANGELOG.md LICENSE $(wildcard docs/*.md docs/images/*),
 $(call $(1),644,$(page),$(DOCDIR)/$(dir $(page)),$(notdir $(page))))
 endef
@@ -30,6 +32,7 @@ take = @rm -f '$(DESTDIR)$(3)/$(4)'
 
 install: $(BUILD)/levi $(BUILD)/levi.1
 	$(call each_file,put)
+	@sed 's|@BINDIR@|$(BINDIR)|' packaging/levi.service.in >'$(DESTDIR)$(UNITDIR)/levi.service'
 	$(call step,installed $(DESTDIR)$(BINDIR)/levi) :
 
 uninstall:
@@ -49,7 +52,7 @@ STAGE = $(OUT)/levi-$(VERSION).stage
 deb: $(BUILD)/levi $(BUILD)/levi.1 | packages
 	@rm -rf '$(STAGE)'
 	@$(MAKE) -s $(^:%=-o %) install DESTDIR='$(STAGE)/debian/levi' PREFIX=/usr \
-	    ZSHDIR=/usr/share/zsh/vendor-completions
+	    ZSHDIR=/usr/share/zsh/vendor-completions UNITDIR=/usr/lib/systemd/user
 	@CC='$(CC)' packaging/deb.sh $(VERSION) '$(STAGE)' '$(OUT)' $(LIBRARIES)
 	@rm -rf '$(STAGE)'
 

@@ -62,6 +62,7 @@ server aichat 'aichat=0.30.0'
 server llm 'llm=0.28'
 server codex 'codex=0.106.0'
 server openai 'openai=2.29.0'
+server openapi 'openapi-spec-validator=0.7'
 server node 'nodejs=24'
 scope=@modelcontextprotocol
 packages mcp $scope/server-everything@2.4.1 $scope/conformance@0.2.0-alpha.12 \

@@ -148,7 +148,7 @@ void documents_save(struct visit *visit, const struct doctype *type)
         visit_fail(visit, 409, "it was saved, but someone has removed or renamed it since");
         return;
     }
-    AUTO_FREE char *folder = xformat("/db/%ss/", type->name);
+    AUTO_FREE char *folder = xformat("/db/%s%s/", type->name, doctype_ending(type));
     AUTO_FREE char *location = before ? NULL : url_escaped(folder, name);
     AUTO_JSON cJSON *summary = listing_summary(doc);
     visit_set_header(visit, "Location", location);

@@ -8,41 +8,21 @@
 #include "core/skills/layers.h"
 #include "core/tools/credentials.h"
 
-static void hide_credential(cJSON *text, const char *name)
-{
-    struct credential found;
-    if (!credential_find(name, text->valuestring, &found))
-        return;
-    /* It may hold a second one. */
-    AUTO_FREE char *hidden = xformat("%.*s[key]", (int)found.at, text->valuestring);
-    xreplace(&text->valuestring, hidden);
-}
-
+/* Most are refused on saving, but a provider's key_command may do no more than echo one. */
 static void hide_credentials(cJSON *tree)
 {
-    bool by_name = text_same(tree->string, "env") || text_same(tree->string, "headers");
-    const char *before = NULL;
-    JSON_EACH (item, tree) {
-        if (cJSON_IsString(item))
-            hide_credential(item, by_name ? item->string : before);
-        else
-            hide_credentials(item);
-        const char *word = item->string ? NULL : cJSON_GetStringValue(item);
-        before = word && *word == '-' && !strchr(word, '=') ? word : NULL;
-    }
+    JSON_EACH (item, tree)
+        hide_credentials(item);
+    if (credential_find(NULL, cJSON_GetStringValue(tree), NULL))
+        xreplace(&tree->valuestring, "[key]");
 }
 
 cJSON *listing_body(struct doc *doc)
 {
     cJSON *body = json_copy(doc_saved(doc));
     AUTO_JSON cJSON *settings = schema_project(doctype_schema(doc->type), body, "x-approval");
-    JSON_EACH (setting, settings) {
-        cJSON *field = json_get(body, setting->string);
-        if (cJSON_IsString(field))
-            hide_credential(field, NULL);
-        else
-            hide_credentials(field);
-    }
+    JSON_EACH (setting, settings)
+        hide_credentials(json_get(body, setting->string));
     secrets_scrub_json(body);
     return body;
 }

@@ -30,7 +30,7 @@ static void add_parameter(cJSON *operation, const char *place, const char *start
     json_set_text(schema, "type", "string");
     for (const struct doctype *type = doctypes; type->name && text_same(name, "collection");
          type++) {
-        AUTO_FREE char *collection = xformat("%ss", type->name);
+        AUTO_FREE char *collection = xformat("%s%s", type->name, doctype_ending(type));
         json_push(json_array_at(schema, "enum"), json_string(collection));
     }
 }

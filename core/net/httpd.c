@@ -296,6 +296,11 @@ static void completed(void *context, struct MHD_Connection *connection, void **s
             *each = exchanges.at[--exchanges.count];
 }
 
+bool httpd_available(struct error *err)
+{
+    return mhd_load(err);
+}
+
 bool httpd_start(const char *host, long *port, const struct httpd_events *events, struct error *err)
 {
     int fd = mhd_load(err) ? mhd_listen(host, port, err) : -1;

@@ -35,6 +35,8 @@ struct httpd_events {
     void (*over)(struct httpd_request *request);
 };
 
+/* Whether the library can be loaded. */
+bool httpd_available(struct error *err);
 /* Sets *port, if it was 0. Raises the limit on open files, as far as connections need. */
 bool httpd_start(const char *host, long *port, const struct httpd_events *events,
                  struct error *err);

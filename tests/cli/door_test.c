@@ -219,7 +219,7 @@ Test(door, it_follows_a_restored_store)
     served_app(served, "mill", "db:maps");
     expect_status(served_post(served, "/db/maps", "{\"name\":\"later\"}"), 201);
 
-    levi_ok(box, "restore", "--yes", "before.db");
+    levi_ok(box, "restore", "before.db");
     for (int64_t since = 0; served_get(served, "/db/maps")->status != 401;)
         cr_assert(check_patient(&since));
     served->key = old;

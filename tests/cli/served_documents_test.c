@@ -24,7 +24,7 @@ static struct served *serve_all(struct sandbox *box, const char *yaml)
     AUTO_BUF struct buf permissions = {0};
     buf_put(&permissions, "adapters:time.now");
     for (const struct doctype *type = doctypes; type->name; type++)
-        buf_format(&permissions, ", db:%ss", type->name);
+        buf_format(&permissions, ", db:%s", type->name);
     struct served *served = served_start(box, NULL);
     served_app(served, "shop", permissions.data);
     return served;
@@ -51,12 +51,13 @@ Test(served_documents, every_type_is_created_read_replaced_and_deleted)
         {"'shell':true,", true},
         {"'permissions':['db:maps'],", true},
         {"'planner':'guide',", true},
-        {"'trigger':{'type':'webhook'},", true},
+        {"'trigger':{'type':'webhook','props':{'app':'shop'}},", true},
     };
     AUTO_BOX struct sandbox *box = sandbox_open();
     AUTO_SERVED struct served *served = serve_all(box, NULL);
     for (size_t i = 0; i < DOCTYPE_COUNT; i++) {
-        const char *type = doctypes[i].name, *folder = sandbox_format(box, "/db/%ss", type);
+        const char *type = doctypes[i].name,
+                   *folder = sandbox_format(box, "/db/%s%s", type, doctype_ending(&doctypes[i]));
         struct answer *made =
             post(served, folder, sandbox_format(box, "{%s'name':'new'}", samples[i].fields));
         cr_assert_eq(is_inert(made, 201), samples[i].inert, "%s", type);
@@ -186,9 +187,10 @@ Test(served_documents, an_approval_lasts_only_while_its_meaning_does)
                             "{type: watch, name: alarm, planner: guide, threshold: 5}",
                             mock_url(box->mock)));
     cr_assert_not(is_inert(
-        put(served, "/db/watchs/alarm", "{'planner':'guide','threshold':5,'description':'D'}"),
+        put(served, "/db/watches/alarm", "{'planner':'guide','threshold':5,'description':'D'}"),
         200));
-    cr_assert(is_inert(put(served, "/db/watchs/alarm", "{'planner':'guide','threshold':-1}"), 200));
+    cr_assert(
+        is_inert(put(served, "/db/watches/alarm", "{'planner':'guide','threshold':-1}"), 200));
     cr_assert(is_inert(put(served, "/db/services/old", "{'command':['true']}"), 200));
     expect_status(put(served, "/db/providers/main",
                       "{'kind':'compatible','base_url':'http://models.invalid'}"),
@@ -212,15 +214,16 @@ Test(served_documents, a_key_is_never_shown_or_found_and_survives_a_round_trip)
             "{type: provider, name: main, kind: compatible, base_url: '%s', key_env: "
             "SHOP_KEY}\n---\n"
             "{type: skill, name: slip, description: D, body: Use quince-0123456789abcdef.}\n---\n"
-            "{type: service, name: crm, command: [crm, --token, medlar0123456789abcdef],"
-            " env: {CRM_TOKEN: damson0123456789abcdef, OTHER_TOKEN: '${OTHER}'}}",
+            "{type: provider, name: other, kind: openai,"
+            " key_command: [echo, sk-proj-Zq0123456789AbCdEfGhIjKlMnOpQrStUvWx]}",
             mock_url(box->mock)));
     expect_same(json_text(served_get(served, "/db/skills/slip")->json, "body"), "Use [key].");
-    struct answer *service = served_get(served, "/db/services/crm");
-    expect_lacks(service->text, "0123456789");
-    expect_contains(service->text, "${OTHER}");
+    struct answer *other = served_get(served, "/db/providers/other");
+    expect_lacks(other->text, "0123456789");
+    expect_contains(other->text, "echo");
     expect_json(served_get(served, "/index?q=0123456789")->json, "[]");
-    cr_assert_eq(json_long(put(served, "/db/services/crm", service->text)->json, "revision", 0), 1);
+    cr_assert_eq(json_long(put(served, "/db/providers/other", other->text)->json, "revision", 0),
+                 1);
 
     struct answer *providers = served_get(served, "/api/providers");
     expect_json(json_find_by(providers->json, "name", "main"),

@@ -60,6 +60,7 @@ Test(packaging, an_install_does_the_main_job_and_uninstalls)
                 "./share/bash-completion/completions/levi\n"
                 "./share/fish/vendor_completions.d/levi.fish\n"
                 "./share/man/man1/levi.1\n"
+                "./share/systemd/user/levi.service\n"
                 "./share/zsh/site-functions/_levi\n");
     shell(box, "diff -r \"$TREE/docs\" opt/share/doc/levi/docs");
     expect_same(shell(box, "find opt ! -perm -o=r"), "");
@@ -68,6 +69,17 @@ Test(packaging, an_install_does_the_main_job_and_uninstalls)
 
     make(box, "uninstall PREFIX=\"$HOME/opt\"");
     expect_same(shell(box, "find opt -name '*levi*' -o -type f"), "");
+}
+
+Test(packaging, systemd_accepts_the_unit)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    if (sandbox_shell(box, "command -v systemd-analyze")->status)
+        cr_skip_test("there is no systemd here");
+    make(box, "install PREFIX=\"$HOME/my opt\"");
+    expect_same(shell(box, "XDG_RUNTIME_DIR=$TMPDIR systemd-analyze --user --man=no verify "
+                           "'my opt/share/systemd/user/levi.service' 2>&1"),
+                "");
 }
 
 Test(packaging, the_man_page_has_every_command_and_no_warning)
@@ -96,7 +108,7 @@ Test(packaging, the_deb_does_the_main_job)
     const char *control = shell(box, "dpkg-deb --field levi_" LEVI_VERSION "_*.deb");
     expect_contains(control, "Maintainer: Packagers <all@example.org>\n");
     for (const char *const *name = WORDS("libc6 (>= ", "libcjson1", "libcurl4", "liboath0",
-                                         "libqrencode4", "ca-certificates");
+                                         "libqrencode4", "libmicrohttpd12", "ca-certificates");
          *name; name++)
         expect_contains(strstr(control, "Depends:"), *name);
     expect_same(shell(box, "dpkg-deb --contents *.deb | cut -d' ' -f1,2 | LC_ALL=C sort -u"),
@@ -104,6 +116,7 @@ Test(packaging, the_deb_does_the_main_job)
 
     shell(box, "dpkg-deb --raw-extract *.deb root && cd root && md5sum -c DEBIAN/md5sums && "
                "test -f usr/share/zsh/vendor-completions/_levi && "
+               "grep -q '^ExecStart=\"/usr/bin/levi\" serve' usr/lib/systemd/user/levi.service && "
                "gzip -t usr/share/man/man1/levi.1.gz usr/share/doc/levi/changelog.gz");
     expect_lacks(shell(box, "readelf --sections root/usr/bin/levi"), ".symtab");
     const char *notices = sandbox_read(box, "root/usr/share/doc/levi/copyright");

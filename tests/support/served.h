@@ -57,7 +57,7 @@ struct answer {
 #define served_open(served, ...) HERE(served_begin(served, &(struct asking){__VA_ARGS__}))
 struct answer *served_begin(struct served *served, const struct asking *asking) ALLOCATES;
 /* Sends exactly these bytes. */
-struct answer *served_raw(struct served *served, const char *bytes, size_t length) ALLOCATES;
+struct answer *served_raw(struct served *served, const char *bytes, size_t length);
 
 /* The same, and waits for the end. */
 #define served_ask(served, ...) answer_wait(served_open(served, __VA_ARGS__))
