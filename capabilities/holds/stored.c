@@ -15,13 +15,16 @@
 #include "core/store/peers.h"
 
 #define OFFERS " FROM state LEFT JOIN holds ON id = substr(key, 6) WHERE key GLOB 'hold *'"
+/* One that a restore brought back is void, even if its process still lives. */
+#define EXPIRY "iif(json_extract(value, '$.lineage') = ?1, json_extract(value, '$.expires'), 0)"
+#define LINEAGE DB_INT(db_state(DB_LINEAGE))
 
 void stored_list(struct stored_holds *holds)
 {
     holds->count = 0;
-    AUTO_QUERY struct query query =
-        db_query("SELECT id, time, value, owner" OFFERS " AND id AND value > ? ORDER BY id",
-                 DB_INT(loop_wall()));
+    AUTO_QUERY struct query query = db_query("SELECT id, time, " EXPIRY ", owner" OFFERS
+                                             " AND id AND " EXPIRY " > ?2 ORDER BY id",
+                                             LINEAGE, DB_INT(loop_wall()));
     while (db_row(&query)) {
         struct stored_hold hold = {db_int(&query, 0), db_int(&query, 1), db_int(&query, 2)};
         snprintf(hold.owner, sizeof hold.owner, "%s", db_text(&query, 3));
@@ -33,7 +36,7 @@ void stored_list(struct stored_holds *holds)
 
 static int64_t expiry_of(int64_t id)
 {
-    return db_run("SELECT value FROM state WHERE key = 'hold ' || ?", DB_INT(id));
+    return db_run("SELECT " EXPIRY " FROM state WHERE key = 'hold ' || ?2", LINEAGE, DB_INT(id));
 }
 
 static bool is_open(const char *answer, const char *owner, int64_t expires, struct error *err)
@@ -46,7 +49,7 @@ static bool is_open(const char *answer, const char *owner, int64_t expires, stru
         return fail(err, "it was already answered: %s", answer);
     if (!peers_alive(owner))
         return fail(err, "the process that asked has ended");
-    return expires || fail(err, "it is answered where it was raised");
+    return expires || fail(err, "it was not raised by `levi serve`, or came from a backup");
 }
 
 cJSON *stored_read(int64_t id, struct error *err)
@@ -141,7 +144,9 @@ bool stored_answer(const cJSON *hold, bool yes, const char *reason, const char *
 bool stored_offer(int64_t id, int64_t expires, struct error *err)
 {
     db_begin(DB_QUICK);
-    db_run("INSERT OR REPLACE INTO state VALUES('hold ' || ?, ?)", DB_INT(id), DB_INT(expires));
+    db_run("INSERT OR REPLACE INTO state VALUES('hold ' || ?, json_object('expires', ?, 'lineage', "
+           "?))",
+           DB_INT(id), DB_INT(expires), LINEAGE);
     return db_end(id || fail(err, "the store cannot be written"), err);
 }
 

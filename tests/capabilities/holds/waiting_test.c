@@ -4,6 +4,7 @@
 #include "tests/support/dice.h"
 
 #define ANSWERS "SELECT answer FROM holds ORDER BY id"
+#define OFFERS "SELECT key FROM state WHERE key LIKE 'hold %'"
 
 Test(stored_holds, one_is_listed_shown_and_allowed_once)
 {
@@ -213,4 +214,39 @@ Test(stored_holds, one_app_cannot_bury_the_rest)
     struct answer *call = kit_hold(served, 102, "sweep");
     levi_ok(box, "holds", "102", "yes");
     expect_contains(kit_text(call), "\"ok\":true");
+}
+
+Test(stored_holds, one_from_an_automation_names_it)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = kit_serve(box, NULL);
+    desk_import(
+        box, "{type: automation, name: tidy, runtime: server, trigger: {type: webhook, props:"
+             " {app: shop}}, actions: [{type: tool, props: {tool: deed, arguments: {what: sweep}}},"
+             " {type: ask, props: {persona: maid, message: Go on.}}]}\n---\n"
+             "{type: persona, name: maid, functioncalls: [deed]}");
+    mock_call(box->mock, DEED, "{\"what\":\"dust\"}");
+    mock_say(box->mock, "Done.");
+    expect_status(served_post(served, "/hooks/tidy", "{}"), 202);
+    expect_rows(box, OFFERS, "hold 1");
+    expect_contains(levi_ok(box, "holds"), "  automation:tidy wants to call deed");
+    levi_ok(box, "holds", "1", "yes");
+    expect_rows(box, OFFERS, "hold 2");
+    expect_contains(levi_ok(box, "holds"), "maid (for automation:tidy) wants to call deed");
+    levi_ok(box, "holds", "2", "yes");
+    mock_chat(box->mock, 2);
+    expect_same(sandbox_read(box, "deeds"), "sweep\ndust\n");
+}
+
+Test(stored_holds, a_restore_revives_none)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = kit_serve(box, NULL);
+    struct answer *call = kit_hold(served, 1, "sweep");
+    levi_ok(box, "backup", "then.db");
+    levi_ok(box, "holds", "1", "no");
+    expect_contains(kit_text(call), "said no");
+    levi_ok(box, "restore", "then.db");
+    expect_same(levi_ok(box, "holds"), "");
+    expect_failure(levi(box, "holds", "1", "yes"), 1, "does not wait");
 }

@@ -196,3 +196,31 @@ Test(hosted, bad_messages_and_false_headers_are_refused)
         cr_assert_eq(code_of(expect_status(answer, cases[i].status)), cases[i].code, "%zu", i);
     }
 }
+
+Test(hosted, an_apps_actions_are_tools)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = kit_serve(box, NULL);
+    desk_import(box, "{type: app, name: store, actions: [{name: stock, consequence: routine,"
+                     " executor: {kind: command, argv: [echo, plenty]}}]}\n---\n"
+                     "{type: toolbank, name: kit, published: true, tools: ['store.*']}");
+    expect_status(kit_ask(served, "tools/list", NULL, ""), 404);
+    served_app(served, "buyer", "adapters:store.stock");
+    expect_same(names_in(served, "tools/list", "tools"), "store_stock");
+    expect_contains(kit_text(kit_send(served, "tools/call", "store_stock", "")), "plenty");
+}
+
+Test(hosted, the_automation_tools_can_be_published)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = kit_serve(box, NULL);
+    desk_import(box,
+                sandbox_format(box, "%spublished: true\n", saved(box, "toolbank", "automation")));
+    served_app(served, "ops", "adapters:automation.triggers");
+    struct answer *answer =
+        served_ask(served, .path = "/mcp/hosted/automation",
+                   .body = REQUEST("tools/call", META ",\"name\":\"automation_triggers\""),
+                   .headers = WORDS(sandbox_format(box, "MCP-Protocol-Version: %s", MCP_MODERN),
+                                    "Mcp-Method: tools/call", "Mcp-Name: automation_triggers"));
+    expect_contains(kit_text(answer), "cron");
+}
