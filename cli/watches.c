@@ -14,8 +14,9 @@ static void put_metric(struct buf *out, const cJSON *metric)
     size_t unknown = samples_read(name, columns, MINUTES, MINUTE_MS, loop_wall(), INT64_MAX);
     AUTO_BUF struct buf value = {0};
     report_put_number(&value, report_value(metric));
-    buf_format(out, "%-20s %9s  %*s", name, value.data, (int)unknown, "");
-    chart_spark(out, columns + unknown, MINUTES - unknown, !output_can_ask());
+    buf_format(out, "%-20s %9s  ", name, value.data);
+    chart_spark_to(out, columns + unknown, MINUTES - unknown, chart_ceiling(columns, MINUTES),
+                   !output_can_ask());
     buf_char(out, '\n');
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "capabilities/automation/firings.h"
 #include "capabilities/holds/waiting.h"
 #include "capabilities/mcp/services.h"
 #include "capabilities/pool.h"
@@ -55,6 +56,7 @@ void metrics_follow(void (*moved)(void))
     tools_observe(note_move, NULL);
     docs_observe(note_move, NULL);
     holds_observe(note_move, NULL);
+    firings_observe(note_move, NULL);
 }
 
 static void asks_received(struct measure *out)
@@ -91,7 +93,10 @@ static int64_t count_waiting(struct measure *out, const char *kind, size_t count
 static int64_t count_outbox(struct measure *out)
 {
     struct holds_tally holds = holds_tally();
-    return count_waiting(out, "hold", holds.count, holds.oldest);
+    struct backlog firings = firings_waiting(NULL);
+    int64_t of_holds = count_waiting(out, "hold", holds.count, holds.oldest);
+    int64_t of_firings = count_waiting(out, "firing", firings.count, firings.oldest);
+    return MAX(of_holds, of_firings);
 }
 
 static void outbox_pending(struct measure *out)

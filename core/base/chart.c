@@ -25,9 +25,13 @@ void chart_bar(struct buf *out, double value, double most, int width, bool ascii
 
 void chart_spark(struct buf *out, const double *values, size_t count, bool ascii)
 {
+    chart_spark_to(out, values, count, chart_most(values, count), ascii);
+}
+
+void chart_spark_to(struct buf *out, const double *values, size_t count, double most, bool ascii)
+{
     static const char *const blocks[] = {"·", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     static const char *const plain[] = {".", "_", "-", "=", "#"};
-    double most = chart_most(values, count);
     for (size_t i = 0; i < count; i++)
         buf_put(out, isnan(values[i]) ? "?"
                      : ascii          ? plain[step_of(values[i], most, (int)COUNT(plain) - 1)]
@@ -40,4 +44,9 @@ double chart_most(const double *values, size_t count)
     for (size_t i = 0; i < count; i++)
         most = values[i] > most ? values[i] : most;
     return most;
+}
+
+double chart_ceiling(const double *values, size_t count)
+{
+    return chart_most(values, count) * EIGHTHS / (EIGHTHS - 1);
 }

@@ -10,5 +10,9 @@
 void chart_bar(struct buf *out, double value, double most, int width, bool ascii);
 /* Appends a column for each value, the greatest at full height. */
 void chart_spark(struct buf *out, const double *values, size_t count, bool ascii);
+/* The same, where `most` is full height. */
+void chart_spark_to(struct buf *out, const double *values, size_t count, double most, bool ascii);
+/* A `most` that leaves a gap above the greatest, for sparklines on neighbouring rows. */
+double chart_ceiling(const double *values, size_t count);
 /* The greatest that is known, or 0. */
 double chart_most(const double *values, size_t count);

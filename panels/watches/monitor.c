@@ -8,8 +8,9 @@
 #include "tui/widgets/chart.h"
 #include "tui/widgets/pager.h"
 
-enum { NAME_COLUMNS = 21, VALUE_COLUMNS = 8, PEAK_COLUMNS = 8, WIDEST_SPARK = 120 };
-enum { ABOUT_COLUMNS = 56, LEAST_SPARK_WITH_ABOUT = 40 };
+enum { NAME_COLUMNS = 21, VALUE_COLUMNS = 8, WIDEST_SPARK = 120 };
+enum { FIGURE_COLUMNS = NAME_COLUMNS + 2 * VALUE_COLUMNS + 1 };
+enum { ABOUT_COLUMNS = 56, LEAST_SPARK_WITH_ABOUT = 30 };
 
 static const struct scale {
     int64_t column_ms;
@@ -64,12 +65,14 @@ static void put_metric(const struct sheet *sheet, const cJSON *metric)
     styled_put(sheet->out, red ? STYLE_DANGER | STYLE_BOLD : STYLE_TEXT, name);
     styled_pad(sheet->out, NAME_COLUMNS);
     put_number(sheet->out, red ? STYLE_DANGER : STYLE_STRONG, VALUE_COLUMNS, report_value(metric));
-    styled_pad(sheet->out, NAME_COLUMNS + VALUE_COLUMNS + 1 + (int)unknown);
-    chart_put_spark(sheet->out, red ? STYLE_DANGER : STYLE_ACCENT, values + unknown,
-                    sheet->columns - unknown);
-    put_number(sheet->out, STYLE_MUTED, PEAK_COLUMNS, chart_most(values, sheet->columns));
-    if (sheet->with_about)
+    put_number(sheet->out, STYLE_MUTED, VALUE_COLUMNS, chart_most(values, sheet->columns));
+    styled_pad(sheet->out, FIGURE_COLUMNS);
+    chart_put_spark_to(sheet->out, red ? STYLE_DANGER : STYLE_ACCENT, values + unknown,
+                       sheet->columns - unknown, chart_ceiling(values, sheet->columns));
+    if (sheet->with_about) {
+        styled_pad(sheet->out, FIGURE_COLUMNS + (int)sheet->columns);
         styled_format(sheet->out, STYLE_MUTED, "  %s", json_text(metric, "about"));
+    }
     styled_put(sheet->out, STYLE_TEXT, "\n");
 }
 
@@ -107,7 +110,7 @@ static void put_pulls(const struct sheet *sheet)
 static void write_sheet(struct monitor *view, const cJSON *report)
 {
     AUTO_BOARD struct board board = board_read();
-    int room = view->width - NAME_COLUMNS - VALUE_COLUMNS - 1 - PEAK_COLUMNS;
+    int room = view->width - FIGURE_COLUMNS;
     bool with_about = room >= ABOUT_COLUMNS + LEAST_SPARK_WITH_ABOUT;
     struct sheet sheet = {&view->pager.content,
                           report,
@@ -119,7 +122,7 @@ static void write_sheet(struct monitor *view, const cJSON *report)
     if (!json_first(board.posts))
         styled_put(sheet.out, STYLE_WARNING, WATCHES_UNREAD "\n");
     styled_format(sheet.out, STYLE_MUTED, "%*s%*s\n", NAME_COLUMNS + VALUE_COLUMNS, "now",
-                  1 + (int)sheet.columns + PEAK_COLUMNS, "peak");
+                  VALUE_COLUMNS, "peak");
     JSON_EACH (metric, json_get(report, "metrics"))
         put_metric(&sheet, metric);
     if (json_first(json_get(report, "watches")))

@@ -19,8 +19,14 @@ void chart_put_bar(struct styled *out, enum style style, double value, double mo
 
 void chart_put_spark(struct styled *out, enum style style, const double *values, size_t count)
 {
+    chart_put_spark_to(out, style, values, count, chart_most(values, count));
+}
+
+void chart_put_spark_to(struct styled *out, enum style style, const double *values, size_t count,
+                        double most)
+{
     AUTO_BUF struct buf line = {0};
-    chart_spark(&line, values, count, lacks_blocks());
+    chart_spark_to(&line, values, count, most, lacks_blocks());
     for (size_t i = 0, at = 0; i < count; i++) {
         size_t bytes = glyph_at(line.data + at, line.length - at, 0).bytes;
         styled_add(out, values[i] > 0 ? style : STYLE_MUTED, line.data + at, bytes);

@@ -80,6 +80,27 @@ Test(metrics, a_hold_waits_in_the_outbox_and_ages)
     expect_colour(box, "stale", "green");
 }
 
+Test(metrics, a_firing_waits_in_the_outbox_behind_another)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = serve_clerk(box, NULL);
+    expect_ok(levi_piped(box,
+                         "type: automation\nname: hook\nruntime: server\n"
+                         "trigger: {type: webhook, props: {app: shop}}\n"
+                         "actions: [{type: ask, props: {persona: clerk, message: Go}}]\n",
+                         "import", "--trust", "-"));
+    int slow = mock_say_paused(box->mock, "One", " moment.");
+    mock_say(box->mock, "Next.");
+    for (int64_t since = 0; served_post(served, "/hooks/hook", "{}")->status != 202;)
+        cr_assert(check_patient(&since));
+    mock_chat(box->mock, slow);
+    expect_status(served_post(served, "/hooks/hook", "{}"), 202);
+    expect_contains(expect_metric(box, "outbox_pending", 1, 1), "1 firing waiting");
+    expect_metric(box, "oldest_outbox_age_s", 1, INFINITY);
+    mock_release(box->mock, slow);
+    expect_metric(box, "outbox_pending", 0, 0);
+}
+
 Test(metrics, spend_counts_every_process)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();

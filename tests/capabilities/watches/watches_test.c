@@ -96,6 +96,36 @@ Test(watches, two_servers_tell_of_a_red_watch_once)
     }
 }
 
+Test(watches, turning_red_fires_an_automation_with_the_reading)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(levi_piped(box,
+                         "type: automation\nname: page\nruntime: server\ntrigger: {type: watch}\n"
+                         "actions: [{type: ask, props: {persona: guide,"
+                         " message: '{event.watch}: {event.metric} at {event.value}'}}]\n",
+                         "import", "--trust", "-"));
+    mock_say(box->mock, "Noted.");
+    watched_add(box, "idle", "pool_waiting", "==", 0, "");
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    const char *asked = mock_user_text(mock_chat(box->mock, 1));
+    expect_contains(asked, "idle");
+    expect_contains(asked, "pool_waiting");
+}
+
+Test(watches, a_planner_who_is_approved_while_it_is_red_is_asked)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    levi_piped(box, "type: watch\nname: idle\nmetric: spend\nop: '>='\nplanner: guide\n", "import",
+               "-");
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    expect_colour(box, "idle", "red");
+    cr_assert_eq(mock_chats(box->mock), 0);
+    mock_say(box->mock, "Nothing to pull.");
+    levi_ok(box, "approve", "watch", "idle", "--yes");
+    expect_contains(mock_user_text(mock_chat(box->mock, 1)), "spend >= 0");
+    cr_assert_eq(times_told(served, "is red:"), 1);
+}
+
 Test(watches, the_page_edits_a_draft)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
@@ -134,7 +164,7 @@ Test(watches, the_monitor_follows_a_server_from_its_start_to_its_death)
     expect_text(hud, "✗ red parked: bodies_dormant > 0, since");
     expect_text(hud, "✗ bodies_dormant            1");
     expect_text(hud, "stub: it died three times");
-    expect_text(hud, "█");
+    expect_text(hud, "▇");
     levi_ok(box, "call", "body.restart", "{\"name\": \"stub\"}");
     expect_text(hud, "body.restart stub, by operator");
     expect_text(hud, "✓ green parked");
