@@ -250,7 +250,7 @@ bool record_is_parked(const struct record *record, struct error *why)
     if (last)
         error_set(why,
                   "it died three times in five minutes, and is parked until it is checked (c on "
-                  "the Services tab, or the services tool). Last time, %s",
+                  "the Services tab, or body.restart). Last time, %s",
                   last);
     return last;
 }
