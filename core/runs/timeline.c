@@ -7,9 +7,9 @@
 
 enum { SLICE_BYTES = 256 << 10, ROW_BYTES = 1024 };
 
-const char *const timeline_kind_names[] = {"request", "reply",  "call", "hold",
-                                           "answer",  "output", "file", "result",
-                                           "verdict", "resume", "note", NULL};
+const char *const timeline_kind_names[] = {"request", "reply", "call",   "hold",    "answer",
+                                           "output",  "file",  "result", "verdict", "resume",
+                                           "fired",   "step",  "note",   NULL};
 
 static void join_line(struct buf *out, const char *separator, const char *text)
 {
@@ -138,6 +138,20 @@ static bool word_resume(struct buf *out, const cJSON *event)
     return false;
 }
 
+static bool word_fired(struct buf *out, const cJSON *event)
+{
+    buf_put(out, "by");
+    join_line(out, " ", json_text(event, "by"));
+    return false;
+}
+
+static bool word_step(struct buf *out, const cJSON *event)
+{
+    buf_format(out, "%ld", json_long(event, "number", 0));
+    join_line(out, " ", json_text(event, "action"));
+    return false;
+}
+
 static bool word_note(struct buf *out, const cJSON *event)
 {
     join_line(out, "", json_text(event, "text"));
@@ -158,6 +172,8 @@ static const struct {
     [TIMELINE_RESULT] = {word_result, "answer"},
     [TIMELINE_VERDICT] = {word_verdict, "reply"},
     [TIMELINE_RESUME] = {word_resume},
+    [TIMELINE_FIRED] = {word_fired, "text"},
+    [TIMELINE_STEP] = {word_step},
     [TIMELINE_NOTE] = {word_note, "detail"},
 };
 

@@ -14,7 +14,9 @@ enum timeline_kind {
     TIMELINE_RESULT,
     TIMELINE_VERDICT, /* of a trial */
     TIMELINE_RESUME,  /* after an interruption */
-    TIMELINE_NOTE,    /* anything else worth a line, such as a firing's step: {text, bad, detail} */
+    TIMELINE_FIRED,   /* what set off an automation */
+    TIMELINE_STEP,    /* one of its actions begins */
+    TIMELINE_NOTE,    /* anything else worth a line: {text, bad, detail} */
     TIMELINE_KINDS,
 };
 extern const char *const timeline_kind_names[];

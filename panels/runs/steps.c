@@ -85,7 +85,7 @@ static void put_detail(struct styled *out, int64_t run, const struct timeline_en
     AUTO_FREE char *text =
         is_diff ? file_diff(run, entry->facts) : timeline_detail(entry, &is_diff);
     bool may_be_json = entry->kind == TIMELINE_CALL || entry->kind == TIMELINE_RESULT ||
-                       entry->kind == TIMELINE_NOTE;
+                       entry->kind == TIMELINE_FIRED;
     AUTO_JSON cJSON *json = may_be_json ? json_parse(text, NULL) : NULL;
     if (cJSON_IsObject(json)) {
         put_members(out, json);
@@ -170,6 +170,8 @@ static void put_heading(struct pen *pen, const struct timeline_entry *entry, boo
         [TIMELINE_RESULT] = {"✓", STYLE_OK, STYLE_MUTED},
         [TIMELINE_VERDICT] = {"✓", STYLE_OK, STYLE_TEXT},
         [TIMELINE_RESUME] = {"»", STYLE_WARNING, STYLE_TEXT},
+        [TIMELINE_FIRED] = {"»", STYLE_USER, STYLE_TEXT},
+        [TIMELINE_STEP] = {"»", STYLE_ACCENT, STYLE_STRONG},
         [TIMELINE_NOTE] = {"·", STYLE_MUTED, STYLE_TEXT},
     };
     pen_to(pen, SIGN_AT);

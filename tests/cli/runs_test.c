@@ -25,6 +25,27 @@ Test(runs, filters_combine_and_totals_agree_with_spend)
     expect_failure(levi(box, "runs", "9"), 1, "there is no run 9");
 }
 
+Test(runs, a_firing_and_its_turn_name_their_automation)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    add_persona(box, "prompt: Hi");
+    expect_ok(levi_piped(
+        box,
+        "{type: automation, name: nightly, trigger: {type: cron, props: {schedule: '0 3 * * *'}},"
+        " actions: [{type: ask, props: {persona: p, message: Sum up}}]}",
+        "import", "--trust", "-"));
+    mock_say(box->mock, "Quiet.");
+    levi_ok(box, "call", "automation.fire", "{\"name\":\"nightly\"}", "--yes");
+    AUTO_JSON cJSON *firings = json_parse(levi_ok(box, "runs", "--kind", "firing", "--json"), NULL);
+    cr_assert_eq(json_count(firings), 1);
+    expect_same(json_text(json_first(firings), "for"), "automation nightly");
+    const char *timeline =
+        levi_ok(box, "runs", sandbox_format(box, "%ld", json_long(json_first(firings), "id", 0)));
+    expect_contains(timeline, "fired    by ");
+    expect_contains(timeline, "step     1 ask");
+    expect_contains(levi_ok(box, "runs", "--kind", "turn"), "[automation nightly] Sum up");
+}
+
 Test(runs, a_follower_sees_a_run_end_or_die)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
