@@ -168,6 +168,7 @@ Test(metrics, failures_leave_the_count_with_time_alone)
                        "json_object('until', unixepoch() * 1000 + 900000, 'count', 1)))");
     AUTO_SERVED struct served *served = served_start(box, NULL);
     expect_metric(box, "route_failures_1h", 1, 1);
+    served_close(&served);
 }
 
 Test(metrics, a_body_is_restarted_then_parked_then_brought_back_from_elsewhere)
@@ -210,6 +211,7 @@ Test(metrics, a_body_that_cannot_start_is_dormant_until_it_is_checked)
     levi_ok(box, "call", "services", "{\"action\": \"check\"}");
     expect_metric(box, "bodies_alive", 1, 1);
     expect_colour(box, "dormant", "green");
+    served_close(&served);
 }
 
 Test(metrics, the_schema_and_the_tool_list_exactly_the_metrics)

@@ -52,7 +52,7 @@ Test(samples, only_the_latest_are_kept_and_none_outlasts_its_server)
     cr_assert_eq(
         samples_read("m", got, COUNT(got), SAMPLE_MS, (last + 2) * SAMPLE_MS, last * SAMPLE_MS),
         10);
-    cr_assert_eq(got[last], last);
+    cr_assert_eq(got[last], (double)last);
     cr_assert(isnan(got[last + 1]));
     db_close();
 }

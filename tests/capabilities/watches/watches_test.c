@@ -42,6 +42,7 @@ Test(watches, each_op_is_red_on_its_own_side)
     for (size_t i = 0; i < COUNT(cases) * 3; i++)
         expect_colour(box, sandbox_format(box, "w%zu", i),
                       cases[i / 3].red_when[i % 3] == 'r' ? "red" : "green");
+    served_close(&served);
 }
 
 Test(watches, the_command_fails_unless_all_is_served_and_green)
@@ -58,6 +59,7 @@ Test(watches, the_command_fails_unless_all_is_served_and_green)
     watched_add(box, "quiet", "pool_busy", "==", 0, "");
     expect_colour(box, "quiet", "red");
     expect_contains(expect_failure(levi(box, "watches"), 1, ""), "quiet: pool_busy == 0, since ");
+    served_close(&served);
 }
 
 Test(watches, a_killed_server_leaves_no_figure_and_the_next_tells_afresh)
@@ -110,6 +112,7 @@ Test(watches, turning_red_fires_an_automation_with_the_reading)
     const char *asked = mock_user_text(mock_chat(box->mock, 1));
     expect_contains(asked, "idle");
     expect_contains(asked, "pool_waiting");
+    served_close(&served);
 }
 
 Test(watches, a_planner_who_is_approved_while_it_is_red_is_asked)
@@ -194,4 +197,5 @@ Test(watches, the_tab_makes_a_watch_and_shows_its_colour)
     expect_text(hud, "✗ red");
     press(hud, "m");
     expect_text(hud, "✗ 1 red");
+    served_close(&served);
 }
