@@ -161,6 +161,9 @@ struct job *job_start(const struct job_setup *setup, struct message *message, st
     }
     if (setup->dry_run)
         conversation->kind = CONVERSATION_PRIVATE;
+    if (conversation->earlier.count && message->role == ROLE_TOOL)
+        conversation_add(conversation,
+                         message_copy(conversation->earlier.at[--conversation->earlier.count]));
     return launch(setup, (struct turn_setup){.conversation = conversation}, NULL, message);
 }
 

@@ -28,6 +28,7 @@ struct job_setup {
     /*
      * For a client that keeps the conversation itself: what comes before the message, which is
      * sent but not stored. Such a conversation cannot be continued. Must outlive the job.
+     * The message may be the results of the calls in the last of these, which is then stored too.
      */
     const struct messages *earlier;
     const cJSON *sampling; /* as in struct conversation; the same */

@@ -1,7 +1,9 @@
 /* Personas as the models of OpenAI's API. */
 #include "capabilities/apps/app.h"
+#include "capabilities/policy.h"
 #include "cli/serve/openai_answer.h"
 #include "cli/serve/openai_messages.h"
+#include "cli/serve/openai_tools.h"
 #include "cli/serve/routes.h"
 #include "core/base/text.h"
 
@@ -46,20 +48,14 @@ static void show_model(struct visit *visit)
         visit_json(visit, 200, model);
 }
 
-static bool offers(const cJSON *body, const char *list, const char *choice)
-{
-    const cJSON *chosen = json_get(body, choice);
-    const char *word = cJSON_GetStringValue(chosen);
-    return !text_same(word, "none") &&
-           (json_first(json_get(body, list)) || json_first(chosen) || text_same(word, "required"));
-}
-
 /* A client that asks for one of these relies on it, so an answer without it would be wrong. */
 static const char *beyond_us(const cJSON *body)
 {
-    if (offers(body, "tools", "tool_choice") || offers(body, "functions", "function_call"))
-        return "tools: a persona brings its own tools, and cannot call a client's here; leave them "
-               "out, or send them to /leviathan/chat as capabilities";
+    const cJSON *choice = json_get(body, "tool_choice");
+    if (json_first(choice) || text_same(cJSON_GetStringValue(choice), "required"))
+        return "tool_choice: a persona cannot be made to call a tool; send auto or none";
+    if (json_first(json_get(body, "functions")))
+        return "functions: send them as tools";
     if (json_long(body, "n", 1) != 1)
         return "n: a persona gives one answer; ask again for another";
     if (!text_same(json_text_or(json_get(body, "response_format"), "type", "text"), "text"))
@@ -72,17 +68,27 @@ static const char *beyond_us(const cJSON *body)
 }
 
 /* Many clients send these unasked, and an answer is still right without them. */
-static void name_the_ignored(struct visit *visit)
+static void name_hints(struct buf *names, const cJSON *body)
 {
     static const char *const hints[] = {
-        "frequency_penalty", "presence_penalty", "logit_bias", "seed",
-        "reasoning_effort",  "verbosity",        "prediction", "web_search_options"};
-    AUTO_BUF struct buf names = {0};
+        "frequency_penalty",   "presence_penalty", "logit_bias", "seed",
+        "parallel_tool_calls", "reasoning_effort", "verbosity",  "prediction",
+        "web_search_options"};
     for (size_t i = 0; i < COUNT(hints); i++)
-        if (json_get(visit->body, hints[i]) && !cJSON_IsNull(json_get(visit->body, hints[i])))
-            buf_join(&names, ", ", hints[i]);
-    if (names.length)
-        visit_set_header(visit, "Leviathan-Ignored", names.data);
+        if (json_get(body, hints[i]) && !cJSON_IsNull(json_get(body, hints[i])))
+            buf_join(names, ", ", hints[i]);
+}
+
+static void name_barred_tools(struct buf *names, const struct caller *caller)
+{
+    AUTO_POLICY struct policy policy = policy_of(caller);
+    struct error err;
+    VEC_EACH (tool, *caller->lent) {
+        if (!policy_allows(&policy, tool, &err)) {
+            buf_join(names, ", ", "tools.");
+            buf_put(names, tool->name);
+        }
+    }
 }
 
 static void complete(struct visit *visit)
@@ -91,17 +97,23 @@ static void complete(struct visit *visit)
     if (!persona)
         return;
     struct error err;
-    struct messages earlier = {0};
+    struct messages messages = {0};
+    struct tools tools = {0};
     const char *refusal = beyond_us(visit->body);
-    struct message *message =
-        refusal ? NULL : openai_read_messages(json_get(visit->body, "messages"), &earlier, &err);
-    if (!message) {
-        messages_free(&earlier);
+    if (refusal || !openai_read_messages(json_get(visit->body, "messages"), &messages, &err) ||
+        !openai_tools_read(&tools, visit->body, visit->app, &err)) {
+        messages_free(&messages);
         visit_fail(visit, 400, "%s", refusal ? refusal : err.text);
         return;
     }
-    name_the_ignored(visit);
-    openai_answer(visit, persona, earlier, message);
+    AUTO_BUF struct buf ignored = {0};
+    name_hints(&ignored, visit->body);
+    if (tools.count)
+        name_barred_tools(&ignored,
+                          &(struct caller){.persona = persona, .app = visit->app, .lent = &tools});
+    visit_set_header(visit, "Leviathan-Ignored", ignored.data);
+    openai_tools_restore(&messages, visit->app, persona);
+    openai_answer(visit, persona, messages, tools);
 }
 
 const struct route openai_routes[] = {

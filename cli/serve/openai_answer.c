@@ -2,7 +2,9 @@
 
 #include "capabilities/apps/app.h"
 #include "capabilities/watches/metrics.h"
+#include "cli/serve/chat_capabilities.h"
 #include "cli/serve/openai_text.h"
+#include "cli/serve/openai_tools.h"
 #include "cli/serve/turns.h"
 #include "core/base/text.h"
 #include "core/chat/route.h"
@@ -15,6 +17,7 @@ struct answer {
     struct doc *app, *persona;
     struct messages earlier;
     struct message *message; /* until the job takes it */
+    struct tools tools;      /* the client's */
     cJSON *sampling;
     cJSON *frame; /* the members that the whole answer, or each chunk, starts with */
     bool streams, reports_usage;
@@ -29,6 +32,7 @@ struct answer {
     /* Once the turn is over, which a slow reader may learn much later. */
     int status;
     const char *finish;
+    cJSON *calls; /* that it left to the client */
     char *problem;
     struct usage usage;
 };
@@ -47,6 +51,8 @@ static void discard(void *context)
     struct answer *answer = context;
     end_turn(answer);
     message_free(answer->message);
+    capabilities_free(&answer->tools);
+    cJSON_Delete(answer->calls);
     cJSON_Delete(answer->sampling);
     cJSON_Delete(answer->frame);
     openai_text_free(&answer->text);
@@ -73,6 +79,7 @@ static void send_whole(struct answer *answer)
     cJSON *message = json_object_at(choice, "message");
     json_set_text(message, "role", "assistant");
     json_set_text(message, "content", buf_text(&answer->text.said));
+    json_set(message, "tool_calls", json_copy(answer->calls));
     json_set_text(choice, "finish_reason", answer->finish);
     add_usage(answer->frame, answer->usage);
     visit_json(answer->visit, 200, answer->frame);
@@ -90,16 +97,21 @@ static void send_chunk(struct answer *answer, const char *delta, const char *fin
     visit_event(answer->visit, NULL, NULL, data.data);
 }
 
+static void send_delta(struct answer *answer, const char *key, cJSON *value)
+{
+    AUTO_JSON cJSON *delta = json_object();
+    json_set(delta, key, value);
+    AUTO_FREE char *printed = json_print(delta);
+    send_chunk(answer, printed, "null");
+}
+
 static void send_text(struct answer *answer, size_t end)
 {
     while (answer->sent < end && visit_has_room(answer->visit)) {
         const char *rest = answer->text.said.data + answer->sent;
         AUTO_FREE char *piece =
             xstrndup(rest, text_fit(rest, MIN(end - answer->sent, CHUNK_BYTES)));
-        AUTO_JSON cJSON *delta = json_object();
-        json_set_text(delta, "content", piece);
-        AUTO_FREE char *printed = json_print(delta);
-        send_chunk(answer, printed, "null");
+        send_delta(answer, "content", json_string(piece));
         answer->sent += strlen(piece);
     }
 }
@@ -109,6 +121,12 @@ static void end_stream(struct answer *answer)
     if (answer->problem) {
         visit_fail(answer->visit, answer->status, "%s", answer->problem);
         return;
+    }
+    double index = 0;
+    JSON_EACH (call, answer->calls) {
+        cJSON *one = json_array();
+        json_set_number(json_push(one, json_copy(call)), "index", index++);
+        send_delta(answer, "tool_calls", one);
     }
     AUTO_FREE char *finish = xformat("\"%s\"", answer->finish);
     send_chunk(answer, "{}", finish);
@@ -167,16 +185,26 @@ static void conclude(struct answer *answer, int status, const char *problem)
     discard(answer);
 }
 
+/* NULL for a turn that failed. */
+static const char *finish_reason(const struct answer *answer, const struct turn_result *result)
+{
+    if (answer->calls)
+        return "tool_calls";
+    if (answer->text.stopped || result->outcome == TURN_DONE)
+        return "stop";
+    if (result->fault == FAULT_LENGTH)
+        return "length";
+    return result->fault == FAULT_FILTERED ? "content_filter" : NULL;
+}
+
 static void job_ended(struct job *job)
 {
     struct answer *answer = job->setup.context;
     openai_text_follow(&answer->text, job->conversation);
-    enum fault fault = answer->text.stopped ? FAULT_OTHER : job->result.fault;
+    if (job->result.outcome == TURN_DONE)
+        answer->calls = openai_tools_called(job->conversation);
     answer->usage = job->result.usage;
-    answer->finish = fault == FAULT_LENGTH                                      ? "length"
-                     : fault == FAULT_FILTERED                                  ? "content_filter"
-                     : answer->text.stopped || job->result.outcome == TURN_DONE ? "stop"
-                                                                                : NULL;
+    answer->finish = finish_reason(answer, &job->result);
     if (answer->finish)
         conclude(answer, 200, NULL);
     else
@@ -213,6 +241,7 @@ static void seated(void *context)
                               .origin = "serve",
                               .consent = CONSENT_ASK,
                               .app = answer->app,
+                              .lent = &answer->tools,
                               .earlier = &answer->earlier,
                               .sampling = answer->sampling,
                               .changed = job_changed,
@@ -260,22 +289,24 @@ static cJSON *frame_for(const struct doc *persona, bool streams)
     return frame;
 }
 
-void openai_answer(struct visit *visit, struct doc *persona, struct messages earlier,
-                   struct message *message)
+void openai_answer(struct visit *visit, struct doc *persona, struct messages messages,
+                   struct tools tools)
 {
+    struct message *last = messages.at[--messages.count];
     bool streams = json_true(visit->body, "stream");
     struct answer *answer = xmalloc(sizeof *answer);
     *answer = (struct answer){
         .visit = visit,
         .app = visit->app,
         .persona = persona,
-        .earlier = earlier,
-        .message = message,
+        .earlier = messages,
+        .message = last,
+        .tools = tools,
         .sampling = sampling_of(visit->body),
         .frame = frame_for(persona, streams),
         .streams = streams,
         .reports_usage = json_true(json_get(visit->body, "stream_options"), "include_usage"),
-        .text.stops = stops_of(visit->body),
+        .text = {stops_of(visit->body), .position = last->role == ROLE_TOOL},
     };
     metrics_note_ask(1);
     struct error err;

@@ -7,6 +7,8 @@
 #define CLIENT_LEAD                                                                                \
     "The program that I am using adds these notes. Your own instructions come before them.\n\n"
 
+enum { MOST_CALLS = 128 };
+
 /* An address is never fetched, since that would let an app reach whatever this machine can. */
 static bool add_data(struct message *message, const char *name, const char *url, struct error *err)
 {
@@ -60,6 +62,8 @@ static bool add_content(struct message *message, const cJSON *item, struct error
 
 static bool add_calls(struct message *message, const cJSON *item, struct error *err)
 {
+    if (json_count(json_get(item, "tool_calls")) > MOST_CALLS)
+        return fail(err, "it has more than the limit of %d tool_calls", MOST_CALLS);
     JSON_EACH (call, json_get(item, "tool_calls")) {
         const cJSON *function = json_get(call, "function");
         if (text_blank(json_text(call, "id")) || text_blank(json_text(function, "name")))
@@ -130,28 +134,23 @@ static bool says_nothing(const struct message *message)
     return true;
 }
 
-struct message *openai_read_messages(const cJSON *list, struct messages *earlier, struct error *err)
+bool openai_read_messages(const cJSON *list, struct messages *messages, struct error *err)
 {
-    struct message *notes = begin(earlier, ROLE_USER);
+    struct message *notes = begin(messages, ROLE_USER);
     size_t index = 0;
     JSON_EACH (item, list) {
-        if (!(is_note(item) ? add_content(notes, item, err) : add_message(earlier, item, err))) {
-            error_prefix(err, "messages[%zu]", index);
-            return NULL;
-        }
+        if (!(is_note(item) ? add_content(notes, item, err) : add_message(messages, item, err)))
+            return fail_in(err, "messages[%zu]", index);
         index++;
     }
-    struct message *last = VEC_LAST(*earlier);
-    if (last == notes || last->role == ROLE_ASSISTANT || says_nothing(last)) {
-        error_set(err, "messages must end with something that the user says, or a tool's result");
-        return NULL;
-    }
-    earlier->count--;
+    const struct message *last = VEC_LAST(*messages);
+    if (last == notes || last->role == ROLE_ASSISTANT || says_nothing(last))
+        return fail(err, "messages must end with something that the user says, or a tool's result");
     if (says_nothing(notes)) {
         message_free(notes);
-        VEC_REMOVE(*earlier, 0);
+        VEC_REMOVE(*messages, 0);
     } else {
         buf_splice(&notes->parts.at[0].text, 0, 0, CLIENT_LEAD, strlen(CLIENT_LEAD));
     }
-    return last;
+    return true;
 }

@@ -4,9 +4,8 @@
 #include "core/chat/message.h"
 
 /*
- * Gives the last message, which must be the user's or a tool's result, and adds those before it to
- * `earlier`, even when it fails. What a client says as `system` or `developer` comes first, in the
- * user's voice and labelled, so that it cannot pass for the persona's own instructions.
+ * Fills the empty `messages`, even when it fails. The last is the user's, or the results of calls.
+ * What a client says as `system` or `developer` comes first, in the user's voice and labelled, so
+ * that it cannot pass for the persona's own instructions.
  */
-struct message *openai_read_messages(const cJSON *list, struct messages *earlier,
-                                     struct error *err);
+bool openai_read_messages(const cJSON *list, struct messages *messages, struct error *err);

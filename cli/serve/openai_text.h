@@ -3,15 +3,16 @@
 
 #include "core/chat/conversation.h"
 
-/* Start with all zeros but `stops`. */
+/* Start with all zeros but `stops` and `position`. */
 struct openai_text {
     cJSON *stops; /* an array of texts, none empty; owned */
     struct buf said;
-    bool stopped; /* `said` ends where a stop sequence began */
+    bool stopped;    /* `said` ends where a stop sequence began */
+    size_t position; /* of the first message that is still to be read */
 
     /* Private. */
-    size_t position, part, offset; /* of what has been read */
-    bool between;                  /* a reply has ended since the last text */
+    size_t part, offset; /* how far that has been read */
+    bool between;        /* a reply has ended since the last text */
 };
 
 /* Adds what the conversation has gained. */

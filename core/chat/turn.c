@@ -33,7 +33,7 @@ struct turn {
     bool offered_tools, tools_refused;
     struct usage usage;
     bool fruitful; /* some reply has arrived */
-    bool cancelled;
+    bool cancelled, ends_after_calls;
     enum fault fault;
     struct error refusal; /* of a recalled model, while the list is read again */
 
@@ -137,7 +137,10 @@ static void call_tools(struct turn *turn)
 {
     struct toolbox *toolbox = turn->setup.toolbox;
     if (!unanswered_call(turn, 0)) {
-        send_request(turn);
+        if (turn->ends_after_calls)
+            finish(turn, TURN_DONE, "");
+        else
+            send_request(turn);
         return;
     }
     for (const struct part *call; (call = unanswered_call(turn, turn->tasks.count));) {
@@ -466,6 +469,11 @@ void turn_cancel(struct turn *turn)
             add_result(turn, NOT_DONE "the operator cancelled the turn", true);
     }
     finish(turn, TURN_CANCELLED, "cancelled");
+}
+
+void turn_end_after_calls(struct turn *turn)
+{
+    turn->ends_after_calls = true;
 }
 
 int64_t turn_run(const struct turn *turn)

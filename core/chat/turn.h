@@ -57,6 +57,9 @@ struct turn *turn_start(const struct turn_setup *setup, struct message *message)
 /* Ends it now, keeping a partial reply. Calls `ended`. */
 void turn_cancel(struct turn *turn);
 
+/* Has it end as done once the calls of its latest reply have their results. */
+void turn_end_after_calls(struct turn *turn);
+
 /* Its record; 0 before the first request. */
 int64_t turn_run(const struct turn *turn);
 /* Of the calls with no result in the conversation yet, the one at `index`, if it is under way. */

@@ -6,6 +6,7 @@ properties:
   messages:
     type: array
     minItems: 1
+    maxItems: 10000
     description: The whole conversation so far, in OpenAI's shape.
   stream: {type: [boolean, "null"]}
   stream_options:
@@ -30,3 +31,21 @@ properties:
     maxItems: 16
     items: {type: string, maxLength: 256}
     description: Text before which the answer ends.
+  tools:
+    type: [array, "null"]
+    maxItems: 128
+    description: Tools that the client runs itself, under the persona's policy.
+    items:
+      type: object
+      required: [function]
+      properties:
+        function:
+          type: object
+          required: [name]
+          properties:
+            name: {type: string, pattern: "^[A-Za-z_][A-Za-z0-9_-]*$", maxLength: 64}
+            parameters:
+              type: [object, "null"]
+              properties:
+                type: {enum: [object]}
+                properties: {type: object}

@@ -47,6 +47,27 @@ Test(served_chat, the_openai_client_lists_asks_and_streams)
         "['p'] p\nWhole café.\nIt is late. stop 30\n");
 }
 
+Test(served_chat, the_openai_client_runs_tools_of_its_own)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = serve(box);
+    mock_call(box->mock, "stock", "{\"item\": \"tea\"}", "stock", "{\"item\": \"jam\"}");
+    int chat = mock_say(box->mock, "Plenty.");
+
+    expect_same(
+        python(
+            served, CLIENT
+            "import pydantic\n"
+            "class stock(pydantic.BaseModel): item: str\n"
+            "request = ask(tools=[openai.pydantic_function_tool(stock)])\n"
+            "with chat.stream(**request) as s: said = s.get_final_completion().choices[0].message\n"
+            "request['messages'] += [said] + [dict(role='tool', tool_call_id=call.id,\n"
+            "    content='7 ' + call.function.parsed_arguments.item) for call in said.tool_calls]\n"
+            "print(chat.create(**request).choices[0].message.content)\n"),
+        "Plenty.\n");
+    expect_same(mock_tool_result(mock_chat(box->mock, chat)), "7 jam");
+}
+
 Test(served_chat, the_openai_client_raises_our_errors_and_repeats_no_turn)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();

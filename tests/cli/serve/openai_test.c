@@ -9,6 +9,8 @@
     "data: {\"choices\": [{\"delta\": {\"content\": " content "}, \"finish_reason\": \"" reason    \
     "\"}]}\n\ndata: [DONE]\n\n"
 
+#define TOOLS "\"tools\": [{\"type\": \"function\", \"function\": {\"name\": \"stock\"}}], "
+
 static struct served *serve(struct sandbox *box, const char *fields, const char *const *options)
 {
     add_persona(box, fields);
@@ -180,8 +182,9 @@ Test(openai, a_stop_sequence_ends_the_answer_and_the_request)
 Test(openai, what_cannot_be_honoured_is_refused_before_any_request)
 {
     static const char *const cases[][2] = {
-        {"\"tools\": [{\"type\": \"function\"}], " HI, "/leviathan/chat"},
-        {"\"tool_choice\": \"required\", " HI, "tools:"},
+        {"\"tools\": [{\"type\": \"custom\"}], " HI, "function"},
+        {"\"tools\": [{\"function\": {\"name\": \"time_now\"}}], " HI, "another name"},
+        {"\"tool_choice\": \"required\", " HI, "tool_choice:"},
         {"\"n\": 2, " HI, "one answer"},
         {"\"response_format\": {\"type\": \"json_object\"}, " HI, "response_format"},
         {"\"temperature\": 9, " HI, "temperature"},
@@ -218,6 +221,64 @@ Test(openai, only_granted_tools_run_and_the_client_sees_only_text)
     cr_assert_not(mock_offered(mock_chat(box->mock, 1), "config_read_agent"));
     expect_contains(mock_tool_result(mock_chat(box->mock, 2)), "Not done");
     expect_lacks(mock_tool_result(mock_chat(box->mock, 3)), "Not done");
+}
+
+/* Adds the answer's message to the history, with a result for its call, and gives the next body. */
+static const char *answer_call(struct sandbox *box, cJSON *history, struct answer *answer,
+                               const char *result)
+{
+    const cJSON *message = json_get(choice(expect_status(answer, 200)), "message");
+    expect_same(json_text(choice(answer->json), "finish_reason"), "tool_calls");
+    cr_assert_eq(json_count(json_get(message, "tool_calls")), 1);
+    json_push(history, json_copy(message));
+    cJSON *item = json_push(history, json_object());
+    json_set_text(item, "role", "tool");
+    json_set_text(item, "tool_call_id",
+                  json_text(json_first(json_get(message, "tool_calls")), "id"));
+    json_set_text(item, "content", result);
+    AUTO_FREE char *text = json_print(history);
+    return sandbox_format(box, TOOLS "\"messages\": %s", text);
+}
+
+Test(openai, a_clients_results_rejoin_the_personas_own_calls_for_that_app_alone)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = serve(box, "toolbanks: [clock]", NULL);
+    AUTO_JSON cJSON *history = json_parse("[{\"role\": \"user\", \"content\": \"Hi\"}]", NULL);
+    mock_call(box->mock, "time_now", "{}");
+    mock_call(box->mock, "stock", "{\"of\": \"tea\"}", "time_now", "{}");
+    mock_call(box->mock, "stock", "{}");
+    int last = mock_say(box->mock, "Plenty.");
+    int other = mock_say(box->mock, "Who?");
+
+    const char *body = answer_call(box, history, ask(served, TOOLS HI), "Seven");
+    body = answer_call(box, history, ask(served, body), "Nine");
+    expect_same(said(ask(served, body)), "Plenty.");
+
+    const struct mock_request *request = mock_chat(box->mock, last);
+    expect_same(roles_sent(box, request), "user assistant tool assistant tool tool assistant tool");
+    expect_contains(request->body.data, "Seven");
+    expect_lacks(request->body.data, "left_to_client");
+    expect_same(mock_tool_result(request), "Nine");
+    expect_rows(box, "SELECT status FROM runs", "done\ndone\ndone");
+
+    served_app(served, "rival", "personas:p");
+    said(ask(served, body));
+    expect_same(roles_sent(box, mock_chat(box->mock, other)), "user assistant tool assistant tool");
+}
+
+Test(openai, the_personas_policy_bars_a_clients_tool_and_says_so)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = serve(box, "capabilities: {mode: allow, tools: []}", NULL);
+    mock_call(box->mock, "stock", "{}");
+    mock_say(box->mock, "I may not.");
+
+    struct answer *answer = ask(served, TOOLS HI);
+
+    expect_same(said(answer), "I may not.");
+    expect_same(json_text(answer->headers, "leviathan-ignored"), "tools.stock");
+    cr_assert_not(mock_offered(mock_chat(box->mock, 1), "stock"));
 }
 
 Test(openai, a_stream_stays_open_while_a_hold_waits_for_the_operator)
