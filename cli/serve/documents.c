@@ -69,10 +69,7 @@ static void list(struct visit *visit)
     const struct doctype *type = collection_of(visit);
     if (!type)
         return;
-    AUTO_JSON cJSON *summaries = json_array();
-    struct docs docs = docs_of(type);
-    VEC_EACH (doc, docs)
-        json_push(summaries, listing_summary(*doc));
+    AUTO_JSON cJSON *summaries = listing_collection(type);
     visit_json(visit, 200, summaries);
 }
 

@@ -45,14 +45,13 @@ static void copy_field(cJSON *to, const cJSON *from, const char *field)
     json_set(to, field, json_copy(json_get(from, field)));
 }
 
-cJSON *listing_summary(struct doc *doc)
+static cJSON *summary_of(struct doc *doc)
 {
     cJSON *summary = json_object();
     AUTO_FREE char *etag = listing_etag(doc);
     json_set_text(summary, "type", doc->type->name);
     json_set_text(summary, "name", doc->name);
     copy_field(summary, doc_saved(doc), "description");
-    secrets_scrub_json(summary);
     json_set_number(summary, "revision", (double)doc->revision);
     json_set_text(summary, "etag", etag);
     json_set_bool(summary, "inert", !doc->approved);
@@ -62,6 +61,27 @@ cJSON *listing_summary(struct doc *doc)
     AUTO_FREE char *command = doc->approved ? NULL : doc_approval_command(doc);
     json_set_text(summary, "approve", command);
     return summary;
+}
+
+/* Scrubbing looks up every key, so it is done once for each answer. */
+static cJSON *scrubbed(cJSON *json)
+{
+    secrets_scrub_json(json);
+    return json;
+}
+
+cJSON *listing_summary(struct doc *doc)
+{
+    return scrubbed(summary_of(doc));
+}
+
+cJSON *listing_collection(const struct doctype *type)
+{
+    cJSON *list = json_array();
+    struct docs docs = docs_of(type);
+    VEC_EACH (doc, docs)
+        json_push(list, summary_of(*doc));
+    return scrubbed(list);
 }
 
 static void add_provider(cJSON *list, const char *name, const cJSON *saved)
@@ -86,8 +106,7 @@ cJSON *listing_providers(void)
     struct docs providers = docs_of(provider_type);
     VEC_EACH (provider, providers)
         add_provider(list, (*provider)->name, doc_saved(*provider));
-    secrets_scrub_json(list);
-    return list;
+    return scrubbed(list);
 }
 
 cJSON *listing_skills(void)
@@ -101,8 +120,7 @@ cJSON *listing_skills(void)
         json_set_text(row, "layer", layer_names[skill->layer]);
         json_set_bool(row, "off", skill->off);
     }
-    secrets_scrub_json(list);
-    return list;
+    return scrubbed(list);
 }
 
 cJSON *listing_projects(void)
@@ -111,9 +129,9 @@ cJSON *listing_projects(void)
     cJSON *list = json_array();
     struct docs projects = docs_of(project_type);
     VEC_EACH (project, projects) {
-        cJSON *row = json_push(list, listing_summary(*project));
+        cJSON *row = json_push(list, summary_of(*project));
         for (size_t i = 0; i < COUNT(fields); i++)
             copy_field(row, doc_saved(*project), fields[i]);
     }
-    return list;
+    return scrubbed(list);
 }

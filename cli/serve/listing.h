@@ -13,6 +13,7 @@ char *listing_etag(const struct doc *doc) ALLOCATES;
 cJSON *listing_summary(struct doc *doc) ALLOCATES;
 
 /* Arrays. */
+cJSON *listing_collection(const struct doctype *type) ALLOCATES;
 cJSON *listing_providers(void) ALLOCATES;
 cJSON *listing_skills(void) ALLOCATES;
 cJSON *listing_projects(void) ALLOCATES;

@@ -29,6 +29,7 @@ static struct MHD_Daemon *server;
 static const struct httpd_events *tell;
 static VEC(struct exchange *) exchanges;
 static unsigned clients, capacity;
+static size_t in_bodies;
 
 static void resume(struct exchange *exchange)
 {
@@ -224,26 +225,32 @@ static struct exchange *begin(struct MHD_Connection *connection, const char *met
         mhd.get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     VEC_PUSH(exchanges, exchange);
     tell->head(request);
-    const char *length = httpd_header(request, "content-length");
+    const char *declared = httpd_header(request, "content-length");
+    unsigned long long length = declared ? strtoull(declared, NULL, 10) : 0;
     if (exchange->status)
         return exchange;
     if (clients > capacity)
         tell->excess(request, MHD_HTTP_SERVICE_UNAVAILABLE, "too many connections are open");
-    else if (length && strtoull(length, NULL, 10) > HTTPD_BODY_LIMIT)
+    else if (length > HTTPD_BODY_LIMIT)
         tell->excess(request, MHD_HTTP_CONTENT_TOO_LARGE, "the body is larger than 32 MiB");
+    else if (in_bodies + length > HTTPD_BODIES_LIMIT)
+        tell->excess(request, MHD_HTTP_SERVICE_UNAVAILABLE, "too many large requests are open");
     return exchange;
 }
 
 static enum MHD_Result take_body(struct exchange *exchange, const char *bytes, size_t *length)
 {
     /* The library cannot answer in the middle of a body, and this one may never end. */
-    static const char refusal[] = "HTTP/1.1 413 Content Too Large\r\n"
-                                  "Connection: close\r\nContent-Length: 0\r\n\r\n";
-    if (exchange->request.body.length + *length > HTTPD_BODY_LIMIT) {
-        send(exchange->client->fd, refusal, sizeof refusal - 1, 0);
+    bool large = exchange->request.body.length + *length > HTTPD_BODY_LIMIT;
+    if (large || in_bodies + *length > HTTPD_BODIES_LIMIT) {
+        AUTO_FREE char *refusal =
+            xformat("HTTP/1.1 %s\r\nConnection: close\r\nContent-Length: 0\r\n\r\n",
+                    large ? "413 Content Too Large" : "503 Service Unavailable");
+        send(exchange->client->fd, refusal, strlen(refusal), 0);
         return MHD_NO;
     }
     buf_add(&exchange->request.body, bytes, *length);
+    in_bodies += *length;
     *length = 0;
     return MHD_YES;
 }
@@ -289,6 +296,7 @@ static void completed(void *context, struct MHD_Connection *connection, void **s
     await_request(exchange->client);
     if (exchange->response)
         mhd.destroy_response(exchange->response);
+    in_bodies -= exchange->request.body.length;
     buf_free(&exchange->request.body);
     buf_free(&exchange->unsent);
     VEC_EACH (each, exchanges)

@@ -10,7 +10,8 @@
 enum {
     HTTPD_HEAD_LIMIT = 32 << 10,
     HTTPD_BODY_LIMIT = 32 << 20,
-    HTTPD_BACKLOG = 32 << 10, /* unsent bytes, past which a stream has no room */
+    HTTPD_BODIES_LIMIT = 512 << 20, /* of all the requests that are open */
+    HTTPD_BACKLOG = 32 << 10,       /* unsent bytes, past which a stream has no room */
     HTTPD_CONNECTIONS = 4096,
     HTTPD_PATIENCE_S = 60, /* for a whole request to arrive, or for a reader to take anything */
 };
