@@ -119,38 +119,59 @@ static void pick_persona(const char *from, const char *name)
     shell_toast(TOAST_INFO, "%s turned the composer to %s", from, name);
 }
 
-static void change_screen(void *unused)
+static void notify(const char *from, const char *text)
 {
-    int64_t left = shell_last_key() > asked_at ? shell_last_key() + QUIET_MS - loop_now() : 0;
-    if (left > 0) {
-        timer_start(&quiet, left, change_screen, NULL);
-        return;
-    }
-    AUTO_JSON cJSON *due = pending;
-    pending = NULL;
+    shell_toast(TOAST_INFO, "%s: %s", from, text);
+}
+
+static int64_t until_quiet(void)
+{
+    return shell_last_key() > asked_at ? shell_last_key() + QUIET_MS - loop_now() : 0;
+}
+
+static void carry_out(const cJSON *directive)
+{
+    static const struct {
+        const char *type, *prop;
+        void (*run)(const char *from, const char *value);
+    } kinds[] = {
+        {"notify", "text", notify},
+        {"open-panel", "panel", open_panel},
+        {"pick-persona", "persona", pick_persona},
+    };
     obeying = true;
-    JSON_EACH (directive, due) {
-        const cJSON *props = json_get(directive, "props");
-        if (text_same(directive->string, "open-panel"))
-            open_panel(json_text(directive, "from"), json_text_or(props, "panel", ""));
-        else
-            pick_persona(json_text(directive, "from"), json_text_or(props, "persona", ""));
-    }
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        if (text_same(kinds[i].type, json_text(directive, "type")))
+            kinds[i].run(json_text(directive, "from"),
+                         json_text_or(json_get(directive, "props"), kinds[i].prop, ""));
     obeying = false;
     shell_redraw_soon();
 }
 
+static void carry_out_pending(void *unused)
+{
+    if (until_quiet() > 0) {
+        timer_start(&quiet, until_quiet(), carry_out_pending, NULL);
+        return;
+    }
+    AUTO_JSON cJSON *due = pending;
+    pending = NULL;
+    JSON_EACH (directive, due)
+        carry_out(directive);
+}
+
 static void obey(const cJSON *directive)
 {
-    const char *type = json_text_or(directive, "type", ""), *from = json_text(directive, "from");
-    const char *text = json_text(json_get(directive, "props"), "text");
-    if (text) {
-        shell_toast(TOAST_INFO, "%s: %s", from, text);
-        return;
+    /* Any key clears a toast, so someone who is typing gets it again once they stop. */
+    const char *type = json_text_or(directive, "type", "");
+    if (text_same(type, "notify")) {
+        carry_out(directive);
+        if (until_quiet() <= 0)
+            return;
     }
     pending = pending ? pending : json_object();
     json_set(pending, type, json_copy(directive));
-    timer_start(&quiet, 0, change_screen, NULL);
+    timer_start(&quiet, 0, carry_out_pending, NULL);
 }
 
 static void redraw_tab(void *unused)

@@ -69,11 +69,10 @@ static struct shape make_shape(const cJSON *body)
     return (struct shape){schema, fields.at};
 }
 
-struct shape rule_shape(struct doc *doc)
+static struct shape find_shape(const cJSON *body)
 {
     static VEC(struct shape) shapes;
     static cJSON *places; /* among those, by the types that each is for */
-    const cJSON *body = draft_body(doc);
     AUTO_BUF struct buf types = {0};
     buf_put(&types, json_text_or(json_get(body, "trigger"), "type", "-"));
     JSON_EACH (action, json_get(body, "actions"))
@@ -84,6 +83,19 @@ struct shape rule_shape(struct doc *doc)
         VEC_PUSH(shapes, make_shape(body));
     }
     return shapes.at[json_long(places, types.data, 0)];
+}
+
+/* A form asks many times for each row that it draws. */
+struct shape rule_shape(struct doc *doc)
+{
+    static struct shape shape;
+    static const struct doc *of;
+    static unsigned long version;
+    if (of != doc || version != doc->version)
+        shape = find_shape(draft_body(doc));
+    of = doc;
+    version = doc->version;
+    return shape;
 }
 
 /* A prop that is called after a type of document names one: one that exists, if there is any. */
@@ -119,7 +131,6 @@ static bool commit(struct doc *doc, cJSON *body)
     return false;
 }
 
-/* Its context is freed by `done`. */
 static void pick_row(const char *title, const cJSON *rows, const char *current,
                      void (*done)(void *, const struct pick *), void *context)
 {
@@ -210,16 +221,29 @@ static void pick_name(const char *kind, const char *current, struct question *qu
         picker_select(picker, current);
 }
 
+static void pick_panel(const char *current, struct question *question)
+{
+    struct panel *picker =
+        dialog_pick(&(struct picker_dialog){"Which panel", .done = answered, .context = question});
+    const cJSON *schema = schema_property(json_get(action_row("open-panel"), "props"), "panel");
+    JSON_EACH (name, json_get(schema, "enum"))
+        picker_add(picker, &(struct pick){name->valuestring});
+    picker_select(picker, current ? current : "");
+}
+
 bool rule_choose(struct doc *doc, const char *field)
 {
     struct place place = path_find(rule_shape(doc).schema, draft_body(doc), field);
-    bool names = doctype_of_kind(place.name) || text_same(place.name, "tool");
+    bool names = doctype_of_kind(place.name) || text_same(place.name, "tool") ||
+                 text_same(place.name, "panel");
     const char *kind = names ? place.name : NULL, *now = cJSON_GetStringValue(place.value);
     if (!kind && (!text_same(place.name, "type") || strstr(field, "/props/")))
         return false;
     struct question *question = xmalloc(sizeof *question);
     *question = (struct question){doc, field};
-    if (kind)
+    if (text_same(kind, "panel"))
+        pick_panel(now, question);
+    else if (kind)
         pick_name(kind, now, question);
     else if (action_at(field) < 0)
         pick_row("When", trigger_rows(), now, answered, question);

@@ -202,9 +202,14 @@ static bool on_automation(struct panel *panel)
     return stage_document() && !catalogue_editor(panel);
 }
 
+static const char *add_hint(struct panel *panel)
+{
+    return ((struct form *)panel->state)->idle ? NULL : "action";
+}
+
 static const struct command commands[] = {
-    {"automation.add", "+", "Add an action", rule_add_action, "action", .when = on_automation,
-     .why_not = why_not_edit},
+    {"automation.add", "+", "Add an action", rule_add_action, .hint_now = add_hint,
+     .when = on_automation, .why_not = why_not_edit},
     {"automation.remove", "-", "Remove this action", rule_remove_action, "remove",
      .when = rule_on_action, .why_not = why_not_edit},
     {"automation.earlier", "K", "Move this action up", rule_move_action, .value = -1,

@@ -44,8 +44,14 @@ static const char *title_of(const struct panel *panel, const char *field)
 
 static int label_columns(const struct panel *panel)
 {
-    size_t columns = FEWEST_LABEL_COLUMNS;
-    for (const char *const *field = shape_of(panel).fields; *field; field++)
+    /* Lists of fields are kept for good, and each row of a long form asks. */
+    static const char *const *measured;
+    static size_t columns;
+    if (measured == shape_of(panel).fields)
+        return (int)columns;
+    measured = shape_of(panel).fields;
+    columns = FEWEST_LABEL_COLUMNS;
+    for (const char *const *field = measured; *field; field++)
         columns = MAX(columns, strlen(title_of(panel, *field)) + 3);
     return (int)columns;
 }

@@ -122,6 +122,10 @@ Test(automation_tab, keys_phrases_and_panels_fire)
     mock_say(box->mock, "Shipped.");
     type(hud, "Now SHIP it\r");
     expect_text(hud, "Heard Now SHIP it");
+    type(hud, "more");
+    expect_text(hud, "› more");
+    expect_text(hud, "Heard Now SHIP it");
+    press(hud, "ctrl+u");
     expect_same(levi_ok(box, "call", "automation.history", "{\"name\": \"c\"}"),
                 "{\n  \"ok\": true,\n  \"firings\": []\n}\n");
     press(hud, "alt+1 alt+4");

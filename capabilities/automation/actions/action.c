@@ -70,16 +70,24 @@ bool action_check(const cJSON *action, const cJSON **where, struct error *err)
             fail_in(err, "props"));
 }
 
+static bool starts_at(const char *name, const char *root)
+{
+    return text_starts(name, root) && (!name[strlen(root)] || name[strlen(root)] == '.');
+}
+
+static bool is_input(const char *name)
+{
+    return starts_at(name, "event") || starts_at(name, "result") || text_same(name, "automation");
+}
+
 static bool check_roots(const cJSON *action, bool first, struct error *err)
 {
     AUTO_JSON cJSON *names = placeholders_in(json_get(action, "props"));
     JSON_EACH (name, names) {
-        AUTO_FREE char *root = xstrndup(name->string, strcspn(name->string, "."));
-        if (first && text_same(root, "result"))
+        if (first && starts_at(name->string, "result"))
             return fail(err, "{%s} has no value, since no action comes before this one",
                         name->string);
-        if (!text_same(root, "event") && !text_same(root, "result") &&
-            !text_same(name->string, "automation"))
+        if (!is_input(name->string))
             return fail(err,
                         "{%s} is unknown; use {event.NAME}, {result.NAME} or {automation}, or "
                         "write \\{%s} for text",
@@ -88,11 +96,26 @@ static bool check_roots(const cJSON *action, bool first, struct error *err)
     return true;
 }
 
+/* YAML reads an unquoted {event.path} as a mapping, which a body would send as one. */
+static bool check_quoted(const cJSON *node, struct error *err)
+{
+    JSON_EACH (child, node) {
+        if (cJSON_IsNull(child) && child->string && json_count(node) == 1 &&
+            is_input(child->string))
+            return fail(err, "put quotes around \"{%s}\", or YAML reads it as a mapping",
+                        child->string);
+        if (!check_quoted(child, err))
+            return false;
+    }
+    return true;
+}
+
 bool actions_check(const cJSON *actions, const cJSON **where, struct error *err)
 {
     size_t number = 1;
     JSON_EACH (action, actions) {
-        if (!action_check(action, where, err) || !check_roots(*where = action, number == 1, err))
+        if (!check_quoted(*where = action, err) || !action_check(action, where, err) ||
+            !check_roots(*where = action, number == 1, err))
             return fail_in(err, "action %zu", number);
         number++;
     }

@@ -111,6 +111,7 @@ Test(actions, what_a_value_may_not_choose_is_refused_on_import)
         {"{type: tool, props: {tool: minds, arguments: {persona: '{event.who}'}}}", "never choose"},
         {"{type: notify, props: {text: '{result.text}'}}", "no action comes before"},
         {"{type: notify, props: {text: '{evnt.path}'}}", "{evnt.path} is unknown"},
+        {"{type: http, props: {url: 'https://example.com/', body: {a: {event.a}}}}", "put quotes"},
         {"{type: notify}", "\"text\" is missing"},
         {"{type: shout}", "notify"},
     };
@@ -184,7 +185,7 @@ Test(actions, a_persona_gains_no_tool_through_one)
     import_call(box, "clock", "{type: tool, props: {tool: time.now}}");
     import_call(box, "consult", "{type: ask, props: {persona: strong}}");
     expect_ok(import(
-        box, "type: toolbank\nname: one\ntools: [time.add]\n---\n"
+        box, "type: toolbank\nname: one\ntools: [time.wait]\n---\n"
              "type: persona\nname: strong\ntoolbanks: [clock]\n---\n"
              "type: persona\nname: weak\ntoolbanks: [one]\nfunctioncalls: [clock, consult]"));
     mock_call(box->mock, "clock", "{}");
@@ -193,7 +194,7 @@ Test(actions, a_persona_gains_no_tool_through_one)
     mock_say(box->mock, "Done.");
     levi_ok(box, "ask", "-p", "weak", "Go");
     expect_contains(mock_tool_result(mock_chat(box->mock, 2)), "Not done: time.now is in none");
-    cr_assert(mock_offered(mock_chat(box->mock, 3), "time_add"));
+    cr_assert(mock_offered(mock_chat(box->mock, 3), "time_wait"));
     cr_assert_not(mock_offered(mock_chat(box->mock, 3), "time_now"));
     expect_contains(mock_tool_result(mock_chat(box->mock, 4)), "No idea.");
 }
@@ -283,4 +284,29 @@ Test(actions, the_tools_list_and_ask_before_firing)
                    "did you mean");
     expect_contains(levi_ok(box, "call", "--page", "automation/rule", "get_automation"),
                     "action_types");
+}
+
+Test(actions, a_consequential_tool_waits_for_the_operator)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(import(box, "type: functioncall\nname: stamp\n"
+                          "executor: {kind: command, config: {argv: [touch, stamped]}}"));
+    expect_ok(import_rule(box, "[{type: tool, props: {tool: stamp}}]"));
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    expect_ok(fire(box, "{}"));
+    expect_rows(box, "SELECT count(*) FROM holds WHERE tool = 'stamp' AND answer IS NULL", "1");
+    expect_contains(levi_ok(box, "holds"), "rule");
+    served_close(&served);
+    cr_assert_null(sandbox_read(box, "stamped"));
+    expect_rows(box, "SELECT count(*) FROM runs WHERE ended IS NULL", "0");
+}
+
+Test(actions, the_starter_toolbank_can_be_published)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(import(box, sandbox_format(box, "%spublished: true\n",
+                                         levi_ok(box, "show", "toolbank", "automation"))));
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    served_app(served, "agent", "adapters:automation.*");
+    expect_contains(served_get(served, "/mcp/hosted")->text, "automation");
 }
