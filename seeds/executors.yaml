@@ -18,7 +18,7 @@ kinds:
   action:
     config: [type, props]
     required: [type, props]
-    blank: {config: {type: notify, props: {text: "{text}"}}}
+    blank: {config: {type: notify, props: {text: It was called.}}}
   mcp-tool:
     blank: {ref: service.tool}
   client:

@@ -4,7 +4,10 @@
 static void count_tools(struct styled *out, struct entry entry)
 {
     size_t count = json_count(json_get(entry.body, "tools"));
-    styled_format(out, STYLE_MUTED, "%zu tool%s", count, plural(count));
+    if (json_true(entry.body, "published"))
+        styled_put(out, STYLE_ACCENT, "published");
+    else
+        styled_format(out, STYLE_MUTED, "%zu tool%s", count, plural(count));
 }
 
 struct catalogue toolbanks_tab = {CATALOGUE("toolbanks", "Toolbanks", &toolbank_type),

@@ -57,6 +57,8 @@ Test(catalogue, renaming_duplicating_and_deleting_are_as_in_the_deck)
 {
     AUTO_BOX struct sandbox *box = desk_open();
     AUTO_HUD struct hud *hud = open_tab(box, TOOLBANKS);
+    press(hud, "down");
+    expect_text(hud, "Toolbanks ▸ clock");
     press(hud, "x");
     choose(hud, "y", "Delete it");
     expect_text(hud, "Not deleted");

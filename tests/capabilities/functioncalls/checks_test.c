@@ -16,7 +16,7 @@ Test(functioncall, one_that_cannot_bind_is_refused_with_the_reason)
 {
     static const char *const cases[][2] = {
         {"description: Nothing.", "\"executor\" is missing"},
-        {"executor: {kind: grid-cell}", "adapter, http, integration, command, mcp-tool, client"},
+        {"executor: {kind: grid-cell}", "adapter, http, integration, command, action, mcp-tool, client"},
         {"executor: {kind: fabric, node: a}", "\"fabric\" cannot run here: levi has no cluster"},
         {"executor: {kind: HTTP, url: x}", "there is no such kind"},
         {"executor: {kind: adapter}", "\"ref\" is missing"},
