@@ -56,9 +56,7 @@ static const char *doubt_about(const struct tool *tool, const char *name)
         return "is only how models spell a tool, and grants nothing; write its name with the dot";
     if (tool->scope)
         return "is live only on a page of the HUD, which no app sees";
-    bool administers = text_same(name, "minds") || text_same(name, "services") ||
-                       (tool->set && text_starts(name, "config_") && tool->executor->saves);
-    return administers ? "also tells the app of documents that it was not granted" : NULL;
+    return tool->executor->saves ? "also tells the app of documents that it was not granted" : NULL;
 }
 
 static void warn_of_tools(const cJSON *body, cJSON *warnings)

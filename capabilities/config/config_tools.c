@@ -189,7 +189,7 @@ static struct doc *find_deletable(const struct call *call, struct error *err)
                   "persona \"%s\" has an unsaved draft; the operator must save or discard it "
                   "first",
                   doc->name);
-    else
+    else if (doc && save_check_unused(doc, err))
         return doc;
     return NULL;
 }

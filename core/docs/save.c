@@ -141,7 +141,7 @@ bool save_draft(struct doc *doc, const struct save *how, struct error *err)
     return true;
 }
 
-static bool check_unused(const struct doc *doc, struct error *err)
+bool save_check_unused(const struct doc *doc, struct error *err)
 {
     if (doc->type == skill_type && skills_outlive_document(NULL, doc->name))
         return true;
@@ -169,7 +169,7 @@ bool save_deletion(struct doc *doc, struct error *err)
     /* Or someone's draft of it, saved later, would bring them back. */
     db_run("DELETE FROM app_keys WHERE app = ?", DB_TEXT(doc->id));
     draft_forget(doc);
-    if (!save_end(check_unused(doc, err), err))
+    if (!save_end(save_check_unused(doc, err), err))
         return false;
     draft_settle(doc);
     return true;

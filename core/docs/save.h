@@ -20,6 +20,8 @@ cJSON *save_preview(struct doc *doc, const struct save *how, struct error *err);
 bool save_draft(struct doc *doc, const struct save *how, struct error *err);
 /* Deletes a document and its draft. Refuses, naming them, while others would be left without it. */
 bool save_deletion(struct doc *doc, struct error *err);
+/* Only that check. */
+bool save_check_unused(const struct doc *doc, struct error *err);
 /* Brings an imported document's inert fields to life, if it is still at `revision`. */
 bool save_approval(struct doc *doc, long revision, struct error *err);
 
