@@ -1,6 +1,7 @@
 #include "capabilities/apps/app.h"
 
 #include "core/apps/permission.h"
+#include "core/base/index.h"
 #include "core/base/text.h"
 
 bool app_stands(const struct doc *app)
@@ -25,23 +26,36 @@ static bool may_reach(struct doc *app, const char *collection, bool to_write)
     return false;
 }
 
-/* A functioncall may be given any name, so only that very name grants one. */
-static bool is_in_family(const char *pattern, const char *tool)
+/* Every tool is asked about for one app in a row, so the last app's permissions are indexed. */
+static bool has(struct doc *app, const char *kind, const char *name)
 {
-    return permission_covers(pattern, tool) && !doc_find(functioncall_type, tool, NULL);
+    static struct index permissions;
+    static const struct doc *indexed;
+    static unsigned long version;
+    if (indexed != app || version != app->version) {
+        index_free(&permissions);
+        JSON_EACH (permission, app_permissions(app))
+            index_add(&permissions, permission->valuestring, 0);
+        indexed = app;
+        version = app->version;
+    }
+    AUTO_FREE char *wanted = xformat("%s:%s", kind, name);
+    return index_find(&permissions, wanted) >= 0;
+}
+
+/* A functioncall may be given any name, so only that very name grants one. */
+static bool has_system_of(struct doc *app, const char *tool)
+{
+    AUTO_FREE char *all = permission_system(tool);
+    return all && has(app, "adapters", all) && !doc_find(functioncall_type, tool, NULL);
 }
 
 bool app_may(struct doc *app, const char *kind, const char *name)
 {
     if (text_same(kind, "db"))
         return may_reach(app, name, false);
-    bool is_tool = text_same(kind, "adapters");
-    JSON_EACH (permission, name ? app_permissions(app) : NULL) {
-        const char *granted = permission_of(kind, permission->valuestring);
-        if (granted && (text_same(granted, name) || (is_tool && is_in_family(granted, name))))
-            return true;
-    }
-    return false;
+    return name && app_stands(app) &&
+           (has(app, kind, name) || (text_same(kind, "adapters") && has_system_of(app, name)));
 }
 
 bool app_may_write(struct doc *app, const char *collection)

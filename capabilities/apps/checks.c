@@ -114,10 +114,14 @@ static bool is_granted(const char *functioncall)
 
 static bool is_system(const char *name)
 {
+    if (!text_same(strchr(name, '.'), ".*"))
+        return false;
     struct tools tools = tools_built_in();
-    VEC_EACH (tool, tools)
-        if (permission_covers(name, tool->name))
+    VEC_EACH (tool, tools) {
+        AUTO_FREE char *system = permission_system(tool->name);
+        if (text_same(system, name))
             return true;
+    }
     return false;
 }
 

@@ -247,6 +247,16 @@ static struct row take_row(const struct copies *copies, const struct query *quer
     return row;
 }
 
+/* An app chooses its own texts, so its purge must neither edit nor count what is not its own. */
+static bool is_in_reach(const struct copies *copies, const struct query *query)
+{
+    const struct doc *app = copies->call->caller->app;
+    return !app || db_run("SELECT 1 FROM runs WHERE id = ?1 AND app = ?3"
+                          " UNION SELECT 1 FROM conversations WHERE id = ?2 AND app = ?3",
+                          DB_INT(db_int(query, RUN)), DB_INT(db_int(query, CONVERSATION)),
+                          DB_TEXT(app->id));
+}
+
 /* Reads on until `budget` bytes are used up. False once the place has no more. */
 static bool find_in(struct copies *copies, size_t index, size_t budget)
 {
@@ -258,7 +268,7 @@ static bool find_in(struct copies *copies, size_t index, size_t budget)
         struct row row = take_row(copies, &query);
         bytes += row.value.length + ROW_BYTES;
         finding->next = row.id + 1;
-        if (places[index].redact(copies->redactor, &row, false))
+        if (places[index].redact(copies->redactor, &row, false) && is_in_reach(copies, &query))
             VEC_PUSH(finding->rows, row.id);
         buf_free(&row.value);
     }
@@ -280,7 +290,7 @@ static void note_reached(int64_t conversation)
 static bool erase_row(const struct copies *copies, const struct place *place, int64_t id)
 {
     AUTO_QUERY struct query query = read_rows(copies, place, id, id);
-    if (!db_row(&query))
+    if (!db_row(&query) || !is_in_reach(copies, &query))
         return false;
     struct row row = take_row(copies, &query);
     db_finish(&query);

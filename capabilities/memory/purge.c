@@ -96,7 +96,8 @@ static void report(const struct purge *purge, size_t count)
     if (copies_may_be_missed(purge->copies))
         call_say(call, "So short a text was erased only from conversations that used the record.");
     AUTO_BUF struct buf kept = {0};
-    put_kept_stores(&kept);
+    if (!call->caller->app)
+        put_kept_stores(&kept);
     call_say(call,
              "A purge cannot reach:%s backups, exports, what a provider or a tool was sent, the "
              "terminal's scrollback, the shell's history, or a paraphrase.",

@@ -21,10 +21,10 @@ const struct doctype *permission_collection(const char *rest, bool *writes, stru
     return doctype_find(collection, err);
 }
 
-bool permission_covers(const char *pattern, const char *tool)
+char *permission_system(const char *tool)
 {
-    size_t stem = strcspn(tool, ".") + 1;
-    return tool[stem - 1] && strncmp(pattern, tool, stem) == 0 && text_same(pattern + stem, "*");
+    const char *dot = strchr(tool, '.');
+    return dot ? xformat("%.*s.*", (int)(dot - tool), tool) : NULL;
 }
 
 static bool check_name(const char *name, const char *noun, bool has_families, struct error *err)

@@ -7,6 +7,6 @@
 const char *permission_of(const char *kind, const char *permission);
 /* The type that the rest of a db permission names, and whether it may be changed. */
 const struct doctype *permission_collection(const char *rest, bool *writes, struct error *err);
-/* Whether `pattern` is SYSTEM.*, and `tool` is called SYSTEM.something. */
-bool permission_covers(const char *pattern, const char *tool);
+/* SYSTEM.* for a tool called SYSTEM.something, which the caller frees. Otherwise NULL. */
+char *permission_system(const char *tool);
 bool permission_check(const char *permission, struct error *err);

@@ -93,10 +93,10 @@ static void add_permissions(struct choices *choices)
         struct choice *tool = &choices->all.at[i];
         if (tool->heading)
             continue;
-        bool in_system = tools_find_built_in(tool->name) && strchr(tool->name, '.');
-        AUTO_FREE char *system = xstrndup(tool->name, strcspn(tool->name, "."));
-        tool->wildcard =
-            in_system || tool->wildcard ? permission(choices, "adapters", system, ".*") : NULL;
+        AUTO_FREE char *system = tool->wildcard || tools_find_built_in(tool->name)
+                                     ? permission_system(tool->name)
+                                     : NULL;
+        tool->wildcard = system ? permission(choices, "adapters", system, "") : NULL;
         tool->name = permission(choices, "adapters", tool->name, "");
         tool->alias = NULL;
     }

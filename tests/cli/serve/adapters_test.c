@@ -75,9 +75,10 @@ Test(served_adapters, each_kind_of_refusal_has_its_status)
     expect_status(served_post(served, AT("waiting"), "{}"), 503);
 }
 
-static struct answer *held(struct served *served, const char *id)
+#define held(served, id) await_hold(served, served_open(served, AT("touch"), "{}"), id)
+
+static struct answer *await_hold(struct served *served, struct answer *answer, const char *id)
 {
-    struct answer *answer = served_open(served, AT("touch"), "{}");
     for (int64_t since = 0; !text_starts(levi_ok(served->box, "holds"), id);)
         cr_assert(check_patient(&since), "nothing is held");
     return answer;
@@ -223,4 +224,22 @@ Test(served_adapters, memory_is_kept_for_each_app_and_each_persona_within_it)
     expect_contains(recalled(box, "app:bank/p"), "p in bank");
     expect_contains(recalled(box, "app:shop"), "alone");
     expect_contains(levi_ok(box, "call", "recall"), "app:shop/p");
+}
+
+Test(served_adapters, a_purge_reaches_only_the_apps_own_copies)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    const char *note = sandbox_format(box, NOTE, "the safe is behind the clock");
+    levi_ok(box, "call", "acquire", note);
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    served_app(served, "shop", "adapters:acquire, adapters:purge-memory");
+    expect_status(served_post(served, AT("acquire"), note), 200);
+    struct answer *answer =
+        await_hold(served, served_open(served, AT("purge-memory"), "{\"key\": \"k\"}"), "1");
+    levi_ok(box, "holds", "1", "yes");
+    expect_status(answer_wait(answer), 200);
+    expect_lacks(answer->text, "other record");
+    expect_same(sandbox_query(box, "SELECT DISTINCT app IS NULL FROM events JOIN runs r"
+                                   " ON r.id = run WHERE data LIKE '%the safe is%'"),
+                "1");
 }
