@@ -101,7 +101,7 @@ const struct doctype *doctype_find(const char *name, struct error *err)
 const struct doctype *doctype_of_kind(const char *kind)
 {
     for (const struct doctype *type = doctypes; type->name; type++)
-        if (!type->known_as && text_same(type->name, kind))
+        if (text_same(type->name, kind) && !text_same(type->known_as, kind))
             return type;
     return NULL;
 }

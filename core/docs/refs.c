@@ -86,6 +86,8 @@ static struct refs refs_to(const struct doctype *type, const cJSON *body, const 
 {
     struct refs refs = {0};
     collect(&refs, spelling_of(kind), doctype_schema(type), (cJSON *)body, NULL);
+    if (!text_same(kind, spelling_of(kind)))
+        collect(&refs, kind, doctype_schema(type), (cJSON *)body, NULL);
     return refs;
 }
 
@@ -102,7 +104,7 @@ void refs_free(struct refs *refs)
 static bool is_to(const struct ref *ref, const struct doctype *by_prefix, const char *name)
 {
     const char *text = ref_name(ref);
-    if (!name || !by_prefix)
+    if (!name || !by_prefix || text_same(ref->kind, by_prefix->name))
         return !name || text_same(text, name);
     if (!text_starts(text, name) || text[strlen(name)] != '.' || refs_known(REFS_OWN_TOOL, text))
         return false;
@@ -140,7 +142,7 @@ bool refs_check_new(const struct doctype *type, const cJSON *body, const cJSON *
                     struct error *err)
 {
     for (const struct doctype *target = doctypes; target->name; target++) {
-        if (target->known_as)
+        if (!doctype_of_kind(target->name))
             continue;
         AUTO_REFS struct refs refs = refs_to(type, body, target->name);
         VEC_EACH (ref, refs) {
@@ -218,9 +220,10 @@ struct users refs_users(const char *kind, const char *name, struct view view)
     const struct doctype *by_prefix = prefix_type(kind);
     AUTO_QUERY struct query query =
         db_query("SELECT DISTINCT type, id FROM refs JOIN documents ON id = document"
-                 " WHERE kind = ?1 AND (?2 IS NULL OR refs.name = ?2"
+                 " WHERE kind IN (?1, ?4) AND (?2 IS NULL OR refs.name = ?2"
                  " OR (?3 AND refs.name > ?2 || '.' AND refs.name < ?2 || '/'))",
-                 DB_TEXT(spelling_of(kind)), DB_TEXT(name), DB_INT(by_prefix != NULL));
+                 DB_TEXT(spelling_of(kind)), DB_TEXT(name), DB_INT(by_prefix != NULL),
+                 DB_TEXT(kind));
     while (db_row(&query)) {
         const struct doctype *type = doctype_find(db_text(&query, 0), NULL);
         struct doc *doc = type ? doc_by_id(type, db_text(&query, 1), false) : NULL;

@@ -74,7 +74,8 @@ Test(apps_tab, grants_follow_renames)
                      "type: app\nname: files\n---\n"
                      "type: app\nname: shop\n" STOCK
                      "permissions: ['personas:bob', 'adapters:zclock', 'adapters:files.*',"
-                     " 'adapters:shop.stock']\n");
+                     " 'adapters:shop.stock']\n---\n"
+                     "type: automation\nname: hook\ntrigger: {type: webhook, props: {app: shop}}\n");
     AUTO_HUD struct hud *hud = desk_hud(box);
     pick_persona(hud, "bob");
     press(hud, "r ctrl+u");
@@ -92,6 +93,7 @@ Test(apps_tab, grants_follow_renames)
     expect_json(json_get(app, "permissions"), "[\"personas:rob\", \"adapters:watch\","
                                               " \"adapters:disk.*\", \"adapters:store.stock\"]");
     expect_contains(saved(box, "toolbank", "till"), "store.stock");
+    expect_contains(saved(box, "automation", "hook"), "app: store");
     expect_no_text(hud, "1 draft");
 }
 

@@ -243,3 +243,30 @@ Test(served_adapters, a_purge_reaches_only_the_apps_own_copies)
                                    " ON r.id = run WHERE data LIKE '%the safe is%'"),
                 "1");
 }
+
+static const char *over_mcp(struct served *served, const char *method, const char *params)
+{
+    const char *request = sandbox_format(
+        served->box, "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"%s\", \"params\": %s}",
+        method, params);
+    return served_ask(served, "/mcp/hosted/till", request,
+                      .headers = WORDS("Accept: application/json, text/event-stream"))
+        ->text;
+}
+
+Test(served_adapters, an_action_reaches_other_apps_directly_and_through_a_published_toolbank)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    desk_import(box, "type: app\nname: shop\nactions:\n"
+                     "  - {name: hour, executor: {kind: adapter, ref: time.now}}\n"
+                     "  - {name: sum, executor: {kind: adapter, ref: math.eval}}\n---\n"
+                     "type: toolbank\nname: till\npublished: true\ntools: ['shop.*']\n");
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    served_app(served, "friend", "adapters:shop.hour");
+    expect_same(tools_of(served), "shop.hour");
+    expect_contains(served_post(served, AT("shop/hour"), "{}")->text, "utc");
+    const char *listed = over_mcp(served, "tools/list", "{}");
+    expect_contains(listed, "shop_hour");
+    expect_lacks(listed, "shop_sum");
+    expect_contains(over_mcp(served, "tools/call", "{\"name\": \"shop_hour\"}"), "utc");
+}
