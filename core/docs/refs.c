@@ -218,12 +218,11 @@ struct users refs_users(const char *kind, const char *name, struct view view)
 {
     struct users users = {0};
     const struct doctype *by_prefix = prefix_type(kind);
-    AUTO_QUERY struct query query =
-        db_query("SELECT DISTINCT type, id FROM refs JOIN documents ON id = document"
-                 " WHERE kind IN (?1, ?4) AND (?2 IS NULL OR refs.name = ?2"
-                 " OR (?3 AND refs.name > ?2 || '.' AND refs.name < ?2 || '/'))",
-                 DB_TEXT(spelling_of(kind)), DB_TEXT(name), DB_INT(by_prefix != NULL),
-                 DB_TEXT(kind));
+    AUTO_QUERY struct query query = db_query(
+        "SELECT DISTINCT type, id FROM refs JOIN documents ON id = document"
+        " WHERE kind IN (?1, ?4) AND (?2 IS NULL OR refs.name = ?2"
+        " OR (?3 AND refs.name > ?2 || '.' AND refs.name < ?2 || '/'))",
+        DB_TEXT(spelling_of(kind)), DB_TEXT(name), DB_INT(by_prefix != NULL), DB_TEXT(kind));
     while (db_row(&query)) {
         const struct doctype *type = doctype_find(db_text(&query, 0), NULL);
         struct doc *doc = type ? doc_by_id(type, db_text(&query, 1), false) : NULL;

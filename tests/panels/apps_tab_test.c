@@ -68,14 +68,15 @@ Test(apps_tab, an_import_is_approved_after_seeing_what_it_asks_for)
 Test(apps_tab, grants_follow_renames)
 {
     AUTO_BOX struct sandbox *box = desk_open();
-    desk_import(box, "type: service\nname: files\ncommand: [cat]\n---\n"
-                     "type: functioncall\nname: zclock\nexecutor: {kind: adapter, ref: time.now}\n"
-                     "---\ntype: toolbank\nname: till\ntools: [shop.stock]\n---\n"
-                     "type: app\nname: files\n---\n"
-                     "type: app\nname: shop\n" STOCK
-                     "permissions: ['personas:bob', 'adapters:zclock', 'adapters:files.*',"
-                     " 'adapters:shop.stock']\n---\n"
-                     "type: automation\nname: hook\ntrigger: {type: webhook, props: {app: shop}}\n");
+    desk_import(box,
+                "type: service\nname: files\ncommand: [cat]\n---\n"
+                "type: functioncall\nname: zclock\nexecutor: {kind: adapter, ref: time.now}\n"
+                "---\ntype: toolbank\nname: till\ntools: [shop.stock]\n---\n"
+                "type: app\nname: files\n---\n"
+                "type: app\nname: shop\n" STOCK
+                "permissions: ['personas:bob', 'adapters:zclock', 'adapters:files.*',"
+                " 'adapters:shop.stock']\n---\n"
+                "type: automation\nname: hook\ntrigger: {type: webhook, props: {app: shop}}\n");
     AUTO_HUD struct hud *hud = desk_hud(box);
     pick_persona(hud, "bob");
     press(hud, "r ctrl+u");

@@ -168,8 +168,9 @@ Test(served_adapters, a_turn_has_only_what_both_the_persona_and_the_app_have)
     for (const char *const *name = WORDS("time_add", "time_ad", "clock", "load_skill", "save_map");
          *name; name++)
         expect_same(mock_tool_result(turn(served, *name, "{}")),
-                    sandbox_format(
-                        box, "Not done: there is no tool \"%s\"; use one of those on offer", *name));
+                    sandbox_format(box,
+                                   "Not done: there is no tool \"%s\"; use one of those on offer",
+                                   *name));
 
     served_app(served, "friend", "personas:p, adapters:clock, adapters:load_skill");
     request = turn(served, "clock", "{}");
