@@ -245,14 +245,16 @@ Test(served_adapters, a_purge_reaches_only_the_apps_own_copies)
                 "1");
 }
 
-static const char *over_mcp(struct served *served, const char *method, const char *params)
+static struct answer *over_mcp(struct served *served, const char *session, const char *method,
+                               const char *params)
 {
     const char *request = sandbox_format(
         served->box, "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"%s\", \"params\": %s}",
         method, params);
+    const char *header =
+        session ? sandbox_format(served->box, "Mcp-Session-Id: %s", session) : NULL;
     return served_ask(served, "/mcp/hosted/till", request,
-                      .headers = WORDS("Accept: application/json, text/event-stream"))
-        ->text;
+                      .headers = WORDS("Accept: application/json, text/event-stream", header));
 }
 
 Test(served_adapters, an_action_reaches_other_apps_directly_and_through_a_published_toolbank)
@@ -266,8 +268,12 @@ Test(served_adapters, an_action_reaches_other_apps_directly_and_through_a_publis
     served_app(served, "friend", "adapters:shop.hour");
     expect_same(tools_of(served), "shop.hour");
     expect_contains(served_post(served, AT("shop/hour"), "{}")->text, "utc");
-    const char *listed = over_mcp(served, "tools/list", "{}");
+    const char *session = json_text(
+        over_mcp(served, NULL, "initialize", "{\"protocolVersion\": \"2025-11-25\"}")->headers,
+        "mcp-session-id");
+    const char *listed = over_mcp(served, session, "tools/list", "{}")->text;
     expect_contains(listed, "shop_hour");
     expect_lacks(listed, "shop_sum");
-    expect_contains(over_mcp(served, "tools/call", "{\"name\": \"shop_hour\"}"), "utc");
+    expect_contains(over_mcp(served, session, "tools/call", "{\"name\": \"shop_hour\"}")->text,
+                    "utc");
 }
