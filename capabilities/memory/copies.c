@@ -139,6 +139,10 @@ static const struct place places[] = {
          "shown", "$.arguments.key") " FROM holds h"
                                      " LEFT JOIN runs r ON r.id = run" RANGE("h.id"),
      in_json, "UPDATE holds SET shown = ? WHERE id = ?", .restless = true},
+    {"SELECT id, event, 0, 0, NULL FROM firings" RANGE("id"), in_json,
+     "UPDATE firings SET event = ? WHERE id = ?"},
+    {"SELECT id, why, 0, run, NULL FROM firings" RANGE("id"), in_text,
+     "UPDATE firings SET why = ? WHERE id = ?", .restless = true},
     {"SELECT id, title, id, 0, NULL FROM conversations" RANGE("id"), in_text,
      "UPDATE conversations SET title = ? WHERE id = ?", .restless = true},
     {"SELECT id, text, conversation, 0, " KEY_IN("substr(text, instr(text, '{'))",

@@ -1,0 +1,24 @@
+/* What the tests of automations share. */
+#pragma once
+
+#include "tests/support/served.h"
+
+/* Saves an approved automation. `fields` is the rest of a YAML flow mapping. */
+#define try_automation(box, name, fields)                                                          \
+    levi_piped(box, sandbox_format(box, "{type: automation, name: %s, %s}", name, fields),         \
+               "import", "--trust", "--replace", "-")
+#define save_automation(...) expect_ok(try_automation(__VA_ARGS__))
+
+#define ON_MARKER(kind) "trigger: {type: marker, props: {kind: " kind "}}, "
+#define NOTIFY(text) "actions: [{type: notify, props: {text: '" text "'}}]"
+#define ASK(message) "actions: [{type: ask, props: {persona: guide, message: '" message "'}}]"
+#define set_marker(box, kind, note)                                                                \
+    levi_ok(box, "call", "mark",                                                                   \
+            sandbox_format(box, "{\"kind\": \"%s\", \"note\": \"%s\"}", kind, note))
+
+/* Waits until the firings, oldest first, have these statuses: "done cut". */
+#define expect_firings(box, statuses)                                                              \
+    expect_rows(box,                                                                               \
+                "SELECT ifnull(group_concat(status, ' '), '') FROM (SELECT status FROM firings"    \
+                " ORDER BY id)",                                                                   \
+                statuses)
