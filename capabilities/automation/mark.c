@@ -51,8 +51,9 @@ static bool mark(struct call *call, struct error *err)
     if (app)
         return true;
     json_set_number(call->result, "fired", (double)(count - cut));
-    return !cut || call_say(call, "%zu of the automations that listen could not fire; the history "
-                                  "says why.", cut);
+    if (!count)
+        return call_say(call, "Each automation that listens for it is stopped.");
+    return !cut || call_say(call, "Cut off: %zu of %zu that listen. The history says why.", cut, count);
 }
 
 static const struct toolset mark_tools = {"seeds/tools/mark",

@@ -141,6 +141,9 @@ enum admission queue_add(struct doc *automation, struct event event, int64_t *fi
     }
     db_begin(DB_QUICK);
     AUTO_JSON cJSON *chain = chain_of(event.cause);
+    if (event.since)
+        db_run("UPDATE firings SET key = NULL WHERE automation = ? AND key = ? AND time < ?",
+               DB_TEXT(automation->id), DB_TEXT(event.key), DB_INT(event.since));
     int64_t id = db_run("SELECT id FROM firings WHERE automation = ? AND key = ?",
                         DB_TEXT(automation->id), DB_TEXT(event.key));
     enum admission admission = id ? SEEN_BEFORE : CUT_OFF;

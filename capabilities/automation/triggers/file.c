@@ -161,16 +161,12 @@ static void tell(struct watcher *watcher)
     AUTO_JSON cJSON *data = difference(&watcher->seen, &watcher->fresh);
     if (!data->child)
         return;
-    /* What is gone has no stamp of its own. */
-    bool gone = !watcher->fresh.stamp;
-    AUTO_FREE char *key =
-        xformat("%s %llx", gone ? "gone" : "file",
-                (unsigned long long)(gone ? watcher->seen.stamp : watcher->fresh.stamp));
+    AUTO_FREE char *key = xformat("file %llx", (unsigned long long)watcher->fresh.stamp);
     /* Nothing says who wrote a file, but one that changes while it fires may be its own work. */
     int64_t since = watcher->stirred ? loop_now() - watcher->stirred : POLL_MS;
     int64_t cause = queue_recent_run(watcher->armed->automation, since + 20);
     armed_fire(watcher->armed,
-               (struct event){.key = key, .data = data, .cause = cause, .guessed = true});
+               (struct event){.key = key, .data = data, .cause = cause, .since = watcher->seen.time, .guessed = true});
 }
 
 static void surveyed(void *context)

@@ -10,6 +10,7 @@
 #endif
 
 #include "core/base/text.h"
+#include "core/loop/loop.h"
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
@@ -114,7 +115,7 @@ static int by_path(const void *a, const void *b)
 
 struct survey survey_take(struct survey_order order)
 {
-    struct walk walk = {order};
+    struct walk walk = {order, {.time = loop_wall()}};
     stat(order.shunned, &walk.shunned);
     post_above(&walk, order.path);
     AUTO_FREE char *target = realpath(order.path, NULL);

@@ -19,6 +19,7 @@ struct survey {
     VEC(struct surveyed) files; /* by path */
     VEC(struct lookout) lookouts;
     uint64_t stamp; /* of them all, and their folders */
+    int64_t time;   /* when it began, on loop_wall's clock */
     bool too_many;
     struct error problem; /* empty without one */
 };

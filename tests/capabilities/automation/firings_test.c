@@ -57,10 +57,10 @@ Test(firings, an_app_learns_nothing_of_who_listens)
     save_automation(box, "secret-plan", ON_MARKER("built") NOTIFY("from {event.by}"));
     AUTO_SERVED struct served *served = served_start(box, NULL);
     served_app(served, "ci", "adapters:mark");
-    const char *refusal = served_post(served, "/api/adapters/levi/mark", "{\"kind\": \"x\"}")->text;
+    const char *refusal = served_post(served, "/api/adapters/mark", "{\"kind\": \"x\"}")->text;
     expect_contains(refusal, "not a declared kind");
     expect_lacks(refusal, "built");
-    expect_lacks(served_post(served, "/api/adapters/levi/mark", "{\"kind\": \"built\"}")->text,
+    expect_lacks(served_post(served, "/api/adapters/mark", "{\"kind\": \"built\"}")->text,
                  "fired");
     expect_output(served->program, "from ci");
 }
@@ -97,7 +97,7 @@ Test(firings, stopping_cancels_the_running_one_and_those_that_wait)
     save_automation(box, "a", "stopped: true, " ON_MARKER("go") ASK("x"));
     expect_firings(box, "cancelled cancelled");
     expect_abandoned(box->mock, 1);
-    expect_contains(set_marker(box, "go", ""), "\"fired\": 0");
+    expect_contains(set_marker(box, "go", ""), "stopped");
 }
 
 Test(firings, a_consequential_call_holds_unless_it_is_unattended)
@@ -113,7 +113,7 @@ Test(firings, a_consequential_call_holds_unless_it_is_unattended)
     set_marker(box, "go", "");
     expect_rows(box, "SELECT count(*) FROM holds WHERE answer IS NULL", "1");
     expect_contains(levi_ok(box, "holds"), "automation");
-    levi_ok(box, "holds", "no", "1");
+    levi_ok(box, "holds", "1", "no");
     expect_firings(box, "failed");
     save_automation(box, "a", "unattended: true, " TOUCH);
     set_marker(box, "go", "");
