@@ -83,7 +83,7 @@ triggers:
           description: Only those that ended so.
         kind:
           type: string
-          enum: [turn, trial, coding, call, firing]
+          enum: [turn, trial, coding, call, served, firing]
           description: Only those of this kind.
         persona: {type: string, description: Only this persona's.}
         project: {type: string, description: Only those in this project.}

@@ -24,7 +24,7 @@ static struct timer syncing;
 static void publish(void)
 {
     /* A HUD with nothing to arm has no need to write. */
-    cJSON *broken = ours == RUNTIME_SERVER || armings.count ? json_object() : NULL;
+    AUTO_JSON cJSON *broken = ours == RUNTIME_SERVER || armings.count ? json_object() : NULL;
     VEC_EACH (armed, armings)
         json_set_text(broken, (*armed)->automation->id, (*armed)->problem);
     presence_publish(ours, broken);
@@ -40,12 +40,11 @@ void armed_report(struct armed *armed, const char *problem)
     publish();
 }
 
-static enum admission admit(struct doc *automation, struct event event)
+static enum admission admit(struct doc *automation, struct event event, struct error *err)
 {
-    struct error err;
-    enum admission admission = queue_add(automation, event, NULL, &err);
+    enum admission admission = queue_add(automation, event, NULL, err);
     if (admission == NOT_STORED)
-        notice("automation \"%s\" missed an event: %s", automation->name, err.text);
+        notice("automation \"%s\" missed an event: %s", automation->name, err->text);
     if (admission == QUEUED && ours)
         runner_look();
     return admission;
@@ -55,7 +54,7 @@ void armed_fire(struct armed *armed, struct event event)
 {
     event.by = armed->trigger->name;
     if (automation_is_live(armed->automation, NULL))
-        admit(armed->automation, event);
+        admit(armed->automation, event, &(struct error){0});
 }
 
 static void arm(struct doc *automation)
@@ -110,7 +109,7 @@ static void match_documents(bool retry)
         if (index_find(&kept, (*automation)->id) < 0 && belongs_here(*automation))
             arm(*automation);
     publish();
-    if (armings.count || before.count)
+    if (armings.count || before.count || ours == RUNTIME_SERVER)
         runner_look();
     if (armings.count < before.count)
         queue_forget_deleted();
@@ -137,6 +136,8 @@ void automations_start(enum runtime runtime)
     observing = true;
     ours = runtime;
     runner_serve(runtime);
+    if (runtime == RUNTIME_SERVER)
+        queue_forget_deleted();
     match_documents(false);
 }
 
@@ -194,29 +195,31 @@ bool automations_listen(const char *trigger, const cJSON *data)
     return false;
 }
 
-size_t automations_tell_event(struct event event, size_t *cut)
+struct telling automations_tell_event(struct event event)
 {
+    struct telling telling = {0};
     const struct trigger *trigger = trigger_find(event.by);
     /* Before its HUD has settled, not even the names are read. */
     if (!trigger || (trigger->local && !ours))
-        return 0;
+        return telling;
     event.here = trigger->local;
-    size_t count = 0;
     struct docs all = docs_of(automation_type);
     VEC_EACH (automation, all) {
         if (!listens(*automation, trigger, event.data))
             continue;
-        count++;
-        if (admit(*automation, event) >= CUT_OFF && cut)
-            ++*cut;
+        telling.listeners++;
+        if (admit(*automation, event, &telling.why) >= CUT_OFF)
+            telling.refused++;
+        else
+            telling.runtimes |= automation_runtime(doc_saved(*automation));
     }
     queue_flush();
-    return count;
+    return telling;
 }
 
 size_t automations_tell(const char *trigger, const char *key, cJSON *data)
 {
-    size_t count = automations_tell_event((struct event){trigger, key, data}, NULL);
+    size_t count = automations_tell_event((struct event){trigger, key, data}).listeners;
     cJSON_Delete(data);
     return count;
 }
@@ -261,10 +264,7 @@ static void describe_arming(cJSON *state, struct doc *automation)
     AUTO_JSON cJSON *broken = presence_read(automation_runtime(body));
     const char *problem = json_text(broken, automation->id);
     json_set_text(state, "state", !broken ? "unarmed" : problem ? "broken" : "armed");
-    json_set_text(state, "why",
-                  broken                                       ? problem
-                  : automation_runtime(body) == RUNTIME_SERVER ? "levi serve is not running"
-                                                               : "no HUD is open");
+    json_set_text(state, "why", broken ? problem : presence_lacking(automation_runtime(body)));
     const struct trigger *trigger = trigger_of(body);
     if (broken && trigger && trigger->due)
         json_set_number(state, "next",

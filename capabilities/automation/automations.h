@@ -30,8 +30,15 @@ cJSON *automation_state(struct doc *automation) ALLOCATES;
 size_t automations_tell(const char *trigger, const char *key, cJSON *data);
 /* Whether any would listen. It changes nothing. */
 bool automations_listen(const char *trigger, const cJSON *data);
-/* As automations_tell, for an event of trigger type `event.by`. Counts those cut off in *cut. */
-size_t automations_tell_event(struct event event, size_t *cut);
+
+struct telling {
+    size_t listeners;
+    size_t refused;
+    struct error why;   /* for the last of those */
+    unsigned runtimes;  /* in which a firing was queued */
+};
+/* As automations_tell, for an event of the trigger `event.by`. */
+struct telling automations_tell_event(struct event event);
 
 /*
  * Fires it by hand, from any process. Takes `data`, which may be NULL. `cause` is the run that

@@ -25,6 +25,3 @@ struct backlog firings_waiting(const struct doc *automation);
  * arms anything. Other processes are poked.
  */
 void firings_observe(loop_fn *changed, void *context);
-
-/* Records that one run began another, such as an action's turn, so that loops can be traced. */
-void firings_note_cause(int64_t run, int64_t cause);

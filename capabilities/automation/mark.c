@@ -1,5 +1,6 @@
 /* The `mark` tool. A marker's kind is declared by an approved automation that listens for it. */
 #include "capabilities/automation/automations.h"
+#include "capabilities/automation/presence.h"
 #include "capabilities/call.h"
 #include "capabilities/toolsets.h"
 #include "core/base/text.h"
@@ -35,6 +36,20 @@ static bool is_declared(const struct call *call, const char *kind, struct error 
     return fail(err, "\"%s\" is not a declared kind of marker; the kinds are %s", kind, known.data);
 }
 
+static void explain(struct call *call, const struct telling *telling)
+{
+    json_set_number(call->result, "fired", (double)(telling->listeners - telling->refused));
+    if (!telling->listeners)
+        call_say(call, "Each automation that listens for it is stopped.");
+    if (telling->refused)
+        call_say(call, "But %s.", telling->why.text);
+    for (enum runtime runtime = RUNTIME_SERVER; runtime <= RUNTIME_CLIENT; runtime++) {
+        AUTO_JSON cJSON *present = presence_read(runtime);
+        if (telling->runtimes & runtime && !present)
+            call_say(call, "It waits, for a day at most, since %s.", presence_lacking(runtime));
+    }
+}
+
 static bool mark(struct call *call, struct error *err)
 {
     const char *kind = json_text(call->arguments, "kind");
@@ -45,15 +60,11 @@ static bool mark(struct call *call, struct error *err)
     json_set_text(data, "kind", kind);
     json_set_text(data, "note", json_text_or(call->arguments, "note", ""));
     json_set_text(data, "by", app ? app->name : caller_name(call->caller));
-    size_t cut = 0;
-    size_t count = automations_tell_event((struct event){"marker", NULL, data, call->run}, &cut);
+    struct telling telling = automations_tell_event((struct event){"marker", NULL, data, call->run});
     call_say(call, "Marked \"%s\".", kind);
-    if (app)
-        return true;
-    json_set_number(call->result, "fired", (double)(count - cut));
-    if (!count)
-        return call_say(call, "Each automation that listens for it is stopped.");
-    return !cut || call_say(call, "Cut off: %zu of %zu that listen. The history says why.", cut, count);
+    if (!app)
+        explain(call, &telling);
+    return true;
 }
 
 static const struct toolset mark_tools = {"seeds/tools/mark",

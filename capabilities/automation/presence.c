@@ -3,8 +3,9 @@
 #include "capabilities/automation/queue.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
+#include "core/store/state.h"
 
-static cJSON *published;
+static bool published;
 
 /* Keys are "armed RUNTIME PROCESS". */
 static struct query read_all(enum runtime runtime)
@@ -22,22 +23,21 @@ static void forget_the_dead(enum runtime runtime)
         if (!peers_alive(db_text(&query, 1)))
             json_push(dead, json_string(db_text(&query, 0)));
     JSON_EACH (key, dead)
-        db_run("DELETE FROM state WHERE key = ?", DB_TEXT(key->valuestring));
+        state_put(key->valuestring, NULL);
 }
 
-void presence_publish(enum runtime runtime, cJSON *broken)
+void presence_publish(enum runtime runtime, const cJSON *broken)
 {
-    AUTO_JSON cJSON *before = published;
+    if (!broken && !published)
+        return;
     published = broken;
+    AUTO_FREE char *key = xformat("armed %d %s", (int)runtime, peers_self());
+    AUTO_JSON cJSON *before = state_get(key);
     if (json_equal(before, broken))
         return;
-    AUTO_FREE char *key = xformat("armed %d %s", (int)runtime, peers_self());
     if (!before)
         forget_the_dead(runtime);
-    if (broken)
-        db_run("REPLACE INTO state VALUES(?, ?)", DB_TEXT(key), DB_JSON(broken));
-    else
-        db_run("DELETE FROM state WHERE key = ?", DB_TEXT(key));
+    state_put(key, broken);
     queue_changed();
 }
 
@@ -48,4 +48,9 @@ cJSON *presence_read(enum runtime runtime)
         if (peers_alive(db_text(&query, 1)))
             return db_json(&query, 2);
     return NULL;
+}
+
+const char *presence_lacking(enum runtime runtime)
+{
+    return runtime == RUNTIME_SERVER ? "levi serve is not running" : "no HUD is open";
 }

@@ -46,12 +46,6 @@ void queue_changed(void)
         timer_start(&telling, 0, tell, NULL);
 }
 
-void firings_note_cause(int64_t run, int64_t cause)
-{
-    db_run("UPDATE runs SET chain = (SELECT chain FROM runs WHERE id = ?) WHERE id = ?",
-           DB_INT(cause), DB_INT(run));
-}
-
 static cJSON *chain_of(int64_t run)
 {
     AUTO_QUERY struct query query = db_query("SELECT chain FROM runs WHERE id = ?", DB_INT(run));
@@ -182,11 +176,12 @@ static cJSON *note_event(int64_t run, int64_t firing)
         db_query("SELECT source, event FROM firings WHERE id = ?", DB_INT(firing));
     if (!db_row(&query))
         return NULL;
-    cJSON *event = db_json(&query, 1), *fired = json_object();
-    json_set_text(fired, "by", db_text(&query, 0));
-    json_set_text(fired, "text", json_first(event) ? db_text(&query, 1) : NULL);
+    cJSON *event = db_json(&query, 1), *note = json_object();
+    AUTO_FREE char *text = xformat("fired by %s", db_text(&query, 0));
+    json_set_text(note, "text", text);
+    json_set_text(note, "detail", json_first(event) ? db_text(&query, 1) : NULL);
     db_finish(&query);
-    run_event(run, "fired", fired);
+    run_event(run, "note", note);
     return event;
 }
 
@@ -217,24 +212,25 @@ int64_t queue_take(int64_t firing, struct doc *automation, const char *caller, c
 
 void queue_end(int64_t firing, const char *status, const char *why)
 {
-    AUTO_BUF struct buf scrubbed = {0};
-    buf_put(&scrubbed, why ? why : "");
-    secrets_scrub(&scrubbed);
-    AUTO_FREE char *line = xstrndup(buf_text(&scrubbed), text_fit(buf_text(&scrubbed), 400));
     int64_t run = db_run("UPDATE firings SET status = ?, why = ?, ended = ?, event = NULL"
                          " WHERE id = ? AND ended IS NULL RETURNING iif(owner = ?, run, 0)",
-                         DB_TEXT(status), DB_TEXT(why ? line : NULL), DB_INT(loop_wall()),
+                         DB_TEXT(status), DB_TEXT(why), DB_INT(loop_wall()),
                          DB_INT(firing), DB_TEXT(peers_name()));
     if (run)
         run_end(run, status, (struct usage){0});
     queue_changed();
 }
 
-int64_t queue_recent_run(const struct doc *automation, int64_t ms)
+int64_t queue_suspect(const struct doc *automation, int64_t ms)
 {
-    return db_run("SELECT max(run) FROM firings WHERE automation = ?"
-                  " AND (status = 'running' OR ended >= ?)",
-                  DB_TEXT(automation->id), DB_INT(loop_wall() - ms));
+    int64_t run = db_run("SELECT max(run) FROM firings WHERE automation = ?"
+                         " AND (status = 'running' OR ended >= ?)",
+                         DB_TEXT(automation->id), DB_INT(loop_wall() - ms));
+    return run ? db_run("SELECT ?1 FROM runs r CROSS JOIN events ON run = r.id WHERE r.id >= ?1"
+                        " AND chain = (SELECT chain FROM runs WHERE id = ?1) AND kind = 'call'"
+                        " AND json_extract(data, '$.tool') NOT LIKE 'action.%'",
+                        DB_INT(run))
+               : 0;
 }
 
 void queue_forget_future(const struct doc *automation)

@@ -4,13 +4,13 @@
 #include "capabilities/guards.h"
 #include "capabilities/notice.h"
 #include "core/base/text.h"
-#include "core/chat/run.h"
 #include "core/runs/timeline.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
 enum {
     WORK_MS = 8,
+    WHY_BYTES = 400,
     /* A process that dies pokes nobody, so whoever waits behind its firing looks again. */
     RETRY_MS = 500,
     STALE_MS = 24 * 3600 * 1000,
@@ -58,12 +58,12 @@ static void finish(struct firing *firing, const char *status, const char *why)
 static void report_failure(struct firing *firing, const char *answer)
 {
     AUTO_FREE char *why =
-        xformat("step %zu, %s: %s", firing->step, json_text(firing->action, "type"), answer);
+        xformat("step %zu, %s: %.*s", firing->step, json_text(firing->action, "type"),
+                (int)MIN(strcspn(answer, "\r\n"), text_fit(answer, WHY_BYTES)), answer);
     if (!db_run("SELECT status = 'failed' FROM firings WHERE automation = ? AND run < ?"
                 " ORDER BY id DESC LIMIT 1",
                 DB_TEXT(firing->automation->id), DB_INT(firing->run)))
-        notice("automation \"%s\" failed at %.*s", firing->automation->name,
-               (int)text_fit(why, 400), why);
+        notice("automation \"%s\" failed at %s", firing->automation->name, why);
     finish(firing, "failed", why);
 }
 
@@ -89,10 +89,7 @@ static void take_step(struct firing *firing, const cJSON *action)
     } else if (!automation_is_live(firing->automation, &why)) {
         finish(firing, "cancelled", why.text);
     } else {
-        cJSON *step = json_object();
-        json_set_number(step, "number", (double)++firing->step);
-        json_set_text(step, "action", json_text(action, "type"));
-        run_event(firing->run, "step", step);
+        timeline_note(firing->run, false, "step %zu: %s", ++firing->step, json_text(action, "type"));
         set_authority(firing);
         firing->action = action;
         firing->call =

@@ -3,6 +3,7 @@
 #include "capabilities/functioncalls/outcome.h"
 #include "capabilities/gate.h"
 #include "core/base/text.h"
+#include "core/chat/run.h"
 #include "core/loop/child.h"
 #include "core/providers/secrets.h"
 #include "core/tools/environment.h"
@@ -151,6 +152,8 @@ bool command_kind_run(struct call *call, struct error *err)
     AUTO_STRINGS string_list environment = {0};
     if (!words || !environment_for(json_get(invocation.config, "env"), &environment, err))
         return false;
+    if ((VEC_LAST(environment) = run_cause_variable(call->run)))
+        VEC_PUSH(environment, NULL);
     AUTO_STRINGS string_list argv = {0};
     JSON_EACH (word, words)
         VEC_PUSH(argv, xstrdup(word->valuestring));

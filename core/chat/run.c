@@ -6,6 +6,8 @@
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
+#define CAUSE_VARIABLE "LEVI_CAUSE"
+
 enum { TITLE_BYTES = 120 };
 
 char *run_title(const char *text)
@@ -28,7 +30,7 @@ static int64_t begin(struct opening opening)
     secrets_scrub(&subject);
     AUTO_FREE char *title = run_title(buf_text(&subject));
     const struct doc *app = opening.conversation ? opening.conversation->app : NULL;
-    return db_insert("INSERT INTO runs(owner, caller, persona, conversation, provider, model,"
+    int64_t run = db_insert("INSERT INTO runs(owner, caller, persona, conversation, provider, model,"
                      " project, title, started, app, status)"
                      " VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running')",
                      DB_TEXT(peers_self()), DB_TEXT(opening.caller),
@@ -37,6 +39,23 @@ static int64_t begin(struct opening opening)
                      DB_TEXT(opening.provider), DB_TEXT(opening.model),
                      DB_TEXT(opening.project ? opening.project->id : NULL), DB_TEXT(title),
                      DB_INT(loop_wall()), DB_TEXT(app ? app->id : NULL));
+    const char *cause = getenv(CAUSE_VARIABLE);
+    if (cause)
+        run_set_cause(run, strtoll(cause, NULL, 10));
+    return run;
+}
+
+void run_set_cause(int64_t run, int64_t cause)
+{
+    db_run("UPDATE runs SET chain = (SELECT chain FROM runs WHERE id = ?) WHERE id = ?",
+           DB_INT(cause), DB_INT(run));
+}
+
+char *run_cause_variable(int64_t run)
+{
+    return db_run("SELECT chain NOT NULL FROM runs WHERE id = ?", DB_INT(run))
+               ? xformat(CAUSE_VARIABLE "=%lld", (long long)run)
+               : NULL;
 }
 
 /* What a private conversation asks may quote a stored one, whose deletion would not reach it. */

@@ -16,6 +16,10 @@ void run_set_model(int64_t run, const char *model);
 void run_set_app(int64_t run, const struct doc *app);
 /* For one that began with none. Deleting or purging the conversation then reaches it. */
 void run_set_conversation(int64_t run, const struct conversation *conversation);
+/* Records that a run was begun by another, so that a loop of automations can be traced. */
+void run_set_cause(int64_t run, int64_t cause);
+/* The variable that does the same for the runs of a child process. NULL where there is no need. */
+char *run_cause_variable(int64_t run);
 /* Its totals are kept by spend.h, whatever `usage` says. */
 void run_end(int64_t run, const char *status, struct usage usage);
 

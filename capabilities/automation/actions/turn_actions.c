@@ -1,10 +1,10 @@
 /* ask and code: a job, which the action waits for. */
 #include "capabilities/automation/actions/deed.h"
-#include "capabilities/automation/firings.h"
 #include "capabilities/coding/job.h"
 #include "capabilities/policy.h"
 #include "capabilities/pool.h"
 #include "core/base/text.h"
+#include "core/chat/run.h"
 
 enum { MOST_NESTED = 3 };
 
@@ -78,7 +78,7 @@ static void changed(struct job *job)
     if (!job->run || errand->cause_noted)
         return;
     errand->cause_noted = errand->call->acted = true;
-    firings_note_cause(job->run, errand->call->run);
+    run_set_cause(job->run, errand->call->run);
 }
 
 static void ended(struct job *job)

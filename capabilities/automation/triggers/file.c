@@ -164,7 +164,7 @@ static void tell(struct watcher *watcher)
     AUTO_FREE char *key = xformat("file %llx", (unsigned long long)watcher->fresh.stamp);
     /* Nothing says who wrote a file, but one that changes while it fires may be its own work. */
     int64_t since = watcher->stirred ? loop_now() - watcher->stirred : POLL_MS;
-    int64_t cause = queue_recent_run(watcher->armed->automation, since + 20);
+    int64_t cause = queue_suspect(watcher->armed->automation, since + 20);
     armed_fire(watcher->armed,
                (struct event){.key = key, .data = data, .cause = cause, .since = watcher->seen.time, .guessed = true});
 }

@@ -55,9 +55,10 @@ static void plan(struct schedule *schedule, int64_t from)
 static void fire(const struct schedule *schedule)
 {
     struct tm local;
-    char time[sizeof "-2147483648-01-04T09:00:00+0000"];
+    char written[sizeof "-2147483648-01-04T09:00:00+0000"];
     localtime_r(&(time_t){(time_t)(schedule->due / 1000)}, &local);
-    strftime(time, sizeof time, "%Y-%m-%dT%H:%M:%S%z", &local);
+    int hours_end = (int)strftime(written, sizeof written, "%Y-%m-%dT%H:%M:%S%z", &local) - 2;
+    AUTO_FREE char *time = xformat("%.*s:%s", hours_end, written, written + hours_end);
     AUTO_FREE char *key = xformat("at %lld", (long long)schedule->due);
     AUTO_JSON cJSON *data = json_object();
     json_set_text(data, "time", time);

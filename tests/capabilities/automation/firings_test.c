@@ -19,8 +19,8 @@ Test(firings, each_result_feeds_the_next_and_the_whole_is_a_run)
     expect_firings(box, "done");
     expect_contains(levi_ok(box, "runs", "--kind", "firing"), "relay");
     const char *shown = levi_ok(box, "runs", sandbox_query(box, "SELECT run FROM firings"));
-    expect_contains(shown, "by marker");
-    expect_contains(shown, "2 notify");
+    expect_contains(shown, "fired by marker");
+    expect_contains(shown, "step 2: notify");
 }
 
 Test(firings, a_failed_step_ends_it_and_is_told_once)
@@ -69,7 +69,7 @@ Test(firings, they_wait_in_order_and_outlast_a_kill_without_firing_twice)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     save_automation(box, "a", ON_MARKER("go") ASK("{event.note}"));
-    set_marker(box, "go", "first");
+    expect_contains(set_marker(box, "go", "first"), "since levi serve is not running");
     set_marker(box, "go", "second");
     expect_firings(box, "waiting waiting");
     mock_say_paused(box->mock, "a", "b");
@@ -107,7 +107,7 @@ Test(firings, a_consequential_call_holds_unless_it_is_unattended)
                          "{type: functioncall, name: touch, description: x, consequence: "
                          "consequential, executor: {kind: adapter, ref: time.now}}",
                          "import", "--trust", "-"));
-#define TOUCH ON_MARKER("go") "actions: [{type: tool, props: {tool: touch}}]"
+#define TOUCH ON_MARKER("go") CALL("touch")
     save_automation(box, "a", TOUCH);
     AUTO_SERVED struct served *served = served_start(box, NULL);
     set_marker(box, "go", "");
@@ -134,6 +134,18 @@ Test(firings, a_loop_through_markers_is_cut_off_across_processes)
     set_marker(box, "ping", "");
     expect_firings(box, "done done cut done done");
     expect_rows(box, "SELECT count FROM firings WHERE status = 'cut'", "2");
+}
+
+Test(firings, a_loop_through_a_command_that_runs_levi_is_cut_off)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    save_command(box, "again",
+                 sandbox_format(box, "LEVI_HOME=%s OLLAMA_HOST=%s %s call mark '{\"kind\": \"go\"}'",
+                                box->levi_home, mock_origin(box->mock), box->levi));
+    save_automation(box, "a", "unattended: true, " ON_MARKER("go") CALL("again"));
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    set_marker(box, "go", "");
+    expect_firings(box, "done cut");
 }
 
 Test(firings, a_loop_through_a_finished_turn_is_cut_off)

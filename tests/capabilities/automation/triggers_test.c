@@ -98,8 +98,8 @@ Test(triggers, a_folder_fires_once_for_a_batch_in_whichever_server)
     shell(box, "echo x >> in/batch/b.md");
     expect_firings(box, "done done");
     expect_rows(box,
-                "SELECT data ->> 'text' ->> 'change', data ->> 'text' ->> 'count' FROM events"
-                " WHERE kind = 'fired'",
+                "SELECT data ->> 'detail' ->> 'change', data ->> 'detail' ->> 'count' FROM events"
+                " WHERE data ->> 'text' = 'fired by file'",
                 "created|2\nchanged|1");
 }
 
@@ -118,19 +118,26 @@ Test(triggers, a_large_folder_is_read_aside)
 Test(triggers, one_that_writes_the_file_that_it_watches_is_cut_off)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
-    const char *script = sandbox_script(box, "grow", sandbox_format(box, "echo x >> %s/log", box->home));
-    expect_ok(levi_piped(box,
-                         sandbox_format(box,
-                                        "{type: functioncall, name: grow, description: x, executor:"
-                                        " {kind: command, config: {argv: ['%s']}}}",
-                                        script),
-                         "import", "--trust", "-"));
-    save_automation(box, "a",
-                    "unattended: true, " ON_FILE(
-                        "path: ~/log") "actions: [{type: tool, props: {tool: grow}}]");
+    save_command(box, "grow", sandbox_format(box, "echo x >> %s/log", box->home));
+    save_automation(box, "a", "unattended: true, " ON_FILE("path: ~/log") CALL("grow"));
     AUTO_SERVED struct served *served = served_start(box, NULL);
     shell(box, "echo x > log");
     expect_output(served->program, "a loop: 8 firings in a row each seemed to cause the next");
+}
+
+Test(triggers, files_that_keep_coming_while_a_persona_only_talks_are_no_loop)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    save_automation(box, "a", ON_FILE("path: ~/log") ASK("x"));
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    for (int i = 1; i <= 10; i++) {
+        mock_say_paused(box->mock, "a", "b");
+        shell(box, "echo x >> log");
+        expect_rows(box, "SELECT count(*) FROM firings", sandbox_format(box, "%d", i));
+        if (i > 1)
+            mock_release(box->mock, i - 1);
+        mock_chat(box->mock, i);
+    }
 }
 
 Test(triggers, a_webhook_answers_only_its_app_and_a_retry_fires_once)
@@ -179,22 +186,26 @@ Test(triggers, a_run_that_ends_in_another_process_fires_if_it_fits)
     program_signal(asking, SIGKILL);
     expect_output(served->program, "Slow died");
     expect_firings(box, "done done");
+    /* With no reply queued, it fails. */
+    levi(box, "runs", "--resume", sandbox_query(box, "SELECT id FROM runs WHERE title = 'Slow'"));
+    expect_output(served->program, "Slow failed");
 }
 
 Test(triggers, a_watch_that_turns_red_fires_its_listeners)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     expect_ok(levi_piped(box,
-                         "{type: watch, name: queue, metric: outbox_pending, op: '>', threshold: 0}"
+                         "{type: watch, name: busy, metric: pool_busy, op: '>', threshold: 0}"
                          "\n---\n{type: watch, name: calm, metric: pool_busy, op: '>', threshold: 9}",
                          "import", "--trust", "-"));
-    save_automation(box, "unheard", "runtime: client, " ON_MARKER("go") NOTIFY("x"));
+    save_automation(box, "work", ON_MARKER("go") ASK("x"));
     save_automation(box, "a",
-                    "trigger: {type: watch, props: {watch: queue}}, " NOTIFY(
+                    "trigger: {type: watch, props: {watch: busy}}, " NOTIFY(
                         "{event.metric} is {event.value}"));
     save_automation(box, "b", "trigger: {type: watch, props: {watch: calm}}, " NOTIFY("x"));
     AUTO_SERVED struct served *served = served_start(box, NULL);
+    mock_say_paused(box->mock, "a", "b");
     set_marker(box, "go", "");
-    expect_output(served->program, "outbox_pending is 1");
-    expect_firings(box, "waiting done");
+    expect_output(served->program, "pool_busy is 1");
+    expect_firings(box, "running done");
 }
