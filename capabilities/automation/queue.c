@@ -176,12 +176,11 @@ static cJSON *note_event(int64_t run, int64_t firing)
         db_query("SELECT source, event FROM firings WHERE id = ?", DB_INT(firing));
     if (!db_row(&query))
         return NULL;
-    cJSON *event = db_json(&query, 1), *note = json_object();
-    AUTO_FREE char *text = xformat("fired by %s", db_text(&query, 0));
-    json_set_text(note, "text", text);
-    json_set_text(note, "detail", json_first(event) ? db_text(&query, 1) : NULL);
+    cJSON *event = db_json(&query, 1), *fired = json_object();
+    json_set_text(fired, "by", db_text(&query, 0));
+    json_set_text(fired, "text", json_first(event) ? db_text(&query, 1) : NULL);
     db_finish(&query);
-    run_event(run, "note", note);
+    run_event(run, "fired", fired);
     return event;
 }
 

@@ -4,6 +4,7 @@
 #include "capabilities/guards.h"
 #include "capabilities/notice.h"
 #include "core/base/text.h"
+#include "core/chat/run.h"
 #include "core/runs/timeline.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
@@ -89,7 +90,10 @@ static void take_step(struct firing *firing, const cJSON *action)
     } else if (!automation_is_live(firing->automation, &why)) {
         finish(firing, "cancelled", why.text);
     } else {
-        timeline_note(firing->run, false, "step %zu: %s", ++firing->step, json_text(action, "type"));
+        cJSON *step = json_object();
+        json_set_number(step, "number", (double)++firing->step);
+        json_set_text(step, "action", json_text(action, "type"));
+        run_event(firing->run, "step", step);
         set_authority(firing);
         firing->action = action;
         firing->call =

@@ -19,8 +19,8 @@ Test(firings, each_result_feeds_the_next_and_the_whole_is_a_run)
     expect_firings(box, "done");
     expect_contains(levi_ok(box, "runs", "--kind", "firing"), "relay");
     const char *shown = levi_ok(box, "runs", sandbox_query(box, "SELECT run FROM firings"));
-    expect_contains(shown, "fired by marker");
-    expect_contains(shown, "step 2: notify");
+    expect_contains(shown, "by marker");
+    expect_contains(shown, "2 notify");
 }
 
 Test(firings, a_failed_step_ends_it_and_is_told_once)

@@ -98,8 +98,8 @@ Test(triggers, a_folder_fires_once_for_a_batch_in_whichever_server)
     shell(box, "echo x >> in/batch/b.md");
     expect_firings(box, "done done");
     expect_rows(box,
-                "SELECT data ->> 'detail' ->> 'change', data ->> 'detail' ->> 'count' FROM events"
-                " WHERE data ->> 'text' = 'fired by file'",
+                "SELECT data ->> 'text' ->> 'change', data ->> 'text' ->> 'count' FROM events"
+                " WHERE kind = 'fired'",
                 "created|2\nchanged|1");
 }
 
