@@ -170,15 +170,15 @@ static void conclude(struct answer *answer, int status, const char *problem)
     answer->status = status;
     xreplace(&answer->problem, problem);
     end_turn(answer);
-    if (answer->opening || (answer->streams && !problem)) {
+    if (answer->opening || (answer->streams && status == 200)) {
         begin_stream(answer);
         flow(answer);
         return;
     }
-    if (problem) {
+    if (answer->problem) {
         /* We have already tried again where that helps, and a client's retry would repeat calls. */
         visit_set_header(answer->visit, "x-should-retry", "false");
-        visit_fail(answer->visit, status, "%s", problem);
+        visit_fail(answer->visit, status, "%s", answer->problem);
     } else {
         send_whole(answer);
     }
@@ -224,7 +224,7 @@ static void job_changed(struct job *job)
     bool calls = conversation_head(job->conversation)->role == ROLE_TOOL;
     if (answer->streams && (answer->text.said.length || calls)) {
         begin_stream(answer);
-        flow(answer);
+        send_text(answer, openai_text_sure(&answer->text));
     }
     if (answer->text.stopped)
         timer_start(&answer->timer, 0, stop_job, job);
