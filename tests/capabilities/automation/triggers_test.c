@@ -175,6 +175,7 @@ Test(triggers, a_run_that_ends_in_another_process_fires_if_it_fits)
     save_automation(box, "b",
                     "trigger: {type: run, props: {status: interrupted}}, " NOTIFY(
                         "{event.title} died"));
+    save_automation(box, "c", "trigger: {type: run, props: {status: done, kind: turn}}, " NOTIFY("{event.title} ended"));
     levi(box, "call", "time.wait", "{}");
     mock_say_paused(box->mock, "a", "b");
     struct program *asking = levi_start(box, NULL, "ask", "Slow");
@@ -186,9 +187,9 @@ Test(triggers, a_run_that_ends_in_another_process_fires_if_it_fits)
     program_signal(asking, SIGKILL);
     expect_output(served->program, "Slow died");
     expect_firings(box, "done done");
-    /* With no reply queued, it fails. */
-    levi(box, "runs", "--resume", sandbox_query(box, "SELECT id FROM runs WHERE title = 'Slow'"));
-    expect_output(served->program, "Slow failed");
+    mock_say(box->mock, "Whole.");
+    levi_ok(box, "runs", "--resume", sandbox_query(box, "SELECT id FROM runs WHERE title = 'Slow'"));
+    expect_output(served->program, "Slow ended");
 }
 
 Test(triggers, a_watch_that_turns_red_fires_its_listeners)
