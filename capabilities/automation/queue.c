@@ -232,10 +232,10 @@ int64_t queue_suspect(const struct doc *automation, int64_t ms)
                : 0;
 }
 
-void queue_forget_future(const struct doc *automation)
+void queue_forget_future(const struct doc *automation, int64_t now)
 {
     db_run("UPDATE firings SET key = NULL WHERE automation = ? AND time > ?",
-           DB_TEXT(automation->id), DB_INT(loop_wall() + MINUTE_MS));
+           DB_TEXT(automation->id), DB_INT(now));
 }
 
 #define ORPHANS " FROM firings WHERE ended NOT NULL AND automation NOT IN (SELECT id FROM documents)"

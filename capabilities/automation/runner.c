@@ -134,7 +134,7 @@ static cJSON *guest_for(struct doc *automation)
     return guest;
 }
 
-static void begin(int64_t id, struct doc *automation)
+static bool begin(int64_t id, struct doc *automation)
 {
     struct firing *firing = xmalloc(sizeof *firing);
     *firing = (struct firing){.consent = consent,
@@ -150,10 +150,11 @@ static void begin(int64_t id, struct doc *automation)
     json_set_text(firing->input, "automation", automation->name);
     if (!firing->run) {
         firing_free(firing);
-        return;
+        return false;
     }
     VEC_PUSH(running, firing);
     take_step(firing, json_first(json_get(firing->body, "actions")));
+    return true;
 }
 
 static bool is_running_here(int64_t id)
@@ -224,6 +225,14 @@ static bool is_ours_to_begin(const struct open *open)
             (open->whose == ANYONES && automation_runtime(doc_saved(open->automation)) == served));
 }
 
+static void look(void *context);
+
+static void look_later(void)
+{
+    if (!looking.armed)
+        timer_start(&looking, RETRY_MS, look, NULL);
+}
+
 static void look(void *context)
 {
     /* A save that has not been heard of yet may have stopped one, or brought one to life. */
@@ -239,13 +248,14 @@ static void look(void *context)
         if (clear_away(open) || !open->automation)
             continue;
         if (first && first->automation == open->automation) {
-            if (first->whose == ANOTHERS && is_ours_to_begin(open) && !looking.armed)
-                timer_start(&looking, RETRY_MS, look, NULL);
+            if (first->whose == ANOTHERS && is_ours_to_begin(open))
+                look_later();
         } else if (open->running) {
             first = open;
         } else if (is_ours_to_begin(open)) {
             first = open;
-            begin(open->id, open->automation);
+            if (!begin(open->id, open->automation))
+                look_later();
             if (loop_now() > until) {
                 runner_look();
                 break;

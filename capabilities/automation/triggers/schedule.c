@@ -7,7 +7,7 @@
 #endif
 
 /* Where nothing tells of a jump, the clock is read this often. A smaller step back is waited out. */
-enum { GLANCE_MS = 60 * 1000 };
+enum { GLANCE_MS = 60 * 1000, WORK_MS = 8 };
 
 struct schedule {
     struct armed *armed;
@@ -65,20 +65,26 @@ static void fire(const struct schedule *schedule)
     armed_fire(schedule->armed, (struct event){.key = key, .data = data, .paced = true});
 }
 
-static void ring(void *context)
+int64_t schedule_reach(int64_t now)
 {
-    int64_t now = loop_wall(), next = INT64_MAX, until = loop_now() + 8;
+    int64_t next = INT64_MAX, until = loop_now() + WORK_MS;
     VEC_EACH (schedule, schedules) {
         if (schedule->due <= now && loop_now() <= until) {
             fire(schedule);
             plan(schedule, now);
         } else if (now < schedule->from - GLANCE_MS) {
             if (schedule->repeats)
-                queue_forget_future(schedule->armed->automation);
+                queue_forget_future(schedule->armed->automation, now);
             plan(schedule, now);
         }
         next = MIN(next, schedule->due);
     }
+    return next;
+}
+
+static void ring(void *context)
+{
+    int64_t next = schedule_reach(loop_wall());
     listen_for_jumps(next);
     int64_t wait = MAX(next - loop_wall(), 0);
     timer_start(&alarm_clock, MIN(wait, jumps < 0 ? GLANCE_MS : INT32_MAX), ring, NULL);

@@ -9,3 +9,5 @@
 /* Where the clock is set back, one that `repeats` fires again for the times that come again. */
 void schedule_arm(struct armed *armed, bool repeats);
 void schedule_disarm(struct armed *armed);
+/* Does a frame's worth of what is due when the clock reads `now`, and gives the next due time. */
+int64_t schedule_reach(int64_t now);

@@ -1,6 +1,7 @@
 #include <signal.h>
 
 #include "tests/support/automations.h"
+#include "tests/support/hud.h"
 
 #define MARKS(kind) "actions: [{type: tool, props: {tool: mark, arguments: {kind: " kind "}}}]"
 
@@ -83,6 +84,48 @@ Test(firings, they_wait_in_order_and_outlast_a_kill_without_firing_twice)
     expect_firings(box, "interrupted done");
     expect_same(mock_user_text(mock_chat(box->mock, 2)), "second");
     cr_assert_eq(mock_chats(box->mock), 2);
+}
+
+Test(firings, by_hand_it_runs_in_a_server_if_there_is_one_and_otherwise_here)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    save_automation(box, "a", ON_MARKER("go") NOTIFY("by hand"));
+    struct program *alone = levi(box, "call", "--yes", "automation.fire", "{\"name\": \"a\"}");
+    expect_output(alone, "by hand");
+    expect_firings(box, "done");
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    levi_ok(box, "call", "--yes", "automation.fire", "{\"name\": \"a\"}");
+    expect_output(served->program, "by hand");
+    expect_firings(box, "done done");
+}
+
+Test(firings, one_whose_process_was_killed_reads_as_interrupted)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    save_automation(box, "a", ON_MARKER("go") ASK("x"));
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    mock_say_paused(box->mock, "a", "b");
+    set_marker(box, "go", "");
+    mock_chat(box->mock, 1);
+    program_signal(served->program, SIGKILL);
+    program_wait(served->program);
+    expect_contains(levi_ok(box, "call", "automation.history"), "interrupted");
+    expect_contains(levi_ok(box, "call", "automation.list"), "unarmed");
+    expect_lacks(levi_ok(box, "runs"), "running");
+}
+
+Test(firings, two_huds_fire_a_marker_once_and_a_server_leaves_it_to_them)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    save_automation(box, "a", "runtime: client, " ON_MARKER("go") NOTIFY("x"));
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    expect_contains(set_marker(box, "go", ""), "no HUD is open");
+    AUTO_HUD struct hud *one = hud_start(box, 80, 24, "--persona", "guide");
+    AUTO_HUD struct hud *two = hud_start(box, 80, 24, "--persona", "guide");
+    expect_rows(box, "SELECT count(*) FROM state WHERE key LIKE 'armed 2 %'", "2");
+    set_marker(box, "go", "");
+    expect_firings(box, "done done");
+    expect_rows(box, "SELECT count(*) FROM firings, state WHERE state.key = 'armed 2 ' || owner", "2");
 }
 
 Test(firings, stopping_cancels_the_running_one_and_those_that_wait)

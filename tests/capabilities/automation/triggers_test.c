@@ -76,6 +76,21 @@ Test(triggers, a_file_is_followed_from_before_it_exists_through_an_editors_saves
     expect_firings(box, "done done done done done done");
 }
 
+Test(triggers, one_that_cannot_be_armed_says_why_until_it_is_rearmed)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    shell(box, "ln -s knot knot");
+    save_automation(box, "a", ON_FILE("path: ~/knot/file") TELL_CHANGE);
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    expect_output(served->program, "automation \"a\" is not armed: cannot watch");
+    expect_contains(levi_ok(box, "call", "automation.list"), "broken");
+    shell(box, "rm knot; mkdir knot");
+    levi_ok(box, "call", "automation.rearm");
+    expect_rows(box, "SELECT value FROM state WHERE key LIKE 'armed %'", "{}");
+    shell(box, "touch knot/file");
+    expect_change(served, "created", "knot/file", 1);
+}
+
 Test(triggers, a_link_is_followed_to_its_file)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
