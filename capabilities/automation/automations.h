@@ -34,8 +34,8 @@ bool automations_listen(const char *trigger, const cJSON *data);
 struct telling {
     size_t listeners;
     size_t refused;
-    struct error why;   /* for the last of those */
-    unsigned runtimes;  /* in which a firing was queued */
+    struct error why;  /* for the last of those */
+    unsigned runtimes; /* in which a firing was queued */
 };
 /* As automations_tell, for an event of the trigger `event.by`. */
 struct telling automations_tell_event(struct event event);

@@ -60,7 +60,8 @@ static bool mark(struct call *call, struct error *err)
     json_set_text(data, "kind", kind);
     json_set_text(data, "note", json_text_or(call->arguments, "note", ""));
     json_set_text(data, "by", app ? app->name : caller_name(call->caller));
-    struct telling telling = automations_tell_event((struct event){"marker", NULL, data, call->run});
+    struct telling telling =
+        automations_tell_event((struct event){"marker", NULL, data, call->run});
     call_say(call, "Marked \"%s\".", kind);
     if (!app)
         explain(call, &telling);
@@ -68,6 +69,6 @@ static bool mark(struct call *call, struct error *err)
 }
 
 static const struct toolset mark_tools = {"seeds/tools/mark",
-                                   (const struct executor[]){{"mark", mark}, {0}}};
+                                          (const struct executor[]){{"mark", mark}, {0}}};
 
 const struct toolset *const mark_toolsets[] = {&mark_tools, NULL};

@@ -103,10 +103,10 @@ static bool record_cut(const struct doc *automation, struct event event, const c
 {
     AUTO_FREE char *key = event.key ? xformat("cut %s", event.key) : NULL;
     int64_t now = loop_wall();
-    int64_t row = db_run("SELECT id FROM firings WHERE automation = ? AND status = 'cut'"
-                         " AND (key = ? OR (why = ? AND time > ?))",
-                         DB_TEXT(automation->id), DB_TEXT(key), DB_TEXT(why),
-                         DB_INT(now - MINUTE_MS));
+    int64_t row =
+        db_run("SELECT id FROM firings WHERE automation = ? AND status = 'cut'"
+               " AND (key = ? OR (why = ? AND time > ?))",
+               DB_TEXT(automation->id), DB_TEXT(key), DB_TEXT(why), DB_INT(now - MINUTE_MS));
     if (row)
         db_run("UPDATE OR IGNORE firings SET count = count + 1, key = ?1, ended = ?2"
                " WHERE id = ?3 AND (?1 IS NULL OR key IS NOT ?1)",
@@ -213,8 +213,8 @@ void queue_end(int64_t firing, const char *status, const char *why)
 {
     int64_t run = db_run("UPDATE firings SET status = ?, why = ?, ended = ?, event = NULL"
                          " WHERE id = ? AND ended IS NULL RETURNING iif(owner = ?, run, 0)",
-                         DB_TEXT(status), DB_TEXT(why), DB_INT(loop_wall()),
-                         DB_INT(firing), DB_TEXT(peers_name()));
+                         DB_TEXT(status), DB_TEXT(why), DB_INT(loop_wall()), DB_INT(firing),
+                         DB_TEXT(peers_name()));
     if (run)
         run_end(run, status, (struct usage){0});
     queue_changed();
@@ -238,7 +238,8 @@ void queue_forget_future(const struct doc *automation, int64_t now)
            DB_TEXT(automation->id), DB_INT(now));
 }
 
-#define ORPHANS " FROM firings WHERE ended NOT NULL AND automation NOT IN (SELECT id FROM documents)"
+#define ORPHANS                                                                                    \
+    " FROM firings WHERE ended NOT NULL AND automation NOT IN (SELECT id FROM documents)"
 
 void queue_forget_deleted(void)
 {

@@ -19,7 +19,10 @@ static const struct field {
     int low, high;
     const char *const *words; /* from `low` */
 } fields[FIELDS] = {
-    {"minute", 0, 59},           {"hour", 0, 23}, {"day", 1, 31}, {"month", 1, 12, month_names},
+    {"minute", 0, 59},
+    {"hour", 0, 23},
+    {"day", 1, 31},
+    {"month", 1, 12, month_names},
     {"weekday", 0, 7, day_names},
 };
 
@@ -129,7 +132,11 @@ bool cron_parse(const char *text, struct cron *out, struct error *err)
     for (size_t i = 0; i < FIELDS; i++)
         if (!read_field(&fields[i], words[i], &bits[i], err))
             return false;
-    *out = (struct cron){bits[0], bits[1], bits[2], bits[3], (bits[4] | bits[4] >> 7) & 0x7f,
+    *out = (struct cron){bits[0],
+                         bits[1],
+                         bits[2],
+                         bits[3],
+                         (bits[4] | bits[4] >> 7) & 0x7f,
                          .either_day = *words[2] != '*' && *words[4] != '*'};
     return names_a_date(out) || fail(err, "none of those months has such a day");
 }

@@ -30,15 +30,15 @@ static int64_t begin(struct opening opening)
     secrets_scrub(&subject);
     AUTO_FREE char *title = run_title(buf_text(&subject));
     const struct doc *app = opening.conversation ? opening.conversation->app : NULL;
-    int64_t run = db_insert("INSERT INTO runs(owner, caller, persona, conversation, provider, model,"
-                     " project, title, started, app, status)"
-                     " VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running')",
-                     DB_TEXT(peers_self()), DB_TEXT(opening.caller),
-                     DB_TEXT(opening.persona ? opening.persona->name : NULL),
-                     DB_INT(opening.conversation ? opening.conversation->id : 0),
-                     DB_TEXT(opening.provider), DB_TEXT(opening.model),
-                     DB_TEXT(opening.project ? opening.project->id : NULL), DB_TEXT(title),
-                     DB_INT(loop_wall()), DB_TEXT(app ? app->id : NULL));
+    int64_t run = db_insert(
+        "INSERT INTO runs(owner, caller, persona, conversation, provider, model,"
+        " project, title, started, app, status)"
+        " VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running')",
+        DB_TEXT(peers_self()), DB_TEXT(opening.caller),
+        DB_TEXT(opening.persona ? opening.persona->name : NULL),
+        DB_INT(opening.conversation ? opening.conversation->id : 0), DB_TEXT(opening.provider),
+        DB_TEXT(opening.model), DB_TEXT(opening.project ? opening.project->id : NULL),
+        DB_TEXT(title), DB_INT(loop_wall()), DB_TEXT(app ? app->id : NULL));
     const char *cause = getenv(CAUSE_VARIABLE);
     if (cause)
         run_set_cause(run, strtoll(cause, NULL, 10));

@@ -1,4 +1,5 @@
-/* A schedule that is accepted always has a next time, and no earlier moment knows a different one. */
+/* A schedule that is accepted always has a next time, and no earlier moment knows a different one.
+ */
 #include "core/automation/cron.h"
 
 #include "tests/fuzz/fuzz.h"

@@ -16,7 +16,13 @@
 
 /* A functioncall that runs these lines of shell. */
 #define save_command(box, name, lines)                                                             \
-    expect_ok(levi_piped(box, sandbox_format(box, "{type: functioncall, name: %s, description: x, executor: " "{kind: command, config: {argv: ['%s']}}}", name, sandbox_script(box, name, lines)), "import", "--trust", "-"))
+    expect_ok(                                                                                     \
+        levi_piped(box,                                                                            \
+                   sandbox_format(box,                                                             \
+                                  "{type: functioncall, name: %s, description: x, executor: "      \
+                                  "{kind: command, config: {argv: ['%s']}}}",                      \
+                                  name, sandbox_script(box, name, lines)),                         \
+                   "import", "--trust", "-"))
 #define set_marker(box, kind, note)                                                                \
     levi_ok(box, "call", "mark",                                                                   \
             sandbox_format(box, "{\"kind\": \"%s\", \"note\": \"%s\"}", kind, note))

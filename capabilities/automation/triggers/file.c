@@ -142,10 +142,10 @@ static cJSON *difference(const struct survey *before, const struct survey *after
 {
     cJSON *event = json_object();
     for (size_t i = 0, j = 0; i < before->files.count || j < after->files.count;) {
-        int order = i == before->files.count  ? 1
-                    : j == after->files.count ? -1
-                                              : strcmp(before->files.at[i].path,
-                                                       after->files.at[j].path);
+        int order = i == before->files.count ? 1
+                    : j == after->files.count
+                        ? -1
+                        : strcmp(before->files.at[i].path, after->files.at[j].path);
         if (order < 0)
             note_change(event, before->files.at[i].path, "deleted");
         else if (order > 0 || before->files.at[i].stamp != after->files.at[j].stamp)
@@ -165,8 +165,11 @@ static void tell(struct watcher *watcher)
     /* Nothing says who wrote a file, but one that changes while it fires may be its own work. */
     int64_t since = watcher->stirred ? loop_now() - watcher->stirred : POLL_MS;
     int64_t cause = queue_suspect(watcher->armed->automation, since + 20);
-    armed_fire(watcher->armed,
-               (struct event){.key = key, .data = data, .cause = cause, .since = watcher->seen.time, .guessed = true});
+    armed_fire(watcher->armed, (struct event){.key = key,
+                                              .data = data,
+                                              .cause = cause,
+                                              .since = watcher->seen.time,
+                                              .guessed = true});
 }
 
 static void surveyed(void *context)
@@ -199,9 +202,9 @@ static void survey(void *context)
 {
     struct watcher *watcher = context;
     survey_free(&watcher->fresh);
-    watcher->fresh = survey_take((struct survey_order){watcher->path, watcher->glob, watcher->home,
-                                                       inotify,
-                                                       watcher->large ? MOST_ENTRIES : WITHIN_A_FRAME});
+    watcher->fresh =
+        survey_take((struct survey_order){watcher->path, watcher->glob, watcher->home, inotify,
+                                          watcher->large ? MOST_ENTRIES : WITHIN_A_FRAME});
 }
 
 static void look(void *context)

@@ -48,8 +48,9 @@ static bool check(const cJSON *props, struct error *err)
 static int64_t due(const struct doc *automation, const cJSON *props, int64_t after)
 {
     int64_t every = (int64_t)CLAMP(every_ms(props), SHORTEST_MS, LONGEST_MS);
-    int64_t first = db_run("SELECT time FROM revisions WHERE document = ? ORDER BY revision LIMIT 1",
-                           DB_TEXT(automation->id));
+    int64_t first =
+        db_run("SELECT time FROM revisions WHERE document = ? ORDER BY revision LIMIT 1",
+               DB_TEXT(automation->id));
     return after + every - ((after - first) % every + every) % every;
 }
 

@@ -6,7 +6,8 @@
 #include <sys/timerfd.h>
 #endif
 
-/* Where nothing tells of a jump, the clock is read this often. A smaller step back is waited out. */
+/* Where nothing tells of a jump, the clock is read this often. A smaller step back is waited out.
+ */
 enum { GLANCE_MS = 60 * 1000, WORK_MS = 8 };
 
 struct schedule {

@@ -26,10 +26,10 @@ struct survey {
 
 struct survey_order {
     const char *path;
-    const char *glob;   /* for names in a folder, or NULL */
+    const char *glob;    /* for names in a folder, or NULL */
     const char *shunned; /* a folder that is never entered */
-    int inotify;        /* or -1 */
-    size_t most;        /* entries to read */
+    int inotify;         /* or -1 */
+    size_t most;         /* entries to read */
 };
 
 struct survey survey_take(struct survey_order order);

@@ -52,7 +52,8 @@ Test(automation_document, names_in_props_follow_renames)
 {
     AUTO_JSON cJSON *body = json_parse(
         "{\"trigger\": {\"props\": {\"app\": \"old\", \"watch\": \"old\", \"project\": \"old\"}},"
-        " \"actions\": [{\"props\": {\"persona\": \"old\", \"tool\": \"old\", \"text\": \"old\"}}]}",
+        " \"actions\": [{\"props\": {\"persona\": \"old\", \"tool\": \"old\", \"text\": "
+        "\"old\"}}]}",
         NULL);
     for (const char *const *kind = WORDS("app", "watch", "project", "persona", "functioncall");
          *kind; kind++)

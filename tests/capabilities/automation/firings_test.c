@@ -61,8 +61,7 @@ Test(firings, an_app_learns_nothing_of_who_listens)
     const char *refusal = served_post(served, "/api/adapters/mark", "{\"kind\": \"x\"}")->text;
     expect_contains(refusal, "not a declared kind");
     expect_lacks(refusal, "built");
-    expect_lacks(served_post(served, "/api/adapters/mark", "{\"kind\": \"built\"}")->text,
-                 "fired");
+    expect_lacks(served_post(served, "/api/adapters/mark", "{\"kind\": \"built\"}")->text, "fired");
     expect_output(served->program, "from ci");
 }
 
@@ -125,7 +124,8 @@ Test(firings, two_huds_fire_a_marker_once_and_a_server_leaves_it_to_them)
     expect_rows(box, "SELECT count(*) FROM state WHERE key LIKE 'armed 2 %'", "2");
     set_marker(box, "go", "");
     expect_firings(box, "done done");
-    expect_rows(box, "SELECT count(*) FROM firings, state WHERE state.key = 'armed 2 ' || owner", "2");
+    expect_rows(box, "SELECT count(*) FROM firings, state WHERE state.key = 'armed 2 ' || owner",
+                "2");
 }
 
 Test(firings, stopping_cancels_the_running_one_and_those_that_wait)
@@ -183,7 +183,8 @@ Test(firings, a_loop_through_a_command_that_runs_levi_is_cut_off)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     save_command(box, "again",
-                 sandbox_format(box, "LEVI_HOME=%s OLLAMA_HOST=%s %s call mark '{\"kind\": \"go\"}'",
+                 sandbox_format(box,
+                                "LEVI_HOME=%s OLLAMA_HOST=%s %s call mark '{\"kind\": \"go\"}'",
                                 box->levi_home, mock_origin(box->mock), box->levi));
     save_automation(box, "a", "unattended: true, " ON_MARKER("go") CALL("again"));
     AUTO_SERVED struct served *served = served_start(box, NULL);

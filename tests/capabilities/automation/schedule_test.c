@@ -57,7 +57,8 @@ Test(schedule, saves_and_rearming_keep_it_unless_its_trigger_changes)
     scratch_save(automation);
     cr_assert_eq(automations_rearm(), 1);
     cr_assert_eq(schedule_reach(now), due);
-    scratch_set(automation, "trigger.props.every", "7200", BY_OPERATOR);
+    scratch_set(automation, "trigger", "{'type': 'interval', 'props': {'every': 7200}}",
+                BY_OPERATOR);
     scratch_save(automation);
     automations_poked();
     cr_assert_eq(schedule_reach(now), due + HOUR / 2);

@@ -47,12 +47,14 @@ Test(triggers, ticks_missed_in_sleep_fire_once)
 Test(triggers, cron_reads_the_local_clock)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
-    save_automation(box, "noon",
-                    "trigger: {type: cron, props: {schedule: 0 12 * * *}}, " NOTIFY("{event.time}"));
+    save_automation(
+        box, "noon",
+        "trigger: {type: cron, props: {schedule: 0 12 * * *}}, " NOTIFY("{event.time}"));
     /* A zone in which it is nearly noon. */
     long behind = (time(NULL) + 4 + 12 * 3600L) % 86400;
-    sandbox_set(box, "TZ",
-                sandbox_format(box, "ZZZ%ld:%ld:%ld", behind / 3600, behind / 60 % 60, behind % 60));
+    sandbox_set(
+        box, "TZ",
+        sandbox_format(box, "ZZZ%ld:%ld:%ld", behind / 3600, behind / 60 % 60, behind % 60));
     AUTO_SERVED struct served *served = served_start(box, NULL);
     expect_output(served->program, "T12:00:00");
 }
@@ -185,12 +187,14 @@ Test(triggers, a_webhook_answers_only_its_app_and_a_retry_fires_once)
 Test(triggers, a_run_that_ends_in_another_process_fires_if_it_fits)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
-    save_automation(box, "a",
-                    "trigger: {type: run, props: {status: failed}}, " NOTIFY("{event.title} failed"));
-    save_automation(box, "b",
-                    "trigger: {type: run, props: {status: interrupted}}, " NOTIFY(
-                        "{event.title} died"));
-    save_automation(box, "c", "trigger: {type: run, props: {status: done, kind: turn}}, " NOTIFY("{event.title} ended"));
+    save_automation(
+        box, "a", "trigger: {type: run, props: {status: failed}}, " NOTIFY("{event.title} failed"));
+    save_automation(
+        box, "b",
+        "trigger: {type: run, props: {status: interrupted}}, " NOTIFY("{event.title} died"));
+    save_automation(
+        box, "c",
+        "trigger: {type: run, props: {status: done, kind: turn}}, " NOTIFY("{event.title} ended"));
     levi(box, "call", "time.wait", "{}");
     mock_say_paused(box->mock, "a", "b");
     struct program *asking = levi_start(box, NULL, "ask", "Slow");
@@ -203,21 +207,23 @@ Test(triggers, a_run_that_ends_in_another_process_fires_if_it_fits)
     expect_output(served->program, "Slow died");
     expect_firings(box, "done done");
     mock_say(box->mock, "Whole.");
-    levi_ok(box, "runs", "--resume", sandbox_query(box, "SELECT id FROM runs WHERE title = 'Slow'"));
+    levi_ok(box, "runs", "--resume",
+            sandbox_query(box, "SELECT id FROM runs WHERE title = 'Slow'"));
     expect_output(served->program, "Slow ended");
 }
 
 Test(triggers, a_watch_that_turns_red_fires_its_listeners)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
-    expect_ok(levi_piped(box,
-                         "{type: watch, name: busy, metric: pool_busy, op: '>', threshold: 0}"
-                         "\n---\n{type: watch, name: calm, metric: pool_busy, op: '>', threshold: 9}",
-                         "import", "--trust", "-"));
+    expect_ok(
+        levi_piped(box,
+                   "{type: watch, name: busy, metric: pool_busy, op: '>', threshold: 0}"
+                   "\n---\n{type: watch, name: calm, metric: pool_busy, op: '>', threshold: 9}",
+                   "import", "--trust", "-"));
     save_automation(box, "work", ON_MARKER("go") ASK("x"));
-    save_automation(box, "a",
-                    "trigger: {type: watch, props: {watch: busy}}, " NOTIFY(
-                        "{event.metric} is {event.value}"));
+    save_automation(
+        box, "a",
+        "trigger: {type: watch, props: {watch: busy}}, " NOTIFY("{event.metric} is {event.value}"));
     save_automation(box, "b", "trigger: {type: watch, props: {watch: calm}}, " NOTIFY("x"));
     AUTO_SERVED struct served *served = served_start(box, NULL);
     mock_say_paused(box->mock, "a", "b");

@@ -81,7 +81,8 @@ static bool fits(const struct cron *cron, time_t reading)
 {
     struct tm at;
     gmtime_r(&reading, &at);
-    return cron->minutes >> at.tm_min & cron->hours >> at.tm_hour & cron->weekdays >> at.tm_wday & 1;
+    return cron->minutes >> at.tm_min & cron->hours >> at.tm_hour & cron->weekdays >> at.tm_wday &
+           1;
 }
 
 /* The model wakes each minute, and does all that is due up to the latest reading it has seen. */
@@ -111,8 +112,8 @@ Test(cron, it_agrees_with_a_clock_that_is_read_every_minute)
             struct tm local;
             time_t reading = now + localtime_r(&now, &local)->tm_gmtoff;
             bool due = false;
-            for (time_t at = !latest || cron_is_hourly(&cron) ? reading : latest + 60; at <= reading;
-                 at += 60)
+            for (time_t at = !latest || cron_is_hourly(&cron) ? reading : latest + 60;
+                 at <= reading; at += 60)
                 due = due || fits(&cron, at);
             latest = MAX(latest, reading);
             if (due != (next == now))
