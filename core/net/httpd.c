@@ -71,7 +71,7 @@ static void suspend(struct exchange *exchange)
 {
     if (!exchange->suspended)
         mhd.suspend_connection(exchange->connection);
-    if (!exchange->watched)
+    if (!exchange->watched || !mhd_has_epoll())
         loop_watch(exchange->client->fd, POLLIN, stirred, exchange);
     exchange->suspended = exchange->watched = true;
 }

@@ -62,20 +62,21 @@ int mhd_listen(const char *host, long *port, struct error *err)
     return fd;
 }
 
-static bool has_epoll(void)
+bool mhd_has_epoll(void)
 {
     return mhd.is_feature_supported(MHD_FEATURE_EPOLL) == MHD_YES;
 }
 
 unsigned mhd_flags(void)
 {
-    return MHD_ALLOW_SUSPEND_RESUME | (has_epoll() ? MHD_USE_EPOLL : 0);
+    return MHD_ALLOW_SUSPEND_RESUME | (mhd_has_epoll() ? MHD_USE_EPOLL : 0);
 }
 
 unsigned mhd_capacity(unsigned wanted)
 {
     struct rlimit files = {0};
-    rlim_t needed = has_epoll() ? (rlim_t)wanted * FILES_FOR_EACH + FILES_KEPT_BACK : FD_SETSIZE;
+    rlim_t needed =
+        mhd_has_epoll() ? (rlim_t)wanted * FILES_FOR_EACH + FILES_KEPT_BACK : FD_SETSIZE;
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = MAX(files.rlim_cur, MIN(needed, files.rlim_max));
     setrlimit(RLIMIT_NOFILE, &files);
@@ -117,7 +118,7 @@ static void unwatch_descriptors(void)
 
 static void run(void *context)
 {
-    bool changing = !has_epoll();
+    bool changing = !mhd_has_epoll();
     if (changing)
         unwatch_descriptors();
     mhd.run(driven);

@@ -24,6 +24,8 @@ bool mhd_load(struct error *err);
 /* A listening socket, or -1. Sets *port, if it was 0. */
 int mhd_listen(const char *host, long *port, struct error *err);
 
+/* Without it, the loop watches each connection for the library, in place of any other watch. */
+bool mhd_has_epoll(void);
 /* The flags for a daemon that mhd_drive can drive. */
 unsigned mhd_flags(void);
 /* How many connections there are descriptors for, up to `wanted`, once their limit is raised. */
