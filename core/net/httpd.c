@@ -336,6 +336,8 @@ bool httpd_start(const char *host, long *port, const struct httpd_events *events
 void httpd_stop(void)
 {
     mhd_drive(NULL);
+    /* Without epoll, one pass queues an answer and the next sends it. */
+    mhd.run(server);
     mhd.run(server);
     /* The library will not stop while a connection is suspended. */
     VEC_EACH (exchange, exchanges)
