@@ -19,7 +19,7 @@ static struct space space_at(const char *id)
     struct doc *persona = doc_by_id(persona_type, slash ? slash + 1 : id, false);
     struct space space = {.persona = doc_exists(persona) ? persona : NULL};
     snprintf(space.id, sizeof space.id, "%s", id);
-    if (doc_exists(app) && (space.persona || !slash[1]))
+    if (app && doc_exists(app) && (space.persona || !slash[1]))
         snprintf(space.name, sizeof space.name, OF_APP "%s%s%s", app->name, slash[1] ? "/" : "",
                  space.persona ? persona->name : "");
     else

@@ -65,6 +65,23 @@ Test(apps_tab, an_import_is_approved_after_seeing_what_it_asks_for)
     expect_rows(box, "SELECT approved FROM documents WHERE type = 'app'", "1");
 }
 
+Test(apps_tab, an_action_is_typed_in_and_then_offered_to_toolbanks)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    desk_import(box, "type: app\nname: shop\n");
+    AUTO_HUD struct hud *hud = open_apps(box);
+    press(hud, "e up enter");
+    type(hud, "- {name: say, executor: {kind: command, argv: [echo, open]}}");
+    press(hud, "esc");
+    save_once(hud, box, "shop");
+    expect_contains(levi_ok(box, "call", "--yes", "shop.say"), "open");
+    command(hud, "Toolbanks");
+    press(hud, "e down down enter /");
+    type(hud, "shop.");
+    expect_text(hud, "[ ] shop.say");
+    expect_text(hud, "[ ] shop.*");
+}
+
 Test(apps_tab, grants_follow_renames)
 {
     AUTO_BOX struct sandbox *box = desk_open();
