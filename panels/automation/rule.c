@@ -89,11 +89,11 @@ static struct shape find_shape(const cJSON *body)
 struct shape rule_shape(struct doc *doc)
 {
     static struct shape shape;
-    static const struct doc *of;
+    static char of[ID_SIZE];
     static unsigned long version;
-    if (of != doc || version != doc->version)
+    if (version != doc->version || !text_same(of, doc->id))
         shape = find_shape(draft_body(doc));
-    of = doc;
+    memcpy(of, doc->id, sizeof of);
     version = doc->version;
     return shape;
 }

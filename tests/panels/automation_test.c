@@ -72,6 +72,8 @@ Test(automation_tab, a_rule_is_built_by_keys_saved_fired_and_traced)
     press(hud, "alt+1 alt+0");
     AUTO_SERVED struct served *served = served_start(box, NULL);
     expect_text(hud, "Armed in levi serve");
+    served_close(&served);
+    expect_wrapped(hud, "Waiting for levi serve");
 }
 
 Test(automation_tab, every_trigger_makes_a_valid_draft_whose_props_can_be_set)

@@ -50,6 +50,20 @@ static int rail_width(int screen_width)
     return MIN(NARROW_RAIL + widest + 1, screen_width / 4);
 }
 
+static void put_tab(struct pen *pen, size_t tab, bool narrow)
+{
+    const char *title = stack_app()->tabs[tab].title;
+    bool current = tab == shell_tab();
+    enum style key = current ? STYLE_KEY : STYLE_MUTED;
+    /* Past the tenth there is no digit, and without its title a tab would be a blank row. */
+    if (tab >= 10 && narrow)
+        pen_format(pen, key, "%.*s", (int)text_fit(title, 2), title);
+    else
+        pen_format(pen, key, "%c ", tab < 10 ? "1234567890"[tab] : ' ');
+    if (!narrow)
+        pen_put(pen, current ? STYLE_HEADING : STYLE_TEXT, title);
+}
+
 static void draw_rail(struct canvas rail)
 {
     canvas_take_right(&rail, 1);
@@ -64,17 +78,7 @@ static void draw_rail(struct canvas rail)
         struct pen pen = pen_at(rail, 0, (int)row);
         bool above = !row && tab, below = row + 1 == scroll.shown && tab + 1 < scroll.total;
         pen_put(&pen, STYLE_ACCENT, current ? "▌" : above ? "↑" : below ? "↓" : " ");
-        const char *title = stack_app()->tabs[tab].title;
-        bool narrow = rail.width < NARROW_RAIL;
-        /* Past the tenth there is no digit, and without its title a tab would be a blank row. */
-        if (tab < 10 || !narrow)
-            pen_format(&pen, current ? STYLE_KEY : STYLE_MUTED, "%c ",
-                       tab < 10 ? "1234567890"[tab] : ' ');
-        if (!narrow)
-            pen_put(&pen, current ? STYLE_HEADING : STYLE_TEXT, title);
-        else if (tab >= 10)
-            pen_format(&pen, current ? STYLE_HEADING : STYLE_MUTED, "%.*s", (int)text_fit(title, 2),
-                       title);
+        put_tab(&pen, tab, rail.width < NARROW_RAIL);
     }
 }
 
