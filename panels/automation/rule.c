@@ -113,6 +113,21 @@ static cJSON *blank_of(const cJSON *row)
     return part;
 }
 
+/* Says so at once, if a row must name a type of document of which there is none. */
+static bool can_be_made(const cJSON *row)
+{
+    JSON_EACH (prop, json_get(row, "blank")) {
+        const struct doctype *type = doctype_of_kind(prop->string);
+        if (type && !docs_of(type).count) {
+            shell_toast(TOAST_ERROR,
+                        "There is no %s yet for \"%s\" to name; make one in its tab first",
+                        type->name, json_text(row, "type"));
+            return false;
+        }
+    }
+    return true;
+}
+
 static void set_trigger(cJSON *body, const char *type)
 {
     const cJSON *row = trigger_row(type), *runtimes = json_get(row, "runtimes");
@@ -158,6 +173,8 @@ static void first_action_picked(void *trigger, const struct pick *pick)
 
 void rule_create(const char *trigger, const char *action)
 {
+    if ((trigger && !can_be_made(trigger_row(trigger))) || !can_be_made(action_row(action)))
+        return;
     if (!trigger) {
         pick_row("When", trigger_rows(), NULL, first_trigger_picked,
                  action ? xstrdup(action) : NULL);
@@ -265,7 +282,7 @@ static void go_to_action(struct panel *panel, int action)
 static void addition_picked(void *panel, const struct pick *pick)
 {
     struct doc *doc = pick ? stage_document() : NULL;
-    if (!doc)
+    if (!doc || !can_be_made(action_row(pick->label)))
         return;
     cJSON *body = json_copy(draft_body(doc)), *actions = json_array_at(body, "actions");
     int last = (int)json_count(actions);

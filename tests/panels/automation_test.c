@@ -80,7 +80,10 @@ Test(automation_tab, every_trigger_makes_a_valid_draft_whose_props_can_be_set)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     AUTO_HUD struct hud *hud = hud_start(box, 120, 40);
-    press(hud, "alt+0");
+    press(hud, "alt+0 n");
+    pick(hud, "When", "webhook");
+    expect_text(hud, "There is no app yet");
+    sandbox_app(box, "deploys", "");
     for (const char *const *name = WORDS("interval", "cron", "file", "webhook", "watch", "marker",
                                          "panel", "key", "phrase", "run");
          *name; name++) {
