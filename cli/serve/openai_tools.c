@@ -95,7 +95,8 @@ static bool restore(struct messages *out, const struct message *given, const str
                     const struct doc *persona)
 {
     struct conversation *turn = conversation_open(conversation_answered(given), NULL);
-    bool ours = turn && turn->app == app && turn->persona == persona && turn->length > 2;
+    bool ours =
+        out->count && turn && turn->app == app && turn->persona == persona && turn->length > 2;
     struct message *merged = ours ? with_answers(conversation_head(turn), given) : NULL;
     if (merged) {
         message_free(out->at[--out->count]);

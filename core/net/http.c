@@ -238,7 +238,7 @@ static void advance(curl_socket_t fd, int flags)
     }
 }
 
-static void socket_ready(void *context, int fd, short events);
+static void socket_ready(void *line, int fd, short events);
 static void rested(void *context);
 
 /*
