@@ -74,8 +74,8 @@ Test(stored_holds, one_whose_process_died_is_not_offered)
     expect_same(levi_ok(box, "holds"), "");
     expect_failure(levi(box, "holds", "1", "yes"), 1, "has ended");
     AUTO_SERVED struct served *next = served_start(box, NULL);
-    expect_rows(box, ANSWERS, "withdrawn");
-    expect_rows(box, "SELECT count(*) FROM state WHERE key LIKE 'hold %'", "0");
+    expect_rows(next->box, ANSWERS, "withdrawn");
+    expect_rows(box, OFFERS, "");
 }
 
 Test(stored_holds, the_gate_checks_again)
