@@ -13,6 +13,12 @@ struct sample {
     double peak, last;
 };
 
+/* As fmax, which would have every start load libm. */
+static double greater(double a, double b)
+{
+    return a > b || isnan(b) ? a : b;
+}
+
 static void load(struct buf *out, const char *metric)
 {
     AUTO_QUERY struct query query =
@@ -50,7 +56,7 @@ void samples_add(const char *metric, int64_t time, double value, double peak)
         buf_cut(&text, last_line);
     else if (count >= MOST_SAMPLES)
         buf_splice(&text, 0, strcspn(text.data, "\n") + 1, "", 0);
-    peak = fmax(fmax(peak, value), slot == latest.slot ? latest.peak : latest.last);
+    peak = greater(greater(peak, value), slot == latest.slot ? latest.peak : latest.last);
     buf_format(&text, "%lld %.12g %.12g\n", (long long)slot, peak, value);
     db_run("INSERT OR REPLACE INTO state VALUES('samples ' || ?, ?)", DB_TEXT(metric),
            DB_TEXT(text.data));
@@ -72,7 +78,7 @@ size_t samples_read(const char *metric, double *columns, size_t count, int64_t c
             level = next.last;
         columns[i] = start <= until ? level : NAN;
         for (; more && next.slot * SAMPLE_MS < start + column_ms; more = parse(&at, &next)) {
-            columns[i] = fmax(columns[i], next.peak);
+            columns[i] = greater(columns[i], next.peak);
             level = next.last;
         }
         unknown += unknown == i && isnan(columns[i]);
