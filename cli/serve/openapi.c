@@ -82,6 +82,9 @@ static void add_operation(cJSON *paths, cJSON *schemas, const struct route *rout
         json_set(schemas, route->body, json_copy(route_schema(route)));
         json_set(content_of(json_object_at(operation, "requestBody"), "application/json"), "schema",
                  reference("schemas", route->body));
+    } else if (text_same(route->method, "POST")) {
+        /* Such as a webhook's, which its handler reads. */
+        content_of(json_object_at(operation, "requestBody"), "application/json");
     }
     add_responses(operation, route);
 }

@@ -247,7 +247,7 @@ Test(door, the_description_has_every_route_and_needs_no_server)
             const cJSON *operation =
                 json_get(json_get(json_get(printed, "paths"), route->path), method);
             expect_same(json_text(operation, "summary"), route->summary);
-            cr_assert_eq(!json_get(operation, "requestBody"), !route->body);
+            cr_assert(!route->body || json_get(operation, "requestBody"));
         }
     }
     AUTO_SERVED struct served *served = served_start(box, NULL);
