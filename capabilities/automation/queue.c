@@ -60,7 +60,7 @@ static bool is_no_loop(const struct doc *automation, const cJSON *chain, bool gu
     AUTO_BUF struct buf names = {0};
     JSON_EACH (id, chain) {
         const struct doc *link = doc_by_id(automation_type, id->valuestring, false);
-        times += link == automation;
+        times += text_same(id->valuestring, automation->id);
         buf_format(&names, "%s > ", link ? link->name : "(deleted)");
     }
     if (guessed && times >= BENEFIT_OF_DOUBT)

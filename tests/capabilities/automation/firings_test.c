@@ -192,6 +192,20 @@ Test(firings, a_loop_through_a_command_that_runs_levi_is_cut_off)
     expect_firings(box, "done cut");
 }
 
+Test(firings, a_persona_that_marks_what_woke_it_is_told_of_the_loop)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(levi_piped(box, "{type: persona, name: guide, prompt: x, functioncalls: [mark]}",
+                         "import", "--trust", "--replace", "-"));
+    save_automation(box, "a", ON_MARKER("go") ASK("x"));
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    mock_call(box->mock, "mark", "{\"kind\": \"go\"}");
+    mock_say(box->mock, "Done.");
+    set_marker(box, "go", "");
+    expect_contains(mock_tool_result(mock_chat(box->mock, 2)), "a loop: a > a");
+    expect_firings(box, "done cut");
+}
+
 Test(firings, a_loop_through_a_finished_turn_is_cut_off)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
