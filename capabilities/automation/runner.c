@@ -31,7 +31,7 @@ struct firing {
 
 static VEC(struct firing *) running;
 static enum runtime served;
-static enum consent consent = CONSENT_ASK;
+static enum consent usual_consent = CONSENT_ASK;
 static struct timer looking;
 
 static void firing_free(struct firing *firing)
@@ -138,7 +138,7 @@ static cJSON *guest_for(struct doc *automation)
 static bool begin(int64_t id, struct doc *automation)
 {
     struct firing *firing = xmalloc(sizeof *firing);
-    *firing = (struct firing){.consent = consent,
+    *firing = (struct firing){.consent = usual_consent,
                               .automation = automation,
                               .id = id,
                               .guest = guest_for(automation),
@@ -204,19 +204,19 @@ static struct opens read_open(void)
  */
 static bool clear_away(const struct open *open)
 {
+    if (open->whose == ORPHANED ||
+        (open->running && open->whose == OURS && !is_running_here(open->id))) {
+        queue_end(open->id, "interrupted",
+                  open->whose == OURS ? "its end could not be recorded"
+                                      : "its process ended first");
+        return true;
+    }
     struct error why;
-    if (open->whose == ORPHANED)
-        queue_end(open->id, "interrupted", "its process ended first");
-    else if (open->running && open->whose == OURS && !is_running_here(open->id))
-        queue_end(open->id, "interrupted", "its end could not be recorded");
-    else if (open->running || (!open->automation && !open->deleted))
+    if (open->running || (!open->automation && !open->deleted) ||
+        (automation_is_live(open->automation, &why) &&
+         (open->time >= loop_wall() - STALE_MS || fail(&why, "it waited for more than a day"))))
         return false;
-    else if (!automation_is_live(open->automation, &why))
-        queue_end(open->id, "cancelled", why.text);
-    else if (open->time < loop_wall() - STALE_MS)
-        queue_end(open->id, "cancelled", "it waited for more than a day");
-    else
-        return false;
+    queue_end(open->id, "cancelled", why.text);
     return true;
 }
 
@@ -277,9 +277,9 @@ void runner_serve(enum runtime runtime)
     served = runtime;
 }
 
-void runner_consent(enum consent given)
+void runner_consent(enum consent consent)
 {
-    consent = given;
+    usual_consent = consent;
 }
 
 void runner_stop(void)

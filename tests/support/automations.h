@@ -9,6 +9,10 @@
                "import", "--trust", "--replace", "-")
 #define save_automation(...) expect_ok(try_automation(__VA_ARGS__))
 
+/* A server that the test only needs to be there. */
+#define SERVE(box, name)                                                                           \
+    AUTO_SERVED __attribute__((unused)) struct served *(name) = served_start(box, NULL)
+
 #define ON_MARKER(kind) "trigger: {type: marker, props: {kind: " kind "}}, "
 #define NOTIFY(text) "actions: [{type: notify, props: {text: '" text "'}}]"
 #define ASK(message) "actions: [{type: ask, props: {persona: guide, message: '" message "'}}]"

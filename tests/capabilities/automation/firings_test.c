@@ -76,7 +76,7 @@ Test(firings, they_wait_in_order_and_outlast_a_kill_without_firing_twice)
     mock_say(box->mock, "Done.");
     AUTO_SERVED struct served *one = served_start(box, NULL);
     expect_same(mock_user_text(mock_chat(box->mock, 1)), "first");
-    AUTO_SERVED struct served *two = served_start(box, NULL);
+    SERVE(box, two);
     expect_firings(box, "running waiting");
     program_signal(one->program, SIGKILL);
     program_wait(one->program);
@@ -117,10 +117,10 @@ Test(firings, two_huds_fire_a_marker_once_and_a_server_leaves_it_to_them)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     save_automation(box, "a", "runtime: client, " ON_MARKER("go") NOTIFY("x"));
-    AUTO_SERVED struct served *served = served_start(box, NULL);
+    SERVE(box, served);
     expect_contains(set_marker(box, "go", ""), "no HUD is open");
-    AUTO_HUD struct hud *one = hud_start(box, 80, 24, "--persona", "guide");
-    AUTO_HUD struct hud *two = hud_start(box, 80, 24, "--persona", "guide");
+    AUTO_HUD __attribute__((unused)) struct hud *one = hud_start(box, 80, 24, "--persona", "guide");
+    AUTO_HUD __attribute__((unused)) struct hud *two = hud_start(box, 80, 24, "--persona", "guide");
     expect_rows(box, "SELECT count(*) FROM state WHERE key LIKE 'armed 2 %'", "2");
     set_marker(box, "go", "");
     expect_firings(box, "done done");
@@ -132,7 +132,7 @@ Test(firings, stopping_cancels_the_running_one_and_those_that_wait)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     save_automation(box, "a", ON_MARKER("go") ASK("x"));
-    AUTO_SERVED struct served *served = served_start(box, NULL);
+    SERVE(box, served);
     mock_say_paused(box->mock, "a", "b");
     set_marker(box, "go", "");
     set_marker(box, "go", "");
@@ -152,7 +152,7 @@ Test(firings, a_consequential_call_holds_unless_it_is_unattended)
                          "import", "--trust", "-"));
 #define TOUCH ON_MARKER("go") CALL("touch")
     save_automation(box, "a", TOUCH);
-    AUTO_SERVED struct served *served = served_start(box, NULL);
+    SERVE(box, served);
     set_marker(box, "go", "");
     expect_rows(box, "SELECT count(*) FROM holds WHERE answer IS NULL", "1");
     expect_contains(levi_ok(box, "holds"), "automation");
@@ -169,8 +169,8 @@ Test(firings, a_loop_through_markers_is_cut_off_across_processes)
     AUTO_BOX struct sandbox *box = sandbox_open();
     save_automation(box, "ping", ON_MARKER("ping") MARKS("pong"));
     save_automation(box, "pong", ON_MARKER("pong") MARKS("ping"));
-    AUTO_SERVED struct served *one = served_start(box, NULL);
-    AUTO_SERVED struct served *two = served_start(box, NULL);
+    SERVE(box, one);
+    SERVE(box, two);
     set_marker(box, "ping", "");
     expect_firings(box, "done done cut");
     expect_rows(box, "SELECT why FROM firings WHERE status = 'cut'", "a loop: ping > pong > ping");
@@ -187,7 +187,7 @@ Test(firings, a_loop_through_a_command_that_runs_levi_is_cut_off)
                                 "LEVI_HOME=%s OLLAMA_HOST=%s %s call mark '{\"kind\": \"go\"}'",
                                 box->levi_home, mock_origin(box->mock), box->levi));
     save_automation(box, "a", "unattended: true, " ON_MARKER("go") CALL("again"));
-    AUTO_SERVED struct served *served = served_start(box, NULL);
+    SERVE(box, served);
     set_marker(box, "go", "");
     expect_firings(box, "done cut");
 }
@@ -198,7 +198,7 @@ Test(firings, a_persona_that_marks_what_woke_it_is_told_of_the_loop)
     expect_ok(levi_piped(box, "{type: persona, name: guide, prompt: x, functioncalls: [mark]}",
                          "import", "--trust", "--replace", "-"));
     save_automation(box, "a", ON_MARKER("go") ASK("x"));
-    AUTO_SERVED struct served *served = served_start(box, NULL);
+    SERVE(box, served);
     mock_call(box->mock, "mark", "{\"kind\": \"go\"}");
     mock_say(box->mock, "Done.");
     set_marker(box, "go", "");
@@ -237,6 +237,17 @@ Test(firings, a_storm_and_a_full_queue_are_cut_off)
     for (int i = 0; i < 101; i++)
         expect_status(served_post(served, "/hooks/slow", ""), 202);
     expect_contains(served_post(served, "/hooks/slow", "")->text, "its queue is full");
+}
+
+Test(firings, one_that_waited_for_a_day_is_dropped)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    save_automation(box, "a", ON_MARKER("go") NOTIFY("x"));
+    set_marker(box, "go", "");
+    sandbox_query(box, "UPDATE firings SET time = time - 25 * 3600000");
+    set_marker(box, "go", "");
+    SERVE(box, served);
+    expect_firings(box, "cancelled done");
 }
 
 Test(firings, the_history_keeps_the_latest)

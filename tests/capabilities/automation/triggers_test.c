@@ -13,8 +13,8 @@
 Test(triggers, two_servers_fire_each_tick_once_and_a_save_keeps_the_schedule)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
-    AUTO_SERVED struct served *one = served_start(box, NULL);
-    AUTO_SERVED struct served *two = served_start(box, NULL);
+    SERVE(box, one);
+    SERVE(box, two);
 #define TICK "trigger: {type: interval, props: {every: 100ms}}, "
     save_automation(box, "tick", TICK NOTIFY("a"));
     expect_rows(box, "SELECT count(*) > 3 FROM firings WHERE status = 'done'", "1");
@@ -108,8 +108,8 @@ Test(triggers, a_folder_fires_once_for_a_batch_in_whichever_server)
     AUTO_BOX struct sandbox *box = sandbox_open();
     shell(box, "mkdir in batch; cd batch; mkdir .git; touch a.md b.md c.txt .git/d.md");
     save_automation(box, "a", ON_FILE("path: ~/in/, glob: '*.md'") TELL_CHANGE);
-    AUTO_SERVED struct served *one = served_start(box, NULL);
-    AUTO_SERVED struct served *two = served_start(box, NULL);
+    SERVE(box, one);
+    SERVE(box, two);
     shell(box, "mv batch in");
     expect_firings(box, "done");
     shell(box, "echo x >> in/batch/b.md");
@@ -146,7 +146,7 @@ Test(triggers, files_that_keep_coming_while_a_persona_only_talks_are_no_loop)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     save_automation(box, "a", ON_FILE("path: ~/log") ASK("x"));
-    AUTO_SERVED struct served *served = served_start(box, NULL);
+    SERVE(box, served);
     for (int i = 1; i <= 10; i++) {
         mock_say_paused(box->mock, "a", "b");
         shell(box, "echo x >> log");
