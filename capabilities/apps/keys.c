@@ -99,8 +99,9 @@ long app_key_revoke(const struct doc *app, const char *which, struct error *err)
 {
     AUTO_FREE char *hint = which ? xstrndup(which, HINT_LENGTH) : NULL;
     save_begin();
-    db_run("DELETE FROM app_keys WHERE app = ? AND hint = ifnull(?, hint)", DB_TEXT(app->id),
-           DB_TEXT(hint));
+    /* The row stays without its app, so that a restore can tell that it must not come back. */
+    db_run("UPDATE app_keys SET app = NULL, hash = NULL WHERE app = ? AND hint = ifnull(?, hint)",
+           DB_TEXT(app->id), DB_TEXT(hint));
     long count = (long)db_run("SELECT changes()");
     if (!count)
         error_set(err, "app \"%s\" has no key%s%s", app->name, hint ? " " : "", hint ? hint : "");

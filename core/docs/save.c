@@ -167,7 +167,7 @@ bool save_deletion(struct doc *doc, struct error *err)
     save_begin();
     remove_document(doc->id);
     /* Or someone's draft of it, saved later, would bring them back. */
-    db_run("DELETE FROM app_keys WHERE app = ?", DB_TEXT(doc->id));
+    db_run("UPDATE app_keys SET app = NULL, hash = NULL WHERE app = ?", DB_TEXT(doc->id));
     draft_forget(doc);
     if (!save_end(save_check_unused(doc, err), err))
         return false;

@@ -54,6 +54,13 @@ static struct dbfault carry_journal(sqlite3 *from, sqlite3 *to)
     return fault.kind ? fault : ending;
 }
 
+/* A key that was revoked since the backup may be in the wrong hands. */
+static struct dbfault carry_revocations(sqlite3 *from, sqlite3 *to)
+{
+    return carry_rows(from, "SELECT id FROM app_keys WHERE app IS NULL", to,
+                      "INSERT OR REPLACE INTO app_keys(id) VALUES(?)");
+}
+
 static struct dbfault read_backup(const char *path, sqlite3 **db)
 {
     struct stat info;
@@ -136,6 +143,8 @@ static struct dbfault overwrite(sqlite3 *db, const char *store, sqlite3 *staged,
         fault = keep_copy(beside ? beside : db, store, kept);
     if (!fault.kind)
         fault = carry_journal(beside ? beside : db, staged);
+    if (!fault.kind)
+        fault = carry_revocations(beside ? beside : db, staged);
     if (fault.kind) {
         sqlite3_backup_finish(backup);
         return fault;
@@ -156,8 +165,10 @@ static struct dbfault displace(const char *store, struct snapshot *staged, char 
 {
     sqlite3 *wreck = NULL;
     int64_t format = 0;
-    if (!dbfile_peek(store, &wreck).kind && !dbfile_judge(wreck, &format).kind)
+    if (!dbfile_peek(store, &wreck).kind && !dbfile_judge(wreck, &format).kind) {
         carry_journal(wreck, staged->db);
+        carry_revocations(wreck, staged->db);
+    }
     dbfile_close(&wreck);
 
     AUTO_FREE char *path = name_for_keeping();

@@ -123,7 +123,7 @@ Test(apps_tab, keys_and_actions_go_with_a_deleted_app)
     AUTO_HUD struct hud *hud = open_apps(box);
     press(hud, "x");
     choose(hud, "y", "Delete");
-    expect_rows(box, "SELECT count(*) FROM app_keys", "0");
+    expect_rows(box, "SELECT count(app) FROM app_keys", "0");
     expect_failure(levi(box, "call", "shop.stock"), 1, "there is no tool");
 }
 

@@ -47,6 +47,22 @@ Test(app_keys, a_running_server_hears_of_each_that_is_revoked)
     expect_status(served_ask(served, TOOLS, .key = other), 200);
 }
 
+Test(app_keys, a_restore_revives_none)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    const char *revoked = sandbox_app(box, "shop", "adapters:time.now");
+    const char *kept = sandbox_app(box, "shop", "adapters:time.now");
+    levi_ok(box, "backup", "old.db");
+    levi_ok(box, "key", "shop", "--revoke", revoked);
+    for (int round = 0; round < 2; round++) {
+        levi_ok(box, "restore", "old.db");
+        AUTO_SERVED struct served *served = served_start(box, NULL);
+        expect_status(served_ask(served, TOOLS, .key = revoked), 401);
+        expect_status(served_ask(served, TOOLS, .key = kept), 200);
+    }
+    expect_lacks(levi_ok(box, "key", "shop", "--list"), hint_of(box, revoked));
+}
+
 Test(app_keys, they_are_refused_while_the_app_is_inert)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
@@ -68,7 +84,7 @@ Test(app_keys, mistakes_make_no_key)
     expect_failure(levi(box, "key", "shop", "levi_00000000"), 2, "only with --revoke");
     expect_failure(levi(box, "key", "shop", "--list", "--revoke"), 2, "choose");
     expect_failure(sandbox_shell(box, "levi key shop > /dev/full"), 1, "so it is revoked");
-    expect_same(sandbox_query(box, "SELECT count(*) FROM app_keys"), "0");
+    expect_same(sandbox_query(box, "SELECT count(app) FROM app_keys"), "0");
 }
 
 Test(app_keys, one_is_scrubbed_from_results_and_kept_out_of_memory)
