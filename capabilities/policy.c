@@ -184,6 +184,8 @@ static bool is_given(const struct policy *policy, const struct tool *tool, struc
     const struct caller *caller = policy->caller;
     if (caller->app && !app_may(caller->app, "adapters", tool->name))
         return tools_unknown(tool->name, err);
+    if (caller->app && !app_covers(app_permissions(caller->app), tool, err))
+        return false;
     if (!caller_is_agent(caller) || is_app_alone(caller))
         return true;
     if (!policy->persona)

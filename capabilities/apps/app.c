@@ -1,5 +1,6 @@
 #include "capabilities/apps/app.h"
 
+#include "capabilities/tool.h"
 #include "core/apps/permission.h"
 #include "core/base/index.h"
 #include "core/base/text.h"
@@ -14,10 +15,10 @@ const cJSON *app_permissions(struct doc *app)
     return app_stands(app) ? json_get(doc_saved(app), "permissions") : NULL;
 }
 
-static bool may_reach(struct doc *app, const char *collection, bool to_write)
+static bool may_reach(const cJSON *permissions, const char *collection, bool to_write)
 {
     const struct doctype *type = collection ? doctype_find(collection, NULL) : NULL;
-    JSON_EACH (permission, type ? app_permissions(app) : NULL) {
+    JSON_EACH (permission, type ? permissions : NULL) {
         const char *rest = permission_of("db", permission->valuestring);
         bool writes = false;
         if (rest && permission_collection(rest, &writes, NULL) == type && (writes || !to_write))
@@ -53,14 +54,14 @@ static bool has_system_of(struct doc *app, const char *tool)
 bool app_may(struct doc *app, const char *kind, const char *name)
 {
     if (text_same(kind, "db"))
-        return may_reach(app, name, false);
+        return may_reach(app_permissions(app), name, false);
     return name && app_stands(app) &&
            (has(app, kind, name) || (text_same(kind, "adapters") && has_system_of(app, name)));
 }
 
 bool app_may_write(struct doc *app, const char *collection)
 {
-    return may_reach(app, collection, true);
+    return may_reach(app_permissions(app), collection, true);
 }
 
 struct doc *app_persona(struct doc *app, const char *name)
@@ -75,6 +76,17 @@ bool app_sees(struct doc *app, const struct doctype *type, const char *name)
     return !app || app_may(app, "db", type->name) ||
            (type == persona_type && app_may(app, "personas", name)) ||
            (type == functioncall_type && app_may(app, "adapters", name));
+}
+
+bool app_covers(const cJSON *permissions, const struct tool *tool, struct error *err)
+{
+    AUTO_BUF struct buf lacking = {0};
+    JSON_EACH (collection, tool->set ? json_get(tool_declaration(tool), "tells_of") : NULL)
+        if (!may_reach(permissions, collection->valuestring, false))
+            buf_format(&lacking, "%sdb:%s:read", lacking.length ? ", " : "",
+                       collection->valuestring);
+    return !lacking.length || fail(err, "%s tells of other documents, so the app also needs %s",
+                                   tool->name, lacking.data);
 }
 
 struct caller app_caller(struct doc *app)

@@ -3,6 +3,8 @@
 
 #include "capabilities/caller.h"
 
+struct tool;
+
 /* Whether it is saved and approved. Accepts NULL, as do the next four. */
 bool app_stands(const struct doc *app);
 /*
@@ -18,5 +20,7 @@ struct doc *app_persona(struct doc *app, const char *name);
 const cJSON *app_permissions(struct doc *app);
 /* Whether a tool may tell its caller of this document. With no app, it always may. */
 bool app_sees(struct doc *app, const struct doctype *type, const char *name);
+/* Whether they let an app read every collection that a built-in tool declares in `tells_of`. */
+bool app_covers(const cJSON *permissions, const struct tool *tool, struct error *err);
 /* The app as a caller in its own right: it has the tools it was granted, and its holds wait. */
 struct caller app_caller(struct doc *app);

@@ -1,5 +1,6 @@
 #include "capabilities/apps/checks.h"
 
+#include "capabilities/apps/app.h"
 #include "capabilities/tools.h"
 #include "core/apps/permission.h"
 #include "core/base/text.h"
@@ -50,24 +51,30 @@ static bool check_functioncall(const cJSON *body, const cJSON **where, struct er
            fail(err, "name: an action of app \"%s\" has it; choose another", app);
 }
 
-static const char *doubt_about(const struct tool *tool, const char *name)
+static bool is_usable(const struct tool *tool, const char *name, const cJSON *permissions,
+                      struct error *err)
 {
     if (!text_same(tool->name, name))
-        return "is only how models spell a tool, and grants nothing; write its name with the dot";
+        return fail(err,
+                    "%s is only how models spell a tool, and grants nothing; write its name with "
+                    "the dot",
+                    name);
     if (tool->scope)
-        return "is live only on a page of the HUD, which no app sees";
-    return tool->executor->saves ? "also tells the app of documents that it was not granted" : NULL;
+        return fail(err, "%s is live only on a page of the HUD, which no app sees", name);
+    return app_covers(permissions, tool, err);
 }
 
 static void warn_of_tools(const cJSON *body, cJSON *warnings)
 {
-    JSON_EACH (permission, json_get(body, "permissions")) {
+    const cJSON *permissions = json_get(body, "permissions");
+    JSON_EACH (permission, permissions) {
         const char *name = permission_of("adapters", permission->valuestring);
         const struct tool *tool = name ? tools_find_in(VIEW_DRAFTS, name, NULL) : NULL;
-        const char *doubt = tool ? doubt_about(tool, name) : NULL;
-        AUTO_FREE char *warning = doubt ? xformat("permissions: %s %s", name, doubt) : NULL;
-        if (warning)
-            json_push(warnings, json_string(warning));
+        struct error doubt;
+        if (tool && !is_usable(tool, name, permissions, &doubt)) {
+            error_prefix(&doubt, "permissions");
+            json_push(warnings, json_string(doubt.text));
+        }
     }
 }
 

@@ -125,7 +125,9 @@ static cJSON *describe(const struct happening *happening)
 bool action_changes(const struct doctype *type, cJSON *(*log)(const struct doc *doc),
                     struct call *call, struct error *err)
 {
-    AUTO_FREE char *bookmark = xformat("changes %s %s", type->name, caller_name(call->caller));
+    const struct doc *app = call->caller->app;
+    AUTO_FREE char *bookmark =
+        xformat("changes %s%s %s", type->name, app ? app->id : "", caller_name(call->caller));
     int64_t since = db_state(bookmark);
     if (!action_since(call->arguments, &since, err))
         return false;

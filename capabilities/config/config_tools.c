@@ -191,6 +191,8 @@ static struct doc *find_deletable(const struct call *call, struct error *err)
                   doc->name);
     else if (doc && save_check_unused(doc, err))
         return doc;
+    else if (doc && call->caller->app) /* its users may be in other collections */
+        error_set(err, "persona \"%s\" is in use; ask the operator", doc->name);
     return NULL;
 }
 

@@ -16,6 +16,7 @@ tools:
         name: {type: string}
 
   - name: config_save_agent
+    tells_of: [personas, providers, maps, toolbanks, functioncalls, skills]
     consequence: consequential
     description: Create an agent (a persona), or replace the one of that name. The operator is asked, so just call it. Add tools or other fields only if needed, from config_overview.
     parameters:
@@ -28,6 +29,7 @@ tools:
           description: "The whole document, such as:\nname: short-name\ndescription: One line\nprompt: |\n  You ..."
 
   - name: config_delete_agent
+    tells_of: [personas]
     consequence: consequential
     description: Delete a saved agent.
     parameters:
@@ -48,6 +50,7 @@ tools:
         name: {type: string}
 
   - name: config_save_profile
+    tells_of: [providers]
     consequence: consequential
     description: Create a model provider, or replace the one of that name. key_env is a variable's name, never the key.
     parameters:
@@ -71,6 +74,7 @@ tools:
         path: {type: string, description: A bundled file.}
 
   - name: config_save_skill
+    tells_of: [skills]
     consequence: consequential
     description: Create a skill, or replace the one of that name. An agent gets it by naming it in skills.
     parameters:

@@ -3,6 +3,7 @@
 title: Levers
 tools:
   - name: body.restart
+    tells_of: [services]
     consequence: routine
     remedies: [bodies_dormant, bodies_alive]
     settles: 45
@@ -14,6 +15,7 @@ tools:
       properties:
         name: {type: string, description: The service.}
   - name: service.check
+    tells_of: [services]
     consequence: routine
     remedies: ["*"]
     settles: 10
@@ -25,6 +27,7 @@ tools:
       properties:
         name: {type: string}
   - name: service.restore
+    tells_of: [services]
     consequence: routine
     remedies: ["*"]
     settles: 10
@@ -36,6 +39,7 @@ tools:
       properties:
         name: {type: string}
   - name: service.retire
+    tells_of: [services, providers]
     consequence: consequential
     remedies: [route_failures_1h, minds_unhealthy, bodies_dormant]
     settles: 10
@@ -48,6 +52,7 @@ tools:
         name: {type: string}
         of: {type: string, enum: [service, provider], description: Needed only if both have the name.}
   - name: mind.check
+    tells_of: [providers]
     consequence: routine
     remedies: [minds_unhealthy, route_failures_1h, minds_standing]
     settles: 10
@@ -59,6 +64,7 @@ tools:
       properties:
         name: {type: string}
   - name: mind.restore
+    tells_of: [providers]
     consequence: routine
     remedies: [minds_unhealthy, route_failures_1h, minds_standing]
     settles: 10
@@ -70,6 +76,7 @@ tools:
       properties:
         name: {type: string}
   - name: mind.register
+    tells_of: [providers]
     consequence: consequential
     description: Add a mind, with its model and its price.
     parameters:
@@ -85,6 +92,7 @@ tools:
         price_in_per_m: {type: number, minimum: 0}
         price_out_per_m: {type: number, minimum: 0}
   - name: mind.assign
+    tells_of: [providers, personas]
     consequence: consequential
     description: Put a persona on a mind.
     parameters:
@@ -96,6 +104,7 @@ tools:
         stall: {type: string, description: The mind.}
         model: {type: string}
   - name: mind.unassign
+    tells_of: [providers, personas]
     consequence: consequential
     description: Put a persona back on the first mind that is available.
     parameters:
@@ -105,6 +114,7 @@ tools:
       properties:
         subject: {type: string, description: "A persona, or * for all."}
   - name: mind.refill
+    tells_of: [providers, personas]
     consequence: consequential
     description: Raise a persona's cap by some dollars.
     parameters:
@@ -115,6 +125,7 @@ tools:
         subject: {type: string, description: The persona.}
         usd: {type: number, minimum: 0.000001, maximum: 1000000}
   - name: mind.repin
+    tells_of: [providers]
     consequence: consequential
     description: Pin a mind to these prices, or to those that are listed now.
     parameters:
@@ -127,6 +138,7 @@ tools:
         price_in_per_m: {type: number, minimum: 0}
         price_out_per_m: {type: number, minimum: 0}
   - name: intent.stop
+    tells_of: [automations, watches]
     consequence: grave
     description: Stop an automation, or a watch's standing remedy. It is kept.
     parameters:
@@ -137,6 +149,7 @@ tools:
         name: {type: string}
         of: {type: string, enum: [automation, watch], description: Needed only if both have the name.}
   - name: intent.restart
+    tells_of: [automations, watches]
     consequence: grave
     description: Start a stopped automation, or a watch's standing remedy, again.
     parameters:
@@ -147,6 +160,7 @@ tools:
         name: {type: string}
         of: {type: string, enum: [automation, watch], description: Needed only if both have the name.}
   - name: join.admit
+    tells_of: [apps]
     consequence: consequential
     description: Grant an app the permissions that it asks for.
     parameters:

@@ -1,6 +1,7 @@
 title: Minds
 tools:
   - name: minds
+    tells_of: [providers, personas]
     consequence: consequential
     description: Manage model providers (minds) and spending. register (name, provider, model; the rest is optional); check one by name, or all; search their models (q, max_in_per_m); list; assign (subject, stall) and unassign (subject) set a persona's provider; fuel reads its cap; refill (subject, usd) raises it; spend; retire and restore (name); repin (name) takes the model's new price; changes. The operator is asked before any change, so just call it.
     parameters:

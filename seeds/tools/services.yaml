@@ -1,6 +1,7 @@
 title: Services
 tools:
   - name: services
+    tells_of: [services]
     consequence: consequential
     description: Manage MCP servers. register (name, locator) adds one and lists its tools; check starts one by name, or all; retire and restore take a name; changes tells what changed since you last asked; list. The operator is asked before register, retire and restore, so just call it.
     parameters:

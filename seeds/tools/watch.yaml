@@ -6,6 +6,7 @@ tools:
     parameters: {type: object, properties: {}, additionalProperties: false}
 
   - name: add-watch
+    tells_of: [watches]
     consequence: consequential
     description: Propose a watch, which is red while `metric op threshold` holds. So name the bad state, as in bodies_dormant > 0 or door_p95_ms > 1000. The operator is asked, so just call it.
     parameters:

@@ -48,7 +48,7 @@ Test(app_documents, a_grant_that_would_surprise_is_saved_with_a_warning)
     expect_contains(program->err, "there is no tool \"nope.*\"");
     expect_contains(program->err, "text_count is only how models spell");
     expect_contains(program->err, "save_map is live only on a page");
-    expect_contains(program->err, "minds also tells");
+    expect_contains(program->err, "also needs db:providers:read, db:personas:read");
     program = import(box, SHOP "permissions: ['personas:ada', 'adapters:text.*', 'db:maps:read',"
                                " 'adapters:shop.*']\n" STOCK);
     expect_ok(program);

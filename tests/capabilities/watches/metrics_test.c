@@ -25,7 +25,7 @@ static struct served *serve_clerk(struct sandbox *box, const char *const *option
 {
     add_clerk(box);
     struct served *served = served_start(box, options);
-    served_app(served, "shop", "personas:clerk, adapters:add-watch");
+    served_app(served, "shop", "personas:clerk, adapters:add-watch, db:watches:read");
     return served;
 }
 

@@ -105,6 +105,19 @@ Test(served_adapters, a_hold_waits_for_the_operator_and_only_while_its_caller_do
     cr_assert_not_null(sandbox_read(box, "made"));
 }
 
+Test(served_adapters, a_hold_that_expires_is_403)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    desk_import(box, COMMAND("touch", "[touch, made]}\n"));
+    AUTO_SERVED struct served *served = served_start(box, WORDS("--patience", "1"));
+    served_app(served, "shop", "adapters:touch");
+    struct answer *answer = served_post(served, AT("touch"), "{}");
+    expect_status(answer, 403);
+    expect_contains(answer->text, "the hold expired");
+    expect_failure(levi(box, "holds", "1", "yes"), 1, "it has expired");
+    cr_assert_null(sandbox_read(box, "made"));
+}
+
 Test(served_adapters, a_grant_that_is_withdrawn_during_a_hold_no_longer_counts)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
@@ -195,6 +208,31 @@ Test(served_adapters, the_config_tools_tell_only_of_what_was_granted)
                                     sandbox_format(box, "{\"name\": \"%s\"}", *name))
                             ->text,
                         sandbox_format(box, "there is no persona \\\"%s\\\"\"", *name));
+}
+
+Test(served_adapters, a_tool_that_manages_a_collection_needs_leave_to_read_it)
+{
+    static const char *const calls[][2] = {
+        {AT("minds"), "{\"action\": \"fuel\", \"subject\": \"adb\"}"},
+        {AT("mind/unassign"), "{\"subject\": \"adb\"}"},
+        {AT("config_delete_agent"), "{\"name\": \"adb\"}"},
+        {AT("services"), "{\"action\": \"list\"}"},
+    };
+    const char *tools =
+        "adapters:minds, adapters:mind.*, adapters:config_delete_agent, adapters:services";
+    AUTO_BOX struct sandbox *box = desk_open();
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    served_app(served, "shop", tools);
+    expect_same(tools_of(served), "");
+    for (size_t i = 0; i < COUNT(calls); i++) {
+        struct answer *answer = served_post(served, calls[i][0], calls[i][1]);
+        expect_status(answer, 503);
+        expect_contains(answer->text, "also needs db:");
+        expect_lacks(answer->text, "ada");
+    }
+    served_app(served, "shop", sandbox_format(box, "%s, db:providers:read, db:personas", tools));
+    expect_contains(served_post(served, calls[0][0], calls[0][1])->text, "ada");
+    expect_lacks(tools_of(served), "services");
 }
 
 static const char *recalled(struct sandbox *box, const char *of)

@@ -15,7 +15,10 @@ static struct served *serve(struct sandbox *box, const char *fields, const char 
 {
     add_persona(box, fields);
     struct served *served = served_start(box, options);
-    served_app(served, "shop", "personas:p, adapters:time.now, adapters:config_save_agent");
+    served_app(served, "shop",
+               "personas:p, adapters:time.now, adapters:config_save_agent, db:personas:read, "
+               "db:providers:read, db:maps:read, db:toolbanks:read, db:functioncalls:read, "
+               "db:skills:read");
     return served;
 }
 
