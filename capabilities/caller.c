@@ -129,7 +129,7 @@ void caller_forget(struct caller *caller)
 struct toolbox *caller_toolbox(struct caller *caller)
 {
     caller->toolbox =
-        (struct toolbox){make_offer, make_call, gate_cancel, is_ready, is_independent};
+        (struct toolbox){make_offer, make_call, call_finish, is_ready, is_independent};
     for (const struct doctype *type = doctypes; type->name; type++)
         caller->seen[type - doctypes] = caller->sees_pages ? selection_get(type) : NULL;
     caller->read_at = docs_version();

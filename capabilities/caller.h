@@ -20,6 +20,7 @@ enum guard {
     GUARD_IN_PERSON = 16, /* no --allow covers it either */
 };
 
+struct seat;
 struct tools;
 
 struct caller {
@@ -38,6 +39,7 @@ struct caller {
     const cJSON *only;
     /* The app's own, which it runs itself, and so need no grant; or NULL. */
     const struct tools *lent;
+    struct seat *seat; /* its place in the pool, or NULL */
     /* Optional. One of its calls has new `progress`. */
     void (*progressed)(const struct call *call);
 

@@ -4,6 +4,7 @@
 #include "capabilities/guards.h"
 #include "capabilities/holds/shown.h"
 #include "capabilities/policy.h"
+#include "capabilities/pool.h"
 #include "capabilities/selection.h"
 #include "core/base/text.h"
 #include "core/chat/run.h"
@@ -40,6 +41,7 @@ static void release(struct call *call, const char *answer)
     for (size_t i = 0; i < held.count; i++) {
         if (held.at[i] == call) {
             VEC_REMOVE(held, i);
+            pool_note_hold(call->caller->seat, -1);
             if (answer)
                 run_answer(call->run, call->hold_id, answer);
             observers_tell(&observers);
@@ -255,6 +257,7 @@ static void hold(struct call *call)
     }
     call->held_at = loop_wall();
     VEC_PUSH(held, call);
+    pool_note_hold(call->caller->seat, 1);
     observers_tell(&observers);
 }
 
@@ -323,7 +326,7 @@ struct call *gate_call_unlisted(struct caller *caller, int64_t run, const struct
 
 void gate_cancel(struct call *call)
 {
-    call_finish(call, "the operator cancelled it");
+    call_finish(call, OPERATOR_CANCELLED);
 }
 
 struct holds gate_holds(void)

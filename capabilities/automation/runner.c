@@ -118,7 +118,7 @@ static void answered(void *context, const char *answer, bool refused)
 static void cancel(struct firing *firing, const char *why)
 {
     firing->cancelled = why;
-    gate_cancel(firing->call);
+    call_finish(firing->call, why);
 }
 
 /* It is given the tools that its actions name, which is what the operator approved. */

@@ -92,6 +92,7 @@ static struct job *launch(const struct job_setup *setup, struct turn_setup turn,
                    .app = conversation->app,
                    .only = setup->only,
                    .lent = setup->lent,
+                   .seat = setup->seat,
                    .progressed = setup->progressed},
         .setup = *setup,
         .conversation = conversation,
@@ -176,8 +177,13 @@ struct job *job_resume(const struct job_setup *setup, int64_t run, struct error 
 
 void job_cancel(struct job *job)
 {
+    job_stop(job, OPERATOR_CANCELLED);
+}
+
+void job_stop(struct job *job, const char *why)
+{
     if (job->turn)
-        turn_cancel(job->turn);
+        turn_stop(job->turn, why);
 }
 
 void job_free(struct job *job)
@@ -186,7 +192,7 @@ void job_free(struct job *job)
         return;
     job->setup = (struct job_setup){0};
     job->caller.progressed = NULL;
-    job_cancel(job);
+    job_stop(job, CALLER_GONE);
     for (size_t i = jobs.count; i--;)
         if (jobs.at[i] == job)
             VEC_REMOVE(jobs, i);

@@ -23,6 +23,7 @@ struct job_setup {
     struct doc *app;   /* as in struct caller; it may go on only in conversations of its own */
     const cJSON *only; /* the same; must outlive the job */
     const struct tools *lent; /* the same */
+    struct seat *seat;        /* the same */
     bool may_move;            /* see TURN_WOULD_MOVE */
     bool aside;               /* never the operator's latest conversation; `app` implies it */
     /*
@@ -71,6 +72,8 @@ struct job *job_start(const struct job_setup *setup, struct message *message, st
 struct job *job_resume(const struct job_setup *setup, int64_t run, struct error *err);
 /* Ends it now, if it has not ended. */
 void job_cancel(struct job *job);
+/* The same, as turn_stop is to turn_cancel. */
+void job_stop(struct job *job, const char *why);
 /* Cancels it without calling `ended`, and takes it off the list. */
 void job_free(struct job *job);
 

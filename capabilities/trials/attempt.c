@@ -106,7 +106,7 @@ static struct call *make_call(struct toolbox *toolbox, int64_t run, const char *
     return (struct call *)attempt;
 }
 
-static void cancel_call(struct call *call)
+static void cancel_call(struct call *call, const char *why)
 {
     deliver(call);
 }

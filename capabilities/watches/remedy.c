@@ -145,6 +145,7 @@ static void seated(void *context)
                               .origin = remedy->origin,
                               .consent = CONSENT_ASK,
                               .only = remedy->levers,
+                              .seat = &remedy->seat,
                               .aside = true,
                               .ended = planned,
                               .context = remedy};
@@ -167,7 +168,7 @@ static void try_once(void *context)
         notice("watch \"%s\" has asked its planner %d times in an hour, and will wait",
                remedy->watch->name, MOST_IN_HOUR);
         timer_start(&remedy->resting, rest, try_once, remedy);
-    } else if (!pool_enter(&remedy->seat, seated, remedy, &err)) {
+    } else if (!pool_enter(&remedy->seat, NULL, seated, remedy, &err)) {
         notice("the planner of watch \"%s\" could not start: %s", remedy->watch->name, err.text);
     }
 }

@@ -27,7 +27,7 @@ static void left(void *context)
     struct errand *errand = context;
     errand->visit = NULL;
     if (errand->call)
-        gate_cancel(errand->call);
+        call_finish(errand->call, CALLER_GONE);
     else
         errand_free(errand);
 }

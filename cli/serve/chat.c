@@ -86,9 +86,8 @@ static struct calls callers_calls(const struct chat *chat)
 static void expire(void *context)
 {
     struct chat *chat = context;
-    timeline_note(chat->turn.job->run, true, "the app sent no results within %g s",
-                  chat->patience_s);
-    turns_close(&chat->turn);
+    AUTO_FREE char *why = xformat("the app sent no results within %g s", chat->patience_s);
+    turns_stop(&chat->turn, why);
 }
 
 static void pause_if_due(void *context)
@@ -290,7 +289,7 @@ static void cancel(struct visit *visit)
     struct chat *chat = find_chat(visit, json_text(visit->path, "turnId"));
     if (!chat)
         return;
-    turns_cancel(&chat->turn);
+    turns_stop(&chat->turn, "the app cancelled it");
     visit_reply(visit, 204, NULL, NULL, 0);
 }
 

@@ -118,7 +118,7 @@ static void cancel(struct visit *visit)
         return;
     struct app_turn *turn = turn_of(row.id);
     if (turn)
-        turns_cancel(turn);
+        turns_stop(turn, "the app cancelled it");
     if (turn || row.status != RUN_RUNNING)
         answer_with(visit, 200, row.id);
     else

@@ -15,6 +15,7 @@
 #include "core/store/db.h"
 
 static const char *listening_name, *proxy_name;
+static loop_fn *store_replaced;
 
 static bool is_proxy(const struct url *url)
 {
@@ -49,14 +50,8 @@ static bool check_key(struct visit_state *own)
     const char *header = visit_header(&own->visit, "authorization");
     if (!header || strncasecmp(header, scheme, strlen(scheme)) != 0)
         return false;
-    /* What was saved a moment ago must not depend on its poke arriving first. */
-    static int64_t seen = -1;
-    int64_t changes = db_changes();
-    if (changes != seen)
-        docs_refresh();
-    seen = changes;
     AUTO_FREE char *key = text_trimmed(header + strlen(scheme));
-    own->visit.app = app_key_check(key, &own->key);
+    own->visit.app = app_key_check(key, &own->visit.key);
     return own->visit.app;
 }
 
@@ -120,8 +115,25 @@ static void find_route(struct visit_state *own)
     visit_fail(visit, 405, "this path takes only %s", buf_text(&methods));
 }
 
+/* What was saved or restored a moment ago must not depend on its poke arriving first. */
+static void catch_up(void)
+{
+    static int64_t seen = -1;
+    int64_t changes = db_changes();
+    if (changes == seen)
+        return;
+    seen = changes;
+    if (db_replaced()) {
+        store_replaced(NULL);
+        seen = -1;
+    } else {
+        docs_refresh();
+    }
+}
+
 static void head(struct httpd_request *request)
 {
+    catch_up();
     struct visit_state *own = visit_open(request);
     struct error err;
     if (!check_place(&own->visit, &err)) {
@@ -186,17 +198,18 @@ static void room(struct httpd_request *request)
         own->room(own->state);
 }
 
-bool door_open(struct url *address, const char *public_name, struct error *err)
+bool door_open(struct url *address, const char *public_name, loop_fn *replaced, struct error *err)
 {
     static const struct httpd_events events = {head, excess, whole, room, visit_close};
     listening_name = address->host;
     proxy_name = public_name;
+    store_replaced = replaced;
     return httpd_start(address->host, &address->port, &events, err);
 }
 
 static bool has_lost_its_key(const struct visit_state *visit)
 {
-    return !app_key_stands(visit->key);
+    return !app_key_stands(visit->visit.key);
 }
 
 void door_review(void)

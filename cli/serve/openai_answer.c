@@ -213,7 +213,7 @@ static void job_ended(struct job *job)
 
 static void stop_job(void *job)
 {
-    job_cancel(job);
+    job_stop(job, "the reply reached a stop sequence");
 }
 
 static void job_changed(struct job *job)
@@ -242,6 +242,7 @@ static void seated(void *context)
                               .consent = CONSENT_ASK,
                               .app = answer->app,
                               .lent = &answer->tools,
+                              .seat = &answer->seat,
                               .earlier = &answer->earlier,
                               .sampling = answer->sampling,
                               .changed = job_changed,
@@ -309,10 +310,7 @@ void openai_answer(struct visit *visit, struct doc *persona, struct messages mes
         .text = {stops_of(visit->body), .position = last->role == ROLE_TOOL},
     };
     metrics_note_ask(1);
-    struct error err;
-    if (!pool_enter(&answer->seat, seated, answer, &err)) {
-        visit_set_header(visit, "Retry-After", "1");
-        visit_fail(visit, 429, "%s", err.text);
+    if (!turns_enter(visit, &answer->seat, seated, answer)) {
         discard(answer);
         return;
     }

@@ -11,6 +11,7 @@
 #include "cli/consent.h"
 #include "cli/output.h"
 #include "cli/serve/door.h"
+#include "cli/serve/turns.h"
 #include "core/base/text.h"
 #include "core/chat/route.h"
 #include "core/store/db.h"
@@ -37,6 +38,7 @@ static void review_keys(void *context)
         route_name_keys();
     named = docs_version();
     door_review();
+    turns_review();
 }
 
 static void arm(void)
@@ -61,10 +63,10 @@ static void disarm(void)
     watches_stop();
     automations_stop();
     for (struct job *job; (job = running_job());)
-        job_cancel(job);
+        job_stop(job, "the server stopped");
 }
 
-static void follow_new_store(void)
+static void follow_new_store(void *context)
 {
     struct error err;
     door_clear("the store was replaced");
@@ -81,7 +83,7 @@ static void follow_new_store(void)
 static void poked(void *context)
 {
     if (db_replaced()) {
-        follow_new_store();
+        follow_new_store(NULL);
         return;
     }
     docs_refresh();
@@ -145,7 +147,7 @@ enum status command_serve(const struct arguments *arguments)
     struct error err;
     if (!read_options(arguments, &address, &err) || !consent_publish(arguments, &err))
         return output_error(STATUS_USAGE, "%s", err.text);
-    if (!db_writable(&err) || !door_open(&address, arguments->public_host, &err))
+    if (!db_writable(&err) || !door_open(&address, arguments->public_host, follow_new_store, &err))
         return output_error(STATUS_FAILED, "%s", err.text);
     db_expect_bursts();
     loop_signal(SIGINT, stop, NULL);

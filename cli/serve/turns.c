@@ -1,9 +1,20 @@
 #include "cli/serve/turns.h"
 
 #include "capabilities/apps/app.h"
+#include "capabilities/apps/keys.h"
 #include "capabilities/watches/metrics.h"
 #include "core/base/text.h"
 #include "core/runs/timeline.h"
+
+/* Those that no visit waits for. */
+static VEC(struct app_turn *) unattended;
+
+static void attend(const struct app_turn *turn)
+{
+    for (size_t i = unattended.count; i--;)
+        if (unattended.at[i] == turn)
+            VEC_REMOVE(unattended, i);
+}
 
 int turns_status(enum turn_outcome outcome)
 {
@@ -113,15 +124,23 @@ static void client_left(void *turn)
     turns_close(turn);
 }
 
-bool turns_queue(struct app_turn *turn, struct visit *visit, loop_fn *seated)
+bool turns_enter(struct visit *visit, struct seat *seat, loop_fn *seated, void *context)
 {
     struct error err;
-    if (!pool_enter(&turn->seat, seated, turn, &err)) {
-        visit_set_header(visit, "Retry-After", "1");
-        visit_fail(visit, 429, "%s", err.text);
+    if (pool_enter(seat, visit->app, seated, context, &err))
+        return true;
+    visit_set_header(visit, "Retry-After", "1");
+    visit_fail(visit, 429, "%s", err.text);
+    return false;
+}
+
+bool turns_queue(struct app_turn *turn, struct visit *visit, loop_fn *seated)
+{
+    if (!turns_enter(visit, &turn->seat, seated, turn))
         return false;
-    }
+    attend(turn);
     turn->visit = visit;
+    turn->key = visit->key;
     metrics_note_ask(1);
     visit_defer(visit, client_left, turn);
     return true;
@@ -132,6 +151,7 @@ void turns_open(struct app_turn *turn, struct visit *visit)
     turn->setup.origin = RUN_BY_SERVE;
     turn->setup.consent = CONSENT_ASK;
     turn->setup.context = turn;
+    turn->setup.seat = &turn->seat;
     turn->message = xstrdup(json_text(visit->body, "message"));
     if (!turns_queue(turn, visit, start))
         turns_close(turn);
@@ -140,8 +160,10 @@ void turns_open(struct app_turn *turn, struct visit *visit)
 struct visit *turns_take_visit(struct app_turn *turn)
 {
     struct visit *visit = turn->visit;
-    if (visit)
+    if (visit) {
         metrics_note_ask(-1);
+        VEC_PUSH(unattended, turn);
+    }
     turn->visit = NULL;
     return visit;
 }
@@ -160,16 +182,27 @@ void turns_explain(struct app_turn *turn)
                    result->problem.text, (long long)turn->job->conversation->id);
 }
 
-void turns_cancel(struct app_turn *turn)
+void turns_stop(struct app_turn *turn, const char *why)
 {
     if (turn->job->run)
-        timeline_note(turn->job->run, false, "the app cancelled it");
-    job_cancel(turn->job);
+        timeline_note(turn->job->run, false, "%s", why);
+    job_stop(turn->job, why);
+}
+
+void turns_review(void)
+{
+    for (size_t i = 0; i < unattended.count;) {
+        if (app_key_stands(unattended.at[i]->key))
+            i++;
+        else
+            turns_stop(unattended.at[i], "the app's key was revoked");
+    }
 }
 
 void turns_close(struct app_turn *turn)
 {
     turns_take_visit(turn);
+    attend(turn);
     job_free(turn->job);
     pool_leave(&turn->seat);
     if (turn->release)

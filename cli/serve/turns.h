@@ -15,6 +15,7 @@ struct app_turn {
 
     /* Private. */
     char *message;
+    int64_t key; /* of its latest visit */
 };
 
 /* The HTTP status for a turn that ended so. */
@@ -30,6 +31,9 @@ struct conversation *turns_conversation(struct doc *app, int64_t id);
  */
 bool turns_choose(struct visit *visit, struct job_setup *setup, bool coding);
 
+/* Queues for a seat in the name of the visit's app. On failure it has answered the visit. */
+bool turns_enter(struct visit *visit, struct seat *seat, loop_fn *seated, void *context);
+
 /* Takes the turn, and starts it with the body's message once it has a seat; or answers why not. */
 void turns_open(struct app_turn *turn, struct visit *visit);
 /* Has the visit wait while the turn queues for a seat. If it cannot, that is the visit's answer. */
@@ -38,7 +42,9 @@ bool turns_queue(struct app_turn *turn, struct visit *visit, loop_fn *seated);
 struct visit *turns_take_visit(struct app_turn *turn);
 /* For a job that has ended: if that was not well, tells its record and any visit why. */
 void turns_explain(struct app_turn *turn);
-/* At its app's request. The job's `ended` is called. */
-void turns_cancel(struct app_turn *turn);
+/* Cancels it, and tells its record why. The job's `ended` is called, and must close it. */
+void turns_stop(struct app_turn *turn, const char *why);
+/* Stops those that have outlived both their visit and its key. */
+void turns_review(void);
 /* Cancels what is left of it without answering, and frees it. */
 void turns_close(struct app_turn *turn);

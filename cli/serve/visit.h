@@ -11,6 +11,7 @@ struct route;
 struct visit {
     const struct route *route;
     struct doc *app;    /* whose key it showed */
+    int64_t key;        /* as app_key_stands takes it */
     const cJSON *path;  /* the {parts} of its route, decoded, by name */
     const cJSON *query; /* texts by name */
     const struct buf *bytes;

@@ -7,7 +7,6 @@
 struct visit_state {
     struct visit visit; /* first, so that one can be cast to the other */
     struct httpd_request *request;
-    int64_t key;
     cJSON *path, *query, *body;
     cJSON *asked_headers, *headers;
     loop_fn *left, *room;

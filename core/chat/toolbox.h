@@ -8,6 +8,9 @@
 #define NOT_DONE "Not done: "
 /* Stands in its place when work had begun outside levi, and so may have had an effect. */
 #define FAILED "Failed: "
+/* Why a call was cancelled, as the model and the record are told. */
+#define OPERATOR_CANCELLED "the operator cancelled it"
+#define CALLER_GONE "nothing waits for it any longer"
 
 struct offer {
     cJSON *tools; /* [{name, description, parameters}], in a stable order */
@@ -34,7 +37,7 @@ struct toolbox {
     struct call *(*call)(struct toolbox *toolbox, int64_t run, const char *tool,
                          const char *arguments, answer_fn *answer, void *context);
     /* Answers at once instead: with the result if the call has already run, or else a refusal. */
-    void (*cancel)(struct call *call);
+    void (*cancel)(struct call *call, const char *why);
     /*
      * Optional. False while some tools are not known yet, and `timer` then fires `again` when it
      * is worth asking again. With a NULL `again` it only ends such a wait.

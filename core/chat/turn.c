@@ -453,6 +453,11 @@ struct turn *turn_start(const struct turn_setup *setup, struct message *message)
 
 void turn_cancel(struct turn *turn)
 {
+    turn_stop(turn, OPERATOR_CANCELLED);
+}
+
+void turn_stop(struct turn *turn, const char *why)
+{
     turn->cancelled = true;
     reach_cancel(&turn->reach);
     if (turn->exchange) {
@@ -464,9 +469,10 @@ void turn_cancel(struct turn *turn)
         toolbox->ready(toolbox, &turn->readying, NULL, NULL);
     if (toolbox && turn->tasks.count) {
         while (turn->tasks.count)
-            toolbox->cancel(turn->tasks.at[0]->call);
+            toolbox->cancel(turn->tasks.at[0]->call, why);
+        AUTO_FREE char *refusal = xformat(NOT_DONE "%s", why);
         while (unanswered_call(turn, 0))
-            add_result(turn, NOT_DONE "the operator cancelled the turn", true);
+            add_result(turn, refusal, true);
     }
     finish(turn, TURN_CANCELLED, "cancelled");
 }

@@ -220,8 +220,7 @@ Test(door, it_follows_a_restored_store)
     expect_status(served_post(served, "/db/maps", "{\"name\":\"later\"}"), 201);
 
     levi_ok(box, "restore", "before.db");
-    for (int64_t since = 0; served_get(served, "/db/maps")->status != 401;)
-        cr_assert(check_patient(&since));
+    expect_status(served_get(served, "/db/maps"), 401);
     served->key = old;
     expect_status(served_post(served, "/db/maps", "{\"name\":\"later\"}"), 201);
 }

@@ -65,6 +65,22 @@ Test(serve_coding, a_write_waits_for_the_operator)
     expect_contains(levi_ok(box, "runs", "--kind", "coding"), "[app ci] app: Go");
 }
 
+Test(serve_coding, revoking_a_key_stops_the_runs_that_it_started)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = open_workshop(box);
+    const char *keys[] = {served->key, sandbox_app(box, "ci", GRANTS)};
+    for (size_t i = 0; i < COUNT(keys); i++) {
+        mock_call(box->mock, "write_file", "{\"path\":\"new.txt\",\"content\":\"two\"}");
+        expect_status(served_ask(served, RUNS, TASK, .key = keys[i]), 202);
+        expect_rows(box, "SELECT count(*) FROM holds", i ? "2" : "1");
+    }
+    levi_ok(box, "key", "ci", "--revoke", keys[0]);
+    expect_rows(box, "SELECT status FROM runs", "cancelled\nrunning");
+    expect_contains(levi_ok(box, "runs", "1"), "the app's key was revoked");
+    expect_failure(levi(box, "holds", "1", "yes"), 1, "withdrew");
+}
+
 Test(serve_coding, it_is_refused_before_it_starts)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();

@@ -1,3 +1,4 @@
+#include "capabilities/pool.h"
 #include "core/chat/toolbox.h"
 #include "tests/cli/asking.h"
 #include "tests/support/dice.h"
@@ -195,7 +196,7 @@ Test(serve_loop, a_paused_turn_has_no_seat_and_ends_by_expiry_or_on_request)
     paused(served, ASK);
     expect_rows(box, "SELECT status FROM runs", "running\ncancelled\nrunning");
     expect_status(resume(served, brief, LOOKED), 404);
-    expect_contains(levi_ok(box, "runs", "2"), "the app sent no results");
+    expect_contains(levi_ok(box, "runs", "2"), "Failed: the app sent no results");
 
     const char *path = sandbox_format(box, CHAT "/%s", json_text(first, "turnId"));
     expect_status(served_ask(served, .path = path, .method = "DELETE"), 204);
@@ -204,7 +205,9 @@ Test(serve_loop, a_paused_turn_has_no_seat_and_ends_by_expiry_or_on_request)
     expect_status(
         served_post(served, CHAT, "{\"conversation\":1,\"message\":\"a\"," CAPABILITIES "}"), 200);
     expect_same(roles_sent(box, mock_chat(box->mock, 4)), "user assistant tool user");
+    expect_same(results_sent(box, 4), "Failed: the app cancelled it");
     served_close(&served);
+    expect_contains(levi_ok(box, "runs", "3"), "Failed: the server stopped");
     expect_rows(box, "SELECT status FROM runs WHERE id = 3", "cancelled");
 }
 
@@ -251,6 +254,61 @@ Test(serve_loop, results_wait_for_a_seat_and_need_the_grant)
     expect_same(json_text(answer_wait(queued)->json, "reply"), "Seen.");
     cr_assert(mock_offered(mock_chat(box->mock, 3), "sell"));
     cr_assert(!mock_offered(mock_chat(box->mock, 3), "look"));
+}
+
+Test(serve_loop, a_turn_that_is_held_leaves_its_seat_to_others)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    import(box, "{type: functioncall, name: hail, executor: {kind: command, argv: [echo]}}");
+    AUTO_SERVED struct served *served = open_shop(box, "functioncalls: [hail]");
+    served_app(served, "shop", "personas:p, adapters:hail");
+    mock_call(box->mock, "hail", "{}");
+    mock_call(box->mock, "hail", "{}");
+    struct answer *first = served_open(served, .path = CHAT, .body = ASK);
+    expect_rows(box, "SELECT count(*) FROM state WHERE key GLOB 'hold *'", "1");
+    struct answer *second = served_open(
+        served, .path = "/v1/chat/completions",
+        .body = "{\"model\":\"p\",\"messages\":[{\"role\":\"user\",\"content\":\"a\"}]}");
+    expect_rows(box, "SELECT count(*) FROM state WHERE key GLOB 'hold *'", "2");
+    for (int i = 0; i < 3; i++)
+        mock_say(box->mock, "Done.");
+    expect_status(served_post(served, CHAT, ASK), 200);
+
+    levi_ok(box, "holds", "1", "yes");
+    expect_status(answer_wait(first), 200);
+    answer_leave(second);
+    expect_rows(box, "SELECT status FROM runs", "done\ncancelled\ndone");
+    expect_lacks(levi_ok(box, "runs", "2"), "operator cancelled");
+    expect_status(served_post(served, CHAT, ASK), 200);
+}
+
+Test(serve_loop, a_full_queue_keeps_no_other_app_out)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = open_shop(box, "prompt: Hi");
+    const char *other = sandbox_app(box, "other", "personas:p");
+    const char *plain = "{\"persona\":\"p\",\"message\":\"Go\"}";
+    mock_say_paused(box->mock, "Half", " done.");
+    struct answer *running = served_open(served, .path = CHAT, .body = plain);
+    mock_chat(box->mock, 1);
+    struct answer *queued[POOL_QUEUE + 1], *refused = NULL;
+    for (size_t i = 0; i < COUNT(queued); i++)
+        queued[i] = served_open(served, .path = CHAT, .body = plain);
+    for (int64_t since = 0; !refused && check_patient(&since);)
+        for (size_t i = 0; i < COUNT(queued); i++)
+            refused = answer_poll(queued[i]) ? queued[i] : refused;
+    cr_assert_not_null(refused);
+    expect_refusal(refused, 429, "too many turns");
+    expect_same(json_text(refused->headers, "retry-after"), "1");
+
+    struct answer *late = served_open(served, .path = CHAT, .body = plain, .key = other);
+    served_get(served, "/v1/models");
+    mock_say(box->mock, "The first in the full queue.");
+    mock_say(box->mock, "Yours.");
+    mock_say_paused(box->mock, "Half", " done.");
+    mock_release(box->mock, 1);
+    expect_status(answer_wait(running), 200);
+    expect_same(json_text(expect_status(answer_wait(late), 200), "reply"), "Yours.");
 }
 
 Test(serve_loop, a_turn_that_stops_says_why)

@@ -77,7 +77,7 @@ static void stop(void *state)
     AUTO_FREE struct relay *relay = state;
     relay->outer = NULL;
     if (relay->inner)
-        gate_cancel(relay->inner);
+        call_finish(relay->inner, CALLER_GONE);
 }
 
 static bool run(const struct deed *deed, struct error *err)

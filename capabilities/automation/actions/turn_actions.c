@@ -136,9 +136,10 @@ static bool run(const struct deed *deed, struct error *err)
     errand->setup.only = errand->only;
     errand->setup.origin = errand->origin;
     errand->setup.context = errand;
+    errand->setup.seat = caller->conversation ? caller->seat : &errand->seat;
     VEC_PUSH(errands, errand);
     if (!caller->conversation)
-        return pool_enter(&errand->seat, begin, errand, err);
+        return pool_enter(&errand->seat, caller->app, begin, errand, err);
     /* It stands in for the turn that waits for it. Queued behind that, it might never begin. */
     timer_start(&call->timer, 0, begin, errand);
     return true;
