@@ -37,12 +37,13 @@ enum scope_state scope_state(const char *scope)
 cJSON *scopes_live(void)
 {
     cJSON *live = json_array();
-    JSON_EACH (page, tools_pages()) {
-        if (scope_state(json_text(page, "scope")) != SCOPE_LIVE)
+    struct scopes scopes = tools_scopes();
+    VEC_EACH (scope, scopes) {
+        if (scope_state(*scope) != SCOPE_LIVE)
             continue;
         cJSON *entry = json_push(live, json_object());
-        json_set_text(entry, "surface", json_text(page, "scope"));
-        json_set_text(entry, "briefing", json_text(page, "briefing"));
+        json_set_text(entry, "surface", *scope);
+        json_set_text(entry, "briefing", json_text(tools_page(*scope), "briefing"));
     }
     return live;
 }

@@ -23,7 +23,8 @@ struct registry {
 };
 
 static struct registry built_in, by_view[2];
-static cJSON *pages;
+static VEC(const char *) scopes;
+static VEC(const struct toolset *) pages; /* one for each scope */
 static unsigned long version;
 static VEC(struct timer *) waiting;
 static struct observers observers;
@@ -76,18 +77,20 @@ static bool bind_one(const struct toolset *set, const char *scope, const char *n
     return true;
 }
 
-bool tools_bind(const struct toolset *set, const cJSON *declarations, struct error *err)
+bool tools_bind(const struct toolset *set, const char *heads, struct error *err)
 {
-    const cJSON *declared = json_get(declarations, "tools");
-    for (const struct executor *executor = set->executors; executor->name; executor++)
-        if (!json_find(declared, executor->name))
-            return fail(err, "tool \"%s\" has an executor but is not declared", executor->name);
-    JSON_EACH (name, declared)
-        if (!bind_one(set, json_text(declarations, "scope"), name->valuestring, err))
+    const char *scope = *heads ? heads : NULL;
+    while (*(heads += strlen(heads) + 1))
+        if (!bind_one(set, scope, heads, err))
             return false;
-    if (json_text(declarations, "scope")) {
-        pages = pages ? pages : json_array();
-        cJSON_AddItemReferenceToArray(pages, (cJSON *)declarations);
+    for (const struct executor *executor = set->executors; executor->name; executor++) {
+        const struct tool *tool = look_up(&built_in, executor->name);
+        if (!tool || tool->executor != executor)
+            return fail(err, "tool \"%s\" has an executor but is not declared", executor->name);
+    }
+    if (scope) {
+        VEC_PUSH(scopes, scope);
+        VEC_PUSH(pages, set);
     }
     return true;
 }
@@ -126,13 +129,14 @@ bool tools_load(struct error *err)
     AUTO_INDEX struct index bound = {0};
     for (const struct toolset *const *const *family = toolsets; *family; family++) {
         for (const struct toolset *const *set = *family; *set; set++) {
-            if (!tools_bind(*set, asset_json((*set)->seed), err))
+            const struct asset *seed = asset_find((*set)->seed);
+            if (!(seed ? tools_bind(*set, seed->heads, err) : fail(err, "it is not built in")))
                 return fail_in(err, "%s", (*set)->seed);
             index_add(&bound, (*set)->seed, 0);
         }
     }
     for (const struct asset *asset = assets; asset->name; asset++)
-        if (text_starts(asset->name, "seeds/tools/") && index_find(&bound, asset->name) < 0)
+        if (asset->heads && index_find(&bound, asset->name) < 0)
             return fail(err, "%s declares tools that have no executors", asset->name);
     refs_resolve_with("tool", tool_exists);
     refs_resolve_with(REFS_OWN_TOOL, own_tool_exists);
@@ -277,14 +281,17 @@ struct doc *tools_service_of(struct view view, const char *name)
     return service && is_in_view(service, view) ? service : NULL;
 }
 
-const cJSON *tools_pages(void)
+struct scopes tools_scopes(void)
 {
-    return pages;
+    return (struct scopes){scopes.at, scopes.count};
 }
 
 const cJSON *tools_page(const char *scope)
 {
-    return json_find_by(pages, "scope", scope);
+    for (size_t i = 0; i < scopes.count; i++)
+        if (text_same(scopes.at[i], scope))
+            return asset_json(pages.at[i]->seed);
+    return NULL;
 }
 
 void tools_changed(void)

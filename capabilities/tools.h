@@ -14,9 +14,8 @@ struct tools {
 
 /* Binds every declaration to its C, by name. Fails on one without an executor, and the reverse. */
 bool tools_load(struct error *err);
-/* The same for one set and its seed, where `tools` has only names, adding to those already bound.
- */
-bool tools_bind(const struct toolset *set, const cJSON *declarations, struct error *err);
+/* The same for one set, given `heads` as in struct asset, adding to those already bound. */
+bool tools_bind(const struct toolset *set, const char *heads, struct error *err);
 
 /* These two read no store. */
 struct tools tools_built_in(void);
@@ -30,9 +29,14 @@ bool tools_unknown(const char *name, struct error *err);
 /* The service that a name such as "github.search" or "github.*" would belong to, or NULL. */
 struct doc *tools_service_of(struct view view, const char *name);
 
-/* Every page's declaration, with its scope, title and briefing, in a fixed order. */
-const cJSON *tools_pages(void);
-/* One of them, or NULL. */
+struct scopes {
+    const char *const *at;
+    size_t count;
+};
+
+/* Every page's scope, in a fixed order. */
+struct scopes tools_scopes(void);
+/* One's declaration, with its title and briefing; or NULL. */
 const cJSON *tools_page(const char *scope);
 
 /* A service's list came, changed, went or could not be had. */

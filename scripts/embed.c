@@ -10,19 +10,32 @@
 #include "core/base/text.h"
 #include "core/formats/yaml.h"
 
-static void print_asset(const char *name, const cJSON *tree)
+static VEC(char *) rows;
+
+static void put_bytes(struct buf *row, const char *bytes, size_t length)
 {
-    AUTO_FREE char *json = json_print(tree);
-    printf("    {\"%s\", (const char[]){", name);
-    for (size_t i = 0; json[i]; i++)
-        printf("%s'\\%o',", i % 16 ? "" : "\n", (unsigned char)json[i]);
-    puts("0}},");
+    buf_put(row, ", (const char[]){");
+    for (size_t i = 0; i < length; i++)
+        buf_format(row, "%s'\\%o',", i % 16 ? "" : "\n", (unsigned char)bytes[i]);
+    buf_put(row, "0}");
 }
 
-/* Every start reads the declarations, and only a request or a call needs more than names. */
-static bool hoist_contracts(cJSON *declarations, struct error *err)
+static void add_asset(const char *name, const cJSON *tree, const struct buf *heads)
 {
-    AUTO_JSON cJSON *names = json_array();
+    AUTO_FREE char *json = json_print(tree);
+    struct buf row = {0};
+    buf_format(&row, "\"%s\"", name);
+    put_bytes(&row, json, strlen(json));
+    if (heads->length)
+        put_bytes(&row, heads->data, heads->length);
+    VEC_PUSH(rows, buf_take(&row));
+}
+
+/* Each contract is an asset of its own, since a request needs only those that it offers. */
+static bool hoist_contracts(cJSON *declarations, struct buf *heads, struct error *err)
+{
+    const char *scope = json_text_or(declarations, "scope", "");
+    buf_add(heads, scope, strlen(scope) + 1);
     JSON_EACH (tool, json_get(declarations, "tools")) {
         const char *name = json_text_or(tool, "name", "");
         AUTO_FREE char *consequence = xformat(" %s ", json_text_or(tool, "consequence", ""));
@@ -31,10 +44,10 @@ static bool hoist_contracts(cJSON *declarations, struct error *err)
         if (!strstr(" routine consequential grave ", consequence))
             return fail(err, " tool \"%s\" declares no consequence", name);
         AUTO_FREE char *asset = xformat("tools/%s", name);
-        print_asset(asset, tool);
-        json_push(names, json_string(name));
+        add_asset(asset, tool, &(struct buf){0});
+        buf_add(heads, name, strlen(name) + 1);
     }
-    json_set(declarations, "tools", json_copy(names));
+    json_set(declarations, "tools", NULL);
     return true;
 }
 
@@ -51,15 +64,21 @@ static bool embed(const char *path, struct error *err)
     yaml_type(documents, NULL);
 
     AUTO_FREE char *name = xstrndup(path, strlen(path) - strlen(".yaml"));
-    if (text_starts(name, "seeds/tools/") && !hoist_contracts(json_first(documents), err))
+    AUTO_BUF struct buf heads = {0};
+    if (text_starts(name, "seeds/tools/") && !hoist_contracts(json_first(documents), &heads, err))
         return false;
-    print_asset(name, json_first(documents));
+    add_asset(name, json_first(documents), &heads);
     return true;
+}
+
+/* A name's closing quote sorts before anything that a longer name could go on with. */
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 int main(int argc, char **argv)
 {
-    puts("#include \"core/base/assets.h\"\n\nconst struct asset assets[] = {");
     for (int i = 1; i < argc; i++) {
         struct error err;
         if (!embed(argv[i], &err)) {
@@ -67,6 +86,11 @@ int main(int argc, char **argv)
             return 1;
         }
     }
-    puts("    {0},\n};");
+    if (rows.count)
+        qsort(rows.at, rows.count, VEC_SIZE(rows), by_name);
+    puts("#include \"core/base/assets.h\"\n\nconst struct asset assets[] = {");
+    VEC_EACH (row, rows)
+        printf("    {%s},\n", *row);
+    printf("    {0},\n};\nconst size_t asset_count = %zu;\n", rows.count);
     return fflush(stdout) != 0;
 }

@@ -165,8 +165,9 @@ enum reach { OUT_OF_REACH, DORMANT, CALLABLE };
 static struct policy policy_everywhere(const struct caller *caller)
 {
     struct policy policy = policy_of(caller);
-    JSON_EACH (page, tools_pages())
-        json_set_text(json_push(policy.pages, json_object()), "surface", json_text(page, "scope"));
+    struct scopes scopes = tools_scopes();
+    VEC_EACH (scope, scopes)
+        json_set_text(json_push(policy.pages, json_object()), "surface", *scope);
     return policy;
 }
 

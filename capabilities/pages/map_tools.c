@@ -178,8 +178,10 @@ static bool set_map_surfaces(struct call *call, struct error *err)
 static bool list_known_surfaces(struct call *call, struct error *err)
 {
     cJSON *list = json_array_at(call->result, "surfaces");
-    JSON_EACH (page, tools_pages()) {
-        const char *scope = json_text(page, "scope");
+    struct scopes scopes = tools_scopes();
+    VEC_EACH (each, scopes) {
+        const char *scope = *each;
+        const cJSON *page = tools_page(scope);
         cJSON *entry = json_push(list, json_object());
         json_set_text(entry, "id", scope);
         json_set_text(entry, "title", json_text(page, "title"));

@@ -20,6 +20,6 @@ const char *pages_scope_of(const struct doctype *type)
 {
     for (const struct toolset *const *set = page_toolsets; *set; set++)
         if ((*set)->edits && *(*set)->edits == type)
-            return json_text(asset_json((*set)->seed), "scope");
+            return asset_find((*set)->seed)->heads;
     return NULL;
 }

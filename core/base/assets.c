@@ -1,17 +1,24 @@
 #include "core/base/assets.h"
 
-#include "core/base/text.h"
+static int by_name(const void *name, const void *asset)
+{
+    return strcmp(name, ((const struct asset *)asset)->name);
+}
+
+const struct asset *asset_find(const char *name)
+{
+    return bsearch(name, assets, asset_count, sizeof *assets, by_name);
+}
 
 const cJSON *asset_json(const char *name)
 {
-    static cJSON *parsed;
-    if (!parsed)
-        parsed = json_object();
-    const cJSON *json = json_get(parsed, name);
-    for (const struct asset *asset = assets; !json && asset->name; asset++)
-        if (text_same(asset->name, name))
-            json = json_set(parsed, name, cJSON_Parse(asset->json));
-    if (!json)
+    static cJSON **parsed;
+    const struct asset *asset = asset_find(name);
+    if (!asset)
         die("%s is not built in", name);
-    return json;
+    parsed = parsed ? parsed : xcalloc(asset_count, sizeof(cJSON *));
+    cJSON **json = &parsed[asset - assets];
+    if (!*json && !(*json = cJSON_Parse(asset->json)))
+        die("out of memory");
+    return *json;
 }

@@ -1,6 +1,7 @@
 /* A hash table from strings to positions. All zeros is empty. Keys are borrowed. */
 #pragma once
 
+#include <stdint.h>
 #include <sys/types.h>
 
 #include "core/base/mem.h"
@@ -8,7 +9,7 @@
 struct index {
     struct index_slot {
         const char *key;
-        size_t position;
+        uint32_t position, hash;
     } * slots;
     size_t count, room;
 };

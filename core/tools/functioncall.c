@@ -249,10 +249,7 @@ static void type_schema(cJSON *schema)
 static const cJSON *built_in_parameters(const char *tool)
 {
     AUTO_FREE char *name = xformat("tools/%s", tool);
-    for (const struct asset *asset = assets; asset->name; asset++)
-        if (text_same(asset->name, name))
-            return json_get(asset_json(name), "parameters");
-    return NULL;
+    return asset_find(name) ? json_get(asset_json(name), "parameters") : NULL;
 }
 
 void functioncall_type_yaml(cJSON *tree)

@@ -145,8 +145,9 @@ void choices_fill(struct choices *choices, const char *kind, struct doc *doc, bo
     struct docs docs = type ? docs_of(type) : (struct docs){0};
     VEC_EACH (other, docs)
         add(choices, (struct choice){(*other)->name, json_text(draft_body(*other), "description")});
-    JSON_EACH (page, text_same(kind, "surface") ? tools_pages() : NULL)
-        add(choices, (struct choice){json_text(page, "scope"), json_text(page, "title")});
+    struct scopes scopes = text_same(kind, "surface") ? tools_scopes() : (struct scopes){0};
+    VEC_EACH (scope, scopes)
+        add(choices, (struct choice){*scope, json_text(tools_page(*scope), "title")});
     if (text_same(kind, "skill"))
         add_skills(choices);
     if (text_same(kind, KIND_SERVED))

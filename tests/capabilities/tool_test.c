@@ -1,22 +1,21 @@
 #include "capabilities/tools.h"
 #include "tests/core/docs/scratch.h"
 
-static void expect_unbound(const struct executor *executors, const char *json, const char *message)
+static void expect_unbound(const struct executor *executors, const char *heads, const char *message)
 {
-    AUTO_JSON cJSON *declarations = scratch_json(json);
     struct error err;
-    cr_assert_not(tools_bind(&(struct toolset){"test", executors}, declarations, &err));
+    cr_assert_not(tools_bind(&(struct toolset){"test", executors}, heads, &err));
     expect_same(err.text, message);
 }
 
 Test(tools, a_declaration_needs_an_executor)
 {
-    expect_unbound((const struct executor[]){{0}}, "{'tools':['lone']}",
+    expect_unbound((const struct executor[]){{0}}, "\0lone\0",
                    "tool \"lone\" is declared but has no executor");
 }
 
 Test(tools, an_executor_needs_a_declaration)
 {
-    expect_unbound((const struct executor[]){{"lone"}, {0}}, "{'tools':[]}",
+    expect_unbound((const struct executor[]){{"lone"}, {0}}, "\0",
                    "tool \"lone\" has an executor but is not declared");
 }

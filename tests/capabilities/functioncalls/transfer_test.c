@@ -45,8 +45,8 @@ Test(http_kind, an_address_that_proves_private_holds_before_anything_is_sent,
     AUTO_SCRATCH struct sandbox *box = scratch_open();
     static const struct executor executors[] = {{"reach", reach}, {0}};
     static const struct toolset set = {"", executors};
-    AUTO_JSON cJSON *declared = scratch_json("{'tools':['reach'],'consequence':'routine'}");
-    cr_assert(tools_bind(&set, declared, NULL));
+    AUTO_JSON cJSON *declared = scratch_json("{'consequence':'routine'}");
+    cr_assert(tools_bind(&set, "\0reach\0", NULL));
     ((struct tool *)tools_find_built_in("reach"))->declaration = declared;
     struct caller caller = {.consent = CONSENT_ASK};
     gate_observe(stop, NULL);
