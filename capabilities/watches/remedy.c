@@ -196,6 +196,15 @@ void remedy_begin(struct doc *watch, struct reading reading)
     try_once(remedy);
 }
 
+void remedies_review(void)
+{
+    VEC_EACH (each, remedies) {
+        struct remedy *remedy = *each;
+        if (remedy->job && remedy->job->setup.persona != planner_of(remedy->watch))
+            end_turn(remedy);
+    }
+}
+
 void remedies_stop(void)
 {
     VEC_EACH (each, remedies) {

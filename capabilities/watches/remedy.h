@@ -5,5 +5,7 @@
 
 /* The watch has turned red, or was found so at the start. Does nothing without a planner. */
 void remedy_begin(struct doc *watch, struct reading reading);
+/* Cancels the turn of a planner whose watch is stopped, deleted or has another now. */
+void remedies_review(void);
 /* Cancels every planner's turn, and every wait for a lever to settle. */
 void remedies_stop(void);

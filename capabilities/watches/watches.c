@@ -176,6 +176,7 @@ static bool is_posted(cJSON *post, struct bulletin *bulletin)
 
 static void look(void *context)
 {
+    remedies_review();
     services_supervise(bodies_are_watched());
     AUTO_JSON cJSON *post = measure_all(look);
     struct bulletin bulletin = {0};

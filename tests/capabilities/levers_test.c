@@ -1,5 +1,6 @@
 #include "tests/capabilities/config/office.h"
 #include "tests/capabilities/memory/remember.h"
+#include "tests/support/automations.h"
 #include "tests/support/faults.h"
 #include "tests/support/stub_mcp.h"
 
@@ -115,6 +116,48 @@ Test(levers, rehoming_takes_everything_along_and_nothing_writes_to_the_old_store
     expect_same(sandbox_read(box, "new home/config.yaml"), "grantable_builtins: []\n");
     expect_contains(levi_ok(box, "runs", "--limit", "1"), "done");
     import(box, "type: map\nname: late\n");
+}
+
+Test(levers, a_server_ends_when_its_store_moves)
+{
+    AUTO_BOX struct sandbox *box = with_keeper();
+    save_automation(box, "rule", ON_MARKER("go") ASK("Hi"));
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    int chat = mock_say_paused(box->mock, "Hel", "lo");
+    set_marker(box, "go", "");
+    mock_chat(box->mock, chat);
+    set_marker(box, "go", "");
+    const char *there = sandbox_format(box, "%s/new", box->home);
+    expect_ok(operator_pulls(box, "world.rehome", sandbox_format(box, "{'to':'%s'}", there)));
+    expect_failure(program_wait(served->program), 1, sandbox_format(box, "has moved to %s", there));
+    expect_failure(levi(box, "serve", "--listen", "127.0.0.1:0"), 1, "has moved to");
+
+    sandbox_set(box, "LEVI_HOME", there);
+    mock_say(box->mock, "Here.");
+    AUTO_SERVED struct served *moved = served_start(box, NULL);
+    for (int64_t since = 0; !strstr(levi_ok(box, "call", "automation.history"), "\"done\"");)
+        cr_assert(check_patient(&since));
+    expect_contains(levi_ok(box, "call", "automation.history"), "\"interrupted\"");
+}
+
+Test(levers, a_server_that_moves_its_own_store_answers_and_ends)
+{
+    AUTO_BOX struct sandbox *box = with_keeper();
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    served_app(served, "mover", "adapters:world.rehome");
+    const char *there = sandbox_format(box, "%s/new", box->home);
+    struct answer *answer = served_open(served, .path = "/api/adapters/world/rehome",
+                                        .body = sandbox_format(box, "{\"to\":\"%s\"}", there));
+    expect_rows(box, "SELECT count(*) FROM state WHERE key = 'hold 1'", "1");
+    AUTO_HUD struct hud *tty = levi_on_tty(box, 120, 40, "holds", "1", "yes");
+    expect_text(tty, "Allow it?");
+    submit(tty, "y");
+    expect_exit(tty, 0);
+    expect_status(answer_wait(answer), 200);
+    expect_failure(program_wait(served->program), 1, "has moved to");
+    sandbox_set(box, "LEVI_HOME", there);
+    expect_contains(levi_ok(box, "runs", "--limit", "1"), "done");
+    expect_lacks(levi(box, "holds")->out, "rehome");
 }
 
 Test(levers, a_store_that_has_moved_can_be_taken_back)

@@ -106,3 +106,17 @@ Test(remedy, a_planner_whose_levers_do_not_help_gets_three_tries)
     expect_same(offered(box, 1), "service_check service_restore");
     expect_contains(mock_user_text(mock_chat(box->mock, 3)), "did not help:\n- service.check stub");
 }
+
+Test(remedy, stopping_it_withdraws_what_its_planner_waits_for)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    const char *broken = "type: service\nname: stub\ncommand: [\"false\"]\n";
+    expect_ok(levi_piped(box, broken, "import", "--trust", "-"));
+    watch(box, "metric: bodies_dormant");
+    mock_call(box->mock, "service.retire", "{\"name\":\"stub\"}");
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    expect_rows(box, "SELECT tool FROM holds WHERE answer IS NULL", "service.retire");
+    watch(box, "metric: bodies_dormant\nstopped: true");
+    expect_rows(box, "SELECT status FROM runs WHERE caller = 'watch:ward'", "cancelled");
+    expect_lacks(levi(box, "holds")->out, "retire");
+}
