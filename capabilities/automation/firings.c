@@ -39,6 +39,17 @@ cJSON *firing_read(int64_t id)
     return db_row(&query) ? read_row(&query) : NULL;
 }
 
+/* The event moves to the firing's run when that begins. */
+char *firing_event(int64_t id, size_t characters)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT substr(ifnull(nullif(event, '{}'), (SELECT json_extract(data, '$.text')"
+                 " FROM events WHERE run = f.run AND kind = 'fired')), 1, ?) FROM firings f"
+                 " WHERE id = ?",
+                 DB_INT(characters), DB_INT(id));
+    return db_row(&query) && !text_blank(db_text(&query, 0)) ? xstrdup(db_text(&query, 0)) : NULL;
+}
+
 cJSON *firings_history(const struct doc *automation, size_t most)
 {
     AUTO_QUERY struct query query =

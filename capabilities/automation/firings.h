@@ -10,6 +10,8 @@
  * storm or a full queue, `count` times). `by` is a trigger's type, or "hand". NULL if unknown.
  */
 cJSON *firing_read(int64_t id);
+/* The start of what its trigger gave, as JSON text. NULL if that was empty, or is not kept. */
+char *firing_event(int64_t id, size_t characters);
 /* The latest of those, newest first. With NULL, of every automation. */
 cJSON *firings_history(const struct doc *automation, size_t most) ALLOCATES;
 

@@ -81,10 +81,10 @@ static void draw(struct panel *panel, struct canvas canvas)
         return;
     }
     if (canvas.height > 2 * DETAIL_ROWS) {
-        AUTO_FREE char *event = json_print(json_get(selected(panel), "event"));
-        event[text_fit(event, 1024)] = '\0';
+        AUTO_FREE char *event =
+            firing_event(json_long(selected(panel), "id", 0), (size_t)canvas.width * DETAIL_ROWS);
         pen_paragraph(canvas_take_bottom(&canvas, DETAIL_ROWS), STYLE_MUTED,
-                      json_text_or(selected(panel), "why", event));
+                      json_text_or(selected(panel), "why", event ? event : "It had no event."));
         canvas_take_bottom(&canvas, 1);
         frame_divide(&panel->frame, canvas.height);
     }

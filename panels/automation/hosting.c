@@ -186,6 +186,8 @@ void hosting_start(void)
     directives_obey(obey);
     firings_observe(redraw_tab, NULL);
     automations_start(RUNTIME_CLIENT);
+    /* Pokes were passed over until now. */
+    redraw_tab(NULL);
 }
 
 void hosting_poked(void)

@@ -67,6 +67,11 @@ Test(automation_tab, a_rule_is_built_by_keys_saved_fired_and_traced)
     press(hud, "v");
     expect_text(hud, "Firings of morning");
     expect_text(hud, "by hand, done");
+    expect_text(hud, "It had no event.");
+    mock_say(box->mock, "Again.");
+    levi_ok(box, "call", "--yes", "automation.fire",
+            "{\"name\": \"morning\", \"event\": {\"n\": 7}}");
+    expect_text(hud, "{\"n\":7}");
     press(hud, "enter");
     expect_text(hud, "action.ask");
     press(hud, "alt+1 alt+0");
