@@ -173,6 +173,7 @@ static void add_functioncalls(struct registry *registry, struct view view)
         index_add(&places, docs.at[i]->id, i);
     AUTO_QUERY struct query query =
         db_query("SELECT id, revision, refs.name FROM documents LEFT JOIN refs ON document = id"
+                 " AND NOT EXISTS(SELECT 1 FROM refs WHERE document = id AND +kind = 'action')"
                  " WHERE type = 'functioncall'");
     while (db_row(&query)) {
         ssize_t at = index_find(&places, db_text(&query, 0));

@@ -7,6 +7,7 @@
 #include "capabilities/notice.h"
 #include "core/base/index.h"
 #include "core/base/text.h"
+#include "core/docs/refs.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
@@ -303,7 +304,13 @@ static bool check(const cJSON *body, const cJSON **where, struct error *err)
     return actions_check(json_get(body, "actions"), where, err);
 }
 
+static bool action_exists(const char *type)
+{
+    return action_row(type);
+}
+
 void automations_connect(void)
 {
+    refs_resolve_with("action", action_exists);
     doctype_add_check(automation_type, check);
 }

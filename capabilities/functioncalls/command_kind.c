@@ -30,9 +30,9 @@ static bool add_word(cJSON *argv, const char *template, const char *word, struct
 /* A list becomes a word for each item, and a word that lacks its argument is left out. */
 static bool fill_word(cJSON *argv, const char *template, const cJSON *values, struct error *err)
 {
-    const cJSON *whole = template_whole(template, values);
+    const cJSON *whole = template_whole(TEMPLATE_WORDS, template, values);
     if (!cJSON_IsArray(whole)) {
-        AUTO_FREE char *word = template_fill(template, values, buf_put, NULL);
+        AUTO_FREE char *word = template_fill(TEMPLATE_WORDS, template, values, buf_put, NULL);
         return !word || add_word(argv, template, word, err);
     }
     JSON_EACH (item, whole) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capabilities/call.h"
+#include "core/tools/template.h"
 
 struct invocation {
     const char *kind;
@@ -9,6 +10,7 @@ struct invocation {
     cJSON *values;                    /* the arguments, over their defaults */
     int64_t limit_ms;
     size_t max_bytes;
+    enum template_syntax syntax; /* of the config */
 };
 
 struct invocation invocation_of(const struct call *call);

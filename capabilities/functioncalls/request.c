@@ -18,10 +18,10 @@ struct build {
     struct buf query;
 };
 
-static bool has_placeholder(const cJSON *tree)
+static bool has_placeholder(const struct build *build, const cJSON *tree)
 {
     AUTO_JSON cJSON *names = json_object();
-    template_names(tree, names);
+    template_names(build->invocation->syntax, tree, names);
     return names->child;
 }
 
@@ -29,9 +29,9 @@ static bool has_placeholder(const cJSON *tree)
 static cJSON *settle(struct build *build, const char *name, const cJSON *entry)
 {
     AUTO_JSON cJSON *given = cJSON_DetachItemViaPointer(build->loose, json_get(build->loose, name));
-    if (given && build->caller_wins && !has_placeholder(entry))
+    if (given && build->caller_wins && !has_placeholder(build, entry))
         return json_copy(given);
-    return template_fill_tree(entry, build->values);
+    return template_fill_tree(build->invocation->syntax, entry, build->values);
 }
 
 /* A list repeats its name. */
@@ -67,10 +67,11 @@ static bool add_path(struct build *build, const char *path, struct buf *out, str
 {
     for (const char *at = path;; at++) {
         AUTO_FREE char *part = xstrndup(at, strcspn(at, "/"));
-        AUTO_FREE char *filled = template_fill(part, build->values, url_escape, err);
+        AUTO_FREE char *filled =
+            template_fill(build->invocation->syntax, part, build->values, url_escape, err);
         if (!filled)
             return false;
-        if (template_first(part) && (!*filled || climbs(filled)))
+        if (template_first(build->invocation->syntax, part) && (!*filled || climbs(filled)))
             return fail(err,
                         "%s would leave its place in the path; it cannot be empty, \".\" or "
                         "\"..\"",
@@ -89,8 +90,9 @@ static void add_written_query(struct build *build, char *written)
     for (char *pair = strtok_r(written, "&", &rest); pair; pair = strtok_r(NULL, "&", &rest)) {
         AUTO_FREE char *name = xstrndup(pair, strcspn(pair, "="));
         cJSON *given = json_get(build->loose, name);
-        AUTO_FREE char *filled = template_fill(pair, build->values, url_escape, NULL);
-        if (given && build->caller_wins && !template_first(pair))
+        AUTO_FREE char *filled =
+            template_fill(build->invocation->syntax, pair, build->values, url_escape, NULL);
+        if (given && build->caller_wins && !template_first(build->invocation->syntax, pair))
             add_pairs(&build->query, name, given);
         else if (filled)
             buf_join(&build->query, "&", filled);
@@ -101,7 +103,8 @@ static void add_written_query(struct build *build, char *written)
 static bool check_cookie(const struct build *build, const cJSON *header, struct error *err)
 {
     AUTO_JSON cJSON *names = json_object();
-    template_names(strcasecmp(header->string, "cookie") ? NULL : header, names);
+    template_names(build->invocation->syntax, strcasecmp(header->string, "cookie") ? NULL : header,
+                   names);
     JSON_EACH (name, names) {
         AUTO_FREE char *given = json_print(json_get(build->invocation->values, name->string));
         if (given && strchr(given, ';'))
@@ -116,7 +119,8 @@ static bool add_headers(struct build *build, bool key_placed, cJSON *headers, st
     JSON_EACH (header, json_get(build->invocation->config, "headers")) {
         if (!check_cookie(build, header, err))
             return false;
-        AUTO_FREE char *value = template_fill(header->valuestring, build->values, buf_put, NULL);
+        AUTO_FREE char *value = template_fill(build->invocation->syntax, header->valuestring,
+                                              build->values, buf_put, NULL);
         for (const char *at = value; at && *at; at++)
             if ((unsigned char)*at < ' ' || *at == 0x7f || text_starts(at, TEXT_NUL))
                 return fail(err, "the %s header cannot hold a line break or control character",
@@ -167,8 +171,9 @@ static bool write_fixed(const struct build *build, const cJSON *body, struct out
 {
     const char *type = functioncall_header(request->headers, "content-type");
     const char *text = cJSON_GetStringValue(body);
-    const cJSON *whole = text ? template_whole(text, build->values) : NULL;
-    AUTO_JSON cJSON *tree = template_fill_tree(body, build->values);
+    const cJSON *whole =
+        text ? template_whole(build->invocation->syntax, text, build->values) : NULL;
+    AUTO_JSON cJSON *tree = template_fill_tree(build->invocation->syntax, body, build->values);
     if (tree && (!text || media_is(type, "json") || (whole && !cJSON_IsString(whole)))) {
         write_tree(request, tree);
         return true;
@@ -177,7 +182,7 @@ static bool write_fixed(const struct build *build, const cJSON *body, struct out
                               : media_is(type, "urlencoded")                    ? url_escape
                               : media_is(type, "xml") || media_is(type, "html") ? escape_markup
                                                                                 : buf_put;
-    request->body = template_fill(text, build->values, escape, err);
+    request->body = template_fill(build->invocation->syntax, text, build->values, escape, err);
     default_type(request, "text/plain; charset=utf-8");
     return request->body &&
            (!strstr(request->body, TEXT_NUL) || fail(err, "a body of text cannot hold a NUL"));
@@ -236,7 +241,8 @@ bool request_build(const struct invocation *invocation, const char *key, struct 
 {
     if (json_count(invocation->values) > MOST_ARGUMENTS)
         return fail(err, "there are more arguments than the limit of %d", MOST_ARGUMENTS);
-    AUTO_JSON cJSON *placed = functioncall_placeholders(invocation->config);
+    AUTO_JSON cJSON *placed =
+        functioncall_request_placeholders(invocation->syntax, invocation->config);
     AUTO_JSON cJSON *values = json_object();
     AUTO_JSON cJSON *loose = json_object();
     /* Models send null for an argument that they mean to leave out. */

@@ -28,7 +28,8 @@ static bool check_names(struct doc *app, const struct doctype *type, const cJSON
         if (saved && refs_names(type, saved, ref->kind, name))
             continue;
         if (needed ? !app_sees(app, needed, name) || !doc_find(needed, name, NULL)
-                   : type == functioncall_type && !app_may(app, "adapters", name))
+                   : type == functioncall_type && text_same(ref->kind, "tool") &&
+                         !app_may(app, "adapters", name))
             return fail(err, "%s: there is no %s \"%.128s\", or this app was not granted it",
                         ref->field, ref->kind, name);
     }

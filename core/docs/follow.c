@@ -122,8 +122,9 @@ void drafts_rename(const char *kind, const char *from, const char *to)
     struct docs drafted = drafts_opened();
     VEC_EACH (at, drafted) {
         struct doc *doc = *at;
-        /* Only an app can name another of its own type. */
-        bool apart = doc->type != app_type || text_same(doc->name, to);
+        /* Only an app or a functioncall can name another of its own type. */
+        bool apart =
+            (doc->type != app_type && doc->type != functioncall_type) || text_same(doc->name, to);
         if ((apart && text_same(doc->type->name, kind)) || !may_name(doc, kind, from))
             continue;
         /* Or the saved document's new name would merge in as someone else's edit. */

@@ -28,7 +28,8 @@ const struct doctype *ref_needs(const struct ref *ref)
 static bool may_refer(const cJSON *schema, const char *kind)
 {
     const char *own = json_text(schema, "x-ref");
-    if ((own && (!kind || text_same(own, kind))) || json_get(schema, "x-ref-after"))
+    if ((own && (!kind || text_same(own, kind))) || json_get(schema, "x-ref-after") ||
+        json_get(schema, "x-ref-by"))
         return true;
     JSON_EACH (property, json_get(schema, "properties"))
         if (may_refer(property, kind))
@@ -51,6 +52,9 @@ static void collect(struct refs *refs, const char *wanted, const cJSON *schema, 
         if (text_starts(value->valuestring, lead->string) &&
             (!wanted || text_same(lead->valuestring, wanted)))
             VEC_PUSH(*refs, (struct ref){lead->valuestring, field, value, strlen(lead->string)});
+    JSON_EACH (cases, json_get(schema, "x-ref-by"))
+        collect(refs, wanted, json_get(cases, json_text_or(value, cases->string, "")), value,
+                field);
     /* A list may be long, and its schema can tell that there is nothing to find. */
     if (!schema || (cJSON_IsArray(value) && !may_refer(schema, wanted)))
         return;

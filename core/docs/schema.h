@@ -9,6 +9,7 @@
  *   x-whole      the object's properties only make sense together, so they never merge apart
  *   x-ref        the string names something of this kind; x-also lists other allowed words
  *   x-ref-after  the same, loosely, for what follows one of these prefixes: {PREFIX: KIND}
+ *   x-ref-by     more x-refs, where a property has some value: {PROPERTY: {VALUE: SCHEMA}}
  *   x-authority  true, or the sibling whose presence makes the field authority
  *   x-approval   imported, the field is inert until the operator approves it
  *

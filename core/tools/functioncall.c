@@ -73,16 +73,23 @@ const char *functioncall_header(const cJSON *headers, const char *name)
     return NULL;
 }
 
-cJSON *functioncall_placeholders(const cJSON *config)
+cJSON *functioncall_request_placeholders(enum template_syntax syntax, const cJSON *config)
 {
-    static const char *const templates[] = {"url", "query", "headers", "body", "props"};
+    static const char *const templates[] = {"url", "query", "headers", "body"};
     cJSON *names = json_object();
     for (size_t i = 0; i < COUNT(templates); i++)
-        template_names(json_get(config, templates[i]), names);
+        template_names(syntax, json_get(config, templates[i]), names);
+    return names;
+}
+
+cJSON *functioncall_placeholders(const cJSON *config)
+{
+    cJSON *names = functioncall_request_placeholders(TEMPLATE_WORDS, config);
+    template_names(TEMPLATE_PATHS, json_get(config, "props"), names);
     struct script_scan scan = {0};
     JSON_EACH (word, json_get(config, "argv"))
         if (!script_is_code(&scan, cJSON_IsString(word) ? word->valuestring : ""))
-            template_names(word, names);
+            template_names(TEMPLATE_WORDS, word, names);
     return names;
 }
 

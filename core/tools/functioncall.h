@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/docs/doctype.h"
+#include "core/tools/template.h"
 
 /* The placeholder for an integration's key. */
 #define FUNCTIONCALL_KEY "key"
@@ -22,12 +23,16 @@ doc_check_fn functioncall_check;
 char *functioncall_service(const cJSON *body);
 /* The placeholders in a config, as the keys of an object. */
 cJSON *functioncall_placeholders(const cJSON *config) ALLOCATES;
+/* The same, of its url, query, headers and body alone. */
+cJSON *functioncall_request_placeholders(enum template_syntax syntax,
+                                         const cJSON *config) ALLOCATES;
 /* Of a body that is not yet checked: refuses a kind that there is not, with the reason. */
 doc_check_fn functioncall_check_kind;
 /* Of a config that fits its schema and has a url. */
-doc_check_fn functioncall_check_request;
+bool functioncall_check_request(enum template_syntax syntax, const cJSON *config,
+                                const cJSON **where, struct error *err);
 /* Refuses a placeholder before the end of the host. */
-bool functioncall_check_host(const char *url, struct error *err);
+bool functioncall_check_host(enum template_syntax syntax, const char *url, struct error *err);
 /* Whether a config names a key, so that {key} is no argument. */
 bool functioncall_is_keyed(const cJSON *config);
 /* The value of a header, whatever the case of its name, or NULL. */

@@ -29,49 +29,51 @@ static void as_variable(struct buf *out, const char *value)
     buf_put(out, "${NAME}");
 }
 
-static char *sample_of(const cJSON *text, template_escape *escape)
+static char *sample_of(enum template_syntax syntax, const cJSON *text, template_escape *escape)
 {
     AUTO_JSON cJSON *names = json_object();
-    template_names(text, names);
-    return template_fill(cJSON_IsString(text) ? text->valuestring : "", names, escape, NULL);
+    template_names(syntax, text, names);
+    return template_fill(syntax, cJSON_IsString(text) ? text->valuestring : "", names, escape,
+                         NULL);
 }
 
-static bool holds_credential(const char *name, const cJSON *text)
+static bool holds_credential(enum template_syntax syntax, const char *name, const cJSON *text)
 {
-    AUTO_FREE char *sample = sample_of(text, as_variable);
+    AUTO_FREE char *sample = sample_of(syntax, text, as_variable);
     return credential_find(name, sample, NULL);
 }
 
 /* The message never quotes the value, which may be a key. */
-static bool check_keyless(const char *name, const cJSON *text, struct error *err)
+static bool check_keyless(enum template_syntax syntax, const char *name, const cJSON *text,
+                          struct error *err)
 {
     bool variable = cJSON_IsString(text) && strstr(text->valuestring, "${");
-    return (!variable && !holds_credential(name, text)) ||
+    return (!variable && !holds_credential(syntax, name, text)) ||
            fail(err, "a key or variable is never written here; use kind integration, name the "
                      "variable in key_env, and put {" FUNCTIONCALL_KEY "} where it goes");
 }
 
-bool functioncall_check_host(const char *url, struct error *err)
+bool functioncall_check_host(enum template_syntax syntax, const char *url, struct error *err)
 {
-    const char *host = strstr(url, "://"), *slot = template_first(url);
+    const char *host = strstr(url, "://"), *slot = template_first(syntax, url);
     host = host ? host + 3 : url;
     return !slot || slot >= host + strcspn(host, "/?#") ||
            fail(err, "an argument can never choose the scheme, host or port; put "
                      "placeholders after the host's slash");
 }
 
-static bool check_url(const cJSON *node, struct error *err)
+static bool check_url(enum template_syntax syntax, const cJSON *node, struct error *err)
 {
-    if (!functioncall_check_host(node->valuestring, err))
+    if (!functioncall_check_host(syntax, node->valuestring, err))
         return false;
-    AUTO_FREE char *sample = sample_of(node, buf_put);
+    AUTO_FREE char *sample = sample_of(syntax, node, buf_put);
     if (strpbrk(sample, "{}"))
         return fail(err, "a placeholder is one word in braces, such as {id}; write other braces "
                          "as %%7B and %%7D");
     if (strchr(sample, '#'))
         return fail(err, "what follows # is never sent; leave it out, or write %%23");
     struct url url;
-    return url_parse(sample, &url, err) && check_keyless(NULL, node, err);
+    return url_parse(sample, &url, err) && check_keyless(syntax, NULL, node, err);
 }
 
 static bool is_any_of(const char *name, const char *const *names)
@@ -81,7 +83,7 @@ static bool is_any_of(const char *name, const char *const *names)
     return *names;
 }
 
-static bool check_header(const cJSON *header, struct error *err)
+static bool check_header(enum template_syntax syntax, const cJSON *header, struct error *err)
 {
     static const char *const framing[] = {"content-length", "transfer-encoding", NULL};
     static const char *const fixed[] = {"host", "x-forwarded-host", "content-type", NULL};
@@ -89,19 +91,20 @@ static bool check_header(const cJSON *header, struct error *err)
         return fail(err, "a header's name must be one word, without a placeholder");
     if (is_any_of(header->string, framing))
         return fail(err, "this header is worked out from the body; leave it out");
-    if (is_any_of(header->string, fixed) && template_first(header->valuestring))
+    if (is_any_of(header->string, fixed) && template_first(syntax, header->valuestring))
         return fail(err, "an argument can never choose this header");
-    return check_keyless(header->string, header, err);
+    return check_keyless(syntax, header->string, header, err);
 }
 
 /* In data, "key" alone is too common a name to go by. */
-static bool check_data(const cJSON *tree, const cJSON **where, struct error *err)
+static bool check_data(enum template_syntax syntax, const cJSON *tree, const cJSON **where,
+                       struct error *err)
 {
     JSON_EACH (child, tree)
-        if (!check_data(child, where, err))
+        if (!check_data(syntax, child, where, err))
             return false;
     if (!cJSON_IsString(tree) ||
-        !holds_credential(text_same(tree->string, "key") ? NULL : tree->string, tree))
+        !holds_credential(syntax, text_same(tree->string, "key") ? NULL : tree->string, tree))
         return true;
     *where = tree;
     return fail(err, "this looks like a key, and those are never stored; name its variable in an "
@@ -118,19 +121,21 @@ static bool check_body(const cJSON *config, struct error *err)
                                    "\"{name}\" keeps the type of its argument");
 }
 
-bool functioncall_check_request(const cJSON *config, const cJSON **where, struct error *err)
+bool functioncall_check_request(enum template_syntax syntax, const cJSON *config,
+                                const cJSON **where, struct error *err)
 {
     *where = json_get(config, "url");
-    if (!check_url(*where, err))
+    if (!check_url(syntax, *where, err))
         return fail_in(err, "url");
     JSON_EACH (entry, json_get(config, "query"))
-        if (!check_keyless(entry->string, *where = entry, err))
+        if (!check_keyless(syntax, entry->string, *where = entry, err))
             return fail_in(err, "query.%s", entry->string);
     JSON_EACH (header, json_get(config, "headers"))
-        if (!check_header(*where = header, err))
+        if (!check_header(syntax, *where = header, err))
             return fail_in(err, "headers.%s", header->string);
     *where = json_get(config, "body");
-    return (check_body(config, err) && check_data(*where, where, err)) || fail_in(err, "body");
+    return (check_body(config, err) && check_data(syntax, *where, where, err)) ||
+           fail_in(err, "body");
 }
 
 static bool check_integration(const cJSON *config, const cJSON *parameters, struct error *err)
@@ -163,15 +168,15 @@ static bool check_argv(const cJSON *argv, const cJSON *parameters, struct error 
         return fail(err, "must start with a program");
     if (strpbrk(program, path ? "\n|;<>" : " \t\n|;&<>"))
         return refuse_shell_line(err);
-    if (template_first(program))
+    if (template_first(TEMPLATE_WORDS, program))
         return fail(err, "an argument can never choose the program");
     AUTO_JSON cJSON *names = json_object();
     struct script_scan scan = {0};
     const char *option = NULL;
     JSON_EACH (word, argv) {
         if (script_is_code(&scan, word->valuestring))
-            template_names(word, names);
-        else if (strstr(word->valuestring, "${") || holds_credential(option, word))
+            template_names(TEMPLATE_WORDS, word, names);
+        else if (strstr(word->valuestring, "${") || holds_credential(TEMPLATE_WORDS, option, word))
             return fail(err, "a key or variable is never written here, where other users could "
                              "see it; name it in env, such as {TOKEN: \"${TOKEN}\"}");
         option = *word->valuestring == '-' ? word->valuestring : NULL;
@@ -213,9 +218,9 @@ static bool check_config(const char *kind, const cJSON *config, const cJSON *par
     *where = argv;
     if (argv && !check_argv(argv, parameters, err))
         return fail_in(err, "argv");
-    if (json_get(config, "url") && !functioncall_check_request(config, where, err))
+    if (json_get(config, "url") && !functioncall_check_request(TEMPLATE_WORDS, config, where, err))
         return false;
-    if (!check_data(json_get(config, "defaults"), where, err))
+    if (!check_data(TEMPLATE_WORDS, json_get(config, "defaults"), where, err))
         return fail_in(err, "defaults");
     if (!environment_check(json_get(config, "env"), where, err))
         return false;

@@ -55,7 +55,7 @@ static bool option_is_code(struct script_scan *scan, const char *option)
     scan->code_due |= leads;
     scan->value_due = takes_value(interpreter, option);
     scan->ended = scan->had_code && text_same(option, "--");
-    return leads && (template_first(option) || strchr(option, '='));
+    return leads && (template_first(TEMPLATE_WORDS, option) || strchr(option, '='));
 }
 
 static bool operand_is_code(struct script_scan *scan, const char *word)

@@ -151,7 +151,7 @@ static bool event_typed(void *doc, const char *answer, struct error *err)
 static cJSON *sample_event(struct doc *doc)
 {
     AUTO_JSON cJSON *names = json_object();
-    template_names(json_get(doc_saved(doc), "actions"), names);
+    template_names(TEMPLATE_PATHS, json_get(doc_saved(doc), "actions"), names);
     cJSON *event = json_object();
     JSON_EACH (name, names) {
         if (!text_starts(name->string, "event."))

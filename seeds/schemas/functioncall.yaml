@@ -30,6 +30,15 @@ properties:
     x-whole: true
     x-authority: true
     x-approval: true
+    x-ref-by:
+      kind:
+        action:
+          properties:
+            config:
+              properties:
+                type: {x-ref: action} # also tells the registry that the tool below is no `ref`
+                props:
+                  properties: {persona: {x-ref: persona}, project: {x-ref: project}, tool: {x-ref: tool}}
     description: What runs it.
     properties:
       kind:

@@ -35,7 +35,7 @@ static const struct action_type *type_of(const cJSON *action)
 static cJSON *placeholders_in(const cJSON *props)
 {
     cJSON *names = json_object();
-    template_names(props, names);
+    template_names(TEMPLATE_PATHS, props, names);
     if (json_get(props, "key_env"))
         json_set(names, FUNCTIONCALL_KEY, NULL);
     return names;
@@ -62,7 +62,7 @@ bool action_check(const cJSON *action, const cJSON **where, struct error *err)
     JSON_EACH (prop, cJSON_IsObject(props) ? props : NULL) {
         const cJSON *own = schema_property(schema, prop->string);
         if (own && !json_true(own, "x-template") && cJSON_IsString(*where = prop) &&
-            template_first(prop->valuestring))
+            template_first(TEMPLATE_PATHS, prop->valuestring))
             return fail(err, "props.%s: a placeholder can never choose this", prop->string);
     }
     return schema_check(schema, props, "props", where, err) &&
@@ -156,7 +156,7 @@ static bool read_deed(const struct call *call, struct deed *deed, struct error *
 
 char *deed_text(const struct deed *deed, const char *prop)
 {
-    return template_fill(json_text(deed->props, prop), deed->values, buf_put, NULL);
+    return template_fill(TEMPLATE_PATHS, json_text(deed->props, prop), deed->values, buf_put, NULL);
 }
 
 struct invocation deed_invocation(const struct call *call)
@@ -164,7 +164,7 @@ struct invocation deed_invocation(const struct call *call)
     struct deed deed;
     read_deed(call, &deed, NULL);
     return (struct invocation){json_get(deed.props, "key_env") ? "integration" : "http", deed.props,
-                               .values = deed.values};
+                               .values = deed.values, .syntax = TEMPLATE_PATHS};
 }
 
 static bool with_deed(struct call *call, bool (*step)(const struct deed *, struct error *),

@@ -12,4 +12,9 @@ static bool weigh(const struct deed *deed, struct error *err)
     return http_kind_weigh(deed->call, err);
 }
 
-const struct action_type http_action = {"http", run, weigh, functioncall_check_request};
+static bool check(const cJSON *props, const cJSON **where, struct error *err)
+{
+    return functioncall_check_request(TEMPLATE_PATHS, props, where, err);
+}
+
+const struct action_type http_action = {"http", run, weigh, check};

@@ -15,22 +15,23 @@ static bool check(const cJSON *props, const cJSON **where, struct error *err)
     const cJSON *arguments = json_get(props, "arguments");
     for (size_t i = 0; i < COUNT(fixed); i++) {
         AUTO_JSON cJSON *names = json_object();
-        template_names(*where = json_get(arguments, fixed[i]), names);
+        template_names(TEMPLATE_PATHS, *where = json_get(arguments, fixed[i]), names);
         if (names->child)
             return fail(err, "arguments.%s: a placeholder can never choose this", fixed[i]);
     }
     *where = json_get(arguments, "url");
-    return functioncall_check_host(json_text_or(arguments, "url", ""), err) ||
+    return functioncall_check_host(TEMPLATE_PATHS, json_text_or(arguments, "url", ""), err) ||
            fail_in(err, "arguments.url");
 }
 
 static cJSON *arguments_for(const struct deed *deed)
 {
     const cJSON *written = json_get(deed->props, "arguments");
-    cJSON *arguments = written ? template_fill_tree(written, deed->values) : json_object();
+    cJSON *arguments =
+        written ? template_fill_tree(TEMPLATE_PATHS, written, deed->values) : json_object();
     if (json_text(written, "url")) {
-        AUTO_FREE char *url =
-            template_fill(json_text(written, "url"), deed->values, url_escape, NULL);
+        AUTO_FREE char *url = template_fill(TEMPLATE_PATHS, json_text(written, "url"), deed->values,
+                                            url_escape, NULL);
         json_set_text(arguments, "url", url);
     }
     JSON_EACH (given, deed_is_called(deed) ? deed->call->arguments : NULL)

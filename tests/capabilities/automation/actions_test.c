@@ -3,6 +3,8 @@
 #include "capabilities/automation/actions/action.h"
 #include "core/base/text.h"
 #include "core/net/url.h"
+#include "tests/capabilities/holds/asking.h"
+#include "tests/panels/desk.h"
 #include "tests/support/dice.h"
 #include "tests/support/hud.h"
 #include "tests/support/served.h"
@@ -183,10 +185,10 @@ Test(actions, a_persona_gains_no_tool_through_one)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     import_call(box, "clock", "{type: tool, props: {tool: time.now}}");
+    expect_ok(import(box, "type: persona\nname: strong\ntoolbanks: [clock]"));
     import_call(box, "consult", "{type: ask, props: {persona: strong}}");
     expect_ok(import(
         box, "type: toolbank\nname: one\ntools: [time.wait]\n---\n"
-             "type: persona\nname: strong\ntoolbanks: [clock]\n---\n"
              "type: persona\nname: weak\ntoolbanks: [one]\nfunctioncalls: [clock, consult]"));
     mock_call(box->mock, "clock", "{}");
     mock_call(box->mock, "consult", "{\"message\": \"Time?\"}");
@@ -204,6 +206,7 @@ Test(actions, recursion_ends)
     AUTO_BOX struct sandbox *box = sandbox_open();
     import_call(box, "again", "{type: tool, props: {tool: again}}");
     expect_failure(levi(box, "call", "again"), 1, "could never end");
+    expect_ok(import(box, "type: persona\nname: mirror"));
     import_call(box, "myself", "{type: ask, props: {persona: mirror}}");
     expect_ok(import(box, "type: persona\nname: mirror\nfunctioncalls: [myself]"));
     for (int i = 0; i < 4; i++)
@@ -301,12 +304,85 @@ Test(actions, a_consequential_tool_waits_for_the_operator)
     expect_rows(box, "SELECT count(*) FROM runs WHERE ended IS NULL", "0");
 }
 
-Test(actions, the_starter_toolbank_can_be_published)
+Test(actions, the_automation_tools_are_called_over_mcp)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(import_rule(box, "[{type: notify, props: {text: 'Got {event.n}'}}]"));
     expect_ok(import(box, sandbox_format(box, "%spublished: true\n",
                                          levi_ok(box, "show", "toolbank", "automation"))));
+    expect_ok(import(box, "{type: toolbank, name: kit, published: true,"
+                          " tools: [automation.list, automation.fire]}"));
     AUTO_SERVED struct served *served = served_start(box, NULL);
     served_app(served, "agent", "adapters:automation.*");
-    expect_contains(served_get(served, "/mcp/hosted")->text, "automation");
+    expect_contains(served_get(served, "/mcp/hosted")->text, "automation_history");
+    expect_contains(kit_text(kit_send(served, "tools/call", "automation_list", "")), "\"armed\"");
+    struct answer *firing = kit_send(served, "tools/call", "automation_fire",
+                                     "\"arguments\":{\"name\":\"rule\",\"event\":{\"n\":7}}");
+    expect_rows(box, "SELECT count(*) FROM state WHERE key = 'hold 1'", "1");
+    levi_ok(box, "holds", "1", "yes");
+    expect_contains(kit_text(firing), "queued");
+    expect_output(served->program, "Got 7");
+}
+
+Test(actions, an_apps_directive_reaches_no_other_apps_stream)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    import_call(box, "say", "{type: notify}");
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    const char *other = served_app(served, "other", "db:automations:read");
+    served_app(served, "shop", "db:automations:read, adapters:say");
+    const char *path = "/api/automation/stream";
+    struct answer *own = answer_events(served_open(served, .path = path), 1);
+    struct answer *live = answer_events(served_open(served, .path = path, .key = other), 1);
+    expect_status(served_post(served, "/api/adapters/say", "{\"text\": \"the shop's\"}"), 200);
+    levi_ok(box, "call", "say", "{\"text\": \"for all\"}");
+    expect_contains(answer_until(own, "for all")->text, "the shop's");
+    expect_lacks(answer_until(live, "for all")->text, "shop");
+    struct answer *resumed =
+        served_open(served, .path = path, .key = other, .headers = WORDS("Last-Event-ID: 0"));
+    expect_lacks(answer_until(resumed, "for all")->text, "shop");
+}
+
+Test(actions, names_in_a_functioncalls_props_follow_a_rename)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    import_call(box, "second", "{type: ask, persona: critic}");
+    import_call(box, "third", "{type: tool, tool: second}");
+    expect_ok(import(box, "{type: service, name: other, command: ['true']}\n---\n"
+                          "{type: functioncall, name: fixed, executor: {kind: mcp-tool,"
+                          " ref: other.tool, config: {props: {persona: critic}}}}"));
+    levi_ok(box, "call", "--persona", "critic", "set_persona_field",
+            "{\"field\": \"name\", \"value\": \"judge\"}");
+    levi_ok(box, "call", "--persona", "critic", "--yes", "save_persona");
+    AUTO_HUD struct hud *hud = hud_start(box, 80, 24);
+    press(hud, "alt+3 /");
+    submit(hud, "second");
+    expect_text(hud, "▸ second");
+    press(hud, "r ctrl+u");
+    submit(hud, "opinion");
+    press(hud, "ctrl+s");
+    expect_rows(box, "SELECT count(*) FROM documents WHERE name = 'opinion'", "1");
+    expect_contains(levi_ok(box, "show", "functioncall", "opinion"), "persona: judge");
+    expect_contains(levi_ok(box, "show", "functioncall", "third"), "tool: opinion");
+    expect_contains(levi_ok(box, "show", "functioncall", "fixed"), "persona: critic");
+    mock_say(box->mock, "Flawed.");
+    expect_contains(levi_ok(box, "call", "opinion", "{\"message\": \"Well?\"}"), "Flawed.");
+}
+
+Test(actions, only_in_one_is_a_dotted_name_a_placeholder)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    mock_route(box->mock, "/out", (struct mock_reply){0});
+    expect_ok(import(
+        box,
+        sandbox_format(box,
+                       "{type: functioncall, name: mail, consequence: routine, executor: {kind:"
+                       " http, url: '%s/out', body: {text: '{{user.name}} {event.a} {n}'}}}\n"
+                       "---\n{type: functioncall, name: print, consequence: routine, executor:"
+                       " {kind: command, argv: [printf, '%%s|', '{a.b}', '\\{a.b}', '{n}']}}",
+                       mock_origin(box->mock))));
+    levi_ok(box, "call", "mail", "{\"n\": \"1\"}");
+    expect_json(mock_request(box->mock, "/out", 1)->json,
+                "{\"text\": \"{{user.name}} {event.a} 1\"}");
+    expect_contains(levi_ok(box, "call", "print", "{\"n\": \"1\"}"), "{a.b}|\\\\{a.b}|1|");
 }
