@@ -4,6 +4,7 @@
 #include "core/docs/seeds.h"
 #include "core/store/db.h"
 #include "core/store/journal.h"
+#include "panels/automation/hosting.h"
 #include "panels/catalogue/tester.h"
 #include "panels/composer/chat.h"
 #include "panels/composer/conversations.h"
@@ -15,6 +16,7 @@
 void restored_follow(void)
 {
     /* While the store still refuses writes, since these would write by the old row ids. */
+    hosting_stop();
     chats_cancel_all();
     coding_cancel_jobs();
     serve_cancel_all("the store was replaced");
@@ -30,6 +32,7 @@ void restored_follow(void)
     journal_renew();
     chats_reload();
     input_forget();
+    hosting_start();
     struct panel *list = shell_find(&conversations_panel);
     if (list)
         list->ops->reopen(list, NULL);

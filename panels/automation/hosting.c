@@ -182,9 +182,11 @@ static void redraw_tab(void *unused)
 
 void hosting_start(void)
 {
-    started = true;
+    static bool observing;
+    if (!observing)
+        firings_observe(redraw_tab, NULL);
+    observing = started = true;
     directives_obey(obey);
-    firings_observe(redraw_tab, NULL);
     automations_start(RUNTIME_CLIENT);
     /* Pokes were passed over until now. */
     redraw_tab(NULL);

@@ -4,7 +4,7 @@
 #include "core/docs/doctype.h"
 #include "tui/shell/shell.h"
 
-/* After the first frame. Until then the rest do nothing. */
+/* After the first frame, and again on a new store. Until then the rest do nothing. */
 void hosting_start(void);
 void hosting_poked(void);
 void hosting_stop(void);

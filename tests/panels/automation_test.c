@@ -158,6 +158,27 @@ Test(automation_tab, directives_leave_typing_alone)
     expect_text(hud, "levi  Automation");
 }
 
+Test(automation_tab, a_restore_cancels_firings_and_arms_what_it_brings)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(levi_piped(
+        box, "{type: functioncall, name: stamp, executor: {kind: command, argv: [touch, stamped]}}",
+        "import", "--trust", "-"));
+    expect_ok(import_rule(box, "a", "{type: key, props: {key: f12}}",
+                          "{type: tool, props: {tool: stamp}}"));
+    levi_ok(box, "backup", "old.db");
+    AUTO_HUD struct hud *hud = start_armed(box);
+    press(hud, "f12");
+    expect_text(hud, "touch");
+    levi_ok(box, "restore", "old.db");
+    expect_text(hud, "The store was replaced");
+    expect_no_text(hud, "touch");
+    expect_contains(levi_ok(box, "call", "automation.list"), "\"armed\"");
+    press(hud, "f12");
+    expect_text(hud, "touch");
+    expect_rows(box, "SELECT status FROM firings", "running");
+}
+
 Test(automation_tab, a_key_that_types_or_is_bound_is_refused)
 {
     static const char *const cases[][2] = {

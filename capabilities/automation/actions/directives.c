@@ -92,8 +92,11 @@ static void take_new(void *unused)
 
 void directives_obey(void (*obey)(const cJSON *directive))
 {
+    bool again = obeyer;
     obeyer = obey;
     obeyed = directives_latest();
+    if (again)
+        return;
     directives_observe(take_new, NULL);
     AUTO_FREE char *path = home_path(PRESENCE);
     /* It stays open, and so locked, until the process ends. */
