@@ -59,7 +59,7 @@ static void record(const struct call *call, const char *answer, bool refused)
 {
     run_result(call->run, call->name, answer, refused, loop_now() - call->started, call->hold_id);
     if (call->own_run)
-        run_end(call->run, refused ? "failed" : "done", (struct usage){0});
+        run_end(call->run, refused ? "failed" : "done");
 }
 
 void call_finish(struct call *call, const char *refusal)

@@ -3,8 +3,9 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "capabilities/coding/job.h"
+#include "capabilities/coding/coding.h"
 #include "capabilities/coding/undo.h"
+#include "capabilities/job.h"
 #include "capabilities/selection.h"
 #include "cli/consent.h"
 #include "cli/output.h"

@@ -1,5 +1,5 @@
 /* `levi run`: the coding agent, in a project. */
-#include "capabilities/coding/job.h"
+#include "capabilities/job.h"
 #include "cli/ask.h"
 #include "cli/output.h"
 

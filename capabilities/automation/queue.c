@@ -216,7 +216,7 @@ void queue_end(int64_t firing, const char *status, const char *why)
                          DB_TEXT(status), DB_TEXT(why), DB_INT(loop_wall()), DB_INT(firing),
                          DB_TEXT(peers_name()));
     if (run)
-        run_end(run, status, (struct usage){0});
+        run_end(run, status);
     queue_changed();
 }
 

@@ -1,6 +1,6 @@
 #include "capabilities/watches/remedy.h"
 
-#include "capabilities/coding/job.h"
+#include "capabilities/job.h"
 #include "capabilities/notice.h"
 #include "capabilities/pool.h"
 #include "capabilities/tools.h"

@@ -1,6 +1,6 @@
 #include "cli/serve/openai_tools.h"
 
-#include "capabilities/coding/job.h"
+#include "capabilities/job.h"
 #include "cli/serve/chat_capabilities.h"
 #include "core/base/text.h"
 

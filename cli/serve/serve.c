@@ -4,8 +4,8 @@
 
 #include "capabilities/automation/actions/directives.h"
 #include "capabilities/automation/automations.h"
-#include "capabilities/coding/job.h"
 #include "capabilities/holds/waiting.h"
+#include "capabilities/job.h"
 #include "capabilities/pool.h"
 #include "capabilities/watches/watches.h"
 #include "cli/consent.h"

@@ -1,7 +1,7 @@
 /* A turn that a request starts and that may outlive it: its place in the pool, and its job. */
 #pragma once
 
-#include "capabilities/coding/job.h"
+#include "capabilities/job.h"
 #include "capabilities/pool.h"
 #include "cli/serve/visit.h"
 

@@ -184,7 +184,7 @@ void run_set_conversation(int64_t run, const struct conversation *conversation)
            DB_INT(conversation->id), DB_INT(run));
 }
 
-void run_end(int64_t run, const char *status, struct usage usage)
+void run_end(int64_t run, const char *status)
 {
     db_run("UPDATE runs SET status = ?, ended = ? WHERE id = ?", DB_TEXT(status),
            DB_INT(loop_wall()), DB_INT(run));

@@ -20,8 +20,8 @@ void run_set_conversation(int64_t run, const struct conversation *conversation);
 void run_set_cause(int64_t run, int64_t cause);
 /* The variable that does the same for the runs of a child process. NULL where there is no need. */
 char *run_cause_variable(int64_t run);
-/* Its totals are kept by spend.h, whatever `usage` says. */
-void run_end(int64_t run, const char *status, struct usage usage);
+/* Its totals are kept by spend.h. */
+void run_end(int64_t run, const char *status);
 
 void run_call(int64_t run, const char *tool, const char *arguments);
 /* `hold` is from run_hold, or 0. */

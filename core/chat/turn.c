@@ -74,12 +74,10 @@ static void finish(struct turn *turn, enum turn_outcome outcome, const char *pro
     if (result.fruitless && !turn->setup.dry_run)
         conversation_abandon(chat(turn), turn->first, turn->old_head);
     if (turn->run)
-        run_end(turn->run,
-                turn->setup.run && result.fruitless ? "interrupted"
-                : outcome == TURN_DONE              ? "done"
-                : outcome == TURN_CANCELLED         ? "cancelled"
-                                                    : "failed",
-                turn->usage);
+        run_end(turn->run, turn->setup.run && result.fruitless ? "interrupted"
+                           : outcome == TURN_DONE              ? "done"
+                           : outcome == TURN_CANCELLED         ? "cancelled"
+                                                               : "failed");
     turn->setup.ended(turn->setup.context, &result);
     endpoint_free(turn->endpoint);
     message_free(turn->message);

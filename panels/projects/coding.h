@@ -5,7 +5,8 @@
  */
 #pragma once
 
-#include "capabilities/coding/job.h"
+#include "capabilities/coding/coding.h"
+#include "capabilities/job.h"
 #include "panels/composer/chat.h"
 #include "tui/shell/panel.h"
 

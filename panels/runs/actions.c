@@ -1,7 +1,7 @@
 #include "panels/runs/actions.h"
 
-#include "capabilities/coding/job.h"
 #include "capabilities/coding/undo.h"
+#include "capabilities/job.h"
 #include "core/chat/resume.h"
 #include "panels/catalogue/tester.h"
 #include "panels/projects/coding.h"

@@ -1,4 +1,4 @@
-#include "capabilities/coding/job.h"
+#include "capabilities/job.h"
 
 #include "capabilities/tools.h"
 #include "core/projects/project.h"

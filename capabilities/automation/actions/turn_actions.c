@@ -1,6 +1,7 @@
 /* ask and code: a job, which the action waits for. */
 #include "capabilities/automation/actions/deed.h"
-#include "capabilities/coding/job.h"
+#include "capabilities/coding/coding.h"
+#include "capabilities/job.h"
 #include "capabilities/policy.h"
 #include "capabilities/pool.h"
 #include "core/base/text.h"

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "capabilities/call.h"
-#include "capabilities/coding/coding.h"
 #include "core/chat/resume.h"
 #include "core/chat/turn.h"
 

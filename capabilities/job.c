@@ -1,4 +1,4 @@
-#include "capabilities/coding/job.h"
+#include "capabilities/job.h"
 
 #include "capabilities/notice.h"
 #include "core/docs/seeds.h"
