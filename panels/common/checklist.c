@@ -236,14 +236,14 @@ static const char *view_hint(struct panel *panel)
 
 const struct command checklist_commands[] = {
     {"checklist.toggle", "enter space", "Tick or untick", toggle, "tick", .unlisted = true},
-    {"checklist.mode", "a", "Start from no tools, or from all", next_mode, "none/all",
+    {"checklist.mode", "*", "Start from no tools, or from all", next_mode, "none/all",
      .when = is_policy},
     {"checklist.filter", "/", "Filter", set_filtering, "filter", true, .unlisted = true},
     {"checklist.next", "right", "Next group", jump, "group", 1, "←→", .when = browsing_groups,
      .unlisted = true},
     {"checklist.previous", "left", "Previous group", jump, .value = -1, .when = browsing_groups,
      .unlisted = true},
-    {"checklist.view", ".", "Show only those that it names, or all", switch_view,
+    {"checklist.view", "v", "Show only those that it names, or all", switch_view,
      .hint_now = view_hint, .when = is_grouped},
     {"checklist.unfilter", "esc", "Stop filtering", set_filtering, .when = filtering,
      .unlisted = true},

@@ -118,7 +118,7 @@ static const struct command commands[] = {
     {"history.move", "j k down up", "Choose a revision", .hint = "revision", .label = "↑↓",
      .unlisted = true},
     {"history.pin", "space", "Pin it, to compare the others with it", pin, "pin"},
-    {"history.restore", "enter r", "Restore it into the draft", restore, "restore",
+    {"history.restore", "enter", "Restore it into the draft", restore, "restore",
      .why_not = cannot_restore},
     {"history.scroll", "pagedown pageup", "Scroll the diff", .hint = "scroll", .label = "PgDn",
      .unlisted = true},

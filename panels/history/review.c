@@ -69,7 +69,7 @@ static const struct command commands[] = {
     {"review.move", "j k down up", "Choose a change", .hint = "change", .label = "↑↓",
      .unlisted = true},
     {"review.revert", "x", "Revert this change", revert, "revert", .why_not = no_change},
-    {"review.confirm", "c", "Confirm an agent's authority, without saving", confirm,
+    {"review.confirm", "A", "Confirm an agent's authority, without saving", confirm,
      "confirm authority", .when = unconfirmed},
     {"review.scroll", "pagedown pageup", "Scroll a long change", .unlisted = true},
     {0},

@@ -62,7 +62,7 @@ static const char *no_rule(struct panel *panel)
 {
     return !stage_document()  ? stage_empty(panel)
            : selection_rule() ? NULL
-                              : "There are no rules yet; a adds one";
+                              : keys_in("There are no rules yet; {map.add} adds one");
 }
 
 static const char *no_second_rule(struct panel *panel)
@@ -244,7 +244,7 @@ static const struct command commands[] = {
      .when = is_idle, .why_not = no_second_rule},
     {"map.requires", "d", "Link: this requires…", start_link, .value = LINK_REQUIRES,
      .when = is_idle, .why_not = no_second_rule},
-    {"map.overrides", "v", "Link: this overrides…", start_link, .value = LINK_OVERRIDES,
+    {"map.overrides", "O", "Link: this overrides…", start_link, .value = LINK_OVERRIDES,
      .when = is_idle, .why_not = no_second_rule},
     {"map.unlink", "F", "Unlink", actions_unlink, .when = is_idle, .why_not = no_link},
     {"map.kind", "c", "Change the kind", actions_next_kind, .value = 1, ON_RULE},
@@ -257,7 +257,7 @@ static const struct command commands[] = {
     {"map.off", "z", "Switch the rule off or on", actions_switch, .value = SWITCH_OFF, ON_RULE},
     {"map.lock", "L", "Lock or unlock against agents", actions_switch, .value = SWITCH_LOCKED,
      ON_RULE},
-    {"map.route", "R", "Route the rule to tools", toggle, .value = FLOAT_TOOLS, ON_RULE},
+    {"map.route", "b", "Route the rule to tools", toggle, .value = FLOAT_TOOLS, ON_RULE},
     {"map.block", "B", "Block tools", toggle, .value = FLOAT_BLOCKS, .when = is_idle,
      .why_not = cannot_block},
     {"map.mark", "space", "Mark or unmark, to act on several", mark, ON_RULE},
@@ -269,8 +269,8 @@ static const struct command commands[] = {
     {"map.outline", "o", "Outline", toggle, "outline", FLOAT_OUTLINE, ON_MAP},
     {"map.warnings", "W !", "Warnings", toggle, "warnings", FLOAT_WARNINGS, ON_MAP},
     {"map.surfaces", "s", "Surfaces", toggle, .value = FLOAT_SURFACES, ON_MAP},
-    {"map.policy", "t", "Tool policy", toggle, .value = FLOAT_POLICY, ON_MAP},
-    {"map.details", "i", "Edit name and description", toggle, .value = FLOAT_DETAILS, ON_MAP},
+    {"map.policy", "T", "Tool policy", toggle, .value = FLOAT_POLICY, ON_MAP},
+    {"map.details", "I", "Edit name and description", toggle, .value = FLOAT_DETAILS, ON_MAP},
     {"map.closer", "+", "Zoom in", zoom, "zoom", 1, "+-", .when = is_idle},
     {"map.further", "-", "Zoom out", zoom, .value = -1, .when = is_idle},
     {"map.new", "n", "New map", stage_create, .when = is_idle},

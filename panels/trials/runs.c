@@ -51,7 +51,7 @@ static void other_side(struct panel *panel, int unused)
 static const struct command commands[] = {
     {"runs.next", "l right", "Next run", step, "run", 1, "←→"},
     {"runs.previous", "h left", "Previous run", step, .value = -1},
-    {"runs.side", "s", "The other side", other_side, "other side", .when = has_other},
+    {"runs.side", "v", "The other side", other_side, "other side", .when = has_other},
     {0},
 };
 

@@ -319,12 +319,12 @@ static void back_to_trials(struct panel *panel, int unused)
 
 static const struct command commands[] = {
     {"trials.stop", "ctrl+c", "Stop the run", stop, "stop", .when = running},
-    {"trials.run", "r", "Run the trials, saved against draft", run, "run", .why_not = no_trials},
+    {"trials.run", "t", "Run the trials, saved against draft", run, "run", .why_not = no_trials},
     {"trials.open", "enter", "Read its transcripts", open_runs, "transcripts", .why_not = no_runs},
-    {"trials.back", "t", "Back from the rules to the trials", back_to_trials, "trials",
+    {"trials.back", "v", "Back from the rules to the trials", back_to_trials, "trials",
      .when = shows_rules},
     {"trials.new", "n", "New trial", make, "new", .why_not = no_persona},
-    {"trials.ablate", "a", "Run without each rule in turn", ablate, "ablate", .why_not = no_trials},
+    {"trials.ablate", "w", "Run without each rule in turn", ablate, "ablate", .why_not = no_trials},
     {"trials.edit", "e", "Edit the trial", alter, "edit", false, .why_not = no_trial_chosen},
     {"trials.remove", "x", "Remove the trial", alter, .value = true, .why_not = no_trial_chosen},
     {"trials.more", "+", "More runs of each", set_rounds, "runs", 1, "+-"},

@@ -153,7 +153,7 @@ Test(hud_capabilities, a_confirmed_change_counts_before_it_is_saved)
     AUTO_HUD struct hud *hud = widen(box);
     command(hud, "Review the draft");
     expect_text(hud, "confirm authority");
-    press(hud, "c");
+    press(hud, "A");
     expect_text(hud, "Confirm");
     choose(hud, "y", "Confirm");
     press(hud, "esc");

@@ -14,7 +14,7 @@ Test(hud_dials, identity_sets_the_name_and_description)
 {
     AUTO_BOX struct sandbox *box = desk_open();
     AUTO_HUD struct hud *hud = desk_hud(box);
-    press(hud, "f2 i enter");
+    press(hud, "f2 I enter");
     submit(hud, "line");
     press(hud, "down enter");
     submit(hud, " of few words");
@@ -102,7 +102,7 @@ Test(hud_dials, the_policy_withholds_an_unticked_tool)
 {
     AUTO_BOX struct sandbox *box = desk_open();
     AUTO_HUD struct hud *hud = desk_hud(box);
-    press(hud, "f2 t /");
+    press(hud, "f2 T /");
     submit(hud, "save_persona");
     const struct mock_request *request = try_it(box, hud);
     cr_assert_not(mock_offered(request, "save_persona"));
@@ -115,7 +115,7 @@ Test(hud_dials, the_policy_can_start_from_no_tools)
 {
     AUTO_BOX struct sandbox *box = desk_open();
     AUTO_HUD struct hud *hud = desk_hud(box);
-    press(hud, "f2 t a /");
+    press(hud, "f2 T * /");
     submit(hud, "get_persona");
     const struct mock_request *request = try_it(box, hud);
     cr_assert(mock_offered(request, "get_persona"));

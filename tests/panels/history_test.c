@@ -129,7 +129,7 @@ Test(review, an_agents_authority_is_marked_and_can_be_confirmed)
     press(hud, "f2 =");
     expect_text(hud, "capabilities  ◆ by an agent");
     expect_text(hud, "wait for you");
-    press(hud, "c");
+    press(hud, "A");
     choose(hud, "y", "Confirm, without saving");
     expect_no_text(hud, "wait for you");
     expect_revision(box, "ada", 2);

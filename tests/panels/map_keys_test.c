@@ -148,7 +148,7 @@ Test(map_keys, tools_are_routed_and_blocked_by_part_of_their_name)
     expect_text(hud, "enforced");
     press(hud, "l B");
     expect_text(hud, "Only a never rule can block");
-    press(hud, "R");
+    press(hud, "b");
     submit(hud, "time.w");
     expect_order(save_and_show(hud, box), "blocks: [time.now]", "tools: [time.wait]");
 }
@@ -216,7 +216,7 @@ Test(map_panels, each_opens_on_its_key_and_closes_on_escape)
         {"o", "Outline"},
         {"p", "Compiled"},
         {"s", "Surfaces · house"},
-        {"t", "Tool policy · house"},
+        {"T", "Tool policy · house"},
         {"W", "Nothing to warn about"},
     };
     OPEN_HOUSE(80, 24);

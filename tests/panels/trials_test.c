@@ -103,7 +103,7 @@ Test(trials_panel, a_bad_reply_becomes_a_trial_that_a_new_rule_passes_and_is_shi
     submit(hud, "give a way back because deploys fail");
     press(hud, "esc f9");
     expect_text(hud, "contains: rollback");
-    press(hud, "r");
+    press(hud, "t");
     expect_text(hud, "✗ 0/5    ✓ 5/5    better (p = 0.008)");
     expect_text(hud, "saved    ✗ failed: does not contain \"rollback\"");
 
@@ -127,7 +127,7 @@ Test(trials_panel, regressions_come_first_with_their_reason_and_transcripts)
     add_to_prompt(hud, " Give a way back.");
     press(hud, "f9");
     expect_text(hud, "regex: \\.$ · max_tokens: 50");
-    press(hud, "r");
+    press(hud, "t");
     expect_text(hud, "draft    ✗ failed: does not contain \"ship\"");
     expect_text(hud, "✓ 5/5    ✗ 0/5    regression");
     expect_text(hud, "verdict  regression (p = 0.008)");
@@ -136,7 +136,7 @@ Test(trials_panel, regressions_come_first_with_their_reason_and_transcripts)
     press(hud, "enter");
     expect_text(hud, "draft · run 1 of 5");
     expect_text(hud, "Plan a rollback.");
-    press(hud, "s left");
+    press(hud, "v left");
     expect_text(hud, "saved · run 5 of 5");
     expect_text(hud, "Just ship it.");
 }
@@ -144,14 +144,14 @@ Test(trials_panel, regressions_come_first_with_their_reason_and_transcripts)
 Test(trials_panel, three_runs_are_too_few_and_an_edit_dates_them)
 {
     HEEDED(160, 48, "{ask: Deploy, expect: {contains: rollback}}");
-    press(hud, "f9 - - r");
+    press(hud, "f9 - - t");
     expect_text(hud, "✗ 0/3");
     expect_text(hud, "saved    “Just ship it.”");
     press(hud, "esc");
     add_to_prompt(hud, " Give a way back.");
     press(hud, "f9");
     expect_text(hud, "It has changed since this run");
-    press(hud, "r");
+    press(hud, "t");
     expect_text(hud, "✗ 0/3    ✓ 3/3    too few runs to tell");
     expect_no_text(hud, "It has changed");
 }
@@ -164,7 +164,7 @@ Test(trials_panel, a_run_shows_progress_and_is_cancelled)
     for (int i = 0; i < 8; i++)
         mock_say_paused(box->mock, "Well", ".");
     AUTO_HUD struct hud *hud = desk_hud(box);
-    press(hud, "f9 r");
+    press(hud, "f9 t");
     expect_text(hud, "running 1 of 10");
     mock_chat(box->mock, 9);
     press(hud, "ctrl+c");
@@ -179,7 +179,7 @@ Test(trials_panel, a_provider_error_is_shown_as_one)
     AUTO_BOX struct sandbox *box = desk_open();
     give_trials(box, "auto", "{ask: A, expect: {not_contains: x}}");
     AUTO_HUD struct hud *hud = desk_hud(box);
-    press(hud, "f9 r");
+    press(hud, "f9 t");
     expect_text(hud, "! 5 errors");
     expect_wrapped(hud, "no reply queued");
     press(hud, "enter");
@@ -192,14 +192,14 @@ Test(trials_panel, ablation_asks_first_and_finds_the_rule_that_matters)
     desk_import(box, "{type: map, name: house, rules: [{id: tea, kind: prefer, text: Tea.},\n"
                      " {id: back, kind: must, text: Give a way back.}]}");
     expect_revision(box, "house", 2);
-    press(hud, "f9 a");
+    press(hud, "f9 w");
     expect_wrapped(hud, "That is at least 15 requests.");
     expect_rows(box, "SELECT count(*) FROM runs", "0");
     choose(hud, "y", "Run them");
     expect_text(hud, "without  ✗ failed");
     expect_text(hud, "earns its tokens (p = 0.008)");
     expect_order(hud_screen(hud), "house/back", "no trial missed it");
-    press(hud, "t");
+    press(hud, "v");
     expect_text(hud, "contains: rollback");
     expect_no_text(hud, "house/back");
 }
