@@ -55,7 +55,7 @@ static bool history(struct call *call, struct error *err)
     if (json_text(call->arguments, "name") && !(doc = named(call, err)))
         return false;
     size_t most = (size_t)json_long(call->arguments, "limit", USUAL_HISTORY);
-    return json_set(call->result, "firings", firings_history(doc, most));
+    return json_set(call->result, "firings", firings_shown_to(call->caller->app, doc, most));
 }
 
 static bool weigh_firing(struct call *call, struct error *err)

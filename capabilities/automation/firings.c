@@ -50,16 +50,37 @@ char *firing_event(int64_t id, size_t characters)
     return db_row(&query) && !text_blank(db_text(&query, 0)) ? xstrdup(db_text(&query, 0)) : NULL;
 }
 
-cJSON *firings_history(const struct doc *automation, size_t most)
+#define SENDER "json_extract(chain, '$[0]')"
+
+char *firings_app_behind(int64_t run)
 {
     AUTO_QUERY struct query query =
-        automation ? db_query(FIRINGS " WHERE automation = ? ORDER BY f.id DESC LIMIT ?",
-                              DB_TEXT(automation->id), DB_INT(most))
-                   : db_query(FIRINGS " ORDER BY f.id DESC LIMIT ?", DB_INT(most));
+        db_query("SELECT " SENDER " FROM runs WHERE id = ?", DB_INT(run));
+    const char *sender = db_row(&query) ? db_text(&query, 0) : NULL;
+    return sender && text_starts(sender, BY_APP) ? xstrdup(sender + strlen(BY_APP)) : NULL;
+}
+
+#define SHOWN                                                                                      \
+    " (?1 IS NULL OR ifnull(" SENDER ", '') NOT LIKE '" BY_APP "%' OR " SENDER " = '" BY_APP       \
+    "' || ?1)"                                                                                     \
+    " ORDER BY f.id DESC LIMIT ?2"
+
+cJSON *firings_shown_to(const struct doc *app, const struct doc *automation, size_t most)
+{
+    const char *id = app ? app->id : NULL;
+    AUTO_QUERY struct query query =
+        automation ? db_query(FIRINGS " WHERE automation = ?3 AND" SHOWN, DB_TEXT(id), DB_INT(most),
+                              DB_TEXT(automation->id))
+                   : db_query(FIRINGS " WHERE" SHOWN, DB_TEXT(id), DB_INT(most));
     cJSON *history = json_array();
     while (db_row(&query))
         json_push(history, read_row(&query));
     return history;
+}
+
+cJSON *firings_history(const struct doc *automation, size_t most)
+{
+    return firings_shown_to(NULL, automation, most);
 }
 
 #define WAITING                                                                                    \

@@ -46,9 +46,11 @@ void queue_changed(void)
         timer_start(&telling, 0, tell, NULL);
 }
 
-static cJSON *chain_of(int64_t run)
+static cJSON *chain_of(struct event event)
 {
-    AUTO_QUERY struct query query = db_query("SELECT chain FROM runs WHERE id = ?", DB_INT(run));
+    AUTO_QUERY struct query query =
+        event.app ? db_query("SELECT json_array('" BY_APP "' || ?)", DB_TEXT(event.app->id))
+                  : db_query("SELECT chain FROM runs WHERE id = ?", DB_INT(event.cause));
     cJSON *chain = db_row(&query) ? db_json(&query, 0) : NULL;
     return chain ? chain : json_array();
 }
@@ -56,9 +58,12 @@ static cJSON *chain_of(int64_t run)
 static bool is_no_loop(const struct doc *automation, const cJSON *chain, bool guessed,
                        struct error *err)
 {
-    size_t times = 0;
+    size_t times = 0, links = 0;
     AUTO_BUF struct buf names = {0};
     JSON_EACH (id, chain) {
+        if (text_starts(id->valuestring, BY_APP))
+            continue;
+        links++;
         const struct doc *link = doc_by_id(automation_type, id->valuestring, false);
         times += text_same(id->valuestring, automation->id);
         buf_format(&names, "%s > ", link ? link->name : "(deleted)");
@@ -67,7 +72,7 @@ static bool is_no_loop(const struct doc *automation, const cJSON *chain, bool gu
         return fail(err, "a loop: %zu firings in a row each seemed to cause the next", times);
     if (!guessed && times)
         return fail(err, "a loop: %s%s", names.data, automation->name);
-    return json_count(chain) < LONGEST_CHAIN ||
+    return links < LONGEST_CHAIN ||
            fail(err, "a loop: %d firings in a row each caused the next", LONGEST_CHAIN);
 }
 
@@ -96,25 +101,32 @@ static void prune(const struct doc *automation)
 }
 
 /*
- * A minute's refusals for one reason share a row, and true means that this one is new. Its key
- * keeps a second process from counting the event again, yet leaves a retry free to claim it.
+ * A minute's refusals for one reason and one app share a row, and true means that this one is new.
+ * Its key keeps a second process from counting the event again, yet leaves a retry free to claim
+ * it.
  */
-static bool record_cut(const struct doc *automation, struct event event, const char *why)
+static bool record_cut(const struct doc *automation, struct event event, const cJSON *chain,
+                       const char *why)
 {
     AUTO_FREE char *key = event.key ? xformat("cut %s", event.key) : NULL;
+    AUTO_JSON cJSON *sender = json_array();
+    if (chain->child && text_starts(chain->child->valuestring, BY_APP))
+        json_push(sender, json_copy(chain->child));
     int64_t now = loop_wall();
-    int64_t row =
-        db_run("SELECT id FROM firings WHERE automation = ? AND status = 'cut'"
-               " AND (key = ? OR (why = ? AND time > ?))",
-               DB_TEXT(automation->id), DB_TEXT(key), DB_TEXT(why), DB_INT(now - MINUTE_MS));
+    int64_t row = db_run("SELECT id FROM firings WHERE automation = ? AND status = 'cut'"
+                         " AND (key = ? OR (why = ? AND time > ? AND chain = ?))",
+                         DB_TEXT(automation->id), DB_TEXT(key), DB_TEXT(why),
+                         DB_INT(now - MINUTE_MS), DB_JSON(sender));
     if (row)
         db_run("UPDATE OR IGNORE firings SET count = count + 1, key = ?1, ended = ?2"
                " WHERE id = ?3 AND (?1 IS NULL OR key IS NOT ?1)",
                DB_TEXT(key), DB_INT(now), DB_INT(row));
     else
-        db_run("INSERT INTO firings(automation, key, time, ended, status, source, count, why)"
-               " VALUES(?1, ?2, ?3, ?3, 'cut', ?4, 1, ?5)",
-               DB_TEXT(automation->id), DB_TEXT(key), DB_INT(now), DB_TEXT(event.by), DB_TEXT(why));
+        db_run(
+            "INSERT INTO firings(automation, key, time, ended, status, source, count, why, chain)"
+            " VALUES(?1, ?2, ?3, ?3, 'cut', ?4, 1, ?5, ?6)",
+            DB_TEXT(automation->id), DB_TEXT(key), DB_INT(now), DB_TEXT(event.by), DB_TEXT(why),
+            DB_JSON(sender));
     return !row;
 }
 
@@ -134,7 +146,7 @@ enum admission queue_add(struct doc *automation, struct event event, int64_t *fi
         return NOT_STORED;
     }
     db_begin(DB_QUICK);
-    AUTO_JSON cJSON *chain = chain_of(event.cause);
+    AUTO_JSON cJSON *chain = chain_of(event);
     if (event.since)
         db_run("UPDATE firings SET key = NULL WHERE automation = ? AND key = ? AND time < ?",
                DB_TEXT(automation->id), DB_TEXT(event.key), DB_INT(event.since));
@@ -153,7 +165,7 @@ enum admission queue_add(struct doc *automation, struct event event, int64_t *fi
                        DB_TEXT(text));
         admission = QUEUED;
     } else if (!id) {
-        news = record_cut(automation, event, why.text);
+        news = record_cut(automation, event, chain, why.text);
     }
     if (admission == QUEUED || news)
         prune(automation);

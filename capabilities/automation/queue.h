@@ -6,14 +6,15 @@
 enum { QUEUE_LIMIT = 100, EVENT_LIMIT = 256 << 10 };
 
 struct event {
-    const char *by;    /* a trigger's type, or "hand" */
-    const char *key;   /* the same in every process that sees it; NULL if only one does */
-    const cJSON *data; /* may be NULL */
-    int64_t cause;     /* the run that led to it, or 0 */
-    int64_t since;     /* a claim on the key from before this time was for another event */
-    bool guessed;      /* `cause` may have had nothing to do with it */
-    bool paced;        /* it comes on a schedule, so it is no storm */
-    bool here;         /* no other process may run it */
+    const char *by;        /* a trigger's type, or "hand" */
+    const char *key;       /* the same in every process that sees it; NULL if only one does */
+    const cJSON *data;     /* may be NULL */
+    int64_t cause;         /* the run that led to it, or 0 */
+    int64_t since;         /* a claim on the key from before this time was for another event */
+    bool guessed;          /* `cause` may have had nothing to do with it */
+    bool paced;            /* it comes on a schedule, so it is no storm */
+    bool here;             /* no other process may run it */
+    const struct doc *app; /* that sent it, if no run did */
 };
 
 enum admission { QUEUED, SEEN_BEFORE, CUT_OFF, NOT_STORED };

@@ -1,14 +1,29 @@
 /* The tools `watches` and `add-watch`. */
+#include "capabilities/automation/firings.h"
 #include "capabilities/config/actions.h"
 #include "capabilities/toolsets.h"
 #include "capabilities/watches/levers.h"
 #include "capabilities/watches/report.h"
 #include "capabilities/watches/watches.h"
+#include "core/base/text.h"
+
+/* A pull names who pulled it and what it acted on, which may be another app's business. */
+static void keep_pulls_of(const struct doc *app, cJSON *pulls)
+{
+    for (cJSON *pull = json_first(pulls), *next; pull; pull = next) {
+        next = pull->next;
+        AUTO_FREE char *puller = firings_app_behind(json_long(pull, "run", 0));
+        if (!text_same(puller, app->id))
+            json_remove(pulls, pull);
+    }
+}
 
 static bool read_watches(struct call *call, struct error *err)
 {
     cJSON_Delete(call->result);
     call->result = watches_report();
+    if (call->caller->app)
+        keep_pulls_of(call->caller->app, json_get(call->result, "pulls"));
     return json_first(json_get(call->result, "servers")) || call_say(call, WATCHES_UNREAD);
 }
 

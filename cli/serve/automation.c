@@ -48,7 +48,7 @@ static void catch_up(void *state)
         if (!visit_has_room(visit))
             return;
         listener->seen = json_long(directive, "id", 0);
-        /* What another app's turn said is that app's. */
+        /* What another app's turn or event led to is that app's. */
         if (!app_may(visit->app, "db", "automations") ||
             !text_same(json_text_or(directive, "app", visit->app->id), visit->app->id))
             continue;

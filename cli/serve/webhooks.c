@@ -35,8 +35,8 @@ static void fire(struct visit *visit, struct doc *automation, const cJSON *data)
     AUTO_FREE char *key = text_blank(given) ? NULL : xformat("hook %s", given);
     struct error err;
     int64_t firing = 0;
-    enum admission admission =
-        queue_add(automation, (struct event){"webhook", key, data}, &firing, &err);
+    enum admission admission = queue_add(
+        automation, (struct event){"webhook", key, data, .app = visit->app}, &firing, &err);
     if (admission == CUT_OFF)
         visit_set_header(visit, "Retry-After", "60");
     if (admission >= CUT_OFF) {

@@ -32,8 +32,8 @@ static int64_t begin(struct opening opening)
     const struct doc *app = opening.conversation ? opening.conversation->app : NULL;
     int64_t run = db_insert(
         "INSERT INTO runs(owner, caller, persona, conversation, provider, model,"
-        " project, title, started, app, status)"
-        " VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running')",
+        " project, title, started, app, chain, status)"
+        " VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '[\"app ' || ?10 || '\"]', 'running')",
         DB_TEXT(peers_self()), DB_TEXT(opening.caller),
         DB_TEXT(opening.persona ? opening.persona->name : NULL),
         DB_INT(opening.conversation ? opening.conversation->id : 0), DB_TEXT(opening.provider),
@@ -175,7 +175,8 @@ void run_set_model(int64_t run, const char *model)
 
 void run_set_app(int64_t run, const struct doc *app)
 {
-    db_run("UPDATE runs SET app = ? WHERE id = ?", DB_TEXT(app->id), DB_INT(run));
+    db_run("UPDATE runs SET app = ?1, chain = json_array('app ' || ?1) WHERE id = ?2",
+           DB_TEXT(app->id), DB_INT(run));
 }
 
 void run_set_conversation(int64_t run, const struct conversation *conversation)

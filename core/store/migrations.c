@@ -116,7 +116,7 @@ const char *const migrations[] = {
     /* An `app` is that document's id. */
     "ALTER TABLE conversations ADD app TEXT;"
     "CREATE INDEX coding_for ON conversations(app) WHERE project NOT NULL;"
-    /* A `chain` is a JSON array with the ids of the automations that led to it. */
+    /* A `chain` is a JSON array of what led to it: "app ID" if one began it, then automations. */
     "ALTER TABLE runs ADD chain TEXT;"
     /* The `key` claims an event. The `event` is kept only until a run has it. */
     "CREATE TABLE firings(id INTEGER PRIMARY KEY AUTOINCREMENT, automation TEXT NOT NULL, key TEXT,"

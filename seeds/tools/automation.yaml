@@ -11,11 +11,13 @@ tools:
     parameters: {type: object, properties: {}, additionalProperties: false}
 
   - name: automation.list
+    tells_of: [automations]
     consequence: routine
     description: List the saved automations, and whether each is armed.
     parameters: {type: object, properties: {}, additionalProperties: false}
 
   - name: automation.fire
+    tells_of: [automations]
     consequence: consequential
     description: Fire a saved automation now, whatever its trigger.
     parameters:
@@ -27,11 +29,13 @@ tools:
         event: {type: object, description: "What its actions read as {event}."}
 
   - name: automation.rearm
+    tells_of: [automations]
     consequence: routine
     description: Arm the saved automations again, retrying any that could not be armed.
     parameters: {type: object, properties: {}, additionalProperties: false}
 
   - name: automation.history
+    tells_of: [automations]
     consequence: routine
     description: List the latest firings, newest first, and how each ended.
     parameters:

@@ -1,6 +1,7 @@
 title: Watches
 tools:
   - name: watches
+    tells_of: [watches, services, providers, personas]
     consequence: routine
     description: Read each metric of `levi serve` and what is behind it, whether each watch is red or green, and the latest lever pulls.
     parameters: {type: object, properties: {}, additionalProperties: false}

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "capabilities/automation/firings.h"
 #include "core/chat/run.h"
 #include "core/loop/observers.h"
 #include "core/store/db.h"
@@ -39,7 +40,8 @@ bool directive_send(const struct call *call, const char *type, const cJSON *prop
     json_set(directive, "props", json_copy(props));
     json_set_text(directive, "from", caller_name(call->caller));
     json_set_number(directive, "run", (double)call->run);
-    json_set_text(directive, "app", call->caller->app ? call->caller->app->id : NULL);
+    AUTO_FREE char *behind = firings_app_behind(call->run);
+    json_set_text(directive, "app", call->caller->app ? call->caller->app->id : behind);
     if (obeyer) {
         obeyer(directive);
         return true;

@@ -313,7 +313,7 @@ Test(actions, the_automation_tools_are_called_over_mcp)
     expect_ok(import(box, "{type: toolbank, name: kit, published: true,"
                           " tools: [automation.list, automation.fire]}"));
     AUTO_SERVED struct served *served = served_start(box, NULL);
-    served_app(served, "agent", "adapters:automation.*");
+    served_app(served, "agent", "adapters:automation.*, db:automations:read");
     expect_contains(served_get(served, "/mcp/hosted")->text, "automation_history");
     expect_contains(kit_text(kit_send(served, "tools/call", "automation_list", "")), "\"armed\"");
     struct answer *firing = kit_send(served, "tools/call", "automation_fire",
