@@ -44,7 +44,7 @@ struct caller {
     void (*progressed)(const struct call *call);
 
     /* For each type, the selected document that it last knew of. */
-    struct doc *seen[DOCTYPE_COUNT];
+    struct doc *seen[DOCTYPE_ROOM];
     unsigned long read_at; /* docs_version when its turn began; 0 for no turn */
     cJSON *reads;          /* the same, by id, for each document read since; also files' stamps */
     cJSON *allowances;     /* what the operator allowed for the conversation; see caller_forget */

@@ -5,7 +5,7 @@
 
 #define DEFAULT_PERSONA "guide"
 
-static struct doc *selected[DOCTYPE_COUNT];
+static struct doc *selected[DOCTYPE_ROOM];
 static char *selected_rule;
 static unsigned long rule_checked_at; /* docs_shape when that rule was last seen to exist */
 static const struct page_host *page_host;

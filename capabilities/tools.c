@@ -127,13 +127,11 @@ static bool surface_exists(const char *name)
 bool tools_load(struct error *err)
 {
     AUTO_INDEX struct index bound = {0};
-    for (const struct toolset *const *const *family = toolsets; *family; family++) {
-        for (const struct toolset *const *set = *family; *set; set++) {
-            const struct asset *seed = asset_find((*set)->seed);
-            if (!(seed ? tools_bind(*set, seed->heads, err) : fail(err, "it is not built in")))
-                return fail_in(err, "%s", (*set)->seed);
-            index_add(&bound, (*set)->seed, 0);
-        }
+    for (const struct toolset *const *set = toolsets_all(); *set; set++) {
+        const struct asset *seed = asset_find((*set)->seed);
+        if (!(seed ? tools_bind(*set, seed->heads, err) : fail(err, "it is not built in")))
+            return fail_in(err, "%s", (*set)->seed);
+        index_add(&bound, (*set)->seed, 0);
     }
     for (const struct asset *asset = assets; asset->name; asset++)
         if (asset->heads && index_find(&bound, asset->name) < 0)

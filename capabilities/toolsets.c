@@ -1,15 +1,58 @@
 #include "capabilities/toolsets.h"
 
 #include "capabilities/apps/checks.h"
-#include "capabilities/automation/automation_tools.h"
 #include "capabilities/automation/automations.h"
 #include "capabilities/functioncalls/kinds.h"
+#include "capabilities/pages/page.h"
 #include "capabilities/skills/skills.h"
+#include "core/base/assets.h"
+#include "core/base/rows.h"
 
-const struct toolset *const *const toolsets[] = {
-    adapter_toolsets, skill_toolsets, memory_toolsets,     config_toolsets, coding_toolsets,
-    watch_toolsets,   mark_toolsets,  automation_toolsets, page_toolsets,   NULL,
-};
+#define TOOLSETS(ROW)                                                                              \
+    ROW(time_tools)                                                                                \
+    ROW(math_tools)                                                                                \
+    ROW(text_tools)                                                                                \
+    ROW(json_tools)                                                                                \
+    ROW(web_tools)                                                                                 \
+    ROW(weather_tools)                                                                             \
+    ROW(skill_tools)                                                                               \
+    ROW(memory_tools)                                                                              \
+    ROW(config_tools)                                                                              \
+    ROW(services_tool)                                                                             \
+    ROW(minds_tool)                                                                                \
+    ROW(find_tools)                                                                                \
+    ROW(file_tools)                                                                                \
+    ROW(shell_tools)                                                                               \
+    ROW(watch_tools)                                                                               \
+    ROW(lever_tools)                                                                               \
+    ROW(mark_tools)                                                                                \
+    ROW(automation_tools)                                                                          \
+    ROW(composer_tools)                                                                            \
+    ROW(deck_tools)                                                                                \
+    ROW(map_tools)
+
+ROWS(struct toolset, listed_toolsets, TOOLSETS);
+
+const struct toolset *const *toolsets_all(void)
+{
+    static const struct toolset *all[COUNT(listed_toolsets) + DOCTYPE_ROOM];
+    if (*all)
+        return all;
+    size_t count = COUNT(listed_toolsets) - 1;
+    memcpy(all, listed_toolsets, sizeof listed_toolsets);
+    for (const struct doctype *type = doctypes; type->name; type++)
+        if ((all[count] = page_tab_tools(type)))
+            count++;
+    return all;
+}
+
+const char *toolsets_scope_of(const struct doctype *type)
+{
+    for (const struct toolset *const *set = toolsets_all(); *set; set++)
+        if ((*set)->edits && *(*set)->edits == type)
+            return asset_find((*set)->seed)->heads;
+    return NULL;
+}
 
 void toolsets_connect(void)
 {

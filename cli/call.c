@@ -1,8 +1,8 @@
 /* `levi call`: one tool, through the gate, with a page opened headless. */
 #include "capabilities/gate.h"
-#include "capabilities/pages/pages.h"
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
+#include "capabilities/toolsets.h"
 #include "cli/consent.h"
 #include "cli/output.h"
 #include "core/base/text.h"
@@ -53,7 +53,7 @@ static bool open_page(const struct doctype *type, const char *name, struct error
         return false;
     if (doc)
         selection_set(doc);
-    scope_open(pages_scope_of(type));
+    scope_open(toolsets_scope_of(type));
     return true;
 }
 

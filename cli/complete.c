@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <unistd.h>
 
-#include "capabilities/pages/pages.h"
 #include "capabilities/tools.h"
+#include "capabilities/toolsets.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "core/base/text.h"
@@ -158,7 +158,7 @@ static void offer_tools(struct completion *out, const struct line *line)
     if (!tools_load(&err))
         return;
     bool stored = open_store();
-    const char *scope = line->page ? pages_scope_of(line->page) : NULL;
+    const char *scope = line->page ? toolsets_scope_of(line->page) : NULL;
     struct tools tools = stored ? tools_in(VIEW_SAVED) : tools_built_in();
     VEC_EACH (tool, tools)
         if (!scope || !tool->scope || text_same(tool->scope, scope))

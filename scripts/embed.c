@@ -51,6 +51,60 @@ static bool hoist_contracts(cJSON *declarations, struct buf *heads, struct error
     return true;
 }
 
+static bool add_tools(const char *name, cJSON *declarations, struct error *err)
+{
+    AUTO_BUF struct buf heads = {0};
+    if (!hoist_contracts(declarations, &heads, err))
+        return false;
+    add_asset(name, declarations, &heads);
+    return true;
+}
+
+/* A copy in which {key} is that member of the row. A text of nothing else takes any value. */
+static cJSON *filled(const cJSON *node, const cJSON *row)
+{
+    if (cJSON_IsObject(node) || cJSON_IsArray(node)) {
+        cJSON *copy = cJSON_IsArray(node) ? json_array() : json_object();
+        JSON_EACH (child, node) {
+            if (child->string)
+                json_set(copy, child->string, filled(child, row));
+            else
+                json_push(copy, filled(child, row));
+        }
+        return copy;
+    }
+    if (!cJSON_IsString(node))
+        return json_copy(node);
+    AUTO_BUF struct buf text = {0};
+    buf_put(&text, node->valuestring);
+    JSON_EACH (value, row) {
+        AUTO_FREE char *key = xformat("{%s}", value->string);
+        if (text_same(node->valuestring, key))
+            return json_copy(value);
+        for (const char *at; cJSON_IsString(value) && (at = strstr(buf_text(&text), key));)
+            buf_splice(&text, (size_t)(at - text.data), strlen(key), value->valuestring,
+                       strlen(value->valuestring));
+    }
+    return json_string(buf_text(&text));
+}
+
+/* Each row becomes the seed NAME/TYPE. */
+static bool add_tabs(const char *name, const cJSON *seed, struct error *err)
+{
+    JSON_EACH (row, json_get(seed, "tabs")) {
+        AUTO_FREE char *own = xformat("%s/%s", name, json_text_or(row, "type", ""));
+        AUTO_JSON cJSON *page = json_object();
+        json_set(page, "scope", json_copy(json_get(row, "scope")));
+        json_set(page, "title", json_copy(json_get(row, "title")));
+        json_set(page, "opened_by", json_copy(json_get(row, "opened_by")));
+        json_set(page, "briefing", filled(json_get(seed, "briefing"), row));
+        json_set(page, "tools", filled(json_get(seed, "tools"), row));
+        if (!add_tools(own, page, err))
+            return false;
+    }
+    return true;
+}
+
 static bool embed(const char *path, struct error *err)
 {
     AUTO_BUF struct buf bytes = {0};
@@ -64,10 +118,10 @@ static bool embed(const char *path, struct error *err)
     yaml_type(documents, NULL);
 
     AUTO_FREE char *name = xstrndup(path, strlen(path) - strlen(".yaml"));
-    AUTO_BUF struct buf heads = {0};
-    if (text_starts(name, "seeds/tools/") && !hoist_contracts(json_first(documents), &heads, err))
-        return false;
-    add_asset(name, json_first(documents), &heads);
+    cJSON *seed = json_first(documents);
+    if (text_starts(name, "seeds/tools/"))
+        return json_get(seed, "tabs") ? add_tabs(name, seed, err) : add_tools(name, seed, err);
+    add_asset(name, seed, &(struct buf){0});
     return true;
 }
 

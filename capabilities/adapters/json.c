@@ -1,4 +1,3 @@
-#include "capabilities/adapters/adapters.h"
 #include "capabilities/functioncalls/aside.h"
 #include "core/base/text.h"
 #include "core/docs/schema.h"

@@ -3,7 +3,6 @@
 #include <float.h>
 #include <math.h>
 
-#include "capabilities/adapters/adapters.h"
 #include "capabilities/call.h"
 #include "core/base/text.h"
 

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <utf8proc.h>
 
-#include "capabilities/adapters/adapters.h"
 #include "capabilities/adapters/search.h"
 #include "core/base/base64.h"
 #include "core/net/url.h"

@@ -1,7 +1,6 @@
 #include <math.h>
 #include <time.h>
 
-#include "capabilities/adapters/adapters.h"
 #include "capabilities/call.h"
 #include "core/base/text.h"
 

@@ -1,5 +1,4 @@
 /* The weather, from Open-Meteo: one request to find a town, and one for its forecast. */
-#include "capabilities/adapters/adapters.h"
 #include "capabilities/functioncalls/transfer.h"
 #include "core/base/text.h"
 #include "core/net/url.h"

@@ -1,4 +1,3 @@
-#include "capabilities/adapters/adapters.h"
 #include "capabilities/adapters/html.h"
 #include "capabilities/functioncalls/aside.h"
 #include "capabilities/functioncalls/transfer.h"

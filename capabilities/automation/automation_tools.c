@@ -125,7 +125,7 @@ static bool fire(struct call *call, struct error *err)
     return true;
 }
 
-static const struct toolset tools = {
+const struct toolset automation_tools = {
     "seeds/tools/automation",
     (const struct executor[]){
         {"automation.triggers", triggers},
@@ -137,5 +137,3 @@ static const struct toolset tools = {
         {0},
     },
 };
-
-const struct toolset *const automation_toolsets[] = {&tools, NULL};

@@ -3,7 +3,5 @@
 
 #include "capabilities/tool.h"
 
-extern const struct toolset *const automation_toolsets[];
-
 /* The automation_state of each that is saved. */
 cJSON *automation_states(void) ALLOCATES;

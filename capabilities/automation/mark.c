@@ -2,7 +2,6 @@
 #include "capabilities/automation/automations.h"
 #include "capabilities/automation/presence.h"
 #include "capabilities/call.h"
-#include "capabilities/toolsets.h"
 #include "core/base/text.h"
 
 static cJSON *declared_kinds(void)
@@ -68,7 +67,5 @@ static bool mark(struct call *call, struct error *err)
     return true;
 }
 
-static const struct toolset mark_tools = {"seeds/tools/mark",
-                                          (const struct executor[]){{"mark", mark}, {0}}};
-
-const struct toolset *const mark_toolsets[] = {&mark_tools, NULL};
+const struct toolset mark_tools = {"seeds/tools/mark",
+                                   (const struct executor[]){{"mark", mark}, {0}}};

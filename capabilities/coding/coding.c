@@ -4,8 +4,6 @@
 #include "core/base/text.h"
 #include "core/store/db.h"
 
-const struct toolset *const coding_toolsets[] = {&find_tools, &file_tools, &shell_tools, NULL};
-
 bool coding_implied(const cJSON *persona, struct view view)
 {
     return view.project;

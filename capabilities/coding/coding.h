@@ -1,9 +1,7 @@
 /* The coding agent's tools. They exist only where the caller's view has a project. */
 #pragma once
 
-#include "capabilities/toolsets.h"
-
-extern const struct toolset find_tools, file_tools, shell_tools;
+#include "capabilities/tool.h"
 
 /* For their `implied` and `available`. */
 bool coding_implied(const cJSON *persona, struct view view);

@@ -3,7 +3,6 @@
 #include "capabilities/apps/app.h"
 #include "capabilities/config/limits.h"
 #include "capabilities/config/proposal.h"
-#include "capabilities/toolsets.h"
 #include "core/base/text.h"
 #include "core/docs/save.h"
 #include "core/formats/yaml.h"
@@ -228,7 +227,7 @@ static bool is_switched_on(const struct tool *tool, struct view view, struct err
     return config_limits_explain(err);
 }
 
-static const struct toolset config_tools = {
+const struct toolset config_tools = {
     "seeds/tools/config",
     (const struct executor[]){
         {"config_overview", config_overview},
@@ -243,5 +242,3 @@ static const struct toolset config_tools = {
     },
     .available = is_switched_on,
 };
-
-const struct toolset *const config_toolsets[] = {&config_tools, &services_tool, &minds_tool, NULL};

@@ -1,6 +1,5 @@
 #include "capabilities/memory/memory_tools.h"
 
-#include "capabilities/toolsets.h"
 #include "core/base/text.h"
 #include "core/providers/secrets.h"
 #include "core/store/db.h"
@@ -121,7 +120,7 @@ static bool weigh_erase(struct call *call, struct error *err)
     return true;
 }
 
-static const struct toolset memory_tools = {
+const struct toolset memory_tools = {
     "seeds/tools/memory",
     (const struct executor[]){
         {"acquire", acquire},
@@ -132,5 +131,3 @@ static const struct toolset memory_tools = {
         {0},
     },
 };
-
-const struct toolset *const memory_toolsets[] = {&memory_tools, NULL};

@@ -4,9 +4,9 @@
  */
 #include "capabilities/automation/actions/action.h"
 #include "capabilities/pages/page.h"
-#include "capabilities/pages/pages.h"
 #include "capabilities/selection.h"
 #include "core/automation/automation.h"
+#include "core/base/assets.h"
 
 /* The tab may be showing a row that is no document. */
 static void show(const struct call *call)
@@ -64,27 +64,32 @@ static bool weigh_save(struct call *call, struct error *err)
     return page_weigh_save(call, err);
 }
 
-#define TAB_TOOLS(tab, noun) TAB_TOOLS_OF(tab, noun, #noun "s")
-#define TAB_TOOLS_OF(tab, noun, plural)                                                            \
-    {                                                                                              \
-        "seeds/tools/" tab "-tab",                                                                 \
-            (const struct executor[]){                                                             \
-                {"list_" plural, page_list},                                                       \
-                {"get_" #noun, get},                                                               \
-                {"select_" #noun, choose},                                                         \
-                {"set_" #noun "_field", set_field, .edits = true},                                 \
-                {"save_" #noun, page_save, weigh_save, .edits = true, .saves = true},              \
-                {0},                                                                               \
-            },                                                                                     \
-            &noun##_type                                                                           \
-    }
+/* In the order of seeds/tools/tabs.yaml, which names them. */
+static const struct executor executors[] = {
+    {.run = page_list},
+    {.run = get},
+    {.run = choose},
+    {.run = set_field, .edits = true},
+    {.run = page_save, weigh_save, .edits = true, .saves = true},
+};
 
-const struct toolset tools_tab_tools = TAB_TOOLS("tools", functioncall);
-const struct toolset skills_tab_tools = TAB_TOOLS("skills", skill);
-const struct toolset services_tab_tools = TAB_TOOLS("services", service);
-const struct toolset toolbanks_tab_tools = TAB_TOOLS("toolbanks", toolbank);
-const struct toolset providers_tab_tools = TAB_TOOLS("providers", provider);
-const struct toolset watches_tab_tools = TAB_TOOLS_OF("watches", watch, "watches");
-const struct toolset apps_tab_tools = TAB_TOOLS("apps", app);
-const struct toolset projects_tab_tools = TAB_TOOLS("projects", project);
-const struct toolset automation_tab_tools = TAB_TOOLS("automation", automation);
+const struct toolset *page_tab_tools(const struct doctype *type)
+{
+    AUTO_FREE char *name = xformat("seeds/tools/tabs/%s", type->name);
+    const struct asset *seed = asset_find(name);
+    if (!seed)
+        return NULL;
+    struct {
+        struct toolset set;
+        const struct doctype *type;
+        struct executor executors[COUNT(executors) + 1];
+    } *tab = xcalloc(1, sizeof *tab);
+    tab->set = (struct toolset){seed->name, tab->executors, &tab->type};
+    tab->type = type;
+    const char *head = seed->heads;
+    for (size_t i = 0; i < COUNT(executors); i++) {
+        tab->executors[i] = executors[i];
+        tab->executors[i].name = head += strlen(head) + 1;
+    }
+    return &tab->set;
+}

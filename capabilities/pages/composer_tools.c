@@ -1,6 +1,5 @@
 /* The composer's own tools. Its page exists only in the HUD, so there is always a host. */
 #include "capabilities/pages/page.h"
-#include "capabilities/pages/pages.h"
 #include "capabilities/selection.h"
 #include "core/base/text.h"
 #include "core/chat/run.h"

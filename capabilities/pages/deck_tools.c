@@ -1,6 +1,5 @@
 /* The tools of the persona deck. */
 #include "capabilities/pages/page.h"
-#include "capabilities/pages/pages.h"
 #include "capabilities/policy.h"
 #include "core/base/text.h"
 #include "core/chat/route.h"

@@ -1,7 +1,6 @@
 /* The tools of the map editor. */
 #include "capabilities/lint/lint.h"
 #include "capabilities/pages/page.h"
-#include "capabilities/pages/pages.h"
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
 #include "core/base/text.h"

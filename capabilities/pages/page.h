@@ -30,3 +30,6 @@ bool page_select(struct call *call, struct doc *doc, struct error *err);
 bool page_open_panel(struct call *call, struct error *err);
 
 const char *page_text(const struct call *call, const char *argument);
+
+/* A new set of the tools of this type's row in seeds/tools/tabs.yaml, or NULL if it has no row. */
+const struct toolset *page_tab_tools(const struct doctype *type);

@@ -4,7 +4,6 @@
  */
 #include "capabilities/call.h"
 #include "capabilities/skills/skills.h"
-#include "capabilities/toolsets.h"
 #include "core/base/text.h"
 #include "core/formats/skill_folder.h"
 #include "core/skills/skill.h"
@@ -109,10 +108,8 @@ static bool has_skills(const cJSON *persona, struct view view)
     return bound.count;
 }
 
-static const struct toolset skill_tools = {
+const struct toolset skill_tools = {
     "seeds/tools/skills",
     (const struct executor[]){{SKILL_LOADER, load, weigh}, {0}},
     .implied = has_skills,
 };
-
-const struct toolset *const skill_toolsets[] = {&skill_tools, NULL};

@@ -1,7 +1,6 @@
 /* The tools `watches` and `add-watch`. */
 #include "capabilities/automation/firings.h"
 #include "capabilities/config/actions.h"
-#include "capabilities/toolsets.h"
 #include "capabilities/watches/levers.h"
 #include "capabilities/watches/report.h"
 #include "capabilities/watches/watches.h"
@@ -50,7 +49,7 @@ static bool add_watch(struct call *call, struct error *err)
     return proposal_run(call, propose_watch, err);
 }
 
-static const struct toolset watch_tools = {
+const struct toolset watch_tools = {
     "seeds/tools/watch",
     (const struct executor[]){
         {"watches", read_watches},
@@ -58,5 +57,3 @@ static const struct toolset watch_tools = {
         {0},
     },
 };
-
-const struct toolset *const watch_toolsets[] = {&watch_tools, &lever_tools, NULL};

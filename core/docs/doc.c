@@ -16,7 +16,7 @@ static struct shelf {
     VEC(struct doc *) all; /* with those that no longer exist */
     VEC(struct doc *) listed;
     struct index by_id;
-} shelves[DOCTYPE_COUNT];
+} shelves[DOCTYPE_ROOM];
 
 static unsigned long version, shape;
 static struct observers observers;

@@ -51,37 +51,47 @@ static bool check_map(const cJSON *body, const cJSON **where, struct error *err)
     return map_check(body, where, err) && trials_check(body, where, err);
 }
 
-const struct doctype doctypes[DOCTYPE_COUNT + 1] = {
-    {"provider", .check = check_provider, .harmless = only_echoes},
-    {"service", service_complete, service_check, .known_as = "tool", .prefixes = true},
-    {"functioncall", functioncall_complete, functioncall_check, only_adapts, "tool",
-     .type_yaml = functioncall_type_yaml, .check_first = functioncall_check_kind},
-    {"map", .complete = map_complete, .check = check_map},
-    {"toolbank"},
-    {"skill", .check = skill_check, .known_as = "skill"},
-    {"persona", .check = trials_check},
-    {"project", project_complete, project_check},
-    {"app", manifest_complete, manifest_check, .known_as = "tool", .prefixes = true,
-     .type_yaml = manifest_type_yaml},
-    {"watch"},
-    {"automation", automation_complete, automation_check, .type_yaml = automation_type_yaml},
-};
+static void list_provider_kinds(cJSON *schema)
+{
+    cJSON *names = json_array_at(json_get(json_get(schema, "properties"), "kind"), "enum");
+    for (const struct provider_kind *kind = provider_kinds; kind->name; kind++)
+        json_push(names, json_string(kind->name));
+}
 
-const struct doctype *const provider_type = &doctypes[0], *const service_type = &doctypes[1];
-const struct doctype *const functioncall_type = &doctypes[2], *const map_type = &doctypes[3];
-const struct doctype *const toolbank_type = &doctypes[4], *const skill_type = &doctypes[5];
-const struct doctype *const persona_type = &doctypes[6], *const project_type = &doctypes[7];
-const struct doctype *const app_type = &doctypes[8], *const watch_type = &doctypes[9];
-const struct doctype *const automation_type = &doctypes[10];
+/* A type comes after those that it can name. Each row also defines NAME_type. */
+#define TYPES(ROW)                                                                                 \
+    ROW(provider, "s", .check = check_provider, .harmless = only_echoes,                           \
+        .amend_schema = list_provider_kinds)                                                       \
+    ROW(service, "s", service_complete, service_check, .known_as = "tool", .prefixes = true)       \
+    ROW(functioncall, "s", functioncall_complete, functioncall_check, only_adapts, "tool",         \
+        .type_yaml = functioncall_type_yaml, .check_first = functioncall_check_kind)               \
+    ROW(map, "s", map_complete, check_map)                                                         \
+    ROW(toolbank, "s")                                                                             \
+    ROW(skill, "s", .check = skill_check, .known_as = "skill")                                     \
+    ROW(persona, "s", .check = trials_check)                                                       \
+    ROW(project, "s", project_complete, project_check)                                             \
+    ROW(app, "s", manifest_complete, manifest_check, .known_as = "tool", .prefixes = true,         \
+        .type_yaml = manifest_type_yaml)                                                           \
+    ROW(watch, "es")                                                                               \
+    ROW(automation, "s", automation_complete, automation_check, .type_yaml = automation_type_yaml)
+
+#define PLACE(name, ...) name##_place,
+#define TYPE(name, ...) {#name, __VA_ARGS__},
+#define POINTER(name, ...) const struct doctype *const name##_type = &doctypes[name##_place];
+
+enum { TYPES(PLACE) TYPE_COUNT };
+_Static_assert((int)TYPE_COUNT <= DOCTYPE_ROOM, "raise DOCTYPE_ROOM");
+const struct doctype doctypes[] = {TYPES(TYPE){0}};
+TYPES(POINTER)
 
 static struct {
-    const cJSON *schema;
+    cJSON *schema;
     VEC(doc_check_fn *) checks;
-} loaded[DOCTYPE_COUNT];
+} loaded[TYPE_COUNT];
 
 const char *doctype_ending(const struct doctype *type)
 {
-    return type == watch_type ? "es" : "s";
+    return type->ending;
 }
 
 const struct doctype *doctype_find(const char *name, struct error *err)
@@ -131,10 +141,12 @@ static cJSON *include_parts(cJSON *schema)
 
 const cJSON *doctype_schema(const struct doctype *type)
 {
-    const cJSON **schema = &loaded[type - doctypes].schema;
+    cJSON **schema = &loaded[type - doctypes].schema;
     if (!*schema) {
         AUTO_FREE char *name = xformat("seeds/schemas/%s", type->name);
         *schema = include_parts(json_copy(asset_json(name)));
+        if (type->amend_schema)
+            type->amend_schema(*schema);
     }
     return *schema;
 }

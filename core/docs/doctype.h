@@ -8,6 +8,7 @@ typedef bool doc_check_fn(const cJSON *body, const cJSON **where, struct error *
 
 struct doctype {
     const char *name;
+    const char *ending; /* what the name takes in the plural */
     /* Fills in what can be derived, such as ids. The body is not yet checked. */
     void (*complete)(cJSON *body);
     doc_check_fn *check;
@@ -24,6 +25,8 @@ struct doctype {
     void (*type_yaml)(cJSON *tree);
     /* Runs before the schema, where that would refuse without a reason. */
     doc_check_fn *check_first;
+    /* Adds to its schema what a table in C knows. */
+    void (*amend_schema)(cJSON *schema);
 };
 
 /* Ended by an empty row. A type comes after those that it can name. */
@@ -32,7 +35,8 @@ extern const struct doctype *const provider_type, *const service_type, *const fu
 extern const struct doctype *const map_type, *const toolbank_type, *const skill_type;
 extern const struct doctype *const persona_type, *const project_type, *const app_type;
 extern const struct doctype *const watch_type, *const automation_type;
-enum { DOCTYPE_COUNT = 11 };
+/* The size of an array that is indexed by `type - doctypes`. */
+enum { DOCTYPE_ROOM = 16 };
 
 /* Accepts the plural too. */
 const struct doctype *doctype_find(const char *name, struct error *err);

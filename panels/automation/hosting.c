@@ -7,6 +7,7 @@
 #include "panels/composer/composer.h"
 #include "panels/composer/input.h"
 #include "panels/hud.h"
+#include "panels/roster.h"
 
 /* The screen stays as it is until the keys have been still for this long. */
 enum { QUIET_MS = 1500 };
@@ -30,7 +31,7 @@ void hosting_panel_opened(const struct panel_ops *ops)
 {
     /* Otherwise two automations could open each other's panels for ever. */
     if (!obeying && ops->placement != PLACE_MODAL)
-        tell("panel", "panel", hud_panel_name(ops));
+        tell("panel", "panel", roster_name(ops));
 }
 
 void hosting_message_sent(const char *text)
@@ -102,7 +103,7 @@ static void open_panel(const char *from, const char *name)
     if (is_writing_on_stage())
         shell_toast(TOAST_INFO, "%s did not open %s, since you are typing", from, name);
     else
-        hud_show(name);
+        roster_show(name);
 }
 
 static void pick_persona(const char *from, const char *name)

@@ -171,7 +171,7 @@ static void pick_format(struct panel *panel, int unused)
 static const struct command commands[] = {
     {"import.accept", "enter", "Import what is shown", accept, "import", .why_not = nothing_new,
      .unlisted = true},
-    {"import.replace", "r", "Replace documents that differ, or not", toggle_replace, "replace"},
+    {"import.replace", "o", "Replace documents that differ, or not", toggle_replace, "replace"},
     {"import.from", "f", "Say which format it is", pick_format, "format"},
     {"import.scroll", "pagedown pageup", "Scroll the diff", .hint = "scroll", .unlisted = true},
     {0},

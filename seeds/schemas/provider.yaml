@@ -16,7 +16,7 @@ properties:
   kind:
     type: string
     default: compatible
-    enum: [openai, anthropic, gemini, ollama, openrouter, compatible, echo]
+    enum: []  # filled from the rows in core/providers/endpoint.c
     x-authority: true
     x-approval: true
     description: The protocol that it speaks.

@@ -40,7 +40,7 @@ Test(served_documents, every_type_is_created_read_replaced_and_deleted)
     static const struct {
         const char *fields;
         bool inert;
-    } samples[DOCTYPE_COUNT] = {
+    } samples[] = {
         {"'kind':'compatible','base_url':'http://models.invalid/v1',", true},
         {"'command':['true'],", true},
         {"'executor':{'kind':'command','config':{'argv':['true']}},", true},
@@ -55,7 +55,7 @@ Test(served_documents, every_type_is_created_read_replaced_and_deleted)
     };
     AUTO_BOX struct sandbox *box = sandbox_open();
     AUTO_SERVED struct served *served = serve_all(box, NULL);
-    for (size_t i = 0; i < DOCTYPE_COUNT; i++) {
+    for (size_t i = 0; i < COUNT(samples); i++) {
         const char *type = doctypes[i].name,
                    *folder = sandbox_format(box, "/db/%s%s", type, doctype_ending(&doctypes[i]));
         struct answer *made =
@@ -283,8 +283,11 @@ Test(served_documents, any_value_in_any_field_is_saved_or_refused)
     AUTO_BOX struct sandbox *box = sandbox_open();
     AUTO_SERVED struct served *served = serve_all(box, NULL);
     struct dice dice = {7};
+    size_t types = 0;
+    while (doctypes[types].name)
+        types++;
     for (int i = 0; i < 400; i++) {
-        const struct doctype *type = &doctypes[dice_roll(&dice, DOCTYPE_COUNT)];
+        const struct doctype *type = &doctypes[dice_roll(&dice, types)];
         AUTO_JSON cJSON *body = json_object();
         JSON_EACH (field, json_get(doctype_schema(type), "properties"))
             if (!dice_roll(&dice, 4) && !text_same(field->string, "type"))

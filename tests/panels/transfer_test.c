@@ -31,7 +31,7 @@ Test(transfer, the_preview_writes_nothing_and_replaces_only_when_told)
     expect_text(hud, "1 to import · 2 refused");
     press(hud, "down down");
     expect_text(hud, "press r");
-    press(hud, "r");
+    press(hud, "o");
     expect_text(hud, "2 to import, replacing · 1 refused");
     expect_text(hud, "d/ada.yaml, as yaml");
     expect_lacks(levi_ok(box, "list", "personas"), "cy");
@@ -93,7 +93,7 @@ Test(transfer, export_asks_for_a_format_and_a_file_and_warns_of_a_dropped_restri
     desk_deny(box, "time.now");
     AUTO_HUD struct hud *hud = desk_hud(box);
 
-    press(hud, "f2 alt+>");
+    press(hud, "f2 |");
     expect_text(hud, "Export as");
     submit(hud, "character-card");
     expect_text(hud, "Export to");
