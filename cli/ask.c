@@ -256,8 +256,8 @@ enum status command_ask(const struct arguments *arguments)
                                              : selection_get(persona_type);
     if (!persona)
         return output_error(STATUS_FAILED, "%s", err.text);
-    int64_t latest = arguments->resume ? job_latest(NULL, arguments->persona ? persona : NULL) : 0;
-    if (arguments->resume && !latest)
+    int64_t latest = arguments->continues ? job_latest(NULL, arguments->persona ? persona : NULL) : 0;
+    if (arguments->continues && !latest)
         return output_error(STATUS_FAILED, "there is no conversation to continue");
     return ask_in(arguments, NULL, persona, latest);
 }

@@ -13,8 +13,8 @@ struct arguments {
     const char *project, *status, *limit, *prune, *kind, *search, *listen, *patience;
     const char *public_host;
     VEC(const char *) files;
-    bool json, yes, trust, replace, force, resume, dry_run, fetch, draft, ablate, live, revoke,
-        list, undo, restart, spend, help, version;
+    bool json, yes, trust, replace, force, continues, dry_run, fetch, draft, ablate, live, revoke,
+        list, undo, resumes, spend, help, version;
     unsigned long given; /* for options.c */
 };
 
@@ -23,7 +23,7 @@ typedef enum status command_fn(const struct arguments *arguments);
 
 command_fn command_ask, command_call, command_list, command_show, command_diff, command_compile,
     command_import, command_approve, command_discard, command_check, command_test, command_export,
-    command_doctor, command_models, command_backup, command_restore, command_reference, command_mcp,
+    command_doctor, command_models, command_backup, command_restore, command_help, command_mcp,
     command_enrol, command_trust, command_code, command_runs, command_chats, command_serve,
     command_key, command_holds, command_watches;
 

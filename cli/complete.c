@@ -49,14 +49,6 @@ static const struct option_use *find_option(const struct verb *verb, const char 
     return NULL;
 }
 
-static const struct verb *find_verb(const char *name)
-{
-    for (const struct verb *verb = verbs + 1; verb->name; verb++)
-        if (text_same(verb->name, name))
-            return verb;
-    return NULL;
-}
-
 /* The type before any slash. */
 static const struct doctype *page_type(const char *value)
 {
@@ -79,7 +71,7 @@ static void read_word(struct line *line, char *word)
         line->waiting = NULL;
     } else if (line->options_ended || *word != '-' || !word[1]) {
         if (line->verb == verbs)
-            line->verb = find_verb(word);
+            line->verb = verbs_find(word, NULL);
         else if (!line->count++)
             line->type = word;
     } else {
@@ -196,6 +188,12 @@ static void offer_skills(struct completion *out)
     db_close();
 }
 
+static void offer_commands(struct completion *out)
+{
+    for (const struct verb *verb = verbs + 1; verb->name; verb++)
+        offer(out, verb->name, verb->summary);
+}
+
 /* A type's name in capitals stands for one of its documents. Free text has nothing to offer. */
 static void fill(struct completion *out, const struct line *line, const char *placeholder)
 {
@@ -213,6 +211,8 @@ static void fill(struct completion *out, const struct line *line, const char *pl
         offer_pages(out, line);
     else if (text_same(placeholder, "FORMAT"))
         offer_formats(out, line);
+    else if (text_same(placeholder, "COMMAND"))
+        offer_commands(out);
     else if (text_same(placeholder, "TOOL"))
         offer_tools(out, line);
     else if (text_same(placeholder, "FILE") || text_same(placeholder, "PATH"))
@@ -221,26 +221,19 @@ static void fill(struct completion *out, const struct line *line, const char *pl
         out->kind = COMPLETE_FOLDERS;
 }
 
-/*
- * Finds the next word in the command's usage. Options and their values are passed over, capitals
- * are a placeholder, "..." repeats one, and words in lower case are alternatives for one place.
- */
+/* Finds the next word among the command's, as verbs.h describes them. */
 static void offer_word(struct completion *out, const struct line *line)
 {
-    AUTO_FREE char *usage = xstrdup(line->verb->usage);
+    AUTO_FREE char *words = xstrdup(line->verb->words);
     size_t place = 0;
-    bool is_value = false;
-    for (char *rest, *word = strtok_r(usage, " []|", &rest); word;
+    for (char *rest, *word = strtok_r(words, " []|", &rest); word;
          word = strtok_r(NULL, " []|", &rest)) {
-        bool repeats = strstr(word, "...");
+        bool repeats = strstr(line->verb->words, "...");
         word[strcspn(word, ".")] = '\0';
-        if (is_value || *word == '-' || !*word) {
-            const struct option_use *use = find_option(line->verb, word);
-            is_value = use && use->value;
-        } else if (islower((unsigned char)*word)) {
+        if (islower((unsigned char)*word)) {
             if (place == line->count)
                 offer(out, word, "");
-        } else if (place++ == line->count || (repeats && place <= line->count)) {
+        } else if (*word && (place++ == line->count || (repeats && place <= line->count))) {
             fill(out, line, word);
         }
     }
@@ -277,8 +270,7 @@ struct completion complete(char *const *words, size_t count)
     } else if (is_option) {
         offer_options(&out, line.verb);
     } else if (line.verb == verbs) {
-        for (const struct verb *verb = verbs + 1; verb->name; verb++)
-            offer(&out, verb->name, verb->summary);
+        offer_commands(&out);
     } else {
         offer_word(&out, &line);
     }

@@ -1,6 +1,6 @@
 /*
  * Shell completion, for the scripts in packaging/completions. What may come next is read from a
- * command's `usage` and its options. Nothing here reports an error or creates a store.
+ * command's `words` and its options. Nothing here reports an error or creates a store.
  */
 #pragma once
 

@@ -7,8 +7,8 @@
 
 char *help_usage(const struct verb *verb)
 {
-    return xformat("levi%s%s%s%s", *verb->name ? " " : "", verb->name, *verb->usage ? " " : "",
-                   verb->usage);
+    return xformat("levi%s%s%s%s%s", *verb->name ? " " : "", verb->name, *verb->words ? " " : "",
+                   verb->words, *verb->options ? " [OPTION]..." : "");
 }
 
 static char *spell_option(const struct option_use *use)
@@ -28,8 +28,11 @@ static void put_types(struct buf *out)
     buf_put(out, "; for list and export, also conversation.\n");
 }
 
+/* Nothing, unless one of its options takes a format. */
 static void put_formats(struct buf *out, const struct verb *verb)
 {
+    if (verb->run != command_import && verb->run != command_export)
+        return;
     const char *before = "FORMAT is one of";
     for (const struct format *const *format = formats; *format; format++) {
         if (verb->run == command_import ? !(*format)->read : !(*format)->write)
@@ -67,10 +70,14 @@ static void print_wrapped(struct buf *text)
 
 static void print_commands(void)
 {
-    output_text("A terminal workbench for agents' instructions.\n\n");
-    for (const struct verb *verb = verbs; verb->name; verb++) {
-        AUTO_FREE char *usage = help_usage(verb);
-        print_row(usage, 40, verb->summary);
+    output_text("A terminal workbench for agents' instructions.\n\n"
+                "usage: levi [OPTION]...      open the HUD\n"
+                "       levi COMMAND ...      levi help COMMAND lists its options\n");
+    for (const struct verb *verb = verbs + 1; verb->name; verb++) {
+        if (verb->heading)
+            output_format("\n%s:\n", verb->heading);
+        AUTO_FREE char *usage = xformat("%s %s", verb->name, verb->words);
+        print_row(usage, 29, verb->summary);
     }
 }
 
@@ -80,25 +87,25 @@ enum status help_print(const struct verb *verb)
     if (verb == verbs)
         print_commands();
     else
-        output_format("%s\n  %s\n", usage, verb->summary);
+        output_format("usage: %s\n  %s\n", usage, verb->summary);
 
-    output_text("\nOptions:\n");
+    output_text(verb == verbs ? "\nThe HUD's options:\n" : "\nOptions:\n");
     size_t place = 0;
     for (const struct option_use *use; (use = options_next(verb, &place));) {
         AUTO_FREE char *spelt = spell_option(use);
-        print_row(spelt, 25, use->summary);
+        print_row(spelt, verb == verbs ? 29 : 25, use->summary);
     }
 
     AUTO_BUF struct buf notes = {0};
-    if (verb == verbs || strstr(verb->usage, "TYPE"))
+    if (verb == verbs || strstr(verb->words, "TYPE"))
         put_types(&notes);
     if (verb == verbs)
-        buf_put(&notes, "levi COMMAND --help lists a command's options.\n"
-                        "Exit status: 0 success, 1 failure or refusal, 2 bad usage.\n");
-    else if (strstr(verb->usage, "FORMAT"))
-        put_formats(&notes, verb);
+        buf_put(&notes, "Exit status: 0 success, 1 failure or refusal, 2 bad usage.\n");
+    put_formats(&notes, verb);
     output_text(notes.length ? "\n" : "");
     print_wrapped(&notes);
+    if (verb->example)
+        output_format("\nExample:\n  levi %s %s\n", verb->name, verb->example);
     return STATUS_OK;
 }
 
@@ -123,6 +130,8 @@ enum status help_print_roff(void)
     put_types(&note);
     print_roff("", note.data, "");
     for (const struct verb *verb = verbs; verb->name; verb++) {
+        if (verb->heading)
+            print_roff(".SS ", verb->heading, "");
         AUTO_FREE char *usage = help_usage(verb);
         print_roff(".TP 4\n\\fB", usage, "\\fR");
         print_roff("", verb->summary, "\n.RS");
@@ -135,11 +144,10 @@ enum status help_print_roff(void)
             print_roff("", use->summary, "\n.PD 0");
         }
         output_text(".PD\n");
-        if (strstr(verb->usage, "FORMAT")) {
-            buf_cut(&note, 0);
-            put_formats(&note, verb);
+        buf_cut(&note, 0);
+        put_formats(&note, verb);
+        if (note.length)
             print_roff(".PP\n", note.data, "");
-        }
         output_text(".RE\n");
     }
     return STATUS_OK;

@@ -3,7 +3,7 @@
 
 #include "cli/verbs.h"
 
-/* "levi list TYPE" */
+/* "levi list TYPE [OPTION]..." */
 char *help_usage(const struct verb *verb) ALLOCATES;
 /* One command and its options; for the first row, every command. */
 enum status help_print(const struct verb *verb);

@@ -29,24 +29,20 @@
 
 static enum status misuse(const struct verb *row, const char *problem)
 {
+    if (row == verbs)
+        return output_error(STATUS_USAGE, "%s\n`levi --help` lists the commands.", problem);
     AUTO_FREE char *usage = help_usage(row);
-    return output_error(STATUS_USAGE, "%s\nusage: %s%s", problem, usage,
-                        row == verbs ? ", or see levi --help" : "");
+    return output_error(STATUS_USAGE, "%s\nusage: %s\n`levi help %s` lists its options.", problem,
+                        usage, row->name);
 }
 
-static const struct verb *find_row(const char *name, struct error *err)
+/* Names the word of the usage that would have come after `count` others. */
+static bool missing(const struct verb *row, size_t count, struct error *err)
 {
-    struct nearest nearest = {.word = name};
-    for (const struct verb *row = verbs + 1; row->name; row++) {
-        if (text_same(row->name, name))
-            return row;
-        text_consider(&nearest, row->name);
-    }
-    if (nearest.best)
-        error_set(err, "unknown command \"%s\"; did you mean \"%s\"?", name, nearest.best);
-    else
-        error_set(err, "unknown command \"%s\"", name);
-    return NULL;
+    const char *word = row->words;
+    while (count--)
+        word = strchr(word, ' ') + 1;
+    return fail(err, "%.*s is missing", (int)strcspn(word, " ."), word);
 }
 
 static bool check_use(const struct verb *row, const struct arguments *arguments, struct error *err)
@@ -56,7 +52,7 @@ static bool check_use(const struct verb *row, const struct arguments *arguments,
     if (arguments->allow && !guards_parse(arguments->allow, &(unsigned){0}, err))
         return false;
     if (arguments->count < row->least)
-        return fail(err, "something is missing");
+        return missing(row, arguments->count, err);
     return arguments->count <= row->most ||
            fail(err, "\"%s\" is one word too many", arguments->words[row->most]);
 }
@@ -100,7 +96,7 @@ static enum status dispatch(int argc, char **argv)
     static struct arguments arguments;
     struct error err = {""};
     options_read(argc, argv, &arguments, &err);
-    const struct verb *row = arguments.count ? find_row(arguments.words[0], &err) : verbs;
+    const struct verb *row = arguments.count ? verbs_find(arguments.words[0], &err) : verbs;
     if (arguments.count) {
         arguments.words++;
         arguments.count--;
@@ -113,8 +109,6 @@ static enum status dispatch(int argc, char **argv)
     }
     if (arguments.help)
         return help_print(row);
-    if (row->run == command_reference && !arguments.count)
-        return help_print(verbs);
     return check_use(row, &arguments, &err) ? run(row, &arguments) : misuse(row, err.text);
 }
 

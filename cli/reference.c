@@ -1,5 +1,6 @@
-/* `levi help TOPIC`: Markdown made from the tables that the program itself runs on. */
+/* `levi help`, whose topics are made from the tables that the program itself runs on. */
 #include "capabilities/tools.h"
+#include "cli/help.h"
 #include "cli/output.h"
 #include "cli/serve/openapi.h"
 #include "core/base/text.h"
@@ -92,7 +93,7 @@ static void print_openapi(void)
     output_json(description);
 }
 
-enum status command_reference(const struct arguments *arguments)
+enum status command_help(const struct arguments *arguments)
 {
     static const struct {
         const char *name;
@@ -101,13 +102,17 @@ enum status command_reference(const struct arguments *arguments)
                   {"tools", print_tools},
                   {"fields", print_fields},
                   {"openapi", print_openapi}};
+    if (!arguments->count)
+        return help_print(verbs);
     for (size_t i = 0; i < COUNT(topics); i++) {
         if (text_same(topics[i].name, arguments->words[0])) {
             topics[i].print();
             return STATUS_OK;
         }
     }
-    return output_error(STATUS_USAGE,
-                        "the topics are keys, tools, fields and openapi; for a command, use "
-                        "levi COMMAND --help");
+    struct error err;
+    const struct verb *verb = verbs_find(arguments->words[0], &err);
+    return verb ? help_print(verb)
+                : output_error(STATUS_USAGE, "%s\nThe tables are keys, tools, fields and openapi.",
+                               err.text);
 }

@@ -13,8 +13,8 @@ enum status command_code(const struct arguments *arguments)
                             docs_of(project_type).count
                                 ? ""
                                 : "; add one in the Projects tab, or with `levi import`");
-    int64_t latest = arguments->resume ? job_latest(project, persona) : 0;
-    if (arguments->resume && !latest)
+    int64_t latest = arguments->continues ? job_latest(project, persona) : 0;
+    if (arguments->continues && !latest)
         return output_error(STATUS_FAILED, "there is no conversation to continue in project \"%s\"",
                             project->name);
     struct arguments rest = *arguments;

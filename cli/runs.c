@@ -84,9 +84,9 @@ static enum status prune(const struct arguments *arguments)
 /* A filter that was ignored would, with --prune, delete more than was meant. */
 static const char *misuse(const struct arguments *given)
 {
-    bool of_one = given->undo || given->restart || given->live;
+    bool of_one = given->undo || given->resumes || given->live;
     bool narrow = given->status || given->kind || given->project || given->search || given->limit;
-    if (given->undo + given->restart + given->live + given->spend + !!given->prune > 1)
+    if (given->undo + given->resumes + given->live + given->spend + !!given->prune > 1)
         return "give only one of --undo, --resume, --live, --spend and --prune";
     if (of_one && !given->count)
         return "that needs a run's ID; `levi runs` lists them";
@@ -114,6 +114,6 @@ enum status command_runs(const struct arguments *arguments)
         return output_error(STATUS_USAGE, "\"%s\" is not a run's ID; --search looks for words",
                             arguments->words[0]);
     return arguments->undo      ? undo(id, arguments->json)
-           : arguments->restart ? ask_resume(arguments, id)
+           : arguments->resumes ? ask_resume(arguments, id)
                                 : runs_print_one(id, arguments);
 }

@@ -20,9 +20,8 @@ struct testing {
 
 static bool read_count(const char *text, const char *option, long most, size_t *out)
 {
-    char *end = NULL;
-    long count = text ? strtol(text, &end, 10) : (long)*out;
-    if ((end && *end) || count < 1 || count > most) {
+    long count = text ? text_whole(text, most) : (long)*out;
+    if (count < 1) {
         output_error(STATUS_USAGE, "--%s takes a number from 1 to %ld", option, most);
         return false;
     }
@@ -144,7 +143,7 @@ static enum status sum_up(const cJSON *results)
     if (json_first(results))
         output_note("%zu passed, %zu failed, %zu error%s", passed, failed, errors, plural(errors));
     else
-        output_note("There are no trials to run.");
+        output_note("There are no trials to run. In the HUD, F9 on a persona adds them.");
     return failed || errors ? STATUS_FAILED : STATUS_OK;
 }
 

@@ -1,15 +1,28 @@
 #include "tests/support/sandbox.h"
 
+#include "cli/verbs.h"
+
 Test(commands, help_and_version_make_no_store)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
 
     expect_same(levi_ok(box, "--version"), "levi " LEVI_VERSION "\n");
-    expect_contains(levi_ok(box, "--help"), "levi import [--from FORMAT] [--trust]");
+    expect_contains(levi_ok(box, "--help"), "  import PATH...  ");
     expect_lacks(levi_ok(box, "ask", "--help"), "levi import");
     expect_contains(levi_ok(box, "help", "tools"), "| `save_map` |  | consequential |");
 
     expect_ok(sandbox_shell(box, "test ! -e $LEVI_HOME/levi.db"));
+}
+
+Test(commands, every_help_fits_a_standard_terminal)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    for (const struct verb *verb = verbs; verb->name; verb++) {
+        const char *help = verb == verbs ? levi_ok(box, "help") : levi_ok(box, "help", verb->name);
+        expect_contains(help, sandbox_format(box, "usage: levi %s", verb->name));
+        for (const char *line = help; *line; line = strchr(line, '\n') + 1)
+            cr_assert_leq(strcspn(line, "\n"), 80, "too long: %s", line);
+    }
 }
 
 Test(commands, bad_usage_is_2_and_a_failure_is_1)
@@ -21,6 +34,12 @@ Test(commands, bad_usage_is_2_and_a_failure_is_1)
     expect_failure(levi(box, "list", "cats"), 2, "unknown type \"cats\"");
     expect_failure(levi(box, "list", "maps", "--trust"), 2, "--trust does not apply");
     expect_failure(levi(box, "--frob"), 2, "unknown option --frob");
+    expect_failure(levi(box, "list", "--jsno"), 2, "did you mean --json?");
+    expect_failure(levi(box, "list", "--json=1"), 2, "--json takes no value");
+    expect_failure(levi(box, "ask", "--json", "rm", "-rf"), 2, "unknown option -r;");
+    expect_failure(levi(box, "show", "persona"), 2, "NAME is missing");
+    expect_failure(levi(box, "import"), 2, "PATH is missing");
+    expect_failure(levi(box, "help", "improt"), 2, "did you mean \"import\"?");
     expect_failure(levi(box, "ask", "-p"), 2, "-p needs a value");
     expect_failure(levi(box, "diff", "map"), 2, "both TYPE and NAME");
     expect_failure(levi(box, "compile", "toolbank", "clock"), 2, "only a persona or a map");
