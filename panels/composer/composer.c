@@ -264,7 +264,7 @@ static const struct command commands[] = {
     {"browse.code", "c", "Browsing: copy a code block", browse_copy, "code", true, BROWSING},
     {"browse.rewrite", "e", "Browsing: edit and resend", browse_rewrite, "edit", BROWSING,
      .why_not = browse_busy},
-    {"browse.regenerate", "r", "Browsing: regenerate", browse_regenerate, "again", BROWSING,
+    {"browse.regenerate", "R", "Browsing: regenerate", browse_regenerate, "again", BROWSING,
      .why_not = browse_busy},
     {"browse.earlier", "h left", "Browsing: earlier branch", browse_flip, "branch", -1, "←→",
      BROWSING, .why_not = browse_busy},
@@ -272,7 +272,7 @@ static const struct command commands[] = {
      .why_not = browse_busy},
     {"browse.trial", "n", "Browsing: make a trial of it", browse_make_trial, "trial", BROWSING},
     {"browse.inspect", "i", "Browsing: inspect its request", browse_inspect, "inspect", BROWSING},
-    {"browse.save", "s", "Browsing: save to a file", browse_save, "save", BROWSING},
+    {"browse.save", ">", "Browsing: save to a file", browse_save, "save", BROWSING},
     {"browse.leave", "esc ctrl+t", "Browsing: back to the input", browse_set, "back", false,
      BROWSING},
 

@@ -228,7 +228,7 @@ static const struct command commands[] = {
     {"conversations.search", "/", "Search every message", set_typing, "search", true},
     {"conversations.rename", "r", "Rename the conversation", rename_chosen, "rename",
      .why_not = nothing_chosen},
-    {"conversations.export", "e", "Export as Markdown or JSON", export_chosen, "export",
+    {"conversations.export", ">", "Export as Markdown or JSON", export_chosen, "export",
      .why_not = nothing_chosen},
     {"conversations.delete", "x", "Delete the conversation", delete_chosen, "delete",
      .why_not = nothing_chosen},

@@ -181,8 +181,8 @@ static void toggle_shipped(struct panel *panel, int unused)
 static const struct command commands[] = {
     {"inspector.jump", "enter", "Go to the field or rule behind this line", jump, "source",
      .why_not = no_origin},
-    {"inspector.raw", "r", "Switch between the parts and the JSON body", toggle_raw, "JSON"},
-    {"inspector.shipped", "a", "As shipped, or with the panels' tools", toggle_shipped,
+    {"inspector.raw", "v", "Switch between the parts and the JSON body", toggle_raw, "JSON"},
+    {"inspector.shipped", "alt+a", "As shipped, or with the panels' tools", toggle_shipped,
      "as shipped", .when = shows_next},
     {"inspector.earlier", "h left", "Earlier request", step, "request", -1, "←→"},
     {"inspector.later", "l right", "Later request", step, .value = 1},

@@ -21,7 +21,7 @@ Test(hud_conversations, one_is_renamed_exported_and_resumed_after_a_restart)
     submit(hud, "Orchard");
     expect_rows(box, "SELECT title FROM conversations", "Orchard");
     for (const char *const *name = WORDS("out.md", "out.json"); *name; name++) {
-        press(hud, "e ctrl+u");
+        press(hud, "> ctrl+u");
         submit(hud, *name);
         expect_text(hud, sandbox_format(box, "Wrote %s", *name));
         expect_order(sandbox_read(box, *name), "Orchard", "Plum.");

@@ -24,7 +24,7 @@ Test(hud_inspector, its_json_is_what_the_provider_gets)
     press(hud, "alt+a");
     exchange(box, hud, "A fruit?", "Plum.");
     type(hud, "A tree?");
-    press(hud, "f6 r");
+    press(hud, "f6 v");
     expect_text(hud, "next turn, as shipped");
     AUTO_JSON cJSON *next = shown_body(hud);
     press(hud, "h");
