@@ -155,6 +155,14 @@ int32_t text_visible(int32_t c)
 void text_harmless(struct buf *out, const char *text, size_t length)
 {
     for (size_t at = 0; at < length;) {
+        size_t plain = at;
+        while (plain < length && text[plain] >= ' ' && text[plain] <= '~')
+            plain++;
+        if (plain > at) {
+            buf_add(out, text + at, plain - at);
+            at = plain;
+            continue;
+        }
         int32_t c;
         at += text_decode(text + at, length - at, &c);
         if (c == '\r' && at < length && text[at] == '\n')
