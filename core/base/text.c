@@ -92,6 +92,14 @@ size_t text_valid(const char *bytes, size_t length)
 {
     size_t at = 0;
     while (at < length) {
+        uint64_t eight;
+        if (length - at >= sizeof eight) {
+            memcpy(&eight, bytes + at, sizeof eight);
+            if (!(eight & 0x8080808080808080U)) {
+                at += sizeof eight;
+                continue;
+            }
+        }
         int32_t codepoint;
         utf8proc_ssize_t size =
             (unsigned char)bytes[at] < 0x80 ? 1 : next(bytes + at, length - at, &codepoint);
