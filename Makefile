@@ -4,7 +4,7 @@
 # make uninstall                             make fuzz       ONLY='markdown' FUZZ_SECONDS=60
 # make deb        a Debian package           make lint       ONLY='tui/%' picks files
 # make dist       a source tarball           make bench      ONLY='map/*' picks rows
-# make clean, make format, make docs
+# make clean, make format, make docs         make pictures   those in docs/images; ONLY='hud'
 #
 # STATIC=no links every library dynamically. docs/install.md has the other variables.
 
@@ -80,8 +80,9 @@ all: $(BUILD)/levi
 wanted = $(if $(filter $(1),$(MAKECMDGOALS)),$(2))
 packages:
 	@CC='$(CC)' scripts/packages.sh build $(call wanted,lint format,lint) \
-	    $(call wanted,test sanitize lint interop %/run-tests,test) $(call wanted,interop bench,python) \
-	    $(call wanted,interop,interop deb) $(call wanted,deb,deb)
+	    $(call wanted,test sanitize lint interop %/run-tests,test) $(call wanted,deb,deb) \
+	    $(call wanted,interop bench pictures,python) $(call wanted,pictures,pictures) \
+	    $(call wanted,interop,interop deb)
 
 # These two change only when their text does, so that a new flag or a removed file is noticed.
 record = mkdir -p $(@D) && echo $(1) >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
@@ -160,6 +161,9 @@ bench: $(BUILD)/levi
 docs: $(BUILD)/levi
 	@for topic in keys tools fields; do $(BUILD)/levi help $$topic >docs/$$topic.md || exit; done
 
+pictures: $(BUILD)/levi
+	@python3 -B -m scripts.pictures $(BUILD)/levi docs/images '$(or $(ONLY),*)'
+
 # Checking
 
 LINTED = $(filter $(or $(ONLY),%),$(CODE))
@@ -167,7 +171,8 @@ LINTED = $(filter $(or $(ONLY),%),$(CODE))
 lint: $(LINTED:%=$(BUILD)/lint/%.ok) | packages
 	$(call step,check includes) scripts/check-includes.sh
 	$(call step,check scripts) shellcheck $(SCRIPTS)
-	$(call step,check the benchmark) mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy tests/bench
+	$(call step,check the Python) mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy \
+	    tests/bench scripts/pictures
 
 $(BUILD)/lint/%.h.ok: %.h .clang-format | packages
 	$(call step,lint $<) clang-format --dry-run --Werror $<
@@ -187,6 +192,6 @@ format: packages
 
 include $(wildcard packaging/*.mk tests/fuzz/*.mk)
 
-.PHONY: docs all packages run clean test sanitize interop bench lint format
+.PHONY: docs pictures all packages run clean test sanitize interop bench lint format
 .DELETE_ON_ERROR:
 -include $(wildcard $(C_FILES:%.c=$(BUILD)/%.d) $(C_FILES:%=$(BUILD)/lint/%.d))

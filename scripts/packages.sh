@@ -5,8 +5,8 @@
 # elsewhere by saying what to install.
 set -eu
 
-# A probe is a command; lib:NAME, for a library that pkg-config knows; or rt:NAME, for one of clang's
-# runtimes. Commas join packages.
+# A probe is a command; lib:NAME, for a library that pkg-config knows; rt:NAME, for one of clang's
+# runtimes; or font:NAME, for a font that ImageMagick knows. Commas join packages.
 # group  probe            apt                   dnf                 pacman       brew
 table='
 build    make             make                  make                make         make
@@ -49,6 +49,9 @@ interop  /sbin/ip         iproute2              iproute             iproute2    
 interop  bwrap            bubblewrap            bubblewrap          bubblewrap   -
 interop  oathtool         oathtool              oathtool            oath-toolkit oath-toolkit
 interop  zbarimg          zbar-tools            zbar                zbar         zbar
+pictures tmux             tmux                  tmux                tmux         tmux
+pictures convert          imagemagick           ImageMagick         imagemagick  imagemagick
+pictures font:DejaVu-Sans-Mono-Oblique fonts-dejavu dejavu-sans-mono-fonts ttf-dejavu font-dejavu
 deb      dpkg-shlibdeps   dpkg-dev              dpkg-dev            dpkg         dpkg
 fuzz     clang            clang                 clang               clang        llvm
 fuzz     rt:fuzzer        libclang-rt-dev       compiler-rt         compiler-rt  llvm
@@ -65,6 +68,7 @@ present() {
     lib:*) has pkg-config && pkg-config --exists "${1#lib:}" ;;
     rt:*) has clang && find "$(clang -print-resource-dir)/lib/" -name "libclang_rt.${1#rt:}*" \
         2>/dev/null | grep -q . ;;
+    font:*) has convert && convert -list font | grep -q "Font: ${1#font:}$" ;;
     cc) compiler=${CC:-cc} && has "${compiler%% *}" ;;
     *) has "$1" ;;
     esac
