@@ -60,8 +60,9 @@ static void check_documents(cJSON *findings)
     AUTO_BUF struct buf counts = {0};
     for (const struct doctype *type = doctypes; type->name; type++) {
         struct docs docs = docs_of(type);
-        buf_format(&counts, "%zu %s%s, ", docs.count, type->name,
-                   docs.count == 1 ? "" : doctype_ending(type));
+        if (docs.count)
+            buf_format(&counts, "%zu %s%s, ", docs.count, type->name,
+                       docs.count == 1 ? "" : doctype_ending(type));
         VEC_EACH (at, docs) {
             struct doc *doc = *at;
             AUTO_JSON cJSON *warnings = json_array();
@@ -147,9 +148,9 @@ static void check_server(cJSON *findings)
 }
 
 struct probe {
-    cJSON *findings;
     const char *name;
-    const struct error *if_absent; /* when looking for a local server */
+    struct route route;
+    cJSON *findings; /* its own, so that the order is not that of the answers */
     bool done;
 };
 
@@ -158,29 +159,53 @@ static void probed(void *context, const struct endpoint *endpoint, const cJSON *
 {
     struct probe *probe = context;
     probe->done = true;
-    if (failure)
-        find(probe->findings, probe->if_absent ? DOUBTFUL : BROKEN, "provider", "%s: %s",
-             probe->name, (probe->if_absent ? probe->if_absent : failure)->text);
+    if (failure && probe->route.state == ROUTE_UNKNOWN)
+        find(probe->findings, DOUBTFUL, "provider", "auto: %s", probe->route.problem.text);
+    else if (failure)
+        find(probe->findings, BROKEN, "provider", "%s: %s", probe->name, failure->text);
     else
         find(probe->findings, FINE, "provider", "%s: %s answers, with %zu model%s", probe->name,
              endpoint->base_url ? endpoint->base_url : endpoint->name, json_count(models),
              plural(json_count(models)));
 }
 
-static void check_provider(cJSON *findings, const char *name)
+static void start_probe(struct probe *probe)
 {
-    AUTO_ROUTE struct route route = route_of_provider(name);
-    struct probe probe = {findings, name};
-    if (route.state == ROUTE_READY) {
-        models_list(route.endpoint, probed, &probe);
-    } else if (route.state == ROUTE_UNKNOWN) {
-        probe.if_absent = &route.problem;
-        models_find_local(probed, &probe);
+    struct route *route = &probe->route;
+    *route = route_of_provider(probe->name);
+    probe->findings = json_array();
+    if (route->state == ROUTE_UNKNOWN) {
+        models_find_local(probed, probe);
+    } else if (route->state != ROUTE_READY) {
+        probed(probe, NULL, NULL, &route->problem);
+    } else if (text_same(probe->name, "auto") &&
+               doc_find(provider_type, route->endpoint->name, NULL)) {
+        find(probe->findings, FINE, "provider", "auto: takes %s", route->endpoint->name);
+        probe->done = true;
     } else {
-        find(findings, BROKEN, "provider", "%s: %s", name, route.problem.text);
-        return;
+        models_list(route->endpoint, probed, probe);
     }
-    loop_run(&probe.done);
+}
+
+/* All at once, so that those that are down cost one wait between them. */
+static void check_providers(cJSON *findings)
+{
+    route_name_keys();
+    VEC(struct probe) probes = {0};
+    struct docs providers = docs_of(provider_type);
+    VEC_EACH (provider, providers)
+        if ((*provider)->approved && !json_true(doc_saved(*provider), "retired"))
+            VEC_PUSH(probes, (struct probe){(*provider)->name});
+    VEC_PUSH(probes, (struct probe){"auto"});
+    VEC_EACH (probe, probes)
+        start_probe(probe);
+    VEC_EACH (probe, probes) {
+        loop_run(&probe->done);
+        json_push(findings, json_copy(json_first(probe->findings)));
+        cJSON_Delete(probe->findings);
+        route_free(&probe->route);
+    }
+    VEC_FREE(probes);
 }
 
 enum status command_doctor(const struct arguments *arguments)
@@ -193,12 +218,7 @@ enum status command_doctor(const struct arguments *arguments)
         check_documents(findings);
         check_jail(findings);
         check_server(findings);
-        route_name_keys();
-        struct docs providers = docs_of(provider_type);
-        VEC_EACH (provider, providers)
-            if ((*provider)->approved && !json_true(doc_saved(*provider), "retired"))
-                check_provider(findings, (*provider)->name);
-        check_provider(findings, "auto");
+        check_providers(findings);
     }
     if (arguments->json)
         output_json(findings);

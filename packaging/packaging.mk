@@ -31,6 +31,8 @@ put = @umask 022 && mkdir -p '$(DESTDIR)$(3)' && install -m $(1) $(2) '$(DESTDIR
 take = @rm -f '$(DESTDIR)$(3)/$(4)'
 
 install: $(BUILD)/levi $(BUILD)/levi.1
+	@{ umask 022 && mkdir -p '$(DESTDIR)$(BINDIR)' 2>/dev/null && test -w '$(DESTDIR)$(BINDIR)'; } || \
+	    { echo 'Cannot write $(DESTDIR)$(BINDIR). Use sudo, or: make install PREFIX=~/.local' >&2; exit 1; }
 	$(call each_file,put)
 	@sed 's|@BINDIR@|$(BINDIR)|' packaging/levi.service.in >'$(DESTDIR)$(UNITDIR)/levi.service'
 	$(call step,installed $(DESTDIR)$(BINDIR)/levi) :

@@ -40,7 +40,8 @@ class Hud:
 
     def add(self, documents: str) -> None:
         """Saves YAML, in which SERVER stands for the model's address."""
-        self.run(self.levi, "import", "--trust", "-", input=documents.replace("SERVER", self.server))
+        text = documents.replace("SERVER", self.server)
+        self.run(self.levi, "import", "--trust", "-", input=text)
 
     def open(self, columns: int, rows: int, *options: str, theme: str = "default") -> None:
         (self.home / "config.yaml").write_text(f"theme: {theme}\ncolour: truecolour\n")

@@ -84,3 +84,20 @@ Test(commands, doctor_fails_only_when_something_is_broken)
     sandbox_set(box, "OPENAI_BASE_URL", mock_dead_url(box->mock));
     expect_contains(expect_failure(levi(box, "doctor"), 1, ""), "fail  provider");
 }
+
+Test(commands, doctor_asks_every_provider_once_and_reports_in_order)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    const char *providers =
+        sandbox_format(box,
+                       "{type: provider, name: a, kind: compatible, base_url: '%s'}\n---\n"
+                       "{type: provider, name: b, kind: compatible, base_url: '%s'}",
+                       mock_url(box->mock), mock_dead_url(box->mock));
+    expect_ok(levi_piped(box, providers, "import", "--trust", "-"));
+
+    const char *report = expect_failure(levi(box, "doctor"), 1, "");
+
+    expect_contains(report, "answers, with 1 model\nfail  provider   b: ");
+    expect_contains(report, "auto: takes a\n");
+    cr_assert_eq(mock_requests(box->mock, "/v1/models"), 1);
+}
