@@ -5,20 +5,34 @@
 #include "capabilities/coding/coding.h"
 #include "capabilities/coding/undo_record.h"
 #include "core/base/text.h"
-#include "core/docs/diff.h"
-#include "core/projects/plain.h"
+#include "core/chat/route.h"
+#include "core/providers/secrets.h"
+#include "core/store/errand.h"
 
 /* What a call of write_file or edit_file would do. */
 struct change {
+    struct call *call; /* NULL once it has ended */
     struct target target;
-    struct buf before, after;
-    bool informed; /* its caller knows the whole of what comes after */
-    unsigned guards;
+    long known; /* as from target_known */
+    bool by_agent;
+    cJSON *keys;
+
+    long stamp;               /* of the file as found, or 0 */
+    struct buf found, wanted; /* its bytes */
+    struct buf before, after; /* the same with keys masked, which is all that is shown or stored */
+
+    struct edit edit;
+    long wanted_stamp;
+    bool at_work, ok;
+    struct error err;
 };
 
 static void change_free(struct change *change)
 {
     target_free(&change->target);
+    cJSON_Delete(change->keys);
+    buf_free(&change->found);
+    buf_free(&change->wanted);
     buf_free(&change->before);
     buf_free(&change->after);
 }
@@ -42,49 +56,66 @@ static bool name_suits(const struct call *call, const struct place *place, struc
            fail(err, "path: it leads to a name that is not UTF-8");
 }
 
-static bool load(struct change *change, const struct call *call, struct error *err)
+/* Gathers all that is the loop's, so that load and work_out may run on a worker. */
+static bool find(struct change *change, struct call *call, struct error *err)
 {
-    const struct place *place = &change->target.place;
-    if (!target_find(&change->target, call, CONFINE_WRITE, err) || !name_suits(call, place, err))
+    if (!target_find(&change->target, call, CONFINE_WRITE, err) ||
+        !name_suits(call, &change->target.place, err))
         return false;
-    change->informed = !is_edit(call);
-    if (!place->exists)
-        return !is_edit(call) || fail(err, "%s does not exist; write_file makes one", place->path);
-    if (!place_read(place, PLACE_WRITE_LIMIT, &change->before, err))
-        return false;
-    if (strlen(buf_text(&change->before)) < change->before.length)
-        return fail(err, "%s is a binary file, and only text can be changed", place->path);
-    long known = target_known(&change->target, call->caller);
-    if (known && known != target_stamp(&change->before))
-        return fail(err, "%s changed since you read it; read it again first", place->path);
-    /* An edit's exact match shows that it knows what it replaces. */
-    if (!known && !is_edit(call) && caller_is_agent(call->caller))
-        return fail(err, "%s exists, and you have not read it; read it first", place->path);
-    change->informed = change->informed || known;
-    /* Whether an edit matches, and where, tells of what is in the file. */
-    change->guards = is_edit(call) && place->secret ? GUARD_SECRETS : 0;
+    route_name_keys();
+    change->call = call;
+    change->keys = secrets_known();
+    change->known = target_known(&change->target, call->caller);
+    change->by_agent = caller_is_agent(call->caller);
     return true;
 }
 
-/* Undo would have to store the key. This also keeps "[key]" from being written over one. */
-static bool has_no_key(const char *text, struct error *err)
+/* Whether an edit matches, and where, tells of what is in the file. */
+static unsigned guards_for(const struct change *change)
 {
-    return !plain_keys(text) ||
-           fail(err, "it holds a provider's key, which you see as [key] and undo may not store; "
-                     "ask the operator to make this change");
+    return is_edit(change->call) && change->target.place.secret ? GUARD_SECRETS : 0;
 }
 
-static bool work_out(struct change *change, const struct call *call, struct error *err)
+static bool load(struct change *change, struct error *err)
 {
-    const char *before = buf_text(&change->before), *old = json_text(call->arguments, "old_string");
-    const char *new = json_text(call->arguments, old ? "new_string" : "content");
-    bool ok = has_no_key(before, err) &&
-              (!strstr(new, TEXT_NUL) || fail(err, "only text can be written, and NUL is not")) &&
+    const struct place *place = &change->target.place;
+    bool edits = is_edit(change->call);
+    if (!place->exists)
+        return !edits || fail(err, "%s does not exist; write_file makes one", place->path);
+    if (!place_read(place, PLACE_WRITE_LIMIT, &change->found, err))
+        return false;
+    if (strlen(buf_text(&change->found)) < change->found.length)
+        return fail(err, "%s is a binary file, and only text can be changed", place->path);
+    change->stamp = target_stamp(&change->found);
+    if (change->known && change->known != change->stamp)
+        return fail(err, "%s changed since you read it; read it again first", place->path);
+    /* An edit's exact match shows that it knows what it replaces. */
+    return change->known || edits || !change->by_agent ||
+           fail(err, "%s exists, and you have not read it; read it first", place->path);
+}
+
+static bool adds_no_key(struct change *change, struct error *err)
+{
+    size_t length = change->after.length;
+    secrets_scrub_with(change->keys, &change->after);
+    return change->after.length == length ||
+           fail(err, "a key may not be written to a file; name its variable instead");
+}
+
+static bool work_out(struct change *change, struct error *err)
+{
+    const cJSON *arguments = change->call->arguments;
+    plain_mask(&change->before, buf_text(&change->found), change->keys);
+    const char *before = buf_text(&change->before), *old = json_text(arguments, "old_string");
+    const char *new = json_text(arguments, old ? "new_string" : "content");
+    bool ok = (!strstr(new, TEXT_NUL) || fail(err, "only text can be written, and NUL is not")) &&
               (old ? plain_edit(&change->after, before, old, new, err)
                    : plain_rewrite(&change->after, before, new, err)) &&
-              (change->after.length <= PLACE_WRITE_LIMIT ||
-               fail(err, "it would be larger than the limit of %d MiB", PLACE_WRITE_LIMIT >> 20)) &&
-              has_no_key(buf_text(&change->after), err);
+              adds_no_key(change, err) &&
+              plain_unmask(&change->wanted, buf_text(&change->found), before,
+                           buf_text(&change->after), err) &&
+              (change->wanted.length <= PLACE_WRITE_LIMIT ||
+               fail(err, "it would be larger than the limit of %d MiB", PLACE_WRITE_LIMIT >> 20));
     return ok || fail_in(err, "%s", change->target.place.path);
 }
 
@@ -103,7 +134,7 @@ static void show(struct hold *hold, const struct change *change)
 {
     const struct place *place = &change->target.place;
     const char *before = buf_text(&change->before), *after = buf_text(&change->after);
-    struct churn churn = undo_compare(&hold->diff, before, after);
+    struct churn churn = plain_compare(&hold->diff, before, after);
     buf_format(&hold->summary, " (+%zu −%zu)", churn.added, churn.removed);
     if (place->exists && !(place->info.st_mode & S_IWUSR))
         buf_join(&hold->detail, " ", "It is marked read-only.");
@@ -114,44 +145,109 @@ static void show(struct hold *hold, const struct change *change)
 static bool weigh_change(struct call *call, struct error *err)
 {
     __attribute__((cleanup(change_free))) struct change change = {0};
-    if (!load(&change, call, err))
+    if (!find(&change, call, err) || !load(&change, err))
         return false;
-    bool sound = work_out(&change, call, err);
+    bool sound = work_out(&change, err);
     const struct place *place = &change.target.place;
     buf_format(&call->hold.summary, "%s %s", place->exists ? "change" : "create", place->path);
-    call->hold.guards |= change.guards;
-    call->hold.revision = place->exists ? target_stamp(&change.before) : 0;
+    call->hold.guards |= guards_for(&change);
+    call->hold.revision = change.stamp;
     if (sound && changes_nothing(&change))
         call->consequence = ROUTINE;
     else if (sound)
         show(&call->hold, &change);
     /* A refusal about a secret waits for the yes, too. */
-    return sound || change.guards;
+    return sound || guards_for(&change);
+}
+
+static void prepare(void *context)
+{
+    struct change *change = context;
+    const struct hold *hold = &change->call->hold;
+    struct error *err = &change->err;
+    change->ok = load(change, err) &&
+                 ((hold->revision == change->stamp && !(guards_for(change) & ~hold->guards)) ||
+                  fail(err, "%s changed just now; try again", change->target.place.path)) &&
+                 work_out(change, err) &&
+                 (changes_nothing(change) ||
+                  edit_prepare(&change->edit, buf_text(&change->before), buf_text(&change->after),
+                               buf_text(&change->wanted), err));
+    change->wanted_stamp = target_stamp(&change->wanted);
+}
+
+static void settle(void *context)
+{
+    struct change *change = context;
+    edit_settle(&change->edit);
+}
+
+/* Ends a worker's step. False if the call has gone meanwhile, and with it now the change. */
+static bool is_wanted(struct change *change)
+{
+    change->at_work = false;
+    if (change->call)
+        return true;
+    change_free(change);
+    free(change);
+    return false;
+}
+
+static void settled(void *context)
+{
+    struct change *change = context;
+    if (is_wanted(change))
+        call_finish(change->call, NULL);
+}
+
+/* The rename is on the loop, so that a cancel comes either before it or after. */
+static void prepared(void *context)
+{
+    struct change *change = context;
+    if (!is_wanted(change))
+        return;
+    struct call *call = change->call;
+    const struct place *place = &change->target.place;
+    json_set_text(call->result, "path", place->path);
+    if (change->ok && changes_nothing(change)) {
+        call_say(call, "It already had that content.");
+        call_finish(call, NULL);
+        return;
+    }
+    if (!change->ok || !edit_commit(&change->edit, &change->err)) {
+        call_finish(call, change->err.text);
+        return;
+    }
+    call->done = change->at_work = true;
+    if (change->known || !is_edit(call))
+        target_note(&change->target, call->caller, change->wanted_stamp);
+    call_say(call, "%s %s: +%zu −%zu.", place->exists ? "Changed" : "Created", place->path,
+             change->edit.churn.added, change->edit.churn.removed);
+    errand_run(settle, settled, change);
+}
+
+/* A cancel waits for the worker, or a process that then ends would leave the spare file behind. */
+static void release(void *context)
+{
+    struct change *change = context;
+    if (change->at_work)
+        errand_wait();
+    if (!change->call->done)
+        edit_abandon(&change->edit);
+    change->call = NULL;
+    if (!change->at_work)
+        is_wanted(change);
 }
 
 static bool make_change(struct call *call, struct error *err)
 {
-    __attribute__((cleanup(change_free))) struct change change = {0};
-    const struct place *place = &change.target.place;
-    if (!load(&change, call, err))
-        return false;
-    if (call->hold.revision != (place->exists ? target_stamp(&change.before) : 0) ||
-        change.guards & ~call->hold.guards)
-        return fail(err, "%s changed just now; try again", place->path);
-    if (!work_out(&change, call, err))
-        return false;
-    json_set_text(call->result, "path", place->path);
-    if (changes_nothing(&change))
-        return call_say(call, "It already had that content.");
-    struct churn churn;
-    if (!undo_write(call->run, &change.target.root, place, buf_text(&change.before),
-                    buf_text(&change.after), &churn, err))
-        return false;
-    call->done = true;
-    if (change.informed)
-        target_note(&change.target, call->caller, target_stamp(&change.after));
-    return call_say(call, "%s %s: +%zu −%zu.", place->exists ? "Changed" : "Created", place->path,
-                    churn.added, churn.removed);
+    struct change *change = xcalloc(1, sizeof *change);
+    if (!find(change, call, err))
+        return is_wanted(change);
+    change->edit = (struct edit){call->run, &change->target.root, &change->target.place};
+    change->at_work = true;
+    call_defer(call, release, change);
+    errand_run(prepare, prepared, change);
+    return true;
 }
 
 const struct toolset file_tools = {

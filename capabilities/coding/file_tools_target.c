@@ -19,7 +19,18 @@ void target_free(struct target *target)
 
 long target_stamp(const struct buf *bytes)
 {
-    return (long)(text_hash(buf_text(bytes), bytes->length) >> 16) | 1;
+    /* A word at a time, since text_hash would take a third of a frame over the largest file. */
+    uint64_t hash = bytes->length, word;
+    size_t at = 0;
+    for (; at + sizeof word <= bytes->length; at += sizeof word) {
+        memcpy(&word, bytes->data + at, sizeof word);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+        hash ^= hash >> 32;
+    }
+    return (long)((hash ^ text_hash(buf_text(bytes) + at, bytes->length - at)) *
+                      0x9e3779b97f4a7c15 >>
+                  16) |
+           1;
 }
 
 /* No document's id has a slash, so the two share `reads`. */

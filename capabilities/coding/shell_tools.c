@@ -16,6 +16,8 @@ enum { TURN_MS = 100, DYING_MS = 50 };
 
 /* Joins the two streams in order. Whatever then comes on standard error is bubblewrap's own. */
 #define WRAPPER "exec 2>&1 </dev/null; \"$0\" -c -- \"$1\"; exit"
+/* Bubblewrap dies with us. Without it, a watcher kills the group when our end of the input goes. */
+#define WATCHER "exec 3<&0; (read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec 3<&-; "
 #define UNATTENDED "TERM=dumb", "NO_COLOR=1", "PAGER=cat", "GIT_TERMINAL_PROMPT=0"
 
 /* It outlives a cancelled call, until the probe, the worker or the child has come back. */
@@ -258,7 +260,8 @@ static void start(struct call *call)
     }
     /* Models write for bash. */
     const char *shell = access("/bin/bash", X_OK) == 0 ? "/bin/bash" : "/bin/sh";
-    const char *words[] = {"/bin/sh", "-c", WRAPPER, shell, json_text(call->arguments, "command")};
+    const char *words[] = {"/bin/sh", "-c", command->confined ? WRAPPER : WATCHER WRAPPER, shell,
+                           json_text(call->arguments, "command")};
     string_list *argv = &command->jail.argv;
     for (size_t i = 0; i < COUNT(words); i++)
         VEC_PUSH(*argv, xstrdup(words[i]));
@@ -270,6 +273,7 @@ static void start(struct call *call)
         .limit_ms = (int64_t)(seconds_for(call) * 1000),
         .folder = command->jail.root.folder,
         .alone = true,
+        .tethered = true,
         .heard = heard,
     };
     call->acted = command->waiting = command->may_live = true;

@@ -5,8 +5,11 @@
 #include "capabilities/coding/coding.h"
 #include "capabilities/coding/undo_record.h"
 #include "core/base/text.h"
+#include "core/chat/route.h"
 #include "core/docs/diff.h"
+#include "core/providers/secrets.h"
 #include "core/store/db.h"
+#include "core/store/errand.h"
 #include "core/store/peers.h"
 
 /* Here a text is a file's bytes, or NULL for no file. */
@@ -20,10 +23,21 @@ struct stretch {
 struct file {
     char *folder, *path;
     VEC(struct stretch) stretches;
-    cJSON *notes; /* of each write */
-    int64_t last; /* the id of the latest */
-    bool undone;
+    cJSON *notes;        /* of each write */
+    int64_t last;        /* the id of the latest */
+    const char *outcome; /* NULL if it is left */
+    const char *event;   /* NULL unless it was changed */
+    struct churn churn;
 };
+
+struct undo {
+    int64_t run;
+    cJSON *keys, *report;
+    VEC(struct file) files;
+    void (*done)(int64_t run, const cJSON *report);
+};
+
+static bool under_way;
 
 static char *copy_of(const char *text)
 {
@@ -103,8 +117,54 @@ static bool read_present(const struct confine *root, const char *path, struct pl
            (strlen(buf_text(bytes)) == bytes->length || fail(why, "it is a binary file now"));
 }
 
+static bool step_all_back(char **text, const struct file *file, struct error *why)
+{
+    for (size_t i = file->stretches.count; i; i--)
+        if (!step_back(text, &file->stretches.at[i - 1], why))
+            return false;
+    return true;
+}
+
+static char *masked_copy(const char *text, const cJSON *keys)
+{
+    struct buf masked = {0};
+    if (!text)
+        return NULL;
+    plain_mask(&masked, text, keys);
+    return buf_take(&masked);
+}
+
+/* In the record keys are masked, so their lines pass for later changes, and may seem to conflict.
+ */
+static bool work_back(char **text, const struct file *file, const char *masked, struct error *why)
+{
+    AUTO_FREE char *present = copy_of(*text);
+    if (step_all_back(text, file, why))
+        return true;
+    AUTO_BUF struct buf whole = {0};
+    xreplace(text, masked);
+    if (text_same(present, masked) || !step_all_back(text, file, why) || !*text ||
+        !plain_unmask(&whole, present, masked, *text, NULL))
+        return false;
+    xreplace(text, buf_text(&whole));
+    return true;
+}
+
+static bool put_back(const struct confine *root, const struct place *place, const char *tag,
+                     const char *text, struct error *why)
+{
+    place_tidy(root, place->path, tag, 0);
+    bool ok = text ? place_prepare(place, tag, text, why) && place_commit(place, tag, why)
+                   : place_remove(place, why);
+    if (ok)
+        place_settle(place);
+    else
+        place_tidy(root, place->path, tag, 0);
+    return ok;
+}
+
 /* Gives the outcome, or NULL if it is left. */
-static const char *take_back(struct file *file, int64_t run, struct error *why)
+static const char *take_back(struct file *file, const cJSON *keys, struct error *why)
 {
     AUTO_CONFINE struct confine root = {0};
     AUTO_PLACE struct place place = {0};
@@ -117,20 +177,20 @@ static const char *take_back(struct file *file, int64_t run, struct error *why)
     const char *original = file->stretches.at[0].before;
     const cJSON *notes = cJSON_GetArrayItem(file->notes, (int)json_count(file->notes) - 1);
     AUTO_FREE char *text = copy_of(present);
-    AUTO_FREE char *print = print_of(present);
-    bool done = text_same(present, original) || text_same(print, json_text(notes, "leaving"));
-    for (size_t i = done ? 0 : file->stretches.count; i; i--)
-        if (!step_back(&text, &file->stretches.at[i - 1], why))
-            return NULL;
-    bool merged = text && !text_same(text, original);
+    AUTO_FREE char *masked = masked_copy(present, keys);
+    AUTO_FREE char *print = print_of(masked);
+    bool done = text_same(present, original) || text_same(masked, original) ||
+                text_same(print, json_text(notes, "leaving"));
+    if (!done && !work_back(&text, file, masked, why))
+        return NULL;
+    AUTO_FREE char *leaving = masked_copy(text, keys);
+    bool merged = text && !text_same(text, original) && !text_same(leaving, original);
     if (!text_same(text, present)) {
-        const char *tag = json_text_or(notes, "tag", "undo");
-        place_tidy(&root, file->path, tag, 0);
-        if ((merged && !note_leaving(file, text, why)) ||
-            !(text ? place_write(&place, tag, text, why) : place_remove(&place, why)))
+        if ((merged && !note_leaving(file, leaving, why)) ||
+            !put_back(&root, &place, json_text_or(notes, "tag", "undo"), text, why))
             return NULL;
-        undo_event(run, file->path, text ? "restored" : "removed",
-                   undo_compare(NULL, buf_text(&bytes), text ? text : ""));
+        file->event = text ? "restored" : "removed";
+        file->churn = plain_compare(NULL, buf_text(&bytes), text ? text : "");
     }
     return merged ? "merged" : text ? "restored" : "removed";
 }
@@ -155,6 +215,8 @@ static bool may_undo(int64_t run, struct error *err)
 {
     AUTO_QUERY struct query query =
         db_query("SELECT status = 'running', owner FROM runs WHERE id = ?", DB_INT(run));
+    if (under_way)
+        return fail(err, "another undo is under way; try again in a moment");
     if (!db_row(&query))
         return fail(err, "there is no run %" PRId64, run);
     const char *owner = db_text(&query, 1);
@@ -190,47 +252,97 @@ static void sum_up(cJSON *report, int64_t run)
     json_set_text(report, "message", message.data);
 }
 
-cJSON *undo_run(int64_t run, struct error *err)
+/* May run on a worker. */
+static void perform(void *context)
 {
-    if (!may_undo(run, err))
-        return NULL;
-    VEC(struct file) files = {0};
+    struct undo *undo = context;
+    int64_t run = undo->run;
     AUTO_QUERY struct query query = db_query("SELECT folder, path FROM edits WHERE run = ? AND"
                                              " state != ? GROUP BY folder, path ORDER BY min(id)",
                                              DB_INT(run), DB_INT(EDIT_UNDONE));
     while (db_row(&query))
-        VEC_PUSH(files, (struct file){xstrdup(db_text(&query, 0)), xstrdup(db_text(&query, 1)),
-                                      .notes = json_array()});
-    cJSON *report = json_object(), *outcomes = json_array_at(report, "files");
-    VEC_EACH (file, files) {
+        VEC_PUSH(undo->files, (struct file){xstrdup(db_text(&query, 0)),
+                                            xstrdup(db_text(&query, 1)), .notes = json_array()});
+    cJSON *outcomes = json_array_at(undo->report, "files");
+    VEC_EACH (file, undo->files) {
         struct error why;
         load(file, run);
-        const char *outcome = take_back(file, run, &why);
+        file->outcome = take_back(file, undo->keys, &why);
         unload(file);
-        file->undone = outcome;
         cJSON *entry = json_push(outcomes, json_object());
         json_set_text(entry, "path", file->path);
-        json_set_text(entry, "outcome", outcome ? outcome : "left");
-        if (!outcome)
+        json_set_text(entry, "outcome", file->outcome ? file->outcome : "left");
+        if (!file->outcome)
             json_set_text(entry, "reason", why.text);
     }
-    if (files.count)
+    if (undo->files.count)
         tidy(run);
     /* Last, so that after a crash the next undo finishes the work. */
     db_begin(DB_DURABLE);
-    VEC_EACH (file, files) {
-        if (file->undone)
-            db_run("UPDATE edits SET state = ? WHERE run = ? AND folder = ? AND path = ?",
-                   DB_INT(EDIT_UNDONE), DB_INT(run), DB_TEXT(file->folder), DB_TEXT(file->path));
+    VEC_EACH (file, undo->files)
+        if (file->outcome)
+            db_run("UPDATE edits SET state = ? WHERE run = ? AND path = ? AND folder = ?",
+                   DB_INT(EDIT_UNDONE), DB_INT(run), DB_TEXT(file->path), DB_TEXT(file->folder));
+    struct error trouble;
+    if (!db_commit(&trouble))
+        db_note_trouble(trouble.text);
+}
+
+static struct undo *begin(int64_t run, struct error *err)
+{
+    if (!may_undo(run, err))
+        return NULL;
+    route_name_keys();
+    under_way = true;
+    struct undo *undo = xmalloc(sizeof *undo);
+    *undo = (struct undo){run, secrets_known(), json_object()};
+    return undo;
+}
+
+/* Frees it, and gives its report. */
+static cJSON *end(struct undo *undo)
+{
+    cJSON *report = undo->report;
+    db_begin(DB_QUICK);
+    VEC_EACH (file, undo->files) {
+        if (file->event)
+            undo_event(undo->run, file->path, file->event, file->churn);
         free(file->folder);
         free(file->path);
         cJSON_Delete(file->notes);
     }
-    VEC_FREE(files);
-    struct error trouble;
-    if (!db_commit(&trouble))
-        db_note_trouble(trouble.text);
+    db_commit(NULL);
     peers_poke();
-    sum_up(report, run);
+    sum_up(report, undo->run);
+    VEC_FREE(undo->files);
+    cJSON_Delete(undo->keys);
+    free(undo);
+    under_way = false;
     return report;
+}
+
+cJSON *undo_run(int64_t run, struct error *err)
+{
+    struct undo *undo = begin(run, err);
+    if (!undo)
+        return NULL;
+    perform(undo);
+    return end(undo);
+}
+
+static void performed(void *context)
+{
+    struct undo copy = *(struct undo *)context;
+    AUTO_JSON cJSON *report = end(context);
+    copy.done(copy.run, report);
+}
+
+bool undo_start(int64_t run, void (*done)(int64_t run, const cJSON *report), struct error *err)
+{
+    struct undo *undo = begin(run, err);
+    if (!undo)
+        return false;
+    undo->done = done;
+    errand_run(perform, performed, undo);
+    return true;
 }

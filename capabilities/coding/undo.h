@@ -26,3 +26,5 @@ void undo_diff(struct buf *out, int64_t run, const char *path);
  *     files      [{path, outcome: "restored", "merged", "removed" or "left", reason if left}]
  */
 cJSON *undo_run(int64_t run, struct error *err);
+/* The same, off the loop. Unless it fails, `done` comes from the loop, and borrows the report. */
+bool undo_start(int64_t run, void (*done)(int64_t run, const cJSON *report), struct error *err);

@@ -1,27 +1,10 @@
 #include "capabilities/coding/undo_record.h"
 
 #include "capabilities/coding/undo.h"
-#include "core/base/id.h"
 #include "core/base/text.h"
 #include "core/chat/run.h"
-#include "core/docs/diff.h"
-#include "core/projects/plain.h"
 #include "core/providers/secrets.h"
 #include "core/store/db.h"
-
-struct churn undo_compare(struct buf *diff, const char *before, const char *after)
-{
-    AUTO_BUF struct buf old = {0};
-    AUTO_BUF struct buf new = {0};
-    plain_view(&old, before, strlen(before));
-    plain_view(&new, after, strlen(after));
-    AUTO_DIFF struct diff lines = diff_lines(buf_text(&old), buf_text(&new));
-    if (diff) {
-        diff_print(diff, &lines);
-        secrets_scrub(diff);
-    }
-    return (struct churn){lines.added, lines.removed};
-}
 
 static void put_churn(cJSON *object, struct churn churn)
 {
@@ -38,33 +21,54 @@ void undo_event(int64_t run, const char *path, const char *change, struct churn 
     run_event(run, "file", event);
 }
 
-bool undo_write(int64_t run, const struct confine *root, const struct place *place,
-                const char *before, const char *after, struct churn *churn, struct error *err)
+bool edit_prepare(struct edit *edit, const char *before, const char *after, const char *bytes,
+                  struct error *err)
 {
-    char tag[ID_SIZE];
-    id_new(tag);
-    *churn = undo_compare(NULL, before, after);
+    const struct place *place = edit->place;
+    id_new(edit->tag);
+    edit->churn = plain_compare(NULL, before, after);
     AUTO_JSON cJSON *notes = json_object();
-    json_set_text(notes, "tag", tag);
+    json_set_text(notes, "tag", edit->tag);
     json_set_number(notes, "folders", (double)place_missing(place));
-    put_churn(notes, *churn);
+    put_churn(notes, edit->churn);
 
     db_begin(DB_DURABLE);
-    int64_t id =
-        db_run("INSERT INTO edits(run, folder, path, state, notes, before, after)"
-               " VALUES(?, ?, ?, ?, ?, CAST(? AS BLOB), CAST(? AS BLOB)) RETURNING id",
-               DB_INT(run), DB_TEXT(root->folder), DB_TEXT(place->path), DB_INT(EDIT_BEGUN),
-               DB_JSON(notes), DB_TEXT(place->exists ? before : NULL), DB_TEXT(after));
-    if (!db_end(run || fail(err, "the run is not on record"), err))
+    int64_t row = db_insert("INSERT INTO edits(run, folder, path, state, notes, before, after)"
+                            " VALUES(?, ?, ?, ?, ?, CAST(? AS BLOB), CAST(? AS BLOB))",
+                            DB_INT(edit->run), DB_TEXT(edit->root->folder), DB_TEXT(place->path),
+                            DB_INT(EDIT_BEGUN), DB_JSON(notes),
+                            DB_TEXT(place->exists ? before : NULL), DB_TEXT(after));
+    if (!db_end(edit->run || fail(err, "the run is not on record"), err))
         return fail_in(err, "%s was not written, since that could not be undone", place->path);
-    if (!place_write(place, tag, after, err)) {
-        place_tidy(root, place->path, tag, place_missing(place));
-        db_run("DELETE FROM edits WHERE id = ?", DB_INT(id));
+    edit->row = row;
+    return place_prepare(place, edit->tag, bytes, err);
+}
+
+bool edit_commit(const struct edit *edit, struct error *err)
+{
+    const struct place *place = edit->place;
+    if (!place_commit(place, edit->tag, err))
         return false;
-    }
-    db_run("UPDATE edits SET state = ? WHERE id = ?", DB_INT(EDIT_WRITTEN), DB_INT(id));
-    undo_event(run, place->path, place->exists ? "changed" : "created", *churn);
+    undo_event(edit->run, place->path, place->exists ? "changed" : "created", edit->churn);
     return true;
+}
+
+/* A purge may have deleted the row meanwhile, and another have taken its id. */
+#define OWN_ROW " WHERE id = ? AND json_extract(notes, '$.tag') = ?"
+
+void edit_settle(const struct edit *edit)
+{
+    place_settle(edit->place);
+    db_run("UPDATE edits SET state = ?" OWN_ROW, DB_INT(EDIT_WRITTEN), DB_INT(edit->row),
+           DB_TEXT(edit->tag));
+}
+
+void edit_abandon(const struct edit *edit)
+{
+    if (!edit->row)
+        return;
+    place_tidy(edit->root, edit->place->path, edit->tag, place_missing(edit->place));
+    db_run("DELETE FROM edits" OWN_ROW, DB_INT(edit->row), DB_TEXT(edit->tag));
 }
 
 cJSON *undo_files(int64_t run)
@@ -94,7 +98,7 @@ size_t undo_pending(int64_t run)
 
 static void put_stretch(struct buf *out, struct buf *before, struct buf *after)
 {
-    undo_compare(out, buf_text(before), buf_text(after));
+    plain_compare(out, buf_text(before), buf_text(after));
     buf_cut(before, 0);
 }
 
@@ -116,4 +120,5 @@ void undo_diff(struct buf *out, int64_t run, const char *path)
         buf_put(&after, db_text(&query, 1));
     }
     put_stretch(out, &before, &after);
+    secrets_scrub(out);
 }

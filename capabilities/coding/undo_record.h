@@ -3,11 +3,13 @@
 
 #include <stdint.h>
 
+#include "core/base/id.h"
 #include "core/projects/place.h"
+#include "core/projects/plain.h"
 
 /*
  * A row's `notes` are {tag, folders, added, removed}: see place_tidy for the first two.
- * An undo adds `leaving` before it writes.
+ * An undo adds `leaving` before it writes. Its `before` and `after` have keys masked.
  */
 enum edit_state {
     EDIT_BEGUN, /* after a crash, the file may or may not have changed */
@@ -15,14 +17,24 @@ enum edit_state {
     EDIT_UNDONE,
 };
 
-/* Lines. */
-struct churn {
-    size_t added, removed;
+/* One write. Start with the first three, which must outlast it. */
+struct edit {
+    int64_t run;
+    const struct confine *root;
+    const struct place *place;
+    struct churn churn;
+    int64_t row;
+    char tag[ID_SIZE];
 };
 
-/* Compares two files as they are seen. `diff` may be NULL. */
-struct churn undo_compare(struct buf *diff, const char *before, const char *after);
-/* Records a write durably, makes it, and adds it to the run's events. */
-bool undo_write(int64_t run, const struct confine *root, const struct place *place,
-                const char *before, const char *after, struct churn *churn, struct error *err);
+/* On a worker: records the write durably, and puts `bytes` in a spare file. */
+bool edit_prepare(struct edit *edit, const char *before, const char *after, const char *bytes,
+                  struct error *err);
+/* On the loop: puts that in the file's place, and adds it to the run's events. */
+bool edit_commit(const struct edit *edit, struct error *err);
+/* On a worker, after a commit. */
+void edit_settle(const struct edit *edit);
+/* Clears away one that was not committed, however far it got. */
+void edit_abandon(const struct edit *edit);
+
 void undo_event(int64_t run, const char *path, const char *change, struct churn churn);

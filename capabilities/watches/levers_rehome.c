@@ -10,8 +10,9 @@
 enum { COMPLAINT_BYTES = 4096 };
 
 struct removal {
-    struct call *call;
+    struct call *call; /* NULL once it has ended, which the move outlasts */
     struct child *copying;
+    bool moving;
 };
 
 bool rehome_weigh(struct call *call, struct error *err)
@@ -40,17 +41,32 @@ static char *ending_sql(const struct call *call)
                            run, now, data, now, run);
 }
 
+static void moved(void *context, const char *problem)
+{
+    struct removal *removal = context;
+    removal->moving = false;
+    if (!removal->call) {
+        free(removal);
+        return;
+    }
+    removal->call->done = !problem;
+    call_finish(removal->call, problem);
+}
+
 static void move(void *context)
 {
     struct call *call = context;
+    struct removal *removal = call->state;
     const char *to = json_text(call->arguments, "to");
     call_say(call, "The store is now in %s. Set LEVI_HOME to that, and start levi again.", to);
     levers_journal(call);
     char *sql = ending_sql(call);
-    struct error err;
-    call->done = sql ? move_store(to, sql, &err) : fail(&err, "out of memory");
+    removal->moving = sql;
+    if (sql)
+        move_store(to, sql, moved, removal);
+    else
+        call_finish(call, "out of memory");
     sqlite3_free(sql);
-    call_finish(call, call->done ? NULL : err.text);
 }
 
 static void copied(void *context, const struct child_result *result, const struct error *failure)
@@ -69,10 +85,13 @@ static void copied(void *context, const struct child_result *result, const struc
 
 static void release(void *context)
 {
-    AUTO_FREE struct removal *removal = context;
+    struct removal *removal = context;
     child_cancel(removal->copying);
     if (removal->call->done)
         db_trouble();
+    removal->call = NULL;
+    if (!removal->moving)
+        free(removal);
 }
 
 bool rehome_run(struct call *call, struct error *err)

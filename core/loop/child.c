@@ -274,7 +274,8 @@ struct child *child_start(const struct child_request *request, child_fn *done, v
     }
     /* We keep the input's reading end too, so that a child that ignores it causes no SIGPIPE. */
     buf_put(&child->input, request->input ? request->input : "");
-    watch(child, child->pipes[STDIN_FILENO][WRITE_END], POLLOUT, write_input);
+    if (!request->tethered)
+        watch(child, child->pipes[STDIN_FILENO][WRITE_END], POLLOUT, write_input);
     attend(child);
     return child;
 }

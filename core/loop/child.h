@@ -15,6 +15,8 @@ struct child_request {
     const char *folder;       /* where it starts; NULL for where we are */
     /* It has no terminal, not even /dev/tty, and what it leaves running is killed when it exits. */
     bool alone;
+    /* Its input brings nothing, and ends only when this process does, even by SIGKILL. */
+    bool tethered;
     /* Optional. Gets its standard output as it comes, in place of `out`. It must not cancel. */
     void (*heard)(void *context, const char *bytes, size_t length);
 };

@@ -7,32 +7,13 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/projects/glob.h"
 #include "core/store/home.h"
 
 enum { MOST_LINKS = 40, MOST_DEPTH = 128, LONGEST_PATH = 4096 };
 enum { AS_FOLDER = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC };
-
-/* Like realpath, for a path whose end may be missing. */
-static char *real_path(const char *path)
-{
-    char *real = realpath(path, NULL);
-    if (real)
-        return real;
-    const char *slash = strrchr(path, '/');
-    AUTO_FREE char *parent = slash ? xstrndup(path, (size_t)(slash - path)) : xstrdup(".");
-    AUTO_FREE char *above = !*parent || text_same(parent, path) ? xstrdup("") : real_path(parent);
-    const char *name = slash ? slash + 1 : path;
-    return xformat("%s%s%s", above, *name ? "/" : "", name);
-}
-
-const char *confine_beneath(const char *top, const char *path)
-{
-    size_t length = text_same(top, "/") ? 0 : strlen(top);
-    bool inside = strncmp(top, path, length) == 0 && (!path[length] || path[length] == '/');
-    return inside ? path + length : NULL;
-}
 
 static bool same_file(const struct stat *a, const struct stat *b)
 {
@@ -48,15 +29,15 @@ bool confine_open(struct confine *root, const char *folder, struct error *err)
     AUTO_FREE char *data = home_path("");
     AUTO_FREE char *config = home_config_path("");
     AUTO_FREE char *named = home_path("projects");
-    AUTO_FREE char *sandboxes = real_path(named);
-    const char *sandbox = confine_beneath(sandboxes, root->folder);
+    AUTO_FREE char *sandboxes = filepath_real(named);
+    const char *sandbox = filepath_beneath(sandboxes, root->folder);
     bool ours = false;
     for (size_t i = 0; i < COUNT(root->fences); i++) {
         struct fence *fence = &root->fences[i];
-        fence->path = real_path(i && config ? config : data);
+        fence->path = filepath_real(i && config ? config : data);
         if (stat(fence->path, &fence->info) != 0)
             fence->info = (struct stat){0};
-        ours = ours || (confine_beneath(fence->path, folder) && text_blank(sandbox));
+        ours = ours || (filepath_beneath(fence->path, folder) && text_blank(sandbox));
     }
     if (ours)
         confine_close(root);
@@ -189,7 +170,7 @@ static bool outside(struct error *err)
 static bool divert(struct descent *way, const char *path, struct error *err)
 {
     if (*path == '/') {
-        path = confine_beneath(way->root->folder, path);
+        path = filepath_beneath(way->root->folder, path);
         if (!path)
             return outside(err);
         for (; way->depth; way->depth--)
@@ -233,7 +214,7 @@ static bool follow(struct descent *way, const char *name, struct error *err)
 static bool names_a_fence(const struct descent *way)
 {
     for (size_t i = 0; i < COUNT(way->root->fences); i++) {
-        const char *inside = confine_beneath(way->root->folder, way->root->fences[i].path);
+        const char *inside = filepath_beneath(way->root->folder, way->root->fences[i].path);
         if (inside && strcasecmp(inside, way->done.data) == 0)
             return true;
     }

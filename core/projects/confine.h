@@ -1,7 +1,7 @@
 /*
  * Finding a model's path beneath a project. Each step is taken from a descriptor and links are
  * followed by hand, so nothing that is swapped in between a check and a use can lead outside.
- * All but confine_open may be used on a worker.
+ * All of it may be used on a worker.
  */
 #pragma once
 
@@ -24,8 +24,6 @@ bool confine_open(struct confine *root, const char *folder, struct error *err);
 void confine_close(struct confine *root);
 #define AUTO_CONFINE __attribute__((cleanup(confine_close)))
 
-/* What follows `top` in `path`, by their text alone; NULL if it lies elsewhere. */
-const char *confine_beneath(const char *top, const char *path);
 /* Whether a folder is levi's own. A walk must ask this of each that it enters. */
 bool confine_is_fenced(const struct confine *root, const struct stat *folder);
 /* By what is in it, since `.git` may be a link, or a file, that points to a folder of any name. */

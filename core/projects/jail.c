@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/loop/child.h"
 #include "core/projects/jail_mounts.h"
@@ -41,7 +42,7 @@ static char *find_program(const char *folder, struct error *why)
         error_set(why, "bubblewrap is not installed");
     else if (!real)
         error_set(why, "LEVI_BWRAP is not the whole path of a program");
-    else if (folder && (confine_beneath(folder, path) || confine_beneath(folder, real)))
+    else if (folder && (filepath_beneath(folder, path) || filepath_beneath(folder, real)))
         error_set(why, "%s is inside the project, where a command could replace it", path);
     else
         return real;

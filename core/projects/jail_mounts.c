@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 
 /* Bubblewrap reads the whole mount table again for each mount. */
@@ -55,7 +56,7 @@ static void add(struct survey *survey, enum mount_kind kind, const char *path)
 static void guard(struct survey *survey, enum mount_kind kind, const char *path)
 {
     add(survey, kind, path);
-    if (!confine_beneath(survey->folder, path))
+    if (!filepath_beneath(survey->folder, path))
         return;
     for (const char *at = path + strlen(survey->folder); *at && (at = strchr(at + 1, '/'));) {
         AUTO_FREE char *above = xstrndup(path, (size_t)(at - path));
@@ -67,7 +68,7 @@ static bool is_shown(const struct survey *survey, const char *path)
 {
     const struct mount *nearest = NULL;
     VEC_EACH (mount, *survey->mounts)
-        if (confine_beneath(mount->path, path) &&
+        if (filepath_beneath(mount->path, path) &&
             (!nearest || strlen(mount->path) > strlen(nearest->path)))
             nearest = mount;
     return nearest && nearest->kind != MOUNT_EMPTY && nearest->kind != MOUNT_HIDDEN;
@@ -87,7 +88,7 @@ static void hide_secret(struct survey *survey, const char *path)
     if (!real || stat(real, &info) != 0 || !S_ISREG(info.st_mode) || !is_shown(survey, real))
         return;
     guard(survey, MOUNT_HIDDEN, real);
-    bool inside = confine_beneath(survey->folder, path);
+    bool inside = filepath_beneath(survey->folder, path);
     VEC_PUSH(survey->jail->secrets, xstrdup(inside ? path + strlen(survey->folder) + 1 : path));
 }
 
@@ -155,7 +156,7 @@ static void show_main_repository(struct survey *survey)
     AUTO_FREE char *ours = xformat("%s/.git", survey->folder);
     AUTO_FREE char *above = xformat("%s/../..", own);
     AUTO_FREE char *repository = realpath(above, NULL);
-    if (repository && text_same(back, ours) && !confine_beneath(repository, survey->folder))
+    if (repository && text_same(back, ours) && !filepath_beneath(repository, survey->folder))
         guard_repository(survey, repository);
 }
 
@@ -235,13 +236,13 @@ static bool show_toolchain(struct survey *survey, const char *path, struct error
 {
     AUTO_FREE char *real = *path == '/' ? realpath(path, NULL) : NULL;
     /* One in the project is in sight already, and a command could turn it into a link. */
-    if (!real || confine_beneath(survey->folder, path) || confine_beneath(survey->folder, real))
+    if (!real || filepath_beneath(survey->folder, path) || filepath_beneath(survey->folder, real))
         return true;
     const struct confine *root = &survey->jail->root;
     bool refused =
-        text_same(real, "/") || confine_beneath("/run", real) || confine_beneath("/proc", real);
+        text_same(real, "/") || filepath_beneath("/run", real) || filepath_beneath("/proc", real);
     for (size_t i = 0; i < COUNT(root->fences); i++)
-        refused = refused || confine_beneath(root->fences[i].path, real);
+        refused = refused || filepath_beneath(root->fences[i].path, real);
     if (refused)
         return fail(err, "toolchains: %s cannot be shown to commands", path);
     add(survey, MOUNT_SYSTEM, real);
@@ -254,7 +255,7 @@ static void hide_ours(struct survey *survey, const char *home)
     const struct confine *root = &survey->jail->root;
     for (size_t i = 0; i < COUNT(root->fences); i++) {
         /* Or a command could make it, and so write our settings. */
-        if (confine_beneath(survey->folder, root->fences[i].path))
+        if (filepath_beneath(survey->folder, root->fences[i].path))
             file_make_folder(root->fences[i].path, NULL);
         hide(survey, root->fences[i].path);
     }
@@ -289,7 +290,7 @@ bool jail_mounts(struct jail *jail, mount_list *mounts, struct error *err)
     show_main_repository(&survey);
 
     AUTO_FREE char *home = getenv("HOME") ? realpath(getenv("HOME"), NULL) : NULL;
-    if (home && confine_beneath(survey.folder, home))
+    if (home && filepath_beneath(survey.folder, home))
         hide(&survey, home);
     else if (home && !text_same(home, "/"))
         add(&survey, MOUNT_EMPTY, home);
@@ -302,7 +303,7 @@ bool jail_mounts(struct jail *jail, mount_list *mounts, struct error *err)
     VEC_EACH (mount, *mounts)
         VEC_EACH (above, *mounts)
             if (mount->kind == MOUNT_WRITABLE && above->kind == MOUNT_READ_ONLY &&
-                confine_beneath(above->path, mount->path))
+                filepath_beneath(above->path, mount->path))
                 mount->kind = MOUNT_READ_ONLY;
     qsort(mounts->at, mounts->count, sizeof *mounts->at, by_path);
     return true;

@@ -7,6 +7,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/projects/attributes.h"
 
 #ifdef __APPLE__
 #define st_ctim st_ctimespec
@@ -41,14 +42,14 @@ static char *spare_name(const char *tag)
 }
 
 /* Opens the folder that holds the file, and leaves `*name` at the file's own. */
-static int make_folders(const struct place *place, const char **name)
+static int open_folder(const struct place *place, bool make, const char **name)
 {
     int folder = fcntl(place->parent, F_DUPFD_CLOEXEC, 0);
     *name = place->rest;
     for (const char *slash; folder >= 0 && (slash = strchr(*name, '/')); *name = slash + 1) {
         AUTO_FREE char *part = xstrndup(*name, (size_t)(slash - *name));
         int above = folder;
-        folder = mkdirat(above, part, 0777) == 0 || errno == EEXIST
+        folder = !make || mkdirat(above, part, 0777) == 0 || errno == EEXIST
                      ? openat(above, part, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
                      : -1;
         close(above);
@@ -74,36 +75,56 @@ static bool cannot(const char *verb, const struct place *place, struct error *er
     return fail(err, "cannot %s %s: %s", verb, place->path, strerror(errno));
 }
 
-static bool keep_mode(int fd, const struct stat *old)
+static bool inherit(const struct place *place, int fd, struct error *err)
 {
-    bool owned = fchown(fd, old->st_uid, old->st_gid) == 0;
-    bool grouped = owned || fchown(fd, (uid_t)-1, old->st_gid) == 0;
-    /* Set-id bits must not pass to another owner. */
-    return fchmod(fd, old->st_mode & (01777 | (owned ? S_ISUID : 0) | (grouped ? S_ISGID : 0))) ==
-           0;
+    int old = place_open(place, err);
+    if (old < 0)
+        return false;
+    bool ok =
+        attributes_copy(old, fd) || cannot("keep the permissions and attributes of", place, err);
+    close(old);
+    return ok;
 }
 
-bool place_write(const struct place *place, const char *tag, const char *text, struct error *err)
+bool place_prepare(const struct place *place, const char *tag, const char *text, struct error *err)
 {
     const char *name;
-    int folder = make_folders(place, &name);
+    int folder = open_folder(place, true, &name);
     if (folder < 0)
         return cannot("write", place, err);
     AUTO_FREE char *spare = spare_name(tag);
     int fd =
         openat(folder, spare, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, place->exists ? 0600 : 0666);
-    bool ready = fd >= 0 && file_write_fd(fd, text, strlen(text)) &&
-                 (!place->exists || keep_mode(fd, &place->info)) && fsync(fd) == 0;
-    bool ok = (ready || cannot("write", place, err)) && still_as_found(place, folder, name, err) &&
-              (renameat(folder, spare, folder, name) == 0 || cannot("write", place, err));
+    bool ok = ((fd >= 0 && file_write_fd(fd, text, strlen(text))) || cannot("write", place, err)) &&
+              (!place->exists || inherit(place, fd, err)) &&
+              (fsync(fd) == 0 || cannot("write", place, err));
     if (fd >= 0)
         close(fd);
-    if (ok)
-        fsync(folder);
-    else
-        unlinkat(folder, spare, 0);
     close(folder);
     return ok;
+}
+
+bool place_commit(const struct place *place, const char *tag, struct error *err)
+{
+    const char *name;
+    int folder = open_folder(place, false, &name);
+    if (folder < 0)
+        return cannot("write", place, err);
+    AUTO_FREE char *spare = spare_name(tag);
+    bool ok = still_as_found(place, folder, name, err) &&
+              (renameat(folder, spare, folder, name) == 0 || cannot("write", place, err));
+    close(folder);
+    return ok;
+}
+
+void place_settle(const struct place *place)
+{
+    const char *name;
+    int folder = open_folder(place, false, &name);
+    if (folder < 0)
+        return;
+    fsync(folder);
+    close(folder);
 }
 
 bool place_remove(const struct place *place, struct error *err)

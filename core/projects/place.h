@@ -13,10 +13,15 @@ bool place_read(const struct place *place, size_t limit, struct buf *out, struct
 /* How many folders a write would make. */
 size_t place_missing(const struct place *place);
 /*
- * Writes durably to a spare file that is named after `tag`, and renames that into place. Keeps the
- * mode and owner, and makes missing folders. Refuses if the file changed since it was found.
+ * A write has three steps, of which the first and the last are slow. The first makes any missing
+ * folders, and writes durably to a spare file that is named after `tag`. That has the old file's
+ * owner, mode, ACL and extended attributes.
  */
-bool place_write(const struct place *place, const char *tag, const char *text, struct error *err);
+bool place_prepare(const struct place *place, const char *tag, const char *text, struct error *err);
+/* Renames the spare file into place. Refuses if the file changed since it was found. */
+bool place_commit(const struct place *place, const char *tag, struct error *err);
+/* Makes that survive the power failing. */
+void place_settle(const struct place *place);
 bool place_remove(const struct place *place, struct error *err);
-/* Removes a write's spare file, if one is left, then the last `folders` above `path` if empty. */
+/* After a failure: removes the spare file, then the last `folders` above `path` if empty. */
 void place_tidy(const struct confine *root, const char *path, const char *tag, size_t folders);

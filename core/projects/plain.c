@@ -75,12 +75,88 @@ static bool is_foreign(const char *file)
     return text_valid(file, strlen(file)) < strlen(file);
 }
 
-size_t plain_keys(const char *file)
+void plain_mask(struct buf *out, const char *file, const cJSON *keys)
 {
-    AUTO_BUF struct buf text = {0};
-    buf_put(&text, file);
-    secrets_scrub(&text);
-    return occurrences(buf_text(&text), "[key]") - occurrences(file, "[key]");
+    buf_put(out, file);
+    secrets_scrub_with(keys, out);
+}
+
+static bool key_line(size_t number, struct error *err)
+{
+    return fail(err,
+                "line %zu holds a key, which you see as [key] and may not change, move or copy; "
+                "change only other lines, or ask the operator",
+                number);
+}
+
+bool plain_unmask(struct buf *out, const char *file, const char *masked, const char *text,
+                  struct error *err)
+{
+    if (text_same(file, masked)) {
+        buf_put(out, text);
+        return true;
+    }
+    if (occurrences(file, "\n") != occurrences(masked, "\n"))
+        return fail(err, "it holds a key of several lines; ask the operator to make this change");
+    AUTO_DIFF struct diff diff = diff_whole_lines(masked, text);
+    size_t number = 0;
+    VEC_EACH (line, diff.lines) {
+        if (line->mark == '+') {
+            buf_add(out, line->text, line->length);
+            if (strstr(out->data + out->length - line->length, "[key]"))
+                return key_line(MAX(number, 1), err);
+            continue;
+        }
+        size_t length = line_length(file);
+        number++;
+        if (line->mark == ' ')
+            buf_add(out, file, length);
+        else if (length != line->length || memcmp(file, line->text, length) != 0)
+            return key_line(number, err);
+        file += length;
+    }
+    return true;
+}
+
+/* How many bytes two texts share, going forwards from their starts or backwards from their ends. */
+static size_t shared(const char *a, const char *b, size_t most, bool backwards)
+{
+    size_t length = 0;
+    for (size_t step = 4096; step; step /= 2) {
+        for (; length + step <= most; length += step) {
+            ssize_t at = backwards ? -(ssize_t)(length + step) : (ssize_t)length;
+            if (memcmp(a + at, b + at, step) != 0)
+                break;
+        }
+    }
+    return length;
+}
+
+/* Only the stretch that differs is looked at, so a small change to a large file is quick. */
+struct churn plain_compare(struct buf *out, const char *before, const char *after)
+{
+    enum { MARGIN_LINES = 4 };
+    size_t old_length = strlen(before), new_length = strlen(after);
+    size_t most = MIN(old_length, new_length), head = shared(before, after, most, false);
+    size_t tail = shared(before + old_length, after + new_length, most - head, true);
+    for (int lines = 0; head && (before[head - 1] != '\n' || ++lines < MARGIN_LINES);)
+        head--;
+    for (int lines = 0; lines < MARGIN_LINES; lines++)
+        tail -= line_length(before + old_length - tail);
+    AUTO_BUF struct buf old = {0};
+    AUTO_BUF struct buf new = {0};
+    plain_view(&old, before + head, old_length - head - tail);
+    plain_view(&new, after + head, new_length - head - tail);
+    AUTO_DIFF struct diff stretch = diff_lines(buf_text(&old), buf_text(&new));
+    if (out) {
+        AUTO_DIFF struct diff numbered = {0};
+        for (const char *at = before; at < before + head; at = strchr(at, '\n') + 1)
+            VEC_PUSH(numbered.lines, (struct diff_line){' ', ""});
+        VEC_EACH (line, stretch.lines)
+            VEC_PUSH(numbered.lines, *line);
+        diff_print(out, &numbered);
+    }
+    return (struct churn){stretch.added, stretch.removed};
 }
 
 bool plain_rewrite(struct buf *out, const char *file, const char *content, struct error *err)
@@ -157,12 +233,15 @@ static bool refuse_none(const char *view, const char *old, struct error *err)
 }
 
 /* Moves through the file by `length` bytes of its view. */
-static const char *advance(const char *file, const char *end, size_t length)
+static const char *advance(const char *file, const char *end, size_t length, bool foreign)
 {
     for (size_t done = 0; done < length;) {
-        int32_t c;
         file += file[0] == '\r' && file[1] == '\n';
-        size_t size = text_decode(file, (size_t)(end - file), &c);
+        int32_t c = 0;
+        const char *cr = foreign ? NULL : memchr(file + 1, '\r', length - done - 1);
+        size_t size = foreign ? text_decode(file, (size_t)(end - file), &c)
+                      : cr    ? (size_t)(cr - file)
+                              : length - done;
         done += c == 0xfffd ? strlen(UNKNOWN) : size;
         file += size;
     }
@@ -202,12 +281,14 @@ bool plain_edit(struct buf *out, const char *file, const char *old, const char *
         to_end++;
 
     const char *end = file + strlen(file);
-    const char *start = advance(file + mark_length(file), end, (size_t)(match - view) + head);
+    bool foreign = strstr(view, UNKNOWN) && is_foreign(file);
+    const char *start =
+        advance(file + mark_length(file), end, (size_t)(match - view) + head, foreign);
     const char *line_end = strchr(start, '\n');
     bool crlf = line_end ? line_end > file && line_end[-1] == '\r' : mostly_crlf(file);
     buf_add(out, file, (size_t)(start - file));
-    if (!put_new(out, to + head, to_end - head, crlf, is_foreign(file), err))
+    if (!put_new(out, to + head, to_end - head, crlf, foreign, err))
         return false;
-    buf_put(out, advance(start, end, from_end - head));
+    buf_put(out, advance(start, end, from_end - head, foreign));
     return true;
 }

@@ -1,11 +1,11 @@
 /*
  * A text file as a model sees it: UTF-8, with LF line ends and no byte order mark. And the way
  * back, which keeps what the model could not see. A `file` is its bytes, among which is no NUL.
+ * All of it may be used on a worker.
  */
 #pragma once
 
-#include "core/base/buf.h"
-#include "core/base/error.h"
+#include "core/base/json.h"
 
 /* Appends it as it is seen. Keys are still in it. */
 void plain_view(struct buf *out, const char *file, size_t length);
@@ -16,5 +16,19 @@ bool plain_rewrite(struct buf *out, const char *file, const char *content, struc
 bool plain_edit(struct buf *out, const char *file, const char *old, const char *new,
                 struct error *err);
 
-/* How many known keys it holds. */
-size_t plain_keys(const char *file);
+/* Appends the file with "[key]" for each of `keys`, which are as from secrets_known. */
+void plain_mask(struct buf *out, const char *file, const cJSON *keys);
+/*
+ * The way back: appends `text`, a changed copy of `masked`, with the keys of `file` where they
+ * were. Refuses if a line that holds one has changed.
+ */
+bool plain_unmask(struct buf *out, const char *file, const char *masked, const char *text,
+                  struct error *err);
+
+/* Lines. */
+struct churn {
+    size_t added, removed;
+};
+
+/* Compares two files as they are seen, and appends what diff_texts would. `out` may be NULL. */
+struct churn plain_compare(struct buf *out, const char *before, const char *after);

@@ -5,16 +5,9 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/base/filepath.h"
 #include "core/base/text.h"
-#include "core/projects/confine.h"
 #include "core/store/home.h"
-
-/* One that is not there yet is taken at its word. */
-static char *real_or_same(const char *path)
-{
-    char *real = realpath(path, NULL);
-    return real ? real : xstrdup(path);
-}
 
 static char *absolute(const char *typed)
 {
@@ -26,7 +19,7 @@ static char *absolute(const char *typed)
         return xstrdup(typed);
     AUTO_FREE char *joined = xformat("%s/%s", text_same(working, "/") ? "" : working,
                                      typed + (text_starts(typed, "./") ? 2 : 0));
-    return real_or_same(joined);
+    return filepath_real(joined);
 }
 
 void project_complete(cJSON *body)
@@ -41,28 +34,14 @@ void project_complete(cJSON *body)
         json_set_text(body, "kind", "local");
 }
 
-static bool lies_in(const char *inner, const char *outer)
-{
-    if (text_blank(inner) || text_blank(outer))
-        return false;
-    AUTO_FREE char *path = real_or_same(inner);
-    AUTO_FREE char *folder = real_or_same(outer);
-    size_t length = strlen(folder);
-    if (length > 1 && folder[length - 1] == '/')
-        folder[length - 1] = '\0';
-    return confine_beneath(folder, path);
-}
-
 static bool check_path(const char *path, struct error *err)
 {
-    AUTO_FREE char *data = home_path("");
-    AUTO_FREE char *config = home_config_path("");
     if (*path != '/')
         return fail(err, "give the whole path, or start it with ~/");
-    if (lies_in("/", path) || lies_in(getenv("HOME"), path))
+    if (filepath_lies_in("/", path) || filepath_lies_in(getenv("HOME"), path))
         return fail(err, "%s would give an agent your whole home folder; choose a folder of code",
                     path);
-    return (!lies_in(path, data) && !lies_in(path, config)) ||
+    return !home_contains(path) ||
            fail(err, "%s is levi's own; choose another folder, or a sandbox", path);
 }
 

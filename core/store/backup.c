@@ -8,6 +8,7 @@
 
 #include "core/base/text.h"
 #include "core/store/db.h"
+#include "core/store/db_parts.h"
 #include "core/store/home.h"
 #include "core/store/snapshot.h"
 

@@ -79,27 +79,37 @@ struct dbfault connection_migrate(sqlite3 *db)
     return fault.kind ? fault : dbfile_run(db, "COMMIT");
 }
 
+/* A rollback journal stays, emptied, since another host may have cached that there is none. */
+static struct dbfault open_judged(const char *path, sqlite3 **db, int64_t *format)
+{
+    struct dbfault fault = dbfile_open(path, db);
+    if (fault.kind)
+        return fault;
+    sqlite3_busy_timeout(*db, CONNECTION_BUSY_MS);
+    fault = dbfile_judge(*db, format);
+    return fault.kind
+               ? fault
+               : dbfile_run(*db, home_is_shared()
+                                     ? SMALL_PAGES
+                                     "PRAGMA foreign_keys=ON; PRAGMA journal_mode=TRUNCATE"
+                                     : "PRAGMA foreign_keys=ON; PRAGMA journal_size_limit=0");
+}
+
 static struct dbfault open_to_write(const char *path, sqlite3 **db)
 {
     int64_t format = 0;
     struct dbfault fault = prepare_file(path);
     if (!fault.kind)
-        fault = dbfile_open(path, db);
-    if (fault.kind)
-        return fault;
-    sqlite3_busy_timeout(*db, CONNECTION_BUSY_MS);
-    fault = dbfile_judge(*db, &format);
-    /*
-     * The next process to open the store reads the WAL, so it is kept short. A rollback journal
-     * stays, emptied, since another host may have cached that there is no such file.
-     */
-    if (!fault.kind)
-        fault =
-            dbfile_run(*db, home_is_shared()
-                                ? SMALL_PAGES "PRAGMA foreign_keys=ON; PRAGMA journal_mode=TRUNCATE"
-                                : "PRAGMA foreign_keys=ON; PRAGMA wal_autocheckpoint=256;"
-                                  "PRAGMA journal_size_limit=0");
+        fault = open_judged(path, db, &format);
     return fault.kind || format == migration_count ? fault : connection_migrate(*db);
+}
+
+struct dbfault connection_join(const char *path, sqlite3 **db)
+{
+    struct dbfault fault = open_judged(path, db, &(int64_t){0});
+    if (fault.kind)
+        dbfile_close(db);
+    return fault;
 }
 
 struct dbfault connection_open(const char *path, sqlite3 **db)

@@ -11,5 +11,7 @@ enum { CONNECTION_BUSY_MS = 10000 };
  * store was at this moment. This process must have no other connection to the file.
  */
 struct dbfault connection_open(const char *path, sqlite3 **db);
+/* One more connection to a store that this process has open. With a fault, *db is NULL. */
+struct dbfault connection_join(const char *path, sqlite3 **db);
 /* Brings a store to the latest format. */
 struct dbfault connection_migrate(sqlite3 *db);

@@ -1,36 +1,43 @@
 #include "core/store/db.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "core/store/connection.h"
+#include "core/store/db_parts.h"
+#include "core/store/errand.h"
 #include "core/store/home.h"
 #include "core/store/peers.h"
-#include "core/store/sweep.h"
+#include "core/store/upkeep.h"
 
 /* Checking this much takes about 10 ms. */
 enum { CHECKED_BYTES = 8 << 20 };
-enum { BURST_PAGES = 4096 };
+/* The next process to open the store reads the WAL, so it is kept short. */
+enum { WAL_PAGES = 256, BURST_PAGES = 4096 };
 
 struct cached {
     const char *sql;
     sqlite3_stmt *statement;
 };
 
-static sqlite3 *connection;
+/* Of the store. */
 static char *path;
-static VEC(struct cached) idle; /* prepared statements that no query holds */
-static VEC(struct cached) held;
-static void (*trouble_noted)(void);
-static int depth;
-static int64_t endings; /* of transactions, since a rollback changes what was read in one */
+static int64_t lineage;     /* changes with each restore */
+static atomic_bool checked; /* for damage, since it was opened */
 static int64_t openings;
-static enum durability syncing;
 static bool bursts;
-static bool checked;                  /* for damage, since it was opened */
-static struct dbfault hindrance;      /* why it cannot be written */
-static int64_t lineage;               /* changes with each restore */
-static bool replaced;                 /* until db_reopen succeeds */
-static struct error failure, trouble; /* of this transaction; outside any */
+
+/* Of one connection: the loop's, or a worker's. */
+static _Thread_local sqlite3 *connection;
+static _Thread_local bool on_worker;
+static _Thread_local VEC(struct cached) idle, held; /* prepared statements, by whether in use */
+static _Thread_local void (*trouble_noted)(void);
+static _Thread_local int depth;
+static _Thread_local int64_t endings; /* of transactions, since a rollback changes what was read */
+static _Thread_local enum durability syncing;
+static _Thread_local struct dbfault hindrance;      /* why it cannot be written */
+static _Thread_local bool replaced;                 /* until db_reopen succeeds */
+static _Thread_local struct error failure, trouble; /* of this transaction; outside any */
 
 static void note(struct dbfault fault)
 {
@@ -46,11 +53,11 @@ static void note(struct dbfault fault)
 /* Folding the WAL into the main file takes two syncs, which only a save is worth waiting for. */
 static void checkpoint_on_close(bool wanted)
 {
-    sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !wanted, NULL);
+    if (connection && !on_worker)
+        sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !wanted, NULL);
 }
 
-/* Once it has shown damage, nothing more is written to it. */
-static struct dbfault heed(struct dbfault fault)
+struct dbfault db_heed(struct dbfault fault)
 {
     if (dbfault_is_lasting(fault)) {
         hindrance = fault;
@@ -62,7 +69,7 @@ static struct dbfault heed(struct dbfault fault)
 static void note_status(int status)
 {
     if (status != SQLITE_OK)
-        note(heed(dbfault_of(connection, status)));
+        note(db_heed(dbfault_of(connection, status)));
 }
 
 static bool has_moved(void)
@@ -76,7 +83,8 @@ static void note_replacement(void)
 {
     replaced = true;
     note(dbfault_other("it was restored or moved meanwhile; try again"));
-    peers_poke_self();
+    if (!on_worker)
+        peers_poke_self();
 }
 
 static sqlite3_stmt *prepare(const char *sql)
@@ -238,34 +246,57 @@ int64_t db_state(const char *key)
     return db_run("SELECT value FROM state WHERE key = ?", DB_TEXT(key));
 }
 
-void db_close(void)
+static void disconnect(void)
 {
-    sweep_wait();
     VEC_EACH (entry, idle)
         sqlite3_finalize(entry->statement);
     VEC_FREE(idle);
     dbfile_close(&connection);
 }
 
-static void lengthen_log(void)
+void db_close(void)
 {
-    if (!bursts || !connection || hindrance.kind)
+    errand_wait();
+    disconnect();
+}
+
+void db_join(struct dbfault known)
+{
+    on_worker = true;
+    syncing = DB_DURABLE;
+    hindrance = known.kind ? known : connection_join(path, &connection);
+    if (connection)
+        sqlite3_wal_autocheckpoint(connection, WAL_PAGES);
+}
+
+struct dbfault db_part(void)
+{
+    disconnect();
+    VEC_FREE(held);
+    return hindrance;
+}
+
+static void tend_log(void)
+{
+    if (!connection || hindrance.kind)
         return;
-    sqlite3_wal_autocheckpoint(connection, BURST_PAGES);
-    checkpoint_on_close(true);
+    upkeep_fold_every(connection, bursts ? BURST_PAGES : WAL_PAGES);
+    if (bursts)
+        checkpoint_on_close(true);
 }
 
 void db_expect_bursts(void)
 {
     bursts = true;
-    lengthen_log();
+    tend_log();
+    upkeep_check_ahead();
 }
 
 static void open_anew(void)
 {
     db_close();
     hindrance = connection_open(path, &connection);
-    lengthen_log();
+    tend_log();
     syncing = DB_DURABLE; /* SQLite's default */
     checked = false;
     openings++;
@@ -274,7 +305,8 @@ static void open_anew(void)
 /* Whatever kept it from being written may have passed. */
 static void try_again(void)
 {
-    if (held.count || (connection && (!hindrance.kind || dbfault_is_lasting(hindrance))))
+    if (on_worker || held.count ||
+        (connection && (!hindrance.kind || dbfault_is_lasting(hindrance))))
         return;
     replaced = replaced || !connection || has_moved();
     open_anew();
@@ -291,11 +323,28 @@ static void set_syncing(enum durability durability)
 }
 
 /* Damage in a page that a save does not read would otherwise go unseen, and be written around. */
-static void check_once(void)
+void db_check_once(void)
 {
-    if (!checked && dbfile_size(path, "") <= CHECKED_BYTES)
-        note(heed(dbfile_verify(connection, false)));
-    checked = true;
+    if (checked || !connection)
+        return;
+    if (dbfile_size(path, "") <= CHECKED_BYTES)
+        note(db_heed(dbfile_verify(connection, false)));
+    checked = !hindrance.kind;
+}
+
+bool db_check_is_slow(void)
+{
+    int64_t size = checked || hindrance.kind ? 0 : dbfile_size(path, "");
+    return size > CHECKED_BYTES / 8 && size <= CHECKED_BYTES;
+}
+
+struct dbfault db_hindrance(void)
+{
+    const char *rival = hindrance.kind || on_worker ? NULL : peers_out_of_reach();
+    return rival ? dbfault_other("levi is open on %s, or just was, and no lock of its shows here; "
+                                 "close it, or wait a minute",
+                                 rival)
+                 : hindrance;
 }
 
 void db_begin(enum durability durability)
@@ -306,19 +355,15 @@ void db_begin(enum durability durability)
     try_again();
     if (connection && (replaced || has_moved()))
         note_replacement();
-    note(hindrance);
-    const char *rival = *failure.text ? NULL : peers_out_of_reach();
-    if (rival)
-        note(dbfault_other("levi is open on %s, or just was, and no lock of its shows here; close "
-                           "it, or wait a minute",
-                           rival));
+    else
+        note(db_hindrance());
     if (*failure.text)
         return;
     set_syncing(durability);
     if (durability == DB_DURABLE)
-        check_once();
+        db_check_once();
     db_run("BEGIN IMMEDIATE");
-    note(heed(dbfault_of_format(db_run("PRAGMA user_version"))));
+    note(db_heed(dbfault_of_format(db_run("PRAGMA user_version"))));
     /* This process would otherwise write by ids that now belong to other rows. */
     if (db_state(DB_LINEAGE) != lineage && !*failure.text)
         note_replacement();
@@ -383,7 +428,7 @@ const char *db_trouble(void)
 
 bool db_verify(struct error *err)
 {
-    return dbfault_explain(heed(dbfile_verify(connection, true)), path, err);
+    return dbfault_explain(db_heed(dbfile_verify(connection, true)), path, err);
 }
 
 bool db_writable(struct error *err)
@@ -391,7 +436,7 @@ bool db_writable(struct error *err)
     return dbfault_explain(hindrance, path, err);
 }
 
-struct sqlite3 *db_connection(void)
+sqlite3 *db_connection(void)
 {
     return connection;
 }
@@ -450,6 +495,7 @@ bool db_open(struct error *err)
 {
     if (!home_find(err))
         return false;
+    errand_wait();
     free(path);
     path = home_path(DB_FILE);
     return db_reopen(err);

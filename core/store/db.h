@@ -1,6 +1,7 @@
 /*
  * The SQLite connection. Statements do not report failure one by one: inside a transaction the
- * first failure is kept and db_commit returns it, and outside one it goes to db_trouble.
+ * first failure is kept and db_commit returns it, and outside one it goes to db_trouble. It is the
+ * loop's; errand.h gives a worker its own.
  */
 #pragma once
 
@@ -68,7 +69,7 @@ int64_t db_run(const char *sql, ...);
 int64_t db_insert(const char *sql, ...);
 /*
  * For a process that may record hundreds of turns a second. Its WAL grows longer between the syncs
- * that fold it in, since each of those stops the loop, and is folded in when the store is closed.
+ * that fold it in, and is folded in when the store is closed.
  */
 void db_expect_bursts(void);
 /* Empties the cache of pages. */
@@ -102,5 +103,3 @@ void db_note_trouble(const char *message);
 
 /* Runs SQLite's own check of every page. */
 bool db_verify(struct error *err);
-/* For backup.c. */
-struct sqlite3 *db_connection(void);

@@ -10,6 +10,7 @@
 #endif
 
 #include "core/base/file.h"
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 
 static char *folder;
@@ -47,6 +48,12 @@ char *home_config_path(const char *name)
 {
     AUTO_FREE char *config = find_folder("XDG_CONFIG_HOME", ".config");
     return config ? xformat("%s/%s", config, name) : NULL;
+}
+
+bool home_contains(const char *path)
+{
+    AUTO_FREE char *config = home_config_path("");
+    return filepath_lies_in(path, folder) || filepath_lies_in(path, config);
 }
 
 static bool is_remote(const struct statfs *info)

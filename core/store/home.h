@@ -14,6 +14,8 @@ char *home_path(const char *name) ALLOCATES;
 bool home_make(const char *name);
 /* The path of `name` in the config folder, which need not exist. NULL when there is no home. */
 char *home_config_path(const char *name);
+/* Whether a path leads into either folder, by whatever links. */
+bool home_contains(const char *path);
 
 /* Finds out, from an open file in the data folder, whether other hosts may be using it. */
 void home_survey(int fd);

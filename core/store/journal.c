@@ -3,8 +3,9 @@
 #include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/store/db.h"
+#include "core/store/errand.h"
 #include "core/store/peers.h"
-#include "core/store/sweep.h"
+#include "core/store/upkeep.h"
 
 /* With the write itself, this keeps the promise of losing at most 250 ms. */
 enum { DELAY_MS = 200 };
@@ -37,10 +38,12 @@ static void flush_later(void *context)
 {
     struct error err;
     /* Waiting for the lock would freeze the keys that are being journalled. */
-    if (sweep_is_at_work())
+    if (errand_is_locking())
         timer_start(&timer, DELAY_MS, flush_later, NULL);
     else if (!journal_flush(&err))
         db_note_trouble(err.text);
+    else if (peers_listening())
+        upkeep_check_ahead();
 }
 
 static void flush_quietly(void *context)

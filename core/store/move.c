@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/store/connection.h"
 #include "core/store/db.h"
+#include "core/store/errand.h"
 #include "core/store/home.h"
 #include "core/store/peers.h"
 #include "core/store/snapshot.h"
@@ -28,24 +29,12 @@ static bool list(const char *folder, bool (*wanted)(const char *name), cJSON *pa
     return true;
 }
 
-/* The nearest part of the path that exists decides, since links may lead anywhere. */
-static bool lies_in(const char *path, const char *ours)
-{
-    AUTO_FREE char *outer = ours ? realpath(ours, NULL) : NULL;
-    AUTO_FREE char *part = xstrdup(path);
-    AUTO_FREE char *inner = NULL;
-    while (!(inner = realpath(part, NULL)) && strrchr(part, '/'))
-        *strrchr(part, '/') = '\0';
-    return outer && inner && text_starts(inner, outer) && strchr("/", inner[strlen(outer)]);
-}
-
 bool move_check(const char *folder, struct error *err)
 {
-    AUTO_FREE char *data = home_path(""), *config = home_config_path("");
     AUTO_JSON cJSON *inside = json_array();
     if (*folder != '/' || strstr(folder, "/.."))
         return fail(err, "give the new folder's full path, starting with / and without ..");
-    if (lies_in(folder, data) || lies_in(folder, config))
+    if (home_contains(folder))
         return fail(err, "%s is inside levi's own folder; choose another", folder);
     if (!list(folder, NULL, inside) && errno != ENOENT)
         return fail(err, "cannot use %s: %s", folder, strerror(errno));
@@ -73,17 +62,15 @@ static struct dbfault copy_to(const char *target, const char *sql)
     AUTO_FREE char *store = home_path(DB_FILE);
     AUTO_DBFILE sqlite3 *beside = NULL;
     AUTO_SNAPSHOT struct snapshot copy = {0};
-    struct dbfault fault = dbfile_open(store, &beside);
-    if (!fault.kind) {
-        sqlite3_busy_timeout(beside, CONNECTION_BUSY_MS);
+    struct dbfault fault = connection_join(store, &beside);
+    if (!fault.kind)
         fault = snapshot_take(&copy, beside, target);
-    }
     if (!fault.kind)
         fault = dbfile_run(copy.db, sql);
     return fault.kind ? fault : snapshot_publish(&copy, target);
 }
 
-bool move_store(const char *folder, const char *sql, struct error *err)
+static bool copy_and_mark(const char *folder, const char *sql, struct error *err)
 {
     AUTO_FREE char *target = xformat("%s/" DB_FILE, folder);
     if (access(target, F_OK) == 0)
@@ -94,11 +81,41 @@ bool move_store(const char *folder, const char *sql, struct error *err)
         return db_end(fail(err, "the copy in %s failed: %s", folder, fault.reason), err);
     db_run("INSERT OR REPLACE INTO state VALUES('" DB_LINEAGE "', ?), ('" DB_MOVED_TO "', ?)",
            DB_INT(DB_MOVED), DB_TEXT(folder));
-    if (!db_commit(err)) {
+    bool moved = db_commit(err);
+    if (!moved)
         unlink(target);
-        return false;
+    return moved;
+}
+
+struct move {
+    char *folder, *sql;
+    moved_fn *done;
+    void *context;
+    bool ok;
+    struct error err;
+};
+
+static void perform(void *context)
+{
+    struct move *move = context;
+    move->ok = copy_and_mark(move->folder, move->sql, &move->err);
+}
+
+static void finish(void *context)
+{
+    AUTO_FREE struct move *move = context;
+    free(move->folder);
+    free(move->sql);
+    if (move->ok) {
+        peers_poke();
+        peers_poke_self();
     }
-    peers_poke();
-    peers_poke_self();
-    return true;
+    move->done(move->context, move->ok ? NULL : move->err.text);
+}
+
+void move_store(const char *folder, const char *sql, moved_fn *done, void *context)
+{
+    struct move *move = xmalloc(sizeof *move);
+    *move = (struct move){xstrdup(folder), xstrdup(sql), done, context};
+    errand_run_locking(perform, finish, move);
 }

@@ -7,8 +7,11 @@
 bool move_check(const char *folder, struct error *err);
 /* The paths of all else that must go along: settings, skills, sandboxes, the authenticator. */
 cJSON *move_belongings(void) ALLOCATES;
+
+typedef void moved_fn(void *context, const char *problem);
 /*
- * Writes a checked copy there, and marks this store as moved, with no write in between. `sql` is
- * run on the copy alone. From then on, every write to this store fails and says where it went.
+ * Writes a checked copy there, off the loop, and marks this store as moved, with no write in
+ * between. `sql` is run on the copy alone. From then on, every write to this store fails and says
+ * where it went. `done` comes from the loop, with NULL on success.
  */
-bool move_store(const char *folder, const char *sql, struct error *err);
+void move_store(const char *folder, const char *sql, moved_fn *done, void *context);

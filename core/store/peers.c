@@ -298,6 +298,11 @@ void peers_listen(loop_fn *poked, void *context)
         timer_start(&ticking, FIRST_TICK_MS, first_tick, NULL);
 }
 
+bool peers_listening(void)
+{
+    return on_poke;
+}
+
 void peers_catch_up(void)
 {
     if (ticking.armed && ticking.fire == first_tick)

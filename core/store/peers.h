@@ -20,6 +20,8 @@ bool peers_take_turn(const char *name, struct error *err);
  * two seconds, if the folder is shared with other hosts or holds no socket.
  */
 void peers_listen(loop_fn *poked, void *context);
+/* Whether this is such a process, and so a long-lived one that others wait on. */
+bool peers_listening(void);
 /* In the first moments, while the socket is not yet open, runs `poked` now. */
 void peers_catch_up(void);
 /* Has `poked` run soon, if this process listens. */

@@ -15,7 +15,3 @@ bool sweep_is_owed(void);
 /* `problem` is NULL on success. Comes from the loop. */
 typedef void swept_fn(void *context, const char *problem);
 void sweep_start(swept_fn *done, void *context);
-/* Whether a write would now have to wait for one of this process's. */
-bool sweep_is_at_work(void);
-/* Returns once this process has no sweep at work. */
-void sweep_wait(void);

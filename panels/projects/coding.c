@@ -152,14 +152,8 @@ static void dismissed(void *context, int option)
 {
 }
 
-void coding_undo(int64_t run)
+static void undone(int64_t run, const cJSON *report)
 {
-    struct error err;
-    AUTO_JSON cJSON *report = undo_run(run, &err);
-    if (!report) {
-        shell_toast(TOAST_ERROR, "Not undone: %s", err.text);
-        return;
-    }
     AUTO_STYLED struct styled files = {0};
     JSON_EACH (file, json_get(report, "files")) {
         const char *reason = json_text(file, "reason");
@@ -172,6 +166,13 @@ void coding_undo(int64_t run)
     AUTO_FREE char *title = xformat("Undo of run %lld", (long long)run);
     dialog_choose(&(struct choice_dialog){title, json_text(report, "message"), &files,
                                           .options = {{"c", "Close"}}, .done = dismissed});
+}
+
+void coding_undo(int64_t run)
+{
+    struct error err;
+    if (!undo_start(run, undone, &err))
+        shell_toast(TOAST_ERROR, "Not undone: %s", err.text);
 }
 
 static void undo_if_sure(void *context, int option)

@@ -186,7 +186,8 @@ Test(run_shell, it_dies_at_its_time_limit)
 
 Test(run_shell, it_streams_and_dies_with_levi)
 {
-    for (const int *number = (const int[]){SIGINT, SIGHUP, SIGTERM, 0}; *number; number++) {
+    for (const int *number = (const int[]){SIGINT, SIGHUP, SIGTERM, SIGKILL, 0}; *number;
+         number++) {
         AUTO_BOX struct sandbox *box = open_project();
         int pipe = open_pipe(box);
         struct program *program = start(box, LINGER "wait");

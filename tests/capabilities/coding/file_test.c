@@ -1,6 +1,8 @@
 /* read_file, write_file and edit_file, the ways out of a project, and undo. */
 #include "capabilities/coding/undo.h"
+#include "core/docs/diff.h"
 #include "core/projects/confine.h"
+#include "core/projects/plain.h"
 #include "core/store/db.h"
 #include "tests/panels/desk.h"
 #include "tests/support/dice.h"
@@ -107,12 +109,84 @@ Test(file_tools, secrets_hold_and_keys_are_kept)
     expect_failure(use(box, EDIT(".env", "absent", "x")), 1, "--allow secrets");
     expect_contains(expect_ok(use(box, "--allow", "secrets", READ(".env"))), "A=1");
     expect_contains(expect_ok(use(box, READ("k"))), "k=[key]");
-    expect_failure(use(box, WRITE("k", "j=[key]")), 1, "provider's key");
+    expect_failure(use(box, WRITE("k", "j=[key]")), 1, "line 1 holds a key");
     for (const char *const *path = WORDS(".ssh/x", "a/.aws/b/c", ".git/config",
                                          ".git/modules/a/config", "a/.ENV.local", "_netrc");
          *path; path++)
         cr_assert(confine_is_secret(*path), "%s", *path);
     cr_assert_not(confine_is_secret(".env.example"));
+}
+
+Test(file_tools, the_lines_beside_a_key_can_be_changed_and_undone_and_it_is_never_stored)
+{
+    static const char file[] = "a=1\r\nk=gsk-0123456789\r\nb=2\r\n";
+    AUTO_BOX struct sandbox *box = open_project();
+    sandbox_set(box, "GROQ_API_KEY", "gsk-0123456789");
+    sandbox_write(box, "p/k", file);
+    expect_failure(use(box, EDIT("k", "k=", "j=")), 1, "line 2 holds a key");
+    expect_failure(use(box, EDIT("k", "b=2", "b=[key]")), 1, "holds a key");
+    expect_failure(use(box, EDIT("k", "gsk-01", "x")), 1, "is not in it");
+    expect_failure(use(box, WRITE("n", "gsk-0123456789")), 1, "a key may not be written");
+    for (int whole = 0; whole < 2; whole++) {
+        expect_ok(whole ? use(box, WRITE("k", "a=1\\nk=[key]\\nb=3\\n"))
+                        : use(box, EDIT("k", "[key]\\nb=2", "[key]\\nb=3")));
+        expect_same(sandbox_read(box, "p/k"), "a=1\r\nk=gsk-0123456789\r\nb=3\r\n");
+        /* This process does not know the key, and must not write the mask in its place. */
+        expect_contains(undo(box), "Left k");
+        const char *run = sandbox_query(box, "SELECT max(run) FROM edits");
+        expect_contains(levi_ok(box, "runs", run, "--undo"), "restored  k");
+        expect_same(sandbox_read(box, "p/k"), file);
+    }
+    expect_same(
+        sandbox_query(box, "SELECT count(*) FROM edits WHERE instr(before || after, 'gsk-')"), "0");
+}
+
+#ifdef __linux__
+#include <sys/xattr.h>
+
+Test(file_tools, a_write_and_its_undo_keep_attributes_and_let_nobody_new_in)
+{
+    /* user::rw- user:4242:rw- group::--- mask::rw- other::--- */
+    static const char acl[] =
+        "\2\0\0\0\1\0\6\0\377\377\377\377\2\0\6\0\x92\x10\0\0\4\0\0\0\377\377\377\377"
+        "\x10\0\6\0\377\377\377\377\x20\0\0\0\377\377\377\377";
+    static const char name[] = "system.posix_acl_access";
+    AUTO_BOX struct sandbox *box = open_project();
+    const char *a = sandbox_format(box, "%s/p/a", box->home), *b = sandbox_write(box, "p/d/b", "1");
+    if (setxattr(a, "user.note", "mine", 4, 0) || setxattr(a, name, acl, sizeof acl - 1, 0) ||
+        setxattr(sandbox_format(box, "%s/p/d", box->home), "system.posix_acl_default", acl,
+                 sizeof acl - 1, 0))
+        cr_skip("this filesystem has no ACLs or attributes");
+    char value[sizeof acl];
+    expect_ok(use(box, EDIT("a", "one", "1")));
+    for (int undone = 0; undone < 2; undone++) {
+        cr_assert_eq(getxattr(a, "user.note", value, sizeof value), 4);
+        cr_assert_eq(getxattr(a, name, value, sizeof value), sizeof acl - 1);
+        cr_assert_arr_eq(value, acl, sizeof acl - 1);
+        if (!undone)
+            expect_contains(undo(box), "Undid");
+    }
+    expect_ok(use(box, EDIT("d/b", "1", "2")));
+    cr_assert_lt(getxattr(b, name, value, sizeof value), 0);
+}
+#endif
+
+Test(file_tools, a_diff_of_the_changed_stretch_is_that_of_the_whole_file)
+{
+    struct dice dice = {10};
+    for (int round = 0; round < 300; round++) {
+        AUTO_BUF struct buf before = {0}, after = {0}, whole = {0}, quick = {0};
+        for (size_t i = 0, count = dice_roll(&dice, 30); i < count; i++) {
+            size_t fate = dice_roll(&dice, 24);
+            if (fate != 0)
+                buf_format(&before, "line %zu\n", i);
+            if (fate != 1)
+                buf_format(&after, fate == 2 ? "line %zu!\n" : "line %zu\n", i);
+        }
+        diff_texts(&whole, buf_text(&before), buf_text(&after));
+        plain_compare(&quick, buf_text(&before), buf_text(&after));
+        expect_same(buf_text(&quick), buf_text(&whole));
+    }
 }
 
 Test(file_tools, reads_come_in_parts_and_edits_must_match_once)

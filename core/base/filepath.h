@@ -1,0 +1,11 @@
+/* Where one file's path lies in relation to another's. */
+#pragma once
+
+#include "core/base/mem.h"
+
+/* Like realpath, for a path whose end may be missing. */
+char *filepath_real(const char *path) ALLOCATES;
+/* What follows `top` in `path`, by their text alone; NULL if it lies elsewhere. */
+const char *filepath_beneath(const char *top, const char *path);
+/* Whether `inner` is `outer` or is under it, once links are followed. False if either is blank. */
+bool filepath_lies_in(const char *inner, const char *outer);
