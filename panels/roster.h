@@ -35,7 +35,7 @@
     LIST(toolbanks_tab, "toolbanks", "Toolbanks") \
     LIST(providers_tab, "providers", "Providers") \
     LIST(projects_tab, "projects", "Projects") \
-    PART(past_panel, true) \
+    PART(project_runs_panel, true) \
     TAB(runs_tab, "runs", "Runs", RAIL_FULL) \
     PART(timeline_panel, true) \
     PART(spending_panel, true) \

@@ -6,9 +6,10 @@
 #include "core/store/migrations.h"
 #include "core/store/peers.h"
 
-enum { SCANNED_AT_ONCE = 2000 };
+/* Each is a millisecond or two of work. */
+enum { SCANNED_AT_ONCE = 2000, GROUPS_AT_ONCE = 500 };
 /* In the order of RUN_TRAITS. */
-enum { CALLER, STATUS, PERSONA, MODEL, PROJECT };
+enum { CALLER, STATUS, PERSONA, MODEL, PROJECT, TRAITS };
 
 const char *const run_kind_names[] = {"turn", "trial", "coding", "call", "served", "firing", NULL};
 const char *const run_status_names[] = {"running",   "done",        "failed",
@@ -216,52 +217,62 @@ bool runs_filter_check(const struct runs_filter *filter, struct error *err)
 
 /* Runs that share their traits. There are few such groups, however many runs there are. */
 struct group {
-    char *traits;
+    char *key;      /* its RUN_TRAITS */
     int64_t newest; /* not yet taken; 0 for none */
 };
 
-/* Moves *traits, which starts as NULL, to the next group's. Gives their names by filter, or NULL.
- */
-static cJSON *next_group(char **traits)
+/* Those that fit a filter, as far as they have been looked for. */
+struct runs_groups {
+    VEC(struct group) fitting;
+    char *reached;
+    bool whole;
+};
+
+/* Moves *key, which starts as NULL, to the next group's. The result holds the traits. */
+static cJSON *next_group(char **key, const char *traits[static TRAITS])
 {
     AUTO_QUERY struct query query =
         db_query("SELECT " RUN_TRAITS " FROM runs WHERE " RUN_TRAITS " > ? ORDER BY 1 LIMIT 1",
-                 DB_TEXT(*traits ? *traits : ""));
+                 DB_TEXT(*key ? *key : ""));
     if (!db_row(&query))
         return NULL;
-    xreplace(traits, db_text(&query, 0));
-    AUTO_JSON cJSON *array = db_json(&query, 0);
-    const char *at[PROJECT + 1];
-    for (int i = 0; i <= PROJECT; i++)
-        at[i] = cJSON_GetStringValue(cJSON_GetArrayItem(array, i));
-    AUTO_FREE char *project = document_name(at[PROJECT]);
-    cJSON *names = json_object();
-    json_set_text(names, "persona", at[PERSONA]);
-    json_set_text(names, "model", at[MODEL]);
-    json_set_text(names, "status", at[STATUS]);
-    json_set_text(names, "kind", run_kind_names[kind_of(at[CALLER], at[MODEL], at[PROJECT])]);
-    set_if_any(names, "project", project);
-    json_set_text(names, "caller", at[CALLER]);
-    return names;
+    xreplace(key, db_text(&query, 0));
+    cJSON *array = db_json(&query, 0);
+    for (int i = 0; i < TRAITS; i++)
+        traits[i] = cJSON_GetStringValue(cJSON_GetArrayItem(array, i));
+    return array;
 }
 
-cJSON *runs_choices(void)
+static const char *kind_name(const char *const *traits)
 {
-    cJSON *choices = json_object();
-    static const char *const keys[] = {"persona", "model", "status", "kind", "project"};
-    for (size_t i = 0; i < COUNT(keys); i++)
-        json_array_at(choices, keys[i]);
-    AUTO_FREE char *traits = NULL;
-    for (cJSON *names; (names = next_group(&traits)); cJSON_Delete(names)) {
-        JSON_EACH (name, names)
-            if (json_get(choices, name->string) &&
-                !json_find(json_get(choices, name->string), name->valuestring))
-                json_push(json_get(choices, name->string), json_string(name->valuestring));
+    return run_kind_names[kind_of(traits[CALLER], traits[MODEL], traits[PROJECT])];
+}
+
+static void add_choice(cJSON *choices, const char *field, const char *name)
+{
+    cJSON *names = json_array_at(choices, field);
+    /* Groups come in order, so a name is most often the last one again. */
+    if (is_given(name) && !(names->child && text_same(names->child->prev->valuestring, name)) &&
+        !json_find(names, name))
+        json_push(names, json_string(name));
+}
+
+bool runs_choices(cJSON *choices, char **reached)
+{
+    for (size_t i = 0; i < GROUPS_AT_ONCE; i++) {
+        const char *traits[TRAITS];
+        AUTO_JSON cJSON *held = next_group(reached, traits);
+        if (!held)
+            return false;
+        AUTO_FREE char *project = document_name(traits[PROJECT]);
+        add_choice(choices, "status", traits[STATUS]);
+        add_choice(choices, "status", text_same(traits[STATUS], "running") ? "interrupted" : NULL);
+        add_choice(choices, "kind", kind_name(traits));
+        add_choice(choices, "project", project);
+        add_choice(choices, "model", traits[MODEL]);
+        add_choice(choices, "persona", traits[PERSONA]);
     }
-    cJSON *statuses = json_get(choices, "status");
-    if (json_find(statuses, "running") && !json_find(statuses, "interrupted"))
-        json_push(statuses, json_string("interrupted"));
-    return choices;
+    return true;
 }
 
 static bool lets_through(const char *wanted, const char *found)
@@ -269,117 +280,136 @@ static bool lets_through(const char *wanted, const char *found)
     return !is_given(wanted) || text_same(wanted, found);
 }
 
-static bool group_fits(const struct runs_filter *filter, const cJSON *names)
+static bool traits_fit(const struct runs_filter *filter, const char *const *traits)
 {
-    const char *status = json_text(names, "status");
-    return (!filter->app || text_same(json_text(names, "caller"), RUN_BY_SERVE)) &&
-           lets_through(filter->persona, json_text(names, "persona")) &&
-           lets_through(filter->model, json_text(names, "model")) &&
-           lets_through(filter->kind, json_text(names, "kind")) &&
-           lets_through(filter->project, json_text(names, "project")) &&
-           (lets_through(filter->status, status) ||
-            (text_same(filter->status, "interrupted") && text_same(status, "running")));
+    bool may_be_cut = text_same(filter->status, "interrupted") && text_same(traits[STATUS], "running");
+    if ((filter->app && !text_same(traits[CALLER], RUN_BY_SERVE)) ||
+        !lets_through(filter->persona, traits[PERSONA]) ||
+        !lets_through(filter->model, traits[MODEL]) ||
+        !(may_be_cut || lets_through(filter->status, traits[STATUS])) ||
+        (is_given(filter->kind) && !text_same(filter->kind, kind_name(traits))))
+        return false;
+    AUTO_FREE char *project = is_given(filter->project) ? document_name(traits[PROJECT]) : NULL;
+    return lets_through(filter->project, project);
+}
+
+/* One call's reading. */
+struct sieve {
+    struct runs_page *page;
+    const struct runs_filter *filter;
+    struct search search;
+    struct buf text;
+    size_t missed;
+};
+
+enum { ID = TRAITS, APP, TITLE };
+
+static struct query runs_before(int64_t id)
+{
+    return db_query("SELECT caller, status, persona, model, project, id, app, title FROM runs"
+                    " WHERE id < ? ORDER BY id DESC",
+                    DB_INT(id ? id : INT64_MAX));
+}
+
+static bool has_words(struct sieve *sieve, const struct query *row, const char *const *traits)
+{
+    AUTO_FREE char *behalf = behalf_of(traits[CALLER], db_text(row, APP));
+    const char *parts[] = {db_text(row, TITLE), traits[PERSONA], traits[MODEL], behalf};
+    buf_cut(&sieve->text, 0);
+    for (size_t i = 0; i < COUNT(parts); i++)
+        buf_join(&sieve->text, " ", parts[i] ? parts[i] : "");
+    AUTO_FREE char *folded = text_folded(buf_text(&sieve->text));
+    return search_matches(&sieve->search, folded);
+}
+
+/* Adds a row of runs_before to the page, if the filter lets it through. */
+static void sift(struct sieve *sieve, const struct query *row)
+{
+    const struct runs_filter *filter = sieve->filter;
+    const char *traits[TRAITS];
+    for (int i = 0; i < TRAITS; i++)
+        traits[i] = db_text(row, i);
+    struct run_row run = {0};
+    sieve->page->before = db_int(row, ID);
+    if (traits_fit(filter, traits) && lets_through(filter->app, db_text(row, APP)) &&
+        (!sieve->search.words.count || has_words(sieve, row, traits)) &&
+        runs_get(sieve->page->before, &run, NULL) &&
+        lets_through(filter->status, run_status_names[run.status])) {
+        VEC_PUSH(sieve->page->rows, run);
+    } else {
+        run_row_free(&run);
+        sieve->missed++;
+    }
+}
+
+static bool goes_on(const struct sieve *sieve, size_t wanted)
+{
+    return !sieve->page->complete && sieve->page->rows.count < wanted;
+}
+
+/* Looks at each run in turn, which is quickest while the matches are close together. */
+static void scan(struct sieve *sieve, size_t wanted)
+{
+    AUTO_QUERY struct query row = runs_before(sieve->page->before);
+    while (sieve->missed < SCANNED_AT_ONCE && goes_on(sieve, wanted) && !(sieve->page->complete = !db_row(&row)))
+        sift(sieve, &row);
+    /* Words alone would make one group of every run. */
+    if (sieve->missed == SCANNED_AT_ONCE &&
+        !traits_fit(sieve->filter, (const char *[TRAITS]){[CALLER] = "", [STATUS] = ""}))
+        sieve->page->groups = xcalloc(1, sizeof *sieve->page->groups);
 }
 
 static void step_group(struct group *group, int64_t before)
 {
     group->newest =
         db_run("SELECT id FROM runs WHERE " RUN_TRAITS " = ? AND id < ? ORDER BY id DESC LIMIT 1",
-               DB_TEXT(group->traits), DB_INT(before));
+               DB_TEXT(group->key), DB_INT(before));
 }
 
-/* The runs that a filter's names let through, newest first. */
-struct candidates {
-    VEC(struct group) groups;
-    struct query all; /* in their place, if it names nothing */
-};
-
-static struct candidates find_candidates(const struct runs_filter *filter, int64_t before)
+static void find_groups(struct runs_page *page, const struct runs_filter *filter)
 {
-    struct candidates found = {0};
-    AUTO_JSON cJSON *nameless = json_object();
-    if (group_fits(filter, nameless)) {
-        found.all = db_query("SELECT id FROM runs WHERE id < ? ORDER BY id DESC", DB_INT(before));
-        return found;
-    }
-    AUTO_FREE char *traits = NULL;
-    for (cJSON *names; (names = next_group(&traits)); cJSON_Delete(names)) {
-        if (group_fits(filter, names)) {
-            VEC_PUSH(found.groups, (struct group){xstrdup(traits)});
-            step_group(&VEC_LAST(found.groups), before);
+    struct runs_groups *groups = page->groups;
+    for (size_t i = 0; i < GROUPS_AT_ONCE && !groups->whole; i++) {
+        const char *traits[TRAITS];
+        AUTO_JSON cJSON *held = next_group(&groups->reached, traits);
+        groups->whole = !held;
+        if (held && traits_fit(filter, traits)) {
+            VEC_PUSH(groups->fitting, (struct group){xstrdup(groups->reached)});
+            step_group(&VEC_LAST(groups->fitting), page->before);
         }
     }
-    return found;
 }
 
-static int64_t next_candidate(struct candidates *candidates)
+/* Looks only at the runs of the groups that fit, newest first. */
+static void merge(struct sieve *sieve, size_t wanted)
 {
-    if (db_row(&candidates->all))
-        return db_int(&candidates->all, 0);
-    struct group *first = NULL;
-    VEC_EACH (group, candidates->groups)
-        first = group->newest > (first ? first->newest : 0) ? group : first;
-    int64_t id = first ? first->newest : 0;
-    if (first)
-        step_group(first, id);
-    return id;
-}
-
-static void candidates_free(struct candidates *candidates)
-{
-    VEC_EACH (group, candidates->groups)
-        free(group->traits);
-    VEC_FREE(candidates->groups);
-    db_finish(&candidates->all);
-}
-
-static bool is_for(int64_t id, const char *app)
-{
-    return !app || db_run("SELECT 1 FROM runs WHERE id = ? AND app = ?", DB_INT(id), DB_TEXT(app));
-}
-
-static bool has_words(int64_t id, const struct search *search)
-{
-    AUTO_QUERY struct query query = db_query(
-        "SELECT printf('%s %s %s', title, persona, model), caller, app FROM runs WHERE id = ?",
-        DB_INT(id));
-    if (!db_row(&query))
-        return false;
-    AUTO_FREE char *behalf = behalf_of(db_text(&query, 1), db_text(&query, 2));
-    AUTO_FREE char *text = xformat("%s %s", db_text(&query, 0), behalf);
-    AUTO_FREE char *folded = text_folded(text);
-    return search_matches(search, folded);
-}
-
-static void offer(struct runs_page *page, int64_t id, const char *status)
-{
-    struct run_row row = {0};
-    if (runs_get(id, &row, NULL) && lets_through(status, run_status_names[row.status]))
-        VEC_PUSH(page->rows, row);
-    else
-        run_row_free(&row);
+    struct runs_page *page = sieve->page;
+    for (size_t i = 0; i < GROUPS_AT_ONCE && goes_on(sieve, wanted); i++) {
+        struct group *first = NULL;
+        VEC_EACH (group, page->groups->fitting)
+            first = group->newest > (first ? first->newest : 0) ? group : first;
+        page->complete = !first;
+        if (!first)
+            return;
+        AUTO_QUERY struct query row = runs_before(MIN(first->newest + 1, page->before));
+        if (db_row(&row))
+            sift(sieve, &row);
+        step_group(first, MIN(first->newest, page->before));
+    }
 }
 
 bool runs_read(struct runs_page *page, const struct runs_filter *filter, size_t wanted)
 {
-    if (page->complete || page->rows.count >= wanted)
-        return false;
-    struct search search = search_start(filter->words ? filter->words : "");
-    struct candidates candidates = find_candidates(filter, page->before ? page->before : INT64_MAX);
-    for (size_t passed = 0; page->rows.count < wanted && passed < SCANNED_AT_ONCE;) {
-        int64_t id = next_candidate(&candidates);
-        page->complete = !id;
-        if (!id)
-            break;
-        page->before = id;
-        if (is_for(id, filter->app) && (!search.words.count || has_words(id, &search)))
-            offer(page, id, filter->status);
-        else
-            passed++;
-    }
-    candidates_free(&candidates);
-    search_free(&search);
-    return !page->complete && page->rows.count < wanted;
+    struct sieve sieve = {page, filter, search_start(filter->words ? filter->words : "")};
+    if (!page->groups)
+        scan(&sieve, wanted);
+    else if (!page->groups->whole)
+        find_groups(page, filter);
+    else
+        merge(&sieve, wanted);
+    search_free(&sieve.search);
+    buf_free(&sieve.text);
+    return goes_on(&sieve, wanted);
 }
 
 void runs_page_free(struct runs_page *page)
@@ -387,5 +417,25 @@ void runs_page_free(struct runs_page *page)
     VEC_EACH (row, page->rows)
         run_row_free(row);
     VEC_FREE(page->rows);
+    if (page->groups) {
+        VEC_EACH (group, page->groups->fitting)
+            free(group->key);
+        VEC_FREE(page->groups->fitting);
+        free(page->groups->reached);
+    }
+    free(page->groups);
     *page = (struct runs_page){0};
+}
+
+int64_t runs_last_to_write(const char *project, int64_t conversation, int64_t before)
+{
+    return db_run("SELECT run FROM edits CROSS JOIN runs ON runs.id = run WHERE run < ?3"
+                  " AND project = ?1 AND ?2 IN (0, conversation) ORDER BY run DESC LIMIT 1",
+                  DB_TEXT(project), DB_INT(conversation), DB_INT(before));
+}
+
+bool runs_any_after(const char *project, int64_t conversation, int64_t run)
+{
+    return db_run("SELECT 1 FROM runs WHERE id > ?3 AND project = ?1 AND ?2 IN (0, conversation)",
+                  DB_TEXT(project), DB_INT(conversation), DB_INT(run));
 }

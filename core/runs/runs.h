@@ -46,19 +46,28 @@ struct runs_page {
     VEC(struct run_row) rows; /* newest first */
     int64_t before;           /* only runs with a lower id are still to be read; 0 for all */
     bool complete;            /* there are no more */
+    struct runs_groups *groups; /* private: its place in the index, once matches are far apart */
 };
 
 /*
- * Adds rows until the page has `wanted`, or is complete. Its cost does not grow with the record.
- * A search for words or an app gives up after a millisecond or two and returns true: call it again.
+ * Adds rows until the page has `wanted`, or is complete. After a millisecond or two of looking it
+ * gives up and returns true: call it again. Only a search for words or an app may have to look at
+ * every run.
  */
 bool runs_read(struct runs_page *page, const struct runs_filter *filter, size_t wanted);
 /* Leaves it all zeros. */
 void runs_page_free(struct runs_page *page);
 #define AUTO_RUNS_PAGE __attribute__((cleanup(runs_page_free)))
 
-/* What there is to filter by: {persona, model, status, kind, project}, each an array of names. */
-cJSON *runs_choices(void) ALLOCATES;
+/*
+ * Adds to `choices` a slice of what there is to filter by: {status, kind, project, model, persona},
+ * each an array of names. True if there is more. *reached starts as NULL, and the caller frees it.
+ */
+bool runs_choices(cJSON *choices, char **reached);
+
+/* Among the runs with this project's id, and unless that is 0, in this conversation. 0 for none. */
+int64_t runs_last_to_write(const char *project, int64_t conversation, int64_t before);
+bool runs_any_after(const char *project, int64_t conversation, int64_t run);
 
 /* Appends how long it took or has taken, such as "340ms", "4.2s" or "3m 07s". */
 void run_put_duration(struct buf *out, const struct run_row *row);

@@ -147,8 +147,8 @@ static void revoke_key(struct panel *panel, int unused)
 
 static const struct command commands[] = {
     {"apps.grant", "p", "Choose its permissions", grant, "permissions", .why_not = stage_empty},
-    {"apps.key", "K", "Make a key", make_key, "key", .why_not = why_no_key},
-    {"apps.revoke", "R", "Revoke a key", revoke_key, "revoke", .why_not = why_no_key},
+    {"apps.key", "a", "Make a key", make_key, "key", .why_not = why_no_key},
+    {"apps.revoke", "X", "Revoke a key", revoke_key, "revoke", .why_not = why_no_key},
     {0},
 };
 

@@ -208,17 +208,17 @@ static const char *add_hint(struct panel *panel)
 }
 
 static const struct command commands[] = {
-    {"automation.add", "+", "Add an action", rule_add_action, .hint_now = add_hint,
+    {"automation.add", "a", "Add an action", rule_add_action, .hint_now = add_hint,
      .when = on_automation, .why_not = why_not_edit},
-    {"automation.remove", "-", "Remove this action", rule_remove_action, "remove",
+    {"automation.remove", "x", "Remove this action", rule_remove_action, "remove",
      .when = rule_on_action, .why_not = why_not_edit},
     {"automation.earlier", "K", "Move this action up", rule_move_action, .value = -1,
      .when = rule_on_action, .why_not = why_not_edit},
     {"automation.later", "J", "Move this action down", rule_move_action, .value = 1,
      .when = rule_on_action, .why_not = why_not_edit},
-    {"automation.fire", "f", "Fire it now", fire, "fire", .when = on_automation,
+    {"automation.fire", "t", "Fire it now", fire, "fire", .when = on_automation,
      .why_not = why_not_fire},
-    {"automation.firings", "v", "Show its firings", show_firings, "firings", .when = on_automation},
+    {"automation.firings", "f", "Show its firings", show_firings, "firings", .when = on_automation},
     {"automation.rearm", "R", "Re-arm every automation", rearm},
     {0},
 };

@@ -243,7 +243,7 @@ const struct command catalogue_commands[] = {
     {"catalogue.filter.keep", "enter", "Keep the filter", set_filtering, "keep", false,
      .when = filtering, .unlisted = true},
     {"catalogue.filter.clear", "esc", "Clear the filter", clear_filter, "clear", .when = filtered},
-    {"catalogue.approve", "a", "Approve this import", approve, "approve", .when = inert},
+    {"catalogue.approve", "A", "Approve this import", approve, "approve", .when = inert},
     {"catalogue.back", "esc", "Back to the list", leave_form, "list", .when = in_form,
      .unlisted = true},
     {"catalogue.next", "j down", "Next in the list", move, "move", 1, "↑↓", .when = in_list,
@@ -337,5 +337,7 @@ void catalogue_close(struct panel *panel)
     cJSON_Delete(state->given);
     cJSON_Delete(state->detail);
     VEC_FREE(state->shown);
+    if (catalogue_of(panel)->closed)
+        catalogue_of(panel)->closed();
     stage_withhold(NULL);
 }

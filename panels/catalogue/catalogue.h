@@ -22,7 +22,7 @@ struct catalogue {
     const char *blank; /* JSON: what a new document needs beyond its name */
     /* In place of `blank`, for a type that must first ask something. Ends in stage_create_from. */
     void (*create)(void);
-    const char *empty; /* shown while there are no rows */
+    const char *empty; /* what one is for and how to get it, while there are no rows */
 
     /* Bodies that come from elsewhere than the store, listed last. They can only be copied. */
     cJSON *(*given)(void);
@@ -38,6 +38,7 @@ struct catalogue {
     /* Appends a word or two for the row; and sentences, each ending its line, above the form. */
     void (*status)(struct styled *out, struct entry entry);
     void (*summary)(struct styled *out, struct entry entry);
+    void (*closed)(void); /* frees what those two keep */
 };
 
 #define CATALOGUE(id, heading, doctype)                                                            \
@@ -59,6 +60,9 @@ struct entry catalogue_entry(struct panel *panel);
 const char *catalogue_no_entry(struct panel *panel);
 /* Selects the first row of this name, if there is one in view. */
 void catalogue_select(struct panel *panel, const char *name);
+
+/* Appends "used by" and the documents that name this one, or else `nobody`. */
+void catalogue_put_users(struct styled *out, const char *name, const char *nobody);
 
 /* The rest serves the macro and this folder. */
 

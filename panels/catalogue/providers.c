@@ -204,9 +204,9 @@ static void fetch(struct panel *panel, int unused)
 
 static const struct command commands[] = {
     {"providers.test", "t", "Make a test call", test, "test", .why_not = why_not_test},
-    {"providers.connect", "c", "Connect a provider, step by step", walk_through, "connect"},
-    {"providers.model", "m", "Choose its model", pick_model, .why_not = stage_empty},
-    {"providers.fetch", "F", "Fetch prices and limits from models.dev", fetch,
+    {"providers.connect", "c ctrl+o", "Connect a provider, step by step", walk_through, "connect"},
+    {"providers.model", "p", "Choose its model", pick_model, .why_not = stage_empty},
+    {"providers.fetch", "R", "Fetch prices and limits from models.dev", fetch,
      .why_not = already_fetching},
     {0},
 };

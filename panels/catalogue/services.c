@@ -51,6 +51,9 @@ static void summary(struct styled *out, struct entry entry)
     if (tools)
         styled_format(out, STYLE_TEXT, "%zu tool%s, %zu routine; %s\n", count, plural(count),
                       marked, keys_in("{services.tools} lists them."));
+    styled_format(out, STYLE_MUTED, "%s %s.*\n",
+                  keys_in("To give a persona its tools: {hud.deck}, {deck.functioncalls}, and tick"),
+                  entry.doc->name);
 }
 
 static void remark_on_tools(struct styled *out, struct doc *service, const char *field)
@@ -169,11 +172,11 @@ static const char *retire_hint(struct panel *panel)
 }
 
 static const struct command commands[] = {
-    {"services.check", "c", "Check or restart the server", check, .hint_now = check_hint,
+    {"services.check", "t", "Check or restart the server", check, .hint_now = check_hint,
      .why_not = why_not_check},
-    {"services.tools", "t", "List its tools, and mark them routine", show_tools, "tools",
+    {"services.tools", "T", "List its tools, and mark them routine", show_tools, "tools",
      .why_not = stage_empty},
-    {"services.retire", "R", "Retire or restore it", retire, .hint_now = retire_hint,
+    {"services.retire", "z", "Retire or restore it", retire, .hint_now = retire_hint,
      .why_not = stage_empty},
     {0},
 };
@@ -183,7 +186,8 @@ struct catalogue services_tab = {
     .stage.dial.choose = choose,
     .commands = commands,
     .create = create,
-    .empty = "{catalogue.new} adds an MCP server; {hud.import} imports an mcpServers file.",
+    .empty = "A service is an MCP server, whose tools personas can call. {catalogue.new} adds one, and "
+"{hud.import} imports an mcpServers file.",
     .status = status,
     .summary = summary,
 };

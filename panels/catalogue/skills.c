@@ -1,7 +1,6 @@
 /* The Skills tab: the user's skills, which are documents, then the project's and the built-in. */
 #include "capabilities/skills/skills.h"
 #include "core/base/text.h"
-#include "core/docs/refs.h"
 #include "core/docs/save.h"
 #include "core/skills/local.h"
 #include "core/skills/skill.h"
@@ -119,15 +118,10 @@ static void summary(struct styled *out, struct entry entry)
         return;
     }
     put_standing(out, &skill);
-    struct users users = refs_users(skill_type->name, skill.name, VIEW_DRAFTS);
-    AUTO_BUF struct buf names = {0};
-    VEC_EACH (user, users)
-        buf_join(&names, ", ", (*user)->name);
-    VEC_FREE(users);
-    styled_format(out, STYLE_MUTED, "%s tok listed, %s loaded · %s%s\n",
+    styled_format(out, STYLE_MUTED, "%s tok listed, %s loaded · ",
                   marks_count(tokens_in(skill.body, "name") + tokens_in(skill.body, "description")),
-                  marks_count(tokens_in(skill.body, "body")),
-                  names.length ? "used by " : "no persona has it", buf_text(&names));
+                  marks_count(tokens_in(skill.body, "body")));
+    catalogue_put_users(out, skill.name, "no persona has it");
 }
 
 static const char *origin(const cJSON *row)
@@ -331,10 +325,10 @@ static const char *trust_hint(struct panel *panel)
 }
 
 static const struct command commands[] = {
-    {"skills.trust", "t", "Trust this folder's skills, or stop", trust, .hint_now = trust_hint},
+    {"skills.trust", "A", "Trust this folder's skills, or stop", trust, .hint_now = trust_hint},
     {"skills.override", "o", "Make your own version", override, .hint_now = override_hint,
      .when = is_not_own},
-    {"skills.switch", "s", "Switch it off or on", switch_over, .hint_now = switch_hint,
+    {"skills.switch", "z", "Switch it off or on", switch_over, .hint_now = switch_hint,
      .why_not = why_not_switch},
     {0},
 };

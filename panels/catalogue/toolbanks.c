@@ -10,5 +10,15 @@ static void count_tools(struct styled *out, struct entry entry)
         styled_format(out, STYLE_MUTED, "%zu tool%s", count, plural(count));
 }
 
-struct catalogue toolbanks_tab = {CATALOGUE("toolbanks", "Toolbanks", &toolbank_type),
-                                  .status = count_tools};
+static void summary(struct styled *out, struct entry entry)
+{
+    styled_put(out, STYLE_MUTED, "A set of tools · ");
+    catalogue_put_users(out, entry.doc->name, "no persona has it");
+}
+
+struct catalogue toolbanks_tab = {
+    CATALOGUE("toolbanks", "Toolbanks", &toolbank_type),
+    .empty = "A toolbank is a set of tools to give to personas. {catalogue.new} makes one.",
+    .status = count_tools,
+    .summary = summary,
+};

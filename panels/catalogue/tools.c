@@ -145,7 +145,7 @@ static const char *add_hint(struct panel *panel)
 
 static const struct command commands[] = {
     {"tools.test", "t", "Test this tool", test, "test", .why_not = why_not_test},
-    {"tools.argument", "+", "Add an argument", binding_add_argument, .hint_now = add_hint,
+    {"tools.argument", "a", "Add an argument", binding_add_argument, .hint_now = add_hint,
      .why_not = why_not_add},
     {0},
 };

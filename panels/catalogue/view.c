@@ -1,6 +1,8 @@
 /* How a catalogue looks. */
+#include "core/docs/refs.h"
 #include "panels/catalogue/catalogue.h"
 #include "panels/common/marks.h"
+#include "panels/common/vacant.h"
 
 /* The fewest columns in which the form shows beside the list; and stays there while it is used. */
 enum { PREVIEW_COLUMNS = 62, ROOMY_COLUMNS = 90 };
@@ -12,7 +14,8 @@ enum {
     SUMMARY_FROM_ROWS = 14
 };
 enum { FOOTNOTE_ROWS = 2 };
-enum { GIVEN_LABEL_COLUMNS = 15, MOST_GIVEN_ROWS = 3, MOST_GIVEN_BYTES = 1 << 14 };
+enum { GIVEN_LABEL_COLUMNS = 15, LEAST_GIVEN_COLUMNS = 30, MOST_GIVEN_BYTES = 1 << 14 };
+enum { MOST_USERS_NAMED = 4 };
 
 int catalogue_height(struct panel *panel, int width)
 {
@@ -32,8 +35,11 @@ static void draw_entry(void *context, size_t index, struct pen *pen)
         styled_put(&status, STYLE_WARNING, "! inert");
     else if (catalogue_of(panel)->status)
         catalogue_of(panel)->status(&status, entry);
-    if (status.text.length)
-        pen_right(pen, styled_at(&status, 0, &end), "%s", status.text.data);
+    /* A status with no news gives way to the name. */
+    enum style style = status.text.length ? styled_at(&status, 0, &end) : STYLE_MUTED;
+    int room = pen->end - pen->x - glyph_width(json_text(entry.body, "name"));
+    if (status.text.length && (style != STYLE_MUTED || styled_width(&status) < room))
+        pen_right(pen, style, "%s", status.text.data);
 
     /* A long name gives way to its mark. */
     bool drafted = entry.doc && draft_changed(entry.doc);
@@ -43,12 +49,24 @@ static void draw_entry(void *context, size_t index, struct pen *pen)
         canvas_put(pen->canvas, MIN(pen->x, pen->end) + 1, pen->y, STYLE_DRAFT, U'●');
 }
 
+void catalogue_put_users(struct styled *out, const char *name, const char *nobody)
+{
+    struct users users = refs_users(stage_type()->name, name, VIEW_DRAFTS);
+    styled_put(out, STYLE_MUTED, users.count ? "used by" : nobody);
+    for (size_t i = 0; i < MIN(users.count, MOST_USERS_NAMED); i++)
+        styled_format(out, STYLE_MUTED, "%s %s", i ? "," : "", users.at[i]->name);
+    if (users.count > MOST_USERS_NAMED)
+        styled_format(out, STYLE_MUTED, " and %zu more", users.count - MOST_USERS_NAMED);
+    styled_put(out, STYLE_MUTED, "\n");
+    VEC_FREE(users);
+}
+
 /* Gives the rows that it used. */
 static int put_summary(struct panel *panel, struct entry entry, struct canvas canvas)
 {
     AUTO_STYLED struct styled summary = {0};
     if (entry.doc && !entry.doc->approved)
-        styled_put(&summary, STYLE_WARNING, "! Imported, and inert until you approve it with a.\n");
+        styled_put(&summary, STYLE_WARNING, keys_in("! Imported, and inert until you approve it with {catalogue.approve}.\n"));
     else if (catalogue_of(panel)->summary)
         catalogue_of(panel)->summary(&summary, entry);
     int rows = 0;
@@ -120,10 +138,13 @@ static void draw_given(struct panel *panel, const cJSON *body, struct canvas can
         AUTO_BUF struct buf value = {0};
         marks_value(&value, field);
         buf_cut(&value, text_fit(buf_text(&value), MOST_GIVEN_BYTES));
+        /* Where the value would be a sliver beside its label, it goes under it. */
+        bool under = canvas.width < GIVEN_LABEL_COLUMNS + LEAST_GIVEN_COLUMNS;
+        pen_line(canvas, 0, STYLE_MUTED, "%s%s", under ? "" : "  ", field->string);
+        canvas_take_top(&canvas, under);
         struct canvas rows = canvas;
-        struct pen pen = pen_at(canvas_take_left(&rows, GIVEN_LABEL_COLUMNS), 2, 0);
-        pen_put(&pen, STYLE_MUTED, field->string);
-        rows = canvas_take_top(&rows, field->next ? MOST_GIVEN_ROWS : rows.height);
+        canvas_take_left(&rows, under ? 2 : GIVEN_LABEL_COLUMNS);
+        rows = canvas_take_top(&rows, field->next ? MAX(rows.height / 2, 1) : rows.height);
         int used = pen_paragraph(rows, STYLE_TEXT, buf_text(&value));
         canvas_take_top(&canvas, MAX(used, 1));
     }
@@ -160,9 +181,10 @@ static void draw_nothing(struct panel *panel, struct canvas canvas)
     const char *empty = catalogue_of(panel)->empty;
     AUTO_FREE char *none =
         xformat("No %s%s yet.", stage_type()->name, doctype_ending(stage_type()));
-    pen_centred(canvas, canvas.height / 2 - 1, STYLE_TEXT, none);
-    pen_centred(canvas, canvas.height / 2, STYLE_MUTED,
-                keys_in(empty ? empty : "{catalogue.new} makes one."));
+    AUTO_FRAME struct frame frame = {panel->focused};
+    styled_put(&frame.title, STYLE_STRONG, panel->ops->title);
+    vacant_draw(frame_inside(canvas), none, keys_in(empty ? empty : "{catalogue.new} makes one."));
+    frame_draw(&frame, canvas);
 }
 
 void catalogue_draw(struct panel *panel, struct canvas canvas)

@@ -139,7 +139,7 @@ static const struct command commands[] = {
     {"chats.stop", "ctrl+c", "Stop looking, and keep what was found", stop, "stop",
      .when = is_busy},
     {"chats.search", "/", "Search every local chat", set_typing, "search", true},
-    {"chats.refresh", "r", "Look for chats again", restart, "refresh"},
+    {"chats.refresh", "R", "Look for chats again", restart, "refresh"},
     {0},
 };
 

@@ -132,9 +132,9 @@ static void next_hit(struct panel *panel, int step)
 }
 
 static const struct command commands[] = {
-    {"chats.next", "n", "Go to the next hit", next_hit, "next hit", 1, .when = has_hits},
-    {"chats.previous", "N", "Go to the hit before", next_hit, NULL, -1, .when = has_hits},
-    {"chats.unfold", "o", "Unfold or fold tool calls, their results and thoughts", toggle,
+    {"chats.next", "}", "Go to the next hit", next_hit, "next hit", 1, .when = has_hits},
+    {"chats.previous", "{", "Go to the hit before", next_hit, NULL, -1, .when = has_hits},
+    {"chats.unfold", "space", "Unfold or fold tool calls, their results and thoughts", toggle,
      .hint_now = fold_hint},
     {"chats.context", "i", "Show or hide what the program injected", toggle, "injected", true},
     {0},

@@ -1,8 +1,8 @@
 #include "panels/projects/coding.h"
 
 #include "capabilities/coding/undo.h"
+#include "core/runs/runs.h"
 #include "panels/composer/composer.h"
-#include "panels/projects/past.h"
 #include "tui/shell/dialog.h"
 
 static struct chat *begin(struct doc *project, struct doc *persona)
@@ -196,20 +196,14 @@ static void offer_undo(const struct run_row *run)
 
 void coding_undo_latest(const struct doc *project, int64_t conversation)
 {
-    const struct runs_page *page = past_runs(project);
-    size_t later = 0;
-    VEC_EACH (run, page->rows) {
-        if (conversation && run->conversation != conversation)
-            continue;
-        if (!undo_pending(run->id)) {
-            later++;
-            continue;
-        }
-        if (later)
-            offer_undo(run);
-        else
-            coding_undo(run->id);
-        return;
-    }
-    shell_toast(TOAST_INFO, "There are no edits to undo; undo does not cover what a command did");
+    int64_t id = INT64_MAX;
+    while ((id = runs_last_to_write(project->id, conversation, id)) && !undo_pending(id))
+        continue;
+    AUTO_RUN_ROW struct run_row run = {0};
+    if (!id || !runs_get(id, &run, NULL))
+        shell_toast(TOAST_INFO, "There are no edits to undo; undo does not cover what a command did");
+    else if (runs_any_after(project->id, conversation, id))
+        offer_undo(&run);
+    else
+        coding_undo(id);
 }

@@ -8,10 +8,26 @@
 #include "panels/composer/inspector.h"
 #include "panels/projects/coding.h"
 #include "panels/projects/folder.h"
-#include "panels/projects/past.h"
+#include "panels/runs/columns.h"
+#include "panels/runs/tab.h"
 #include "tui/shell/dialog.h"
 
 enum { LATEST_RUNS = 3, TITLE_BYTES = 60 };
+
+/* Of the project in view. */
+static struct listing latest;
+
+static const struct runs_page *runs_of(const struct doc *project)
+{
+    if (!text_same(latest.filter.project, project->name))
+        listing_filter(&latest, "", project->name);
+    return &latest.page;
+}
+
+static void forget_runs(void)
+{
+    listing_free(&latest);
+}
 
 static void status(struct styled *out, struct entry entry)
 {
@@ -72,6 +88,20 @@ static void put_commands(struct styled *out, const cJSON *body, const char *fold
         styled_format(out, STYLE_WARNING, "! Commands are unconfined: %s.\n", why.text);
 }
 
+static void put_runs(struct styled *out, const struct runs_page *page)
+{
+    for (size_t i = 0; i < MIN(page->rows.count, LATEST_RUNS); i++) {
+        const char *title = page->rows.at[i].title;
+        columns_put_status(out, &page->rows.at[i]);
+        styled_format(out, STYLE_TEXT, " · %.*s\n",
+                      (int)MIN(strcspn(title, "\n"), text_fit(title, TITLE_BYTES)), title);
+    }
+    if (!page->rows.count)
+        styled_put(out, STYLE_MUTED,
+                   page->complete ? keys_in("No runs yet; {projects.start} starts one.\n") : "…\n");
+}
+
+/* A short screen has room for only the first lines, so the folder, which may be long, is last. */
 static void summary(struct styled *out, struct entry entry)
 {
     if (!entry.doc->revision) {
@@ -82,21 +112,13 @@ static void summary(struct styled *out, struct entry entry)
     struct error err;
     struct view view = {.project = entry.doc};
     AUTO_FREE char *folder = project_folder(view, &err);
-    if (folder) {
-        put_folder(out, view, folder);
+    if (folder)
         put_commands(out, doc_saved(entry.doc), folder);
-    } else {
+    else
         styled_format(out, STYLE_DANGER, "✗ %s\n", err.text);
-    }
-    const struct runs_page *page = past_runs(entry.doc);
-    for (size_t i = 0; i < MIN(page->rows.count, LATEST_RUNS); i++) {
-        const char *title = page->rows.at[i].title;
-        past_put_status(out, &page->rows.at[i]);
-        styled_format(out, STYLE_TEXT, " · %.*s\n",
-                      (int)MIN(strcspn(title, "\n"), text_fit(title, TITLE_BYTES)), title);
-    }
-    if (!page->rows.count)
-        styled_put(out, STYLE_MUTED, keys_in("No runs yet; {projects.start} starts one.\n"));
+    put_runs(out, runs_of(entry.doc));
+    if (folder)
+        put_folder(out, view, folder);
 }
 
 static void persona_picked(void *project, const struct pick *pick)
@@ -160,7 +182,7 @@ static void edit_memory(struct panel *panel, int unused)
 
 static void list_runs(struct panel *panel, int unused)
 {
-    shell_open(&past_panel, NULL, true);
+    shell_open(&project_runs_panel, stage_document()->name, true);
 }
 
 static void undo(struct panel *panel, int unused)
@@ -170,14 +192,14 @@ static void undo(struct panel *panel, int unused)
 
 static const char *undo_hint(struct panel *panel)
 {
-    return past_runs(stage_document())->rows.count ? "undo run" : NULL;
+    return stage_document() && runs_of(stage_document())->rows.count ? "undo run" : NULL;
 }
 
 static const struct command commands[] = {
     {"projects.start", "s", "Start a coding run", start, "start", .why_not = why_not_start},
     {"projects.runs", "w", "List its runs, to watch, cancel or undo one", list_runs, "runs",
      .why_not = stage_empty},
-    {"projects.undo", "z", "Undo the edits of its last run", undo, .hint_now = undo_hint,
+    {"projects.undo", "Z", "Undo the edits of its last run", undo, .hint_now = undo_hint,
      .why_not = stage_empty},
     {"projects.memory", "m", "Edit its MEMORY", edit_memory, .why_not = stage_empty},
     {"projects.inspect", "i", "Inspect its next request", start, .value = true,
@@ -191,7 +213,9 @@ struct catalogue projects_tab = {
     .stage.dial.fallback = fallback,
     .commands = commands,
     .create = folder_register,
-    .empty = "{catalogue.new} registers a folder for the coding agent.",
+    .empty = "A project is a folder that the coding agent may read and edit. {catalogue.new} registers "
+"one, and {projects.start} then asks what to do there.",
     .status = status,
     .summary = summary,
+    .closed = forget_runs,
 };

@@ -86,5 +86,6 @@ void actions_converse(struct panel *panel, int unused)
 {
     int64_t conversation = subject(panel)->conversation;
     shell_close(shell_find(&timeline_panel));
+    shell_close(shell_find(&project_runs_panel));
     coding_watch(conversation);
 }

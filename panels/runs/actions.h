@@ -14,13 +14,13 @@ struct run_subject {
     {prefix ".cancel", "ctrl+c", "Cancel the run",                                                 \
      actions_cancel,   "cancel", .when = actions_running},                                         \
         {prefix ".resume",                                                                         \
-         "r",                                                                                      \
+         "R",                                                                                      \
          "Resume the interrupted run",                                                             \
          actions_resume,                                                                           \
          .hint_now = actions_resume_hint,                                                          \
          .why_not = actions_no_run},                                                               \
         {prefix ".undo",                                                                           \
-         "u",                                                                                      \
+         "Z",                                                                                      \
          "Undo the run's edits",                                                                   \
          actions_undo,                                                                             \
          .hint_now = actions_undo_hint,                                                            \

@@ -157,7 +157,7 @@ static const struct column {
     {"model", put_model, 52, 8},
     {"when", put_started, 0, .is_figure = true},
     {"took", put_duration, 84, .is_figure = true},
-    {"tokens", put_tokens, 58, .is_figure = true},
+    {"tokens", put_tokens, 68, .is_figure = true},
     {"cost", put_cost, 0, .is_figure = true},
 };
 
@@ -228,9 +228,10 @@ static void draw_row(void *context, size_t index, struct pen *pen)
     draw_cells(table, &table->rows[index], pen->canvas);
 }
 
-struct scroll columns_draw(struct list *list, const struct runs_page *page, struct canvas canvas,
-                           bool focused)
+struct scroll columns_draw(struct listing *listing, struct canvas canvas, bool focused)
 {
+    struct list *list = &listing->list;
+    const struct runs_page *page = &listing->page;
     struct table table = {page->rows.at};
     struct canvas headings = canvas_take_top(&canvas, 1);
     measure(&table, list_scroll(list, page->rows.count, canvas.height), canvas.width);

@@ -1,12 +1,10 @@
 /* How a run looks in a table, whose columns give way as it narrows. */
 #pragma once
 
-#include "core/runs/runs.h"
-#include "tui/widgets/list.h"
+#include "panels/runs/listing.h"
 
 /* Draws the headings and the rows in view. */
-struct scroll columns_draw(struct list *list, const struct runs_page *page, struct canvas canvas,
-                           bool focused);
+struct scroll columns_draw(struct listing *listing, struct canvas canvas, bool focused);
 
 /* A sign and a word, such as "✓ done". */
 void columns_put_status(struct styled *out, const struct run_row *row);

@@ -36,9 +36,7 @@ static bool take_term(struct runs_filter *filter, const char *word)
 
 static void parse(struct listing *listing, const char *text)
 {
-    cJSON_Delete(listing->terms);
     listing->terms = words_split(text, NULL);
-    listing->filter = (struct runs_filter){0};
     AUTO_BUF struct buf words = {0};
     JSON_EACH (term, listing->terms)
         if (!take_term(&listing->filter, term->valuestring))
@@ -75,15 +73,6 @@ static int64_t newest_run(void)
     return page.rows.count ? page.rows.at[0].id : 0;
 }
 
-void listing_filter(struct listing *listing, const char *text)
-{
-    listing_free(listing);
-    parse(listing, text);
-    listing->newest = newest_run();
-    listing->page.complete = !runs_filter_check(&listing->filter, &listing->problem);
-    read_on(listing);
-}
-
 /* False if it has been deleted. */
 static bool read_again(struct run_row *row)
 {
@@ -110,12 +99,15 @@ static void carry_over(struct runs_page *fresh, struct runs_page *old)
     old->rows.count = left;
     fresh->before = MIN(reached, old->before);
     fresh->complete = old->complete;
+    struct runs_groups *groups = fresh->groups;
+    fresh->groups = old->groups;
+    old->groups = groups;
 }
 
-void listing_refresh(struct listing *listing)
+/* Its cost does not grow with the record, and the cursor keeps its run. */
+static void refresh(void *context)
 {
-    if (*listing->problem.text)
-        return;
+    struct listing *listing = context;
     int64_t chosen = listing_chosen(listing) ? listing_chosen(listing)->id : INT64_MAX;
     int64_t seen = listing->newest;
     listing->newest = newest_run();
@@ -137,6 +129,20 @@ void listing_refresh(struct listing *listing)
     read_on(listing);
 }
 
+void listing_filter(struct listing *listing, const char *text, const char *project)
+{
+    listing_free(listing);
+    parse(listing, text);
+    if (project)
+        listing->filter.project = json_push(listing->terms, json_string(project))->valuestring;
+    listing->newest = newest_run();
+    listing->page.complete = !runs_filter_check(&listing->filter, &listing->problem);
+    listing->follower = (struct follower){refresh, listing};
+    if (!listing->page.complete)
+        follow_start(&listing->follower);
+    read_on(listing);
+}
+
 bool listing_key(struct listing *listing, int key)
 {
     if (!list_key(&listing->list, listing->page.rows.count, key))
@@ -154,6 +160,7 @@ const struct run_row *listing_chosen(const struct listing *listing)
 
 void listing_free(struct listing *listing)
 {
+    follow_stop(&listing->follower);
     timer_stop(&listing->reading);
     runs_page_free(&listing->page);
     cJSON_Delete(listing->terms);

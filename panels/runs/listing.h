@@ -1,7 +1,7 @@
-/* The runs that the tab has read so far: newest first, under a typed filter, and kept current. */
+/* The runs that a panel has read so far: newest first, under a typed filter, and kept current. */
 #pragma once
 
-#include "core/loop/loop.h"
+#include "core/runs/follow.h"
 #include "core/runs/runs.h"
 #include "tui/widgets/list.h"
 
@@ -12,6 +12,7 @@ struct listing {
     struct error problem; /* with the filter; its text is empty when there is none */
     struct timer reading; /* armed while it has fewer rows than it wants */
 
+    struct follower follower;
     cJSON *terms; /* what `filter` points into */
     struct runs_filter filter;
     int64_t newest; /* of all runs, when it last looked */
@@ -20,12 +21,9 @@ struct listing {
 
 /*
  * Starts again from the newest. The text is words to look for, the name of a status or a kind, and
- * terms such as persona:coder.
+ * terms such as persona:coder. `project` is the name of the only one to list, or NULL.
  */
-void listing_filter(struct listing *listing, const char *text);
-/* Takes in what has changed, at a cost that does not grow with the record. The cursor keeps its
- * run. */
-void listing_refresh(struct listing *listing);
+void listing_filter(struct listing *listing, const char *text, const char *project);
 /* As list_key, reading on as the cursor nears the end. */
 bool listing_key(struct listing *listing, int key);
 /* NULL when there is none. Valid until the loop next runs. */

@@ -188,7 +188,7 @@ static const char *unpriced(struct panel *panel)
 }
 
 static const struct command commands[] = {
-    {"spend.measure", "t", "Draw tokens, or cost", flip, "tokens or cost", .why_not = unpriced},
+    {"spend.measure", "v", "Draw tokens, or cost", flip, "tokens or cost", .why_not = unpriced},
     {0},
 };
 

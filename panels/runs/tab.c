@@ -2,6 +2,7 @@
 
 #include "core/base/words.h"
 #include "core/runs/follow.h"
+#include "panels/common/vacant.h"
 #include "panels/runs/actions.h"
 #include "panels/runs/columns.h"
 #include "panels/runs/listing.h"
@@ -16,6 +17,7 @@ struct runs_view {
     struct editor filter;
     bool typing;
     struct styled spent;
+    char *project; /* the only one that it lists, or NULL */
 };
 
 static struct runs_view *view_of(struct panel *panel)
@@ -30,7 +32,8 @@ static const struct run_row *chosen(struct panel *panel)
 
 static void filter_edited(struct panel *panel)
 {
-    listing_filter(&view_of(panel)->listing, editor_text(&view_of(panel)->filter));
+    struct runs_view *view = panel->state;
+    listing_filter(&view->listing, editor_text(&view->filter), view->project);
 }
 
 static bool is_typing(struct panel *panel)
@@ -55,9 +58,22 @@ static void clear_filter(struct panel *panel, int unused)
     filter_edited(panel);
 }
 
-static void add_term(void *unused, const struct pick *pick)
+/* The terms that there are, on their way to a picker. */
+struct terms {
+    const struct panel_ops *asker;
+    struct panel *picker;
+    cJSON *choices;
+    char *reached;
+    struct timer reading;
+};
+
+static void add_term(void *context, const struct pick *pick)
 {
-    struct panel *panel = pick ? shell_find(&runs_tab) : NULL;
+    AUTO_FREE struct terms *terms = context;
+    timer_stop(&terms->reading);
+    cJSON_Delete(terms->choices);
+    free(terms->reached);
+    struct panel *panel = pick ? shell_find(terms->asker) : NULL;
     if (!panel)
         return;
     AUTO_JSON cJSON *term = json_array();
@@ -71,16 +87,33 @@ static void add_term(void *unused, const struct pick *pick)
     filter_edited(panel);
 }
 
-static void pick_term(struct panel *panel, int unused)
+static void find_terms(void *context)
 {
-    struct panel *picker = dialog_pick(&(struct picker_dialog){"Show only", .done = add_term});
-    AUTO_JSON cJSON *choices = runs_choices();
-    JSON_EACH (field, choices) {
+    struct terms *terms = context;
+    if (runs_choices(terms->choices, &terms->reached)) {
+        timer_start(&terms->reading, 0, find_terms, terms);
+        return;
+    }
+    JSON_EACH (field, terms->choices) {
         JSON_EACH (name, field) {
             AUTO_FREE char *term = xformat("%s:%s", field->string, name->valuestring);
-            picker_add(picker, &(struct pick){term});
+            picker_add(terms->picker, &(struct pick){term});
         }
     }
+    shell_redraw_soon();
+}
+
+static void pick_term(struct panel *panel, int unused)
+{
+    struct terms *terms = xmalloc(sizeof *terms);
+    *terms = (struct terms){panel->ops, .choices = json_object()};
+    terms->picker = dialog_pick(&(struct picker_dialog){"Show only", .done = add_term, .context = terms});
+    find_terms(terms);
+}
+
+static bool is_tab(struct panel *panel)
+{
+    return !view_of(panel)->project;
 }
 
 static void open_chosen(struct panel *panel, int unused)
@@ -100,11 +133,11 @@ static const struct command commands[] = {
     {"record.open", "enter", "Open the run's timeline", open_chosen, "open",
      .why_not = actions_no_run},
     {"record.filter", "/", "Filter the runs", set_typing, "filter", true},
-    {"record.spend", "s", "Show what was spent", show_spend, "spend"},
+    {"record.spend", "s", "Show what was spent", show_spend, "spend", .when = is_tab},
     ACTIONS_ROWS("record"),
     {"record.only", "f", "Show only one persona, model, project, status or kind", pick_term,
      "only"},
-    {"record.prune", "X", "Prune old runs", pruning_ask, "prune", .why_not = pruning_busy},
+    {"record.prune", "X", "Prune old runs", pruning_ask, "prune", .when = is_tab, .why_not = pruning_busy},
     {0},
 };
 
@@ -117,31 +150,45 @@ static void draw_filter(struct panel *panel, struct canvas *canvas, struct frame
     canvas_take_top(canvas, 1);
 }
 
-static void tab_draw(struct panel *panel, struct canvas canvas)
+static void draw_runs(struct panel *panel, struct canvas inside, struct frame *frame)
 {
     struct runs_view *view = panel->state;
     struct listing *listing = &view->listing;
     size_t count = listing->page.rows.count;
-    AUTO_FRAME struct frame frame = {panel->focused};
-    struct canvas inside = frame_inside(canvas);
     if (is_filtered(panel))
-        draw_filter(panel, &inside, &frame);
+        draw_filter(panel, &inside, frame);
     if (listing->page.complete)
-        styled_format(&frame.title, STYLE_STRONG, "%zu run%s", count, plural(count));
+        styled_format(&frame->title, STYLE_STRONG, "%zu run%s", count, plural(count));
     else
-        styled_format(&frame.title, STYLE_STRONG, "%zu+ runs", count);
-    styled_put(&frame.title, STYLE_MUTED, listing->reading.armed ? " · reading…" : "");
-    styled_append(&frame.status, &view->spent);
+        styled_format(&frame->title, STYLE_STRONG, "%zu+ runs", count);
+    if (view->project)
+        styled_format(&frame->title, STYLE_STRONG, " in %s", view->project);
+    styled_put(&frame->title, STYLE_MUTED, listing->reading.armed ? " · reading…" : "");
 
     if (count)
-        frame.scroll = columns_draw(&listing->list, &listing->page, inside, panel->focused);
+        frame->scroll = columns_draw(listing, inside, panel->focused);
     else if (*listing->problem.text)
         pen_paragraph(inside, STYLE_WARNING, listing->problem.text);
-    else if (!listing->reading.armed)
-        pen_centred(inside, (inside.height - 1) / 2, STYLE_MUTED,
-                    view->filter.text.length ? "No run matches."
-                                             : "Every turn, trial and coding run is kept here.");
+    else if (listing->reading.armed)
+        return;
+    else if (view->filter.text.length)
+        vacant_draw(inside, "No run matches.", keys_in("{record.filter.clear} clears the filter."));
+    else
+        vacant_draw(inside, "No runs yet.",
+                    "Every turn, trial and coding run is kept here, with its steps and its cost.");
+}
+
+static void tab_draw(struct panel *panel, struct canvas canvas)
+{
+    AUTO_FRAME struct frame frame = {panel->focused};
+    styled_append(&frame.status, &view_of(panel)->spent);
+    draw_runs(panel, frame_inside(canvas), &frame);
     frame_draw(&frame, canvas);
+}
+
+static void cover_draw(struct panel *panel, struct canvas canvas)
+{
+    draw_runs(panel, canvas, &panel->frame);
 }
 
 static bool tab_key(struct panel *panel, int key)
@@ -154,23 +201,25 @@ static struct editor *tab_editor(struct panel *panel)
     return is_typing(panel) ? &view_of(panel)->filter : NULL;
 }
 
-static void record_changed(void *context)
+static void read_spend(void *context)
 {
     struct runs_view *view = context;
-    listing_refresh(&view->listing);
     styled_cut(&view->spent, 0);
     spending_put_glance(&view->spent);
 }
 
-static void tab_open(struct panel *panel, const void *unused)
+static void tab_open(struct panel *panel, const void *project)
 {
     struct runs_view *view = panel->state;
     view->subject.row = chosen;
     view->filter.placeholder = "words, failed, coding, persona:NAME…";
-    view->follower = (struct follower){record_changed, view};
-    follow_start(&view->follower);
+    xreplace(&view->project, project);
     filter_edited(panel);
-    spending_put_glance(&view->spent);
+    if (project)
+        return;
+    view->follower = (struct follower){read_spend, view};
+    follow_start(&view->follower);
+    read_spend(view);
 }
 
 static void tab_close(struct panel *panel)
@@ -180,6 +229,7 @@ static void tab_close(struct panel *panel)
     listing_free(&view->listing);
     editor_free(&view->filter);
     styled_free(&view->spent);
+    free(view->project);
 }
 
 /* A list is all that is here, so the composer gives way while it is in use. */
@@ -198,6 +248,20 @@ const struct panel_ops runs_tab = {
     .open = tab_open,
     .close = tab_close,
     .draw = tab_draw,
+    .editor = tab_editor,
+    .edited = filter_edited,
+    .key = tab_key,
+};
+
+const struct panel_ops project_runs_panel = {
+    .name = "project-runs",
+    .title = "Runs",
+    .placement = PLACE_COVER,
+    .state_size = sizeof(struct runs_view),
+    .commands = commands,
+    .open = tab_open,
+    .close = tab_close,
+    .draw = cover_draw,
     .editor = tab_editor,
     .edited = filter_edited,
     .key = tab_key,

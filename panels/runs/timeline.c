@@ -78,8 +78,8 @@ static const struct command commands[] = {
     {"timeline.shut", "h left", "Fold the step", fold, .value = FOLD, .unlisted = true},
     {"timeline.diffs", "d", "Fold or unfold every diff", fold_files, "diffs", .why_not = no_files},
     ACTIONS_ROWS("timeline"),
-    {"timeline.next", "]", "Next step", skip, .value = 1, .unlisted = true},
-    {"timeline.previous", "[", "Previous step", skip, .value = -1, .unlisted = true},
+    {"timeline.next", "}", "Next step", skip, .value = 1, .unlisted = true},
+    {"timeline.previous", "{", "Previous step", skip, .value = -1, .unlisted = true},
     {0},
 };
 

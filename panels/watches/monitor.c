@@ -173,7 +173,7 @@ static void zoom(struct panel *panel, int unused)
 }
 
 static const struct command commands[] = {
-    {"monitor.scale", "t", "Change the span of time", zoom, "time span"},
+    {"monitor.scale", "v", "Change the span of time", zoom, "time span"},
     {0},
 };
 

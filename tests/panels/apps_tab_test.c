@@ -29,7 +29,7 @@ Test(apps_tab, an_app_is_made_granted_and_given_a_key_that_is_then_revoked)
     expect_wrapped(hud, "An app is a program");
     press(hud, "n");
     submit(hud, "shop");
-    press(hud, "K");
+    press(hud, "a");
     expect_text(hud, "Save it first");
     press(hud, "p");
     expect_text(hud, "[ ] personas:ada");
@@ -38,7 +38,7 @@ Test(apps_tab, an_app_is_made_granted_and_given_a_key_that_is_then_revoked)
     press(hud, "esc esc ctrl+s");
     expect_revision(box, "shop", 1);
 
-    press(hud, "K");
+    press(hud, "a");
     expect_text(hud, "it cannot be shown again");
     const char *dialog = strstr(hud_screen(hud), "New key");
     served->key = sandbox_format(box, "%.*s", APP_KEY_LENGTH, strstr(dialog, APP_KEY_PREFIX));
@@ -47,7 +47,7 @@ Test(apps_tab, an_app_is_made_granted_and_given_a_key_that_is_then_revoked)
     expect_no_text(hud, served->key);
     expect_text(hud, sandbox_format(box, "1 key: %.13s", served->key));
 
-    press(hud, "R enter");
+    press(hud, "X enter");
     expect_text(hud, "cannot be undone");
     press(hud, "y");
     expect_text(hud, "Revoked 1 key");
@@ -59,7 +59,7 @@ Test(apps_tab, an_import_is_approved_after_seeing_what_it_asks_for)
     AUTO_BOX struct sandbox *box = desk_open();
     expect_ok(levi_piped(box, "type: app\nname: shop\npermissions: ['db:maps']\n", "import", "-"));
     AUTO_HUD struct hud *hud = open_apps(box);
-    press(hud, "a enter");
+    press(hud, "A enter");
     expect_text(hud, "Approve app \"shop\"?");
     choose(hud, "y", "Approve");
     expect_rows(box, "SELECT approved FROM documents WHERE type = 'app'", "1");

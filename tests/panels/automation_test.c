@@ -42,18 +42,18 @@ Test(automation_tab, a_rule_is_built_by_keys_saved_fired_and_traced)
     type(hud, "@daily");
     press(hud, "enter down down enter");
     pick(hud, "Which persona", "critic");
-    press(hud, "+");
+    press(hud, "a");
     pick(hud, "Then", "notify");
     press(hud, "down enter ctrl+u");
     type(hud, "Said: {result.text}");
     press(hud, "enter K");
     expect_text(hud, "{result.text} has no value");
-    press(hud, "+");
+    press(hud, "a");
     pick(hud, "Then", "http");
     expect_text(hud, "example.com");
-    press(hud, "-");
+    press(hud, "x");
     expect_no_text(hud, "example.com");
-    press(hud, "f");
+    press(hud, "t");
     expect_text(hud, "Only what is saved fires");
     press(hud, "ctrl+s esc");
     expect_wrapped(hud, "Waiting for levi serve");
@@ -62,9 +62,9 @@ Test(automation_tab, a_rule_is_built_by_keys_saved_fired_and_traced)
     expect_contains(saved, "persona: critic");
 
     mock_say(box->mock, "Good morning.");
-    press(hud, "f");
+    press(hud, "t");
     expect_text(hud, "Said: Good morning.");
-    press(hud, "v");
+    press(hud, "f");
     expect_text(hud, "Firings of morning");
     expect_text(hud, "by hand, done");
     expect_text(hud, "It had no event.");
@@ -111,7 +111,7 @@ Test(automation_tab, firing_by_hand_asks_for_the_event)
     expect_ok(import_rule(box, "echo", "{type: marker, props: {kind: go}}",
                           "{type: notify, props: {text: 'Got {event.body.title}'}}"));
     AUTO_HUD struct hud *hud = start_armed(box);
-    press(hud, "alt+0 f");
+    press(hud, "alt+0 t");
     expect_text(hud, "{\"body\":{\"title\":\"sample\"}}");
     press(hud, "enter");
     expect_text(hud, "Got sample");

@@ -169,7 +169,7 @@ Test(providers_tab, a_draft_is_tested_when_asked_and_an_edit_voids_the_result)
     press(hud, "t");
     expect_text(hud, "✓ The test call took");
     expect_same(json_text(mock_chat(box->mock, chat)->json, "model"), "mock");
-    press(hud, "m");
+    press(hud, "p");
     submit(hud, "unlisted");
     expect_text(hud, "unlisted · price unknown");
     expect_text(hud, "Untested");
@@ -184,9 +184,9 @@ Test(providers_tab, an_inert_provider_is_not_contacted_until_it_is_approved)
     expect_text(hud, "! inert");
     press(hud, "t");
     expect_text(hud, "is not contacted");
-    press(hud, "m");
+    press(hud, "p");
     expect_text(hud, "type any id");
-    press(hud, "esc a enter");
+    press(hud, "esc A enter");
     choose(hud, "y", "Approve");
     expect_text(hud, "Untested");
     cr_assert_eq(mock_requests(box->mock, NULL), 0);
@@ -222,9 +222,9 @@ Test(providers_tab, the_picker_and_the_form_show_what_was_fetched)
     mock_route(box->mock, "/api.json", (struct mock_reply){.body = table});
     AUTO_HUD struct hud *hud = open_tab(box, PROVIDERS);
     expect_text(hud, "models.dev: not fetched");
-    press(hud, "F");
+    press(hud, "R");
     expect_text(hud, "models.dev: fetched");
-    press(hud, "m");
+    press(hud, "p");
     expect_text(hud, "$3 in, $15 out   200k");
     submit(hud, "mock");
     expect_text(hud, "200000 (models.dev)");

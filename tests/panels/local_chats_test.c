@@ -16,7 +16,7 @@ Test(local_chats_tab, says_where_it_looked)
     press(hud, "enter");
     expect_text(hud, "There is no chat here");
     sandbox_write(box, CODEX_FILE, CODEX_CHAT);
-    press(hud, "r");
+    press(hud, "R");
     expect_text(hud, "Run the tests.");
     expect_text(hud, "Codex · /src/parser");
 }
@@ -34,7 +34,7 @@ Test(local_chats_tab, folds_calls_hides_boilerplate_and_counts_bad_lines)
     expect_text(hud, "1 unknown or half-written line skipped");
     expect_no_text(hud, "zebra");
     expect_no_text(hud, "Mind the gap");
-    press(hud, "o");
+    press(hud, "space");
     expect_text(hud, "int zebra;");
     press(hud, "i g");
     expect_text(hud, "Mind the gap");
@@ -62,7 +62,7 @@ Test(local_chats_tab, opens_at_the_hit_and_goes_to_the_next)
     press(hud, "enter");
     expect_text(hud, "Reply 201.");
     cr_assert(cell_at(hud, "Needle").reverse);
-    press(hud, "n");
+    press(hud, "}");
     expect_text(hud, "second needle 15000");
     expect_text(hud, "hit 2/2");
     press(hud, "G");

@@ -112,10 +112,10 @@ Test(projects_tab, a_run_holds_writes_and_is_undone_by_one_key)
     expect_order(mock_system(first), "Ship on Fridays.", "Indent with tabs.");
     cr_assert(!mock_offered(first, "set_project_field"));
     expect_same(sandbox_read(box, "app/a.txt"), "new\n");
-    press(hud, "esc z");
+    press(hud, "esc Z");
     expect_text(hud, "✓ removed  a.txt");
     cr_assert_null(sandbox_read(box, "app/a.txt"));
-    press(hud, "enter z");
+    press(hud, "enter Z");
     expect_text(hud, "no edits to undo");
 }
 
@@ -146,14 +146,14 @@ Test(projects_tab, runs_go_on_together_while_the_operator_is_elsewhere)
     int first = start_stalled(box, hud);
     press(hud, "esc");
     int second = start_stalled(box, hud);
-    press(hud, "esc w c");
+    press(hud, "esc w ctrl+c");
     expect_abandoned(box->mock, second);
     press(hud, "alt+1");
     expect_text(hud, "1 running");
     mock_release(box->mock, first);
     expect_text(hud, "app: done. No file was changed.");
     expect_no_text(hud, "running");
-    press(hud, "alt+8 w down enter");
+    press(hud, "alt+8 w down c");
     expect_text(hud, "Thinking aloud and done.");
 }
 
@@ -211,7 +211,7 @@ Test(projects_tab, what_an_agent_drafts_gives_a_run_nothing)
     submit(hud, "Turn the shell on.");
     expect_text(hud, "Drafted.");
     int chat = mock_say(box->mock, "Still none.");
-    press(hud, "alt+8 w enter");
+    press(hud, "alt+8 w c");
     expect_text(hud, "as saved");
     submit(hud, "And now?");
     cr_assert(mock_offered(mock_chat(box->mock, chat), "read_file"));
@@ -361,7 +361,7 @@ static struct hud *after_a_crash(struct sandbox *box)
     struct hud *hud = desk_hud(box);
     press(hud, "alt+9");
     program_signal(run, SIGKILL);
-    expect_text(hud, "r resume");
+    expect_text(hud, "R resume");
     press(hud, "c");
     expect_text(hud, "coding in app");
     press(hud, "alt+9");
@@ -374,7 +374,7 @@ Test(projects_tab, a_resumed_run_keeps_its_conversation_to_itself_until_cancelle
     AUTO_HUD struct hud *hud = after_a_crash(box);
     mock_call(box->mock, WRITE("a.txt"));
     int chat = mock_say_paused(box->mock, "Still", " here.");
-    press(hud, "r");
+    press(hud, "R");
     answer(hud, "y");
     mock_chat(box->mock, chat);
     press(hud, "alt+9 c");

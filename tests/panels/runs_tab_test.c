@@ -82,9 +82,9 @@ Test(runs_tab, columns_give_way_as_the_screen_narrows)
     resize(hud, 80, 24);
     expect_no_text(hud, "kind");
     expect_text(hud, "qwen");
-    expect_text(hud, "2.1k");
-    resize(hud, 60, 16);
     expect_no_text(hud, "tokens");
+    resize(hud, 60, 16);
+    expect_no_text(hud, "qwen");
     expect_text(hud, "✓");
     expect_text(hud, "job 1.");
     expect_text(hud, "$0.25");
@@ -180,9 +180,9 @@ Test(runs_tab, a_killed_run_shows_as_interrupted_and_resumes)
     program_signal(asking, SIGKILL);
     expect_text(hud, "! interrupted");
     mock_say(box->mock, "A frog leaps.");
-    press(hud, "r");
+    press(hud, "R");
     expect_text(hud, "✓ done");
-    press(hud, "r");
+    press(hud, "R");
     expect_text(hud, "Not resumed");
 }
 
@@ -201,9 +201,9 @@ Test(runs_tab, a_coding_run_shows_holds_and_diffs_and_is_undone)
     expect_order(hud_screen(hud), "! hold", "◆ file");
     press(hud, "d");
     expect_text(hud, "│ + pears");
-    press(hud, "d g ] ] enter");
+    press(hud, "d g } } enter");
     expect_text(hud, "│ pears");
-    press(hud, "u");
+    press(hud, "Z");
     expect_text(hud, "Undo of run");
     cr_assert_null(sandbox_read(box, "orchard/note.txt"));
     press(hud, "esc");
@@ -275,7 +275,7 @@ Test(runs_tab, spend_is_drawn_in_tokens_until_something_has_a_price)
     expect_text(hud, "bars show cost");
     expect_text(hud, "$1.50 + unknown");
     expect_wrapped(hud, "homely ? unknown 5.0k");
-    press(hud, "t");
+    press(hud, "v");
     expect_text(hud, "bars show tokens");
 }
 

@@ -14,13 +14,13 @@ Test(services_tab, nothing_starts_until_a_check_and_then_tools_are_marked_routin
     stub_on_stdio(box, "modern", "");
     AUTO_HUD struct hud *hud = open_services(box);
     expect_text(hud, "It starts on first need");
-    press(hud, "t");
+    press(hud, "T");
     expect_text(hud, "Its tools are not known");
     press(hud, "f5");
-    press(hud, "alt+3 alt+5 t");
+    press(hud, "alt+3 alt+5 T");
     expect_text(hud, "Routine tools");
     cr_assert_eq(stub_count(box, "started"), 0);
-    press(hud, "c");
+    press(hud, "t");
     expect_text(hud, "[ ] echo");
     press(hud, "/");
     submit(hud, "echo");
@@ -28,7 +28,7 @@ Test(services_tab, nothing_starts_until_a_check_and_then_tools_are_marked_routin
     expect_text(hud, "1 routine");
     save_once(hud, box, "stub");
     expect_contains(saved(box, "service", "stub"), "routine: [echo]");
-    press(hud, "c");
+    press(hud, "t");
     for (int64_t since = 0; stub_count(box, "started") < 2;)
         cr_assert(check_patient(&since), "it was not restarted");
 }
@@ -38,7 +38,7 @@ Test(services_tab, its_tools_are_tested_on_the_tools_tab_with_their_progress)
     AUTO_BOX struct sandbox *box = desk_open();
     stub_on_stdio(box, "modern", "routine: ['*']");
     AUTO_HUD struct hud *hud = open_services(box);
-    press(hud, "c");
+    press(hud, "t");
     expect_text(hud, "✓ ready");
     press(hud, "alt+3 /");
     submit(hud, "stub.hang");
@@ -59,7 +59,7 @@ Test(services_tab, a_new_one_is_a_command_or_an_address_and_a_failure_says_why)
     expect_text(hud, "is left open");
     submit(hud, "'");
     submit(hud, "files");
-    press(hud, "c");
+    press(hud, "t");
     expect_text(hud, "✗ Failed: cannot run ./absent");
     press(hud, "enter down down down enter");
     type(hud, "TOKEN: ${FILES_TOKEN}");
@@ -80,7 +80,7 @@ Test(services_tab, a_small_screen_still_says_why)
     AUTO_BOX struct sandbox *box = desk_open();
     desk_import(box, "{type: service, name: files, command: [./absent]}");
     AUTO_HUD struct hud *hud = hud_start(box, 60, 16, "--persona", "ada");
-    press(hud, "alt+5 c");
+    press(hud, "alt+5 t");
     expect_text(hud, "✗ Failed: cannot run ./absent");
 }
 
@@ -89,12 +89,12 @@ Test(services_tab, it_is_retired_and_restored)
     AUTO_BOX struct sandbox *box = desk_open();
     stub_on_stdio(box, "modern", "");
     AUTO_HUD struct hud *hud = open_services(box);
-    press(hud, "R c");
+    press(hud, "z t");
     expect_text(hud, "It is retired");
     save_once(hud, box, "stub");
     expect_contains(saved(box, "service", "stub"), "retired: true");
     cr_assert_eq(stub_count(box, "started"), 0);
-    press(hud, "R c");
+    press(hud, "z t");
     expect_text(hud, "✓ ready");
 }
 
@@ -103,11 +103,11 @@ Test(services_tab, an_import_is_not_started_until_it_is_approved)
     AUTO_BOX struct sandbox *box = desk_open();
     expect_ok(levi_piped(box, "{type: service, name: files, command: [./absent]}", "import", "-"));
     AUTO_HUD struct hud *hud = open_services(box);
-    press(hud, "c");
+    press(hud, "t");
     expect_text(hud, "is not contacted");
-    press(hud, "a enter");
+    press(hud, "A enter");
     choose(hud, "y", "Approve");
-    press(hud, "c");
+    press(hud, "t");
     expect_text(hud, "✗ failed");
 }
 
@@ -124,7 +124,7 @@ Test(services_tab, what_an_agent_drafted_does_not_start)
     expect_text(hud, "Drafted.");
     submit(hud, "/stub.echo {\"text\": \"hello\"}");
     stub_expect(box, "hello");
-    press(hud, "alt+5 c");
+    press(hud, "alt+5 t");
     expect_text(hud, "with =  ");
     cr_assert_null(sandbox_read(box, "ran"));
 }

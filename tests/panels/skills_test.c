@@ -17,7 +17,7 @@ static void pick(struct hud *hud, const char *name)
 
 static void trust(struct hud *hud)
 {
-    press(hud, "t");
+    press(hud, "A");
     expect_text(hud, "deploy: When to ship.");
     choose(hud, "y", "Trust it");
     expect_text(hud, "now load");
@@ -35,7 +35,7 @@ Test(hud_skills, a_row_shows_its_layer_cost_files_and_users)
     trust(hud);
     expect_no_text(hud, "! trust");
     expect_contains(compiled(box), "- deploy");
-    press(hud, "t");
+    press(hud, "A");
     choose(hud, "y", "Stop trusting it");
     expect_text(hud, "! trust");
 }
@@ -69,10 +69,10 @@ Test(hud_skills, any_layer_is_switched_off_and_on)
     static const char *const names[] = {"levi-time", "memo", "deploy"};
     for (size_t i = 0; i < COUNT(names); i++) {
         pick(hud, names[i]);
-        press(hud, "s");
+        press(hud, "z");
         expect_text(hud, sandbox_format(box, "\"%s\" is off", names[i]));
         expect_lacks(compiled(box), sandbox_format(box, "- %s", names[i]));
-        press(hud, "s");
+        press(hud, "z");
         expect_text(hud, sandbox_format(box, "\"%s\" is on", names[i]));
         expect_contains(compiled(box), sandbox_format(box, "- %s", names[i]));
         press(hud, "esc");

@@ -129,7 +129,7 @@ Test(tools_tab, an_http_tool_is_made_and_tried_before_it_is_saved)
     submit(hud, sandbox_format(box, "%s/{land}/{city}", mock_origin(box->mock)));
     press(hud, "down down right down down down enter");
     type(hud, "X-Unit: metric");
-    press(hud, "esc +");
+    press(hud, "esc a");
     submit(hud, "days? integer How far ahead.");
     press(hud, "t u k down");
     submit(hud, "Leeds");
