@@ -1,5 +1,4 @@
 /* `levi chats`. */
-#include <errno.h>
 #include <time.h>
 
 #include "cli/output.h"
@@ -113,25 +112,15 @@ static void print_list(struct scan *scan, size_t limit, bool json)
     if (json)
         output_json(list);
     else if (!count)
-        output_note(scan->search.words.count ? "No message holds all of those words."
-                                             : "Claude Code and Codex have left no chats here.");
+        output_note(scan->search.words.count ? SCAN_NO_HIT : PLACES_EMPTY "\n" PLACES_LOOKED_IN);
     if (scan->unreadable)
         output_note("levi: %zu of the files and folders could not be read", scan->unreadable);
 }
 
-static bool read_limit(const char *text, size_t *limit)
-{
-    char *end = NULL;
-    errno = 0;
-    long number = strtol(text, &end, 10);
-    *limit = (size_t)number;
-    return !errno && !*end && number > 0;
-}
-
 enum status command_chats(const struct arguments *arguments)
 {
-    size_t limit = SIZE_MAX;
-    if (arguments->limit && !read_limit(arguments->limit, &limit))
+    int64_t limit = arguments->limit ? text_whole(arguments->limit, INT32_MAX) : INT32_MAX;
+    if (limit < 1)
         return output_error(STATUS_USAGE, "--limit takes a whole number from 1, not \"%s\"",
                             arguments->limit);
     /* The store only says which variables hold keys, so a broken one need not stop this. */
@@ -148,7 +137,7 @@ enum status command_chats(const struct arguments *arguments)
         named = !named && text_same(log->id, query.data) ? log : named;
     enum status status = named ? print_chat(scan, named, arguments->json) : STATUS_OK;
     if (!named)
-        print_list(scan, limit, arguments->json);
+        print_list(scan, (size_t)limit, arguments->json);
     scan_free(scan);
     return status;
 }

@@ -1,4 +1,6 @@
 /* The printing of cli/runs.h. */
+#include <limits.h>
+#include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -12,73 +14,126 @@
 #include "core/runs/timeline.h"
 #include "core/store/peers.h"
 #include "tui/terminal/looks.h"
+#include "tui/text/glyph.h"
 
-enum { BAR_COLUMNS = 30, MOST_NAME = 28 };
+enum { BAR_COLUMNS = 30, MOST_NAME = 28, LEAST_TITLE = 24 };
 
-static void print_time(int64_t ms, bool dated)
+/* As 2027-01-04 15:09:30. */
+static void put_time(struct buf *out, int64_t ms)
 {
     char text[32];
     struct tm local = {0};
     localtime_r(&(time_t){(time_t)(ms / 1000)}, &local);
-    strftime(text, sizeof text, "%F %T", &local);
-    output_format("%s  ", dated ? text : text + sizeof "2027-01-04");
-}
-
-static const char *or_dash(const char *text)
-{
-    return *text ? text : "-";
+    buf_add(out, text, strftime(text, sizeof text, "%F %T", &local));
 }
 
 static int widen(int width, const char *text)
 {
-    return MAX(width, (int)MIN(strlen(text), MOST_NAME));
+    return MAX(width, MIN(glyph_width(text), MOST_NAME));
 }
 
-static void print_row(const struct run_row *row, int persona_width, int model_width)
+enum { RUN, WHEN, KIND, STATUS, PERSONA, MODEL, TOOK, TOKENS, COST, TITLE, CELLS };
+
+static void fill_cells(struct buf cells[static CELLS], const struct run_row *row)
 {
-    AUTO_BUF struct buf took = {0};
-    AUTO_BUF struct buf cost = {0};
-    AUTO_BUF struct buf behalf = {0};
+    for (size_t i = 0; i < CELLS; i++)
+        buf_cut(&cells[i], 0);
+    buf_format(&cells[RUN], "%lld", (long long)row->id);
+    put_time(&cells[WHEN], row->started);
+    buf_put(&cells[KIND], run_kind_names[row->kind]);
+    buf_put(&cells[STATUS], run_status_names[row->status]);
+    buf_put(&cells[PERSONA], *row->persona ? row->persona : "-");
+    buf_put(&cells[MODEL], *row->model ? row->model : "-");
+    run_put_duration(&cells[TOOK], row);
+    buf_format(&cells[TOKENS], "%ld tok", row->usage.input + row->usage.output);
+    spend_put_cost(&cells[COST], row->usage);
     if (*row->behalf)
-        buf_format(&behalf, "[%s] ", row->behalf);
-    run_put_duration(&took, row);
-    spend_put_cost(&cost, row->usage);
-    output_format("%-6lld ", (long long)row->id);
-    print_time(row->started, true);
-    output_format("%-6s  %-11s  %-*s  %-*s  %7s  %7ld tok  %-12s  %s%s%s%s\n",
-                  run_kind_names[row->kind], run_status_names[row->status], persona_width,
-                  or_dash(row->persona), model_width, or_dash(row->model), took.data,
-                  row->usage.input + row->usage.output, cost.data, buf_text(&behalf), row->project,
-                  *row->project ? ": " : "", row->title);
+        buf_format(&cells[TITLE], "[%s] ", row->behalf);
+    buf_format(&cells[TITLE], "%s%s%s", row->project, *row->project ? ": " : "", row->title);
+}
+
+/* A cell whose width is 0 is left out. Only the title is ever cut. */
+static void print_cells(const struct buf *cells, const int *widths)
+{
+    for (size_t i = 0; i < TITLE; i++) {
+        int pad = MAX(widths[i] - glyph_width(cells[i].data), 0);
+        int before = i == TOOK || i == TOKENS ? pad : 0;
+        if (widths[i])
+            output_format("%*s%s%*s  ", before, "", cells[i].data, pad - before, "");
+    }
+    const struct buf *title = &cells[TITLE];
+    bool cut = glyph_width(title->data) > widths[TITLE];
+    size_t shown = cut ? glyph_fit(title->data, title->length, widths[TITLE] - 3) : title->length;
+    output_format("%.*s%s\n", (int)shown, title->data, cut ? "..." : "");
+}
+
+/* Leaves out the least telling columns, until the title has room. */
+static void fit_widths(int *widths, int room)
+{
+    static const size_t spare[] = {KIND, TOOK, TOKENS, MODEL};
+    for (size_t i = 0; i < TITLE; i++)
+        room -= widths[i] + 2;
+    for (size_t i = 0; i < COUNT(spare) && room < LEAST_TITLE; i++) {
+        room += widths[spare[i]] + 2;
+        widths[spare[i]] = 0;
+    }
+    widths[TITLE] = MAX(room, LEAST_TITLE / 2);
+}
+
+/* On a terminal that is `columns` wide, there are headings and each row fits; 0 prints all. */
+static void print_rows(const struct run_row *rows, size_t count, int columns)
+{
+    static const char *const headings[CELLS] = {"RUN",   "WHEN", "KIND",   "STATUS", "PERSONA",
+                                                "MODEL", "TOOK", "TOKENS", "COST",   "ASKED"};
+    struct buf cells[CELLS] = {0};
+    int widths[CELLS] = {0};
+    for (size_t row = 0; row < count; row++) {
+        fill_cells(cells, &rows[row]);
+        for (size_t i = 0; i < TITLE; i++)
+            widths[i] = widen(widths[i], cells[i].data);
+    }
+    widths[TITLE] = INT_MAX;
+    if (columns) {
+        for (size_t i = 0; i < CELLS; i++) {
+            buf_cut(&cells[i], 0);
+            buf_put(&cells[i], headings[i]);
+            widths[i] = widen(widths[i], headings[i]);
+        }
+        fit_widths(widths, columns);
+        print_cells(cells, widths);
+    }
+    for (size_t row = 0; row < count; row++) {
+        fill_cells(cells, &rows[row]);
+        print_cells(cells, widths);
+    }
+    for (size_t i = 0; i < CELLS; i++)
+        buf_free(&cells[i]);
 }
 
 void runs_print_list(const struct runs_page *page, bool json)
 {
-    AUTO_JSON cJSON *list = json_array();
-    int persona_width = 1, model_width = 1;
-    VEC_EACH (row, page->rows) {
-        persona_width = widen(persona_width, row->persona);
-        model_width = widen(model_width, row->model);
-    }
-    VEC_EACH (row, page->rows) {
-        if (json)
+    struct winsize size = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    if (json) {
+        AUTO_JSON cJSON *list = json_array();
+        VEC_EACH (row, page->rows)
             json_push(list, run_row_json(row));
-        else
-            print_row(row, persona_width, model_width);
-    }
-    if (json)
         output_json(list);
-    else if (!page->rows.count)
+    } else if (page->rows.count) {
+        print_rows(page->rows.at, page->rows.count, size.ws_col);
+    } else {
         output_note("There are no such runs.");
+    }
 }
 
 static void print_entry(const struct timeline_entry *entry, bool after_output)
 {
     bool is_output = entry->kind == TIMELINE_OUTPUT;
     if (!is_output || !after_output) {
-        print_time(entry->time, false);
-        output_format("%-7s  %s\n", timeline_kind_names[entry->kind],
-                      is_output ? "" : entry->summary);
+        AUTO_BUF struct buf time = {0};
+        put_time(&time, entry->time);
+        output_format("%s  %-7s  %s\n", strchr(time.data, ' ') + 1,
+                      timeline_kind_names[entry->kind], is_output ? "" : entry->summary);
     }
     AUTO_FREE char *detail = is_output ? timeline_detail(entry, NULL) : xstrdup("");
     for (const char *line = detail; *line;) {
@@ -140,7 +195,7 @@ enum status runs_print_one(int64_t id, const struct arguments *arguments)
     if (arguments->json)
         output_json(json);
     else
-        print_row(&row, 1, 1);
+        print_rows(&row, 1, 0);
     if (row.status == RUN_INTERRUPTED && row.conversation && *row.model)
         output_note("`levi runs %lld --resume` goes on with it.", (long long)id);
     return STATUS_OK;

@@ -1,14 +1,11 @@
 #include "panels/interlock.h"
 
-#include <time.h>
-
 #include "capabilities/gate.h"
-#include "capabilities/guards.h"
 #include "capabilities/holds/shown.h"
 #include "capabilities/holds/waiting.h"
-#include "panels/common/marks.h"
 #include "panels/composer/composer.h"
 #include "panels/composer/input.h"
+#include "panels/interlock_words.h"
 #include "tui/shell/shell.h"
 #include "tui/widgets/pager.h"
 
@@ -43,42 +40,6 @@ struct interlock {
 static const cJSON *shown_in(const struct interlock *interlock)
 {
     return json_get(interlock->hold, "shown");
-}
-
-static void describe(struct interlock *interlock)
-{
-    const cJSON *shown = shown_in(interlock);
-    const char *authority = shown_text(shown, "authority");
-    bool by_other = json_true(shown, "agent") || json_get(shown, "origin");
-    struct styled *out = &interlock->pager.content;
-    styled_cut(out, 0);
-    AUTO_FREE char *asker = shown_asker(shown);
-    styled_put(out, STYLE_ASSISTANT, by_other ? asker : "");
-    styled_put(out, STYLE_TEXT, by_other ? " wants to " : "You asked to ");
-    styled_format(out, STYLE_STRONG, "%s\n", json_text_or(shown, "summary", ""));
-    if (authority) {
-        AUTO_BUF struct buf fields = {0};
-        for (const char *at = authority; at; at = strstr(at + 1, "\n@@ ")) {
-            const char *field = strchr(at, ' ') + 1;
-            buf_format(&fields, "%s%.*s", fields.length ? ", " : "", (int)strcspn(field, "\n"),
-                       field);
-        }
-        styled_format(out, STYLE_WARNING, "! This changes its authority: %s\n", fields.data);
-    }
-    for (unsigned guard = GUARD_AUTHORITY; guard <= GUARD_IN_PERSON; guard <<= 1)
-        if (json_long(shown, "guards", 0) & guard)
-            styled_format(out, STYLE_WARNING, "! This involves %s.\n", guard_meaning(guard));
-    if (shown_is_grave(shown))
-        styled_put(out, STYLE_DANGER, "! This is grave: it needs your authenticator's code.\n");
-    if (shown_text(shown, "detail"))
-        styled_format(out, STYLE_TEXT, "%s\n", json_text(shown, "detail"));
-    if (shown_text(shown, "diff")) {
-        marks_diff(out, json_text(shown, "diff"));
-    } else if (!json_true(shown, "complete")) {
-        AUTO_FREE char *arguments = json_pretty(json_get(shown, "arguments"));
-        styled_put(out, STYLE_CODE, arguments);
-    }
-    pager_show(&interlock->pager, 0);
 }
 
 static bool may_take_focus(void)
@@ -140,7 +101,8 @@ void interlock_sync(void *unused)
     interlock->drawn = interlock->armed = false;
     timer_stop(&interlock->arming);
     timer_stop(&interlock->deciding);
-    describe(interlock);
+    pager_free(&interlock->pager);
+    interlock_describe(&interlock->pager.content, shown_in(interlock));
 }
 
 void interlock_follow_store(void)
@@ -199,16 +161,20 @@ static bool asking(struct panel *panel)
     return interlock->armed && !interlock->deciding.armed && !entering(panel);
 }
 
+static bool lasts(const struct interlock *interlock, bool for_run)
+{
+    const struct call *call = interlock->call;
+    return call && gate_may_allow(call) && !!call->caller->view.project == for_run;
+}
+
 static bool may_allow(struct panel *panel)
 {
-    const struct call *call = ((struct interlock *)panel->state)->call;
-    return asking(panel) && call && gate_may_allow(call) && !call->caller->view.project;
+    return asking(panel) && lasts(panel->state, false);
 }
 
 static bool may_allow_in_run(struct panel *panel)
 {
-    const struct call *call = ((struct interlock *)panel->state)->call;
-    return asking(panel) && call && gate_may_allow(call) && call->caller->view.project;
+    return asking(panel) && lasts(panel->state, true);
 }
 
 static void enter(struct panel *panel, int entry)
@@ -262,6 +228,12 @@ static void submit(struct panel *panel, int unused)
     }
 }
 
+static const char *scroll_hint(struct panel *panel)
+{
+    const struct pager *pager = &((struct interlock *)panel->state)->pager;
+    return (int)pager->rows.count > pager->height ? "read on" : NULL;
+}
+
 static const struct command commands[] = {
     {"interlock.yes", "y", "Yes, allow it", answer_key, "yes", YES, .when = asking,
      .unlisted = true},
@@ -276,6 +248,8 @@ static const struct command commands[] = {
      .unlisted = true},
     {"interlock.back", "esc", "Drop the reason or the code", enter, "back", NOTHING,
      .when = entering, .unlisted = true},
+    {"interlock.scroll", "down up", "Scroll what it shows", .label = "↑↓", .hint_now = scroll_hint,
+     .unlisted = true},
     {0},
 };
 
@@ -348,38 +322,22 @@ static void draw_choices(const struct panel *panel, struct canvas canvas)
         pen_put(&pen, STYLE_MUTED, "…");
     } else {
         const struct call *call = interlock->call;
-        bool in_run = call && call->caller->view.project;
         for (const struct command *command = commands; command->when != entering; command++) {
             /* Untranslated, as the keys of a hold are. */
             int key = command_keys(command)->at[0];
-            bool allows = command->when != asking;
-            if (!key || (allows && !(call && gate_may_allow(call) &&
-                                     in_run == (command->when == may_allow_in_run))))
+            bool in_run = command->when == may_allow_in_run;
+            if (!key || (command->when != asking && !lasts(interlock, in_run)))
                 continue;
             AUTO_BUF struct buf label = {0};
             key_label(&label, key);
             pen_put(&pen, STYLE_KEY, label.data);
-            if (allows && in_run && call->tool->executor->allowance)
+            if (in_run && call->tool->executor->allowance)
                 pen_format(&pen, STYLE_TEXT, " allow %s for this run",
                            call->tool->executor->allowance);
             else
                 pen_format(&pen, STYLE_TEXT, " %s    ", command->hint);
         }
     }
-}
-
-/* A time rather than a countdown, which would have to be redrawn. */
-static void put_expiry(struct styled *out, const cJSON *hold)
-{
-    enum { DAY_MS = 24 * 60 * 60 * 1000 };
-    int64_t expires = json_long(hold, "expires", 0);
-    time_t seconds = expires / 1000;
-    struct tm local;
-    char clock[32] = "";
-    if (localtime_r(&seconds, &local))
-        strftime(clock, sizeof clock, expires - loop_wall() < DAY_MS ? "%H:%M" : "%a %H:%M",
-                 &local);
-    styled_format(out, STYLE_MUTED, "hold %ld, until %s", json_long(hold, "id", 0), clock);
 }
 
 static void interlock_draw(struct panel *panel, struct canvas canvas)
@@ -389,22 +347,7 @@ static void interlock_draw(struct panel *panel, struct canvas canvas)
         timer_start(&interlock->arming, interlock->cut_short ? BUSY_MS : SHELL_UNSEEN_MS, arm,
                     interlock);
     interlock->drawn = true;
-    panel->frame.style = STYLE_WARNING;
-    styled_put(&panel->frame.title, STYLE_WARNING | STYLE_BOLD, "Interlock");
-    const char *project = json_text(shown_in(interlock), "project");
-    if (project)
-        styled_format(&panel->frame.title, STYLE_STRONG, " · %s", project);
-    styled_format(&panel->frame.title, STYLE_MUTED, " · %s",
-                  json_text_or(shown_in(interlock), "tool", ""));
-    /* Runs in one project look alike, and the one on screen may not be the one that asks. */
-    const struct conversation *conversation =
-        interlock->call ? interlock->call->caller->conversation : NULL;
-    if (project && conversation && conversation->title)
-        styled_format(&panel->frame.note, STYLE_MUTED, "for “%s”", conversation->title);
-    if (!interlock->call)
-        put_expiry(&panel->frame.note, interlock->hold);
-    if (holds_tally().count > 1)
-        styled_format(&panel->frame.status, STYLE_WARNING, "1 of %zu", holds_tally().count);
+    interlock_label(&panel->frame, interlock->hold, interlock->call);
     draw_choices(panel, canvas_take_bottom(&canvas, 1));
     canvas_take_bottom(&canvas, 1);
     frame_divide(&panel->frame, canvas.height);

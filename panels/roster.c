@@ -70,7 +70,10 @@ void roster_each_command(command_visit_fn *visit, void *context)
         const char *heading;
         const struct command *commands;
     } groups[] = {ROSTER(PANEL_GROUP, LIST_GROUP, PANEL_GROUP, PANEL_GROUP, GROUP)};
-    for (size_t i = 0; i < COUNT(groups); i++)
+    for (size_t i = 0; i < COUNT(groups); i++) {
+        if (i && groups[i].commands == groups[i - 1].commands)
+            continue;
         for (const struct command *command = groups[i].commands; command && command->id; command++)
             visit(context, groups[i].heading, command);
+    }
 }

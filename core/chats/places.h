@@ -3,6 +3,10 @@
 
 #include "core/chats/chatlog.h"
 
+#define PLACES_EMPTY "Claude Code and Codex have left no chats here."
+#define PLACES_LOOKED_IN                                                                           \
+    "They are looked for in ~/.claude and ~/.codex, or in $CLAUDE_CONFIG_DIR and $CODEX_HOME."
+
 /* Each is NULL when neither its variable nor HOME is set. */
 struct places {
     char *claude, *codex;

@@ -123,6 +123,8 @@ static bool until_hit(void *context, const struct said *said)
         return true;
     size_t at = scan_locate(hunt->search, said->text);
     size_t start = text_fit(said->text, at - MIN(at, BEFORE_HIT));
+    size_t word = start ? strcspn(said->text + start, " \n") : 0;
+    start += start + word < at ? word : 0;
     AUTO_FREE char *line = chatlog_line(said->text + start);
     hunt->log->excerpt = xformat("%s%s", start ? "…" : "", line);
     return false;

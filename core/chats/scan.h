@@ -4,6 +4,8 @@
 #include "core/chat/archive.h"
 #include "core/chats/places.h"
 
+#define SCAN_NO_HIT "No message holds all of those words."
+
 struct scan {
     atomic_bool cancelled; /* the only member that another thread may touch during a step */
     struct places places;

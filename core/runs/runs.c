@@ -282,7 +282,8 @@ static bool lets_through(const char *wanted, const char *found)
 
 static bool traits_fit(const struct runs_filter *filter, const char *const *traits)
 {
-    bool may_be_cut = text_same(filter->status, "interrupted") && text_same(traits[STATUS], "running");
+    bool may_be_cut =
+        text_same(filter->status, "interrupted") && text_same(traits[STATUS], "running");
     if ((filter->app && !text_same(traits[CALLER], RUN_BY_SERVE)) ||
         !lets_through(filter->persona, traits[PERSONA]) ||
         !lets_through(filter->model, traits[MODEL]) ||
@@ -351,7 +352,8 @@ static bool goes_on(const struct sieve *sieve, size_t wanted)
 static void scan(struct sieve *sieve, size_t wanted)
 {
     AUTO_QUERY struct query row = runs_before(sieve->page->before);
-    while (sieve->missed < SCANNED_AT_ONCE && goes_on(sieve, wanted) && !(sieve->page->complete = !db_row(&row)))
+    while (sieve->missed < SCANNED_AT_ONCE && goes_on(sieve, wanted) &&
+           !(sieve->page->complete = !db_row(&row)))
         sift(sieve, &row);
     /* Words alone would make one group of every run. */
     if (sieve->missed == SCANNED_AT_ONCE &&

@@ -43,9 +43,9 @@ bool runs_filter_check(const struct runs_filter *filter, struct error *err);
 
 /* All zeros starts at the newest. */
 struct runs_page {
-    VEC(struct run_row) rows; /* newest first */
-    int64_t before;           /* only runs with a lower id are still to be read; 0 for all */
-    bool complete;            /* there are no more */
+    VEC(struct run_row) rows;   /* newest first */
+    int64_t before;             /* only runs with a lower id are still to be read; 0 for all */
+    bool complete;              /* there are no more */
     struct runs_groups *groups; /* private: its place in the index, once matches are far apart */
 };
 

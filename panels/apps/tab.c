@@ -16,6 +16,8 @@ static void summary(struct styled *out, struct entry entry)
 {
     AUTO_JSON cJSON *keys = app_keys(entry.doc);
     size_t count = json_count(keys);
+    if (!json_first(json_get(entry.body, "permissions")))
+        styled_put(out, STYLE_WARNING, keys_in("! It is granted nothing; {apps.grant} chooses.\n"));
     if (!count) {
         styled_put(out, STYLE_MUTED,
                    keys_in(entry.doc->revision ? "It has no key; {apps.key} makes one.\n"
@@ -74,12 +76,14 @@ static void show_key(char *key)
 {
     AUTO_STYLED struct styled detail = {0};
     styled_put(&detail, STYLE_STRONG, key);
-    dialog_choose(&(struct choice_dialog){"New key",
-                                          "Keep it now: it cannot be shown again.",
-                                          &detail,
-                                          {{"c", "Copy"}, {"d", "Done"}},
-                                          key_seen,
-                                          key});
+    dialog_choose(&(struct choice_dialog){
+        "New key",
+        "Keep it now: it cannot be shown again. The app sends it to levi serve as its API key, or "
+        "as a bearer token.",
+        &detail,
+        {{"c", "Copy"}, {"d", "Done"}},
+        key_seen,
+        key});
 }
 
 static void make_key(struct panel *panel, int unused)
@@ -157,7 +161,8 @@ struct catalogue apps_tab = {
     .stage.dial.choose = choose,
     .stage.dial.remark = remark,
     .commands = commands,
-    .empty = "An app is a program that may call levi serve. {catalogue.new} adds one.",
+    .empty = "An app is a program that may call levi serve, with a key and permissions of its own. "
+             "{catalogue.new} adds one.",
     .status = status,
     .summary = summary,
 };

@@ -9,5 +9,3 @@ extern const struct panel_ops firings_panel;
 
 /* Appends how a firing went, such as "✓ done", and when it was. */
 void firing_put(struct styled *out, const cJSON *firing);
-/* Appends a time on loop_wall's clock, as local time, with the day unless it is today. */
-void firing_put_time(struct buf *out, int64_t ms);

@@ -1,10 +1,10 @@
 /* An automation's history. Each firing leads to its run's timeline. */
 #include "capabilities/automation/firings.h"
 
-#include <time.h>
-
+#include "capabilities/watches/report.h"
 #include "core/store/db.h"
 #include "panels/automation/automation.h"
+#include "panels/common/vacant.h"
 #include "panels/runs/tab.h"
 
 enum { MOST_FIRINGS = 200, DETAIL_ROWS = 2 };
@@ -16,16 +16,6 @@ struct firings {
     int64_t read_at; /* db_changes */
 };
 
-void firing_put_time(struct buf *out, int64_t ms)
-{
-    struct tm then, now;
-    localtime_r(&(time_t){ms / 1000}, &then);
-    localtime_r(&(time_t){loop_wall() / 1000}, &now);
-    bool today = then.tm_yday == now.tm_yday && then.tm_year == now.tm_year;
-    char text[32];
-    buf_add(out, text, strftime(text, sizeof text, today ? "%H:%M:%S" : "%d %b %H:%M", &then));
-}
-
 void firing_put(struct styled *out, const cJSON *firing)
 {
     const char *status = json_text(firing, "status");
@@ -33,7 +23,7 @@ void firing_put(struct styled *out, const cJSON *firing)
     bool open = text_same(status, "waiting") || text_same(status, "running");
     AUTO_BUF struct buf line = {0};
     buf_put(&line, done ? "✓ " : open ? "… " : "✗ ");
-    firing_put_time(&line, json_long(firing, "time", 0));
+    report_put_time(&line, json_long(firing, "time", 0));
     buf_format(&line, " by %s, %s", json_text(firing, "by"), cut ? "cut off" : status);
     if (json_long(firing, "count", 1) > 1)
         buf_format(&line, " %ld times", json_long(firing, "count", 1));
@@ -77,7 +67,8 @@ static void draw(struct panel *panel, struct canvas canvas)
     styled_format(&panel->frame.title, STYLE_STRONG, "Firings of %s",
                   firings->doc ? firings->doc->name : "nothing");
     if (!count) {
-        pen_line(canvas, 0, STYLE_MUTED, "It has not fired yet.");
+        vacant_draw(canvas, "It has not fired yet.",
+                    keys_in("{automation.fire} in the list fires it by hand."));
         return;
     }
     if (canvas.height > 2 * DETAIL_ROWS) {

@@ -1,6 +1,7 @@
 /* The Automation tab: the automations, and then the triggers and actions that they are made of. */
 #include "capabilities/automation/actions/action.h"
 #include "capabilities/automation/automations.h"
+#include "capabilities/watches/report.h"
 #include "core/tools/template.h"
 #include "panels/automation/automation.h"
 #include "panels/automation/rule.h"
@@ -99,7 +100,10 @@ static void status(struct styled *out, struct entry entry)
 static void summary(struct styled *out, struct entry entry)
 {
     if (!entry.doc) {
-        styled_put(out, STYLE_MUTED, keys_in("{catalogue.edit} makes an automation with it.\n"));
+        styled_put(out, STYLE_MUTED,
+                   keys_in(is_trigger(entry.body)
+                               ? "It can start an automation; {catalogue.edit} makes one.\n"
+                               : "An automation can do this; {catalogue.edit} makes one.\n"));
         return;
     }
     if (stage_unconfirmed(entry.doc))
@@ -113,7 +117,7 @@ static void summary(struct styled *out, struct entry entry)
         buf_join(&line, ": ", json_text_or(state, "why", "its trigger failed"));
     if (json_get(state, "next") && standing.style == STYLE_OK) {
         buf_put(&line, "; next at ");
-        firing_put_time(&line, json_long(state, "next", 0));
+        report_put_time(&line, json_long(state, "next", 0));
     }
     styled_format(out, standing.style, "%s.\n", line.data);
     if (history->child) {

@@ -51,9 +51,10 @@ static void summary(struct styled *out, struct entry entry)
     if (tools)
         styled_format(out, STYLE_TEXT, "%zu tool%s, %zu routine; %s\n", count, plural(count),
                       marked, keys_in("{services.tools} lists them."));
-    styled_format(out, STYLE_MUTED, "%s %s.*\n",
-                  keys_in("To give a persona its tools: {hud.deck}, {deck.functioncalls}, and tick"),
-                  entry.doc->name);
+    styled_format(
+        out, STYLE_MUTED, "%s %s.*\n",
+        keys_in("To give a persona its tools: {hud.deck}, {deck.functioncalls}, and tick"),
+        entry.doc->name);
 }
 
 static void remark_on_tools(struct styled *out, struct doc *service, const char *field)
@@ -186,8 +187,9 @@ struct catalogue services_tab = {
     .stage.dial.choose = choose,
     .commands = commands,
     .create = create,
-    .empty = "A service is an MCP server, whose tools personas can call. {catalogue.new} adds one, and "
-"{hud.import} imports an mcpServers file.",
+    .empty =
+        "A service is an MCP server, whose tools personas can call. {catalogue.new} adds one, and "
+        "{hud.import} imports an mcpServers file.",
     .status = status,
     .summary = summary,
 };

@@ -61,8 +61,7 @@ static void put_result(struct styled *out, const char *answer)
 static void start_outcome(struct tester *tester)
 {
     styled_cut(&tester->outcome, 0);
-    styled_cut(&tester->result.content, 0);
-    pager_show(&tester->result, 0);
+    pager_free(&tester->result);
 }
 
 /* Waiting for the operator does not count. */

@@ -66,7 +66,9 @@ static int put_summary(struct panel *panel, struct entry entry, struct canvas ca
 {
     AUTO_STYLED struct styled summary = {0};
     if (entry.doc && !entry.doc->approved)
-        styled_put(&summary, STYLE_WARNING, keys_in("! Imported, and inert until you approve it with {catalogue.approve}.\n"));
+        styled_put(
+            &summary, STYLE_WARNING,
+            keys_in("! Imported, and inert until you approve it with {catalogue.approve}.\n"));
     else if (catalogue_of(panel)->summary)
         catalogue_of(panel)->summary(&summary, entry);
     int rows = 0;

@@ -5,15 +5,16 @@
 #include "core/chats/scan.h"
 #include "core/loop/worker.h"
 #include "panels/common/marks.h"
+#include "panels/common/vacant.h"
 #include "tui/shell/shell.h"
 #include "tui/widgets/list.h"
 
 enum { FIRST_SLICE_MS = 10, SLICE_MS = 100, TYPING_MS = 120 };
 enum { PROGRAM_COLUMNS = 8, FOLDER_COLUMNS = 16, ROOMY_COLUMNS = 70, DETAIL_ROWS = 2 };
 
-struct chats {
+struct chats_view {
     chatlogs shown;
-    struct job *job; /* while it lists or searches */
+    struct reading *reading; /* while it lists or searches */
     struct timer waiting;
     size_t read, total, unreadable;
     struct editor query;
@@ -22,62 +23,62 @@ struct chats {
 };
 
 /* Belongs to the worker's callbacks, and so outlives a view that has cancelled it. */
-struct job {
-    struct chats *view;
+struct reading {
+    struct chats_view *view;
     struct scan *scan;
     bool more;
 };
 
 static void work(void *context)
 {
-    struct job *job = context;
-    int64_t until = loop_now() + (job->scan->next ? SLICE_MS : FIRST_SLICE_MS);
-    while ((job->more = scan_step(job->scan)) && loop_now() < until)
+    struct reading *reading = context;
+    int64_t until = loop_now() + (reading->scan->next ? SLICE_MS : FIRST_SLICE_MS);
+    while ((reading->more = scan_step(reading->scan)) && loop_now() < until)
         continue;
 }
 
 static void worked(void *context)
 {
-    struct job *job = context;
-    struct scan *scan = job->scan;
+    struct reading *reading = context;
+    struct scan *scan = reading->scan;
     if (!scan->cancelled) {
-        struct chats *view = job->view;
+        struct chats_view *view = reading->view;
         VEC_EACH (log, scan->found)
             VEC_PUSH(view->shown, *log);
         scan->found.count = 0;
         view->read = scan->next;
         view->total = scan->all.count;
         view->unreadable = scan->unreadable;
-        view->job = job->more ? job : NULL;
+        view->reading = reading->more ? reading : NULL;
         shell_redraw_soon();
     }
-    if (job->more && !scan->cancelled) {
-        worker_run(work, worked, job);
+    if (reading->more && !scan->cancelled) {
+        worker_run(work, worked, reading);
         return;
     }
     scan_free(scan);
-    free(job);
+    free(reading);
 }
 
-static void cancel(struct chats *view)
+static void cancel(struct chats_view *view)
 {
     timer_stop(&view->waiting);
-    if (view->job)
-        view->job->scan->cancelled = true;
-    view->job = NULL;
+    if (view->reading)
+        view->reading->scan->cancelled = true;
+    view->reading = NULL;
 }
 
 static void start(void *context)
 {
-    struct chats *view = context;
-    view->job = xmalloc(sizeof *view->job);
-    *view->job = (struct job){view, scan_new(editor_text(&view->query))};
-    worker_run(work, worked, view->job);
+    struct chats_view *view = context;
+    view->reading = xmalloc(sizeof *view->reading);
+    *view->reading = (struct reading){view, scan_new(editor_text(&view->query))};
+    worker_run(work, worked, view->reading);
 }
 
 static void restart(struct panel *panel, int after_ms)
 {
-    struct chats *view = panel->state;
+    struct chats_view *view = panel->state;
     cancel(view);
     chatlogs_free(&view->shown);
     view->list = (struct list){0};
@@ -88,24 +89,24 @@ static void restart(struct panel *panel, int after_ms)
 
 static bool is_busy(struct panel *panel)
 {
-    const struct chats *view = panel->state;
-    return view->job || view->waiting.armed;
+    const struct chats_view *view = panel->state;
+    return view->reading || view->waiting.armed;
 }
 
 static bool is_typing(struct panel *panel)
 {
-    return ((struct chats *)panel->state)->typing;
+    return ((struct chats_view *)panel->state)->typing;
 }
 
 static void stop(struct panel *panel, int unused)
 {
     cancel(panel->state);
-    ((struct chats *)panel->state)->stopped = true;
+    ((struct chats_view *)panel->state)->stopped = true;
 }
 
 static void set_typing(struct panel *panel, int on)
 {
-    struct chats *view = panel->state;
+    struct chats_view *view = panel->state;
     view->typing = on;
     if (on || !*editor_text(&view->query))
         return;
@@ -113,7 +114,7 @@ static void set_typing(struct panel *panel, int on)
     restart(panel, 0);
 }
 
-static const struct chatlog *chosen(const struct chats *view)
+static const struct chatlog *chosen(const struct chats_view *view)
 {
     return view->list.cursor < view->shown.count ? &view->shown.at[view->list.cursor] : NULL;
 }
@@ -125,7 +126,7 @@ static const char *nothing_chosen(struct panel *panel)
 
 static void read_chosen(struct panel *panel, int unused)
 {
-    struct chats *view = panel->state;
+    struct chats_view *view = panel->state;
     shell_close(shell_find(&chats_reader_panel));
     shell_open(&chats_reader_panel, &(struct chats_choice){chosen(view), editor_text(&view->query)},
                true);
@@ -145,7 +146,7 @@ static const struct command commands[] = {
 
 static void draw_row(void *context, size_t index, struct pen *pen)
 {
-    const struct chatlog *log = &((struct chats *)context)->shown.at[index];
+    const struct chatlog *log = &((struct chats_view *)context)->shown.at[index];
     marks_put_time(pen, log->time);
     pen_put(pen, log->format == &codex_format ? STYLE_ACCENT : STYLE_ASSISTANT, log->format->name);
     pen_to(pen, PROGRAM_COLUMNS);
@@ -175,7 +176,7 @@ static void draw_detail(const struct chatlog *log, struct canvas canvas)
 
 static void put_status(struct panel *panel, struct styled *out)
 {
-    const struct chats *view = panel->state;
+    const struct chats_view *view = panel->state;
     styled_format(out, STYLE_MUTED, "%zu chat%s", view->shown.count, plural(view->shown.count));
     if (is_busy(panel) || view->stopped)
         styled_format(out, STYLE_ACCENT, " · %s %zu/%zu", view->stopped ? "stopped at" : "reading",
@@ -186,7 +187,7 @@ static void put_status(struct panel *panel, struct styled *out)
 
 static void draw(struct panel *panel, struct canvas canvas)
 {
-    struct chats *view = panel->state;
+    struct chats_view *view = panel->state;
     AUTO_FRAME struct frame frame = {.focused = panel->focused};
     struct canvas inside = frame_inside(canvas);
     int height = inside.height;
@@ -204,12 +205,11 @@ static void draw(struct panel *panel, struct canvas canvas)
         frame_divide(&frame, height - DETAIL_ROWS - 1);
         canvas_take_bottom(&inside, 1);
     }
-    if (!view->shown.count && !is_busy(panel) && !view->stopped)
-        pen_paragraph(inside, STYLE_MUTED,
-                      text_blank(editor_text(&view->query))
-                          ? "Claude Code and Codex have left no chats here. They are looked for in "
-                            "~/.claude and ~/.codex, or in $CLAUDE_CONFIG_DIR and $CODEX_HOME."
-                          : "No message holds all of those words.");
+    bool none = !view->shown.count && !is_busy(panel) && !view->stopped;
+    if (none && text_blank(editor_text(&view->query)))
+        vacant_draw(inside, PLACES_EMPTY, PLACES_LOOKED_IN);
+    else if (none)
+        vacant_draw(inside, SCAN_NO_HIT, keys_in("{chats.back} lists every chat."));
     frame.scroll =
         list_draw(&view->list, view->shown.count, inside, panel->focused, draw_row, view);
     frame_draw(&frame, canvas);
@@ -217,13 +217,13 @@ static void draw(struct panel *panel, struct canvas canvas)
 
 static bool take_key(struct panel *panel, int key)
 {
-    struct chats *view = panel->state;
+    struct chats_view *view = panel->state;
     return list_key(&view->list, view->shown.count, key);
 }
 
 static struct editor *query_editor(struct panel *panel)
 {
-    return is_typing(panel) ? &((struct chats *)panel->state)->query : NULL;
+    return is_typing(panel) ? &((struct chats_view *)panel->state)->query : NULL;
 }
 
 static void query_edited(struct panel *panel)
@@ -233,14 +233,14 @@ static void query_edited(struct panel *panel)
 
 static void open_tab(struct panel *panel, const void *argument)
 {
-    ((struct chats *)panel->state)->query.placeholder = "words that one message holds";
+    ((struct chats_view *)panel->state)->query.placeholder = "words that one message holds";
     route_name_keys();
     restart(panel, 0);
 }
 
 static void close_tab(struct panel *panel)
 {
-    struct chats *view = panel->state;
+    struct chats_view *view = panel->state;
     cancel(view);
     chatlogs_free(&view->shown);
     editor_free(&view->query);
@@ -249,7 +249,7 @@ static void close_tab(struct panel *panel)
 const struct panel_ops chats_panel = {
     .name = "chats",
     .title = "Local chats",
-    .state_size = sizeof(struct chats),
+    .state_size = sizeof(struct chats_view),
     .commands = commands,
     .height = 12,
     .open = open_tab,

@@ -8,7 +8,7 @@
 
 enum { CACHED = 128, ROWS_ABOVE_HIT = 3 };
 
-struct place {
+struct spot {
     size_t message, row; /* among those shown */
 };
 
@@ -19,7 +19,7 @@ struct reader {
     VEC(const struct loaded_message *) shown;
     struct passage cache[CACHED];
     bool unfolded, with_context;
-    struct place top;
+    struct spot top;
     size_t hit;   /* from 1; 0 when there is none */
     bool seeking; /* that hit, once the size is known */
     int width, height;
@@ -40,7 +40,7 @@ static void choose_shown(struct reader *reader)
     const struct loaded_message *top =
         reader->shown.count ? reader->shown.at[reader->top.message] : NULL;
     reader->shown.count = 0;
-    reader->top = (struct place){0};
+    reader->top = (struct spot){0};
     VEC_EACH (message, reader->chat->messages) {
         if (message->kind == SAID_CONTEXT  ? !reader->with_context
             : message->kind == SAID_RESULT ? !reader->unfolded && !message->hit
@@ -54,7 +54,7 @@ static void choose_shown(struct reader *reader)
 
 static void scroll_up(struct reader *reader, size_t rows)
 {
-    struct place *top = &reader->top;
+    struct spot *top = &reader->top;
     while (rows > top->row && top->message) {
         rows -= top->row;
         top->row = passage_at(reader, --top->message)->rows;
@@ -65,7 +65,7 @@ static void scroll_up(struct reader *reader, size_t rows)
 /* Brings the top inside its message, and back far enough to fill the view. */
 static void settle(struct reader *reader)
 {
-    struct place *top = &reader->top;
+    struct spot *top = &reader->top;
     while (top->message + 1 < reader->shown.count &&
            top->row >= passage_at(reader, top->message)->rows)
         top->row -= passage_at(reader, top->message++)->rows;
@@ -80,7 +80,7 @@ static void seek(struct reader *reader)
     size_t at = 0;
     for (size_t left = reader->hit; (left -= reader->shown.at[at]->hit);)
         at++;
-    reader->top = (struct place){at, passage_hit_row(passage_at(reader, at))};
+    reader->top = (struct spot){at, passage_hit_row(passage_at(reader, at))};
     scroll_up(reader, (size_t)MIN(ROWS_ABOVE_HIT, reader->height / 3));
 }
 
@@ -95,10 +95,10 @@ static bool take_key(struct panel *panel, int key)
     else if (key == 'k' || key == KEY_UP || key == KEY_PAGE_UP)
         scroll_up(reader, key == KEY_PAGE_UP ? page : 1);
     else if (key == 'g' || key == KEY_HOME)
-        reader->top = (struct place){0};
+        reader->top = (struct spot){0};
     else if (key == 'G' || key == KEY_END)
-        reader->top = (struct place){reader->shown.count - 1,
-                                     passage_at(reader, reader->shown.count - 1)->rows};
+        reader->top = (struct spot){reader->shown.count - 1,
+                                    passage_at(reader, reader->shown.count - 1)->rows};
     else
         return false;
     settle(reader);

@@ -201,7 +201,8 @@ void coding_undo_latest(const struct doc *project, int64_t conversation)
         continue;
     AUTO_RUN_ROW struct run_row run = {0};
     if (!id || !runs_get(id, &run, NULL))
-        shell_toast(TOAST_INFO, "There are no edits to undo; undo does not cover what a command did");
+        shell_toast(TOAST_INFO,
+                    "There are no edits to undo; undo does not cover what a command did");
     else if (runs_any_after(project->id, conversation, id))
         offer_undo(&run);
     else

@@ -213,8 +213,9 @@ struct catalogue projects_tab = {
     .stage.dial.fallback = fallback,
     .commands = commands,
     .create = folder_register,
-    .empty = "A project is a folder that the coding agent may read and edit. {catalogue.new} registers "
-"one, and {projects.start} then asks what to do there.",
+    .empty =
+        "A project is a folder that the coding agent may read and edit. {catalogue.new} registers "
+        "one, and {projects.start} then asks what to do there.",
     .status = status,
     .summary = summary,
     .closed = forget_runs,

@@ -154,7 +154,7 @@ static const struct column {
     {"for", put_behalf, 58, 8, .is_rare = true},
     {"persona", put_persona, 0, 8},
     {"asked", put_title, 0, 14},
-    {"model", put_model, 52, 8},
+    {"model", put_model, 58, 8},
     {"when", put_started, 0, .is_figure = true},
     {"took", put_duration, 84, .is_figure = true},
     {"tokens", put_tokens, 68, .is_figure = true},

@@ -6,6 +6,7 @@
 #include "core/runs/follow.h"
 #include "core/runs/ledger.h"
 #include "panels/common/marks.h"
+#include "panels/common/vacant.h"
 #include "panels/runs/columns.h"
 #include "panels/runs/tab.h"
 #include "tui/widgets/chart.h"
@@ -161,7 +162,8 @@ static void spending_draw(struct panel *panel, struct canvas canvas)
     bool in_tokens = view->wants_tokens || !is_priced(&view->ledger);
     styled_format(&panel->frame.title, STYLE_STRONG, "Spend in %d days", LEDGER_DAYS);
     if (!view->ledger.all.total.requests) {
-        pen_centred(canvas, (canvas.height - 1) / 2, STYLE_MUTED, "No model was asked anything.");
+        vacant_draw(canvas, "No model was asked anything.",
+                    "Cost and tokens are drawn here by persona, by model and by day.");
         return;
     }
     styled_format(&panel->frame.status, STYLE_MUTED, "bars show %s", in_tokens ? "tokens" : "cost");

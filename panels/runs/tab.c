@@ -107,7 +107,8 @@ static void pick_term(struct panel *panel, int unused)
 {
     struct terms *terms = xmalloc(sizeof *terms);
     *terms = (struct terms){panel->ops, .choices = json_object()};
-    terms->picker = dialog_pick(&(struct picker_dialog){"Show only", .done = add_term, .context = terms});
+    terms->picker =
+        dialog_pick(&(struct picker_dialog){"Show only", .done = add_term, .context = terms});
     find_terms(terms);
 }
 
@@ -137,7 +138,8 @@ static const struct command commands[] = {
     ACTIONS_ROWS("record"),
     {"record.only", "f", "Show only one persona, model, project, status or kind", pick_term,
      "only"},
-    {"record.prune", "X", "Prune old runs", pruning_ask, "prune", .when = is_tab, .why_not = pruning_busy},
+    {"record.prune", "X", "Prune old runs", pruning_ask, "prune", .when = is_tab,
+     .why_not = pruning_busy},
     {0},
 };
 

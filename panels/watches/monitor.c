@@ -1,4 +1,6 @@
 /* The metrics of `levi serve` as sparklines, with their watches and the latest lever pulls. */
+#include <math.h>
+
 #include "capabilities/watches/board.h"
 #include "capabilities/watches/report.h"
 #include "capabilities/watches/samples.h"
@@ -20,6 +22,7 @@ static const struct scale {
 struct monitor {
     struct pager pager;
     size_t scale;
+    bool explains; /* where there is no room for both, a metric has its meaning and no sparkline */
     struct timer sliding;
     /* What the pager's text was written for. The width is 0 once it is stale. */
     int width;
@@ -31,7 +34,7 @@ struct sheet {
     struct styled *out;
     const cJSON *report;
     size_t columns;
-    bool with_about;
+    bool with_spark, with_about;
     int64_t column_ms, known_until;
 };
 
@@ -65,7 +68,14 @@ static void put_metric(const struct sheet *sheet, const cJSON *metric)
     styled_put(sheet->out, red ? STYLE_DANGER | STYLE_BOLD : STYLE_TEXT, name);
     styled_pad(sheet->out, NAME_COLUMNS);
     put_number(sheet->out, red ? STYLE_DANGER : STYLE_STRONG, VALUE_COLUMNS, report_value(metric));
-    put_number(sheet->out, STYLE_MUTED, VALUE_COLUMNS, chart_most(values, sheet->columns));
+    if (!sheet->with_spark) {
+        styled_put(sheet->out, STYLE_TEXT, "  ");
+        styled_hang(sheet->out);
+        styled_format(sheet->out, STYLE_MUTED, "%s\n", json_text(metric, "about"));
+        return;
+    }
+    put_number(sheet->out, STYLE_MUTED, VALUE_COLUMNS,
+               unknown < sheet->columns ? chart_most(values, sheet->columns) : NAN);
     styled_pad(sheet->out, FIGURE_COLUMNS);
     chart_put_spark_to(sheet->out, red ? STYLE_DANGER : STYLE_ACCENT, values + unknown,
                        sheet->columns - unknown, chart_ceiling(values, sheet->columns));
@@ -107,27 +117,42 @@ static void put_pulls(const struct sheet *sheet)
     }
 }
 
+static size_t count_red(const cJSON *report)
+{
+    size_t red = 0;
+    JSON_EACH (watch, json_get(report, "watches"))
+        red += json_get(watch, "since") != NULL;
+    return red;
+}
+
+static bool fits_both(int width)
+{
+    return width - FIGURE_COLUMNS >= ABOUT_COLUMNS + LEAST_SPARK_WITH_ABOUT;
+}
+
 static void write_sheet(struct monitor *view, const cJSON *report)
 {
     AUTO_BOARD struct board board = board_read();
     int room = view->width - FIGURE_COLUMNS;
-    bool with_about = room >= ABOUT_COLUMNS + LEAST_SPARK_WITH_ABOUT;
+    bool with_about = fits_both(view->width);
     struct sheet sheet = {&view->pager.content,
                           report,
                           (size_t)CLAMP(room - (with_about ? ABOUT_COLUMNS : 0), 1, WIDEST_SPARK),
+                          with_about || !view->explains,
                           with_about,
                           scales[view->scale].column_ms,
                           json_first(board.posts) ? INT64_MAX : board.time};
     styled_cut(sheet.out, 0);
     if (!json_first(board.posts))
         styled_put(sheet.out, STYLE_WARNING, WATCHES_UNREAD "\n");
+    /* On a short screen, what comes after the metrics is out of sight. */
+    put_watches(&sheet, true);
     styled_format(sheet.out, STYLE_MUTED, "%*s%*s\n", NAME_COLUMNS + VALUE_COLUMNS, "now",
-                  VALUE_COLUMNS, "peak");
+                  VALUE_COLUMNS, sheet.with_spark ? "peak" : "");
     JSON_EACH (metric, json_get(report, "metrics"))
         put_metric(&sheet, metric);
-    if (json_first(json_get(report, "watches")))
-        styled_put(sheet.out, STYLE_HEADING, "\nWatches\n");
-    put_watches(&sheet, true);
+    if (json_count(json_get(report, "watches")) > count_red(report))
+        styled_put(sheet.out, STYLE_TEXT, "\n");
     put_watches(&sheet, false);
     put_pulls(&sheet);
 }
@@ -152,9 +177,7 @@ static void monitor_draw(struct panel *panel, struct canvas canvas)
             timer_start(&view->sliding, scale->column_ms - loop_wall() % scale->column_ms, slide,
                         view);
     }
-    size_t red = 0;
-    JSON_EACH (watch, json_get(report, "watches"))
-        red += json_get(watch, "since") != NULL;
+    size_t red = count_red(report);
     styled_put(&panel->frame.title, STYLE_STRONG, "Monitor");
     if (red)
         styled_format(&panel->frame.status, STYLE_DANGER, "✗ %zu red", red);
@@ -172,7 +195,21 @@ static void zoom(struct panel *panel, int unused)
     view->width = 0;
 }
 
+static void explain(struct panel *panel, int unused)
+{
+    struct monitor *view = panel->state;
+    view->explains = !view->explains;
+    view->width = 0;
+}
+
+static bool is_narrow(struct panel *panel)
+{
+    return !fits_both(((struct monitor *)panel->state)->pager.width);
+}
+
 static const struct command commands[] = {
+    {"monitor.explain", "i", "Say what each metric means, or draw it", explain, "meanings",
+     .when = is_narrow},
     {"monitor.scale", "v", "Change the span of time", zoom, "time span"},
     {0},
 };

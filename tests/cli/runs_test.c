@@ -1,4 +1,5 @@
 #include "tests/cli/asking.h"
+#include "tests/support/hud.h"
 
 static void ask(struct sandbox *box, const char *text)
 {
@@ -98,4 +99,16 @@ Test(runs, a_trial_is_recorded_with_its_canned_calls)
     expect_contains(levi_ok(box, "runs", "--kind", "trial"), "When");
     expect_contains(levi_ok(box, "runs", "1"), "call     time_now");
     expect_contains(levi_ok(box, "runs", "1"), "verdict  pass");
+}
+
+Test(runs, a_terminal_gets_headings_and_rows_that_fit)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    add_persona(box, "prompt: Hi");
+    ask(box, "Tell me all that is known about the growing of apples on a northern slope");
+    AUTO_HUD struct hud *hud = levi_on_tty(box, 80, 24, "runs");
+    expect_exit(hud, 0);
+    expect_text(hud, "ASKED\n1 ");
+    expect_text(hud, "...\n");
+    expect_contains(levi_ok(box, "runs"), "northern slope");
 }

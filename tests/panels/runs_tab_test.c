@@ -71,6 +71,31 @@ Test(runs_tab, it_says_whom_a_run_was_for_and_filters_by_kind)
     expect_contains(levi_ok(box, "runs", "--search", "watch slow"), "job 3.");
 }
 
+Test(runs_tab, rare_runs_are_found_among_many_personas)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    add_project(box);
+    add_runs(box, 9000);
+    sandbox_query(box, "UPDATE runs SET persona = 'p' || (id % 1200)");
+    sandbox_query(box, "UPDATE runs SET project = (SELECT id FROM documents WHERE name = 'orchard')"
+                       " WHERE id IN (7, 3001, 3002, 8999)");
+    const char *listed = levi_ok(box, "runs", "--project", "orchard");
+    expect_order(listed, "job 8999.", "job 3002.");
+    expect_order(listed, "job 3001.", "job 7.");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    press(hud, "alt+8");
+    expect_text(hud, "done · job 3001.");
+    press(hud, "w");
+    expect_text(hud, "4 runs in orchard");
+    press(hud, "f");
+    type(hud, "persona:p602");
+    expect_text(hud, "▸ persona:p602");
+    press(hud, "enter");
+    expect_text(hud, "1 run in orchard");
+    press(hud, "esc esc");
+    expect_no_text(hud, "in orchard");
+}
+
 Test(runs_tab, columns_give_way_as_the_screen_narrows)
 {
     AUTO_BOX struct sandbox *box = desk_open();

@@ -171,7 +171,7 @@ Test(watches, the_monitor_follows_a_server_from_its_start_to_its_death)
     levi_ok(box, "call", "body.restart", "{\"name\": \"stub\"}");
     expect_text(hud, "body.restart stub, by operator");
     expect_text(hud, "✓ green parked");
-    press(hud, "t");
+    press(hud, "v");
     expect_text(hud, "a column is a minute");
 
     program_signal(served->program, SIGKILL);

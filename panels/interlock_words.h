@@ -1,0 +1,10 @@
+/* What the interlock says of a hold. interlock.c takes the answer. */
+#pragma once
+
+#include "capabilities/call.h"
+#include "tui/canvas/frame.h"
+
+/* Appends who wants what, any warnings, and the diff or the arguments. */
+void interlock_describe(struct styled *out, const cJSON *shown);
+/* `hold` is as from stored_read, and `call` is NULL for one of another process. */
+void interlock_label(struct frame *frame, const cJSON *hold, const struct call *call);
