@@ -2,24 +2,15 @@
 
 #include <ctype.h>
 #include <fcntl.h>
-#include <sys/ioctl.h>
 
 #include "core/base/text.h"
 #include "core/loop/loop.h"
-#include "core/net/libcurl.h"
+#include "core/net/libcurl_loop.h"
 #include "core/net/private.h"
 #include "core/net/url.h"
 
 enum { CONNECT_MS = 15 * 1000, STALL_SECONDS = 5 * 60, DAY_SECONDS = 86400 };
 enum { MOST_HEADERS = 200, READ_SIZE = 4096 };
-enum { TRICKLE_SIZE = 16 << 10, TRICKLES_BEFORE_REST = 16, REST_MS = 50 };
-enum {
-    LINES_FOR_A_MS = 8,
-    LONGEST_REST_MS = 100,
-    CROWD = 64,
-    TRICKLES_IN_A_CROWD = 2,
-    BEAT_MS = 20
-};
 
 struct http {
     char *url, *body, *method;
@@ -42,22 +33,9 @@ struct http {
     int64_t heard; /* when anything last arrived; cheaper than restarting `stall` for each token */
 };
 
-/* A socket that libcurl wants watched. */
-struct line {
-    int fd;
-    short events;
-    size_t gathered;        /* since it was last empty */
-    unsigned long trickles; /* how often in a row that was little */
-    struct timer rest;
-};
-
-static struct line *serving; /* NULL once libcurl has let it go */
-static int64_t lines;
-static size_t received;
 static enum { UNLOADED, LOADING, LOADED } library;
 static struct error load_failure;
-static CURLM *multi; /* NULL when loading failed */
-static struct timer curl_timer;
+static CURLM *multi;              /* NULL when loading failed */
 static VEC(struct http *) queued; /* until the library has loaded */
 
 static void detach(struct http *http)
@@ -150,7 +128,7 @@ static size_t take_body(const char *bytes, size_t size, size_t length, void *con
         return 0;
     http->taken += length;
     buf_add(&http->arrived, bytes, length);
-    received += length;
+    libcurl_note_received(length);
     /* Restarting the timer would put the delivery off for as long as a flood lasts. */
     if (length && !http->delivery.armed)
         timer_start(&http->delivery, 0, deliver, http);
@@ -227,100 +205,11 @@ static enum http_fault explain(struct http *http, CURLcode code)
     }
 }
 
-static void advance(curl_socket_t fd, int flags)
+static void transfer_ended(CURL *easy, CURLcode code)
 {
-    int count;
-    curl.multi_socket_action(multi, fd, flags, &count);
-    for (CURLMsg *message; (message = curl.multi_info_read(multi, &count));) {
-        void *http;
-        curl.easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &http);
-        conclude(http, explain(http, message->data.result));
-    }
-}
-
-static void socket_ready(void *line, int fd, short events);
-static void rested(void *context);
-
-/*
- * Waking for each token of a reply costs several times more than reading a frame's worth. A crowd
- * rests for longer, and wakes on a common beat, so that one pass of the loop serves many.
- */
-static void rest(struct line *line)
-{
-    int64_t ms = MIN(REST_MS + lines / LINES_FOR_A_MS, LONGEST_REST_MS);
-    timer_start(&line->rest, ms - (lines > CROWD ? loop_now() % BEAT_MS : 0), rested, line);
-}
-
-/* Whether it is now worth resting. If not, the line may be gone: see `serving`. */
-static bool serve(struct line *line, int flags)
-{
-    size_t before = received;
-    serving = line;
-    advance(line->fd, flags);
-    if (!serving || received == before)
-        return false;
-    line->gathered += received - before;
-    /* Some versions of libcurl read once a call, which would make a flood look like a trickle. */
-    int unread = 0;
-    if (ioctl(line->fd, FIONREAD, &unread) == 0 && unread)
-        return false;
-    line->trickles = line->gathered < TRICKLE_SIZE ? line->trickles + 1 : 0;
-    line->gathered = 0;
-    return line->trickles > (lines > CROWD ? TRICKLES_IN_A_CROWD : TRICKLES_BEFORE_REST) &&
-           line->events == POLLIN;
-}
-
-static void rested(void *context)
-{
-    struct line *line = context;
-    if (serve(line, CURL_CSELECT_IN))
-        rest(line);
-    else if (serving)
-        loop_watch(line->fd, line->events, socket_ready, line);
-}
-
-static void socket_ready(void *line, int fd, short events)
-{
-    if (serve(line, (events & (POLLIN | POLLHUP | POLLERR) ? CURL_CSELECT_IN : 0) |
-                        (events & POLLOUT ? CURL_CSELECT_OUT : 0))) {
-        loop_unwatch(fd);
-        rest(line);
-    }
-}
-
-static void timer_due(void *context)
-{
-    advance(CURL_SOCKET_TIMEOUT, 0);
-}
-
-static int watch_socket(CURL *easy, curl_socket_t fd, int what, void *context, void *data)
-{
-    struct line *line = data ? data : xmalloc(sizeof *line);
-    if (data)
-        timer_stop(&line->rest);
-    else
-        lines++;
-    int events = (what & CURL_POLL_IN ? POLLIN : 0) | (what & CURL_POLL_OUT ? POLLOUT : 0);
-    *line = (struct line){fd, (short)events};
-    curl.multi_assign(multi, fd, events ? line : NULL);
-    if (events) {
-        loop_watch(fd, line->events, socket_ready, line);
-        return 0;
-    }
-    loop_unwatch(fd);
-    serving = serving == line ? NULL : serving;
-    free(line);
-    lines--;
-    return 0;
-}
-
-static int set_timer(CURLM *handle, long after_ms, void *context)
-{
-    if (after_ms < 0)
-        timer_stop(&curl_timer);
-    else
-        timer_start(&curl_timer, after_ms, timer_due, NULL);
-    return 0;
+    void *http;
+    curl.easy_getinfo(easy, CURLINFO_PRIVATE, &http);
+    conclude(http, explain(http, code));
 }
 
 static int keep_from_children(void *context, curl_socket_t fd, curlsocktype purpose)
@@ -425,14 +314,10 @@ static void launch(struct http *http)
 static void loaded(const struct error *failure)
 {
     library = LOADED;
-    if (failure) {
+    if (failure)
         load_failure = *failure;
-    } else {
-        if (!(multi = curl.multi_init()))
-            die("out of memory");
-        curl.multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, watch_socket);
-        curl.multi_setopt(multi, CURLMOPT_TIMERFUNCTION, set_timer);
-    }
+    else
+        multi = libcurl_drive(transfer_ended);
     VEC_EACH (http, queued)
         launch(*http);
     VEC_FREE(queued);
