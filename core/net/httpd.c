@@ -5,12 +5,14 @@
 #include "core/base/text.h"
 #include "core/loop/loop.h"
 #include "core/net/httpd_library.h"
+#include "core/net/linger.h"
 
 /* Connections past the limit are still accepted, up to this many, so that they can be told. */
 enum { SPARE_CONNECTIONS = 32, BLOCK = 4096 };
 
 struct client {
     int fd;
+    bool heard_out;        /* all of its latest request was read */
     struct timer deadline; /* for its next request, however slowly that trickles in */
 };
 
@@ -208,6 +210,8 @@ static void connection_changed(void *context, struct MHD_Connection *connection,
         await_request(client);
         clients++;
     } else {
+        if (!client->heard_out && server)
+            linger(client->fd);
         timer_stop(&client->deadline);
         free(client);
         clients--;
@@ -223,6 +227,7 @@ static struct exchange *begin(struct MHD_Connection *connection, const char *met
     exchange->connection = connection;
     exchange->client =
         mhd.get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    exchange->client->heard_out = false;
     VEC_PUSH(exchanges, exchange);
     tell->head(request);
     const char *declared = httpd_header(request, "content-length");
@@ -266,7 +271,7 @@ static enum MHD_Result advance(void *context, struct MHD_Connection *connection,
     } else if (*length && !exchange->broken) {
         return take_body(exchange, bytes, length);
     } else if (!exchange->whole && !exchange->broken) {
-        exchange->whole = true;
+        exchange->whole = exchange->client->heard_out = true;
         timer_stop(&exchange->client->deadline);
         tell->whole(&exchange->request);
     }
@@ -342,6 +347,7 @@ void httpd_stop(void)
     /* The library will not stop while a connection is suspended. */
     VEC_EACH (exchange, exchanges)
         httpd_break(&(*exchange)->request);
-    mhd.stop_daemon(server);
+    struct MHD_Daemon *stopping = server;
     server = NULL;
+    mhd.stop_daemon(stopping);
 }

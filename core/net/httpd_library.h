@@ -7,7 +7,7 @@
 
 /* clang-format off */
 #define LIBMICROHTTPD_FUNCTIONS(X) \
-    X(start_daemon) X(stop_daemon) X(run) X(get_timeout) X(get_fdset) X(get_daemon_info) \
+    X(start_daemon) X(stop_daemon) X(run) X(get_timeout) X(get_fdset) \
     X(is_feature_supported) X(get_connection_info) X(get_connection_values) \
     X(lookup_connection_value) X(http_unescape) X(suspend_connection) X(resume_connection) \
     X(create_response_from_buffer) X(create_response_from_callback) X(add_response_header) \

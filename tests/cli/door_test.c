@@ -131,6 +131,20 @@ Test(door, what_is_past_a_limit_is_refused_without_waiting_for_it)
     expect_status(served_get(served, "/db/maps"), 200);
 }
 
+/* As Python's clients do, it reads nothing until it has sent everything. */
+Test(door, a_client_that_is_refused_early_can_finish_sending_and_read_why)
+{
+    enum { SIZE = 24 << 20 };
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    AUTO_FREE char *request =
+        xformat("POST /db/maps HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%0*d", SIZE,
+                SIZE, 0);
+    struct answer *answer = served_raw(served, request, strlen(request));
+    cr_assert(answer->sent_whole);
+    expect_status(answer_wait(answer), 401);
+}
+
 Test(door, one_connection_too_many_is_told_so)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();

@@ -110,6 +110,7 @@ struct answer *served_raw(struct served *served, const char *bytes, size_t lengt
         bytes += sent;
         length -= (size_t)sent;
     }
+    reading->answer.sent_whole = !length;
     return &reading->answer;
 }
 

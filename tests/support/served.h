@@ -49,6 +49,7 @@ struct answer {
     const char *text; /* the body so far, until the next read */
     cJSON *json;      /* the body, once it has ended, if it is JSON */
     cJSON *events;    /* of a stream, so far: [{id, name, data, json}] */
+    bool sent_whole;  /* the server took all of the request */
     bool ended;
     bool whole; /* it ended as it should, and was not broken off */
 };
