@@ -9,7 +9,7 @@
 #include "core/runs/timeline.h"
 
 /* A planner gets this many tries while a watch stays red, and this many an hour if it flaps. */
-enum { MOST_TRIES = 3, MOST_IN_HOUR = 6, HOUR_MS = 3600 * 1000 };
+enum { MOST_TRIES = 3, MOST_IN_HOUR = 6, HOUR_MS = 3600 * 1000, RETRY_S = 60 };
 
 /* One for each watch that has ever been red here. */
 struct remedy {
@@ -62,7 +62,8 @@ static void settled(void *context)
     struct reading reading = watch_read(remedy->watch);
     AUTO_BUF struct buf words = {0};
     put_reading(&words, remedy->watch, reading);
-    timeline_note(remedy->run, reading.red, "after the settle time, %s", words.data);
+    if (remedy->run)
+        timeline_note(remedy->run, reading.red, "after the settle time, %s", words.data);
     bool again = reading.red && remedy->tries < MOST_TRIES;
     notice("after the settle time, %s%s", words.data,
            reading.red && !again ? "; its planner has had its last try" : "");
@@ -87,10 +88,24 @@ static double note_pulls(struct remedy *remedy)
 
 static void end_turn(struct remedy *remedy)
 {
-    if (remedy->job)
-        job_free(remedy->job);
+    job_free(remedy->job);
     remedy->job = NULL;
     pool_leave(&remedy->seat);
+}
+
+/* The watch's own `settle` wins. */
+static void read_again_after(struct remedy *remedy, double seconds)
+{
+    seconds = json_number(doc_saved(remedy->watch), "settle", seconds);
+    timer_start(&remedy->settling, (int64_t)(seconds * 1000), settled, remedy);
+}
+
+static void could_not_start(struct remedy *remedy, const struct error *why)
+{
+    notice("the planner of watch \"%s\" could not start: %s", remedy->watch->name, why->text);
+    remedy->run = 0;
+    end_turn(remedy);
+    read_again_after(remedy, RETRY_S);
 }
 
 static void planned(struct job *job)
@@ -98,16 +113,17 @@ static void planned(struct job *job)
     struct remedy *remedy = job->setup.context;
     remedy->run = job->run;
     double seconds = note_pulls(remedy);
-    if (job->result.outcome != TURN_DONE)
+    enum turn_outcome outcome = job->result.outcome;
+    if (outcome != TURN_DONE)
         notice("the planner of watch \"%s\" failed: %s", remedy->watch->name,
                job->result.problem.text);
     else if (seconds < 0)
         notice("the planner of watch \"%s\" pulled no lever", remedy->watch->name);
+    /* One that never reached its model has had no try, and only the hourly limit holds it back. */
+    remedy->tries -= job->result.fruitless;
     end_turn(remedy);
-    if (seconds < 0)
-        return;
-    seconds = json_number(doc_saved(remedy->watch), "settle", seconds);
-    timer_start(&remedy->settling, (int64_t)(seconds * 1000), settled, remedy);
+    if (seconds >= 0 || (outcome != TURN_DONE && outcome != TURN_CANCELLED))
+        read_again_after(remedy, seconds < 0 ? RETRY_S : seconds);
 }
 
 static struct message *briefing(const struct remedy *remedy, struct reading reading)
@@ -136,7 +152,6 @@ static void seated(void *context)
         return;
     }
     remedy->tries++;
-    remedy->begun[remedy->turns++ % MOST_IN_HOUR] = loop_now();
     cJSON_Delete(remedy->levers);
     remedy->levers = levers_for(json_text(doc_saved(watch), "metric"));
     free(remedy->origin);
@@ -151,10 +166,8 @@ static void seated(void *context)
                               .context = remedy};
     struct error err;
     remedy->job = job_start(&setup, briefing(remedy, reading), &err);
-    if (remedy->job)
-        return;
-    notice("the planner of watch \"%s\" could not start: %s", watch->name, err.text);
-    end_turn(remedy);
+    if (!remedy->job)
+        could_not_start(remedy, &err);
 }
 
 static void try_once(void *context)
@@ -168,9 +181,11 @@ static void try_once(void *context)
         notice("watch \"%s\" has asked its planner %d times in an hour, and will wait",
                remedy->watch->name, MOST_IN_HOUR);
         timer_start(&remedy->resting, rest, try_once, remedy);
-    } else if (!pool_enter(&remedy->seat, NULL, seated, remedy, &err)) {
-        notice("the planner of watch \"%s\" could not start: %s", remedy->watch->name, err.text);
+        return;
     }
+    remedy->begun[remedy->turns++ % MOST_IN_HOUR] = loop_now();
+    if (!pool_enter(&remedy->seat, NULL, seated, remedy, &err))
+        could_not_start(remedy, &err);
 }
 
 static struct remedy *remedy_of(struct doc *watch)

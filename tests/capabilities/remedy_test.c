@@ -107,6 +107,27 @@ Test(remedy, a_planner_whose_levers_do_not_help_gets_three_tries)
     expect_contains(mock_user_text(mock_chat(box->mock, 3)), "did not help:\n- service.check stub");
 }
 
+Test(remedy, a_planner_whose_provider_fails_is_asked_again_while_the_watch_is_red)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    watch(box, "metric: spend\nop: \">=\"\nsettle: 0");
+    for (int i = 0; i < 4; i++)
+        mock_queue(box->mock, (struct mock_reply){400, .body = "not now"});
+    mock_say(box->mock, "Nothing would help.");
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    expect_output(served->program, "pulled no lever");
+    cr_assert_eq(mock_chats(box->mock), 5);
+}
+
+Test(remedy, a_planner_that_always_fails_rests_after_six_turns)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    watch(box, "metric: spend\nop: \">=\"\nsettle: 0");
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    expect_output(served->program, "6 times in an hour, and will wait");
+    cr_assert_eq(mock_chats(box->mock), 6);
+}
+
 Test(remedy, stopping_it_withdraws_what_its_planner_waits_for)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
