@@ -10,16 +10,6 @@ enum { USUAL_HISTORY = 20 };
 /* Calls that answer when their firings end. */
 static VEC(struct call *) waits;
 
-cJSON *automation_states(void)
-{
-    cJSON *states = json_array();
-    struct docs docs = docs_of(automation_type);
-    VEC_EACH (doc, docs)
-        if ((*doc)->revision)
-            json_push(states, automation_state(*doc));
-    return states;
-}
-
 static bool triggers(struct call *call, struct error *err)
 {
     return json_set(call->result, "triggers", json_copy(trigger_rows()));

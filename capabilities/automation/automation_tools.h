@@ -2,6 +2,3 @@
 #pragma once
 
 #include "capabilities/tool.h"
-
-/* The automation_state of each that is saved. */
-cJSON *automation_states(void) ALLOCATES;

@@ -208,11 +208,18 @@ struct telling automations_tell_event(struct event event)
     VEC_EACH (automation, all) {
         if (!listens(*automation, trigger, event.data))
             continue;
-        telling.listeners++;
+        /* One transaction for them all, since each of hundreds may listen. */
+        if (!telling.listeners++)
+            db_begin(DB_QUICK);
         if (admit(*automation, event, &telling.why) >= CUT_OFF)
             telling.refused++;
         else
             telling.runtimes |= automation_runtime(doc_saved(*automation));
+    }
+    if (telling.listeners && !db_commit(&telling.why)) {
+        notice("the automations missed a %s event: %s", event.by, telling.why.text);
+        telling.refused = telling.listeners;
+        telling.runtimes = 0;
     }
     queue_flush();
     return telling;
@@ -258,11 +265,10 @@ static char *trigger_in_words(const cJSON *body)
     return buf_take(&words);
 }
 
-/* Of one that is live. */
-static void describe_arming(cJSON *state, struct doc *automation)
+/* Of one that is live. `broken` is its runtime's presence_read. */
+static void describe_arming(cJSON *state, struct doc *automation, const cJSON *broken)
 {
     const cJSON *body = doc_saved(automation);
-    AUTO_JSON cJSON *broken = presence_read(automation_runtime(body));
     const char *problem = json_text(broken, automation->id);
     json_set_text(state, "state", !broken ? "unarmed" : problem ? "broken" : "armed");
     json_set_text(state, "why", broken ? problem : presence_lacking(automation_runtime(body)));
@@ -272,7 +278,7 @@ static void describe_arming(cJSON *state, struct doc *automation)
                         (double)trigger->due(automation, automation_props(body), loop_wall()));
 }
 
-cJSON *automation_state(struct doc *automation)
+static cJSON *describe(struct doc *automation, const cJSON *broken)
 {
     const cJSON *body = doc_wording(automation, automation->revision ? VIEW_SAVED : VIEW_DRAFTS);
     AUTO_FREE char *when = trigger_in_words(body);
@@ -283,7 +289,7 @@ cJSON *automation_state(struct doc *automation)
     json_set_text(state, "when", when);
     struct error why;
     if (automation_is_live(automation, &why)) {
-        describe_arming(state, automation);
+        describe_arming(state, automation, broken);
     } else {
         json_set_text(state, "state",
                       !automation->revision  ? "unsaved"
@@ -293,6 +299,26 @@ cJSON *automation_state(struct doc *automation)
     }
     json_set_number(state, "waiting", (double)firings_waiting(automation).count);
     return state;
+}
+
+cJSON *automation_state(struct doc *automation)
+{
+    AUTO_JSON cJSON *broken = presence_read(automation_runtime(doc_saved(automation)));
+    return describe(automation, broken);
+}
+
+cJSON *automation_states(void)
+{
+    AUTO_JSON cJSON *in_server = presence_read(RUNTIME_SERVER);
+    AUTO_JSON cJSON *in_hud = presence_read(RUNTIME_CLIENT);
+    cJSON *states = json_array();
+    struct docs docs = docs_of(automation_type);
+    VEC_EACH (doc, docs)
+        if ((*doc)->revision)
+            json_push(states, describe(*doc, automation_runtime(doc_saved(*doc)) == RUNTIME_SERVER
+                                                 ? in_server
+                                                 : in_hud));
+    return states;
 }
 
 static bool check(const cJSON *body, const cJSON **where, struct error *err)

@@ -18,6 +18,8 @@ size_t automations_rearm(void);
  * running), stopped, inert, broken or unsaved.
  */
 cJSON *automation_state(struct doc *automation) ALLOCATES;
+/* That of each that is saved. */
+cJSON *automation_states(void) ALLOCATES;
 
 /*
  * Tells every automation whose trigger is of this type, such as "watch", and matches the data.

@@ -10,7 +10,8 @@
 #include "core/store/peers.h"
 
 enum {
-    WORK_MS = 8,
+    /* Their first steps all run in the next pass of the loop. */
+    BEGUN_AT_ONCE = 16,
     WHY_BYTES = 400,
     /* A process that dies pokes nobody, so whoever waits behind its firing looks again. */
     RETRY_MS = 500,
@@ -245,7 +246,7 @@ static void look(void *context)
             cancel(running.at[i], why.text);
     struct opens opens = read_open();
     const struct open *first = NULL;
-    int64_t until = loop_now() + WORK_MS;
+    size_t begun = 0;
     VEC_EACH (open, opens) {
         if (clear_away(open) || !open->automation)
             continue;
@@ -258,7 +259,7 @@ static void look(void *context)
             first = open;
             if (!begin(open->id, open->automation))
                 look_later();
-            if (loop_now() > until) {
+            if (++begun == BEGUN_AT_ONCE) {
                 runner_look();
                 break;
             }

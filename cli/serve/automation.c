@@ -2,7 +2,6 @@
 #include "capabilities/apps/app.h"
 #include "capabilities/automation/actions/action.h"
 #include "capabilities/automation/actions/directives.h"
-#include "capabilities/automation/automation_tools.h"
 #include "capabilities/automation/automations.h"
 #include "cli/serve/routes.h"
 #include "core/base/text.h"
@@ -16,7 +15,7 @@ static VEC(struct listener *) listeners;
 
 static void answer_with(struct visit *visit, const char *name, cJSON *list)
 {
-    AUTO_JSON cJSON *body = json_object();
+    cJSON *body = json_object();
     json_set(body, name, list);
     visit_json(visit, 200, body);
 }
