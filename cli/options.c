@@ -70,6 +70,7 @@ static const struct {
     {"enrol", {"replace", NULL, "replace the enrolled one, after a code from it"}},
     {"export", {"force", NULL, "overwrite a changed file, or drop tool restrictions"}},
     {"key", {"revoke", NULL, "revoke the key with this hint, or else all of its keys"}},
+    {"key", {"persona", "PERSONA", "first make the app, to talk to this persona", 'p'}},
     {"mcp", {"persona", "PERSONA", "publish this persona's tools, under its policy", 'p'}},
     {"run", {"persona", "PERSONA", "who does the work", 'p'}},
     {"run", {"dry-run", NULL, "print the request, and neither send nor store it"}},

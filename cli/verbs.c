@@ -58,7 +58,7 @@ const struct verb verbs[] = {
      0, ANY, command_mcp, .heading = "Serve"},
     {"serve", "", "answer apps over HTTP, and run automations",
      " listen public-host jobs patience ", 0, 0, command_serve},
-    {"key", "APP [HINT]", "print a new key for an app, once", " list revoke json ", 1, 2,
+    {"key", "APP [HINT]", "print a new key for an app, once", " persona list revoke json ", 1, 2,
      command_key},
     {"holds", "[ID [yes | no [REASON]]]", "list or answer what waits in `levi serve`",
      " json allow ", 0, ANY, command_holds},

@@ -11,6 +11,21 @@ static const char *hint_of(struct sandbox *box, const char *key)
     return sandbox_format(box, "%.13s", key);
 }
 
+Test(app_keys, one_command_makes_an_app_for_a_persona_and_changes_no_other)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    expect_output(served->program, "no app has a key yet");
+    expect_contains(levi(box, "key", "editor")->err, "--persona");
+    expect_contains(levi(box, "key", "editor", "-p", "gide")->err, "no persona");
+    served->key =
+        sandbox_format(box, "%.*s", APP_KEY_LENGTH, levi_ok(box, "key", "editor", "-p", "guide"));
+    expect_status(served_get(served, "/v1/models/guide"), 200);
+    levi_ok(box, "key", "editor", "-p", "guide");
+    expect_contains(levi(box, "key", "editor", "-p", "programmer")->err, "is not granted");
+    expect_status(served_get(served, "/v1/models/programmer"), 404);
+}
+
 Test(app_keys, one_is_printed_once_and_never_stored)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
