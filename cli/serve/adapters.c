@@ -61,7 +61,7 @@ static void list_when_ready(void *context)
         tools_await(&errand->timer, list_when_ready, errand);
         return;
     }
-    AUTO_JSON cJSON *answer = json_object();
+    cJSON *answer = json_object();
     cJSON *rows = json_array_at(answer, "tools");
     AUTO_POLICY struct policy policy = policy_of(&errand->caller);
     struct tools tools = policy_candidates(&policy);

@@ -51,7 +51,7 @@ static void ended(struct job *job)
 {
     struct chat *chat = chat_of(job);
     if (job->result.outcome == TURN_DONE) {
-        AUTO_JSON cJSON *answer = new_answer(chat, "done");
+        cJSON *answer = new_answer(chat, "done");
         json_set(answer, "usage", usage_to_json(job->result.usage));
         visit_json(turns_take_visit(&chat->turn), 200, answer);
     } else {
@@ -112,7 +112,7 @@ static void pause_if_due(void *context)
     pool_leave(&chat->turn.seat);
     timer_start(&chat->timer, (int64_t)(chat->patience_s * 1000), expire, chat);
 
-    AUTO_JSON cJSON *answer = new_answer(chat, "paused");
+    cJSON *answer = new_answer(chat, "paused");
     json_set_text(answer, "turnId", chat->id);
     json_set(answer, "clientToolCalls", json_copy(chat->asked));
     json_set_number(answer, "expiresIn", chat->patience_s);
@@ -196,7 +196,8 @@ static struct chat *find_chat(struct visit *visit, const char *id)
 static bool take_terms(struct chat *chat, const struct visit *visit, struct error *err)
 {
     const cJSON *list = json_get(visit->body, "capabilities");
-    if (list && !capabilities_read(&chat->capabilities, list, visit->app, &by_caller, err))
+    struct caller caller = turns_caller(visit->app, chat->turn.setup.persona);
+    if (list && !capabilities_read(&chat->capabilities, list, &caller, &by_caller, err))
         return false;
     chat->patience_s = json_number(visit->body, "expiresIn", chat->patience_s);
     return true;

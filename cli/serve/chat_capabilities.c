@@ -1,18 +1,13 @@
 #include "cli/serve/chat_capabilities.h"
 
-#include "capabilities/apps/app.h"
+#include "capabilities/policy.h"
 
 enum { MOST_KIB = 256 };
 
-/* To refuse a name that the app was not granted would tell it that there is such a tool. */
-static bool is_ours(const char *name, struct doc *app)
+/* Only a tool that this turn has is in the way, so a client may bring its own `read_file`. */
+static bool check(const cJSON *list, const struct caller *caller, struct error *err)
 {
-    const struct tool *tool = tools_find_in(VIEW_SAVED, name, NULL);
-    return tool && (tool->set || app_may(app, "adapters", tool->name));
-}
-
-static bool check(const cJSON *list, struct doc *app, struct error *err)
-{
+    AUTO_POLICY struct policy policy = policy_of(caller);
     AUTO_FREE char *text = json_print(list);
     if (strlen(text) > MOST_KIB << 10)
         return fail(err, "the capabilities are larger than the limit of %d KiB", MOST_KIB);
@@ -20,17 +15,16 @@ static bool check(const cJSON *list, struct doc *app, struct error *err)
         const char *name = json_text(item, "name");
         if (json_find_by(list, "name", name) != item)
             return fail(err, "there are two capabilities called \"%s\"", name);
-        if (is_ours(name, app))
-            return fail(err, "\"%s\" is one of levi's tools; give the capability another name",
-                        name);
+        if (policy_find(&policy, name, NULL))
+            return fail(err, "\"%s\" is one of the persona's tools; give yours another name", name);
     }
     return true;
 }
 
-bool capabilities_read(struct tools *tools, const cJSON *list, struct doc *app,
+bool capabilities_read(struct tools *tools, const cJSON *list, const struct caller *caller,
                        const struct executor *executor, struct error *err)
 {
-    if (!check(list, app, err))
+    if (!check(list, caller, err))
         return false;
     capabilities_free(tools);
     struct tool *made = xcalloc(json_count(list) + 1, sizeof *made);

@@ -45,7 +45,7 @@ static void answer_with(struct visit *visit, int status, int64_t run)
 {
     AUTO_RUN_ROW struct run_row row = {0};
     struct error err;
-    AUTO_JSON cJSON *json = runs_get(run, &row, &err) ? coding_run_json(&row) : NULL;
+    cJSON *json = runs_get(run, &row, &err) ? coding_run_json(&row) : NULL;
     if (json)
         visit_json(visit, status, json);
     else
@@ -132,15 +132,8 @@ struct paging {
 /* Or it answers the visit. */
 static bool read_paging(struct visit *visit, struct paging *paging)
 {
-    const char *limit = json_text(visit->query, "limit");
-    const char *before = json_text(visit->query, "before");
-    *paging = (struct paging){limit ? text_whole(limit, MOST_LISTED) : LISTED,
-                              before ? text_whole(before, INT64_MAX) : INT64_MAX};
-    if (paging->limit < 1)
-        visit_fail(visit, 400, "limit takes a number from 1 to %d", MOST_LISTED);
-    else if (paging->before < 0)
-        visit_fail(visit, 400, "before takes a whole number");
-    return paging->limit >= 1 && paging->before >= 0;
+    return (paging->limit = visit_number(visit, "limit", LISTED, 1, MOST_LISTED)) >= 0 &&
+           (paging->before = visit_number(visit, "before", INT64_MAX, 0, INT64_MAX)) >= 0;
 }
 
 static void list_runs(struct visit *visit)
@@ -160,7 +153,7 @@ static void list_runs(struct visit *visit)
     AUTO_RUNS_PAGE struct runs_page page = {.before = MAX(paging.before, 1)};
     while (runs_read(&page, &filter, (size_t)paging.limit))
         continue;
-    AUTO_JSON cJSON *list = json_array();
+    cJSON *list = json_array();
     VEC_EACH (row, page.rows)
         json_push(list, run_row_json(row));
     visit_json(visit, 200, list);
@@ -193,7 +186,7 @@ static void list_conversations(struct visit *visit)
     struct paging paging;
     if (!read_paging(visit, &paging))
         return;
-    AUTO_JSON cJSON *list = json_array();
+    cJSON *list = json_array();
     while (paging.limit &&
            (paging.before = db_run("SELECT id FROM conversations WHERE app = ? AND project NOT NULL"
                                    " AND id < ? ORDER BY id DESC LIMIT 1",
@@ -228,7 +221,7 @@ static void show_conversation(struct visit *visit)
         visit_absent(visit);
         return;
     }
-    AUTO_JSON cJSON *json = conversation_json(conversation);
+    cJSON *json = conversation_json(conversation);
     cJSON *messages = json_array_at(json, "messages");
     size_t end = MIN(conversation->length, (size_t)paging.before);
     for (size_t at = end - MIN(end, (size_t)paging.limit); at < end; at++)

@@ -1,5 +1,7 @@
 #include "cli/serve/documents.h"
 
+#include <strings.h>
+
 #include "capabilities/apps/app.h"
 #include "cli/serve/documents_write.h"
 #include "cli/serve/listing.h"
@@ -8,6 +10,8 @@
 #include "core/docs/save.h"
 #include "core/formats/yaml.h"
 #include "core/net/url.h"
+
+enum { MOST_LISTED = 500 };
 
 static bool is_reading(const struct visit *visit)
 {
@@ -64,13 +68,42 @@ static void set_etag(struct visit *visit, const struct doc *doc)
     visit_set_header(visit, "ETag", etag);
 }
 
+/* Where a page starts. The name that ended the last page may have gone since. */
+static size_t position_after(struct docs docs, const char *name)
+{
+    size_t at = 0;
+    for (; name && at < docs.count; at++) {
+        int order = strcasecmp(docs.at[at]->name, name);
+        if ((order ? order : strcmp(docs.at[at]->name, name)) > 0)
+            break;
+    }
+    return at;
+}
+
+void documents_list(struct visit *visit, const struct doctype *type)
+{
+    int64_t limit = visit_number(visit, "limit", MOST_LISTED, 1, MOST_LISTED);
+    if (limit < 0)
+        return;
+    struct docs docs = docs_of(type);
+    size_t at = position_after(docs, json_text(visit->query, "after"));
+    cJSON *summaries = json_array();
+    for (size_t end = MIN(docs.count, at + (size_t)limit); at < end; at++)
+        json_push(summaries, listing_summary(docs.at[at]));
+    if (at < docs.count) {
+        AUTO_FREE char *after = url_escaped("", docs.at[at - 1]->name);
+        AUTO_FREE char *link = xformat("</db/%s%s?limit=%d&after=%s>; rel=\"next\"", type->name,
+                                       doctype_ending(type), (int)limit, after);
+        visit_set_header(visit, "Link", link);
+    }
+    visit_json(visit, 200, summaries);
+}
+
 static void list(struct visit *visit)
 {
     const struct doctype *type = collection_of(visit);
-    if (!type)
-        return;
-    AUTO_JSON cJSON *summaries = listing_collection(type);
-    visit_json(visit, 200, summaries);
+    if (type)
+        documents_list(visit, type);
 }
 
 static void show(struct visit *visit)
@@ -85,7 +118,7 @@ static void show(struct visit *visit)
     }
     struct error err;
     int refusal = check_conditions(visit, doc, &err);
-    AUTO_JSON cJSON *body = refusal ? NULL : listing_body(doc);
+    cJSON *body = refusal ? NULL : listing_body(doc);
     set_etag(visit, doc);
     if (body)
         visit_json(visit, 200, body);
@@ -147,7 +180,7 @@ void documents_save(struct visit *visit, const struct doctype *type)
     }
     AUTO_FREE char *folder = xformat("/db/%s%s/", type->name, doctype_ending(type));
     AUTO_FREE char *location = before ? NULL : url_escaped(folder, name);
-    AUTO_JSON cJSON *summary = listing_summary(doc);
+    cJSON *summary = listing_summary(doc);
     visit_set_header(visit, "Location", location);
     set_etag(visit, doc);
     visit_json(visit, before ? 200 : 201, summary);
@@ -181,7 +214,8 @@ static void erase(struct visit *visit)
 #define CONDITIONS " If-Match If-None-Match "
 
 const struct route document_routes[] = {
-    {"GET", "/db/{collection}", list, "List a collection's documents"},
+    {"GET", "/db/{collection}", list, "List a collection's documents, a page at a time",
+     .query = " limit after "},
     {"POST", "/db/{collection}", save, "Create a document", "document", .status = 201},
     {"GET", "/db/{collection}/{name}", show, "Read a document, with its ETag",
      .headers = CONDITIONS},

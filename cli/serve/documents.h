@@ -3,5 +3,7 @@
 
 #include "cli/serve/visit.h"
 
+/* Answers with the page of summaries that the query asks for. */
+void documents_list(struct visit *visit, const struct doctype *type);
 /* Saves the visit's body, and answers. Only a path with a {name} may replace a document. */
 void documents_save(struct visit *visit, const struct doctype *type);

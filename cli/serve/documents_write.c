@@ -113,9 +113,18 @@ static bool check_authority(const struct doctype *type, struct doc *doc, const c
                 widened);
 }
 
-static bool keeps_approval(struct doc *doc, const cJSON *body, bool widened)
+/* What a change is judged against. Stopping allows nothing, so it is no change of authority. */
+static cJSON *baseline_for(const cJSON *saved, const cJSON *body)
 {
-    AUTO_JSON cJSON *before = doctype_to_approve(doc->type, doc_saved(doc));
+    cJSON *baseline = json_copy(saved);
+    if (baseline && json_true(body, "stopped"))
+        json_set_bool(baseline, "stopped", true);
+    return baseline;
+}
+
+static bool keeps_approval(struct doc *doc, const cJSON *baseline, const cJSON *body, bool widened)
+{
+    AUTO_JSON cJSON *before = doctype_to_approve(doc->type, baseline);
     AUTO_JSON cJSON *after = doctype_to_approve(doc->type, body);
     /* check_map has found that a map allows no more, which widening_diff cannot always tell. */
     return doc->approved && json_equal(before, after) && (!widened || doc->type == map_type);
@@ -134,13 +143,15 @@ int documents_write(struct doc *app, const struct doctype *type, struct doc *doc
         return 400;
     if (json_equal(saved, body))
         return 0;
-    AUTO_FREE char *widened = widened_field(type, saved, body);
+    AUTO_JSON cJSON *baseline = baseline_for(saved, body);
+    AUTO_FREE char *widened = widened_field(type, baseline, body);
     if (!check_authority(type, doc, body, widened, err))
         return 403;
     char id[ID_SIZE];
     id_new(id);
     AUTO_FREE char *author = xformat("app %s", app->name);
-    save_body(type, doc ? doc->id : id, body, author, doc && keeps_approval(doc, body, widened));
+    save_body(type, doc ? doc->id : id, body, author,
+              doc && keeps_approval(doc, baseline, body, widened));
     return 0;
 }
 

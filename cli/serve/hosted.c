@@ -29,7 +29,7 @@ static void add_tools(cJSON *names, struct doc *toolbank, struct doc *app)
 
 static void list(struct visit *visit)
 {
-    AUTO_JSON cJSON *body = json_object();
+    cJSON *body = json_object();
     cJSON *selections = json_array_at(body, "selections");
     /* Listing one may read new saves, and so replace the list. */
     for (size_t i = 0; i < docs_of(toolbank_type).count; i++) {
@@ -67,8 +67,8 @@ static struct hosted *session_of(struct visit *visit, struct doc *toolbank, cons
     const char *problem = hosted ? "MCP-Protocol-Version is not one that has sessions"
                           : name ? "there is no such session; send initialize again"
                                  : "send initialize first, and then repeat its Mcp-Session-Id";
-    hosted_refuse(visit, name && !hosted ? 404 : 400,
-                  rpc_error(id, RPC_INVALID_REQUEST, problem, NULL));
+    visit_json(visit, name && !hosted ? 404 : 400,
+               rpc_error(id, RPC_INVALID_REQUEST, problem, NULL));
     return NULL;
 }
 
@@ -113,14 +113,14 @@ static struct hosted *open_modern(struct visit *visit, struct doc *toolbank, con
     const cJSON *id = json_get(message, "id"), *meta = rpc_meta(message);
     const char *revision = json_text(meta, MCP_META_VERSION);
     if (!revision || !cJSON_IsObject(json_get(meta, MCP_META_CAPABILITIES))) {
-        hosted_refuse(visit, 400, rpc_error(id, RPC_INVALID_PARAMS, MCP_INCOMPLETE, NULL));
+        visit_json(visit, 400, rpc_error(id, RPC_INVALID_PARAMS, MCP_INCOMPLETE, NULL));
         return NULL;
     }
     const char *header = false_header(visit, message, revision);
     if (!header)
         return hosted_open(visit, toolbank, false);
     AUTO_FREE char *problem = xformat("the %s header is missing, or differs from the body", header);
-    hosted_refuse(visit, 400, rpc_error(id, RPC_HEADER_MISMATCH, problem, NULL));
+    visit_json(visit, 400, rpc_error(id, RPC_HEADER_MISMATCH, problem, NULL));
     return NULL;
 }
 
@@ -150,7 +150,7 @@ static void post(struct visit *visit)
     cJSON *message = serve_parse(buf_text(visit->bytes), visit->bytes->length, &complaint);
     struct hosted *hosted = message ? addressee(visit, toolbank, message) : NULL;
     if (complaint)
-        hosted_refuse(visit, 400, complaint);
+        visit_json(visit, 400, complaint);
     else if (hosted)
         hosted_take(hosted, visit, message);
     else

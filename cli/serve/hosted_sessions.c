@@ -35,12 +35,6 @@ struct hosted {
 
 static VEC(struct hosted *) all;
 
-void hosted_refuse(struct visit *visit, int status, cJSON *error)
-{
-    visit_json(visit, status, error);
-    cJSON_Delete(error);
-}
-
 static void end(void *hosted)
 {
     hosted_close(hosted, "the client left");
@@ -174,7 +168,7 @@ void hosted_take(struct hosted *hosted, struct visit *visit, cJSON *message)
         return;
     }
     if (exchange_about(hosted, id)) {
-        hosted_refuse(visit, 400, rpc_id_in_use(id));
+        visit_json(visit, 400, rpc_id_in_use(id));
     } else if (admits_request(visit)) {
         struct exchange *exchange = attend(hosted, visit, id);
         exchange->listens = text_same(json_text(message, "method"), "subscriptions/listen");

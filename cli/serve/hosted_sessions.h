@@ -19,6 +19,3 @@ void hosted_close(struct hosted *hosted, const char *reason);
 void hosted_take(struct hosted *hosted, struct visit *visit, cJSON *message);
 /* Makes the visit the stream for what is about no request, in place of any earlier one. */
 void hosted_listen(struct hosted *hosted, struct visit *visit);
-
-/* Answers with a JSON-RPC error, which it takes. */
-void hosted_refuse(struct visit *visit, int status, cJSON *error);

@@ -45,7 +45,13 @@ static void copy_field(cJSON *to, const cJSON *from, const char *field)
     json_set(to, field, json_copy(json_get(from, field)));
 }
 
-static cJSON *summary_of(struct doc *doc)
+static cJSON *scrubbed(cJSON *json)
+{
+    secrets_scrub_json(json);
+    return json;
+}
+
+cJSON *listing_summary(struct doc *doc)
 {
     cJSON *summary = json_object();
     AUTO_FREE char *etag = listing_etag(doc);
@@ -60,28 +66,10 @@ static cJSON *summary_of(struct doc *doc)
         json_push(json_array_at(summary, "inert_fields"), json_string(field->string));
     AUTO_FREE char *command = doc->approved ? NULL : doc_approval_command(doc);
     json_set_text(summary, "approve", command);
-    return summary;
-}
-
-/* Scrubbing looks up every key, so it is done once for each answer. */
-static cJSON *scrubbed(cJSON *json)
-{
-    secrets_scrub_json(json);
-    return json;
-}
-
-cJSON *listing_summary(struct doc *doc)
-{
-    return scrubbed(summary_of(doc));
-}
-
-cJSON *listing_collection(const struct doctype *type)
-{
-    cJSON *list = json_array();
-    struct docs docs = docs_of(type);
-    VEC_EACH (doc, docs)
-        json_push(list, summary_of(*doc));
-    return scrubbed(list);
+    static const char *const of_projects[] = {"kind", "path", "persona", "shell", "network"};
+    for (size_t i = 0; doc->type == project_type && i < COUNT(of_projects); i++)
+        copy_field(summary, doc_saved(doc), of_projects[i]);
+    return scrubbed(summary);
 }
 
 static void add_provider(cJSON *list, const char *name, const cJSON *saved)
@@ -119,19 +107,6 @@ cJSON *listing_skills(void)
         copy_field(row, skill->body, "description");
         json_set_text(row, "layer", layer_names[skill->layer]);
         json_set_bool(row, "off", skill->off);
-    }
-    return scrubbed(list);
-}
-
-cJSON *listing_projects(void)
-{
-    static const char *const fields[] = {"kind", "path", "persona", "shell", "network"};
-    cJSON *list = json_array();
-    struct docs projects = docs_of(project_type);
-    VEC_EACH (project, projects) {
-        cJSON *row = json_push(list, summary_of(*project));
-        for (size_t i = 0; i < COUNT(fields); i++)
-            copy_field(row, doc_saved(*project), fields[i]);
     }
     return scrubbed(list);
 }

@@ -9,11 +9,10 @@ cJSON *listing_body(struct doc *doc) ALLOCATES;
 void listing_restore(struct doc *doc, cJSON *body);
 /* Its revision, and a mark that one deleted and made again does not share. With the quotes. */
 char *listing_etag(const struct doc *doc) ALLOCATES;
-/* {type, name, description, revision, etag, inert}, and if so `inert_fields` and `approve`. */
+/* {type, name, description, revision, etag, inert}, and if so `inert_fields` and `approve`. A
+ * project's also says where it is, and what it may do. */
 cJSON *listing_summary(struct doc *doc) ALLOCATES;
 
 /* Arrays. */
-cJSON *listing_collection(const struct doctype *type) ALLOCATES;
 cJSON *listing_providers(void) ALLOCATES;
 cJSON *listing_skills(void) ALLOCATES;
-cJSON *listing_projects(void) ALLOCATES;

@@ -5,6 +5,7 @@
 #include "cli/serve/openai_messages.h"
 #include "cli/serve/openai_tools.h"
 #include "cli/serve/routes.h"
+#include "cli/serve/turns.h"
 #include "core/base/text.h"
 
 static cJSON *describe(struct doc *persona)
@@ -21,12 +22,12 @@ static cJSON *describe(struct doc *persona)
 
 static void list_models(struct visit *visit)
 {
-    AUTO_JSON cJSON *list = json_object();
+    cJSON *list = json_object();
     json_set_text(list, "object", "list");
     cJSON *models = json_array_at(list, "data");
     struct docs personas = docs_of(persona_type);
     for (size_t i = 0; i < personas.count; i++)
-        if (app_persona(visit->app, personas.at[i]->name) == personas.at[i])
+        if (turns_granted(visit->app, personas.at[i]))
             json_push(models, describe(personas.at[i]));
     visit_json(visit, 200, list);
 }
@@ -43,7 +44,7 @@ static struct doc *find_model(struct visit *visit, const cJSON *request)
 static void show_model(struct visit *visit)
 {
     struct doc *persona = find_model(visit, visit->path);
-    AUTO_JSON cJSON *model = persona ? describe(persona) : NULL;
+    cJSON *model = persona ? describe(persona) : NULL;
     if (model)
         visit_json(visit, 200, model);
 }
@@ -99,18 +100,19 @@ static void complete(struct visit *visit)
     struct error err;
     struct messages messages = {0};
     struct tools tools = {0};
+    struct caller caller = turns_caller(visit->app, persona);
     const char *refusal = beyond_us(visit->body);
     if (refusal || !openai_read_messages(json_get(visit->body, "messages"), &messages, &err) ||
-        !openai_tools_read(&tools, visit->body, visit->app, &err)) {
+        !openai_tools_read(&tools, visit->body, &caller, &err)) {
         messages_free(&messages);
         visit_fail(visit, 400, "%s", refusal ? refusal : err.text);
         return;
     }
     AUTO_BUF struct buf ignored = {0};
     name_hints(&ignored, visit->body);
+    caller.lent = &tools;
     if (tools.count)
-        name_barred_tools(&ignored,
-                          &(struct caller){.persona = persona, .app = visit->app, .lent = &tools});
+        name_barred_tools(&ignored, &caller);
     visit_set_header(visit, "Leviathan-Ignored", ignored.data);
     openai_tools_restore(&messages, visit->app, persona);
     openai_answer(visit, persona, messages, tools);

@@ -1,6 +1,5 @@
 #include "cli/serve/openai_answer.h"
 
-#include "capabilities/apps/app.h"
 #include "capabilities/watches/metrics.h"
 #include "cli/serve/chat_capabilities.h"
 #include "cli/serve/openai_text.h"
@@ -8,6 +7,7 @@
 #include "cli/serve/turns.h"
 #include "core/base/text.h"
 #include "core/chat/route.h"
+#include "core/runs/runs.h"
 
 /* A stream begins late, so that an early failure has its status; but not so late as to time out. */
 enum { LATEST_START_MS = 10 * 1000, CHUNK_BYTES = 8 << 10 };
@@ -83,6 +83,7 @@ static void send_whole(struct answer *answer)
     json_set_text(choice, "finish_reason", answer->finish);
     add_usage(answer->frame, answer->usage);
     visit_json(answer->visit, 200, answer->frame);
+    answer->frame = NULL;
 }
 
 /* The pieces are JSON text, since building a tree for each token would be most of the work. */
@@ -201,7 +202,7 @@ static void job_ended(struct job *job)
 {
     struct answer *answer = job->setup.context;
     openai_text_follow(&answer->text, job->conversation);
-    if (job->result.outcome == TURN_DONE)
+    if (job->result.outcome == TURN_DONE && !answer->text.stopped)
         answer->calls = openai_tools_called(job->conversation);
     answer->usage = job->result.usage;
     answer->finish = finish_reason(answer, &job->result);
@@ -211,9 +212,10 @@ static void job_ended(struct job *job)
         conclude(answer, turns_status(job->result.outcome), job->result.problem.text);
 }
 
-static void stop_job(void *job)
+static void stop_job(void *context)
 {
-    job_stop(job, "the reply reached a stop sequence");
+    const struct job *job = context;
+    turn_end_now(job->turn, "the reply reached a stop sequence");
 }
 
 static void job_changed(struct job *job)
@@ -233,12 +235,12 @@ static void job_changed(struct job *job)
 static void seated(void *context)
 {
     struct answer *answer = context;
-    if (app_persona(answer->app, answer->persona->name) != answer->persona) {
+    if (!turns_granted(answer->app, answer->persona)) {
         conclude(answer, 404, OPENAI_NO_MODEL);
         return;
     }
     struct job_setup setup = {.persona = answer->persona,
-                              .origin = "serve",
+                              .origin = RUN_BY_SERVE,
                               .consent = CONSENT_ASK,
                               .app = answer->app,
                               .lent = &answer->tools,

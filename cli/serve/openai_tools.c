@@ -20,7 +20,8 @@ static bool leave_to_client(struct call *call, struct error *err)
     return true;
 }
 
-bool openai_tools_read(struct tools *tools, const cJSON *body, struct doc *app, struct error *err)
+bool openai_tools_read(struct tools *tools, const cJSON *body, const struct caller *caller,
+                       struct error *err)
 {
     static const struct executor by_client = {"client", leave_to_client};
     if (text_same(json_text(body, "tool_choice"), "none") || !json_first(json_get(body, "tools")))
@@ -34,7 +35,7 @@ bool openai_tools_read(struct tools *tools, const cJSON *body, struct doc *app, 
         if (json_first(json_get(function, "parameters")))
             json_set(item, "parameters", json_copy(json_get(function, "parameters")));
     }
-    return capabilities_read(tools, list, app, &by_client, err) || fail_in(err, "tools");
+    return capabilities_read(tools, list, caller, &by_client, err) || fail_in(err, "tools");
 }
 
 static cJSON *stand_in(const struct part *result)

@@ -7,7 +7,8 @@
 #include "capabilities/call.h"
 
 /* Reads the body's `tools`. Free them with capabilities_free. */
-bool openai_tools_read(struct tools *tools, const cJSON *body, struct doc *app, struct error *err);
+bool openai_tools_read(struct tools *tools, const cJSON *body, const struct caller *caller,
+                       struct error *err);
 /* The `tool_calls` that an ended turn has left to its client, or NULL. The caller owns them. */
 cJSON *openai_tools_called(struct conversation *conversation);
 /*

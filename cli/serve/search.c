@@ -7,7 +7,13 @@
 #include "core/docs/schema.h"
 #include "core/providers/secrets.h"
 
-enum { MOST_WORDS = 16, LONGEST_QUERY = 1024 };
+enum {
+    MOST_WORDS = 16,
+    LONGEST_QUERY = 1024,
+    USUAL_RESULTS = 20,
+    MOST_RESULTS = 1000,
+    SLICE_MS = 4
+};
 enum rank { BY_NAME, BY_DESCRIPTION, BY_TEXT, RANKS };
 
 struct word {
@@ -16,6 +22,10 @@ struct word {
 };
 
 struct search {
+    struct visit *visit;
+    VEC(struct doc *) docs;
+    size_t next; /* of those */
+    struct timer slice;
     VEC(struct word) words;
     cJSON *keys;
     cJSON *found[RANKS];
@@ -76,13 +86,16 @@ static void consider(struct search *search, const char *type, const cJSON *body,
     json_set_text(row, "description", json_text(body, "description"));
 }
 
-static void consider_documents(struct search *search, struct doc *app, const struct doctype *type)
+/* It may have been deleted, or the grant withdrawn, since the search began. */
+static void consider_document(struct search *search, struct doc *doc)
 {
-    bool reads = app_may(app, "db", type->name);
-    struct docs docs = reads || type == persona_type ? docs_of(type) : (struct docs){0};
-    VEC_EACH (doc, docs)
-        if (reads || app_persona(app, (*doc)->name))
-            consider(search, type->name, doc_saved(*doc), reads ? doctype_schema(type) : NULL);
+    struct doc *app = search->visit->app;
+    if (!doc->revision)
+        return;
+    if (app_may(app, "db", doc->type->name))
+        consider(search, doc->type->name, doc_saved(doc), doctype_schema(doc->type));
+    else if (doc->type == persona_type && app_persona(app, doc->name))
+        consider(search, doc->type->name, doc_saved(doc), NULL);
 }
 
 static void consider_tools(struct search *search, struct doc *app)
@@ -117,38 +130,77 @@ static bool read_words(struct search *search, const char *text, struct error *er
     return true;
 }
 
-static cJSON *run(struct search *search, struct doc *app, const char *only)
+static void search_free(void *context)
 {
-    for (enum rank rank = 0; rank < RANKS; rank++)
-        search->found[rank] = json_array();
-    for (const struct doctype *type = doctypes; type->name; type++)
-        if (!only || doctype_find(only, NULL) == type)
-            consider_documents(search, app, type);
-    if (!only || text_same(only, "tool") || text_same(only, "tools"))
-        consider_tools(search, app);
-    cJSON *all = json_array();
-    size_t count = 0;
-    for (enum rank rank = 0; rank < RANKS; rank++) {
-        for (cJSON *list = search->found[rank]; list->child && count < search->limit; count++)
-            json_push(all, cJSON_DetachItemViaPointer(list, list->child));
-        cJSON_Delete(search->found[rank]);
-    }
-    secrets_scrub_json(all);
-    return all;
-}
-
-cJSON *search_index(struct doc *app, const char *words, const char *type, size_t limit,
-                    struct error *err)
-{
-    AUTO_JSON cJSON *keys = secrets_known();
-    struct search search = {.keys = keys, .limit = limit};
-    cJSON *found = read_words(&search, words, err) ? run(&search, app, type) : NULL;
-    if (!found)
-        error_prefix(err, "q");
-    VEC_EACH (word, search.words) {
+    AUTO_FREE struct search *search = context;
+    VEC_EACH (word, search->words) {
         scanner_free(word->scanner);
         pattern_free(word->pattern);
     }
-    VEC_FREE(search.words);
-    return found;
+    for (enum rank rank = 0; rank < RANKS; rank++)
+        cJSON_Delete(search->found[rank]);
+    timer_stop(&search->slice);
+    cJSON_Delete(search->keys);
+    VEC_FREE(search->words);
+    VEC_FREE(search->docs);
+}
+
+static cJSON *best_of(struct search *search)
+{
+    cJSON *best = json_array();
+    size_t count = 0;
+    for (enum rank rank = 0; rank < RANKS; rank++)
+        for (cJSON *list = search->found[rank]; list->child && count < search->limit; count++)
+            json_push(best, cJSON_DetachItemViaPointer(list, list->child));
+    secrets_scrub_json(best);
+    return best;
+}
+
+static void go_on(void *context)
+{
+    struct search *search = context;
+    for (int64_t until = loop_now() + SLICE_MS; search->next < search->docs.count;) {
+        if (loop_now() >= until) {
+            timer_start(&search->slice, 0, go_on, search);
+            return;
+        }
+        consider_document(search, search->docs.at[search->next++]);
+    }
+    const char *only = json_text(search->visit->query, "type");
+    if (!only || text_same(only, "tool") || text_same(only, "tools"))
+        consider_tools(search, search->visit->app);
+    visit_json(search->visit, 200, best_of(search));
+    search_free(search);
+}
+
+static void gather(struct search *search, const struct doctype *type)
+{
+    if (type != persona_type && !app_may(search->visit->app, "db", type->name))
+        return;
+    struct docs docs = docs_of(type);
+    VEC_EACH (doc, docs)
+        VEC_PUSH(search->docs, *doc);
+}
+
+void search_index(struct visit *visit)
+{
+    int64_t limit = visit_number(visit, "limit", USUAL_RESULTS, 1, MOST_RESULTS);
+    if (limit < 0)
+        return;
+    struct search *search = xmalloc(sizeof *search);
+    *search = (struct search){visit, .keys = secrets_known(), .limit = (size_t)limit};
+    struct error err;
+    if (!read_words(search, json_text_or(visit->query, "q", ""), &err)) {
+        visit_fail(visit, 400, "q: %s", err.text);
+        search_free(search);
+        return;
+    }
+    for (enum rank rank = 0; rank < RANKS; rank++)
+        search->found[rank] = json_array();
+    const char *only = json_text(visit->query, "type");
+    for (const struct doctype *type = doctypes; type->name; type++)
+        if (!only || doctype_find(only, NULL) == type)
+            gather(search, type);
+    visit_defer(visit, search_free, search);
+    timer_start(&search->slice, 0, go_on, search);
 }

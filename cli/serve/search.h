@@ -1,11 +1,10 @@
-/* Searching the documents and tools that an app was granted. */
+/* /index: searching the documents and tools that an app was granted. */
 #pragma once
 
-#include "core/docs/doc.h"
+#include "cli/serve/visit.h"
 
 /*
- * [{type, name, description}] of those that hold every word, whatever its case: first by name, then
- * by description, then by the rest of their text. `type` is a collection, "tool" or NULL for all.
+ * Answers [{type, name, description}] for those that hold every word of `q`, whatever its case:
+ * first by name, then by description, then by the rest of their text.
  */
-cJSON *search_index(struct doc *app, const char *words, const char *type, size_t limit,
-                    struct error *err);
+void search_index(struct visit *visit);

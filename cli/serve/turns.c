@@ -31,6 +31,13 @@ bool turns_granted(struct doc *app, const struct doc *persona)
     return persona && app_persona(app, persona->name) == persona;
 }
 
+struct caller turns_caller(struct doc *app, struct doc *persona)
+{
+    struct caller caller = app_caller(app);
+    caller.persona = persona;
+    return caller;
+}
+
 struct conversation *turns_conversation(struct doc *app, int64_t id)
 {
     struct conversation *conversation = conversation_open(id, NULL);

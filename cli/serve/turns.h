@@ -23,6 +23,8 @@ int turns_status(enum turn_outcome outcome);
 
 /* Accepts a NULL persona. */
 bool turns_granted(struct doc *app, const struct doc *persona);
+/* Who such a turn will call its tools as, for asking the policy beforehand. */
+struct caller turns_caller(struct doc *app, struct doc *persona);
 /* A stored conversation of this app, with a persona that it is still granted. Otherwise NULL. */
 struct conversation *turns_conversation(struct doc *app, int64_t id);
 /*

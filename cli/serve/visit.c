@@ -73,6 +73,21 @@ const char *visit_header(const struct visit *visit, const char *name)
     return json_text(own->asked_headers, name);
 }
 
+int64_t visit_number(struct visit *visit, const char *name, int64_t usual, int64_t least,
+                     int64_t most)
+{
+    const char *given = json_text(visit->query, name);
+    int64_t number = given ? text_whole(given, most) : usual;
+    if (number >= least)
+        return number;
+    if (most == INT64_MAX)
+        visit_fail(visit, 400, "%s takes a whole number", name);
+    else
+        visit_fail(visit, 400, "%s takes a number from %lld to %lld", name, (long long)least,
+                   (long long)most);
+    return -1;
+}
+
 void visit_set_header(struct visit *visit, const char *name, const char *value)
 {
     json_set_text(state_of(visit)->headers, name, value);
@@ -92,9 +107,10 @@ void visit_reply(struct visit *visit, int status, const char *type, const char *
         httpd_answer(own->request, status, own->headers, bytes, length);
 }
 
-void visit_json(struct visit *visit, int status, const cJSON *body)
+void visit_json(struct visit *visit, int status, cJSON *body)
 {
     AUTO_FREE char *text = json_print(body);
+    cJSON_Delete(body);
     visit_reply(visit, status, "application/json", text, strlen(text));
 }
 
@@ -123,7 +139,7 @@ void visit_fail(struct visit *visit, int status, const char *format, ...)
     buf_vformat(&message, format, args);
     va_end(args);
     secrets_scrub(&message);
-    AUTO_JSON cJSON *body = json_object();
+    cJSON *body = json_object();
     cJSON *error = json_object_at(body, "error");
     json_set_text(error, "message", buf_text(&message));
     json_set_text(error, "type", status < 500 ? "invalid_request_error" : "server_error");
@@ -133,6 +149,7 @@ void visit_fail(struct visit *visit, int status, const char *format, ...)
         return;
     }
     AUTO_FREE char *data = json_print(body);
+    cJSON_Delete(body);
     visit_event(visit, NULL, NULL, data);
     visit_end(visit);
 }

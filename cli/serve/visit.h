@@ -20,13 +20,17 @@ struct visit {
 
 /* `name` is in lower case. NULL without one. */
 const char *visit_header(const struct visit *visit, const char *name);
+/* A whole number from the query, or `usual`. Unless it is in the range, answers and gives -1. */
+int64_t visit_number(struct visit *visit, const char *name, int64_t usual, int64_t least,
+                     int64_t most);
 /* For the answer, before it begins. NULL sets none. */
 void visit_set_header(struct visit *visit, const char *name, const char *value);
 
 /* Whole answers. `type` is NULL for one without a body. */
 void visit_reply(struct visit *visit, int status, const char *type, const char *bytes,
                  size_t length);
-void visit_json(struct visit *visit, int status, const cJSON *body);
+/* Takes `body`. */
+void visit_json(struct visit *visit, int status, cJSON *body);
 /*
  * As {error: {message, type, code}}, which OpenAI's clients read too. Known keys are taken out. On
  * a stream that has begun, it is the last event.

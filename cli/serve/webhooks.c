@@ -44,7 +44,7 @@ static void fire(struct visit *visit, struct doc *automation, const cJSON *data)
         return;
     }
     runner_look();
-    AUTO_JSON cJSON *answer = json_object();
+    cJSON *answer = json_object();
     json_set_number(answer, "firing", (double)firing);
     json_set_bool(answer, "duplicate", admission == SEEN_BEFORE);
     visit_json(visit, 202, answer);

@@ -454,13 +454,13 @@ void turn_cancel(struct turn *turn)
     turn_stop(turn, OPERATOR_CANCELLED);
 }
 
-void turn_stop(struct turn *turn, const char *why)
+static void halt(struct turn *turn, const char *why, bool done)
 {
     turn->cancelled = true;
     reach_cancel(&turn->reach);
     if (turn->exchange) {
         exchange_cancel(turn->exchange);
-        close_reply(turn, "cancelled");
+        close_reply(turn, done ? NULL : "cancelled");
     }
     struct toolbox *toolbox = turn->setup.toolbox;
     if (toolbox && toolbox->ready)
@@ -472,7 +472,17 @@ void turn_stop(struct turn *turn, const char *why)
         while (unanswered_call(turn, 0))
             add_result(turn, refusal, true);
     }
-    finish(turn, TURN_CANCELLED, "cancelled");
+    finish(turn, done ? TURN_DONE : TURN_CANCELLED, done ? "" : "cancelled");
+}
+
+void turn_stop(struct turn *turn, const char *why)
+{
+    halt(turn, why, false);
+}
+
+void turn_end_now(struct turn *turn, const char *why)
+{
+    halt(turn, why, true);
 }
 
 void turn_end_after_calls(struct turn *turn)

@@ -58,6 +58,8 @@ struct turn *turn_start(const struct turn_setup *setup, struct message *message)
 void turn_cancel(struct turn *turn);
 /* The same when it is not the operator's doing. Its open calls are answered with `why`. */
 void turn_stop(struct turn *turn, const char *why);
+/* The same for a caller that has all that it wanted, so that it ends as done. */
+void turn_end_now(struct turn *turn, const char *why);
 
 /* Has it end as done once the calls of its latest reply have their results. */
 void turn_end_after_calls(struct turn *turn);

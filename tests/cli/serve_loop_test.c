@@ -164,10 +164,9 @@ Test(serve_loop, a_capability_cannot_pass_for_one_of_ours)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     import(box, "{type: functioncall, name: tally, executor: {kind: adapter, ref: text.count}}");
-    AUTO_SERVED struct served *served = open_shop(box, "functioncalls: [tally]");
+    AUTO_SERVED struct served *served = open_shop(box, "functioncalls: [tally, text.count]");
     static const char *const refused[][2] = {
-        {"{\"name\":\"text_count\"}", "one of levi's tools"},
-        {"{\"name\":\"save_persona\"}", "one of levi's tools"},
+        {"{\"name\":\"text_count\"}", "one of the persona's tools"},
         {"{\"name\":\"text.count\"}", "name"},
         {"{\"name\":\"a\\n\"}", "name"},
         {"{\"name\":\"a\"},{\"name\":\"a\"}", "two capabilities"},
@@ -181,7 +180,7 @@ Test(serve_loop, a_capability_cannot_pass_for_one_of_ours)
     mock_call(box->mock, "tally", "{\"text\":\"a\"}");
     paused(served, tally);
     served_app(served, "other", "personas:p, adapters:tally");
-    expect_refusal(served_post(served, CHAT, tally), 400, "one of levi's tools");
+    expect_refusal(served_post(served, CHAT, tally), 400, "one of the persona's tools");
 }
 
 Test(serve_loop, a_paused_turn_has_no_seat_and_ends_by_expiry_or_on_request)

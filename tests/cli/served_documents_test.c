@@ -35,6 +35,45 @@ static const char *condition(struct served *served, const char *name, struct ans
     return sandbox_format(served->box, "%s: %s", name, json_text(answer->headers, "etag"));
 }
 
+Test(served_documents, a_long_collection_comes_in_pages_and_is_searched_whole)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_BUF struct buf yaml = {0};
+    for (int i = 0; i < 600; i++)
+        buf_format(&yaml, "---\n{type: watch, name: 'w & %03d'}\n", i);
+    AUTO_SERVED struct served *served = serve_all(box, yaml.data);
+    struct answer *first = served_get(served, "/db/watches");
+    cr_assert_eq(json_count(expect_status(first, 200)), 500);
+    expect_same(json_text(first->headers, "link"),
+                "</db/watches?limit=500&after=w%20%26%20499>; rel=\"next\"");
+    expect_status(erase(served, "/db/watches/w%20%26%20499"), 204);
+    struct answer *last = served_get(served, "/db/watches?limit=500&after=w%20%26%20499");
+    cr_assert_eq(json_count(expect_status(last, 200)), 100);
+    expect_same(json_text(last->json->child, "name"), "w & 500");
+    cr_assert_null(json_text(last->headers, "link"));
+    cr_assert_eq(json_count(served_get(served, "/db/watches?limit=2")->json), 2);
+    expect_status(served_get(served, "/db/watches?limit=501"), 400);
+    expect_contains(served_get(served, "/index?q=599")->text, "w & 599");
+}
+
+#define RULE "'trigger':{'type':'marker','props':{'kind':'x'}}"
+
+Test(served_documents, stopping_keeps_an_approval_and_starting_again_needs_one)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served =
+        serve_all(box, "{'type': automation, 'name': a, " RULE
+                       "}\n---\n{'type': automation, 'name': b, " RULE "}\n---\n"
+                       "{type: watch, name: w, planner: guide}");
+    cr_assert(!is_inert(put(served, "/db/automations/a", "{" RULE ",'stopped':true}"), 200));
+    expect_contains(levi_ok(box, "call", "automation.list"), "is stopped");
+    cr_assert(is_inert(put(served, "/db/automations/a", "{" RULE "}"), 200));
+    cr_assert(is_inert(
+        put(served, "/db/automations/b", "{" RULE ",'stopped':true,'unattended':true}"), 200));
+    cr_assert(!is_inert(put(served, "/db/watches/w", "{'planner':'guide','stopped':true}"), 200));
+    cr_assert(is_inert(put(served, "/db/watches/w", "{'planner':'guide'}"), 200));
+}
+
 Test(served_documents, every_type_is_created_read_replaced_and_deleted)
 {
     static const struct {

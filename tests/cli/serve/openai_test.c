@@ -180,13 +180,31 @@ Test(openai, a_stop_sequence_ends_the_answer_and_the_request)
     expect_same(streamed(box, answer), "one");
     expect_same(json_text(event_from_end(answer, 0), "data"), "[DONE]");
     expect_abandoned(box->mock, chat);
+    expect_rows(box, "SELECT status FROM runs", "done");
+}
+
+Test(openai, a_client_may_bring_a_tool_named_like_one_that_the_turn_lacks)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = serve(box, "toolbanks: [utilities]", NULL);
+    served_app(served, "coder", "personas:p, adapters:read_file, adapters:time.now");
+    int chat = mock_call(box->mock, "read_file", "{\"file\": \"a.c\"}");
+    struct answer *answer = ask(served, "\"tools\": [{\"function\": {\"name\": \"read_file\", "
+                                        "\"description\": \"The editor's own\"}}], " HI);
+    expect_status(answer, 200);
+    expect_contains(answer->text, "\"finish_reason\":\"tool_calls\"");
+    expect_contains(answer->text, "a.c");
+    expect_contains(mock_chat(box->mock, chat)->body.data, "The editor's own");
+
+    answer = ask(served, "\"tools\": [{\"function\": {\"name\": \"time_now\"}}], " HI);
+    expect_status(answer, 400);
+    expect_contains(answer->text, "another name");
 }
 
 Test(openai, what_cannot_be_honoured_is_refused_before_any_request)
 {
     static const char *const cases[][2] = {
         {"\"tools\": [{\"type\": \"custom\"}], " HI, "function"},
-        {"\"tools\": [{\"function\": {\"name\": \"time_now\"}}], " HI, "another name"},
         {"\"tool_choice\": \"required\", " HI, "tool_choice:"},
         {"\"n\": 2, " HI, "one answer"},
         {"\"response_format\": {\"type\": \"json_object\"}, " HI, "response_format"},
