@@ -2,6 +2,7 @@
 
 #include "capabilities/automation/actions/deed.h"
 #include "core/base/assets.h"
+#include "core/base/rows.h"
 #include "core/base/text.h"
 #include "core/docs/schema.h"
 #include "core/tools/functioncall.h"
@@ -9,10 +10,15 @@
 
 enum { FILLED_LIMIT = 4 << 20 };
 
-static const struct action_type *const types[] = {
-    &notify_action, &ask_action,        &tool_action,         &code_action,
-    &http_action,   &open_panel_action, &pick_persona_action,
-};
+#define ACTIONS(ROW)                                                                               \
+    ROW(notify_action)                                                                             \
+    ROW(ask_action)                                                                                \
+    ROW(tool_action)                                                                               \
+    ROW(code_action)                                                                               \
+    ROW(http_action)                                                                               \
+    ROW(open_panel_action)                                                                         \
+    ROW(pick_persona_action)
+ROWS(struct action_type, action_types, ACTIONS);
 
 const cJSON *action_rows(void)
 {
@@ -26,9 +32,9 @@ const cJSON *action_row(const char *type)
 
 static const struct action_type *type_of(const cJSON *action)
 {
-    for (size_t i = 0; i < COUNT(types); i++)
-        if (text_same(types[i]->type, json_text(action, "type")))
-            return types[i];
+    for (size_t i = 0; action_types[i]; i++)
+        if (text_same(action_types[i]->type, json_text(action, "type")))
+            return action_types[i];
     die("action \"%s\" is declared but not bound", json_text(action, "type"));
 }
 

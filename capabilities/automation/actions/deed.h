@@ -17,9 +17,6 @@ struct action_type {
     doc_check_fn *check; /* of props that fit the row's schema */
 };
 
-extern const struct action_type notify_action, ask_action, tool_action, code_action, http_action;
-extern const struct action_type open_panel_action, pick_persona_action;
-
 /* The text of a prop, with its placeholders filled. */
 char *deed_text(const struct deed *deed, const char *prop) ALLOCATES;
 /* Whether a caller chose to call it, as a functioncall. Otherwise it is a step of an automation. */

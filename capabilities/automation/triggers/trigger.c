@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "core/base/rows.h"
 #include "core/base/text.h"
 
 bool trigger_props_fit(const cJSON *props, const cJSON *data)
@@ -24,22 +25,28 @@ static bool names_fit(const cJSON *props, const cJSON *data)
     return !letter || plus[1] == prop->valuestring[plus + 1 - name];
 }
 
-static const struct trigger *const triggers[] = {
-    &interval_trigger,
-    &cron_trigger,
-    &file_trigger,
-    &(const struct trigger){"webhook"}, /* its route fires it by name */
-    &run_trigger,
-    &(const struct trigger){"watch", .matches = trigger_props_fit},
-    &(const struct trigger){"marker", .matches = trigger_props_fit},
-    &(const struct trigger){"panel", .matches = names_fit, .local = true},
-    &(const struct trigger){"key", .matches = names_fit, .local = true},
-    &phrase_trigger,
-};
+const struct trigger webhook_trigger = {"webhook"}; /* its route fires it by name */
+const struct trigger watch_trigger = {"watch", .matches = trigger_props_fit};
+const struct trigger marker_trigger = {"marker", .matches = trigger_props_fit};
+const struct trigger panel_trigger = {"panel", .matches = names_fit, .local = true};
+const struct trigger key_trigger = {"key", .matches = names_fit, .local = true};
+
+#define TRIGGERS(ROW)                                                                              \
+    ROW(interval_trigger)                                                                          \
+    ROW(cron_trigger)                                                                              \
+    ROW(file_trigger)                                                                              \
+    ROW(webhook_trigger)                                                                           \
+    ROW(run_trigger)                                                                               \
+    ROW(watch_trigger)                                                                             \
+    ROW(marker_trigger)                                                                            \
+    ROW(panel_trigger)                                                                             \
+    ROW(key_trigger)                                                                               \
+    ROW(phrase_trigger)
+ROWS(struct trigger, triggers, TRIGGERS);
 
 const struct trigger *trigger_find(const char *name)
 {
-    for (size_t i = 0; i < COUNT(triggers); i++)
+    for (size_t i = 0; triggers[i]; i++)
         if (text_same(triggers[i]->name, name))
             return triggers[i];
     return NULL;

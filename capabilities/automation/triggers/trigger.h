@@ -31,9 +31,6 @@ struct trigger {
     int64_t (*due)(const struct doc *automation, const cJSON *props, int64_t after);
 };
 
-extern const struct trigger interval_trigger, cron_trigger, file_trigger, run_trigger;
-extern const struct trigger phrase_trigger;
-
 /* NULL for one that this version does not know. */
 const struct trigger *trigger_find(const char *name);
 const struct trigger *trigger_of(const cJSON *body);
