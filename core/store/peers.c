@@ -1,15 +1,11 @@
-#define _GNU_SOURCE /* NOLINT: who is at the other end of a socket */
+/* Who is alive, by their locks. peers_sockets.c has the rest of peers.h. */
 #include "core/store/peers.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -18,33 +14,26 @@
 #include "core/base/text.h"
 #include "core/store/dbfile.h"
 #include "core/store/home.h"
+#include "core/store/peers_parts.h"
 
 enum {
     HOST_SIZE = 65,
-    FIRST_TICK_MS = 30,
-    TICK_MS = 2000,
-    MOST_VIGILS = 32,
     /* How long another host's process counts as alive on its lock file's time alone. */
     HEARD_SECONDS = 60,
 };
 
 static char self[ID_SIZE];
-static int own_lock = -1, listener = -1;
-static loop_fn *on_poke;
-static void *poke_context;
-static void (*receiver)(int fd);
-static void (*follower)(void);
-static struct timer ticking, prodding;
+static int own_lock = -1;
 
-static char *run_path(const char *id, const char *suffix)
+char *peers_path(const char *id, const char *suffix)
 {
     AUTO_FREE char *name = xformat("run/%s.%s", id, suffix);
     return home_path(name);
 }
 
-static int open_lock(const char *id, int flags)
+int peers_open_lock(const char *id, int flags)
 {
-    AUTO_FREE char *path = run_path(id, "lock");
+    AUTO_FREE char *path = peers_path(id, "lock");
     int fd = open(path, flags | O_CLOEXEC, 0600);
     if (fd < 0 && errno == ENOENT && flags & O_CREAT && home_make("run"))
         fd = open(path, flags | O_CLOEXEC, 0600);
@@ -54,7 +43,7 @@ static int open_lock(const char *id, int flags)
 /* Not flock, whose locks the host that exports a folder does not share with the others. */
 static int take_lock(const char *name)
 {
-    int fd = open_lock(name, O_RDWR | O_CREAT);
+    int fd = peers_open_lock(name, O_RDWR | O_CREAT);
     if (fd < 0 || fcntl(fd, F_SETLKW, &(struct flock){.l_type = F_WRLCK}) == 0)
         return fd;
     close(fd);
@@ -63,9 +52,9 @@ static int take_lock(const char *name)
 
 static void remove_traces(const char *id)
 {
-    AUTO_FREE char *socket_path = run_path(id, "sock");
-    AUTO_FREE char *lock_path = run_path(id, "lock");
-    AUTO_FREE char *follow_path = run_path(id, "follows");
+    AUTO_FREE char *socket_path = peers_path(id, "sock");
+    AUTO_FREE char *lock_path = peers_path(id, "lock");
+    AUTO_FREE char *follow_path = peers_path(id, "follows");
     unlink(follow_path);
     unlink(socket_path);
     unlink(lock_path);
@@ -114,7 +103,7 @@ static enum presence presence_of(const char *id, char host[HOST_SIZE])
 {
     if (text_same(id, self))
         return LOCKED;
-    int fd = open_lock(id, O_RDONLY);
+    int fd = peers_open_lock(id, O_RDONLY);
     if (fd < 0)
         return errno == ENOENT ? GONE : LOCKED;
     struct flock lock = {.l_type = F_RDLCK};
@@ -139,27 +128,13 @@ bool peers_alive(const char *id)
     return alive;
 }
 
-/* A socket's path holds about 100 bytes, so a longer one goes through its folder's descriptor. */
-static struct sockaddr_un address_of(DIR *run, const char *id)
-{
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    AUTO_FREE char *path = run_path(id, "sock");
-    if (strlen(path) < sizeof address.sun_path)
-        memcpy(address.sun_path, path, strlen(path) + 1);
-    else
-        snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/%.16s.sock",
-                 dirfd(run), id);
-    return address;
-}
-
-static DIR *open_run(void)
+DIR *peers_open_folder(void)
 {
     AUTO_FREE char *path = home_path("run");
     return opendir(path);
 }
 
-/* The id in the name of the next file that has this suffix. */
-static bool next_peer(DIR *run, const char *suffix, char id[ID_SIZE])
+bool peers_next(DIR *run, const char *suffix, char id[ID_SIZE])
 {
     for (const struct dirent *entry; run && (entry = readdir(run));) {
         snprintf(id, ID_SIZE, "%.16s", entry->d_name);
@@ -169,10 +144,9 @@ static bool next_peer(DIR *run, const char *suffix, char id[ID_SIZE])
     return false;
 }
 
-/* Tells other hosts that this process lives, even if one has taken it for dead. */
-static void be_heard(void)
+void peers_be_heard(void)
 {
-    AUTO_FREE char *path = run_path(peers_name(), "lock");
+    AUTO_FREE char *path = peers_path(peers_name(), "lock");
     if (own_lock >= 0 && utimensat(AT_FDCWD, path, NULL, 0) != 0) {
         close(own_lock);
         own_lock = -1;
@@ -186,245 +160,18 @@ const char *peers_out_of_reach(void)
     if (!home_is_shared())
         return NULL;
     /* First, so that of two that start at once, at least one sees the other. */
-    be_heard();
-    DIR *run = open_run();
+    peers_be_heard();
+    DIR *run = peers_open_folder();
     bool found = false;
-    for (char id[ID_SIZE]; !found && next_peer(run, ".lock", id);)
+    for (char id[ID_SIZE]; !found && peers_next(run, ".lock", id);)
         found = presence_of(id, host) == HEARD;
     if (run)
         closedir(run);
     return found ? host : NULL;
 }
 
-static int new_socket(void)
+void peers_sign_off(void)
 {
-    int fd = socket(AF_UNIX, SOCK_STREAM, 0);
-    file_for_loop(fd);
-    return fd;
-}
-
-/* Not every filesystem honours a socket's mode, and root is bound by none. */
-static bool is_our_user(int fd)
-{
-#ifdef __linux__
-    struct ucred peer = {0};
-    socklen_t size = sizeof peer;
-    return getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
-#else
-    uid_t user;
-    gid_t group;
-    return getpeereid(fd, &user, &group) == 0 && user == geteuid();
-#endif
-}
-
-static void hear(void)
-{
-    on_poke(poke_context);
-    if (follower)
-        follower();
-}
-
-/* For a poke, the connection is the whole message. */
-static void accept_peers(void *context, int fd, short events)
-{
-    for (int peer; (peer = accept(fd, NULL, NULL)) >= 0;) {
-        if (receiver && is_our_user(peer))
-            receiver(peer);
-        else
-            close(peer);
-    }
-    hear();
-}
-
-void peers_receive_with(void (*arrived)(int fd))
-{
-    receiver = arrived;
-}
-
-static void open_socket(void)
-{
-    DIR *run = open_run();
-    if (!run)
-        return;
-    struct sockaddr_un address = address_of(run, self);
-    int fd = new_socket();
-    if (bind(fd, (struct sockaddr *)&address, sizeof address) == 0 &&
-        chmod(address.sun_path, 0600) == 0 && listen(fd, SOMAXCONN) == 0) {
-        listener = fd;
-        loop_watch(listener, POLLIN, accept_peers, NULL);
-    } else {
-        close(fd);
-        unlink(address.sun_path);
-    }
-    closedir(run);
-}
-
-static void tick(void *context);
-
-/* A socket does not reach another host, and some filesystems refuse to hold one. */
-static void keep_in_touch(void)
-{
-    be_heard();
-    if (listener < 0)
-        open_socket();
-    if (listener < 0 || home_is_shared())
-        timer_start(&ticking, TICK_MS, tick, NULL);
-}
-
-static void tick(void *context)
-{
-    keep_in_touch();
-    hear();
-}
-
-/* Making two files is a tenth of a start, so it waits until the first frame is out. */
-static void first_tick(void *context)
-{
-    DIR *run = open_run();
-    for (char id[ID_SIZE]; next_peer(run, ".sock", id);)
-        peers_alive(id); /* which clears away the dead */
-    if (run)
-        closedir(run);
-    tick(context);
-}
-
-void peers_listen(loop_fn *poked, void *context)
-{
-    on_poke = poked;
-    poke_context = context;
-    if (home_is_shared())
-        keep_in_touch();
-    else
-        timer_start(&ticking, FIRST_TICK_MS, first_tick, NULL);
-}
-
-bool peers_listening(void)
-{
-    return on_poke;
-}
-
-void peers_catch_up(void)
-{
-    if (ticking.armed && ticking.fire == first_tick)
-        on_poke(poke_context);
-}
-
-void peers_poke_self(void)
-{
-    if (on_poke)
-        timer_start(&prodding, 0, on_poke, poke_context);
-}
-
-static void connect_those_with(const char *suffix, void (*connected)(void *context, int fd),
-                               void *context)
-{
-    DIR *run = open_run();
-    for (char id[ID_SIZE]; next_peer(run, suffix, id);) {
-        if (!peers_alive(id))
-            continue;
-        struct sockaddr_un address = address_of(run, id);
-        int fd = new_socket();
-        /* A full backlog means that a poke is already waiting. */
-        if (connect(fd, (struct sockaddr *)&address, sizeof address) == 0 && connected &&
-            is_our_user(fd))
-            connected(context, fd);
-        else
-            close(fd);
-    }
-    if (run)
-        closedir(run);
-}
-
-void peers_connect_each(void (*connected)(void *context, int fd), void *context)
-{
-    connect_those_with(".sock", connected, context);
-}
-
-void peers_poke(void)
-{
-    peers_connect_each(NULL, NULL);
-}
-
-void peers_follow(void (*heard)(void))
-{
-    AUTO_FREE char *path = run_path(peers_self(), "follows");
-    follower = heard;
-    int fd = heard ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
-    if (fd >= 0)
-        close(fd);
-    else
-        unlink(path);
-}
-
-void peers_poke_followers(void)
-{
-    connect_those_with(".follows", NULL, NULL);
-}
-
-/* No descriptor tells of a lock's release, so a thread waits for it, and then closes a pipe. */
-static struct vigil {
-    char id[ID_SIZE];
-    int lock, ends[2];
-} vigils[MOST_VIGILS];
-
-static void *wait_for_lock(void *context)
-{
-    const struct vigil *vigil = context;
-    int lock = vigil->lock, end = vigil->ends[1];
-    if (fcntl(lock, F_SETLKW, &(struct flock){.l_type = F_RDLCK}) != 0)
-        return NULL;
-    close(lock);
-    close(end);
-    return NULL;
-}
-
-static void vigil_ended(void *context, int fd, short events)
-{
-    *(struct vigil *)context = (struct vigil){0};
-    loop_unwatch(fd);
-    close(fd);
-    if (follower)
-        follower();
-}
-
-void peers_await_end(const char *id)
-{
-    struct vigil *vigil = NULL;
-    for (size_t i = 0; i < COUNT(vigils); i++) {
-        if (text_same(vigils[i].id, id))
-            return;
-        vigil = *vigils[i].id ? vigil : &vigils[i];
-    }
-    /* A shared folder is looked at every tick anyway, and another host's lock may not show. */
-    if (!follower || !vigil || text_same(id, self) || home_is_shared() ||
-        (vigil->lock = open_lock(id, O_RDONLY)) < 0)
-        return;
-    if (pipe(vigil->ends) != 0) {
-        close(vigil->lock);
-        return;
-    }
-    snprintf(vigil->id, ID_SIZE, "%s", id);
-    file_for_loop(vigil->ends[0]);
-    file_for_loop(vigil->ends[1]);
-    loop_watch(vigil->ends[0], POLLIN, vigil_ended, vigil);
-    sigset_t all, before;
-    pthread_t thread;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (pthread_create(&thread, NULL, wait_for_lock, vigil) == 0)
-        pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-}
-
-void peers_leave(void)
-{
-    timer_stop(&ticking);
-    timer_stop(&prodding);
-    if (listener >= 0) {
-        loop_unwatch(listener);
-        close(listener);
-        listener = -1;
-    }
     if (*self)
         remove_traces(self);
 }
