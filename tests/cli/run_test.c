@@ -147,3 +147,23 @@ Test(run, ctrl_c_at_a_question_ends_it_without_enter)
     expect_text(hud, "No file was changed.");
     expect_exit(hud, 1);
 }
+
+Test(run, a_folder_becomes_a_project_once_and_a_mistyped_name_never)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    add_project(box, "shell: true");
+    sandbox_write(box, "other/app/a", "");
+    mock_call(box->mock, WRITE_NEW);
+    for (int i = 0; i < 3; i++)
+        mock_say(box->mock, "Done.");
+    expect_failure(sandbox_shell(box, "cd other/app; levi run . Go --yes"), 0, "project \"app-2\"");
+    expect_same(sandbox_read(box, "other/app/new.txt"), "a\nb\n");
+    cr_assert_not(mock_offered(mock_chat(box->mock, 1), "run_shell"));
+    levi_ok(box, "run", "other/app/", "Again");
+    levi_ok(box, "run", "./app", "Go");
+    cr_assert(mock_offered(mock_chat(box->mock, 4), "run_shell"));
+    expect_failure(levi(box, "run", "other", "Go"), 1, "or a folder such as");
+    expect_failure(levi(box, "run", ".", "Go"), 1, "whole home folder");
+    expect_failure(levi(box, "run", "./absent", "Go"), 1, "No such file");
+    expect_same(sandbox_query(box, "SELECT count(*) FROM documents WHERE type = 'project'"), "2");
+}
