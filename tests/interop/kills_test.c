@@ -2,10 +2,9 @@
 
 #include <stdio.h>
 
-/* The eight kinds of edit, save and reply make a thousand. */
 enum { KILLS_EACH = 125 };
 
-Test(kills, a_thousand_lose_nothing_acknowledged_and_leave_nothing_half_done, .timeout = 1800)
+Test(kills, thousands_lose_nothing_acknowledged_and_leave_nothing_half_done, .timeout = 3600)
 {
     int torn = 0, unsaid = 0;
     fprintf(stderr, "%-24s %6s %6s %6s %6s %6s\n", "", "kills", "undone", "stored", "said", "torn");

@@ -46,6 +46,10 @@ static void inspect(struct attempt *attempt)
     attempt->ended_at = loop_wall();
     attempt->torn = is_torn(attempt->box);
     /* First, so that it is levi that recovers the store, and not this test. */
+    if (attempt->new_home && strstr(levi(attempt->box, "list", "personas")->err, "has moved to")) {
+        attempt->box->levi_home = attempt->new_home;
+        sandbox_set(attempt->box, "LEVI_HOME", attempt->new_home);
+    }
     expect_contains(levi_ok(attempt->box, "list", "personas"), "guide");
     for (size_t i = 0; i < COUNT(never); i++) {
         const char *rows = sandbox_query(attempt->box, never[i]);

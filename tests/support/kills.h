@@ -14,9 +14,11 @@ enum fate {
 };
 
 struct attempt {
-    struct sandbox *box; /* serves many attempts at one kind of work */
-    int number;          /* from 0 in each sandbox */
-    int64_t ended_at;    /* on the wall clock, in milliseconds, once it is killed */
+    struct sandbox *box;  /* serves many attempts at one kind of work */
+    int number;           /* from 0 in each sandbox */
+    int64_t ended_at;     /* on the wall clock, in milliseconds, once it is killed */
+    const char *key;      /* of an app; lasts as long as the sandbox */
+    const char *new_home; /* where to look if the store turns out to have moved */
 
     /* For kills.c. */
     long delay_us;

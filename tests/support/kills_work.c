@@ -1,13 +1,9 @@
-/* The kinds of work that get killed, and what must hold after each. */
-#include "tests/support/kills.h"
+/* Killing edits, saves and replies; and the table of every kind of work. */
+#include "tests/support/kills_work.h"
 
-enum { CROWD = 24, PADDING = 6000 };
+enum { CROWD = 24 };
 
-#define LATEST "documents d JOIN revisions r ON document = id AND r.revision = d.revision"
-#define ask_store(box, ...) sandbox_query(box, sandbox_format(box, __VA_ARGS__))
-
-/* A word that no other attempt uses. */
-static const char *stamp(const struct attempt *attempt)
+const char *stamp(const struct attempt *attempt)
 {
     return sandbox_format(attempt->box, "stamp%02d", attempt->number);
 }
@@ -158,7 +154,7 @@ static enum fate hud_typing(struct attempt *attempt)
     return kills_fate(!text_same(after, before), false);
 }
 
-static const char *long_reply(struct attempt *attempt)
+const char *long_reply(struct attempt *attempt)
 {
     struct buf text = {0};
     for (int i = 0; i < 1000; i++)
@@ -168,8 +164,7 @@ static const char *long_reply(struct attempt *attempt)
     return VEC_LAST(attempt->box->strings);
 }
 
-/* How much of the reply the store holds, which must be its beginning. */
-static size_t stored_of(struct attempt *attempt, const char *reply)
+size_t stored_of(struct attempt *attempt, const char *reply)
 {
     struct sandbox *box = attempt->box;
     const char *id =
@@ -220,5 +215,17 @@ const struct work works[] = {
     {"a reply to levi ask", asked_reply, 30000},
     {"a reply in the HUD", hud_reply, 250000},
     {"a restore", restore, 30000},
+    {"an acquire", kills_acquire, 10000},
+    {"a purge", kills_purge, 15000},
+    {"a coding run's write", kills_write, 30000},
+    {"an undo", kills_undo, 15000},
+    {"a config tool's save", kills_config_save, 15000},
+    {"world.rehome", kills_rehome, 30000},
+    {"a write to /db", kills_db_write, 5000},
+    {"a served turn", kills_served_turn, 30000},
+    {"a firing", kills_firing, 10000},
+    {"a stored hold's answer", kills_hold_answer, 10000},
+    {"making a key", kills_key_making, 10000},
+    {"revoking keys", kills_key_revoking, 10000},
     {0},
 };
