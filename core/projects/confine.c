@@ -28,7 +28,7 @@ bool confine_open(struct confine *root, const char *folder, struct error *err)
     root->folder = xstrdup(folder);
     AUTO_FREE char *data = home_path("");
     AUTO_FREE char *config = home_config_path("");
-    AUTO_FREE char *named = home_path("projects");
+    AUTO_FREE char *named = home_path(HOME_SANDBOXES);
     AUTO_FREE char *sandboxes = filepath_real(named);
     const char *sandbox = filepath_beneath(sandboxes, root->folder);
     bool ours = false;

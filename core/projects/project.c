@@ -59,7 +59,7 @@ bool project_check(const cJSON *body, const cJSON **where, struct error *err)
 /* It goes by the document's id, so that a rename keeps it. Nothing ever deletes it. */
 static char *sandbox_of(const struct doc *project, struct error *err)
 {
-    AUTO_FREE char *name = xformat("projects/%s", project->id);
+    AUTO_FREE char *name = xformat(HOME_SANDBOXES "/%s", project->id);
     AUTO_FREE char *folder = home_path(name);
     if (access(folder, F_OK) == 0)
         return xstrdup(folder);

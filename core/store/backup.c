@@ -10,6 +10,7 @@
 #include "core/store/db.h"
 #include "core/store/db_parts.h"
 #include "core/store/home.h"
+#include "core/store/sandboxes.h"
 #include "core/store/snapshot.h"
 
 static bool is_backup(const char *path)
@@ -67,6 +68,8 @@ bool backup_write(const char *path, bool force, struct error *err)
         return fail_in(err, "cannot back up to %s", path);
     AUTO_SNAPSHOT struct snapshot snapshot = {0};
     struct dbfault fault = snapshot_take(&snapshot, db_connection(), target);
+    if (!fault.kind)
+        fault = sandboxes_pack(snapshot.db);
     if (!fault.kind)
         fault = snapshot_publish(&snapshot, target);
     AUTO_FREE char *store = home_path(DB_FILE);

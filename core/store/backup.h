@@ -1,4 +1,4 @@
-/* Copying the whole store out to one file and back, while other processes use it. */
+/* Copying the store and the sandboxes out to one file and back, while other processes use it. */
 #pragma once
 
 #include "core/base/error.h"
@@ -11,6 +11,7 @@ bool backup_write(const char *path, bool force, struct error *err);
 
 /*
  * Checks a backup and puts it in the store's place, which must not be open. Journalled drafts stay.
- * *kept, which the caller frees, becomes the path of what was there, if anything was.
+ * *kept, which the caller frees, becomes the path of what was there, if anything was. So do the
+ * sandboxes that exist here, and *left counts those of which the backup has a copy too.
  */
-bool backup_restore(const char *path, char **kept, struct error *err);
+bool backup_restore(const char *path, char **kept, size_t *left, struct error *err);

@@ -5,6 +5,8 @@
 
 /* In the data folder. It is no part of the store, or of a backup. */
 #define HOME_AUTHENTICATOR "authenticator"
+/* There too: a folder for each sandbox project, named by its id. */
+#define HOME_SANDBOXES "projects"
 
 /* Finds the data folder, which need not exist. */
 bool home_find(struct error *err);

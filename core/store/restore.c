@@ -12,6 +12,7 @@
 #include "core/store/db.h"
 #include "core/store/home.h"
 #include "core/store/peers.h"
+#include "core/store/sandboxes.h"
 #include "core/store/snapshot.h"
 
 /*
@@ -194,13 +195,15 @@ static struct dbfault install(const char *store, struct snapshot *staged, char *
     return dbfault_is_lasting(fault) && !*kept ? displace(store, staged, kept) : fault;
 }
 
-bool backup_restore(const char *path, char **kept, struct error *err)
+bool backup_restore(const char *path, char **kept, size_t *left, struct error *err)
 {
     if (!home_find(err))
         return false;
     AUTO_FREE char *store = home_path(DB_FILE);
     AUTO_SNAPSHOT struct snapshot staged = {0};
     struct dbfault fault = stage(path, store, &staged);
+    if (!fault.kind)
+        fault = sandboxes_unpack(staged.db, left);
     if (fault.kind)
         return fail(err, "cannot restore %s: %s%s; nothing was changed", path,
                     dbfault_is_lasting(fault) ? "it " : "", fault.reason);

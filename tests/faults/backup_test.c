@@ -27,6 +27,52 @@ Test(backup, is_one_private_file_that_restores_anywhere)
     expect_same(shell_ok(box, "ls; find . $LEVI_HOME -type f ! -perm 600"), "a ?#%41.db\n");
 }
 
+#define SANDBOX_FILES                                                                              \
+    "cd $LEVI_HOME/projects; find . -printf '%%p %%m %%l\\n' | sort; cat */d/* | cksum"
+
+static struct sandbox *with_sandbox(void)
+{
+    struct sandbox *box = sandbox_open();
+    expect_ok(levi_piped(box, "{type: project, name: p}", "import", "-"));
+    levi_ok(box, "call", "--project", "p", "list_files");
+    shell_ok(box, "cd $LEVI_HOME/projects/*; mkdir d empty; seq 400000 >d/long; chmod 555 d/long;"
+                  ": >d/none; ln -s ~/out link");
+    levi_ok(box, "backup", "old.db");
+    return box;
+}
+
+Test(backup, brings_sandboxes_to_a_new_home_and_overwrites_none)
+{
+    AUTO_BOX struct sandbox *box = with_sandbox();
+    const char *files = shell_ok(box, SANDBOX_FILES);
+
+    sandbox_set(box, "LEVI_HOME", sandbox_format(box, "%s/new", box->root));
+    levi_ok(box, "restore", "old.db");
+    expect_same(shell_ok(box, SANDBOX_FILES), files);
+    levi_ok(box, "backup", "again.db");
+
+    shell_ok(box, "cd $LEVI_HOME/projects/*; echo mine >README.md");
+    expect_failure(levi(box, "restore", "again.db"), 0, "1 sandbox were here already");
+    expect_contains(levi_ok(box, "call", "--project", "p", "read_file", "{\"path\":\"README.md\"}"),
+                    "mine");
+}
+
+Test(backup, whose_sandbox_has_a_path_that_leads_out_is_refused)
+{
+    for (const char *const *way = WORDS("/link/x", "/../../../x"); *way; way++) {
+        AUTO_BOX struct sandbox *box = with_sandbox();
+        shell_ok(box,
+                 "mkdir out; rm -r $LEVI_HOME; mkdir $LEVI_HOME; cp old.db $LEVI_HOME/levi.db");
+        sandbox_query(box, sandbox_format(box,
+                                          "INSERT INTO sandbox_files SELECT path || '%s', 33188, "
+                                          "'' FROM sandbox_files WHERE rowid = 1",
+                                          *way));
+        shell_ok(box, "mv $LEVI_HOME/levi.db old.db");
+        expect_failure(levi(box, "restore", "old.db"), 1, "nothing was changed");
+        expect_same(shell_ok(box, "find out $LEVI_HOME -type f"), "");
+    }
+}
+
 Test(backup, replaces_an_earlier_one_but_nothing_else_unasked)
 {
     AUTO_BOX struct sandbox *box = backed_up();
