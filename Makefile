@@ -132,6 +132,9 @@ $(BUILD)/levi: $(call objects,$(ORDERED)) $(BUILD)/assets.o $(BUILD)/files
 run: $(BUILD)/levi
 	@$(BUILD)/levi
 
+help:
+	@sed -n '/^#/!q; s/^# \{0,1\}//p' Makefile
+
 clean:
 	rm -rf $(BUILD)
 
@@ -192,6 +195,6 @@ format: packages
 
 include $(wildcard packaging/*.mk tests/fuzz/*.mk)
 
-.PHONY: docs pictures all packages run clean test sanitize interop bench lint format
+.PHONY: help docs pictures all packages run clean test sanitize interop bench lint format
 .DELETE_ON_ERROR:
 -include $(wildcard $(C_FILES:%.c=$(BUILD)/%.d) $(C_FILES:%=$(BUILD)/lint/%.d))

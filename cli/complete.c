@@ -10,6 +10,7 @@
 #include "core/base/text.h"
 #include "core/chat/archive.h"
 #include "core/formats/format.h"
+#include "core/runs/runs.h"
 #include "core/skills/layers.h"
 #include "core/store/db.h"
 #include "core/store/home.h"
@@ -194,6 +195,12 @@ static void offer_commands(struct completion *out)
         offer(out, verb->name, verb->summary);
 }
 
+static void offer_names(struct completion *out, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        offer(out, names[i], "");
+}
+
 /* A type's name in capitals stands for one of its documents. Free text has nothing to offer. */
 static void fill(struct completion *out, const struct line *line, const char *placeholder)
 {
@@ -213,6 +220,10 @@ static void fill(struct completion *out, const struct line *line, const char *pl
         offer_formats(out, line);
     else if (text_same(placeholder, "COMMAND"))
         offer_commands(out);
+    else if (text_same(placeholder, "KIND"))
+        offer_names(out, run_kind_names, RUN_KINDS);
+    else if (text_same(placeholder, "STATUS"))
+        offer_names(out, run_status_names, RUN_STATUSES);
     else if (text_same(placeholder, "TOOL"))
         offer_tools(out, line);
     else if (text_same(placeholder, "FILE") || text_same(placeholder, "PATH"))

@@ -74,6 +74,8 @@ Test(complete, values_follow_the_option_and_the_command)
     expect_same(offered(box, "export", "conversation", ""), "words\n1\tGreetings\n");
     expect_same(offered(box, "export", "conversation", "1", "--as", ""),
                 "words\nmarkdown\t\njson\t\n");
+    expect_contains(offered(box, "runs", "--status", ""), "\nfailed\t");
+    expect_contains(offered(box, "runs", "--kind="), "\n--kind=trial\t");
     expect_same(offered(box, "export", "--all", ""), "folders\n");
     expect_same(offered(box, "export", "-o", ""), "files\n");
     expect_same(offered(box, "ask", "--json="), "words\n");

@@ -22,7 +22,8 @@ prompt: >
   two things, ask.
 
 
-  Keys to pass on: F2 personas, F3 maps, F4 composer, Ctrl+S save, Ctrl+P commands, F1 help.
-  On the deck, n makes a persona, e edits its prompt and Enter talks to it.
+  Keys to pass on: F2 personas, F3 maps, F4 composer, F9 trials, F10 compare, Ctrl+S save,
+  Ctrl+P commands, F1 help. On the deck, n makes a persona, e edits its prompt, Enter talks to it,
+  < imports a repository's agents and > exports.
 toolbanks: [clock]
 functioncalls: [config_overview, config_read_agent, config_save_agent]
