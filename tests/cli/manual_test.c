@@ -13,6 +13,7 @@ struct page {
     struct buf code;  /* a line for each span, and for each line of a shell block */
     struct buf shell; /* its `sh` blocks */
     struct buf anchors;
+    bool in_span; /* which may go on over a line's end */
 };
 
 /* As GitHub makes them. */
@@ -21,8 +22,24 @@ static void add_anchor(struct page *page, const char *heading)
     for (heading += strspn(heading, "# "); *heading; heading++)
         if (isalnum((unsigned char)*heading) || strchr(" -_", *heading))
             buf_char(&page->anchors,
-                     *heading == ' ' ? '-' : (char)tolower((unsigned char)*heading));
+                     (char)(*heading == ' ' ? '-' : tolower((unsigned char)*heading)));
     buf_char(&page->anchors, '#');
+}
+
+static void add_line(struct page *page, const char *line)
+{
+    if (*line == '#')
+        add_anchor(page, line);
+    page->in_span = page->in_span && *line && *line != '|';
+    for (; *line; line++) {
+        if (*line == '`') {
+            buf_char(&page->code, '\n');
+            page->in_span = !page->in_span;
+        } else {
+            buf_char(page->in_span ? &page->code : &page->prose, *line);
+        }
+    }
+    buf_char(page->in_span ? &page->code : &page->prose, ' ');
 }
 
 static struct page page_read(const char *path)
@@ -32,7 +49,6 @@ static struct page page_read(const char *path)
     struct page page = {path};
     buf_char(&page.anchors, '#');
     const char *fence = NULL;
-    bool in_span = false;
     for (char *rest = text.data, *line; (line = strsep(&rest, "\n"));) {
         line += strspn(line, " ");
         if (text_starts(line, "```")) {
@@ -42,15 +58,7 @@ static struct page page_read(const char *path)
             if (text_same(fence, "sh"))
                 buf_format(&page.shell, "%s\n", line);
         } else if (!fence) {
-            if (*line == '#')
-                add_anchor(&page, line);
-            in_span = in_span && *line && *line != '|';
-            for (; *line; line++) {
-                buf_char(in_span || *line == '`' ? &page.code : &page.prose,
-                         *line == '`' ? '\n' : *line);
-                in_span ^= *line == '`';
-            }
-            buf_char(in_span ? &page.code : &page.prose, ' ');
+            add_line(&page, line);
         }
     }
     return page;
