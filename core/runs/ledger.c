@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "core/base/text.h"
+#include "core/base/index.h"
 #include "core/loop/loop.h"
 #include "core/runs/runs.h"
 #include "core/store/db.h"
@@ -23,12 +23,14 @@ static void name_days(struct ledger *ledger)
     }
 }
 
-static struct ledger_line *line_named(struct ledger_lines *lines, const char *name)
+static struct ledger_line *line_named(struct ledger_lines *lines, struct index *places,
+                                      const char *name)
 {
-    VEC_EACH (line, *lines)
-        if (text_same(line->name, name))
-            return line;
+    ssize_t at = index_find(places, name);
+    if (at >= 0)
+        return &lines->at[at];
     VEC_PUSH(*lines, (struct ledger_line){xstrdup(name)});
+    index_add(places, VEC_LAST(*lines).name, lines->count - 1);
     return &VEC_LAST(*lines);
 }
 
@@ -62,6 +64,8 @@ static void sort_lines(struct ledger_lines *lines)
 struct ledger ledger_read(const char *persona, const char *model)
 {
     struct ledger ledger = {.all.name = xstrdup("all")};
+    AUTO_INDEX struct index personas = {0};
+    AUTO_INDEX struct index models = {0};
     name_days(&ledger);
     /* A day in a zone further east may be our tomorrow, and counts as today. */
     AUTO_QUERY struct query query = db_query(
@@ -77,8 +81,8 @@ struct ledger ledger_read(const char *persona, const char *model)
             (long)db_int(&query, 4),
             {.usd = (double)db_int(&query, 5) / 1e6, .unpriced = db_int(&query, 6) > 0}};
         add_to_line(&ledger.all, day, sum);
-        add_to_line(line_named(&ledger.personas, db_text(&query, 1)), day, sum);
-        add_to_line(line_named(&ledger.models, db_text(&query, 2)), day, sum);
+        add_to_line(line_named(&ledger.personas, &personas, db_text(&query, 1)), day, sum);
+        add_to_line(line_named(&ledger.models, &models, db_text(&query, 2)), day, sum);
     }
     sort_lines(&ledger.personas);
     sort_lines(&ledger.models);

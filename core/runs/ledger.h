@@ -28,7 +28,10 @@ struct ledger {
     struct ledger_lines personas, models;
 };
 
-/* NULL or empty means every persona, or every model. Its cost does not grow with the runs. */
+/*
+ * NULL or empty means every persona, or every model. Its cost grows with those, and not with the
+ * runs. Suits an errand.
+ */
 struct ledger ledger_read(const char *persona, const char *model);
 void ledger_free(struct ledger *ledger);
 #define AUTO_LEDGER __attribute__((cleanup(ledger_free)))

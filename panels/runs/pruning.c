@@ -1,7 +1,7 @@
 #include "panels/runs/pruning.h"
 
-#include "core/loop/loop.h"
 #include "core/runs/prune.h"
+#include "core/store/errand.h"
 #include "tui/shell/dialog.h"
 
 enum { DAY_MS = 24 * 3600 * 1000, MOST_DAYS = 36500, PAUSE_MS = 25 };
@@ -9,6 +9,8 @@ enum { DAY_MS = 24 * 3600 * 1000, MOST_DAYS = 36500, PAUSE_MS = 25 };
 /* These outlive the tab, so that leaving it does not stop the work half way. */
 static struct prune plan;
 static struct timer next;
+static int64_t before;
+static bool planning; /* the plan is then the worker's */
 
 static void prune_on(void *unused)
 {
@@ -34,8 +36,18 @@ static void prune_if_sure(void *unused, int option)
         prune_free(&plan);
 }
 
-static void confirm(void)
+static void make_plan(void *unused)
 {
+    plan = prune_plan(before);
+}
+
+static void confirm(void *unused)
+{
+    planning = false;
+    if (!plan.runs.count) {
+        shell_toast(TOAST_INFO, "No run that has ended is that old");
+        return;
+    }
     AUTO_FREE char *title = xformat("Delete %zu run%s?", plan.runs.count, plural(plan.runs.count));
     AUTO_BUF struct buf text = {0};
     buf_put(&text, "Their timelines go for good. Conversations and spend stay.");
@@ -50,14 +62,13 @@ static bool take_age(void *unused, const char *answer, struct error *err)
 {
     if (!answer)
         return true;
-    char *end;
-    long days = strtol(answer, &end, 10);
-    if (end == answer || !text_blank(end) || days < 0 || days > MOST_DAYS)
+    AUTO_FREE char *typed = text_trimmed(answer);
+    int64_t days = text_whole(typed, MOST_DAYS);
+    if (days < 0)
         return fail(err, "give a whole number of days, from 0 to %d", MOST_DAYS);
-    plan = prune_plan(loop_wall() - (int64_t)days * DAY_MS);
-    if (!plan.runs.count)
-        return fail(err, "no run that has ended is that old");
-    confirm();
+    before = loop_wall() - days * DAY_MS;
+    planning = true;
+    errand_run(make_plan, confirm, NULL);
     return true;
 }
 
@@ -69,5 +80,5 @@ void pruning_ask(struct panel *panel, int unused)
 
 const char *pruning_busy(struct panel *panel)
 {
-    return next.armed ? "Old runs are still being pruned" : NULL;
+    return planning || next.armed ? "Old runs are still being pruned" : NULL;
 }

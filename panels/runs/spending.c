@@ -5,6 +5,7 @@
 #include "core/chat/spend.h"
 #include "core/runs/follow.h"
 #include "core/runs/ledger.h"
+#include "core/store/errand.h"
 #include "panels/common/marks.h"
 #include "panels/common/vacant.h"
 #include "panels/runs/columns.h"
@@ -13,12 +14,57 @@
 #include "tui/widgets/pager.h"
 
 enum { GLANCE_DAYS = 14, COST_COLUMNS = 10, TOKEN_COLUMNS = 8, WIDEST_NAME = 32, WIDEST_BAR = 60 };
+enum { FRESH_MS = 60000 };
+
+/* A ledger of many personas takes longer than a frame to read. */
+static struct {
+    struct ledger known, next; /* `next` is the worker's while it is `reading` */
+    bool reading;
+    int64_t fresh_until;   /* at most a minute on, since the day may turn */
+    unsigned long version; /* of `known`; 0 before the first */
+} books;
+
+static void read_books(void *unused)
+{
+    books.next = ledger_read(NULL, NULL);
+}
+
+static void books_read(void *unused)
+{
+    ledger_free(&books.known);
+    books.known = books.next;
+    books.reading = false;
+    books.version++;
+    shell_redraw_soon();
+}
+
+static void record_changed(void *follower)
+{
+    /* No draw has asked since the last change, so it is not in view. */
+    if (!books.fresh_until && !books.reading)
+        follow_stop(follower);
+    books.fresh_until = 0;
+    shell_redraw_soon();
+}
+
+/* For a draw. A newer one brings another draw. */
+static const struct ledger *ledger_now(void)
+{
+    static struct follower follower = {record_changed, &follower};
+    if (!books.reading && loop_wall() >= books.fresh_until) {
+        books.reading = true;
+        books.fresh_until = loop_wall() + FRESH_MS;
+        follow_start(&follower);
+        errand_run(read_books, books_read, NULL);
+    }
+    return &books.known;
+}
 
 struct spending {
-    struct ledger ledger;
-    struct follower follower;
     struct pager pager;
-    int width; /* that the pager's text was written for; 0 once it is stale */
+    /* What the pager's text was written for. The width is 0 once it is stale. */
+    int width;
+    unsigned long version;
     bool wants_tokens;
 };
 
@@ -51,13 +97,13 @@ static void put_spark(struct styled *out, const struct ledger_line *line, int da
 
 void spending_put_glance(struct styled *out)
 {
-    AUTO_LEDGER struct ledger ledger = ledger_read(NULL, NULL);
-    if (!ledger.all.total.requests)
+    const struct ledger *ledger = ledger_now();
+    if (!ledger->all.total.requests)
         return;
-    struct ledger_sum today = ledger.all.days[LEDGER_DAYS - 1];
-    put_spark(out, &ledger.all, GLANCE_DAYS, !is_priced(&ledger));
+    struct ledger_sum today = ledger->all.days[LEDGER_DAYS - 1];
+    put_spark(out, &ledger->all, GLANCE_DAYS, !is_priced(ledger));
     styled_put(out, STYLE_MUTED, " today ");
-    if (is_priced(&ledger))
+    if (is_priced(ledger))
         columns_put_cost(out, today.cost);
     else
         styled_format(out, STYLE_TEXT, "%s tok", marks_count(today.tokens));
@@ -130,7 +176,7 @@ static int widest_name(struct ledger_lines lines, int least)
 static void write_sheet(struct spending *view, bool in_tokens)
 {
     enum { WEEK = 7 };
-    const struct ledger *ledger = &view->ledger;
+    const struct ledger *ledger = &books.known;
     struct sheet sheet = {&view->pager.content, in_tokens};
     int room = view->width - COST_COLUMNS - TOKEN_COLUMNS - 2;
     int date = (int)sizeof *ledger->dates - 1;
@@ -159,17 +205,21 @@ static void write_sheet(struct spending *view, bool in_tokens)
 static void spending_draw(struct panel *panel, struct canvas canvas)
 {
     struct spending *view = panel->state;
-    bool in_tokens = view->wants_tokens || !is_priced(&view->ledger);
+    const struct ledger *ledger = ledger_now();
+    bool in_tokens = view->wants_tokens || !is_priced(ledger);
     styled_format(&panel->frame.title, STYLE_STRONG, "Spend in %d days", LEDGER_DAYS);
-    if (!view->ledger.all.total.requests) {
+    if (!books.version)
+        return;
+    if (!ledger->all.total.requests) {
         vacant_draw(canvas, "No model was asked anything.",
                     "Cost and tokens are drawn here by persona, by model and by day.");
         return;
     }
     styled_format(&panel->frame.status, STYLE_MUTED, "bars show %s", in_tokens ? "tokens" : "cost");
-    if (view->ledger.all.total.cost.unpriced && !in_tokens)
+    if (ledger->all.total.cost.unpriced && !in_tokens)
         styled_put(&panel->frame.note, STYLE_MUTED, "? and + mark a model with no known price");
-    if (view->width != canvas.width) {
+    if (view->width != canvas.width || view->version != books.version) {
+        view->version = books.version;
         view->width = canvas.width;
         write_sheet(view, in_tokens);
     }
@@ -185,8 +235,7 @@ static void flip(struct panel *panel, int unused)
 
 static const char *unpriced(struct panel *panel)
 {
-    const struct spending *view = panel->state;
-    return is_priced(&view->ledger) ? NULL : "Nothing here has a cost, so the bars show tokens";
+    return is_priced(&books.known) ? NULL : "Nothing here has a cost, so the bars show tokens";
 }
 
 static const struct command commands[] = {
@@ -194,29 +243,9 @@ static const struct command commands[] = {
     {0},
 };
 
-static void read_ledger(void *context)
-{
-    struct spending *view = context;
-    ledger_free(&view->ledger);
-    view->ledger = ledger_read(NULL, NULL);
-    view->width = 0;
-    shell_redraw_soon();
-}
-
-static void spending_open(struct panel *panel, const void *unused)
-{
-    struct spending *view = panel->state;
-    view->follower = (struct follower){read_ledger, view};
-    follow_start(&view->follower);
-    read_ledger(view);
-}
-
 static void spending_close(struct panel *panel)
 {
-    struct spending *view = panel->state;
-    follow_stop(&view->follower);
-    ledger_free(&view->ledger);
-    pager_free(&view->pager);
+    pager_free(&((struct spending *)panel->state)->pager);
 }
 
 static bool spending_key(struct panel *panel, int key)
@@ -230,7 +259,6 @@ const struct panel_ops spending_panel = {
     .placement = PLACE_COVER,
     .state_size = sizeof(struct spending),
     .commands = commands,
-    .open = spending_open,
     .close = spending_close,
     .draw = spending_draw,
     .key = spending_key,

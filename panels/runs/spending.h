@@ -3,5 +3,5 @@
 
 #include "tui/canvas/styled.h"
 
-/* A few words and a sparkline, for a frame. Nothing if nothing was spent. */
+/* A few words and a sparkline, for a draw. Nothing if nothing was spent. */
 void spending_put_glance(struct styled *out);

@@ -1,7 +1,6 @@
 #include "panels/runs/tab.h"
 
 #include "core/base/words.h"
-#include "core/runs/follow.h"
 #include "panels/common/vacant.h"
 #include "panels/runs/actions.h"
 #include "panels/runs/columns.h"
@@ -13,10 +12,8 @@
 struct runs_view {
     struct run_subject subject;
     struct listing listing;
-    struct follower follower;
     struct editor filter;
     bool typing;
-    struct styled spent;
     char *project; /* the only one that it lists, or NULL */
 };
 
@@ -183,7 +180,7 @@ static void draw_runs(struct panel *panel, struct canvas inside, struct frame *f
 static void tab_draw(struct panel *panel, struct canvas canvas)
 {
     AUTO_FRAME struct frame frame = {panel->focused};
-    styled_append(&frame.status, &view_of(panel)->spent);
+    spending_put_glance(&frame.status);
     draw_runs(panel, frame_inside(canvas), &frame);
     frame_draw(&frame, canvas);
 }
@@ -203,13 +200,6 @@ static struct editor *tab_editor(struct panel *panel)
     return is_typing(panel) ? &view_of(panel)->filter : NULL;
 }
 
-static void read_spend(void *context)
-{
-    struct runs_view *view = context;
-    styled_cut(&view->spent, 0);
-    spending_put_glance(&view->spent);
-}
-
 static void tab_open(struct panel *panel, const void *project)
 {
     struct runs_view *view = panel->state;
@@ -217,20 +207,13 @@ static void tab_open(struct panel *panel, const void *project)
     view->filter.placeholder = "words, failed, coding, persona:NAME…";
     xreplace(&view->project, project);
     filter_edited(panel);
-    if (project)
-        return;
-    view->follower = (struct follower){read_spend, view};
-    follow_start(&view->follower);
-    read_spend(view);
 }
 
 static void tab_close(struct panel *panel)
 {
     struct runs_view *view = panel->state;
-    follow_stop(&view->follower);
     listing_free(&view->listing);
     editor_free(&view->filter);
-    styled_free(&view->spent);
     free(view->project);
 }
 

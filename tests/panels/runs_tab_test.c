@@ -279,7 +279,9 @@ Test(runs_tab, pruning_asks_first_and_keeps_the_recent)
     expect_no_text(hud, "Prune old runs");
     press(hud, "X enter");
     expect_text(hud, "Delete 970 runs?");
-    press(hud, "n X enter");
+    press(hud, "n");
+    expect_no_text(hud, "Delete 970 runs?");
+    press(hud, "X enter");
     choose(hud, "y", "Delete them");
     expect_text(hud, "Pruned 970 runs");
     expect_text(hud, " 30 runs");
