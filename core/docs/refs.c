@@ -224,8 +224,8 @@ struct users refs_users(const char *kind, const char *name, struct view view)
     const struct doctype *by_prefix = prefix_type(kind);
     AUTO_QUERY struct query query = db_query(
         "SELECT DISTINCT type, id FROM refs JOIN documents ON id = document"
-        " WHERE kind IN (?1, ?4) AND (?2 IS NULL OR refs.name = ?2"
-        " OR (?3 AND refs.name > ?2 || '.' AND refs.name < ?2 || '/'))",
+        " WHERE kind IN (?1, ?4) AND refs.name BETWEEN ifnull(?2, '') AND ifnull(?2 || '/', x'')"
+        " AND (?2 IS NULL OR refs.name = ?2 OR (?3 AND refs.name > ?2 || '.'))",
         DB_TEXT(spelling_of(kind)), DB_TEXT(name), DB_INT(by_prefix != NULL), DB_TEXT(kind));
     while (db_row(&query)) {
         const struct doctype *type = doctype_find(db_text(&query, 0), NULL);

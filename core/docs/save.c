@@ -5,6 +5,7 @@
 #include "core/skills/layers.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
+#include "core/tools/app_actions.h"
 #include "core/tools/functioncall.h"
 
 void save_begin(void)
@@ -32,11 +33,49 @@ static void remove_document(const char *id)
     db_run("DELETE FROM refs WHERE document = ?", DB_TEXT(id));
 }
 
+static long last_revision(const char *id)
+{
+    return (long)db_run("SELECT max(revision) FROM revisions WHERE document = ?", DB_TEXT(id));
+}
+
+/* Each is read from the store, since this transaction may have written it already. */
+static void rename_in_users(const char *kind, const char *from, const char *to, const char *own_id,
+                            const char *author)
+{
+    struct users users = refs_users(kind, from, VIEW_SAVED);
+    VEC_EACH (user, users) {
+        const char *id = (*user)->id;
+        AUTO_JSON cJSON *before = doc_revision(id, last_revision(id));
+        AUTO_JSON cJSON *body = json_copy(before);
+        refs_rename((*user)->type, body, kind, from, to);
+        if (!text_same(id, own_id) && !json_equal(body, before))
+            save_body((*user)->type, id, body, author,
+                      db_run("SELECT approved FROM documents WHERE id = ?", DB_TEXT(id)));
+    }
+    VEC_FREE(users);
+}
+
+/* Gives the app's body, with its own permissions following too. */
+static cJSON *follow_actions(const char *id, const cJSON *body, const char *author)
+{
+    AUTO_JSON cJSON *before = doc_revision(id, last_revision(id));
+    AUTO_JSON cJSON *renames = app_actions_renamed(before, body);
+    cJSON *own = json_copy(body);
+    JSON_EACH (rename, renames) {
+        AUTO_FREE char *from = xformat("%s.%s", json_text(before, "name"), rename->string);
+        AUTO_FREE char *to = xformat("%s.%s", json_text(before, "name"), rename->valuestring);
+        rename_in_users("tool", from, to, id, author);
+        refs_rename(app_type, own, "tool", from, to);
+    }
+    return own;
+}
+
 long save_body(const struct doctype *type, const char *id, const cJSON *body, const char *author,
                bool approved)
 {
-    long revision =
-        1 + (long)db_run("SELECT max(revision) FROM revisions WHERE document = ?", DB_TEXT(id));
+    AUTO_JSON cJSON *app = type == app_type ? follow_actions(id, body, author) : NULL;
+    body = app ? app : body;
+    long revision = 1 + last_revision(id);
     AUTO_JSON cJSON *inert = doctype_to_approve(type, body);
     remove_document(id);
     db_run("INSERT INTO documents VALUES(?, ?, ?, ?, ?)", DB_TEXT(type->name),
@@ -71,18 +110,6 @@ bool save_check_references(const struct doctype *owner, const cJSON *body, struc
     }
     AUTO_FREE char *service = owner == functioncall_type ? functioncall_service(body) : NULL;
     return !service || check_saved(service_type, service, "executor.ref", err);
-}
-
-static void rename_in_users(const struct doc *doc, const char *name, const char *author)
-{
-    struct users users = refs_users(doc->type->name, doc->name, VIEW_SAVED);
-    VEC_EACH (user, users) {
-        AUTO_JSON cJSON *body = json_copy(doc_saved(*user));
-        refs_rename((*user)->type, body, doc->type->name, doc->name, name);
-        if (*user != doc && !json_equal(body, doc_saved(*user)))
-            save_body((*user)->type, (*user)->id, body, author, (*user)->approved);
-    }
-    VEC_FREE(users);
 }
 
 static bool check_merged(struct doc *doc, cJSON *body, struct error *err)
@@ -127,7 +154,7 @@ static bool write_draft(struct doc *doc, const struct save *how, struct error *e
     if (!json_equal(body, doc_saved(doc)))
         save_body(doc->type, doc->id, body, how->author, doc->approved);
     if (renamed)
-        rename_in_users(doc, json_text(body, "name"), how->author);
+        rename_in_users(doc->type->name, doc->name, json_text(body, "name"), doc->id, how->author);
     draft_forget(doc);
     return true;
 }
