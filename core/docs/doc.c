@@ -10,8 +10,9 @@
 #include "core/store/db.h"
 
 static struct shelf {
-    bool read, stale;      /* from the store; `listed` needs rebuilding */
-    int64_t read_at;       /* db_changes */
+    bool read, stale; /* from the store; `listed` needs rebuilding */
+    int64_t read_at;  /* db_changes; -1 after a read that broke off */
+    int64_t stamp;
     unsigned long version; /* of the one that changed last */
     VEC(struct doc *) all; /* with those that no longer exist */
     VEC(struct doc *) listed;
@@ -58,7 +59,14 @@ static void read_shelf(const struct doctype *type, bool anew)
     int64_t now = db_changes();
     if (shelf->read && !anew && now == shelf->read_at)
         return;
+    /* Most writes are of runs and drafts. */
+    int64_t stamp = db_state(DOCS_STAMP);
+    if (shelf->read && !anew && shelf->read_at >= 0 && stamp == shelf->stamp && db_well()) {
+        shelf->read_at = now;
+        return;
+    }
     shelf->read = true;
+    shelf->stamp = stamp;
     size_t known = shelf->all.count;
     AUTO_FREE bool *present = xcalloc(known, sizeof *present);
     AUTO_QUERY struct query query = db_query(
@@ -178,16 +186,22 @@ bool doc_exists(const struct doc *doc)
     return doc && (doc->revision || draft_changed(doc));
 }
 
-char *doc_approval_command(const struct doc *doc)
+char *doc_shell_word(const char *name)
 {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
-    const char *quote = doc->name[strspn(doc->name, plain)] ? "'" : "";
-    struct buf command = {0};
-    buf_format(&command, "levi approve %s %s", doc->type->name, quote);
-    for (const char *at = doc->name; *at; at++)
-        buf_format(&command, *at == '\'' ? "'\\%c'" : "%c", *at);
-    buf_put(&command, quote);
-    return buf_take(&command);
+    const char *quote = name[strspn(name, plain)] ? "'" : "";
+    struct buf word = {0};
+    buf_put(&word, quote);
+    for (const char *at = name; *at; at++)
+        buf_format(&word, *at == '\'' ? "'\\%c'" : "%c", *at);
+    buf_put(&word, quote);
+    return buf_take(&word);
+}
+
+char *doc_approval_command(const struct doc *doc)
+{
+    AUTO_FREE char *name = doc_shell_word(doc->name);
+    return xformat("levi approve %s %s", doc->type->name, name);
 }
 
 cJSON *doc_revision(const char *id, long revision)

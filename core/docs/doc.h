@@ -44,7 +44,9 @@ struct doc *doc_find(const struct doctype *type, const char *name, struct error 
 struct doc *doc_by_id(const struct doctype *type, const char *id, bool create);
 /* False once it is deleted, or its draft is discarded before a first save. */
 bool doc_exists(const struct doc *doc);
-/* The shell command that approves it. An imported name is quoted, so that it is safe to paste. */
+/* Quoted if need be, so that an imported name is safe to paste into a shell. */
+char *doc_shell_word(const char *name) ALLOCATES;
+/* The shell command that approves it. */
 char *doc_approval_command(const struct doc *doc) ALLOCATES;
 
 /* NULL while it is not in the store. */
@@ -60,6 +62,8 @@ const cJSON *doc_wording(struct doc *doc, struct view view);
 /* What the view lets it do: the same, less what an agent drafted and nobody confirmed. */
 const cJSON *doc_authority(struct doc *doc, struct view view);
 
+/* The key, in the table `state`, of a number that changes with the table `documents`. */
+#define DOCS_STAMP "documents"
 /* Reads what has been saved since, by anyone. Drafts follow. */
 void docs_refresh(void);
 /* The same after a restore, when a revision's number no longer says what it holds. */

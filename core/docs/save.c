@@ -27,8 +27,15 @@ bool save_end(bool ok, struct error *err)
     return saved;
 }
 
+/* Random, so that a change that was rolled back cannot share its stamp with a later one. */
+static void stamp_change(void)
+{
+    db_run("INSERT OR REPLACE INTO state VALUES('" DOCS_STAMP "', random())");
+}
+
 static void remove_document(const char *id)
 {
+    stamp_change();
     db_run("DELETE FROM documents WHERE id = ?", DB_TEXT(id));
     db_run("DELETE FROM refs WHERE document = ?", DB_TEXT(id));
 }
@@ -204,6 +211,7 @@ bool save_deletion(struct doc *doc, struct error *err)
 
 void save_mark_approved(const struct doc *doc)
 {
+    stamp_change();
     db_run("UPDATE documents SET approved = 1 WHERE id = ?", DB_TEXT(doc->id));
 }
 
