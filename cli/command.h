@@ -13,8 +13,8 @@ struct arguments {
     const char *project, *status, *limit, *prune, *kind, *search, *listen, *patience;
     const char *public_host;
     VEC(const char *) files;
-    bool json, yes, trust, replace, force, continues, dry_run, fetch, draft, ablate, live, revoke,
-        list, undo, resumes, spend, help, version;
+    bool json, problems, yes, trust, replace, force, continues, dry_run, fetch, draft, ablate, live,
+        revoke, list, undo, resumes, spend, help, version;
     unsigned long given; /* for options.c */
 };
 

@@ -29,8 +29,7 @@ static enum status deliver(const struct arguments *arguments, struct doc *doc, c
         output_text(buf_text(&text));
         return STATUS_OK;
     }
-    AUTO_BUF struct buf old = {0};
-    enum target target = export_target(doc, path, rendering, &old);
+    enum target target = export_target(doc, path, rendering, NULL);
     if (arguments->check)
         return target == TARGET_CURRENT
                    ? STATUS_OK
@@ -47,12 +46,11 @@ static enum status deliver(const struct arguments *arguments, struct doc *doc, c
     }
     JSON_EACH (change, target == TARGET_ABSENT || target == TARGET_UNFIT ? NULL : changes)
         output_note("note: %s", change->valuestring);
-    if (target == TARGET_OURS && format == &yaml_format && strchr(buf_text(&old), '#'))
-        output_note("note: any comments in %s are not kept", path);
     struct error err;
-    return export_write(doc, format, path, rendering, &err)
-               ? STATUS_OK
-               : output_error(STATUS_FAILED, "%s", err.text);
+    if (!export_write(doc, format, path, rendering, &err))
+        return output_error(STATUS_FAILED, "%s", err.text);
+    output_note(target == TARGET_CURRENT ? "%s is up to date" : "wrote %s", path);
+    return STATUS_OK;
 }
 
 static enum status export_conversation(const struct arguments *arguments)
@@ -77,7 +75,7 @@ static enum status export_conversation(const struct arguments *arguments)
 static bool names_a_folder(const char *path)
 {
     struct stat status;
-    return path && (format_has_suffix(path, "/") || skill_format.fits(path, NULL) ||
+    return path && (format_has_suffix(path, "/") || format_fit(&skill_format, path, NULL) ||
                     (stat(path, &status) == 0 && S_ISDIR(status.st_mode)));
 }
 

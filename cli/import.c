@@ -53,9 +53,27 @@ static void report(cJSON *entry, const struct arguments *arguments)
         json_set(entry, "inert_fields", NULL);
         return;
     }
-    output_note("%s \"%s\" is inert until you approve it: %s (or import with --trust); until "
-                "then it cannot use its %s",
-                type, name, command, buf_text(&fields));
+    output_note("%s \"%s\" is inert until you approve its %s: %s (or import with --trust)", type,
+                name, buf_text(&fields), command);
+}
+
+/* For a person, who may not know what to do with what came in. */
+static void suggest_opening(const cJSON *entries)
+{
+    AUTO_BUF struct buf commands = {0};
+    const struct doctype *const types[] = {persona_type, map_type};
+    for (size_t i = 0; i < COUNT(types); i++) {
+        const cJSON *entry = json_find_by(entries, "type", types[i]->name);
+        AUTO_FREE char *name = entry ? doc_shell_word(json_text(entry, "name")) : NULL;
+        if (name)
+            buf_format(&commands, "%slevi --%s %s", commands.length ? ", or " : "", types[i]->name,
+                       name);
+    }
+    if (commands.length)
+        output_note("To open it: %s%s", commands.data,
+                    json_find_by(entries, "type", map_type->name)
+                        ? "\nA map has effect once a persona lists it under maps."
+                        : "");
 }
 
 enum status command_import(const struct arguments *arguments)
@@ -66,11 +84,18 @@ enum status command_import(const struct arguments *arguments)
         return output_error(STATUS_USAGE, "%s", err.text);
     AUTO_JSON cJSON *problems = json_array();
     AUTO_JSON cJSON *entries = import_paths(arguments->words, arguments->count, options, problems);
-    JSON_EACH (problem, problems)
-        output_note("%s", problem->valuestring);
-    JSON_EACH (entry, entries)
+    bool as_data = arguments->json && arguments->problems;
+    JSON_EACH (entry, as_data ? NULL : entries)
         report(entry, arguments);
+    JSON_EACH (problem, problems) {
+        if (as_data)
+            json_push(entries, json_copy(problem));
+        else
+            output_note("%s", problem->valuestring);
+    }
     if (arguments->json)
         output_json(entries);
+    else if (!arguments->dry_run && output_can_ask())
+        suggest_opening(entries);
     return json_first(problems) ? STATUS_FAILED : STATUS_OK;
 }

@@ -41,6 +41,7 @@ static const struct row {
     {AT(page), {"page", "TYPE/NAME", "open that type's tab on this document"}},
     {AT(patience), {"patience", "SECONDS", "how long a hold waits; 600 by default"}},
     {AT(persona), {"persona", "PERSONA", "open the deck on this persona", 'p'}},
+    {AT(problems), {"problems", NULL, "with --json, also list each refusal, as a string"}},
     {AT(project), {"project", "PROJECT", "in this project"}},
     {AT(prune), {"prune", "DAYS", "delete the records of runs older than this"}},
     {AT(repeat), {"repeat", "N", "how many times to run each trial"}},

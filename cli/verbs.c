@@ -46,7 +46,7 @@ const struct verb verbs[] = {
     {"discard", "TYPE NAME", "drop a draft that `levi call` made", "", 2, 2, command_discard},
 
     {"import", "PATH...", "read files or a repository; - is standard input",
-     " json trust replace yes from dry-run ", 1, ANY, command_import,
+     " json problems trust replace yes from dry-run ", 1, ANY, command_import,
      .heading = "Bring in and send out", .example = "--dry-run ."},
     {"approve", "TYPE NAME", "let an inert import act", " yes ", 2, 2, command_approve},
     {"trust", "[DIR]", "let a folder's own skills load", " revoke yes ", 0, 1, command_trust},

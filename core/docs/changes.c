@@ -204,7 +204,7 @@ bool changes_by_agent(struct doc *doc, const struct change_item *change)
     if (!draft_by_agent(doc, change->path))
         return false;
     /* A field may hold the work of both, and the trusted body has only the operator's. */
-    struct place place = path_find(doctype_schema(doc->type), doc->draft->trusted, change->path);
+    struct spot place = path_find(doctype_schema(doc->type), doc->draft->trusted, change->path);
     if (change->kind == CHANGED_LINES && cJSON_IsString(place.value))
         return change->new_lines.length
                    ? !strstr(place.value->valuestring, change->new_lines.data)
@@ -234,7 +234,7 @@ static cJSON *in_old_order(const struct change_item *change, const char *key)
     return array;
 }
 
-static cJSON *reverted(const struct change_item *change, const struct place *place)
+static cJSON *reverted(const struct change_item *change, const struct spot *place)
 {
     if (change->kind == CHANGED_ORDER)
         return in_old_order(change, json_text(place->schema, "x-key"));
@@ -262,7 +262,7 @@ static bool take_back(struct doc *doc, const struct change_item *change, struct 
         struct rules_edit edit = rules_begin(doc, BY_OPERATOR, false);
         return rules_end(&edit, rules_remove(&edit, change->id, err), err);
     }
-    struct place place = path_find(doctype_schema(doc->type), draft_body(doc), change->path);
+    struct spot place = path_find(doctype_schema(doc->type), draft_body(doc), change->path);
     return draft_set(doc, change->path, reverted(change, &place), BY_OPERATOR, err);
 }
 

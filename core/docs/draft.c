@@ -39,7 +39,6 @@ void draft_announce(struct doc *doc, bool typed)
     doc_touch(doc, typed);
 }
 
-/* An agent that puts saved authority back has still changed the operator's. */
 /* Most edits add or remove something, which shows without comparing any text. */
 static bool resized(const cJSON *body, const cJSON *base)
 {
@@ -54,6 +53,7 @@ void draft_renew(struct doc *doc)
     struct draft *draft = doc->draft;
     draft->body = json_get(draft->timeline.now, "body");
     draft->trusted = json_get(draft->timeline.now, "trusted");
+    /* An agent that puts saved authority back has still changed the operator's. */
     draft->changed =
         draft->body && (resized(draft->body, draft->base) ||
                         !json_equal(draft->body, draft->base) || draft_unconfirmed(doc, NULL));
@@ -191,7 +191,7 @@ struct doc *draft_duplicate(struct doc *original, const char *name, struct error
 bool draft_set(struct doc *doc, const char *path, cJSON *value, enum author by, struct error *err)
 {
     cJSON *body = sketch_of(draft_body(doc));
-    struct place place = path_open(schema_of(doc), body, path);
+    struct spot place = path_open(schema_of(doc), body, path);
     if (!place.schema || !cJSON_IsObject(place.parent)) {
         cJSON_Delete(value);
         cJSON_Delete(body);
@@ -228,7 +228,7 @@ static bool start_typing(struct doc *doc, const char *path, cJSON *value, struct
         return true;
     struct draft *draft = doc->draft;
     AUTO_JSON cJSON *rest = sketch_of(draft->body);
-    struct place place = path_open(schema_of(doc), rest, path);
+    struct spot place = path_open(schema_of(doc), rest, path);
     path_set(&place, json_copy(path_find(schema_of(doc), draft->base, path).value));
     draft->changed_else = !json_equal(rest, draft->base);
     draft->typing = xstrdup(path);
@@ -242,7 +242,7 @@ bool draft_type(struct doc *doc, const char *path, cJSON *value, struct error *e
     if (!draft || !text_same(draft->typing, path))
         return start_typing(doc, path, value, err);
 
-    struct place place = path_find(schema_of(doc), draft->body, path);
+    struct spot place = path_find(schema_of(doc), draft->body, path);
     bool needed = json_find(json_get(place.parent_schema, "required"), place.name);
     /* Only the check of the whole document can refuse these. */
     if (!place.parent || (needed && schema_omits(place.parent_schema, place.name, value)))
@@ -253,7 +253,7 @@ bool draft_type(struct doc *doc, const char *path, cJSON *value, struct error *e
         cJSON_Delete(value);
         return false;
     }
-    struct place trusted = path_find(schema_of(doc), draft->trusted, path);
+    struct spot trusted = path_find(schema_of(doc), draft->trusted, path);
     if (trusted.parent)
         path_set(&trusted, json_copy(value));
     path_set(&place, value);

@@ -5,7 +5,7 @@
 
 /* The end of the step at `next`, or NULL for the last. An item's key may have slashes of its own.
  */
-static const char *end_of_step(const struct place *place, const char *next)
+static const char *end_of_step(const struct spot *place, const char *next)
 {
     const char *key = json_text(place->schema, "x-key"), *first = strchr(next, '/');
     for (const char *end = first; key && end && strchr(first + 1, '/');
@@ -17,17 +17,17 @@ static const char *end_of_step(const struct place *place, const char *next)
     return first;
 }
 
-static struct place item_at(const struct place *list, const char *step, const char *name)
+static struct spot item_at(const struct spot *list, const char *step, const char *name)
 {
     int at = (int)strtol(step, NULL, 10);
     const cJSON *own = cJSON_GetArrayItem(json_get(list->schema, "prefixItems"), at);
-    return (struct place){list->value, cJSON_GetArrayItem(list->value, at), list->schema,
-                          own ? own : json_get(list->schema, "items"), name};
+    return (struct spot){list->value, cJSON_GetArrayItem(list->value, at), list->schema,
+                         own ? own : json_get(list->schema, "items"), name};
 }
 
-static struct place walk(const cJSON *schema, const cJSON *root, const char *path, bool opening)
+static struct spot walk(const cJSON *schema, const cJSON *root, const char *path, bool opening)
 {
-    struct place place = {.value = (cJSON *)root, .schema = schema};
+    struct spot place = {.value = (cJSON *)root, .schema = schema};
     for (const char *next = path; next;) {
         const char *slash = end_of_step(&place, next);
         AUTO_FREE char *step = xstrndup(next, slash ? (size_t)(slash - next) : strlen(next));
@@ -36,7 +36,7 @@ static struct place walk(const cJSON *schema, const cJSON *root, const char *pat
             sketch_open(place.value);
         bool numbered = slash && !key && cJSON_IsArray(place.value) && strspn(step, "0123456789");
         place = numbered ? item_at(&place, step, next)
-                         : (struct place){
+                         : (struct spot){
                                .parent = place.value,
                                .parent_schema = place.schema,
                                .value = key ? json_find_by(place.value, key, step)
@@ -50,17 +50,17 @@ static struct place walk(const cJSON *schema, const cJSON *root, const char *pat
     return place;
 }
 
-struct place path_find(const cJSON *schema, const cJSON *root, const char *path)
+struct spot path_find(const cJSON *schema, const cJSON *root, const char *path)
 {
     return walk(schema, root, path, false);
 }
 
-struct place path_open(const cJSON *schema, cJSON *sketch, const char *path)
+struct spot path_open(const cJSON *schema, cJSON *sketch, const char *path)
 {
     return walk(schema, sketch, path, true);
 }
 
-void path_set(const struct place *place, cJSON *value)
+void path_set(const struct spot *place, cJSON *value)
 {
     if (schema_omits(place->parent_schema, place->name, value)) {
         cJSON_Delete(value);

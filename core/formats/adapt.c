@@ -4,6 +4,7 @@
 #include "core/chat/compile.h"
 #include "core/chat/route.h"
 #include "core/formats/restriction.h"
+#include "core/maps/graph.h"
 #include "core/maps/map.h"
 #include "core/models/model.h"
 
@@ -68,39 +69,79 @@ static void strip_maps(cJSON *body, struct doc *twin)
     }
 }
 
-/* A rule is the same one if its words are. Of rules that repeat, the nth stands for the nth. */
-static cJSON *same_words(const cJSON *rules, const cJSON *old_rules, const cJSON *was)
+/* For each old rule, the new one with its words, or NULL. Of repeats, the nth stands for the nth.
+ */
+static cJSON **same_words(const cJSON *rules, const cJSON *old_rules)
 {
-    const char *text = json_text(was, "text");
-    size_t earlier = 0;
-    for (const cJSON *rule = json_first(old_rules); rule && rule != was; rule = rule->next)
-        earlier += text_same(json_text(rule, "text"), text);
-    JSON_EACH (rule, rules)
-        if (text_same(json_text(rule, "text"), text) && !earlier--)
-            return rule;
-    return NULL;
+    size_t count = json_count(old_rules), at = count;
+    cJSON **twins = xcalloc(count, sizeof(cJSON *));
+    /* By the last of each text: the next to be matched. By any: the next with the same text. */
+    AUTO_FREE size_t *heads = xcalloc(count, sizeof *heads);
+    AUTO_FREE size_t *repeats = xcalloc(count, sizeof *repeats);
+    AUTO_INDEX struct index lasts = {0};
+    for (const cJSON *was = json_first(old_rules); at--;) {
+        const char *text = json_text_or(was = was->prev, "text", "");
+        bool is_last = index_add(&lasts, text, at);
+        size_t *head = &heads[index_find(&lasts, text)];
+        repeats[at] = is_last ? count : *head;
+        *head = at;
+    }
+    JSON_EACH (rule, rules) {
+        ssize_t last = index_find(&lasts, json_text_or(rule, "text", ""));
+        if (last >= 0 && heads[last] < count) {
+            twins[heads[last]] = rule;
+            heads[last] = repeats[heads[last]];
+        }
+    }
+    return twins;
 }
 
-static void carry_rule_fields(cJSON *body, const cJSON *old, cJSON *notes)
+static void carry_rules(cJSON *body, const cJSON *old, cJSON *notes)
 {
     static const char *const carried[] = {"id", "tools", "blocks", "off", "locked", "trials"};
+    JSON_EACH (rule, json_get(body, "rules"))
+        json_set(rule, "id", NULL);
+    AUTO_FREE cJSON **twins = same_words(json_get(body, "rules"), json_get(old, "rules"));
+    size_t at = 0;
     JSON_EACH (was, json_get(old, "rules")) {
-        cJSON *rule = same_words(json_get(body, "rules"), json_get(old, "rules"), was);
-        bool same = rule && text_same(json_text(rule, "kind"), json_text(was, "kind"));
-        for (size_t i = 0; same && i < COUNT(carried); i++)
-            if (json_get(was, carried[i]) && (i || !map_rule(body, json_text(was, "id"), NULL)))
-                json_set(rule, carried[i], json_copy(json_get(was, carried[i])));
-        if (!same && (json_get(was, "blocks") || json_true(was, "off"))) {
+        cJSON *rule = twins[at++];
+        if (rule && text_same(json_text(rule, "kind"), json_text(was, "kind"))) {
+            for (size_t i = 0; i < COUNT(carried); i++)
+                if (!json_get(rule, carried[i]))
+                    json_set(rule, carried[i], json_copy(json_get(was, carried[i])));
+        } else if (json_get(was, "blocks") || json_true(was, "off")) {
             json_push(json_array_at(body, "rules"), json_copy(was));
             format_note(notes, "rule \"%s\" stays, since the file could not have held it",
                         json_text(was, "id"));
+        } else if (rule) {
+            json_set_text(rule, "id", json_text(was, "id"));
         }
     }
-    bool has_links = json_first(json_get(body, "links"));
-    JSON_EACH (link, has_links ? NULL : json_get(old, "links"))
-        if (map_rule(body, json_text(link, "from"), NULL) &&
-            map_rule(body, json_text(link, "to"), NULL))
-            json_push(json_array_at(body, "links"), json_copy(link));
+    map_complete(body);
+}
+
+/* The rules keep their ids, and the links their rules. A file says nothing of a rule that is off.
+ */
+static void carry_map(cJSON *body, const cJSON *old, cJSON *notes)
+{
+    AUTO_JSON cJSON *given = json_first(json_get(body, "links")) ? json_copy(body) : NULL;
+    AUTO_GRAPH struct graph before = graph_of(given);
+    carry_rules(body, old, notes);
+    AUTO_GRAPH struct graph after = graph_of(body);
+    cJSON *links = json_set(body, "links", json_array());
+    VEC_EACH (link, before.links) {
+        cJSON *copy = json_push(links, json_copy(link->json));
+        json_set_text(copy, "from", after.rules.at[link->from].id);
+        json_set_text(copy, "to", after.rules.at[link->to].id);
+    }
+    JSON_EACH (link, json_get(old, "links")) {
+        ssize_t from = index_find(&after.by_id, json_text(link, "from"));
+        ssize_t to = index_find(&after.by_id, json_text(link, "to"));
+        if (from >= 0 && to >= 0 &&
+            (!given || json_true(after.rules.at[from].json, "off") ||
+             json_true(after.rules.at[to].json, "off")))
+            json_push(links, json_copy(link));
+    }
 }
 
 /* A file has to end in a line end, which is no change to the prompt. */
@@ -128,12 +169,13 @@ void adapt_replacement(cJSON *body, struct doc *twin, const struct format *forma
     if (twin->type == persona_type)
         strip_maps(body, twin);
     keep_spacing(body, old);
-    carry_rule_fields(body, old, notes);
+    if (twin->type == map_type)
+        carry_map(body, old, notes);
     JSON_EACH (field, old) {
-        AUTO_FREE char *spaced = xformat(" %s ", field->string);
-        bool expressed = strstr(" type name prompt rules links capabilities extras ", spaced) ||
-                         (format->expresses && strstr(format->expresses, spaced) &&
-                          !text_same(field->string, "model"));
+        bool expressed =
+            format_among(" type name prompt rules links capabilities extras ", field->string) ||
+            (format->expresses && format_among(format->expresses, field->string) &&
+             !text_same(field->string, "model"));
         if (!expressed && !json_first(json_get(body, field->string)) &&
             (!json_get(body, field->string) || text_same(field->string, "provider")))
             json_set(body, field->string, json_copy(field));

@@ -26,9 +26,9 @@ static void note_lost_fields(const struct outlet *outlet, const struct format *f
     AUTO_BUF struct buf lost = {0};
     JSON_EACH (field, outlet->body) {
         const cJSON *schema = schema_property(doctype_schema(outlet->doc->type), field->string);
-        AUTO_FREE char *spaced = xformat(" %s ", field->string);
-        if (!json_equal(field, json_get(schema, "default")) && !strstr(ALWAYS_EXPRESSED, spaced) &&
-            !(format->expresses && strstr(format->expresses, spaced)))
+        if (!json_equal(field, json_get(schema, "default")) &&
+            !format_among(ALWAYS_EXPRESSED, field->string) &&
+            !(format->expresses && format_among(format->expresses, field->string)))
             buf_join(&lost, ", ", field->string);
     }
     JSON_EACH (extras, json_get(outlet->body, "extras"))
@@ -47,7 +47,8 @@ bool export_render(struct doc *doc, const struct format *format, struct renderin
         compiled = doc->type == map_type ? compile_map(doc, VIEW_SAVED)
                                          : compile_without_skills(doc, VIEW_SAVED, NULL);
     AUTO_JSON cJSON *policy = instructs ? restriction_of(doc_saved(doc)) : NULL;
-    struct outlet outlet = {doc,
+    struct outlet outlet = {format,
+                            doc,
                             doc_saved(doc),
                             json_get(json_get(doc_saved(doc), "extras"), format->name),
                             buf_text(&compiled.text),
@@ -106,6 +107,13 @@ static bool is_its_source(struct doc *doc, const struct format *format, const ch
     return origin_in_step(absolute, format, text_hash(file->data, file->length)) == doc;
 }
 
+void export_over(struct buf *out, const struct rendering *rendering, const struct buf *old)
+{
+    buf_add(out, buf_text(&rendering->bytes), rendering->bytes.length);
+    if (rendering->format == &yaml_format)
+        yaml_carry_comments(out, old);
+}
+
 static enum target file_target(struct doc *doc, const char *path, const struct rendering *rendering,
                                struct buf *old)
 {
@@ -117,6 +125,10 @@ static enum target file_target(struct doc *doc, const char *path, const struct r
     if (format_by_magic(old))
         return TARGET_UNFIT;
     if (holds(old, &rendering->bytes) || is_its_source(doc, rendering->format, path, old))
+        return TARGET_CURRENT;
+    AUTO_BUF struct buf fresh = {0};
+    export_over(&fresh, rendering, old);
+    if (holds(old, &fresh))
         return TARGET_CURRENT;
     return !old->length || (doc && origin_unchanged(doc, path, text_hash(old->data, old->length)))
                ? TARGET_OURS
@@ -189,7 +201,10 @@ static bool put_file(struct doc *doc, const char *path, const struct rendering *
     if (target == TARGET_UNFIT)
         return fail(err, "%s is not a text file that can be read and replaced; choose another name",
                     path);
-    add_as_in(&fresh, &rendering->bytes, &old);
+    AUTO_BUF struct buf lines = {0};
+    if (target != TARGET_CURRENT)
+        export_over(&lines, rendering, &old);
+    add_as_in(&fresh, &lines, &old);
     const struct buf *bytes = target == TARGET_CURRENT ? &old : &fresh;
     AUTO_FREE char *real = follow_links(path);
     export_make_parents(real);
@@ -250,7 +265,7 @@ char *export_file_name(const struct doc *doc, const struct format *format)
 
 char *export_place(const struct doc *doc, const struct format *format, const char *path)
 {
-    if (format != &skill_format || format->fits(path, NULL))
+    if (format != &skill_format || format_fit(format, path, NULL))
         return xstrdup(path);
     size_t length = strlen(path);
     while (length && path[length - 1] == '/')

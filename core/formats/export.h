@@ -32,6 +32,8 @@ char *export_place(const struct doc *doc, const struct format *format, const cha
 /* `old`, if given, receives what the file holds, unless its format is sensitive. */
 enum target export_target(struct doc *doc, const char *path, const struct rendering *rendering,
                           struct buf *old);
+/* Appends what would replace a file that holds `old`: our own YAML keeps that file's comments. */
+void export_over(struct buf *out, const struct rendering *rendering, const struct buf *old);
 /* An array of sentences on what writing would do to the files beside it, the worst first. */
 cJSON *export_changes(struct doc *doc, const char *path,
                       const struct rendering *rendering) ALLOCATES;

@@ -2,29 +2,32 @@
 
 #include <strings.h>
 
+#include "core/base/rows.h"
 #include "core/base/text.h"
 
 enum { MOST_NOTES = 100 };
 
-const struct format *const formats[] = {
-    &yaml_format,
-    &claude_agent_format,
-    &opencode_agent_format,
-    &copilot_agent_format,
-    &agents_md_format,
-    &copilot_instructions_format,
-    &cursor_rule_format,
-    &aichat_role_format,
-    &llm_template_format,
-    &fabric_pattern_format,
-    &modelfile_format,
-    &character_card_format,
-    &skill_format,
-    &mcp_servers_format,
-    &mermaid_format,
-    &dot_format,
-    NULL,
-};
+/* clang-format off */
+#define FORMATS(ROW) \
+    ROW(yaml_format) \
+    ROW(claude_agent_format) \
+    ROW(opencode_agent_format) \
+    ROW(copilot_agent_format) \
+    ROW(agents_md_format) \
+    ROW(copilot_instructions_format) \
+    ROW(cursor_rule_format) \
+    ROW(aichat_role_format) \
+    ROW(llm_template_format) \
+    ROW(fabric_pattern_format) \
+    ROW(modelfile_format) \
+    ROW(character_card_format) \
+    ROW(skill_format) \
+    ROW(mcp_servers_format) \
+    ROW(mermaid_format) \
+    ROW(dot_format)
+/* clang-format on */
+
+ROWS(struct format, formats, FORMATS);
 
 bool format_writes(const struct format *format, const struct doctype *type)
 {
@@ -126,4 +129,13 @@ bool format_has_suffix(const char *path, const char *suffix)
 {
     return strlen(path) >= strlen(suffix) &&
            !strcasecmp(path + strlen(path) - strlen(suffix), suffix);
+}
+
+bool format_among(const char *spaced, const char *word)
+{
+    size_t length = word ? strlen(word) : 0;
+    for (const char *at = spaced; length && (at = strstr(at + 1, word));)
+        if (at[-1] == ' ' && at[length] == ' ')
+            return true;
+    return false;
 }

@@ -5,6 +5,7 @@
 
 /* One file on its way in. */
 struct intake {
+    const struct format *format;
     const char *path; /* absolute; "" for standard input */
     const struct buf *bytes;
     const char *text; /* UTF-8 with LF line ends and no byte-order mark; NULL for a binary file */
@@ -16,6 +17,7 @@ struct intake {
 
 /* One document on its way out. */
 struct outlet {
+    const struct format *format;
     struct doc *doc;
     const cJSON *body;
     const cJSON *extras; /* what this format's reader kept, or NULL */
@@ -38,8 +40,7 @@ enum fit {
 
 struct format {
     const char *name;
-    /* With NULL `text`, says whether a file in a folder is worth reading whole. */
-    enum fit (*fits)(const char *path, const char *text);
+    enum fit (*fits)(const struct format *format, const char *path, const char *text);
     /*
      * Messages start with "LINE: ". A body's `model` is kept only if the user has that model, so
      * a reader also keeps the original under extras.FORMAT, with whatever else has no field.
@@ -54,14 +55,18 @@ struct format {
     bool maps_only;
     const char *holds; /* its one type; NULL for those that hold personas and maps */
     bool sensitive; /* its files hold keys and other settings, so are not shown or written back */
+    const void *traits; /* for formats that share their functions */
 };
 
 /* Ended by NULL. */
 extern const struct format *const formats[];
-extern const struct format yaml_format, claude_agent_format, opencode_agent_format,
-    copilot_agent_format, agents_md_format, copilot_instructions_format, cursor_rule_format,
-    aichat_role_format, llm_template_format, fabric_pattern_format, modelfile_format,
-    character_card_format, skill_format, mcp_servers_format, mermaid_format, dot_format;
+extern const struct format yaml_format, skill_format;
+
+/* With NULL `text`, says whether a file in a folder is worth reading whole. */
+static inline enum fit format_fit(const struct format *format, const char *path, const char *text)
+{
+    return format->read ? format->fits(format, path, text) : FIT_NO;
+}
 
 /* The message lists those that can be read, or with a `type`, those that it can be written as. */
 const struct format *format_find(const char *name, const struct doctype *type, struct error *err);
@@ -81,3 +86,5 @@ size_t format_line(const char *text, const char *place);
 /* The path's last part; and whether it ends in `suffix`, in any case. */
 const char *format_base_name(const char *path);
 bool format_has_suffix(const char *path, const char *suffix);
+/* Whether `word`, which may be NULL, is in a list that has a space either side of each. */
+bool format_among(const char *spaced, const char *word);

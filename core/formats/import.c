@@ -223,7 +223,7 @@ static bool stays_approved(const struct arrival *arrival, struct doc *twin)
 static void note_origin(const struct source *source, const char *id, long revision)
 {
     const struct format *format = source->format;
-    bool in_folder = format == &skill_format && format->fits(source->path, NULL);
+    bool in_folder = format == &skill_format && format_fit(format, source->path, NULL);
     if (in_folder)
         bundle_remember(id, source->path, json_get(source->documents->child, "files"));
     /* Only a SKILL.md can be written back to, and a list of servers never is. */
@@ -327,7 +327,9 @@ static void add_warnings(const struct import *import, const struct arrival *arri
 
 static cJSON *write_all(struct import *import)
 {
-    save_begin();
+    /* A preview keeps no other writer waiting. */
+    if (!import->options.preview)
+        save_begin();
     for (size_t file = 0; file < import->files.count; file++) {
         const struct source *source = &import->files.at[file];
         if (*source->problem.text)
@@ -349,7 +351,7 @@ static cJSON *write_all(struct import *import)
         if (chosen_copy(import, arrival->key) == arrival)
             json_push(reports, write_arrival(import, arrival));
     struct error err;
-    if (!save_end(true, &err)) {
+    if (!import->options.preview && !save_end(true, &err)) {
         json_push(import->problems, json_string(err.text));
         cJSON_Delete(reports);
         return json_array();

@@ -3,33 +3,33 @@
 #include "core/formats/format.h"
 #include "core/formats/yaml.h"
 
-/* For a file with a slip in it: a key at the start of a line, or of a document in braces. */
-static bool seems_typed(const char *text)
+/* A key at the start of a line, or of a document in braces. */
+static bool opens_a_line(const char *text, const char *key)
 {
-    for (const struct doctype *type = doctypes; type->name; type++) {
-        AUTO_FREE char *pair = xformat("type: %s", type->name);
-        for (const char *at = text; (at = strstr(at, pair)); at++) {
-            const char *start = at - (at > text && at[-1] == '{');
-            if ((start == text || start[-1] == '\n') && strchr("\n ,}", at[strlen(pair)]))
-                return true;
-        }
+    for (const char *at = text; (at = strstr(at, key)); at++) {
+        const char *start = at - (at > text && at[-1] == '{'), *value = at + strlen(key);
+        value += strspn(value, " \"");
+        AUTO_FREE char *name = xstrndup(value, strcspn(value, "\n ,}\""));
+        if ((start == text || start[-1] == '\n') && doctype_find(name, NULL))
+            return true;
     }
     return false;
 }
 
+/* The first test spares most files a second parse, and passes one that has a slip in it. */
 static bool declares_a_type(const char *text)
 {
-    if (!strstr(text, "type"))
-        return false;
+    if (opens_a_line(text, "type: ") || opens_a_line(text, "\"type\":"))
+        return true;
     struct error err;
-    AUTO_JSON cJSON *trees = yaml_read(text, strlen(text), &err);
+    AUTO_JSON cJSON *trees = strstr(text, "type") ? yaml_read(text, strlen(text), &err) : NULL;
     JSON_EACH (tree, trees)
         if (json_text(tree, "type") && doctype_find(json_text(tree, "type"), NULL))
             return true;
-    return !trees && seems_typed(text);
+    return false;
 }
 
-static enum fit fits(const char *path, const char *text)
+static enum fit fits(const struct format *format, const char *path, const char *text)
 {
     bool named = format_has_suffix(path, ".yaml") || format_has_suffix(path, ".yml");
     if (!text)

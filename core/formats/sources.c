@@ -57,7 +57,8 @@ static struct source new_source(const char *path)
 {
     struct buf shown = {0};
     bool piped = text_same(path, "-");
-    text_adopt(&shown, piped ? "stdin" : path, strlen(piped ? "stdin" : path));
+    const char *name = piped ? "stdin" : path + (text_starts(path, "./") && path[2] ? 2 : 0);
+    text_adopt(&shown, name, strlen(name));
     return (struct source){buf_take(&shown), piped ? xstrdup("") : origin_absolute(path),
                            .documents = json_array(), .notes = json_array(),
                            .notes_by_name = json_object()};
@@ -72,7 +73,7 @@ static const struct format *recognise(const char *path, const char *text, enum f
     size_t count = 0;
     *best = FIT_NO;
     for (const struct format *const *format = formats; *format; format++) {
-        enum fit fit = (*format)->read ? (*format)->fits(path, text) : FIT_NO;
+        enum fit fit = format_fit(*format, path, text);
         if (fit > *best) {
             buf_cut(&rivals, 0);
             *best = fit;
@@ -101,7 +102,7 @@ static bool fits_enough(const struct source *source, const char *text, enum fit 
 {
     /* Documentation can quote a format's marks, but seldom has its front matter or its name. */
     if (claim == CLAIM_FAR && format_has_suffix(source->path, ".md") && !text_starts(text, "---"))
-        return source->format && source->format->fits(source->path, "") >= FIT_CONTENT;
+        return source->format && format_fit(source->format, source->path, "") >= FIT_CONTENT;
     /* Plenty of other files, such as composer.json, have a `type` that is one of ours. */
     if (claim >= CLAIM_PLACED && source->format && source->format->own)
         return fit == FIT_PLACE;
@@ -156,7 +157,7 @@ static void read_skill(struct source *source, enum claim claim)
 /* False when a file in a folder turns out to be none of our business. */
 static bool read_source(struct source *source, const struct format *wanted, enum claim claim)
 {
-    if ((!wanted || wanted == &skill_format) && skill_format.fits(source->path, NULL)) {
+    if ((!wanted || wanted == &skill_format) && format_fit(&skill_format, source->path, NULL)) {
         read_skill(source, claim);
         return true;
     }
@@ -176,12 +177,17 @@ static bool read_source(struct source *source, const struct format *wanted, enum
                      : binary ? binary
                               : recognise(source->path, buf_text(&text), &fit, err);
     if (wanted && !binary && claim >= CLAIM_PLACED)
-        fit = wanted->fits(source->path, buf_text(&text));
+        fit = format_fit(wanted, source->path, buf_text(&text));
     source->placed = fit == FIT_PLACE && claim == CLAIM_PLACED;
     if (!fits_enough(source, buf_text(&text), fit, claim))
         return false;
-    struct intake intake = {source->path,      &bytes,        decoded ? buf_text(&text) : NULL,
-                            source->documents, source->notes, source->notes_by_name};
+    struct intake intake = {source->format,
+                            source->path,
+                            &bytes,
+                            decoded ? buf_text(&text) : NULL,
+                            source->documents,
+                            source->notes,
+                            source->notes_by_name};
     if (binary && source->format != binary)
         error_set(err, " this is not a text file");
     else if (!binary && !decoded && !(source->format && source->format->own && fit > FIT_PERHAPS))
@@ -213,8 +219,8 @@ static void add_problem(const struct finding *finding, const char *path, const c
 static bool is_in_place(const struct finding *finding, const char *path)
 {
     for (const struct format *const *format = formats; *format; format++)
-        if ((*format)->read && (!finding->format || finding->format == *format) &&
-            (*format)->fits(path, NULL) == FIT_PLACE)
+        if ((!finding->format || finding->format == *format) &&
+            format_fit(*format, path, NULL) == FIT_PLACE)
             return true;
     return false;
 }
@@ -298,9 +304,8 @@ static void add_folder(struct finding *finding, const char *path, const char *ab
         AUTO_FREE char *inner =
             xformat("%s%s%s", path, format_has_suffix(path, "/") ? "" : "/", name);
         AUTO_FREE char *whole = xformat("%s/%s", absolute, name);
-        AUTO_FREE char *spaced = xformat(" %s ", name);
         struct stat status;
-        if (strstr(" . .." SKIPPED, spaced) || lstat(inner, &status) != 0)
+        if (format_among(" . .." SKIPPED, name) || lstat(inner, &status) != 0)
             continue;
         if (S_ISDIR(status.st_mode) && strays != CLAIM_LOOSE)
             add_folder(finding, inner, whole, claim_below(name, strays));

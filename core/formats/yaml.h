@@ -30,3 +30,12 @@ bool yaml_holds(const cJSON *tree, struct error *err);
 
 /* Appends one document that reads back as the same tree. */
 void yaml_write(struct buf *out, const cJSON *tree);
+
+/* [{text, line, trails}], up to any slip and to just past YAML_ITEMS. One trails if a value
+ * precedes it. */
+cJSON *yaml_comments(const char *bytes, size_t length) ALLOCATES;
+/*
+ * Puts the comments of `old` into `text`, which yaml_write wrote, each by the value that it was by,
+ * or by what held that. Does nothing unless both are one document, of the same `type`.
+ */
+void yaml_carry_comments(struct buf *text, const struct buf *old);

@@ -205,7 +205,7 @@ static void answered(void *context, const struct pick *pick)
     if (!pick || !doc_exists(question->doc))
         return;
     AUTO_JSON cJSON *body = json_copy(draft_body(question->doc));
-    struct place place = path_find(rule_shape(question->doc).schema, body, question->field);
+    struct spot place = path_find(rule_shape(question->doc).schema, body, question->field);
     if (text_same(cJSON_GetStringValue(place.value), pick->label))
         return;
     if (text_same(question->field, "trigger/type"))
@@ -250,7 +250,7 @@ static void pick_panel(const char *current, struct question *question)
 
 bool rule_choose(struct doc *doc, const char *field)
 {
-    struct place place = path_find(rule_shape(doc).schema, draft_body(doc), field);
+    struct spot place = path_find(rule_shape(doc).schema, draft_body(doc), field);
     bool names = doctype_of_kind(place.name) || text_same(place.name, "tool") ||
                  text_same(place.name, "panel");
     const char *kind = names ? place.name : NULL, *now = cJSON_GetStringValue(place.value);

@@ -104,7 +104,7 @@ static struct sheet sheet_of(struct panel *panel)
         return sheet;
     const cJSON *root = doctype_schema(sheet.doc->type);
     sheet.path = dial_path(panel, dial_of(panel)->fields[0]);
-    struct place place = path_find(root, draft_body(sheet.doc), sheet.path);
+    struct spot place = path_find(root, draft_body(sheet.doc), sheet.path);
     sheet.value = place.value;
     sheet.schema = place.schema;
     sheet.trusted = path_find(root, draft_trusted(sheet.doc), sheet.path).value;

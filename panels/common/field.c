@@ -6,7 +6,7 @@
 #include "core/formats/yaml.h"
 #include "panels/common/marks.h"
 
-static struct place place_of(const struct field *field)
+static struct spot place_of(const struct field *field)
 {
     return path_find(field->schema, draft_body(field->doc), field->path);
 }
@@ -135,7 +135,7 @@ static bool put_typed(const struct field *field, const cJSON *value, struct erro
     if (!field->base)
         return draft_type(field->doc, field->path, json_copy(value), err);
     AUTO_JSON cJSON *body = json_copy(field->base);
-    struct place place = path_find(field->schema, body, field->path);
+    struct spot place = path_find(field->schema, body, field->path);
     path_set(&place, json_copy(value));
     return doctype_accept(field->doc->type, body, NULL, err) && put_whole(field, body, err);
 }

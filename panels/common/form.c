@@ -64,7 +64,7 @@ static const char *current_field(const struct panel *panel)
     return shape_of(panel).fields[list->cursor];
 }
 
-static struct place find(const struct panel *panel, const char *path)
+static struct spot find(const struct panel *panel, const char *path)
 {
     return path_find(shape_of(panel).schema, draft_body(dial_document(panel)), path);
 }
@@ -74,7 +74,7 @@ static bool set(const struct panel *panel, const char *path, cJSON *value)
 {
     struct doc *doc = dial_document(panel);
     cJSON *body = sketch_of(draft_body(doc));
-    struct place place = path_open(shape_of(panel).schema, body, path);
+    struct spot place = path_open(shape_of(panel).schema, body, path);
     path_set(&place, value);
     struct error err;
     if (draft_replace(doc, body, BY_OPERATOR, &err))
@@ -84,7 +84,7 @@ static bool set(const struct panel *panel, const char *path, cJSON *value)
 }
 
 /* A text that every document of the type has, such as a skill's body. */
-static bool is_main_text(const struct place *place)
+static bool is_main_text(const struct spot *place)
 {
     return text_same(json_text(place->schema, "default"), "");
 }
@@ -101,14 +101,14 @@ static bool needs_confirming(struct doc *doc, const char *path)
            draft_by_agent(doc, part);
 }
 
-static bool is_choice(const struct place *place)
+static bool is_choice(const struct spot *place)
 {
     return json_get(place->schema, "enum") ||
            text_same(json_text(place->schema, "type"), "boolean");
 }
 
 /* What turning goes through. Null stands for leaving an optional field empty. */
-static cJSON *choices_for(const struct place *place)
+static cJSON *choices_for(const struct spot *place)
 {
     cJSON *choices = json_copy(json_get(place->schema, "enum"));
     if (!choices) {
@@ -124,7 +124,7 @@ static cJSON *choices_for(const struct place *place)
 /* Passes over a choice that the other fields rule out, which would bar the way to the rest. */
 static void turn(const struct panel *panel, const char *path, int step)
 {
-    struct place place = find(panel, path);
+    struct spot place = find(panel, path);
     AUTO_JSON cJSON *choices = choices_for(&place);
     const cJSON *at = json_find(choices, cJSON_GetStringValue(place.value));
     at = at ? at : choices->child;
@@ -173,7 +173,7 @@ static void change(struct panel *panel, int step)
     }
     if (!step && dial->choose && dial->choose(doc, field))
         return;
-    struct place place = find(panel, path);
+    struct spot place = find(panel, path);
     if (is_choice(&place))
         turn(panel, path, step);
     else if (step)
@@ -296,7 +296,7 @@ const struct command form_commands[] = {
     {0},
 };
 
-static void describe_value(struct buf *out, const struct place *place)
+static void describe_value(struct buf *out, const struct spot *place)
 {
     if (text_same(json_text(place->schema, "type"), "boolean"))
         buf_put(out, cJSON_IsTrue(place->value) ? "yes" : "no");
@@ -328,7 +328,7 @@ static int row_height(struct panel *panel, size_t row, int width)
     if (row == form->list.cursor && form_editor(panel))
         return editor_height(&form->field.editor, width - label_columns(panel), MOST_ROWS);
     AUTO_FREE char *path = dial_path(panel, shape_of(panel).fields[row]);
-    struct place place = find(panel, path);
+    struct spot place = find(panel, path);
     AUTO_BUF struct buf value = {0};
     describe_value(&value, &place);
     int rows = wrap_height(buf_text(&value), width - label_columns(panel));
@@ -392,7 +392,7 @@ static void draw_row(struct panel *panel, size_t row, struct canvas canvas)
         editor_draw(&form->field.editor, canvas, panel->focused);
         return;
     }
-    struct place place = find(panel, path);
+    struct spot place = find(panel, path);
     AUTO_BUF struct buf value = {0};
     describe_value(&value, &place);
     if (value.length) {

@@ -1,4 +1,4 @@
-#include "core/base/file.h"
+/* Exporting from the HUD: choosing a format and a file, and agreeing to the diff. */
 #include "core/chat/attach.h"
 #include "core/docs/diff.h"
 #include "core/formats/export.h"
@@ -8,6 +8,8 @@
 #include "panels/transfer/transfer.h"
 #include "tui/shell/dialog.h"
 
+enum { LONGEST_DIFF = 96 << 10 };
+
 struct shipment {
     struct doc *doc;
     const struct format *format;
@@ -16,6 +18,21 @@ struct shipment {
     struct buf old; /* what the file held when it was shown */
     cJSON *changes; /* to the files beside it, as they were shown */
 };
+
+void transfer_put_diff(struct styled *out, const char *diff)
+{
+    AUTO_FREE char *shown = xstrndup(diff, text_fit(diff, LONGEST_DIFF));
+    const char *rest = diff + strlen(shown);
+    char *last = *rest ? strrchr(shown, '\n') : NULL;
+    if (last) {
+        last[1] = '\0';
+        rest = diff + strlen(shown);
+    }
+    marks_diff(out, shown);
+    if (*rest)
+        styled_format(out, STYLE_WARNING, "! %zu KiB more of this change is not shown.\n",
+                      (strlen(rest) >> 10) + 1);
+}
 
 static void shipment_free(struct shipment *shipment)
 {
@@ -98,11 +115,13 @@ static void show_diff(struct shipment *shipment)
     }
     AUTO_STYLED struct styled detail = {0};
     AUTO_BUF struct buf before = {0};
+    AUTO_BUF struct buf after = {0};
     AUTO_BUF struct buf diff = {0};
     put_warnings(&detail, shipment, target);
     add_lines(&before, &shipment->old);
-    diff_texts(&diff, buf_text(&before), buf_text(&shipment->rendering.bytes));
-    marks_diff(&detail, buf_text(&diff));
+    export_over(&after, &shipment->rendering, &shipment->old);
+    diff_texts(&diff, buf_text(&before), buf_text(&after));
+    transfer_put_diff(&detail, buf_text(&diff));
     bool risky = target == TARGET_FOREIGN || shipment->rendering.drops_restriction;
     AUTO_FREE char *title = xformat("Write %s as %s?", shipment->doc->name, shipment->format->name);
     dialog_choose(

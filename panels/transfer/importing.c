@@ -1,9 +1,11 @@
+/* The Import panel: a preview of each document and refusal, and then the import. */
 #include <sys/stat.h>
 
 #include "core/chat/attach.h"
-#include "core/formats/import.h"
+#include "core/loop/worker.h"
 #include "panels/common/marks.h"
 #include "panels/common/stage.h"
+#include "panels/transfer/errand.h"
 #include "panels/transfer/transfer.h"
 #include "tui/shell/dialog.h"
 #include "tui/widgets/list.h"
@@ -12,25 +14,19 @@
 struct preview {
     char *path;
     struct import_options options;
-    cJSON *entries; /* the reports, and then each problem as a string */
+    struct errand *errand; /* while the files are being read */
+    cJSON *entries;        /* the reports, and then each problem as a string */
+    VEC(const cJSON *) rows;
+    uint64_t digest;
     size_t changing, refused;
     struct list list;
     struct pager detail;
 };
 
-static cJSON *run_import(struct preview *preview, bool for_real, cJSON *problems)
+static const cJSON *selected(const struct preview *preview)
 {
-    preview->options.preview = !for_real;
-    return import_paths(&preview->path, 1, preview->options, problems);
-}
-
-static cJSON *look(struct preview *preview)
-{
-    AUTO_JSON cJSON *problems = json_array();
-    cJSON *entries = run_import(preview, false, problems);
-    while (problems->child)
-        json_push(entries, cJSON_DetachItemViaPointer(problems, problems->child));
-    return entries;
+    return preview->list.cursor < preview->rows.count ? preview->rows.at[preview->list.cursor]
+                                                      : NULL;
 }
 
 /* The first line says what is wrong, in the command line's terms. Any others are a diff. */
@@ -52,14 +48,16 @@ static void put_problem(struct styled *out, const char *problem)
                        at + strlen(remedies[i][0]));
     }
     styled_format(out, STYLE_DANGER, "%s\n", line);
-    marks_diff(out, rest + (*rest == '\n'));
+    transfer_put_diff(out, rest + (*rest == '\n'));
 }
 
 static void show_detail(struct preview *preview)
 {
-    const cJSON *entry = cJSON_GetArrayItem(preview->entries, (int)preview->list.cursor);
+    const cJSON *entry = selected(preview);
     struct styled *out = &preview->detail.content;
     pager_free(&preview->detail);
+    if (!entry)
+        return;
     if (cJSON_IsString(entry)) {
         put_problem(out, entry->valuestring);
         return;
@@ -73,7 +71,7 @@ static void show_detail(struct preview *preview)
                       buf_text(&fields));
     JSON_EACH (warning, json_get(entry, "warnings"))
         styled_format(out, STYLE_WARNING, "! %s\n", warning->valuestring);
-    marks_diff(out, json_text_or(entry, "diff", ""));
+    transfer_put_diff(out, json_text_or(entry, "diff", ""));
 }
 
 static char *file_of(const cJSON *entry)
@@ -82,70 +80,119 @@ static char *file_of(const cJSON *entry)
                                  : xstrdup(json_text_or(entry, "file", ""));
 }
 
-/* Takes the entries. The cursor stays with its file, which moves when it is no longer refused. */
-static void show(struct preview *preview, cJSON *entries)
+static void delete_entries(void *entries)
 {
-    AUTO_FREE char *watched =
-        file_of(cJSON_GetArrayItem(preview->entries, (int)preview->list.cursor));
-    cJSON_Delete(preview->entries);
+    cJSON_Delete(entries);
+}
+
+static void deleted(void *entries)
+{
+}
+
+/* Freeing thousands of reports takes frames too. */
+static void discard(cJSON *entries)
+{
+    if (entries)
+        worker_run(delete_entries, deleted, entries);
+}
+
+/* The cursor stays with its file, which moves when it is no longer refused. */
+static void show(void *context, cJSON *entries, uint64_t digest)
+{
+    struct preview *preview = context;
+    AUTO_FREE char *watched = file_of(selected(preview));
+    discard(preview->entries);
+    preview->errand = NULL;
     preview->entries = entries;
-    preview->changing = preview->refused = 0;
-    size_t index = 0;
-    bool found = false;
+    preview->digest = digest;
+    preview->changing = preview->refused = preview->rows.count = 0;
+    bool found = !*watched;
     JSON_EACH (entry, entries) {
-        AUTO_FREE char *file = file_of(entry);
+        AUTO_FREE char *file = found ? NULL : file_of(entry);
         if (!found && (found = text_same(file, watched)))
-            preview->list.cursor = index;
-        index++;
+            preview->list.cursor = preview->rows.count;
+        VEC_PUSH(preview->rows, entry);
         if (cJSON_IsString(entry))
             preview->refused++;
         else
             preview->changing += !text_same(json_text(entry, "result"), "unchanged");
     }
-    list_scroll(&preview->list, json_count(entries), 1);
+    list_scroll(&preview->list, preview->rows.count, 1);
     show_detail(preview);
+    shell_redraw_now();
+}
+
+static void look(struct preview *preview, errand_fn *done)
+{
+    errand_cancel(preview->errand);
+    struct import_options options = preview->options;
+    options.preview = true;
+    preview->errand = errand_start(preview->path, options, done, preview);
 }
 
 static const char *nothing_new(struct panel *panel)
 {
-    return ((struct preview *)panel->state)->changing ? NULL : "There is nothing new to import";
+    const struct preview *preview = panel->state;
+    return preview->errand     ? "The files are still being read"
+           : preview->changing ? NULL
+                               : "There is nothing new to import";
 }
 
-static void accept(struct panel *panel, int unused)
+/* It goes to what came in only if no key was pressed meanwhile. */
+static int64_t importing_since;
+
+static void imported(void *unused, cJSON *entries, uint64_t digest)
 {
-    struct preview *preview = panel->state;
-    cJSON *now = look(preview);
-    bool same = json_equal(now, preview->entries);
-    show(preview, now);
+    const cJSON *first = NULL, *problem = NULL;
+    size_t count = 0;
+    JSON_EACH (entry, entries) {
+        if (cJSON_IsString(entry))
+            problem = entry;
+        else if (!text_same(json_text(entry, "result"), "unchanged") && !count++)
+            first = entry;
+    }
+    docs_refresh();
+    struct doc *doc = first ? doc_find(doctype_find(json_text(first, "type"), NULL),
+                                       json_text(first, "name"), NULL)
+                            : NULL;
+    if (doc && shell_last_key() == importing_since)
+        stage_show(doc, true);
+    if (count)
+        shell_toast(TOAST_OK, "Imported %zu document%s%s", count, plural(count),
+                    problem ? ", and left out what was refused" : "");
+    else
+        shell_toast(TOAST_ERROR, "Nothing was imported: %s",
+                    problem ? problem->valuestring : "it is all here already");
+    discard(entries);
+    shell_redraw_now();
+}
+
+static void import_if_same(void *context, cJSON *entries, uint64_t digest)
+{
+    struct preview *preview = context;
+    bool same = digest == preview->digest;
+    show(preview, entries, digest);
     if (!same) {
         shell_toast(TOAST_ERROR, "Something changed since the preview, so nothing was imported; "
                                  "this is how it stands now");
         return;
     }
-    AUTO_JSON cJSON *problems = json_array();
-    AUTO_JSON cJSON *reports = run_import(preview, true, problems);
-    size_t count = json_first(reports) ? preview->changing : 0, refused = json_count(problems);
-    shell_close(panel);
-    if (!count) {
-        shell_toast(TOAST_ERROR, "Nothing was imported: %s",
-                    problems->child ? problems->child->prev->valuestring : "");
-        return;
-    }
-    shell_toast(TOAST_OK, "Imported %zu document%s%s", count, plural(count),
-                refused ? ", and left out what was refused" : "");
-    const cJSON *first = reports->child;
-    while (first->next && text_same(json_text(first, "result"), "unchanged"))
-        first = first->next;
-    stage_show(
-        doc_find(doctype_find(json_text(first, "type"), NULL), json_text(first, "name"), NULL),
-        true);
+    importing_since = shell_last_key();
+    errand_start(preview->path, preview->options, imported, NULL);
+    shell_close(shell_find(&import_panel));
+    shell_toast(TOAST_INFO, "Importing…");
+}
+
+static void accept(struct panel *panel, int unused)
+{
+    look(panel->state, import_if_same);
 }
 
 static void toggle_replace(struct panel *panel, int unused)
 {
     struct preview *preview = panel->state;
     preview->options.replace = !preview->options.replace;
-    show(preview, look(preview));
+    look(preview, show);
 }
 
 static void format_picked(void *context, const struct pick *pick)
@@ -155,7 +202,7 @@ static void format_picked(void *context, const struct pick *pick)
         return;
     struct preview *preview = panel->state;
     preview->options.from = format_find(pick->label, NULL, NULL);
-    show(preview, look(preview));
+    look(preview, show);
 }
 
 static void pick_format(struct panel *panel, int unused)
@@ -179,7 +226,7 @@ static const struct command commands[] = {
 
 static void draw_entry(void *context, size_t index, struct pen *pen)
 {
-    const cJSON *entry = cJSON_GetArrayItem(context, (int)index);
+    const cJSON *entry = ((struct preview *)context)->rows.at[index];
     if (cJSON_IsString(entry)) {
         AUTO_FREE char *file = file_of(entry);
         pen_format(pen, STYLE_DANGER, "✗ %s", format_base_name(file));
@@ -196,14 +243,17 @@ static void import_draw(struct panel *panel, struct canvas canvas)
     struct preview *preview = panel->state;
     styled_put(&panel->frame.title, STYLE_STRONG, "Import");
     styled_format(&panel->frame.title, STYLE_MUTED, " · %s", preview->path);
-    styled_format(&panel->frame.status, preview->options.replace ? STYLE_WARNING : STYLE_MUTED,
-                  "%zu to import%s", preview->changing,
-                  preview->options.replace ? ", replacing" : "");
-    if (preview->refused)
-        styled_format(&panel->frame.status, STYLE_DANGER, " · %zu refused", preview->refused);
-    list_draw(&preview->list, json_count(preview->entries),
-              canvas_take_left(&canvas, canvas.width * 2 / 5), panel->focused, draw_entry,
-              preview->entries);
+    if (preview->errand) {
+        styled_put(&panel->frame.status, STYLE_MUTED, "reading…");
+    } else {
+        styled_format(&panel->frame.status, preview->options.replace ? STYLE_WARNING : STYLE_MUTED,
+                      "%zu to import%s", preview->changing,
+                      preview->options.replace ? ", replacing" : "");
+        if (preview->refused)
+            styled_format(&panel->frame.status, STYLE_DANGER, " · %zu refused", preview->refused);
+    }
+    list_draw(&preview->list, preview->rows.count, canvas_take_left(&canvas, canvas.width * 2 / 5),
+              panel->focused, draw_entry, preview);
     marks_divide(&canvas);
     panel->frame.scroll = pager_draw(&preview->detail, canvas);
 }
@@ -213,7 +263,7 @@ static bool import_key(struct panel *panel, int key)
     struct preview *preview = panel->state;
     if (key == KEY_PAGE_UP || key == KEY_PAGE_DOWN)
         return pager_key(&preview->detail, key);
-    if (!list_key(&preview->list, json_count(preview->entries), key))
+    if (!list_key(&preview->list, preview->rows.count, key))
         return false;
     show_detail(preview);
     return true;
@@ -223,14 +273,16 @@ static void import_open(struct panel *panel, const void *path)
 {
     struct preview *preview = panel->state;
     xreplace(&preview->path, path);
-    show(preview, look(preview));
+    look(preview, show);
 }
 
 static void import_close(struct panel *panel)
 {
     struct preview *preview = panel->state;
     free(preview->path);
-    cJSON_Delete(preview->entries);
+    errand_cancel(preview->errand);
+    discard(preview->entries);
+    VEC_FREE(preview->rows);
     pager_free(&preview->detail);
 }
 

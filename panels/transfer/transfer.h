@@ -10,3 +10,6 @@ void transfer_import(struct panel *panel, int unused);
 /* These work on the saved form of the document on stage. */
 void transfer_export(struct panel *panel, int unused);
 void transfer_write_back(struct panel *panel, int unused);
+
+/* As marks_diff, but past what can be laid out in a frame it only says how much is left. */
+void transfer_put_diff(struct styled *out, const char *diff);

@@ -25,7 +25,7 @@ static void placing_clear(struct placing *placing)
     editor_free(&placing->editor);
 }
 
-static struct place list_of(const struct placing *placing)
+static struct spot list_of(const struct placing *placing)
 {
     return path_find(doctype_schema(placing->doc->type), draft_body(placing->doc), placing->path);
 }

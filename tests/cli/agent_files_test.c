@@ -215,3 +215,12 @@ Test(agent_files, tools_that_we_lack_get_one_warning)
     expect_contains(levi(box, "import", ".claude")->err,
                     "there is no tool \"One\", \"Two\" or \"Three\"\n");
 }
+
+Test(agent_files, denials_reach_our_web_fetch_and_survive_a_repeated_key)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, ".claude/agents/a.md",
+                  "---\ndisallowedTools: [WebFetch]\ndisallowedTools: [Bash]\n---\nHi.\n");
+    levi_ok(box, "import", ".claude");
+    expect_contains(levi_ok(box, "show", "persona", "a"), "tools: [web.fetch, run_shell]");
+}

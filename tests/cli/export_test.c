@@ -183,13 +183,34 @@ Test(export, a_file_is_up_to_date_until_what_was_made_from_it_changes)
     expect_failure(export_ada(box, "--as", "claude-agent", "--check", file), 1, "out of date");
 }
 
-Test(export, comments_in_our_yaml_go_only_after_an_edit_and_with_a_note)
+Test(export, comments_in_our_yaml_stay_by_their_values_after_an_edit)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
-    sandbox_write(box, "a.yaml", "# Mine\ntype: persona\nname: ada\n");
-    levi_ok(box, "import", "a.yaml");
-    expect_ok(export_ada(box, "-o", "a.yaml"));
-    expect_contains(sandbox_read(box, "a.yaml"), "# Mine");
-    edit_ada(box);
-    expect_contains(export_ada(box, "-o", "a.yaml")->err, "comments in a.yaml are not kept");
+    sandbox_write(
+        box, "m.yaml",
+        "\xef\xbb\xbf# Café\r\ntype: map\r\nname: m # Short\r\n"
+        "description: | # Literal\r\n  One # of\r\n  two.\r\nrules:\r\n"
+        "  # Of A\r\n  - {kind: must, text: A.}\r\n  - {kind: must, text: Gone.} # Of the gone\r\n"
+        "  - kind: must\r\n    # Of B\r\n    text: B.\r\n# End\r\n");
+    levi_ok(box, "import", "m.yaml");
+    expect_ok(levi_piped(box,
+                         "{type: map, name: m, description: \"One # of\\nthree.\\n\", rules: "
+                         "[{id: b, kind: never, text: B.}, {id: a, kind: must, text: A.}]}",
+                         "import", "--replace", "-"));
+    const char *saved = levi_ok(box, "show", "map", "m");
+
+    expect_contains(levi(box, "export", "map", "m", "-o", "m.yaml")->err, "wrote m.yaml");
+
+    const char *const parts[] = {"# Café\r\ntype: map\r\nname: m  # Short\r\n",
+                                 "|  # Literal\r\n  One # of\r\n  three.",
+                                 "# Of the gone\r\nrules:",
+                                 "    # Of B\r\n    text: B.",
+                                 "  # Of A\r\n  - id: a",
+                                 "# End\r\n"};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        expect_contains(sandbox_read(box, "m.yaml"), parts[i]);
+    levi_ok(box, "export", "map", "m", "--check", "m.yaml");
+    expect_contains(levi(box, "export", "map", "m", "-o", "m.yaml")->err, "up to date");
+    levi_ok(box, "import", "m.yaml");
+    expect_same(levi_ok(box, "show", "map", "m"), saved);
 }

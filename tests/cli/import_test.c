@@ -347,3 +347,10 @@ Test(import, repeated_rules_keep_their_own_ids_when_a_file_is_replaced)
     expect_same(json_text(first->next, "id"), "two");
     cr_assert(!json_true(first, "locked") && json_true(first->next, "locked"));
 }
+
+Test(import, our_own_json_with_a_slip_is_told_its_line)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "a.json", "{\"type\": \"persona\",\n\"name\": \"a\" \"b\"}");
+    expect_failure(levi(box, "import", "a.json"), 1, "a.json:2: ");
+}

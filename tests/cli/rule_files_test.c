@@ -139,6 +139,39 @@ Test(rule_files, our_own_export_imports_to_the_same_rules)
     }
 }
 
+Test(rule_files, links_and_tools_follow_the_authors_own_layout_and_read_back)
+{
+    AUTO_BOX struct sandbox *box = with_guide();
+    AUTO_JSON cJSON *map = json_parse(levi_ok(box, "show", "map", "shop.agents", "--json"), NULL);
+    cJSON *secrets = json_find_by(json_get(map, "rules"), "text", "Commit secrets");
+    cJSON *link = json_push(json_array_at(map, "links"), json_object());
+    json_set_text(link, "from", json_text(secrets, "id"));
+    json_set_text(link, "to", json_text(secrets->next, "id"));
+    json_set_text(link, "kind", "overrides");
+    json_push(json_array_at(secrets->next, "tools"), json_string("time.now"));
+    AUTO_FREE char *edited = json_print(map);
+    expect_ok(levi_piped(box, edited, "import", "--replace", "-"));
+
+    levi_ok(box, "export", "map", "shop.agents", "-o", "shop/AGENTS.md");
+
+    const char *relations = "\n## How these rules relate\n\n"
+                            "- “Commit secrets” overrides “No debug builds” where they conflict.\n"
+                            "- “No debug builds” uses these tools: time.now\n";
+    expect_same(sandbox_read(box, "shop/AGENTS.md"), sandbox_format(box, "%s%s", guide, relations));
+    AUTO_BOX struct sandbox *other = sandbox_open();
+    sandbox_write(other, "shop/.git/HEAD", "");
+    sandbox_write(other, "shop/AGENTS.md", sandbox_read(box, "shop/AGENTS.md"));
+    levi_ok(other, "import", "shop");
+    expect_same(levi_ok(other, "show", "map", "shop.agents"),
+                levi_ok(box, "show", "map", "shop.agents"));
+
+    expect_ok(sandbox_shell(
+        box, "sed 's/time.now/time.add/' shop/AGENTS.md >new; mv new shop/AGENTS.md"));
+    levi_ok(box, "import", "--replace", "shop");
+    expect_contains(levi_ok(box, "show", "map", "shop.agents"), "[time.add]");
+    expect_contains(levi_ok(box, "show", "map", "shop.agents"), "overrides");
+}
+
 Test(rule_files, a_persona_is_written_with_its_maps)
 {
     AUTO_BOX struct sandbox *box = with_guide();

@@ -46,7 +46,7 @@ Test(server_files, each_program_s_file_gives_the_same_service)
         struct program *run = levi(box, "import", "repo");
         expect_same(expect_ok(run), "created service a\n");
         expect_contains(run->err, "inert until you approve it");
-        expect_contains(run->err, "cannot use its command, env");
+        expect_contains(run->err, "until you approve its command, env");
         expect_service(box, "a", "'command':['run','x','1'],'env':{'P':'80'}");
     }
 }
@@ -189,7 +189,7 @@ Test(server_files, our_own_yaml_keeps_its_types_inside_free_form_objects)
         "executor: {kind: command, config: {argv: [sleep, '1']}}\n---\n"
         "type: service\nname: s\ncommand: [run, 1.10, true]\nenv: {A: 010, B: no, C: ''}\n");
     struct program *run = levi(box, "import", "own.yaml");
-    expect_failure(run, 0, "cannot use its executor");
+    expect_failure(run, 0, "until you approve its executor");
     AUTO_JSON cJSON *body = json_parse(levi_ok(box, "show", "functioncall", "f", "--json"), NULL);
     expect_json(json_get(body, "parameters"),
                 requoted(box, "{'type':'object','properties':{'n':{'type':['integer','null'],"

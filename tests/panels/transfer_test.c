@@ -30,7 +30,7 @@ Test(transfer, the_preview_writes_nothing_and_replaces_only_when_told)
     preview(hud, "d");
     expect_text(hud, "1 to import · 2 refused");
     press(hud, "down down");
-    expect_text(hud, "press r");
+    expect_text(hud, "press o");
     press(hud, "o");
     expect_text(hud, "2 to import, replacing · 1 refused");
     expect_text(hud, "d/ada.yaml, as yaml");

@@ -3,35 +3,23 @@
 #include <ctype.h>
 
 #include "core/base/text.h"
-#include "core/docs/schema.h"
 #include "core/formats/adapt.h"
 #include "core/formats/foreign/front.h"
 #include "core/formats/foreign/mcp_keys.h"
+#include "core/formats/foreign/role.h"
 #include "core/formats/restriction.h"
 #include "core/formats/yaml.h"
 
-static const struct home {
-    const char *folder;
-    const struct format *format;
-} homes[] = {
-    {"/.claude/agents/", &claude_agent_format},     {"/.opencode/agents/", &opencode_agent_format},
-    {"/.opencode/agent/", &opencode_agent_format},  {"/opencode/agents/", &opencode_agent_format},
-    {"/opencode/agent/", &opencode_agent_format},   {"/.github/agents/", &copilot_agent_format},
-    {"/.github/chatmodes/", &copilot_agent_format}, {"/.copilot/agents/", &copilot_agent_format},
-};
-
-static const char *const copilot_suffixes[] = {".agent.md", ".chatmode.md"};
-
-bool agent_among(const char *spaced, const char *word)
+/* NULL for a format that is no agent's. */
+static const struct agent_traits *traits_of(const struct format *format)
 {
-    AUTO_FREE char *sought = xformat(" %s ", word ? word : "");
-    return strstr(spaced, sought);
+    return format->read == agent_read ? format->traits : NULL;
 }
 
 bool agent_has_key(const cJSON *keys, const char *spaced)
 {
     JSON_EACH (value, keys)
-        if (agent_among(spaced, value->string))
+        if (format_among(spaced, value->string))
             return true;
     return false;
 }
@@ -39,25 +27,35 @@ bool agent_has_key(const cJSON *keys, const char *spaced)
 /* The program whose folder is nearest above the file, and the path from there. */
 static const struct format *home_of(const char *path, const char **inside)
 {
-    const struct format *format = NULL;
+    const struct format *found = NULL;
     *inside = format_base_name(path);
-    for (const char *at = path; (at = strchr(at, '/')); at++) {
-        for (size_t i = 0; i < COUNT(homes); i++) {
-            if (text_starts(at, homes[i].folder)) {
-                format = homes[i].format;
-                *inside = at + strlen(homes[i].folder);
+    for (const struct format *const *format = formats; *format; format++) {
+        const struct agent_traits *traits = traits_of(*format);
+        for (size_t i = 0; traits && traits->homes[i]; i++) {
+            for (const char *at = path; (at = strstr(at, traits->homes[i])); at++) {
+                if (!found || at + strlen(traits->homes[i]) > *inside) {
+                    found = *format;
+                    *inside = at + strlen(traits->homes[i]);
+                }
             }
         }
     }
-    return format;
+    return found;
 }
 
-static size_t copilot_suffix(const char *path)
+/* The program whose ending the file has. `*length` is that of the ending, or else of any ".md". */
+static const struct format *ending_of(const char *path, size_t *length)
 {
-    for (size_t i = 0; i < COUNT(copilot_suffixes); i++)
-        if (format_has_suffix(path, copilot_suffixes[i]))
-            return strlen(copilot_suffixes[i]);
-    return 0;
+    for (const struct format *const *format = formats; *format; format++) {
+        const struct agent_traits *traits = traits_of(*format);
+        for (size_t i = 0; traits && traits->endings[i]; i++) {
+            *length = strlen(traits->endings[i]);
+            if (format_has_suffix(path, traits->endings[i]))
+                return *format;
+        }
+    }
+    *length = format_has_suffix(path, ".md") ? strlen(".md") : 0;
+    return NULL;
 }
 
 /* Skills, commands and rules have front matter of much the same kind. */
@@ -68,14 +66,13 @@ static bool is_something_else(const char *path)
            strstr(path, "/.claude/rules/");
 }
 
-enum fit agent_fits(const struct dialect *dialect, const char *path, const char *text)
+enum fit agent_fits(const struct format *format, const char *path, const char *text)
 {
     const char *inside;
     const struct format *owner = home_of(path, &inside);
-    if (!owner && copilot_suffix(path))
-        owner = &copilot_agent_format;
+    owner = owner ? owner : ending_of(path, &(size_t){0});
     if ((*path && !format_has_suffix(path, ".md")) || is_something_else(path) ||
-        (owner && owner != dialect->format))
+        (owner && owner != format))
         return FIT_NO;
     /* Plug-ins and collections keep theirs in a plain agents folder. */
     bool gathered = strstr(path, "/agents/");
@@ -83,31 +80,32 @@ enum fit agent_fits(const struct dialect *dialect, const char *path, const char 
         return owner || gathered ? FIT_PLACE : FIT_NO;
     AUTO_FRONT struct front front = front_read(text);
     if (!front.keys->child &&
-        agent_among(" README.md AGENTS.md CLAUDE.md ", format_base_name(path)))
+        format_among(" README.md AGENTS.md CLAUDE.md ", format_base_name(path)))
         return FIT_NO;
     if (owner)
         return FIT_PLACE;
-    if (dialect->marked(front.keys))
+    if (traits_of(format)->marked(front.keys))
         return gathered ? FIT_PLACE : FIT_CONTENT;
     if (!agent_has_key(front.keys, " name description tools "))
         return FIT_NO;
     return FIT_PERHAPS;
 }
 
-static char *name_from_path(const struct dialect *dialect, const char *path)
+static char *name_from_path(const struct format *format, const char *path)
 {
     const char *name;
-    if (home_of(path, &name) != dialect->format || !dialect->named_by_path)
+    if (home_of(path, &name) != format || !traits_of(format)->named_by_path)
         name = format_base_name(path);
-    size_t suffix = MAX(copilot_suffix(name), format_has_suffix(name, ".md") ? strlen(".md") : 0);
+    size_t suffix;
+    ending_of(name, &suffix);
     struct buf text = {0};
     text_adopt(&text, name, strlen(name) - suffix);
     return buf_take(&text);
 }
 
-static char *name_there(const struct dialect *dialect, const char *name)
+static char *name_there(const struct agent_traits *traits, const char *name)
 {
-    if (!dialect->slugs)
+    if (!traits->slugs)
         return xstrdup(name);
     AUTO_FREE char *folded = text_folded(name);
     struct buf slug = {0};
@@ -124,12 +122,12 @@ static char *name_there(const struct dialect *dialect, const char *name)
     return buf_take(&slug);
 }
 
-static void read_name(const struct dialect *dialect, const char *path, cJSON *keys, cJSON *persona)
+static void read_name(const struct intake *intake, cJSON *keys, cJSON *persona)
 {
     const char *given = json_text_or(keys, "name", "");
-    AUTO_FREE char *stem = name_from_path(dialect, path);
+    AUTO_FREE char *stem = name_from_path(intake->format, intake->path);
     AUTO_FREE char *name = adapt_name(text_blank(given) ? stem : given);
-    AUTO_FREE char *written = name_there(dialect, name);
+    AUTO_FREE char *written = name_there(intake->format->traits, name);
     json_set_text(persona, "name", name);
     /* Only a name that writing would not reproduce needs keeping. */
     if (text_blank(given) ? !json_get(keys, "name") && !text_same(written, name)
@@ -152,31 +150,26 @@ static cJSON *holder_of(const struct agent_number *number, cJSON *keys)
     return cJSON_IsObject(holder) ? holder : NULL;
 }
 
-static void read_numbers(const struct dialect *dialect, cJSON *keys, cJSON *persona, cJSON *notes)
+static void read_numbers(const struct agent_traits *traits, cJSON *keys, cJSON *persona,
+                         cJSON *notes)
 {
-    for (const struct agent_number *number = dialect->numbers; number && number->field; number++) {
-        const cJSON *schema = schema_property(doctype_schema(persona_type), number->field);
+    for (const struct agent_number *number = traits->numbers; number && number->field; number++) {
         cJSON *holder = holder_of(number, keys), *given = json_get(holder, number->key);
         if (!given || json_get(persona, number->field))
             continue;
-        double value = json_number(holder, number->key, -1);
-        if (value >= json_number(schema, "minimum", 0) &&
-            value <= json_number(schema, "maximum", 0) &&
-            (!text_same(json_text(schema, "type"), "integer") || value == (double)(long)value)) {
-            json_set(persona, number->field, json_copy(given));
+        if (role_take_number(persona, number->field, given))
             json_remove(holder, given);
-        } else {
+        else
             format_note(notes, "\"%s\" has a value that cannot be used here", number->key);
-        }
     }
 }
 
 /* Copilot takes a list, best first. */
-static char *model_named(const struct dialect *dialect, const cJSON *keys)
+static char *model_named(const struct agent_traits *traits, const cJSON *keys)
 {
     const cJSON *model = json_get(keys, "model");
     const char *name = cJSON_GetStringValue(cJSON_IsArray(model) ? model->child : model);
-    return text_blank(name) ? NULL : dialect->model_in(name);
+    return text_blank(name) ? NULL : (traits->model_in ? traits->model_in : xstrdup)(name);
 }
 
 /* Read as a prompt, such a file would lose its restrictions. */
@@ -188,7 +181,7 @@ static bool has_broken_front(const struct front *front)
          (line = strchr(line, '\n')) && !text_starts(++line, "---");) {
         AUTO_FREE char *key = xstrndup(line, strcspn(line, ":\n"));
         if (line[strlen(key)] == ':' &&
-            agent_among(" name description tools disallowedTools permission permissions ", key))
+            format_among(" name description tools disallowedTools permission permissions ", key))
             return true;
     }
     return false;
@@ -204,8 +197,9 @@ static void type_keys(cJSON *keys)
     yaml_type(keys, schema);
 }
 
-bool agent_read(const struct dialect *dialect, struct intake *intake, struct error *err)
+bool agent_read(struct intake *intake, struct error *err)
 {
+    const struct agent_traits *traits = intake->format->traits;
     AUTO_FRONT struct front front = front_read(intake->text);
     if (!front_check(&front, err) || !agent_tools_check(front.keys, err))
         return false;
@@ -217,41 +211,40 @@ bool agent_read(const struct dialect *dialect, struct intake *intake, struct err
     type_keys(front.keys);
     cJSON *persona = json_push(intake->documents, json_object());
     json_set_text(persona, "type", "persona");
-    read_name(dialect, intake->path, front.keys, persona);
-    AUTO_FREE char *model = model_named(dialect, front.keys);
+    read_name(intake, front.keys, persona);
+    AUTO_FREE char *model = model_named(traits, front.keys);
     if (model)
         json_set_text(persona, "model", model);
-    read_numbers(dialect, front.keys, persona, intake->notes);
+    read_numbers(traits, front.keys, persona, intake->notes);
 
     size_t length = strlen(front.body);
     while (length && isspace((unsigned char)front.body[length - 1]))
         length--;
     AUTO_FREE char *prompt = xformat("%.*s%s", (int)length, front.body, length ? "\n" : "");
     json_set_text(persona, "prompt", prompt);
-    json_set(persona, "capabilities", agent_tools_read(front.keys, dialect->words, intake->notes));
+    json_set(persona, "capabilities", agent_tools_read(front.keys, traits->words, intake->notes));
 
     AUTO_JSON cJSON *taken = json_object();
     JSON_EACH (value, front.keys) {
-        if (agent_among(" hooks mcpServers mcp-servers ", value->string))
+        if (format_among(" hooks mcpServers mcp-servers ", value->string))
             format_note(intake->notes, "\"%s\" is kept for export, and is never run",
                         value->string);
-        if (agent_among(" mcpServers mcp-servers ", value->string))
+        if (format_among(" mcpServers mcp-servers ", value->string))
             mcp_keys_hide(&(struct mcp_keys){"", json_text(persona, "name"), intake->notes, taken},
                           value);
     }
-    if (front.keys->child)
-        json_set(json_object_at(persona, "extras"), dialect->format->name, json_copy(front.keys));
+    role_keep(persona, intake->format, front.keys);
     return true;
 }
 
-static void write_name(const struct dialect *dialect, const struct outlet *outlet, cJSON *keys)
+static void write_name(const struct agent_traits *traits, const struct outlet *outlet, cJSON *keys)
 {
     /* An import adds the format's name to tell namesakes apart. */
-    AUTO_FREE char *added = xformat("-%s", dialect->format->name);
+    AUTO_FREE char *added = xformat("-%s", outlet->format->name);
     const char *own = outlet->doc->name;
     bool namesake = format_has_suffix(own, added);
     AUTO_FREE char *name = xstrndup(own, strlen(own) - (namesake ? strlen(added) : 0));
-    AUTO_FREE char *written = name_there(dialect, name);
+    AUTO_FREE char *written = name_there(traits, name);
     const char *given = json_text(outlet->extras, "name");
     AUTO_FREE char *imported = given ? adapt_name(given) : NULL;
     if (!json_get(keys, "name") || (given && !text_same(imported, name)))
@@ -262,24 +255,25 @@ static void write_name(const struct dialect *dialect, const struct outlet *outle
         json_set_text(keys, "description", name);
 }
 
-static void write_model(const struct dialect *dialect, const struct outlet *outlet, cJSON *keys)
+static void write_model(const struct agent_traits *traits, const struct outlet *outlet, cJSON *keys)
 {
     const char *model = json_text(outlet->body, "model");
-    AUTO_FREE char *imported = model_named(dialect, keys);
+    AUTO_FREE char *imported = model_named(traits, keys);
     if (text_blank(model) || text_same(model, imported))
         return;
-    AUTO_FREE char *theirs = dialect->model_out(outlet->body, model);
+    AUTO_FREE char *theirs =
+        traits->model_out ? traits->model_out(outlet->body, model) : xstrdup(model);
     if (theirs)
         json_set_text(keys, "model", theirs);
     else
-        format_note(outlet->notes, "%s cannot express the model \"%s\"", dialect->format->name,
+        format_note(outlet->notes, "%s cannot express the model \"%s\"", outlet->format->name,
                     model);
 }
 
-static void write_numbers(const struct dialect *dialect, const cJSON *body, cJSON *keys)
+static void write_numbers(const struct agent_traits *traits, const cJSON *body, cJSON *keys)
 {
     const char *written = NULL;
-    for (const struct agent_number *number = dialect->numbers; number && number->field; number++) {
+    for (const struct agent_number *number = traits->numbers; number && number->field; number++) {
         cJSON *holder = holder_of(number, keys);
         if (holder && json_get(body, number->field) && !text_same(written, number->field)) {
             json_set(holder, number->key, json_copy(json_get(body, number->field)));
@@ -289,9 +283,9 @@ static void write_numbers(const struct dialect *dialect, const cJSON *body, cJSO
 }
 
 /* The file's own keys say more than a policy can, so they stand until the policy changes. */
-static void write_policy(const struct dialect *dialect, struct outlet *outlet, cJSON *keys)
+static void write_policy(const struct agent_traits *traits, struct outlet *outlet, cJSON *keys)
 {
-    AUTO_JSON cJSON *imported = agent_tools_read(keys, dialect->words, NULL);
+    AUTO_JSON cJSON *imported = agent_tools_read(keys, traits->words, NULL);
     if (restriction_same(imported, outlet->policy)) {
         outlet->policy_kept = true;
         return;
@@ -303,17 +297,18 @@ static void write_policy(const struct dialect *dialect, struct outlet *outlet, c
                     narrowed ? "has narrowed" : "has widened");
     agent_tools_clear(keys, !narrowed);
     if (outlet->policy)
-        dialect->restrict_tools(outlet, keys);
+        traits->restrict_tools(outlet, keys);
 }
 
-void agent_write(const struct dialect *dialect, struct outlet *outlet)
+void agent_write(struct outlet *outlet)
 {
+    const struct agent_traits *traits = outlet->format->traits;
     AUTO_JSON cJSON *rest =
         cJSON_IsObject(outlet->extras) ? json_copy(outlet->extras) : json_object();
-    write_name(dialect, outlet, rest);
-    write_model(dialect, outlet, rest);
-    write_numbers(dialect, outlet->body, rest);
-    write_policy(dialect, outlet, rest);
+    write_name(traits, outlet, rest);
+    write_model(traits, outlet, rest);
+    write_numbers(traits, outlet->body, rest);
+    write_policy(traits, outlet, rest);
 
     AUTO_JSON cJSON *keys = json_object();
     json_set(keys, "name", json_copy(json_get(rest, "name")));
@@ -321,4 +316,7 @@ void agent_write(const struct dialect *dialect, struct outlet *outlet)
     JSON_EACH (value, rest)
         json_set(keys, value->string, json_copy(value));
     front_write_commented(&outlet->text, keys, outlet->prompt);
+    if (traits->longest_prompt && text_characters(outlet->prompt) > traits->longest_prompt)
+        format_note(outlet->notes, "the prompt is longer than the %zu characters that %s takes",
+                    traits->longest_prompt, outlet->format->name);
 }

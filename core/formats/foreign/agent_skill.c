@@ -4,7 +4,7 @@
 #include "core/formats/foreign/role.h"
 #include "core/formats/skill_folder.h"
 
-static enum fit fits(const char *path, const char *text)
+static enum fit fits(const struct format *format, const char *path, const char *text)
 {
     return text_same(format_base_name(path), SKILL_FILE) ? FIT_PLACE : FIT_NO;
 }

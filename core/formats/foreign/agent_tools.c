@@ -278,7 +278,7 @@ static char *in_their_words(const struct outlet *outlet, const char *tool, const
     int length = (int)service_length(tool);
     AUTO_FREE char *service = xstrndup(tool, (size_t)length);
     bool claude = text_same(separator, "__");
-    bool from_claude = json_get(json_get(outlet->body, "extras"), claude_agent_format.name);
+    bool from_claude = json_get(json_get(outlet->body, "extras"), "claude-agent");
     if (!length || !(doc_find(service_type, service, NULL) ||
                      ((claude || from_claude) && !refs_known("tool", tool))))
         return NULL;

@@ -19,7 +19,7 @@ static bool has_shared_name(const char *path)
     return false;
 }
 
-static enum fit fits(const char *path, const char *text)
+static enum fit fits(const struct format *format, const char *path, const char *text)
 {
     const char *base = format_base_name(path);
     bool markdown = format_has_suffix(path, ".md");
@@ -38,20 +38,17 @@ static void write_front(struct buf *out, cJSON *keys, const cJSON *patterns)
     front_write(out, keys, "");
 }
 
-static const struct rule_file file = {&agents_md_format, "paths", write_front};
-
-static bool read_file(struct intake *intake, struct error *err)
+static size_t stem(const char *path)
 {
-    const char *base = format_base_name(intake->path), *dot = strrchr(base, '.');
-    size_t stem = dot ? (size_t)(dot - base) : strlen(base);
-    return rule_file_read(&file, intake, has_shared_name(intake->path) ? 0 : stem, err);
-}
-
-static void write_file(struct outlet *outlet)
-{
-    rule_file_write(&file, outlet);
+    return has_shared_name(path) ? 0 : rule_file_stem(path);
 }
 
 const struct format agents_md_format = {
-    "agents-md", fits, read_file, write_file, " applies_to ", "AGENTS.md",
+    "agents-md",
+    fits,
+    rule_file_read,
+    rule_file_write,
+    .expresses = " applies_to ",
+    .file_name = "AGENTS.md",
+    .traits = &(const struct rule_file){"paths", write_front, stem, .seldom_front = true},
 };

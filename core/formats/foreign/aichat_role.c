@@ -41,7 +41,7 @@ static bool has_marks(const char *text)
     return own && own == json_count(front.keys);
 }
 
-static enum fit fits(const char *path, const char *text)
+static enum fit fits(const struct format *format, const char *path, const char *text)
 {
     const char *base = format_base_name(path);
     if (text_starts(base, "roles.") && is_list(path, text))
@@ -82,7 +82,7 @@ static void add_role(struct intake *intake, const char *name, const char *prompt
         json_set(body, "capabilities", role_allowing(names));
         json_set(keys, "use_tools", NULL);
     }
-    role_keep(body, &aichat_role_format, keys);
+    role_keep(body, intake->format, keys);
 }
 
 static bool read_list(struct intake *intake, struct error *err)

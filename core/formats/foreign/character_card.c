@@ -187,7 +187,7 @@ static bool holds_card(const char *path)
     return !texts || chunk_of(texts);
 }
 
-static enum fit fits(const char *path, const char *text)
+static enum fit fits(const struct format *format, const char *path, const char *text)
 {
     bool named = format_has_suffix(path, ".json") || format_has_suffix(path, ".png");
     if (!(text ? is_card(text) : named && holds_card(path)))

@@ -12,7 +12,7 @@ static const struct tool_word words[] = {
     {"Read", "read_file"},      {"Glob", "list_files"},
     {"Grep", "search_files"},   {"Write", "write_file"},
     {"Edit", "edit_file"},      {"Bash", "run_shell"},
-    {"WebFetch", "WebFetch"},   {"WebSearch", "WebSearch"},
+    {"WebFetch", "web.fetch"},  {"WebSearch", "WebSearch"},
     {"TodoWrite", "TodoWrite"}, {"Task", "Task"},
     {"Agent", "Task"},          {"LS", "list_files"},
     {"MultiEdit", "edit_file"}, {0},
@@ -31,7 +31,7 @@ static bool marked(const cJSON *keys)
             return true;
     }
     return agent_has_key(keys, " disallowedTools permissionMode maxTurns mcpServers ") ||
-           agent_among(MODEL_ALIASES, json_text(keys, "model"));
+           format_among(MODEL_ALIASES, json_text(keys, "model"));
 }
 
 static char *model_in(const char *model)
@@ -41,9 +41,8 @@ static char *model_in(const char *model)
 
 static char *model_out(const cJSON *persona, const char *model)
 {
-    (void)persona;
-    return text_starts(model, "claude") || agent_among(MODEL_ALIASES, model) ? xstrdup(model)
-                                                                             : NULL;
+    return text_starts(model, "claude") || format_among(MODEL_ALIASES, model) ? xstrdup(model)
+                                                                              : NULL;
 }
 
 static void restrict_tools(struct outlet *outlet, cJSON *keys)
@@ -56,33 +55,23 @@ static void restrict_tools(struct outlet *outlet, cJSON *keys)
              line.length ? json_string(line.data) : json_array());
 }
 
-static const struct dialect dialect = {&claude_agent_format,
-                                       words,
-                                       numbers,
-                                       .slugs = true,
-                                       .marked = marked,
-                                       .model_in = model_in,
-                                       .model_out = model_out,
-                                       .restrict_tools = restrict_tools};
+static const struct agent_traits traits = {
+    .homes = {"/.claude/agents/"},
+    .numbers = numbers,
+    .slugs = true,
+    .model_in = model_in,
+    .model_out = model_out,
+    .words = words,
+    .marked = marked,
+    .restrict_tools = restrict_tools,
+};
 
-static enum fit fits(const char *path, const char *text)
-{
-    return agent_fits(&dialect, path, text);
-}
-
-static bool read_agent(struct intake *intake, struct error *err)
-{
-    return agent_read(&dialect, intake, err);
-}
-
-static void write_agent(struct outlet *outlet)
-{
-    agent_write(&dialect, outlet);
-}
-
-const struct format claude_agent_format = {"claude-agent",
-                                           fits,
-                                           read_agent,
-                                           write_agent,
-                                           .expresses = " description model max_steps ",
-                                           .file_name = ".claude/agents/%s.md"};
+const struct format claude_agent_format = {
+    "claude-agent",
+    agent_fits,
+    agent_read,
+    agent_write,
+    .expresses = " description model max_steps ",
+    .file_name = ".claude/agents/%s.md",
+    .traits = &traits,
+};

@@ -4,7 +4,7 @@
 
 #define ENDING ".instructions.md"
 
-static enum fit fits(const char *path, const char *text)
+static enum fit fits(const struct format *format, const char *path, const char *text)
 {
     return format_has_suffix(path, ENDING) || format_has_suffix(path, "copilot-instructions.md")
                ? FIT_PLACE
@@ -21,23 +21,20 @@ static void write_front(struct buf *out, cJSON *keys, const cJSON *patterns)
     front_write(out, keys, "");
 }
 
-static const struct rule_file file = {&copilot_instructions_format, "applyTo", write_front};
-
-static bool read_file(struct intake *intake, struct error *err)
+static size_t stem(const char *path)
 {
-    const char *base = format_base_name(intake->path);
-    size_t stem =
-        format_has_suffix(base, ENDING) ? strlen(base) - strlen(ENDING) : strcspn(base, ".");
-    return rule_file_read(&file, intake, text_same(base, "copilot-instructions.md") ? 0 : stem,
-                          err);
-}
-
-static void write_file(struct outlet *outlet)
-{
-    rule_file_write(&file, outlet);
+    const char *base = format_base_name(path);
+    if (text_same(base, "copilot-instructions.md"))
+        return 0;
+    return format_has_suffix(base, ENDING) ? strlen(base) - strlen(ENDING) : strcspn(base, ".");
 }
 
 const struct format copilot_instructions_format = {
-    "copilot-instructions",           fits, read_file, write_file, " description applies_to ",
-    ".github/instructions/%s" ENDING,
+    "copilot-instructions",
+    fits,
+    rule_file_read,
+    rule_file_write,
+    .expresses = " description applies_to ",
+    .file_name = ".github/instructions/%s" ENDING,
+    .traits = &(const struct rule_file){"applyTo", write_front, stem},
 };

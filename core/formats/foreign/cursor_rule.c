@@ -2,7 +2,7 @@
 #include "core/base/text.h"
 #include "core/formats/foreign/rule_file.h"
 
-static enum fit fits(const char *path, const char *text)
+static enum fit fits(const struct format *format, const char *path, const char *text)
 {
     if (format_has_suffix(path, ".mdc") || format_has_suffix(path, ".cursorrules") ||
         (strstr(path, "/.cursor/rules/") && format_has_suffix(path, ".md")))
@@ -28,19 +28,12 @@ static void write_front(struct buf *out, cJSON *keys, const cJSON *patterns)
     }
 }
 
-static const struct rule_file file = {&cursor_rule_format, "globs", write_front};
-
-static bool read_file(struct intake *intake, struct error *err)
-{
-    const char *base = format_base_name(intake->path), *dot = strrchr(base, '.');
-    return rule_file_read(&file, intake, dot ? (size_t)(dot - base) : strlen(base), err);
-}
-
-static void write_file(struct outlet *outlet)
-{
-    rule_file_write(&file, outlet);
-}
-
 const struct format cursor_rule_format = {
-    "cursor-rule", fits, read_file, write_file, " description applies_to ", ".cursor/rules/%s.mdc",
+    "cursor-rule",
+    fits,
+    rule_file_read,
+    rule_file_write,
+    .expresses = " description applies_to ",
+    .file_name = ".cursor/rules/%s.mdc",
+    .traits = &(const struct rule_file){"globs", write_front},
 };

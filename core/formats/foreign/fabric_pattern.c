@@ -3,7 +3,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
-#include "core/formats/format.h"
+#include "core/formats/foreign/role.h"
 #include "core/formats/yaml.h"
 
 #define FILE_NAME "system.md"
@@ -17,18 +17,13 @@ static bool is_in_its_folder(const char *path)
 
 static char *name_of(const char *path)
 {
-    const char *base = format_base_name(path), *dot = strrchr(base, '.');
-    if (!is_in_its_folder(path))
-        return xstrndup(base, dot ? (size_t)(dot - base) : strlen(base));
-    AUTO_FREE char *folder = xstrndup(path, (size_t)(base - path) - 1);
-    return xstrdup(format_base_name(folder));
+    return is_in_its_folder(path) ? role_folder(path) : role_stem(path);
 }
 
-static enum fit fits(const char *path, const char *text)
+static enum fit fits(const struct format *format, const char *path, const char *text)
 {
     AUTO_FREE char *name = name_of(path);
-    AUTO_FREE char *spaced = xformat(" %s ", name);
-    if (is_in_its_folder(path) && !strstr(OTHERS_FOLDERS, spaced))
+    if (is_in_its_folder(path) && !format_among(OTHERS_FOLDERS, name))
         return FIT_PLACE;
     bool marked = text && *text != '{' && !text_starts(text, "---") &&
                   (text_starts(text, "# IDENTITY") || strstr(text, "\n# IDENTITY") ||

@@ -3,33 +3,22 @@
 #include <ctype.h>
 
 #include "core/base/text.h"
+#include "core/formats/foreign/role.h"
 #include "core/formats/yaml.h"
+#include "core/maps/layout.h"
 
-/* Where the comments are kept among the keys. */
-#define COMMENTS "#"
 #define KEY_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.$"
-
-static const char *next_line(const char *line)
-{
-    line += strcspn(line, "\n");
-    return line + (*line == '\n');
-}
-
-static bool is_blank(const char *line)
-{
-    return strchr("\n", line[strspn(line, " \t")]);
-}
 
 static const char *past_blank_lines(const char *line)
 {
-    while (*line && is_blank(line))
-        line = next_line(line);
+    while (*line && layout_blank_line(line))
+        line = layout_next_line(line);
     return line;
 }
 
 static bool is_fence(const char *line)
 {
-    return text_starts(line, "---") && is_blank(line + strspn(line, "-"));
+    return text_starts(line, "---") && layout_blank_line(line + strspn(line, "-"));
 }
 
 /* The length of the key that starts this line, or 0. */
@@ -44,10 +33,10 @@ static size_t key_length(const char *line)
 static cJSON *mapping_in(const char *start, const char *end)
 {
     AUTO_BUF struct buf spaced = {0};
-    for (const char *line = start; line < end; line = next_line(line)) {
+    for (const char *line = start; line < end; line = layout_next_line(line)) {
         size_t tabs = strspn(line, "\t");
         buf_format(&spaced, "%*s", (int)tabs * 4, "");
-        buf_add(&spaced, line + tabs, (size_t)(next_line(line) - line) - tabs);
+        buf_add(&spaced, line + tabs, (size_t)(layout_next_line(line) - line) - tabs);
     }
     struct error err;
     AUTO_JSON cJSON *trees = yaml_read(buf_text(&spaced), spaced.length, &err);
@@ -80,7 +69,7 @@ static bool yaml_would_misread(const char *value)
     return false;
 }
 
-/* A repeated key keeps both texts, since it is often prose. */
+/* A repeated key keeps both values: a text is often prose, and a list may deny tools. */
 static void read_entry(cJSON *keys, const char *start, const char *end)
 {
     AUTO_FREE char *key = xstrndup(start, key_length(start));
@@ -93,13 +82,16 @@ static void read_entry(cJSON *keys, const char *start, const char *end)
         AUTO_FREE char *both = xformat("%s\n%s", earlier->valuestring, item->valuestring);
         cJSON_Delete(item);
         item = json_string(both);
+    } else if (cJSON_IsArray(earlier) && cJSON_IsArray(item) && !json_equal(earlier, item)) {
+        for (size_t place = 0; earlier->child; place++)
+            json_insert(item, place, cJSON_DetachItemViaPointer(earlier, earlier->child));
     }
     json_set(keys, key, item);
 }
 
 static bool any_misread(const char *start, const char *end)
 {
-    for (const char *line = start; line < end; line = next_line(line))
+    for (const char *line = start; line < end; line = layout_next_line(line))
         if (key_length(line) && yaml_would_misread(strchr(line, ':') + 1))
             return true;
     return false;
@@ -110,7 +102,7 @@ static const char *entry_end(const char *line, const char *end, const char *last
 {
     bool inside = false;
     do {
-        for (const char *next = next_line(line); line < next; line++)
+        for (const char *next = layout_next_line(line); line < next; line++)
             if (*line == '<')
                 inside = (inside && !text_starts(line, "</example>")) ||
                          (text_starts(line, "<example>") && line < last_closing);
@@ -120,8 +112,8 @@ static const char *entry_end(const char *line, const char *end, const char *last
 
 static const char *past_comments(const char *line, const char *end)
 {
-    while (line < end && (is_blank(line) || *line == '#'))
-        line = next_line(line);
+    while (line < end && (layout_blank_line(line) || *line == '#'))
+        line = layout_next_line(line);
     return line;
 }
 
@@ -154,15 +146,15 @@ static cJSON *read_keys(const char *start, const char *end)
 
 struct front front_read(const char *text)
 {
-    const char *fence = past_blank_lines(text), *start = next_line(fence), *end = start;
+    const char *fence = past_blank_lines(text), *start = layout_next_line(fence), *end = start;
     while (is_fence(fence) && *end && !is_fence(end))
-        end = next_line(end);
+        end = layout_next_line(end);
     if (is_fence(fence) && *end && end - start > FRONT_LIMIT)
         return (struct front){json_object(), fence, .too_large = may_be_keys(start, end)};
     cJSON *keys = is_fence(fence) && *end ? read_keys(start, end) : NULL;
     /* Between two rules, a lone heading is no comment. */
     if (keys && (keys->child || past_blank_lines(start) == end))
-        return (struct front){keys, past_blank_lines(next_line(end))};
+        return (struct front){keys, past_blank_lines(layout_next_line(end))};
     return (struct front){keys ? keys : json_object(), fence};
 }
 
@@ -189,9 +181,9 @@ void front_keep_comments(struct front *front, const char *text)
         if (at == text || !isspace((unsigned char)at[-1]) || strstr(values, opening))
             continue;
         AUTO_FREE char *line = xstrndup(at, strcspn(at, "\n"));
-        if (!cJSON_IsArray(json_get(keys, COMMENTS)))
-            json_set(keys, COMMENTS, json_array());
-        json_push(json_get(keys, COMMENTS), json_string(line));
+        if (!cJSON_IsArray(json_get(keys, ROLE_COMMENTS)))
+            json_set(keys, ROLE_COMMENTS, json_array());
+        json_push(json_get(keys, ROLE_COMMENTS), json_string(line));
         at += strlen(line);
     }
 }
@@ -255,11 +247,7 @@ void front_write(struct buf *out, const cJSON *keys, const char *body)
 void front_write_commented(struct buf *out, cJSON *keys, const char *body)
 {
     AUTO_BUF struct buf comments = {0};
-    JSON_EACH (comment, json_get(keys, COMMENTS))
-        if (cJSON_IsString(comment) && *comment->valuestring == '#')
-            buf_format(&comments, "%.*s\n", (int)strcspn(comment->valuestring, "\r\n"),
-                       comment->valuestring);
-    json_set(keys, COMMENTS, NULL);
+    role_write_comments(&comments, keys);
     front_write(out, keys, body);
     buf_splice(out, strlen("---\n"), 0, buf_text(&comments), comments.length);
 }

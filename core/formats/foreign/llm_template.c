@@ -31,7 +31,7 @@ static bool is_bare_text(const char *text)
     return json_count(trees) == 1 && cJSON_IsString(trees->child);
 }
 
-static enum fit fits(const char *path, const char *text)
+static enum fit fits(const struct format *format, const char *path, const char *text)
 {
     if (*path && !format_has_suffix(path, ".yaml") && !format_has_suffix(path, ".yml"))
         return FIT_NO;
@@ -175,7 +175,7 @@ static bool read_template(struct intake *intake, struct error *err)
         json_set(keys, VARIABLES, json_copy(variables));
     note_unused(intake->notes, keys);
     note_confusion(intake->notes, intake->text, variables);
-    role_keep(body, &llm_template_format, keys);
+    role_keep(body, intake->format, keys);
     return true;
 }
 

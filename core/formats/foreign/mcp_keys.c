@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "core/base/text.h"
-#include "core/formats/foreign/agent.h"
+#include "core/formats/format.h"
 #include "core/tools/credentials.h"
 #include "core/tools/variables.h"
 
@@ -62,11 +62,11 @@ static void put_variable(const struct mcp_keys *keys, struct buf *out, const cha
 {
     AUTO_FREE char *whole = xformat("${%s}", inside);
     struct variable ours = {0};
-    if (agent_among(" workspaceFolder workspaceRoot CLAUDE_PLUGIN_ROOT CLAUDE_PROJECT_DIR ",
-                    inside)) {
+    if (format_among(" workspaceFolder workspaceRoot CLAUDE_PLUGIN_ROOT CLAUDE_PROJECT_DIR ",
+                     inside)) {
         put_project(out, keys->path);
         format_note(keys->notes, "%s is replaced with the folder that the file is for", whole);
-    } else if (agent_among(" pathSeparator / ", inside)) {
+    } else if (format_among(" pathSeparator / ", inside)) {
         buf_char(out, '/');
     } else if (text_same(inside, "userHome")) {
         buf_put(out, "${HOME}");
@@ -164,7 +164,7 @@ static void hide_one(const struct mcp_keys *keys, struct buf *text, struct crede
         !(credential_is_named(label) || found.length == text->length))
         label = NULL;
     bool own = label && isupper((unsigned char)*label) && !label[strspn(label, CAPITALS)] &&
-               strlen(label) <= LONGEST_WORD && !agent_among(COMMON_NAMES, label);
+               strlen(label) <= LONGEST_WORD && !format_among(COMMON_NAMES, label);
     AUTO_FREE char *wanted = own ? xstrdup(label) : variable_for(keys, label ? label : "key");
     AUTO_FREE char *value = xstrndup(text->data + found.at, found.length);
     AUTO_FREE char *reference = xformat("${%s}", claim(keys, wanted, value));

@@ -2,8 +2,8 @@
 #include <ctype.h>
 
 #include "core/base/text.h"
-#include "core/formats/foreign/agent.h"
 #include "core/formats/foreign/mcp_keys.h"
+#include "core/formats/format.h"
 #include "core/formats/jsonc.h"
 #include "core/formats/yaml.h"
 
@@ -57,7 +57,7 @@ static bool ends_in_any(const char *path, const char *const *endings)
     return *endings;
 }
 
-static enum fit fits(const char *path, const char *text)
+static enum fit fits(const struct format *format, const char *path, const char *text)
 {
     static const char *const lists[] = {"mcp.json",
                                         "mcp.jsonc",
@@ -175,9 +175,9 @@ static const char *why_unusable(const cJSON *entry)
                *url = url_of(entry);
     if (text_same(type, "sse"))
         return "it uses the old SSE transport; give the address of its Streamable HTTP one";
-    if (agent_among(" ws websocket ", type) || (url && text_starts(url, "ws")))
+    if (format_among(" ws websocket ", type) || (url && text_starts(url, "ws")))
         return "it uses WebSocket, and only stdio and Streamable HTTP are supported";
-    if (type && !agent_among(TRANSPORTS, type))
+    if (type && !format_among(TRANSPORTS, type))
         return "its transport is neither stdio nor Streamable HTTP";
     const cJSON *command = json_get(entry, "command");
     if (text_blank(url) && text_blank(cJSON_GetStringValue(command)) && !json_first(command))
@@ -191,7 +191,7 @@ static void note_left_out(const cJSON *entry, const cJSON *service, cJSON *notes
                                                   : " url serverUrl httpUrl headers ";
     AUTO_BUF struct buf keys = {0};
     JSON_EACH (value, entry)
-        if ((!agent_among(UNDERSTOOD, value->string) || agent_among(unused, value->string)) &&
+        if ((!format_among(UNDERSTOOD, value->string) || format_among(unused, value->string)) &&
             (value->child || !(cJSON_IsArray(value) || cJSON_IsObject(value))))
             buf_format(&keys, "%s%.40s", keys.length ? ", " : "", value->string);
     AUTO_BUF struct buf shown = {0};

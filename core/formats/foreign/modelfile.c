@@ -70,7 +70,7 @@ static bool opens_with_instruction(const char *text)
     return strstr(KNOWN, spaced);
 }
 
-static enum fit fits(const char *path, const char *text)
+static enum fit fits(const struct format *format, const char *path, const char *text)
 {
     const char *base = format_base_name(path);
     bool named = word_in(base) && !format_has_suffix(path, ".md");
@@ -215,7 +215,7 @@ static bool read_modelfile(struct intake *intake, struct error *err)
         if (role_take_number(body, sampling[i].field, number))
             json_set(kept, sampling[i].instruction, NULL);
     }
-    role_keep(body, &modelfile_format, kept);
+    role_keep(body, intake->format, kept);
     return true;
 }
 

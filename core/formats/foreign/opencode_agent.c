@@ -9,7 +9,7 @@ static const struct tool_word words[] = {
     {"grep", "search_files"},
     {"edit", "write_file edit_file"},
     {"bash", "run_shell"},
-    {"webfetch", "WebFetch"},
+    {"webfetch", "web.fetch"},
     {"websearch", "WebSearch"},
     {"todowrite", "TodoWrite"},
     {"task", "Task"},
@@ -33,7 +33,7 @@ static const struct agent_number numbers[] = {
 
 static bool marked(const cJSON *keys)
 {
-    return agent_among(" primary subagent all ", json_text(keys, "mode")) ||
+    return format_among(" primary subagent all ", json_text(keys, "mode")) ||
            agent_has_key(keys, " permission permissions maxSteps steps ") ||
            cJSON_IsObject(json_get(keys, "tools"));
 }
@@ -48,7 +48,7 @@ static char *model_in(const char *model)
 static char *model_out(const cJSON *persona, const char *model)
 {
     const char *provider = json_text_or(persona, "provider", "auto");
-    return agent_among(" auto echo ", provider) ? NULL : xformat("%s/%s", provider, model);
+    return format_among(" auto echo ", provider) ? NULL : xformat("%s/%s", provider, model);
 }
 
 static void add_rule(cJSON *rules, const char *action, const char *effect)
@@ -79,34 +79,23 @@ static void restrict_tools(struct outlet *outlet, cJSON *keys)
         add_rule(rules, word->valuestring, allows ? "allow" : "deny");
 }
 
-static const struct dialect dialect = {&opencode_agent_format,
-                                       words,
-                                       numbers,
-                                       .named_by_path = true,
-                                       .marked = marked,
-                                       .model_in = model_in,
-                                       .model_out = model_out,
-                                       .restrict_tools = restrict_tools};
+static const struct agent_traits traits = {
+    .homes = {"/.opencode/agents/", "/.opencode/agent/", "/opencode/agents/", "/opencode/agent/"},
+    .numbers = numbers,
+    .named_by_path = true,
+    .model_in = model_in,
+    .model_out = model_out,
+    .words = words,
+    .marked = marked,
+    .restrict_tools = restrict_tools,
+};
 
-static enum fit fits(const char *path, const char *text)
-{
-    return agent_fits(&dialect, path, text);
-}
-
-static bool read_agent(struct intake *intake, struct error *err)
-{
-    return agent_read(&dialect, intake, err);
-}
-
-static void write_agent(struct outlet *outlet)
-{
-    agent_write(&dialect, outlet);
-}
-
-const struct format opencode_agent_format = {"opencode-agent",
-                                             fits,
-                                             read_agent,
-                                             write_agent,
-                                             .expresses =
-                                                 " description model temperature top_p max_steps ",
-                                             .file_name = ".opencode/agents/%s.md"};
+const struct format opencode_agent_format = {
+    "opencode-agent",
+    agent_fits,
+    agent_read,
+    agent_write,
+    .expresses = " description model temperature top_p max_steps ",
+    .file_name = ".opencode/agents/%s.md",
+    .traits = &traits,
+};

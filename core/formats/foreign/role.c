@@ -1,10 +1,10 @@
 #include "core/formats/foreign/role.h"
 
 #include <math.h>
-#include <yaml.h>
 
 #include "core/base/text.h"
 #include "core/docs/schema.h"
+#include "core/formats/restriction.h"
 #include "core/formats/yaml.h"
 
 char *role_stem(const char *path)
@@ -67,8 +67,7 @@ void role_move_number(cJSON *body, const char *field, cJSON *keys)
 
 cJSON *role_allowing(const cJSON *names)
 {
-    cJSON *policy = json_object();
-    json_set_text(policy, "mode", "allow");
+    cJSON *policy = restriction_new(true);
     cJSON *tools = json_array_at(policy, "tools");
     JSON_EACH (name, names)
         if (cJSON_IsString(name) && *name->valuestring && !strchr(name->valuestring, '\n') &&
@@ -77,39 +76,11 @@ cJSON *role_allowing(const cJSON *names)
     return policy;
 }
 
-/* libyaml's marks count characters, not bytes. */
-static const char *advance(const char *at, const char *end, size_t from, size_t to)
-{
-    for (int32_t c; from < to && at < end; from++)
-        at += text_decode(at, (size_t)(end - at), &c);
-    return at;
-}
-
-/* libyaml skips comments, so they are what lies between its tokens. */
 void role_keep_comments(cJSON *kept, const char *yaml, size_t length)
 {
-    yaml_parser_t parser;
-    yaml_token_t token;
-    if (!yaml_parser_initialize(&parser))
-        die("out of memory");
-    yaml_parser_set_input_string(&parser, (const unsigned char *)yaml, length);
-    const char *at = yaml, *end = yaml + length;
-    /* One comment past the limit gets the file refused. Each token costs libyaml its depth. */
-    for (size_t index = 0, count = 0; count <= YAML_ITEMS && parser.flow_level <= YAML_DEPTH &&
-                                      yaml_parser_scan(&parser, &token) && token.type;) {
-        const char *start = advance(at, end, index, token.start_mark.index);
-        for (; count <= YAML_ITEMS && at < start && (at = memchr(at, '#', (size_t)(start - at)));
-             count++) {
-            AUTO_FREE char *comment = xstrndup(at, strcspn(at, "\n"));
-            json_push(json_array_at(kept, ROLE_COMMENTS), json_string(comment));
-            at += strlen(comment);
-        }
-        index = MAX(index, token.start_mark.index);
-        at = advance(start, end, index, token.end_mark.index);
-        index = MAX(index, token.end_mark.index);
-        yaml_token_delete(&token);
-    }
-    yaml_parser_delete(&parser);
+    AUTO_JSON cJSON *comments = yaml_comments(yaml, length);
+    JSON_EACH (comment, comments)
+        json_push(json_array_at(kept, ROLE_COMMENTS), json_copy(json_get(comment, "text")));
 }
 
 void role_keep(cJSON *body, const struct format *format, const cJSON *kept)

@@ -1,4 +1,4 @@
-/* What aichat's roles, llm's templates and Modelfiles share: a prompt, a model and sampling. */
+/* What the readers and writers share: names, a prompt, sampling, and what is kept for export. */
 #pragma once
 
 #include "core/formats/format.h"

@@ -94,19 +94,6 @@ static const char *read_rule(struct found *found, const char *at, size_t number)
     return next;
 }
 
-/* The ids of the map that was exported, if it is here, so that the links keep their ends. */
-static void give_ids(cJSON *map)
-{
-    struct doc *twin = doc_find(map_type, json_text(map, "name"), NULL);
-    AUTO_JSON cJSON *old = json_copy(json_get(twin ? doc_saved(twin) : NULL, "rules"));
-    JSON_EACH (rule, old ? json_get(map, "rules") : NULL) {
-        cJSON *was = json_find_by(old, "text", json_text(rule, "text"));
-        json_set_text(rule, "id", json_text(was, "id"));
-        json_remove(old, was);
-    }
-    map_complete(map);
-}
-
 static bool name_ends(const cJSON *map)
 {
     static const char *const ends[] = {"from", "to"};
@@ -156,7 +143,7 @@ const char *rule_text_decompile(cJSON *map, const char *text, struct error *err)
             return next ? text : NULL;
         text = next;
     }
-    give_ids(read);
+    map_complete(read);
     if (!name_ends(read))
         return NULL;
     JSON_EACH (field, read)

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/chat/compile.h"
+#include "core/formats/foreign/role.h"
 #include "core/formats/foreign/rule_text.h"
 
 /* Among the extras: the front matter as it was typed, or that there was none. */
@@ -55,9 +56,8 @@ static char *name_of(const char *path, size_t stem)
     for (const char *at = telling_part(path, repository, !stem); at < end;) {
         size_t length = MIN(strcspn(at, "/"), (size_t)(end - at));
         AUTO_FREE char *part = xstrndup(at, length);
-        AUTO_FREE char *spaced = xformat(" %s ", part);
         if (length && (at == base || !stem ||
-                       !strstr(" .cursor .github .claude rules instructions ", spaced)))
+                       !format_among(" .cursor .github .claude rules instructions ", part)))
             buf_join(&name, ".", part + (*part == '.'));
         at += length + 1;
     }
@@ -108,13 +108,20 @@ static void note_includes(const cJSON *map, cJSON *notes)
     }
 }
 
-bool rule_file_read(const struct rule_file *file, struct intake *intake, size_t stem,
-                    struct error *err)
+size_t rule_file_stem(const char *path)
 {
+    const char *base = format_base_name(path), *dot = strrchr(base, '.');
+    return dot ? (size_t)(dot - base) : strlen(base);
+}
+
+bool rule_file_read(struct intake *intake, struct error *err)
+{
+    const struct rule_file *file = intake->format->traits;
     AUTO_FRONT struct front front = front_read(intake->text);
     if (!front_check(&front, err))
         return false;
-    AUTO_FREE char *name = name_of(intake->path, stem);
+    AUTO_FREE char *name =
+        name_of(intake->path, (file->stem ? file->stem : rule_file_stem)(intake->path));
     AUTO_FREE char *typed = xstrndup(intake->text, (size_t)(front.body - intake->text));
     cJSON *map = json_push(intake->documents, json_object());
     json_set_text(map, "type", "map");
@@ -122,11 +129,12 @@ bool rule_file_read(const struct rule_file *file, struct intake *intake, size_t 
     AUTO_JSON cJSON *extras = take_keys(file, front.keys, map);
     if (!text_blank(typed))
         json_set_text(extras, TYPED, typed);
-    else if (file->format != &agents_md_format)
+    else if (!file->seldom_front)
         json_set_bool(extras, BARE, true);
-    if (json_first(extras))
-        json_set(json_object_at(map, "extras"), file->format->name, json_copy(extras));
+    role_keep(map, intake->format, extras);
     const char *stop = rule_text_decompile(map, front.body, err);
+    if (!stop)
+        stop = rule_relations_read(map, front.body);
     if (!stop)
         stop = rule_text_split(map, front.body, err);
     if (*stop)
@@ -162,7 +170,7 @@ static void put_front(const struct rule_file *file, struct outlet *outlet)
         return;
     }
     /* Only a file that came with front matter is known to have a reader that wants it. */
-    if (!typed && file->format == &agents_md_format)
+    if (!typed && file->seldom_front)
         return;
     json_set_text(keys, "description", json_text(outlet->body, "description"));
     file->write_front(&outlet->text, keys, json_first(patterns) ? patterns : NULL);
@@ -170,32 +178,36 @@ static void put_front(const struct rule_file *file, struct outlet *outlet)
         buf_char(&outlet->text, '\n');
 }
 
-/* Its file's own layout has no place for what the compiler would say of links and tools. */
-static bool keeps_layout(const cJSON *body)
+static bool was_imported(const cJSON *body)
 {
-    bool imported = false;
-    JSON_EACH (rule, json_get(body, "rules")) {
-        if (json_first(json_get(rule, "tools")) || json_first(json_get(rule, "blocks")))
-            return false;
-        imported = imported || json_get(rule, "layout");
-    }
-    return imported && !json_first(json_get(body, "links"));
+    JSON_EACH (rule, json_get(body, "rules"))
+        if (json_get(rule, "layout"))
+            return true;
+    return false;
 }
 
-void rule_file_write(const struct rule_file *file, struct outlet *outlet)
+/* False if it has no layout of its own, or if that would not read back with its links. */
+static bool put_as_laid_out(struct buf *out, const struct outlet *outlet)
+{
+    const cJSON *patterns = json_get(outlet->body, "applies_to");
+    if (!was_imported(outlet->body))
+        return false;
+    if (json_first(patterns) && !outlet->text.length) {
+        buf_put(out, COMPILED_SCOPE);
+        json_join(out, patterns, ", ");
+        buf_put(out, "\n\n");
+    }
+    rule_text_join(out, outlet->body);
+    return rule_relations_write(out, outlet->body);
+}
+
+void rule_file_write(struct outlet *outlet)
 {
     AUTO_BUF struct buf body = {0};
-    const cJSON *patterns = json_get(outlet->body, "applies_to");
-    put_front(file, outlet);
-    if (!keeps_layout(outlet->body)) {
+    put_front(outlet->format->traits, outlet);
+    if (!put_as_laid_out(&body, outlet)) {
+        buf_cut(&body, 0);
         buf_put(&body, outlet->prompt);
-    } else {
-        if (json_first(patterns) && !outlet->text.length) {
-            buf_put(&body, COMPILED_SCOPE);
-            json_join(&body, patterns, ", ");
-            buf_put(&body, "\n\n");
-        }
-        rule_text_join(&body, outlet->body);
     }
     AUTO_FRONT struct front mistaken = front_read(buf_text(&body));
     if (!outlet->text.length && json_first(mistaken.keys))

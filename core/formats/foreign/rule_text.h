@@ -16,3 +16,12 @@ void rule_text_join(struct buf *out, const cJSON *map);
  * NULL, adding nothing, for other text.
  */
 const char *rule_text_decompile(cJSON *map, const char *text, struct error *err);
+
+/*
+ * Appends to a joined text a closing section on the map's links, tools and blocks, if it has any.
+ * False if they could not be read back from it.
+ */
+bool rule_relations_write(struct buf *text, const cJSON *map);
+/* Splits a text that ends in such a section, and returns its end. NULL, adding nothing, otherwise.
+ */
+const char *rule_relations_read(cJSON *map, const char *text);
