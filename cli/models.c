@@ -113,7 +113,9 @@ static void print(const struct endpoint *endpoint, bool as_json)
     if (as_json)
         output_json(rows);
     else
-        output_note("Prices are for a million tokens. models.dev (--fetch): %s.", age);
+        output_note("These are the models of provider \"%s\". Prices are for a million tokens.\n"
+                    "`levi models --fetch` adds prices and limits from models.dev: %s.",
+                    endpoint->name, age);
 }
 
 enum status command_models(const struct arguments *arguments)

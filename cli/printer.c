@@ -99,10 +99,28 @@ static void print_part(struct printer *printer, const struct part *part, bool wh
     printer->byte = part->text.length;
 }
 
+static void print_cut(const struct printer *printer, const struct message *cut)
+{
+    if (!printer->as_json) {
+        output_note("[the context was full, so a summary now stands for the first %zu messages]",
+                    cut->first_kept);
+        return;
+    }
+    AUTO_FREE char *text = message_text(cut);
+    cJSON *event = json_object();
+    json_set_text(event, "text", text);
+    json_set_number(event, "messages", (double)cut->first_kept);
+    printer_event("summary", event);
+}
+
 /* False when it had to stop at a part that may still grow. */
 static bool print_message(struct printer *printer, const struct message *message)
 {
     bool streaming = message->status == MESSAGE_STREAMING;
+    if (message->role == ROLE_CUT && !printer->part) {
+        print_cut(printer, message);
+        printer->part = SIZE_MAX;
+    }
     for (; message->role != ROLE_USER && printer->part < message->parts.count;
          close_part(printer)) {
         const struct part *part = &message->parts.at[printer->part];

@@ -81,11 +81,13 @@ static void load_older(struct conversation *conversation)
                  " SELECT m.parent, m.body FROM up JOIN messages m ON m.id = up.parent)"
                  " SELECT * FROM up",
                  DB_INT(id));
+    size_t weight = 0;
     do {
         struct message *message = read_row(&query, id);
+        weight += message_weight(message);
         VEC_PUSH(conversation->newest_first, message);
         id = message->parent_id;
-    } while (id && --count);
+    } while (id && --count && weight < LIGHT_WEIGHT);
 }
 
 static void load_path(struct conversation *conversation, int64_t head)
@@ -138,6 +140,20 @@ struct message *conversation_at(struct conversation *conversation, size_t positi
     return conversation->newest_first.at[back];
 }
 
+bool conversation_load_more(struct conversation *conversation, size_t end)
+{
+    size_t loaded = conversation->length - conversation->newest_first.count, oldest = 0, weight = 0;
+    for (size_t at = end; at-- > oldest;) {
+        const struct message *message = conversation_at(conversation, at);
+        if (message->role == ROLE_CUT)
+            oldest = MAX(oldest, message->first_kept);
+        weight += at < loaded ? message_weight(message) : 0;
+        if (weight > LIGHT_WEIGHT)
+            return true;
+    }
+    return false;
+}
+
 struct message *conversation_head(struct conversation *conversation)
 {
     return conversation->length ? conversation->newest_first.at[0] : NULL;
@@ -162,7 +178,7 @@ void conversation_rewind(struct conversation *conversation, size_t length)
         conversation_at(conversation, length - 1);
     unload(conversation, conversation->length - length);
     conversation->length = length;
-    conversation_store_summary(conversation);
+    conversation_store_place(conversation);
 }
 
 /* False when it stays, because another process has gone on from it. */
@@ -183,13 +199,14 @@ void conversation_abandon(struct conversation *conversation, size_t position, in
     conversation_rewind(conversation, position);
     if (head && (!conversation->length || conversation_head(conversation)->id != head))
         load_path(conversation, head);
-    conversation_store_summary(conversation);
+    conversation_store_place(conversation);
     if ((!deleted || !conversation->length) &&
         !db_run("UPDATE conversations SET head = (SELECT coalesce(max(id), 0) FROM messages"
                 " WHERE conversation = ?1) WHERE id = ?1 RETURNING head",
                 DB_INT(conversation->id)) &&
         !conversation->length) {
         db_run("DELETE FROM conversations WHERE id = ?", DB_INT(conversation->id));
+        conversation->former_id = conversation->id ? conversation->id : conversation->former_id;
         conversation->id = 0;
         xreplace(&conversation->title, NULL);
     }
@@ -215,7 +232,7 @@ static void descend(struct conversation *conversation, int64_t message)
                      " messages WHERE conversation = ?2 AND parent = down.id) FROM down"
                      " WHERE id IS NOT NULL) SELECT max(id) FROM down",
                      DB_INT(message), DB_INT(conversation->id)));
-    conversation_store_summary(conversation);
+    conversation_store_place(conversation);
 }
 
 bool conversation_flip(struct conversation *conversation, size_t position, int step)

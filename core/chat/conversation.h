@@ -30,6 +30,12 @@ struct conversation {
     struct messages earlier;
     const cJSON *sampling; /* over the persona's, whose max_tokens stays the most; the same */
 
+    /*
+     * The id that it had until its only message came to nothing. It takes that again, so that its
+     * deletion also reaches the failed run and the input's history.
+     */
+    int64_t former_id;
+
     /* Private. */
     VEC(struct message *) newest_first;
     size_t stored_parts, stored_bytes; /* of the streaming reply */
@@ -47,6 +53,8 @@ void conversation_free(struct conversation *conversation);
 /* The message at a position below `length`. It lasts until the head moves back past it. */
 struct message *conversation_at(struct conversation *conversation, size_t position)
     __attribute__((returns_nonnull));
+/* Reads a slice of what a request for the messages before `end` needs. False once it is all in. */
+bool conversation_load_more(struct conversation *conversation, size_t end);
 /* NULL when it is empty. */
 struct message *conversation_head(struct conversation *conversation);
 /* The position of the last user message before `end`; `length` when there is none. */
@@ -54,10 +62,14 @@ size_t conversation_last_asked(struct conversation *conversation, size_t end);
 
 /* Takes the message and makes it the head. The first one also gives the title. */
 void conversation_add(struct conversation *conversation, struct message *message);
+/* The same for a streaming reply, but stored as by conversation_grew: a quick one only once. */
+void conversation_expect(struct conversation *conversation, struct message *reply);
 /* The streaming head grew: its new text reaches the store within a quarter of a second. */
 void conversation_grew(struct conversation *conversation);
-/* Stores the head as it now stands, and counts its usage. */
+/* Stores the head as it now stands, and adds its usage to the stored totals. */
 void conversation_store_head(struct conversation *conversation);
+/* The same, with `also` last in the transaction. False if that failed, and nothing was kept. */
+bool conversation_store_head_with(struct conversation *conversation, loop_fn *also, void *context);
 
 /* Moves the head back, keeping `length` messages. The rest stay in the store, as a branch. */
 void conversation_rewind(struct conversation *conversation, size_t length);

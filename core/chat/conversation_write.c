@@ -7,12 +7,21 @@
 
 enum { STORE_DELAY_MS = 250, TITLE_BYTES = 72 };
 
-void conversation_store_summary(struct conversation *conversation)
+/* One statement for every such write, since preparing another would delay the end of a turn. */
+static void store_row(struct conversation *conversation, struct usage more)
 {
     const struct message *head = conversation_head(conversation);
-    db_run("UPDATE conversations SET destination = ?, head = ?, time = ? WHERE id = ?",
+    db_run("UPDATE conversations SET destination = ?, head = ?, time = ?,"
+           " input_tokens = input_tokens + ?, output_tokens = output_tokens + ?,"
+           " microdollars = microdollars + ?, unpriced = unpriced OR ? WHERE id = ?",
            DB_TEXT(conversation->destination), DB_INT(head ? head->id : 0), DB_INT(loop_wall()),
-           DB_INT(conversation->id));
+           DB_INT(more.input), DB_INT(more.output), DB_INT(round(more.usd * 1e6)),
+           DB_INT(more.unpriced), DB_INT(conversation->id));
+}
+
+void conversation_store_place(struct conversation *conversation)
+{
+    store_row(conversation, (struct usage){0});
 }
 
 bool conversation_commit(void)
@@ -33,7 +42,8 @@ static char *title_from(const struct message *message)
             xreplace(&text, part->name);
     char *line = text + strspn(text, " \t\r\n");
     line[strcspn(line, "\r\n")] = '\0';
-    return xstrndup(line, text_fit(line, TITLE_BYTES));
+    size_t length = text_fit(line, TITLE_BYTES);
+    return xformat("%.*s%s", (int)length, line, line[length] ? "…" : "");
 }
 
 static void store_words(const struct message *message)
@@ -45,45 +55,89 @@ static void store_words(const struct message *message)
     db_run("INSERT OR REPLACE INTO words VALUES(?, ?)", DB_INT(message->id), DB_TEXT(folded));
 }
 
-static void store_message(struct conversation *conversation, size_t position)
+static void insert_message(struct conversation *conversation, size_t position)
 {
     struct message *message = conversation_at(conversation, position);
-    AUTO_JSON cJSON *body = message_to_json(message);
     message->parent_id = position ? conversation_at(conversation, position - 1)->id : 0;
-    message->id =
+    /* What has arrived of a streaming reply goes in `chunks`. */
+    struct message shown = *message;
+    shown.parts.count = message->status == MESSAGE_STREAMING ? 0 : message->parts.count;
+    AUTO_JSON cJSON *body = message_to_json(&shown);
+    message->id = shown.id =
         db_insert("INSERT INTO messages VALUES(NULL, ?, ?, ?, ?, ?)", DB_INT(conversation->id),
                   DB_INT(message->parent_id), DB_INT(position), DB_INT(loop_wall()), DB_JSON(body));
-    store_words(message);
+    store_words(&shown);
 }
 
-/* Stores the head, and any before it that an earlier failure kept out of the store. */
-static void store_new_messages(struct conversation *conversation)
+/* A transaction, and what to take back if it fails. */
+struct write {
+    struct conversation *conversation;
+    int64_t known_id;
+    size_t first; /* of the messages that are not stored yet */
+};
+
+static struct write write_begin(struct conversation *conversation)
 {
-    size_t first = conversation->length - 1;
-    while (first && !conversation_at(conversation, first - 1)->id)
-        first--;
-    int64_t known_id = conversation->id;
+    struct write write = {conversation, conversation->id, conversation->length};
+    while (write.first && !conversation_at(conversation, write.first - 1)->id)
+        write.first--;
     db_begin(DB_QUICK);
     conversation_follow_purges(conversation, false);
-    if (!conversation->id)
-        conversation->id =
-            db_insert("INSERT INTO conversations(persona, kind, title, time, project, app)"
-                      " VALUES(?, ?, ?, 0, ?, ?)",
-                      DB_TEXT(conversation->persona->id), DB_INT(conversation->kind),
-                      DB_TEXT(conversation->title),
-                      DB_TEXT(conversation->project ? conversation->project->id : NULL),
-                      DB_TEXT(conversation->app ? conversation->app->id : NULL));
-    for (size_t position = first; position < conversation->length; position++)
-        store_message(conversation, position);
-    conversation_store_summary(conversation);
-    if (conversation_commit())
-        return;
-    conversation->id = known_id;
-    for (size_t position = first; position < conversation->length; position++)
-        conversation_at(conversation, position)->id = 0;
+    return write;
 }
 
-void conversation_add(struct conversation *conversation, struct message *message)
+/* The head if it is new, and any before it that an earlier failure kept out of the store. */
+static void insert_new(const struct write *write)
+{
+    struct conversation *conversation = write->conversation;
+    if (!conversation->id)
+        conversation->id =
+            db_insert("INSERT INTO conversations(id, persona, kind, title, time, project, app)"
+                      " VALUES(nullif(?, 0), ?, ?, ?, 0, ?, ?)",
+                      DB_INT(conversation->former_id), DB_TEXT(conversation->persona->id),
+                      DB_INT(conversation->kind), DB_TEXT(conversation->title),
+                      DB_TEXT(conversation->project ? conversation->project->id : NULL),
+                      DB_TEXT(conversation->app ? conversation->app->id : NULL));
+    for (size_t position = write->first; position < conversation->length; position++)
+        insert_message(conversation, position);
+}
+
+static bool write_end(const struct write *write)
+{
+    struct conversation *conversation = write->conversation;
+    if (conversation_commit())
+        return true;
+    conversation->id = write->known_id;
+    for (size_t position = write->first; position < conversation->length; position++)
+        conversation_at(conversation, position)->id = 0;
+    return false;
+}
+
+/* Appends only what is new, so that storing a reply costs no more than its length. */
+static void store_progress(void *context)
+{
+    struct conversation *conversation = context;
+    const struct message *head = conversation_head(conversation);
+    struct write write = write_begin(conversation);
+    insert_new(&write);
+    /* The destination is known from the first piece on. */
+    if (!conversation->stored_parts && !conversation->stored_bytes)
+        conversation_store_place(conversation);
+    bool growing = head->status == MESSAGE_STREAMING && !conversation->withholding;
+    for (size_t i = conversation->stored_parts; growing && i < head->parts.count; i++) {
+        const struct part *part = &head->parts.at[i];
+        size_t from = i == conversation->stored_parts ? conversation->stored_bytes : 0;
+        if (part->kind != PART_CALL && from < part->text.length)
+            db_run("INSERT INTO chunks VALUES(?, ?, ?)", DB_INT(head->id), DB_INT(part->kind),
+                   DB_TEXT(part->text.data + from));
+    }
+    if (write_end(&write) && head->parts.count) {
+        conversation->stored_parts = head->parts.count - 1;
+        conversation->stored_bytes = VEC_LAST(head->parts).text.length;
+    }
+}
+
+static void push(struct conversation *conversation, struct message *message)
 {
     if (!conversation->title)
         conversation->title = title_from(message);
@@ -94,40 +148,27 @@ void conversation_add(struct conversation *conversation, struct message *message
     conversation->length++;
     conversation->stored_parts = conversation->stored_bytes = 0;
     conversation->withholding = false;
-    if (conversation->kind != CONVERSATION_PRIVATE)
-        store_new_messages(conversation);
 }
 
-/* Appends only what is new, so that storing a reply costs no more than its length. */
-static void store_chunks(void *context)
+void conversation_add(struct conversation *conversation, struct message *message)
 {
-    struct conversation *conversation = context;
-    const struct message *head = conversation_head(conversation);
-    db_begin(DB_QUICK);
-    conversation_follow_purges(conversation, false);
-    /* The destination is known from the first piece on. */
-    if (!conversation->stored_parts && !conversation->stored_bytes)
-        conversation_store_summary(conversation);
-    size_t count = conversation->withholding ? 0 : head->parts.count;
-    for (size_t i = conversation->stored_parts; i < count; i++) {
-        const struct part *part = &head->parts.at[i];
-        size_t from = i == conversation->stored_parts ? conversation->stored_bytes : 0;
-        if (part->kind != PART_CALL && from < part->text.length)
-            db_run("INSERT INTO chunks VALUES(?, ?, ?)", DB_INT(head->id), DB_INT(part->kind),
-                   DB_TEXT(part->text.data + from));
-    }
-    if (conversation_commit() && head->parts.count) {
-        conversation->stored_parts = head->parts.count - 1;
-        conversation->stored_bytes = VEC_LAST(head->parts).text.length;
-    }
+    push(conversation, message);
+    if (conversation->kind != CONVERSATION_PRIVATE)
+        store_progress(conversation);
+}
+
+void conversation_expect(struct conversation *conversation, struct message *reply)
+{
+    push(conversation, reply);
+    conversation_grew(conversation);
 }
 
 void conversation_grew(struct conversation *conversation)
 {
     /* An excerpt cannot be resumed, and its client has what has arrived. */
-    if (conversation->kind != CONVERSATION_EXCERPT && !conversation->store_timer.armed &&
-        conversation_head(conversation)->id)
-        timer_start(&conversation->store_timer, STORE_DELAY_MS, store_chunks, conversation);
+    if (conversation->kind != CONVERSATION_EXCERPT && conversation->kind != CONVERSATION_PRIVATE &&
+        conversation->id && !conversation->store_timer.armed)
+        timer_start(&conversation->store_timer, STORE_DELAY_MS, store_progress, conversation);
 }
 
 static void store_body(const struct message *message)
@@ -201,26 +242,31 @@ void conversation_follow_purges(struct conversation *conversation, bool own)
             read_again(*message);
 }
 
-void conversation_store_head(struct conversation *conversation)
+bool conversation_store_head_with(struct conversation *conversation, loop_fn *also, void *context)
 {
     struct message *head = conversation_head(conversation);
     timer_stop(&conversation->store_timer);
-    usage_add(&conversation->usage, head->usage);
-    if (!head->id)
-        return;
-    db_begin(DB_QUICK);
-    conversation_follow_purges(conversation, false);
+    if (conversation->kind == CONVERSATION_PRIVATE) {
+        db_begin(DB_QUICK);
+        also(context);
+        return conversation_commit();
+    }
+    struct write write = write_begin(conversation);
     if (conversation->withholding)
         withhold(head);
-    store_body(head);
-    db_run("UPDATE conversations SET input_tokens = input_tokens + ?,"
-           " output_tokens = output_tokens + ?, microdollars = microdollars + ?,"
-           " unpriced = unpriced OR ? WHERE id = ?",
-           DB_INT(head->usage.input), DB_INT(head->usage.output),
-           DB_INT(round(head->usage.usd * 1e6)), DB_INT(head->usage.unpriced),
-           DB_INT(conversation->id));
-    conversation_store_summary(conversation);
-    conversation_commit();
+    if (head->id)
+        store_body(head);
+    insert_new(&write);
+    store_row(conversation, head->usage);
+    if (also)
+        also(context);
+    return write_end(&write);
+}
+
+void conversation_store_head(struct conversation *conversation)
+{
+    if (conversation->kind != CONVERSATION_PRIVATE)
+        conversation_store_head_with(conversation, NULL, NULL);
 }
 
 void conversation_retitle(struct conversation *conversation, const char *title)

@@ -15,9 +15,9 @@ size_t cut_find(struct conversation *conversation, size_t end)
     return end;
 }
 
-struct cut_plan cut_plan(struct conversation *conversation, size_t end, long context)
+struct cut_plan cut_plan(struct conversation *conversation, long context)
 {
-    size_t earlier = cut_find(conversation, end);
+    size_t end = conversation->length, earlier = cut_find(conversation, end);
     struct cut_plan plan = {earlier < end ? conversation_at(conversation, earlier)->first_kept : 0,
                             end};
     for (size_t at = plan.first; at < end; at++)
@@ -28,7 +28,8 @@ struct cut_plan cut_plan(struct conversation *conversation, size_t end, long con
         kept += message_tokens(message);
         if (kept > room)
             break;
-        if (message->role == ROLE_USER)
+        if (message->role == ROLE_USER ||
+            (conversation->project && message->role == ROLE_ASSISTANT))
             plan = (struct cut_plan){plan.first, at, total - kept};
     }
     return plan;
@@ -66,6 +67,16 @@ struct message *cut_summary_request(struct conversation *conversation, struct cu
     return request;
 }
 
+/* A run that is cut midway must go on from the operator's own words. */
+static void add_task(struct message *cut, struct conversation *conversation)
+{
+    size_t asked = conversation_last_asked(conversation, conversation->length);
+    if (!conversation->project || asked >= cut->first_kept)
+        return;
+    AUTO_FREE char *task = message_text(conversation_at(conversation, asked));
+    buf_format(&VEC_LAST(cut->parts).text, "\n\nThe user's latest message, in full:\n\n%s", task);
+}
+
 void cut_make(struct conversation *conversation, struct cut_plan plan,
               const struct message *summary)
 {
@@ -74,10 +85,12 @@ void cut_make(struct conversation *conversation, struct cut_plan plan,
     if (summary) {
         AUTO_FREE char *text = message_text(summary);
         message_append(cut, PART_TEXT, text, strlen(text));
+        add_task(cut, conversation);
         xreplace(&cut->provider, summary->provider);
         xreplace(&cut->model, summary->model);
         cut->usage = summary->usage;
     }
+    usage_add(&conversation->usage, cut->usage);
     conversation_add(conversation, cut);
     conversation_store_head(conversation);
 }

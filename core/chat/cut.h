@@ -11,12 +11,11 @@ struct cut_plan {
     long tokens;              /* about what that saves */
 };
 
-/* Keeps the latest whole turns before `end` that fit a third of `context`, which may be 0. */
-struct cut_plan cut_plan(struct conversation *conversation, size_t end, long context);
+/* Keeps the latest whole turns, or steps of a coding run, that fit a third of `context` (or 0). */
+struct cut_plan cut_plan(struct conversation *conversation, long context);
 /* A message that asks a model to summarise what the plan leaves out. */
 struct message *cut_summary_request(struct conversation *conversation,
                                     struct cut_plan plan) ALLOCATES;
-/* Adds the cut at the head. `summary` is the model's reply, or NULL to drop the turns unsummarised.
- */
+/* Adds the cut at the head. `summary` is the model's reply, or NULL to drop the turns. */
 void cut_make(struct conversation *conversation, struct cut_plan plan,
               const struct message *summary);

@@ -26,7 +26,7 @@ static int64_t last_event(void)
     return db_run("SELECT max(id) FROM events");
 }
 
-static void mark_unhealthy(const struct endpoint *endpoint, const char *why)
+static void mark_unhealthy(const struct endpoint *endpoint, const char *why, bool of_chat)
 {
     /* What follows the status is the server's own words, which may quote the request. */
     const char *status = strstr(why, "(HTTP "), *end = status ? strchr(status, ')') : NULL;
@@ -34,6 +34,7 @@ static void mark_unhealthy(const struct endpoint *endpoint, const char *why)
     AUTO_FREE char *key = key_of(endpoint);
     AUTO_JSON cJSON *row = json_object();
     json_set_text(row, "why", brief);
+    json_set_bool(row, "refused_chat", of_chat && status);
     json_set_number(row, "after", (double)last_event());
     state_put(key, row);
 }
@@ -73,20 +74,33 @@ void health_note_failure(const struct endpoint *endpoint, const char *why, bool 
     db_begin(DB_QUICK);
     count_failure(endpoint->name);
     if (providers_fault)
-        mark_unhealthy(endpoint, why);
+        mark_unhealthy(endpoint, why, true);
     db_commit(NULL);
     peers_poke_followers();
 }
 
-void health_note_check(const struct endpoint *endpoint, const char *why)
+static void note(const struct endpoint *endpoint, const char *why, bool of_chat)
 {
     AUTO_FREE char *key = key_of(endpoint);
     if (why)
-        mark_unhealthy(endpoint, why);
+        mark_unhealthy(endpoint, why, of_chat);
     else
         state_put(key, NULL);
     peers_poke_followers();
     peers_poke_self();
+}
+
+void health_note_check(const struct endpoint *endpoint, const char *why)
+{
+    note(endpoint, why, true);
+}
+
+void health_note_listing(const struct endpoint *endpoint, const char *why)
+{
+    AUTO_FREE char *key = key_of(endpoint);
+    AUTO_JSON cJSON *row = health_is_good(endpoint, NULL) ? NULL : state_get(key);
+    if (!json_true(row, "refused_chat"))
+        note(endpoint, why, false);
 }
 
 bool health_is_good(const struct endpoint *endpoint, struct error *why)

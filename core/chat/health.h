@@ -12,6 +12,8 @@
 void health_note_failure(const struct endpoint *endpoint, const char *why, bool providers_fault);
 /* `why` is NULL for a check that passed. */
 void health_note_check(const struct endpoint *endpoint, const char *why);
+/* The same for a request for its models, which cannot clear a server that refused to chat. */
+void health_note_listing(const struct endpoint *endpoint, const char *why);
 
 /* False, with the reason, if its last request or check failed for the provider's sake. */
 bool health_is_good(const struct endpoint *endpoint, struct error *why);

@@ -46,10 +46,35 @@ struct message *message_saying(const char *text)
     return message;
 }
 
+static char *copy_of(const char *text)
+{
+    return text ? xstrdup(text) : NULL;
+}
+
+/* Without room to grow, since a long history is copied whole for each request. */
 struct message *message_copy(const struct message *message)
 {
-    AUTO_JSON cJSON *json = message_to_json(message);
-    return message_from_json(json);
+    struct message *copy = xmalloc(sizeof *copy);
+    *copy = *message;
+    copy->id = copy->parent_id = 0;
+    copy->provider = copy_of(message->provider);
+    copy->model = copy_of(message->model);
+    copy->author = copy_of(message->author);
+    copy->problem = copy_of(message->problem);
+    copy->parts.room = message->parts.count;
+    copy->parts.at = copy->parts.room ? xcalloc(copy->parts.room, sizeof(struct part)) : NULL;
+    for (size_t i = 0; i < message->parts.count; i++) {
+        const struct part *part = &message->parts.at[i];
+        copy->parts.at[i] = (struct part){part->kind,
+                                          .call_id = copy_of(part->call_id),
+                                          .tool = copy_of(part->tool),
+                                          .name = copy_of(part->name),
+                                          .media = copy_of(part->media),
+                                          .refused = part->refused,
+                                          .opaque = json_copy(part->opaque)};
+        buf_add(&copy->parts.at[i].text, part->text.data, part->text.length);
+    }
+    return copy;
 }
 
 void message_free(struct message *message)
@@ -81,8 +106,26 @@ void messages_free(struct messages *messages)
 
 struct part *message_add(struct message *message, enum part_kind kind)
 {
+    /* Most have only one. */
+    if (!message->parts.at) {
+        message->parts.at = xmalloc(sizeof(struct part));
+        message->parts.room = 1;
+    }
     VEC_PUSH(message->parts, (struct part){.kind = kind});
     return &VEC_LAST(message->parts);
+}
+
+/* As text they would cost a token for every few bytes, and show the model nothing. */
+static void lift_images(struct part *result)
+{
+    AUTO_JSON cJSON *answer = json_parse(result->text.data, NULL);
+    if (!answer)
+        return;
+    result->opaque = json_object();
+    json_set(result->opaque, ANSWER_IMAGES, cJSON_DetachItemFromObject(answer, ANSWER_IMAGES));
+    AUTO_FREE char *rest = json_print(answer);
+    buf_cut(&result->text, 0);
+    buf_put(&result->text, rest);
 }
 
 void message_answer(struct message *message, const struct part *call, const char *answer,
@@ -93,6 +136,8 @@ void message_answer(struct message *message, const struct part *call, const char
     xreplace(&result->call_id, call->call_id);
     xreplace(&result->tool, call->tool);
     result->refused = refused;
+    if (text_starts(answer, ANSWER_WITH_IMAGES))
+        lift_images(result);
 }
 
 void message_append(struct message *message, enum part_kind kind, const char *text, size_t length)
@@ -115,10 +160,21 @@ long message_tokens(const struct message *message)
 {
     enum { FRAMING = 4, IMAGE = 1200 };
     long tokens = FRAMING;
-    VEC_EACH (part, message->parts)
+    VEC_EACH (part, message->parts) {
         tokens +=
             part->kind == PART_IMAGE ? IMAGE : text_tokens(part->text.data, part->text.length);
+        tokens += IMAGE * (long)json_count(json_get(part->opaque, ANSWER_IMAGES));
+    }
     return tokens;
+}
+
+size_t message_weight(const struct message *message)
+{
+    enum { OVERHEAD = 256 };
+    size_t bytes = OVERHEAD;
+    VEC_EACH (part, message->parts)
+        bytes += part->text.length;
+    return bytes;
 }
 
 bool message_has(const struct message *message, enum part_kind kind)

@@ -21,6 +21,10 @@ enum part_kind {
     PART_IMAGE,  /* in a user message; `text` is base64 */
 };
 
+/* An answer may start with [{media, base64}]. A result keeps those in `opaque`, under that key. */
+#define ANSWER_IMAGES "attached_images"
+#define ANSWER_WITH_IMAGES "{\"ok\":true,\"" ANSWER_IMAGES "\":["
+
 struct part {
     enum part_kind kind;
     struct buf text;
@@ -98,6 +102,10 @@ void message_append(struct message *message, enum part_kind kind, const char *te
 char *message_text(const struct message *message) ALLOCATES;
 /* An estimate of what it takes in a request. */
 long message_tokens(const struct message *message);
+/* The work of reading or writing it, in bytes of text. */
+size_t message_weight(const struct message *message);
+/* What can be read or written in a small part of a frame. */
+enum { LIGHT_WEIGHT = 256 << 10 };
 bool message_has(const struct message *message, enum part_kind kind);
 
 /* Everything but the ids, as it is stored. */

@@ -4,8 +4,8 @@
 #include "core/chat/cut.h"
 #include "core/chat/route.h"
 #include "core/chat/run.h"
-#include "core/models/model.h"
 #include "core/skills/layers.h"
+#include "core/store/db.h"
 
 #define SUMMARY_LEAD "A summary of the earlier part of this conversation:\n\n"
 
@@ -28,10 +28,11 @@ static void add_history(struct prompt *prompt, struct conversation *conversation
             prompt->counted = 0;
             continue;
         }
-        VEC_PUSH(prompt->messages, message);
-        if (message->usage.input && !message->usage.estimated)
+        if (message->usage.input && !message->usage.estimated) {
             prompt->counted = message->usage.input;
-        prompt->counted += prompt->counted ? message_tokens(message) : 0;
+            prompt->uncounted = prompt->messages.count;
+        }
+        VEC_PUSH(prompt->messages, message);
     }
 }
 
@@ -42,7 +43,7 @@ static const cJSON *sampling_field(const cJSON *persona, const cJSON *asked, con
     return json_get(wanted < 0 || too_long ? persona : asked, field);
 }
 
-struct prompt prompt_next(struct conversation *conversation, struct view view,
+struct prompt prompt_next(struct conversation *conversation, size_t end, struct view view,
                           struct toolbox *toolbox, const struct endpoint *endpoint)
 {
     struct model model = model_of(endpoint);
@@ -54,24 +55,25 @@ struct prompt prompt_next(struct conversation *conversation, struct view view,
         json_set(page, "briefing", NULL);
     struct prompt prompt = {
         .endpoint = endpoint_copy(endpoint),
-        .tools = offer.tools && !model.no_tools ? json_copy(offer.tools) : json_array(),
+        .tools = offer.tools && !model.no_tools ? offer.tools : json_array(),
         .sampling = json_object(),
-        .context = model.context,
-        .output = model.output,
-        .excerpt = conversation->earlier.count,
+        .model = model,
+        .unkept = conversation->earlier.count,
     };
+    offer.tools = offer.tools == prompt.tools ? NULL : offer.tools;
     /* The program's own errands, such as a summary, are not the persona speaking. */
     if (toolbox) {
         bool loads = skills_host() && json_find_by(prompt.tools, "name", skills_host()->loader);
         prompt.system = loads ? compile_persona(conversation->persona, view, offer.pages)
                               : compile_without_skills(conversation->persona, view, offer.pages);
         const cJSON *persona = doc_wording(conversation->persona, view);
-        for (const char *const *field = route_sampling_fields; *field; field++)
-            if (!route_ignores(endpoint, *field))
-                json_set(prompt.sampling, *field,
-                         json_copy(sampling_field(persona, conversation->sampling, *field)));
+        for (const char *const *field = route_sampling_fields; *field; field++) {
+            const cJSON *value = sampling_field(persona, conversation->sampling, *field);
+            if (value && !route_ignores(endpoint, *field))
+                json_set(prompt.sampling, *field, json_copy(value));
+        }
     }
-    add_history(&prompt, conversation, conversation->length);
+    add_history(&prompt, conversation, end);
     return prompt;
 }
 
@@ -95,8 +97,8 @@ struct request prompt_request(const struct prompt *prompt)
         .sampling = prompt->sampling,
         .messages = prompt->messages.at,
         .message_count = prompt->messages.count,
-        .context = prompt->context,
-        .output = prompt->output,
+        .context = prompt->model.context,
+        .output = prompt->model.output,
     };
 }
 
@@ -111,9 +113,13 @@ long prompt_tokens(const struct prompt *prompt)
     long tokens = text_tokens(prompt->system.text.data, prompt->system.text.length);
     JSON_EACH (tool, prompt->tools)
         tokens += prompt_tool_tokens(tool);
-    VEC_EACH (message, prompt->messages)
-        tokens += message_tokens(*message);
-    return MAX(tokens, prompt->counted);
+    long counted = prompt->counted;
+    for (size_t i = 0; i < prompt->messages.count; i++) {
+        long own = message_tokens(prompt->messages.at[i]);
+        tokens += own;
+        counted += prompt->counted && i >= prompt->uncounted ? own : 0;
+    }
+    return MAX(tokens, counted);
 }
 
 /* The messages are in the conversation, and what is long is shared between requests. */
@@ -133,10 +139,10 @@ int64_t prompt_record(const struct prompt *prompt, int64_t run)
     json_set_number(event, "system", (double)run_blob(system));
     json_set_number(event, "tools", (double)run_blob(prompt->tools));
     json_set(event, "sampling", json_copy(prompt->sampling));
-    json_set_number(event, "context", (double)prompt->context);
-    json_set_number(event, "output", (double)prompt->output);
-    if (prompt->excerpt)
-        json_set_bool(event, "excerpt", true);
+    json_set_number(event, "context", (double)prompt->model.context);
+    json_set_number(event, "output", (double)prompt->model.output);
+    if (prompt->unkept)
+        json_set_number(event, "unkept", (double)prompt->unkept);
     cJSON *provider = json_object_at(event, "provider");
     json_set_text(provider, "name", prompt->endpoint->name);
     json_set_text(provider, "kind", prompt->endpoint->kind->name);
@@ -145,21 +151,40 @@ int64_t prompt_record(const struct prompt *prompt, int64_t run)
     return run_event(run, "request", event);
 }
 
+void prompt_amend(int64_t run, int64_t request, const char *how)
+{
+    AUTO_FREE char *text = xformat("Sent again %s.", how);
+    cJSON *event = json_object();
+    json_set_text(event, "text", text);
+    json_set_number(event, "amends", (double)request);
+    run_event(run, "note", event);
+}
+
+cJSON *prompt_amendments(int64_t request)
+{
+    AUTO_QUERY struct query query = db_query(
+        "SELECT json_extract(data, '$.text') FROM events WHERE id > ?1 AND kind = 'note' AND run ="
+        " (SELECT run FROM events WHERE id = ?1) AND json_extract(data, '$.amends') = ?1",
+        DB_INT(request));
+    cJSON *texts = json_array();
+    while (db_row(&query))
+        json_push(texts, json_string(db_text(&query, 0)));
+    return texts;
+}
+
 bool prompt_past(struct conversation *conversation, size_t position, struct prompt *out,
                  struct error *err)
 {
     AUTO_JSON cJSON *event = run_read_event(conversation_at(conversation, position)->request);
     if (!json_get(event, "provider"))
         return fail(err, "the record of that request is gone");
-    if (json_true(event, "excerpt"))
-        return fail(err, "its client sent earlier messages with it, which were not kept");
     AUTO_JSON cJSON *system = run_read_blob(json_long(event, "system", 0));
     *out = (struct prompt){
         .endpoint = endpoint_from_document(json_get(event, "provider")),
         .tools = run_read_blob(json_long(event, "tools", 0)),
         .sampling = json_copy(json_get(event, "sampling")),
-        .context = json_long(event, "context", 0),
-        .output = json_long(event, "output", 0),
+        .model = {json_long(event, "context", 0), json_long(event, "output", 0)},
+        .unkept = (size_t)json_long(event, "unkept", 0),
     };
     buf_put(&out->system.text, json_text_or(system, "text", ""));
     JSON_EACH (item, json_get(system, "spans")) {

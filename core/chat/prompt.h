@@ -4,22 +4,24 @@
 #include "core/chat/compile.h"
 #include "core/chat/conversation.h"
 #include "core/chat/toolbox.h"
+#include "core/models/model.h"
 #include "core/providers/exchange.h"
 
 struct prompt {
     struct endpoint *endpoint;
     struct compiled system;
     cJSON *tools, *sampling;
-    long context, output;
+    struct model model;             /* of a past request, only its limits */
     VEC(struct message *) messages; /* borrowed from the conversation, but for `summary` */
     struct message *summary;        /* stands first, for what was left out; or NULL */
     size_t left_out;                /* how many messages that is */
-    long counted;                   /* the provider's last count, with what came after it */
-    bool excerpt;                   /* some of the messages are not in the store */
+    long counted;                   /* the provider's last count of the input, or 0 */
+    size_t uncounted;               /* the first of `messages` that came after it */
+    size_t unkept; /* how many came from an app's client, and are not in the store */
 };
 
-/* What the conversation would send now. A NULL toolbox offers nothing. */
-struct prompt prompt_next(struct conversation *conversation, struct view view,
+/* What the conversation would send now, up to `end`. A NULL toolbox offers nothing. */
+struct prompt prompt_next(struct conversation *conversation, size_t end, struct view view,
                           struct toolbox *toolbox, const struct endpoint *endpoint);
 /* What was sent to get the reply at `position`. */
 bool prompt_past(struct conversation *conversation, size_t position, struct prompt *out,
@@ -35,3 +37,6 @@ long prompt_tool_tokens(const cJSON *tool);
 
 /* Adds it to a run's events, and gives the id for the reply's `request`. */
 int64_t prompt_record(const struct prompt *prompt, int64_t run);
+/* Records that it was sent again with a change, and reads back each such note. */
+void prompt_amend(int64_t run, int64_t request, const char *how);
+cJSON *prompt_amendments(int64_t request) ALLOCATES;

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/models/model.h"
+#include "core/models/shelf.h"
 #include "core/net/url.h"
 #include "core/providers/secrets.h"
 #include "core/store/db.h"
@@ -29,7 +30,7 @@ void route_learn(const struct endpoint *endpoint, const cJSON *models, bool loca
         model_lists = json_object();
     if (endpoint->base_url)
         json_set(model_lists, endpoint->base_url, json_copy(models));
-    model_learn_list(endpoint, models);
+    model_refresh_list(endpoint, models);
     if (local) {
         endpoint_free(found_locally);
         found_locally = endpoint_copy(endpoint);
@@ -38,7 +39,7 @@ void route_learn(const struct endpoint *endpoint, const cJSON *models, bool loca
 
 unsigned long route_version(void)
 {
-    return version + model_version();
+    return version + shelf_version();
 }
 
 bool route_wants_list(const struct endpoint *endpoint)
@@ -107,7 +108,7 @@ static struct route first_available(void)
     struct route none = {ROUTE_UNKNOWN};
     error_set(&none.problem,
               "no provider is available: set OPENAI_BASE_URL or a key such as "
-              "OPENAI_API_KEY, start Ollama or llama.cpp, or connect one in the HUD");
+              "OPENAI_API_KEY, start Ollama or llama.cpp, or connect one in the HUD with Ctrl+O");
     struct docs providers = docs_of(provider_type);
     VEC_EACH (provider, providers) {
         const cJSON *saved = doc_saved(*provider);

@@ -8,7 +8,7 @@
 
 #define CAUSE_VARIABLE "LEVI_CAUSE"
 
-enum { TITLE_BYTES = 120 };
+enum { TITLE_BYTES = 120, SCRUBBED_BYTES = 1 << 20 };
 
 char *run_title(const char *text)
 {
@@ -26,7 +26,8 @@ static int64_t begin(struct opening opening)
 {
     /* Before it is cut, since half a key would not be known. */
     AUTO_BUF struct buf subject = {0};
-    buf_put(&subject, opening.subject);
+    const char *start = opening.subject + strspn(opening.subject, " \t\r\n");
+    buf_add(&subject, start, strnlen(start, SCRUBBED_BYTES));
     secrets_scrub(&subject);
     AUTO_FREE char *title = run_title(buf_text(&subject));
     const struct doc *app = opening.conversation ? opening.conversation->app : NULL;
@@ -70,8 +71,6 @@ static char *last_asked(struct conversation *conversation, const char *caller)
 int64_t run_begin(const char *caller, struct conversation *conversation, const char *provider,
                   const char *model)
 {
-    if (!conversation)
-        return run_begin_call(caller, NULL, NULL, NULL, "");
     AUTO_FREE char *asked = last_asked(conversation, caller);
     return begin((struct opening){caller, provider, model, asked, conversation,
                                   conversation->persona, conversation->project});
@@ -185,10 +184,15 @@ void run_set_conversation(int64_t run, const struct conversation *conversation)
            DB_INT(conversation->id), DB_INT(run));
 }
 
-void run_end(int64_t run, const char *status)
+void run_store_end(int64_t run, const char *status)
 {
     db_run("UPDATE runs SET status = ?, ended = ? WHERE id = ?", DB_TEXT(status),
            DB_INT(loop_wall()), DB_INT(run));
+}
+
+void run_end(int64_t run, const char *status)
+{
+    run_store_end(run, status);
     follow_note_end();
 }
 

@@ -3,7 +3,7 @@
 
 #include "core/chat/conversation.h"
 
-/* `conversation` may be NULL. Returns the run's id, or 0 if the store cannot be written. */
+/* Returns the run's id, or 0 if the store cannot be written. */
 int64_t run_begin(const char *caller, struct conversation *conversation, const char *provider,
                   const char *model);
 /* The same for a call that no turn made. Only `caller` and `tool` are needed. */
@@ -22,6 +22,8 @@ void run_set_cause(int64_t run, int64_t cause);
 char *run_cause_variable(int64_t run);
 /* Its totals are kept by spend.h. */
 void run_end(int64_t run, const char *status);
+/* The same inside a transaction. Call follow_note_end once that is committed. */
+void run_store_end(int64_t run, const char *status);
 
 void run_call(int64_t run, const char *tool, const char *arguments);
 /* `hold` is from run_hold, or 0. */

@@ -1,94 +1,66 @@
 #include "core/chat/spend.h"
 
 #include <math.h>
-#include <time.h>
 
 #include "core/base/text.h"
 #include "core/store/db.h"
 
-struct charge {
-    const char *persona;
-    int64_t run, time, requests, input, output, microdollars, unpriced;
-};
-
-/* The totals of its run and of its day are kept in step, so that reading them needs no sum. */
-static void add_to_totals(struct charge charge)
+/* Rounded up, so that cheap requests add up, but not by the error of the arithmetic. */
+static int64_t microdollars_of(struct usage usage)
 {
+    return (int64_t)ceil(usage.usd * 1e6 - 1e-6);
+}
+
+/*
+ * Puts `usage` in place of what the charge has counted so far, and gives its row. The totals of its
+ * run and of its day are kept in step, so that reading them needs no sum.
+ */
+static int64_t count(const struct charge *charge, struct usage usage, bool stands)
+{
+    struct usage was = charge->row ? charge->estimate : (struct usage){0};
+    int64_t input = usage.input - was.input, unpriced = usage.unpriced - was.unpriced;
+    int64_t microdollars = microdollars_of(usage) - microdollars_of(was);
     db_run("UPDATE runs SET input_tokens = input_tokens + ?, output_tokens = output_tokens + ?,"
            " microdollars = microdollars + ?, unpriced = unpriced + ? WHERE id = ?",
-           DB_INT(charge.input), DB_INT(charge.output), DB_INT(charge.microdollars),
-           DB_INT(charge.unpriced), DB_INT(charge.run));
-    db_run("INSERT INTO spend_days VALUES(date(? / 1000, 'unixepoch', 'localtime'), ?,"
-           " ifnull((SELECT model FROM runs WHERE id = ?), ''), ?4, ?5, ?6, ?7) ON CONFLICT DO"
-           " UPDATE SET requests = requests + ?4, tokens = tokens + ?5,"
-           " microdollars = microdollars + ?6, unpriced = unpriced + ?7",
-           DB_INT(charge.time), DB_TEXT(charge.persona), DB_INT(charge.run),
-           DB_INT(charge.requests), DB_INT(charge.input + charge.output),
-           DB_INT(charge.microdollars), DB_INT(charge.unpriced));
+           DB_INT(input), DB_INT(usage.output), DB_INT(microdollars), DB_INT(unpriced),
+           DB_INT(charge->run));
+    db_run("INSERT INTO spend_days VALUES(date(? / 1000, 'unixepoch', 'localtime'), ?, ?,"
+           " ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET requests = requests + ?4,"
+           " tokens = tokens + ?5, microdollars = microdollars + ?6, unpriced = unpriced + ?7",
+           DB_INT(charge->time), DB_TEXT(charge->persona->id), DB_TEXT(charge->endpoint->model),
+           DB_INT(stands - !!charge->row), DB_INT(input + usage.output), DB_INT(microdollars),
+           DB_INT(unpriced));
+    if (!stands)
+        return db_run("DELETE FROM spend WHERE rowid = ?", DB_INT(charge->row));
+    /* One statement for both writes, since preparing another would delay the end of a turn. */
+    return db_insert("REPLACE INTO spend(rowid, persona, time, run, tokens, microdollars, unpriced,"
+                     " provider, model) VALUES(nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?)",
+                     DB_INT(charge->row), DB_TEXT(charge->persona->id), DB_INT(charge->time),
+                     DB_INT(charge->run), DB_INT(usage.input + usage.output),
+                     DB_INT(microdollars_of(usage)), DB_INT(usage.unpriced),
+                     DB_TEXT(charge->endpoint->name), DB_TEXT(charge->endpoint->model));
 }
 
-static int64_t add_row(const struct doc *persona, int64_t run, struct usage usage)
+void spend_reserve(struct charge *charge)
 {
-    /* Rounded up, so that cheap requests add up, but not by the error of the arithmetic. */
-    int64_t microdollars = (int64_t)ceil(usage.usd * 1e6 - 1e-6), now = loop_wall();
-    add_to_totals((struct charge){persona->id, run, now, 1, usage.input, usage.output, microdollars,
-                                  usage.unpriced});
-    return db_insert("INSERT INTO spend VALUES(?, ?, ?, ?, ?, ?)", DB_TEXT(persona->id),
-                     DB_INT(now), DB_INT(run), DB_INT(usage.input + usage.output),
-                     DB_INT(microdollars), DB_INT(usage.unpriced));
+    charge->time = loop_wall();
+    charge->row = count(charge, charge->estimate, true);
 }
 
-void spend_record(const struct doc *persona, int64_t run, struct usage usage)
+void spend_settle(const struct charge *charge, struct usage usage)
 {
-    if (usage.input || usage.output || usage.usd > 0)
-        add_row(persona, run, usage);
-}
-
-static struct usage priced_input(const struct endpoint *endpoint, long tokens)
-{
-    struct model model = model_of(endpoint);
-    struct usage usage = {tokens};
-    model_price(&model, &usage);
-    return usage;
-}
-
-int64_t spend_reserve(const struct doc *persona, int64_t run, const struct endpoint *endpoint,
-                      long tokens)
-{
-    return add_row(persona, run, priced_input(endpoint, tokens));
-}
-
-void spend_release(int64_t reservation)
-{
-    AUTO_QUERY struct query query =
-        db_query("SELECT * FROM spend WHERE rowid = ?", DB_INT(reservation));
-    if (db_row(&query))
-        add_to_totals((struct charge){db_text(&query, 0), db_int(&query, 2), db_int(&query, 1), -1,
-                                      -db_int(&query, 3), 0, -db_int(&query, 4),
-                                      -db_int(&query, 5)});
-    db_run("DELETE FROM spend WHERE rowid = ?", DB_INT(reservation));
+    bool stands = usage.input || usage.output || usage.usd > 0;
+    count(charge, stands ? usage : (struct usage){0}, stands);
 }
 
 /* Days and months are the operator's own. */
-static int64_t period_start(const char *period)
-{
-    time_t now = (time_t)(loop_wall() / 1000);
-    struct tm local;
-    tzset();
-    if (!period || text_same(period, "total") || !localtime_r(&now, &local))
-        return 0;
-    struct tm start = {.tm_year = local.tm_year,
-                       .tm_mon = local.tm_mon,
-                       .tm_mday = text_same(period, "day") ? local.tm_mday : 1,
-                       .tm_isdst = -1};
-    return (int64_t)mktime(&start) * 1000;
-}
-
 struct usage spend_so_far(const struct doc *persona, const cJSON *authority)
 {
+    const char *period = json_text_or(authority, "cap_per", "total");
     AUTO_QUERY struct query query =
-        db_query("SELECT sum(tokens), sum(microdollars) FROM spend WHERE persona = ? AND time >= ?",
-                 DB_TEXT(persona->id), DB_INT(period_start(json_text(authority, "cap_per"))));
+        db_query("SELECT sum(tokens), sum(microdollars) FROM spend_days WHERE persona = ?1 AND day"
+                 " >= iif(?2 = 'total', '', date(?3, 'unixepoch', 'localtime', 'start of ' || ?2))",
+                 DB_TEXT(persona->id), DB_TEXT(period), DB_INT(loop_wall() / 1000));
     return db_row(&query)
                ? (struct usage){(long)db_int(&query, 0), .usd = (double)db_int(&query, 1) / 1e6}
                : (struct usage){0};
@@ -98,9 +70,9 @@ cJSON *spend_roll_up(const struct doc *persona, int64_t since)
 {
     AUTO_QUERY struct query query = db_query(
         "SELECT (SELECT name FROM documents WHERE id = spend.persona), provider, model, count(*),"
-        " sum(tokens), sum(spend.microdollars) FROM spend LEFT JOIN runs ON runs.id = run"
-        " WHERE time >= ?1 AND (?2 IS NULL OR spend.persona = ?2)"
-        " GROUP BY spend.persona, provider, model ORDER BY 6 DESC, 5 DESC",
+        " sum(tokens), sum(microdollars) FROM spend WHERE time >= ?1 AND (?2 IS NULL OR persona = "
+        "?2)"
+        " GROUP BY persona, provider, model ORDER BY 6 DESC, 5 DESC",
         DB_INT(since), DB_TEXT(persona ? persona->id : NULL));
     cJSON *rows = json_array();
     while (db_row(&query)) {
@@ -121,14 +93,14 @@ bool spend_is_capped(const cJSON *authority)
            json_long(authority, "cap_tokens", -1) >= 0;
 }
 
-bool spend_allows(const struct doc *persona, const cJSON *authority,
-                  const struct endpoint *endpoint, long tokens, struct error *err)
+bool spend_allows(const struct charge *charge, const cJSON *authority, struct error *err)
 {
+    const struct doc *persona = charge->persona;
     double most_usd = json_number(authority, "cap_usd", -1);
     long most_tokens = json_long(authority, "cap_tokens", -1);
     if (!spend_is_capped(authority))
         return true;
-    struct usage spent = spend_so_far(persona, authority), next = priced_input(endpoint, tokens);
+    struct usage spent = spend_so_far(persona, authority), next = charge->estimate;
     const char *period = json_text_or(authority, "cap_per", "total");
     const char *when = text_same(period, "day")     ? " today"
                        : text_same(period, "month") ? " this month"
@@ -137,13 +109,13 @@ bool spend_allows(const struct doc *persona, const cJSON *authority,
         return fail(err,
                     "persona \"%s\" has a cap in dollars, but the price of %s is unknown; give "
                     "its price in the provider, fetch the models.dev table, or use cap_tokens",
-                    persona->name, endpoint->model);
+                    persona->name, charge->endpoint->model);
     if (most_usd >= 0 && spent.usd + next.usd > most_usd)
         return fail(err,
                     "persona \"%s\" has spent $%.4f%s, and this request would pass its cap of "
                     "$%g; raise cap_usd",
                     persona->name, spent.usd, when, most_usd);
-    return most_tokens < 0 || spent.input + tokens <= most_tokens ||
+    return most_tokens < 0 || spent.input + next.input <= most_tokens ||
            fail(err,
                 "persona \"%s\" has used %ld tokens%s, and this request would pass its cap of "
                 "%ld; raise cap_tokens",

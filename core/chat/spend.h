@@ -4,15 +4,24 @@
 #include "core/docs/doc.h"
 #include "core/models/model.h"
 
-/* These three belong in a transaction: each also changes the totals of the run and of the day. */
-void spend_record(const struct doc *persona, int64_t run, struct usage usage);
+/* One request. Set the first four and zero the rest. */
+struct charge {
+    const struct doc *persona;
+    const struct endpoint *endpoint;
+    struct usage estimate; /* of its input, priced */
+    int64_t run;
+
+    int64_t row, time; /* zero `row` again if its transaction fails */
+};
+
 /*
- * Counts a request of about `tokens` from the moment it is sent, so that neither a crash nor a
- * request beside it escapes a cap. Release it once its real usage is known.
+ * Counts the estimate from the moment of sending, so that neither a crash nor a request beside it
+ * escapes a cap. This and the next belong in a transaction.
  */
-int64_t spend_reserve(const struct doc *persona, int64_t run, const struct endpoint *endpoint,
-                      long tokens);
-void spend_release(int64_t reservation);
+void spend_reserve(struct charge *charge);
+/* Puts the real usage in its place. With none, the request was free and is forgotten. */
+void spend_settle(const struct charge *charge, struct usage usage);
+
 /* In the cap's current period, which is all time unless `cap_per` says otherwise. */
 struct usage spend_so_far(const struct doc *persona, const cJSON *authority);
 /*
@@ -22,9 +31,8 @@ struct usage spend_so_far(const struct doc *persona, const cJSON *authority);
 cJSON *spend_roll_up(const struct doc *persona, int64_t since) ALLOCATES;
 
 bool spend_is_capped(const cJSON *authority);
-/* Refuses a request of about `tokens` that would pass a cap, or whose cost a cap cannot know. */
-bool spend_allows(const struct doc *persona, const cJSON *authority,
-                  const struct endpoint *endpoint, long tokens, struct error *err);
+/* Refuses a request that would pass a cap, or whose cost a cap cannot know. */
+bool spend_allows(const struct charge *charge, const cJSON *authority, struct error *err);
 
 /* Appends a cost, such as "$0.0042" or "cost unknown". */
 void spend_put_cost(struct buf *out, struct usage usage);

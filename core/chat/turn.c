@@ -1,24 +1,20 @@
 #include "core/chat/turn.h"
 
 #include "core/base/text.h"
+#include "core/chat/calls.h"
 #include "core/chat/conversation_write.h"
 #include "core/chat/health.h"
 #include "core/chat/reach.h"
 #include "core/chat/run.h"
 #include "core/chat/spend.h"
+#include "core/chat/summary.h"
 #include "core/docs/draft.h"
 #include "core/projects/project.h"
+#include "core/runs/follow.h"
+#include "core/runs/timeline.h"
 #include "core/store/db.h"
 
-enum { NEAR_PERCENT = 85, OPENING_COUNT_SHARE = 4, CALLS_AT_ONCE = 8 };
-
-/* A call that has started, and whose result is not in the conversation yet. */
-struct task {
-    struct turn *turn;
-    struct call *call; /* NULL once it has answered */
-    char *answer;
-    bool refused, alone;
-};
+enum { NEAR_PERCENT = 85, OPENING_COUNT_SHARE = 4 };
 
 struct turn {
     struct turn_setup setup;
@@ -26,29 +22,31 @@ struct turn {
     size_t first;            /* the position of the first message that it added */
     int64_t old_head;
     struct endpoint *endpoint;
+    struct model model;   /* as known at the current request */
+    struct charge charge; /* for that request */
     int64_t run;
     long steps;
-    long asked_tokens;   /* an estimate for the current request */
-    int64_t reservation; /* of those, against the caps */
     bool offered_tools, tools_refused;
     struct usage usage;
     bool fruitful; /* some reply has arrived */
     bool cancelled, ends_after_calls;
+    bool closing;    /* its last reply has arrived, and the end of the run is stored with that */
+    bool summarised; /* or tried to be, since the last whole reply */
     enum fault fault;
     struct error refusal; /* of a recalled model, while the list is read again */
 
     /* At most one of these is under way. */
     struct reach reach;
-    struct exchange *exchange;
     struct timer readying;
-    VEC(struct task *) tasks; /* in the order of their calls */
+    struct turn *summary;
+    struct exchange *exchange;
+    struct calls calls;
 
     char *retry_reason;
     int64_t retry_at;
 };
 
-static void send_request(struct turn *turn);
-static void call_tools(struct turn *turn);
+static void send_request(void *context);
 
 static struct conversation *chat(const struct turn *turn)
 {
@@ -63,17 +61,15 @@ static void notify(const struct turn *turn)
 
 static void finish(struct turn *turn, enum turn_outcome outcome, const char *problem)
 {
-    struct turn_result result = {outcome,
-                                 .fruitless = !turn->fruitful,
-                                 turn->message,
-                                 turn->usage,
-                                 turn->endpoint ? model_of(turn->endpoint).context : 0,
-                                 turn->run,
+    struct turn_result result = {outcome,     .fruitless = !turn->fruitful, turn->message,
+                                 turn->usage, turn->model.context,          turn->run,
                                  turn->fault};
     error_set(&result.problem, "%s", problem);
     if (result.fruitless && !turn->setup.dry_run)
         conversation_abandon(chat(turn), turn->first, turn->old_head);
-    if (turn->run)
+    if (turn->closing)
+        follow_note_end();
+    else if (turn->run)
         run_end(turn->run, turn->setup.run && result.fruitless ? "interrupted"
                            : outcome == TURN_DONE              ? "done"
                            : outcome == TURN_CANCELLED         ? "cancelled"
@@ -81,7 +77,6 @@ static void finish(struct turn *turn, enum turn_outcome outcome, const char *pro
     turn->setup.ended(turn->setup.context, &result);
     endpoint_free(turn->endpoint);
     message_free(turn->message);
-    VEC_FREE(turn->tasks);
     free(turn->retry_reason);
     free(turn);
 }
@@ -91,68 +86,45 @@ static const char *destination_of(const struct endpoint *endpoint)
     return endpoint->base_url ? endpoint->base_url : endpoint->kind->name;
 }
 
-/* The calls are in the reply, and their results in the message after it. */
-static const struct part *unanswered_call(const struct turn *turn, size_t skipped)
+static void calls_moved(void *context, bool done)
 {
-    size_t answered = conversation_head(chat(turn))->parts.count + skipped;
-    VEC_EACH (part, conversation_at(chat(turn), chat(turn)->length - 2)->parts)
-        if (part->kind == PART_CALL && !answered--)
-            return part;
-    return NULL;
+    struct turn *turn = context;
+    if (!done)
+        notify(turn);
+    else if (turn->ends_after_calls)
+        finish(turn, TURN_DONE, "");
+    else
+        send_request(turn);
 }
 
-static void add_result(struct turn *turn, const char *answer, bool refused)
+static void summary_ended(void *context, const char *failure)
 {
-    message_answer(conversation_head(chat(turn)), unanswered_call(turn, 0), answer, refused);
-    conversation_store_head(chat(turn));
-}
-
-/* Results keep the order of their calls, whichever ends first. */
-static void tool_answered(void *context, const char *answer, bool refused)
-{
-    struct task *task = context;
-    struct turn *turn = task->turn;
-    *task = (struct task){turn, NULL, xstrdup(answer), refused};
-    while (turn->tasks.count && !turn->tasks.at[0]->call) {
-        AUTO_FREE struct task *first = turn->tasks.at[0];
-        VEC_REMOVE(turn->tasks, 0);
-        add_result(turn, first->answer, first->refused);
-        free(first->answer);
-    }
-    if (!turn->cancelled)
-        call_tools(turn);
-}
-
-static size_t running_calls(const struct turn *turn)
-{
-    size_t count = 0;
-    VEC_EACH (task, turn->tasks)
-        count += (*task)->call != NULL;
-    return count;
-}
-
-static void call_tools(struct turn *turn)
-{
-    struct toolbox *toolbox = turn->setup.toolbox;
-    if (!unanswered_call(turn, 0)) {
-        if (turn->ends_after_calls)
-            finish(turn, TURN_DONE, "");
-        else
-            send_request(turn);
+    struct turn *turn = context;
+    turn->summary = NULL;
+    if (turn->cancelled)
         return;
-    }
-    for (const struct part *call; (call = unanswered_call(turn, turn->tasks.count));) {
-        bool alone = !toolbox->independent || !toolbox->independent(toolbox, call->tool);
-        if (turn->tasks.count &&
-            (alone || turn->tasks.at[0]->alone || running_calls(turn) == CALLS_AT_ONCE))
-            break;
-        struct task *task = xmalloc(sizeof *task);
-        *task = (struct task){turn, .alone = alone};
-        VEC_PUSH(turn->tasks, task);
-        task->call = toolbox->call(toolbox, turn->run, call->tool, buf_text(&call->text),
-                                   tool_answered, task);
-    }
+    if (turn->run && failure)
+        timeline_note(turn->run, true, "Its old steps could not be summarised: %s", failure);
+    else if (turn->run)
+        timeline_note(turn->run, false, "From here on a summary stands for the first %zu messages.",
+                      conversation_head(chat(turn))->first_kept);
+    send_request(turn);
+}
+
+/* A coding run that fills its model's context has nobody to ask, and summarises its old steps. */
+static bool make_room(struct turn *turn)
+{
+    if (!chat(turn)->project || turn->summarised)
+        return false;
+    struct cut_plan plan = cut_plan(chat(turn), turn->model.context);
+    if (plan.first_kept <= plan.first + 1)
+        return false;
+    struct turn_setup setup = turn->setup;
+    setup.model = turn->endpoint->model;
+    turn->summarised = true;
+    turn->summary = summary_start(&setup, plan, summary_ended, turn);
     notify(turn);
+    return true;
 }
 
 /* It is stored with the reply. */
@@ -179,6 +151,12 @@ static void reply_delayed(void *context, const struct error *reason, int64_t del
     notify(turn);
 }
 
+static void request_amended(void *context, const char *how)
+{
+    struct turn *turn = context;
+    prompt_amend(turn->run, conversation_head(chat(turn))->request, how);
+}
+
 /* A reply that was cut off has no count, or only the one that it opened with, but was not free. */
 static void meter(struct turn *turn, struct message *reply)
 {
@@ -187,17 +165,43 @@ static void meter(struct turn *turn, struct message *reply)
         usage->output = 0;
     usage->estimated = reply->parts.count && (!usage->input || !usage->output);
     if (usage->estimated) {
-        usage->input = usage->input ? usage->input : turn->asked_tokens;
+        usage->input = usage->input ? usage->input : turn->charge.estimate.input;
         usage->output = usage->output ? usage->output : message_tokens(reply);
     }
-    struct model model = model_of(turn->endpoint);
     if (usage->input || usage->output)
-        model_price(&model, usage);
+        model_price(&turn->model, usage);
     usage_add(&turn->usage, *usage);
+    usage_add(&chat(turn)->usage, *usage);
+}
+
+static void record_spend(void *context)
+{
+    const struct turn *turn = context;
+    struct usage usage = conversation_head(chat(turn))->usage;
     /* A provider that is left while it thinks has still read the request. */
-    if (usage->input || !turn->cancelled || turn->retry_reason)
-        spend_release(turn->reservation);
-    spend_record(chat(turn)->persona, turn->run, *usage);
+    if (usage.input || !turn->cancelled || turn->retry_reason)
+        spend_settle(&turn->charge, usage);
+}
+
+static void record_reply(void *context)
+{
+    const struct turn *turn = context;
+    const struct message *reply = conversation_head(chat(turn));
+    cJSON *event = json_object();
+    json_set_number(event, "message", (double)reply->id);
+    json_set_number(event, "input", (double)reply->usage.input);
+    json_set_number(event, "output", (double)reply->usage.output);
+    json_set_text(event, "problem", reply->problem);
+    run_event(turn->run, "reply", event);
+}
+
+static void record_all(void *context)
+{
+    const struct turn *turn = context;
+    record_spend(context);
+    record_reply(context);
+    if (turn->closing)
+        run_store_end(turn->run, "done");
 }
 
 /* `problem` is NULL for a whole reply. */
@@ -208,50 +212,68 @@ static void close_reply(struct turn *turn, const char *problem)
     turn->fault = reply->fault;
     reply->status = problem ? MESSAGE_INCOMPLETE : MESSAGE_COMPLETE;
     xreplace(&reply->problem, problem);
-    db_begin(DB_QUICK);
     meter(turn, reply);
-    conversation_commit();
-    xreplace(&turn->retry_reason, NULL);
-    db_begin(DB_QUICK);
     if (!problem || reply->parts.count) {
         note_destination(turn);
         turn->fruitful = true;
     }
-    cJSON *event = json_object();
-    json_set_number(event, "message", (double)reply->id);
-    json_set_number(event, "input", (double)reply->usage.input);
-    json_set_number(event, "output", (double)reply->usage.output);
-    json_set_text(event, "problem", problem);
-    run_event(turn->run, "reply", event);
-    conversation_store_head(chat(turn));
-    conversation_commit();
+    /* Whoever asked is waiting, so it is one commit; but neither half may take the other down. */
+    if (!conversation_store_head_with(chat(turn), record_all, turn)) {
+        turn->closing = false;
+        db_begin(DB_QUICK);
+        record_spend(turn);
+        conversation_commit();
+        conversation_store_head_with(chat(turn), record_reply, turn);
+    }
+    xreplace(&turn->retry_reason, NULL);
+}
+
+/* For a request that was refused outright, and can be put another way at no cost in steps. */
+static void take_back(struct turn *turn)
+{
+    turn->steps--;
+    conversation_abandon(chat(turn), chat(turn)->length - 1, 0);
+}
+
+static void reply_failed(struct turn *turn, const struct error *failure)
+{
+    enum fault fault = turn->fault;
+    bool empty = !conversation_head(chat(turn))->parts.count;
+    if (fault == FAULT_NO_TOOLS && empty && turn->offered_tools && !turn->tools_refused) {
+        turn->tools_refused = true;
+        model_learn_no_tools(turn->endpoint);
+        take_back(turn);
+        send_request(turn);
+        return;
+    }
+    if (fault == FAULT_MAYBE_MODEL && turn->reach.recalled && !turn->fruitful) {
+        turn->refusal = *failure;
+        take_back(turn);
+        reach_again(&turn->reach);
+        return;
+    }
+    if (fault == FAULT_TOO_LONG && empty && chat(turn)->project && !turn->summarised) {
+        take_back(turn);
+        if (make_room(turn))
+            return;
+    }
+    if (fault != FAULT_LENGTH && fault != FAULT_FILTERED)
+        health_note_failure(turn->endpoint, failure->text, fault == FAULT_OTHER);
+    finish(turn, fault == FAULT_TOO_LONG ? TURN_TOO_LONG : TURN_FAILED, failure->text);
 }
 
 static void reply_ended(void *context, const struct error *failure)
 {
     struct turn *turn = context;
-    const struct message *reply = conversation_head(chat(turn));
+    bool calls = turn->setup.toolbox && message_has(conversation_head(chat(turn)), PART_CALL);
+    turn->closing = !failure && !calls;
     close_reply(turn, failure ? failure->text : NULL);
-    if (failure && reply->fault == FAULT_NO_TOOLS && turn->offered_tools && !turn->tools_refused &&
-        !reply->parts.count) {
-        turn->tools_refused = true;
-        turn->steps--;
-        model_learn_no_tools(turn->endpoint);
-        conversation_abandon(chat(turn), chat(turn)->length - 1, 0);
-        send_request(turn);
-    } else if (failure && reply->fault == FAULT_MAYBE_MODEL && turn->reach.recalled &&
-               !turn->fruitful) {
-        turn->steps--;
-        turn->refusal = *failure;
-        conversation_abandon(chat(turn), chat(turn)->length - 1, 0);
-        reach_again(&turn->reach);
-    } else if (failure) {
-        if (reply->fault != FAULT_LENGTH && reply->fault != FAULT_FILTERED)
-            health_note_failure(turn->endpoint, failure->text, reply->fault == FAULT_OTHER);
-        finish(turn, reply->fault == FAULT_TOO_LONG ? TURN_TOO_LONG : TURN_FAILED, failure->text);
-    } else if (message_has(reply, PART_CALL) && turn->setup.toolbox) {
-        conversation_add(chat(turn), message_new(ROLE_TOOL));
-        call_tools(turn);
+    if (failure) {
+        reply_failed(turn, failure);
+    } else if (calls) {
+        turn->summarised = false;
+        turn->calls = (struct calls){chat(turn), turn->setup.toolbox, turn->run, calls_moved, turn};
+        calls_start(&turn->calls);
     } else {
         finish(turn, TURN_DONE, "");
     }
@@ -277,23 +299,26 @@ static bool is_from_draft(const struct turn *turn, const struct prompt *prompt)
     return drafted && turn->setup.view.drafts;
 }
 
-/* Only at its start, and only if there are old turns to give up. */
-static bool is_near_limit(const struct turn *turn, const struct prompt *prompt, struct error *err)
+static bool is_near_limit(const struct turn *turn)
 {
-    if (turn->fruitful || turn->setup.may_fill || !prompt->context ||
-        turn->asked_tokens <= prompt->context * NEAR_PERCENT / 100)
+    long context = turn->model.context;
+    return context && turn->charge.estimate.input > context * NEAR_PERCENT / 100;
+}
+
+/* A chat asks only at the start of a turn, and only if there are old turns to give up. */
+static bool offers_cut(const struct turn *turn, const struct prompt *prompt, struct error *err)
+{
+    if (turn->fruitful || turn->setup.may_fill || chat(turn)->project || !is_near_limit(turn))
         return false;
-    size_t asked = conversation_last_asked(chat(turn), chat(turn)->length);
     error_set(err, "this would take about %ld of the %ld tokens that %s can hold",
-              turn->asked_tokens, prompt->context, turn->endpoint->model);
-    return asked > prompt->left_out;
+              turn->charge.estimate.input, turn->model.context, turn->endpoint->model);
+    return conversation_last_asked(chat(turn), chat(turn)->length) > prompt->left_out;
 }
 
 static enum turn_outcome check_request(struct turn *turn, const struct prompt *prompt,
                                        struct error *err)
 {
-    struct doc *persona = chat(turn)->persona;
-    const cJSON *authority = doc_authority(persona, turn->setup.view);
+    const cJSON *authority = doc_authority(chat(turn)->persona, turn->setup.view);
     long limit = json_long(authority, "max_steps", TURN_STEPS);
     if (!authority)
         error_set(err, "its persona no longer exists");
@@ -302,10 +327,10 @@ static enum turn_outcome check_request(struct turn *turn, const struct prompt *p
                   "stopped at the limit of %ld step%s; send a message to go on, or raise the "
                   "persona's max_steps",
                   limit, plural((size_t)limit));
-    else if (!spend_allows(persona, authority, turn->endpoint, turn->asked_tokens, err))
+    else if (!spend_allows(&turn->charge, authority, err))
         return TURN_NO_FUEL;
     else
-        return is_near_limit(turn, prompt, err) ? TURN_NEAR_LIMIT : TURN_DONE;
+        return offers_cut(turn, prompt, err) ? TURN_NEAR_LIMIT : TURN_DONE;
     return TURN_FAILED;
 }
 
@@ -322,12 +347,13 @@ static enum turn_outcome admit(struct turn *turn, const struct prompt *prompt, i
             turn->run = run_begin(turn->setup.caller, chat(turn), turn->endpoint->name,
                                   turn->endpoint->model);
         *record = prompt_record(prompt, turn->run);
-        turn->reservation = spend_reserve(persona, turn->run, turn->endpoint, turn->asked_tokens);
+        turn->charge.run = turn->run;
+        spend_reserve(&turn->charge);
     }
     if (conversation_commit() || verdict != TURN_DONE)
         return verdict;
-    turn->run = known_run;
-    *record = turn->reservation = 0;
+    turn->run = turn->charge.run = known_run;
+    *record = turn->charge.row = 0;
     if (!spend_is_capped(doc_authority(persona, turn->setup.view)))
         return TURN_DONE;
     error_set(err, "persona \"%s\" has a cap, and the store cannot record what it spends",
@@ -350,9 +376,11 @@ static enum turn_outcome check_project(const struct turn *turn, const struct pro
     AUTO_FREE char *folder = project_folder(view, err);
     if (!folder)
         return TURN_FAILED;
-    if (turn->tools_refused || model_of(turn->endpoint).no_tools ||
+    if (turn->tools_refused || turn->model.no_tools ||
         text_same(turn->endpoint->kind->name, "echo"))
-        error_set(err, "model \"%s\" cannot use tools, which a coding run needs; choose another",
+        error_set(err,
+                  "model \"%s\" cannot use tools, which a coding run needs; choose another, or "
+                  "have `levi models` ask its server again",
                   turn->endpoint->model);
     else if (!json_first(prompt->tools))
         error_set(err, "persona \"%s\" may use no tools, and a coding run needs them",
@@ -362,46 +390,52 @@ static enum turn_outcome check_project(const struct turn *turn, const struct pro
     return TURN_NO_TOOLS;
 }
 
-static void send_again(void *turn)
+static void start_exchange(struct turn *turn, const struct prompt *prompt, int64_t record)
 {
-    send_request(turn);
+    static const struct exchange_events events = {reply_grew, reply_ended, reply_delayed,
+                                                  request_amended};
+    struct message *reply = new_reply(turn);
+    struct request request = prompt_request(prompt);
+    turn->offered_tools = json_first(prompt->tools);
+    turn->exchange = exchange_start(turn->endpoint, &request, reply, &events, turn);
+    reply->request = record;
+    reply->revision = is_from_draft(turn, prompt) ? 0 : reply->revision;
+    /* A branch is stored at once, since it is the way back to the one that it replaces. */
+    (turn->setup.replaces ? conversation_add : conversation_expect)(chat(turn), reply);
+    notify(turn);
 }
 
-static void send_request(struct turn *turn)
+static void send_request(void *context)
 {
+    struct turn *turn = context;
     struct toolbox *toolbox = turn->setup.toolbox;
-    if (toolbox && toolbox->ready && !toolbox->ready(toolbox, &turn->readying, send_again, turn))
-        return;
-    static const struct exchange_events events = {
-        .grew = reply_grew, .ended = reply_ended, .waiting = reply_delayed};
-    AUTO_PROMPT struct prompt prompt =
-        prompt_next(chat(turn), turn->setup.view, turn->setup.toolbox, turn->endpoint);
-    struct error err;
-    enum turn_outcome verdict = check_project(turn, &prompt, &err);
-    if (verdict != TURN_DONE) {
-        finish(turn, verdict, err.text);
+    if (conversation_load_more(chat(turn), chat(turn)->length)) {
+        timer_start(&turn->readying, 0, send_request, turn);
         return;
     }
-    if (turn->setup.dry_run) {
+    if (toolbox && toolbox->ready && !toolbox->ready(toolbox, &turn->readying, send_request, turn))
+        return;
+    AUTO_PROMPT struct prompt prompt =
+        prompt_next(chat(turn), chat(turn)->length, turn->setup.view, toolbox, turn->endpoint);
+    turn->model = prompt.model;
+    turn->charge = (struct charge){chat(turn)->persona, turn->endpoint, {prompt_tokens(&prompt)}};
+    model_price(&turn->model, &turn->charge.estimate);
+    struct error err = {""};
+    int64_t record = 0;
+    enum turn_outcome verdict = check_project(turn, &prompt, &err);
+    if (verdict == TURN_DONE && turn->setup.dry_run) {
         turn->setup.dry_run(turn->setup.context, &prompt);
         finish(turn, TURN_DONE, "");
         return;
     }
-    turn->asked_tokens = prompt_tokens(&prompt);
-    turn->offered_tools = json_first(prompt.tools);
-    int64_t record = 0;
-    verdict = admit(turn, &prompt, &record, &err);
-    if (verdict != TURN_DONE) {
-        finish(turn, verdict, err.text);
+    if (verdict == TURN_DONE && is_near_limit(turn) && make_room(turn))
         return;
-    }
-    struct message *reply = new_reply(turn);
-    struct request request = prompt_request(&prompt);
-    turn->exchange = exchange_start(turn->endpoint, &request, reply, &events, turn);
-    reply->request = record;
-    reply->revision = is_from_draft(turn, &prompt) ? 0 : reply->revision;
-    conversation_add(chat(turn), reply);
-    notify(turn);
+    if (verdict == TURN_DONE)
+        verdict = admit(turn, &prompt, &record, &err);
+    if (verdict == TURN_DONE)
+        start_exchange(turn, &prompt, record);
+    else
+        finish(turn, verdict, err.text);
 }
 
 static void reached(void *context, const struct reach_result *result)
@@ -465,13 +499,10 @@ static void halt(struct turn *turn, const char *why, bool done)
     struct toolbox *toolbox = turn->setup.toolbox;
     if (toolbox && toolbox->ready)
         toolbox->ready(toolbox, &turn->readying, NULL, NULL);
-    if (toolbox && turn->tasks.count) {
-        while (turn->tasks.count)
-            toolbox->cancel(turn->tasks.at[0]->call, why);
-        AUTO_FREE char *refusal = xformat(NOT_DONE "%s", why);
-        while (unanswered_call(turn, 0))
-            add_result(turn, refusal, true);
-    }
+    timer_stop(&turn->readying);
+    if (turn->summary)
+        turn_stop(turn->summary, why);
+    calls_stop(&turn->calls, why);
     finish(turn, done ? TURN_DONE : TURN_CANCELLED, done ? "" : "cancelled");
 }
 
@@ -497,14 +528,19 @@ int64_t turn_run(const struct turn *turn)
 
 const struct call *turn_call(const struct turn *turn, size_t index)
 {
-    return index < turn->tasks.count ? turn->tasks.at[index]->call : NULL;
+    return index < turn->calls.tasks.count ? turn->calls.tasks.at[index]->call : NULL;
 }
 
 const char *turn_answer(const struct turn *turn, size_t index, bool *refused)
 {
-    const struct task *task = index < turn->tasks.count ? turn->tasks.at[index] : NULL;
+    const struct task *task = index < turn->calls.tasks.count ? turn->calls.tasks.at[index] : NULL;
     *refused = task && task->refused;
     return task ? task->answer : NULL;
+}
+
+bool turn_is_summarising(const struct turn *turn)
+{
+    return turn->summary;
 }
 
 const char *turn_retrying(const struct turn *turn, int64_t *until)

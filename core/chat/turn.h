@@ -14,7 +14,7 @@ enum turn_outcome {
     TURN_NO_FUEL,     /* a cap on spending stopped it */
     TURN_NO_TOOLS,    /* it works in a project, and its model cannot call tools */
     TURN_WOULD_MOVE, /* the conversation was held with another provider; ask, then set `may_move` */
-    TURN_NEAR_LIMIT, /* of the model's context; offer a cut, or set `may_fill` */
+    TURN_NEAR_LIMIT, /* of the context, in a chat; offer a cut, or set `may_fill` */
     TURN_TOO_LONG,   /* the provider refused it for that */
 };
 
@@ -70,5 +70,7 @@ int64_t turn_run(const struct turn *turn);
 const struct call *turn_call(const struct turn *turn, size_t index);
 /* Or its answer, if it ended ahead of an earlier one; otherwise NULL. */
 const char *turn_answer(const struct turn *turn, size_t index, bool *refused);
+/* A coding run makes room for itself when it fills its model's context. */
+bool turn_is_summarising(const struct turn *turn);
 /* While it waits to retry: why, and until when on loop_now's clock. Otherwise NULL. */
 const char *turn_retrying(const struct turn *turn, int64_t *until);

@@ -6,6 +6,10 @@
 #include "core/models/table.h"
 #include "core/store/db.h"
 
+/* In a model's row: when its server last refused tools for it. */
+#define REFUSED "refused_tools"
+
+enum { REFUSAL_MS = 24 * 60 * 60 * 1000 };
 enum { MOST_TOKENS = 1000 * 1000 * 1000, MOST_DOLLARS = 1000 * 1000 };
 
 /* A server's shelf is named by its address, and has these rows beside one for each model. */
@@ -104,7 +108,7 @@ struct model model_under(const cJSON *provider, const struct endpoint *endpoint,
          MODEL_DOCUMENT);
     cJSON *listed = listed_facts(endpoint, id);
     /* Sending tools again would only be refused again, whatever the document says. */
-    if (json_true(listed, "refused_tools")) {
+    if (json_get(listed, REFUSED)) {
         model.no_tools = true;
         model.from.tools = MODEL_SERVER;
     }
@@ -186,6 +190,17 @@ void model_learn_list(const struct endpoint *endpoint, const cJSON *models)
         db_note_trouble(err.text);
 }
 
+void model_refresh_list(const struct endpoint *endpoint, const cJSON *models)
+{
+    AUTO_JSON cJSON *marked = json_copy(models);
+    JSON_EACH (model, marked) {
+        AUTO_JSON cJSON *known = listed_facts(endpoint, json_text_or(model, "id", ""));
+        if (loop_wall() - json_long(known, REFUSED, 0) < REFUSAL_MS)
+            json_set(model, REFUSED, json_copy(json_get(known, REFUSED)));
+    }
+    model_learn_list(endpoint, marked);
+}
+
 cJSON *model_list(const struct endpoint *endpoint)
 {
     return shelf_get(endpoint->base_url, ids_row);
@@ -228,11 +243,6 @@ void model_learn_no_tools(const struct endpoint *endpoint)
     AUTO_JSON cJSON *facts = shelf_get(endpoint->base_url, row);
     if (!facts)
         facts = json_object();
-    json_set_bool(facts, "refused_tools", true);
+    json_set_number(facts, REFUSED, (double)loop_wall());
     shelf_put(endpoint->base_url, row, facts);
-}
-
-unsigned long model_version(void)
-{
-    return shelf_version();
 }

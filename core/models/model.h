@@ -37,6 +37,8 @@ void model_price(const struct model *model, struct usage *usage);
 
 /* Keeps a server's list, as from models.h, in the store. */
 void model_learn_list(const struct endpoint *endpoint, const cJSON *models);
+/* The same for a list that nobody asked to see, which leaves a day's refusals of tools standing. */
+void model_refresh_list(const struct endpoint *endpoint, const cJSON *models);
 /* The ids in the store's list for this server, in order; NULL without one. The caller owns them. */
 cJSON *model_list(const struct endpoint *endpoint);
 /* The first of them, or NULL. The caller owns it. */
@@ -45,8 +47,5 @@ char *model_default(const struct endpoint *endpoint);
 cJSON *model_ids(const cJSON *provider, const struct endpoint *endpoint) ALLOCATES;
 /* Whether the store's list for this server is missing, or older than that. */
 bool model_list_is_stale(const struct endpoint *endpoint, int64_t age_ms);
-/* The server refused tools for the endpoint's model. That holds until its list is next read. */
+/* The server refused tools for the endpoint's model. That holds until model_learn_list. */
 void model_learn_no_tools(const struct endpoint *endpoint);
-
-/* Grows whenever this process learns something. */
-unsigned long model_version(void);

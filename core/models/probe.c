@@ -35,10 +35,6 @@ static void finish(struct probe *probe, const struct error *failure)
     probe_cancel(probe);
 }
 
-static void on_grew(void *context)
-{
-}
-
 static void on_ended(void *context, const struct error *failure)
 {
     ((struct probe *)context)->exchange = NULL;
@@ -52,10 +48,8 @@ static void on_waiting(void *context, const struct error *reason, int64_t wait_m
 
 static void ask(struct probe *probe)
 {
-    static const struct exchange_events events = {on_grew, on_ended, on_waiting};
-    static const char question[] = "Reply with the word OK.";
-    struct message *message = message_new(ROLE_USER);
-    message_append(message, PART_TEXT, question, strlen(question));
+    static const struct exchange_events events = {.ended = on_ended, .waiting = on_waiting};
+    struct message *message = message_saying("Reply with the word OK.");
     struct model model = model_of(probe->endpoint);
     struct request request = {probe->endpoint->model,   "",
                               .messages = &message,     .message_count = 1,

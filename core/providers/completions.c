@@ -33,7 +33,7 @@ static cJSON *text_and_images(const struct message *question)
 static void add_reasoning(cJSON *json, const struct endpoint *endpoint, const struct message *reply)
 {
     AUTO_BUF struct buf text = {0};
-    bool wanted = endpoint_within(endpoint, "deepseek.com");
+    bool wanted = false;
     VEC_EACH (part, reply->parts) {
         if (part->kind != PART_REASONING)
             continue;
@@ -42,7 +42,7 @@ static void add_reasoning(cJSON *json, const struct endpoint *endpoint, const st
         JSON_EACH (detail, json_get(part->opaque, "reasoning_details"))
             json_push(json_array_at(json, "reasoning_details"), json_copy(detail));
     }
-    if (wanted && message_has(reply, PART_CALL))
+    if (message_has(reply, PART_CALL) && (wanted || endpoint_within(endpoint, "deepseek.com")))
         json_set_text(json, "reasoning_content", buf_text(&text));
 }
 

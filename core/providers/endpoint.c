@@ -8,22 +8,25 @@
 #include "core/providers/model_names.h"
 #include "core/providers/secrets.h"
 
-#define LOWER "abcdefghijklmnopqrstuvwxyz"
-#define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define OLLAMA_KEY "OLLAMA_API_KEY"
 #define OLLAMA_CLOUD "https://ollama.com"
 
-const struct provider_kind provider_kinds[] = {
-    {"openai", &responses_dialect, "https://api.openai.com/v1", "OPENAI_API_KEY"},
-    {"anthropic", &anthropic_dialect, "https://api.anthropic.com", "ANTHROPIC_API_KEY",
-     "ANTHROPIC_AUTH_TOKEN", address_unversioned},
-    {"gemini", &gemini_dialect, "https://generativelanguage.googleapis.com/v1", "GOOGLE_API_KEY",
-     "GEMINI_API_KEY", address_versioned},
-    {"openrouter", &completions_dialect, "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"},
-    {"ollama", &ollama_dialect, "http://127.0.0.1:11434", .settle = address_unversioned},
-    {"compatible", &completions_dialect},
-    {"echo", &echo_dialect, ""},
-    {0},
-};
+/* A row declares its own dialect, so a new one is its file and a line here. */
+#define KINDS(ROW)                                                                                 \
+    ROW("openai", responses_dialect, "https://api.openai.com/v1", "OPENAI_API_KEY")                \
+    ROW("anthropic", anthropic_dialect, "https://api.anthropic.com", "ANTHROPIC_API_KEY",          \
+        "ANTHROPIC_AUTH_TOKEN", address_unversioned)                                               \
+    ROW("gemini", gemini_dialect, "https://generativelanguage.googleapis.com/v1",                  \
+        "GOOGLE_API_KEY", "GEMINI_API_KEY", address_versioned)                                     \
+    ROW("ollama", ollama_dialect, "http://127.0.0.1:11434", .settle = address_unversioned)         \
+    ROW("openrouter", completions_dialect, "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY")   \
+    ROW("compatible", completions_dialect, NULL)                                                   \
+    ROW("echo", echo_dialect, "")
+
+#define DECLARE(name, speaks, ...) extern const struct dialect speaks;
+#define KIND(name, speaks, ...) {name, &(speaks), __VA_ARGS__},
+KINDS(DECLARE)
+const struct provider_kind provider_kinds[] = {KINDS(KIND){0}};
 
 /* In order of preference. A row needs its key, and an address from itself or from its kind. */
 static const struct convention {
@@ -105,7 +108,7 @@ static char *resolve_address(const struct provider_kind *kind, const char *typed
 static const char *default_key(const struct provider_kind *kind, const char *address)
 {
     if (text_same(kind->name, "ollama") && text_same(address, OLLAMA_CLOUD))
-        return "OLLAMA_API_KEY";
+        return OLLAMA_KEY;
     if (!text_same(address, kind->base_url))
         return NULL;
     return !variable(kind->key_env) && variable(kind->other_key_env) ? kind->other_key_env
@@ -163,7 +166,20 @@ char *endpoint_home_of(const char *key_env)
         AUTO_FREE char *address = address_of(&conventions[i]);
         return resolve_address(find_kind(conventions[i].kind), address);
     }
-    return text_same(key_env, "OLLAMA_API_KEY") ? xstrdup(OLLAMA_CLOUD) : NULL;
+    return text_same(key_env, OLLAMA_KEY) ? xstrdup(OLLAMA_CLOUD) : NULL;
+}
+
+void endpoint_name_usual_keys(void)
+{
+    secrets_name(OLLAMA_KEY);
+    for (size_t i = 0; i < COUNT(conventions); i++)
+        secrets_name(conventions[i].key_env);
+    for (const struct provider_kind *kind = provider_kinds; kind->name; kind++) {
+        if (kind->key_env)
+            secrets_name(kind->key_env);
+        if (kind->other_key_env)
+            secrets_name(kind->other_key_env);
+    }
 }
 
 struct endpoint *endpoint_from_environment(void)

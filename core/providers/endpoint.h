@@ -35,6 +35,8 @@ struct endpoint *endpoint_from_document(const cJSON *provider) ALLOCATES;
 struct endpoint *endpoint_from_environment(void);
 /* The address that a conventional variable's key belongs to, perhaps "". NULL for other names. */
 char *endpoint_home_of(const char *key_env);
+/* For secrets.c: marks every variable that a kind or a convention reads a key from. */
+void endpoint_name_usual_keys(void);
 struct endpoint *endpoint_copy(const struct endpoint *endpoint) ALLOCATES;
 void endpoint_free(struct endpoint *endpoint);
 

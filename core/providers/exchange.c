@@ -1,7 +1,7 @@
 #include "core/providers/exchange.h"
 
 #include "core/base/text.h"
-#include "core/loop/loop.h"
+#include "core/loop/worker.h"
 #include "core/net/url.h"
 #include "core/providers/dialect.h"
 #include "core/providers/fetch.h"
@@ -23,12 +23,10 @@ struct exchange {
     int retries, follow_ups;
     struct usage earlier; /* of the requests that paused */
 
-    /* The request, repaired, and what it points to. */
-    struct request request;
-    struct history history;
-    char *model, *system;
-    cJSON *tools, *sampling;
+    struct request request; /* a copy, whose messages give way to the repaired ones */
+    char binding[HISTORY_BINDING_SIZE];
     bool unsigned_only;
+    bool preparing, abandoned; /* the worker has it; it was cancelled meanwhile */
 };
 
 static struct request over(const struct request *request, const struct history *history)
@@ -65,6 +63,16 @@ cJSON *exchange_describe(const struct endpoint *endpoint, const struct request *
     return json;
 }
 
+static void release(struct exchange *exchange)
+{
+    reading_free(&exchange->reading);
+    endpoint_free(exchange->endpoint);
+    request_free(&exchange->request);
+    free(exchange->path);
+    free(exchange->body);
+    free(exchange);
+}
+
 void exchange_cancel(struct exchange *exchange)
 {
     if (!exchange)
@@ -73,29 +81,29 @@ void exchange_cancel(struct exchange *exchange)
         usage_add(&exchange->reading.reply->usage, exchange->earlier);
     timer_stop(&exchange->timer);
     fetch_cancel(exchange->fetch);
-    reading_free(&exchange->reading);
-    endpoint_free(exchange->endpoint);
-    history_free(&exchange->history);
-    cJSON_Delete(exchange->tools);
-    cJSON_Delete(exchange->sampling);
-    free(exchange->model);
-    free(exchange->system);
-    free(exchange->path);
-    free(exchange->body);
-    free(exchange);
+    exchange->abandoned = true;
+    if (!exchange->preparing)
+        release(exchange);
 }
 
-/* Makes the body from `request`, which may be the exchange's own. */
-static void prepare(struct exchange *exchange, const struct request *request)
+/* Repairs the request and makes its body. It may run on the worker. */
+static void prepare(void *context)
 {
+    struct exchange *exchange = context;
+    struct request *request = &exchange->request;
     struct history history = history_repair(exchange->endpoint, request);
-    history_free(&exchange->history);
-    exchange->history = history;
-    exchange->request = over(&exchange->request, &history);
-    AUTO_JSON cJSON *body =
-        exchange->endpoint->kind->dialect->body(exchange->endpoint, &exchange->request);
+    messages_free(&(struct messages){(struct message **)request->messages, request->message_count});
+    *request = over(request, &history);
+    memcpy(exchange->binding, history.binding, sizeof history.binding);
+    AUTO_JSON cJSON *body = exchange->endpoint->kind->dialect->body(exchange->endpoint, request);
     free(exchange->body);
     exchange->body = json_print(body);
+}
+
+static void announce_amendment(const struct exchange *exchange, const char *how)
+{
+    if (exchange->events->amended)
+        exchange->events->amended(exchange->context, how);
 }
 
 /* A key or a gateway can change unseen. Repaired messages are nobody's own, and lose signatures. */
@@ -105,8 +113,11 @@ static bool drop_signatures(struct exchange *exchange)
         return false;
     exchange->unsigned_only = true;
     AUTO_FREE char *refused = xstrdup(exchange->body);
-    prepare(exchange, &exchange->request);
-    return !text_same(refused, exchange->body);
+    prepare(exchange);
+    if (text_same(refused, exchange->body))
+        return false;
+    announce_amendment(exchange, "without its signed thinking, which the server refused");
+    return true;
 }
 
 /* Whether the reading calls for another request, which is then ready to send. */
@@ -128,6 +139,8 @@ static bool follow_up(struct exchange *exchange)
     exchange->follow_ups++;
     usage_add(&exchange->earlier, reading->reply->usage);
     reading->reply->usage = (struct usage){0};
+    announce_amendment(exchange, reading->failed ? "with twice the window, since it did not fit"
+                                                 : "to go on with a reply that had paused");
     return true;
 }
 
@@ -153,7 +166,8 @@ static void report(void *context)
     if (failed && !reading->additions)
         wait = problem_retry_after(&reading->problem, exchange->retries++);
     if (wait < 0) {
-        bool moot = reading->problem.fault == FAULT_NO_TOOLS && !json_first(exchange->tools);
+        bool moot =
+            reading->problem.fault == FAULT_NO_TOOLS && !json_first(exchange->request.tools);
         reading->reply->fault = moot ? FAULT_OTHER : reading->problem.fault;
         exchange_cancel(exchange);
         events->ended(listener, failed ? &failure : NULL);
@@ -205,10 +219,20 @@ static void attempt(void *context)
     struct reading *reading = &exchange->reading;
     reading_free(reading);
     reading_start(reading, exchange->endpoint->kind->dialect, reading->reply);
-    reading->most_tokens = json_long(exchange->sampling, "max_tokens", 0);
-    reading->binding = *exchange->history.binding ? exchange->history.binding : NULL;
+    reading->most_tokens = json_long(exchange->request.sampling, "max_tokens", 0);
+    reading->binding = *exchange->binding ? exchange->binding : NULL;
     struct fetch_request request = {exchange->endpoint, exchange->path, exchange->body};
     exchange->fetch = fetch_start(request, &events, exchange);
+}
+
+static void prepared(void *context)
+{
+    struct exchange *exchange = context;
+    exchange->preparing = false;
+    if (exchange->abandoned)
+        release(exchange);
+    else
+        attempt(exchange);
 }
 
 struct exchange *exchange_start(const struct endpoint *endpoint, const struct request *request,
@@ -222,18 +246,14 @@ struct exchange *exchange_start(const struct endpoint *endpoint, const struct re
         .events = events,
         .context = context,
         .reading.reply = reply,
-        .tools = json_copy(request->tools),
-        .sampling = json_copy(request->sampling),
+        .request = request_copy(request),
+        .preparing = request_is_heavy(request),
     };
-    xreplace(&exchange->model, request->model);
-    xreplace(&exchange->system, request->system);
-    exchange->request = (struct request){exchange->model,
-                                         exchange->system,
-                                         exchange->tools,
-                                         exchange->sampling,
-                                         .context = request->context,
-                                         .output = request->output};
-    prepare(exchange, request);
-    attempt(exchange);
+    if (exchange->preparing) {
+        worker_run(prepare, prepared, exchange);
+    } else {
+        prepare(exchange);
+        attempt(exchange);
+    }
     return exchange;
 }

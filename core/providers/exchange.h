@@ -1,22 +1,12 @@
 /* One request to a model and its streamed reply, whatever the dialect. */
 #pragma once
 
-#include "core/chat/message.h"
 #include "core/providers/endpoint.h"
-
-struct request {
-    const char *model;
-    const char *system;    /* may be empty */
-    const cJSON *tools;    /* [{name, description, parameters}], with names valid on any wire */
-    const cJSON *sampling; /* an object that may have temperature, top_p and max_tokens */
-    struct message *const *messages; /* oldest first, as stored: unanswered calls and all */
-    size_t message_count;
-    long context, output; /* the model's limits in tokens, or 0 where they are unknown */
-};
+#include "core/providers/request.h"
 
 /* Callbacks come from the loop, never from inside exchange_start. */
 struct exchange_events {
-    /* The reply grew. The callback may cancel the exchange. */
+    /* Optional. The reply grew. The callback may cancel the exchange. */
     void (*grew)(void *context);
     /*
      * The last callback; the exchange is already gone. `failure` is NULL when the reply reached
@@ -25,13 +15,16 @@ struct exchange_events {
     void (*ended)(void *context, const struct error *failure);
     /* Optional. Nothing has arrived, and it tries again in `wait_ms`. The callback may cancel. */
     void (*waiting)(void *context, const struct error *reason, int64_t wait_ms);
+    /* Optional. It is being sent again with a change, which `how` tells. Must not cancel. */
+    void (*amended)(void *context, const char *how);
 };
 
 struct exchange;
 
 /*
- * The body that exchange_start sends first. It depends on nothing but the arguments. A paused
- * reply, a refused signature or too small a window on Ollama leads to an amended one.
+ * The body that exchange_start sends first. It depends on nothing but the arguments, so the worker
+ * may make it. A paused reply, a refused signature or too small a window on Ollama leads to an
+ * amended one.
  */
 cJSON *exchange_body(const struct endpoint *endpoint, const struct request *request) ALLOCATES;
 /*

@@ -209,6 +209,19 @@ static struct message *open_reply(struct repair *repair, const char **binding)
     return open_message(history, ROLE_ASSISTANT);
 }
 
+/* Few providers take an image in a result, but all take one from the user just after it. */
+static void show_images(struct repair *repair, const struct part *result)
+{
+    JSON_EACH (given, json_get(result->opaque, ANSWER_IMAGES)) {
+        struct message *to = open_message(&repair->history, ROLE_USER);
+        AUTO_FREE char *label = xformat("(An image from %s, not from the user.)", result->tool);
+        put(to, label);
+        struct part *image = message_add(to, PART_IMAGE);
+        buf_put(&image->text, json_text_or(given, "base64", ""));
+        xreplace(&image->media, json_text_or(given, "media", "image/png"));
+    }
+}
+
 static void copy_reply(struct repair *repair, size_t position)
 {
     const struct message *from = repair->request->messages[position];
@@ -238,6 +251,10 @@ static void copy_reply(struct repair *repair, size_t position)
     }
     if (told)
         tell_calls(repair, to, position);
+    const struct request *request = repair->request;
+    while (++position < request->message_count && request->messages[position]->role == ROLE_TOOL)
+        VEC_EACH (result, request->messages[position]->parts)
+            show_images(repair, result);
 }
 
 /* A model that has just made a call, offered or not, is best answered in the form it expects. */
@@ -282,7 +299,5 @@ struct history history_repair(const struct endpoint *endpoint, const struct requ
 
 void history_free(struct history *history)
 {
-    VEC_EACH (message, history->messages)
-        message_free(*message);
-    VEC_FREE(history->messages);
+    messages_free(&history->messages);
 }

@@ -6,10 +6,12 @@
 /* The member of a part's opaque object that holds the binding of the request that it answered. */
 #define HISTORY_BOUND "bound"
 
+enum { HISTORY_BINDING_SIZE = 17 };
+
 struct history {
-    VEC(struct message *) messages;
+    struct messages messages;
     /* A digest of the system text, tools and messages; empty unless the model binds thinking. */
-    char binding[17];
+    char binding[HISTORY_BINDING_SIZE];
 };
 
 /*

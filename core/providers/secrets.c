@@ -3,17 +3,12 @@
 #include "core/apps/key_shape.h"
 #include "core/base/text.h"
 #include "core/net/http.h"
+#include "core/providers/endpoint.h"
 
 extern char **environ;
 
 /* Anything shorter is a placeholder such as "none", and hiding it would mangle ordinary text. */
 enum { SHORTEST_KEY = 8 };
-
-static const char *const conventional[] = {
-    "OPENAI_API_KEY",   "AZURE_OPENAI_API_KEY", "OPENROUTER_API_KEY",   "GROQ_API_KEY",
-    "DEEPSEEK_API_KEY", "ANTHROPIC_API_KEY",    "ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY",
-    "GEMINI_API_KEY",   "OLLAMA_API_KEY",
-};
 
 typedef VEC(char *) strings;
 static strings names, values; /* longest first, so that a key inside another spoils no match */
@@ -51,8 +46,10 @@ void secrets_value(const char *value)
 
 static void read_environment(void)
 {
-    for (size_t i = 0; i < COUNT(conventional); i++)
-        secrets_name(conventional[i]);
+    static bool named;
+    if (!named)
+        endpoint_name_usual_keys();
+    named = true;
     VEC_EACH (name, names) {
         const char *value = getenv(*name);
         if (value)

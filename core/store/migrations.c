@@ -124,6 +124,11 @@ const char *const migrations[] = {
     " ended INT, count INT, why TEXT, chain TEXT, event TEXT, UNIQUE(automation, key));"
     "CREATE INDEX firings_open ON firings(automation) WHERE ended IS NULL;"
     "CREATE TABLE app_keys(id INTEGER PRIMARY KEY, app TEXT, hash TEXT, hint TEXT, time INT);"
+    /* Spend outlives its run, so it says for itself where it went. */
+    "ALTER TABLE spend ADD provider TEXT; ALTER TABLE spend ADD model TEXT;"
+    "UPDATE spend SET provider = r.provider, model = r.model FROM runs r WHERE r.id = run;"
+    "DROP INDEX spend_of;"
+    "CREATE INDEX spend_of ON spend(persona, provider, model, time, tokens, microdollars);"
     "ALTER TABLE runs ADD app TEXT",
 };
 

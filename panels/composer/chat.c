@@ -270,7 +270,7 @@ void chat_reload(struct chat *chat)
 void chats_reload(void)
 {
     VEC_EACH (chat, chats)
-        if ((*chat)->conversation->id)
+        if ((*chat)->conversation->id || (*chat)->conversation->former_id)
             chat_reload(*chat);
 }
 

@@ -33,7 +33,7 @@ struct chat {
     struct message *message;
     bool repeated; /* by Try, so it never came from the input */
     struct turn_setup setup;
-    struct conversation *errand;
+    bool summarising;
     struct cut_plan plan;
 
     unsigned long version; /* grows whenever there is something new to show */

@@ -5,12 +5,15 @@
 #include "core/chat/route.h"
 #include "core/docs/save.h"
 #include "core/models/probe.h"
+#include "core/net/url.h"
 #include "core/providers/secrets.h"
 #include "panels/common/model_picker.h"
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
 
 #define STEP(title) "Connect a provider · " title
+
+enum { LONGEST_STEM = 32 };
 
 /* Each step is one dialog, which hands this on to the next or frees it. */
 struct setup {
@@ -48,9 +51,25 @@ static bool reaches(struct doc *persona, const char *provider)
     return route.endpoint && text_same(route.endpoint->name, provider);
 }
 
+/* A server of no known make is named for where it is: api.example.com gives "example". */
+static char *name_stem(const struct setup *setup)
+{
+    const char *preset = json_text(setup->preset, "name");
+    struct url url;
+    if (!text_same(preset, "server") ||
+        !url_parse(json_text_or(setup->provider, "base_url", ""), &url, NULL))
+        return xstrdup(preset);
+    if (url_is_loopback(&url))
+        return xstrdup("local");
+    const char *host = url.host + (text_starts(url.host, "api.") ? strlen("api.") : 0);
+    size_t length = strspn(host, "abcdefghijklmnopqrstuvwxyz0123456789-");
+    return *host >= 'a' && *host <= 'z' ? xstrndup(host, MIN(length, LONGEST_STEM))
+                                        : xstrdup(preset);
+}
+
 static void save_provider(struct setup *setup)
 {
-    const char *stem = json_text(setup->preset, "name");
+    AUTO_FREE char *stem = name_stem(setup);
     AUTO_FREE char *name = xstrdup(stem);
     for (int n = 2; doc_find(provider_type, name, NULL); n++) {
         free(name);

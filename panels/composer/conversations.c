@@ -1,8 +1,8 @@
 #include "panels/composer/conversations.h"
-#include "core/store/sweep.h"
 
 #include "core/chat/archive.h"
 #include "core/formats/transcript.h"
+#include "core/store/sweep.h"
 #include "panels/common/files.h"
 #include "panels/common/marks.h"
 #include "panels/composer/composer.h"

@@ -3,6 +3,7 @@
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
 #include "core/chat/route.h"
+#include "core/loop/worker.h"
 #include "core/skills/local.h"
 #include "panels/common/dial.h"
 #include "panels/common/marks.h"
@@ -16,7 +17,7 @@
 #include "tui/widgets/list.h"
 
 #define NEXT_TURN SIZE_MAX
-enum { STAMP_PARTS = 8 };
+enum { STAMP_PARTS = 9 };
 
 struct inspector {
     size_t position; /* of the reply, or NEXT_TURN */
@@ -26,7 +27,20 @@ struct inspector {
     struct origins origins;
     long tokens, context;
     bool fresh;
+    int width;
     unsigned long stamp[STAMP_PARTS];
+    struct writing *writing; /* while the worker has the text */
+    struct timer loading;
+};
+
+/* The part of the text that grows with the conversation. */
+struct writing {
+    struct inspector *inspector; /* NULL once that has closed */
+    struct endpoint *endpoint;
+    struct request request;
+    bool raw;
+    int width;
+    struct pager pager;
 };
 
 static bool is_reply(const struct chat *chat, size_t position)
@@ -35,18 +49,78 @@ static bool is_reply(const struct chat *chat, size_t position)
            conversation_at(chat->conversation, position)->role == ROLE_ASSISTANT;
 }
 
+static void write_out(void *context)
+{
+    struct writing *writing = context;
+    (writing->raw ? request_text_body : request_text_messages)(
+        &writing->pager.content, writing->endpoint, &writing->request);
+    request_free(&writing->request);
+    pager_height(&writing->pager, writing->width);
+}
+
+static void written(void *context)
+{
+    AUTO_FREE struct writing *writing = context;
+    endpoint_free(writing->endpoint);
+    if (!writing->inspector) {
+        pager_free(&writing->pager);
+        return;
+    }
+    writing->inspector->pager = writing->pager;
+    writing->inspector->writing = NULL;
+}
+
+static void written_later(void *context)
+{
+    written(context);
+    shell_redraw_soon();
+}
+
 static void write_prompt(struct inspector *inspector, const struct prompt *prompt,
                          struct doc *persona)
 {
     inspector->tokens = prompt_tokens(prompt);
-    inspector->context = prompt->context;
-    if (inspector->raw)
-        request_text_body(&inspector->pager.content, prompt);
-    else
-        request_text_parts(&inspector->pager.content, &inspector->origins, prompt, persona);
+    inspector->context = prompt->model.context;
+    if (!inspector->raw)
+        request_text_head(&inspector->pager.content, &inspector->origins, prompt, persona);
+    struct request request = prompt_request(prompt);
+    struct writing *writing = inspector->writing = xmalloc(sizeof *writing);
+    *writing = (struct writing){inspector,
+                                endpoint_copy(prompt->endpoint),
+                                request_copy(&request),
+                                inspector->raw,
+                                inspector->width,
+                                inspector->pager};
+    inspector->pager = (struct pager){0};
+    if (request_is_heavy(&request)) {
+        worker_run(write_out, written_later, writing);
+    } else {
+        write_out(writing);
+        written(writing);
+    }
 }
 
-static void write_next(struct inspector *inspector, struct chat *chat)
+static void write_past(struct inspector *inspector, struct chat *chat)
+{
+    struct styled *out = &inspector->pager.content;
+    struct error err;
+    AUTO_PROMPT struct prompt prompt = {0};
+    if (!prompt_past(chat->conversation, inspector->position, &prompt, &err)) {
+        styled_format(out, STYLE_WARNING, "It cannot be shown: %s.", err.text);
+        return;
+    }
+    AUTO_JSON cJSON *amendments =
+        prompt_amendments(conversation_at(chat->conversation, inspector->position)->request);
+    JSON_EACH (text, amendments)
+        styled_format(out, STYLE_WARNING, "%s\n", text->valuestring);
+    if (prompt.unkept)
+        styled_format(out, STYLE_WARNING,
+                      "Its client also sent %zu earlier message%s, which levi does not keep.\n",
+                      prompt.unkept, plural(prompt.unkept));
+    write_prompt(inspector, &prompt, chat_persona(chat));
+}
+
+static void write_next(struct inspector *inspector, struct chat *chat, size_t end)
 {
     AUTO_ROUTE struct route route = route_of_persona(chat_persona(chat), chat->agent.view);
     if (!route.endpoint) {
@@ -60,21 +134,19 @@ static void write_next(struct inspector *inspector, struct chat *chat)
         xreplace(&route.endpoint->model, "(the first in the server's list)");
     struct caller caller = chat->agent;
     AUTO_PROMPT struct prompt prompt =
-        prompt_next(chat->conversation, caller.view, caller_toolbox(&caller), route.endpoint);
-    const struct message *edited = chat_edited(chat);
-    for (size_t i = 0; i < prompt.messages.count; i++) {
-        if (prompt.messages.at[i] == edited) {
-            prompt.messages.count = i;
-            prompt.counted = 0;
-        }
-    }
+        prompt_next(chat->conversation, end, caller.view, caller_toolbox(&caller), route.endpoint);
     struct message *typed = text_blank(input_text()) || completion_is_call(input_text())
                                 ? NULL
-                                : mentions_compose(input_text(), edited, NULL);
+                                : mentions_compose(input_text(), chat_edited(chat), NULL);
     if (typed)
         VEC_PUSH(prompt.messages, typed);
     write_prompt(inspector, &prompt, chat_persona(chat));
     message_free(typed);
+}
+
+static void load_on(void *context)
+{
+    shell_redraw_now();
 }
 
 /* Not while a reply streams or the operator types: a long request would be rebuilt each time. */
@@ -82,7 +154,7 @@ static void refresh(struct panel *panel)
 {
     struct inspector *inspector = panel->state;
     struct chat *chat = chat_current();
-    if (!chat)
+    if (!chat || inspector->writing)
         return;
     const unsigned long stamp[STAMP_PARTS] = {docs_shape() + local_skills_version(),
                                               scopes_version(),
@@ -91,22 +163,28 @@ static void refresh(struct panel *panel)
                                               chat->agent.sees_pages,
                                               chat->rewriting,
                                               chat->turn ? 0 : chat->version,
-                                              panel->focused ? input_editor()->changes : 0};
+                                              panel->focused ? input_editor()->changes : 0,
+                                              (unsigned long)inspector->width};
     if (inspector->fresh && memcmp(inspector->stamp, stamp, sizeof stamp) == 0)
         return;
+    pager_free(&inspector->pager);
+    origins_free(&inspector->origins);
+    inspector->fresh = false;
+    size_t end = MIN(inspector->position, chat->conversation->length);
+    bool past = is_reply(chat, end);
+    if (!past)
+        end = chat_edited(chat) ? chat->rewriting - 1 : chat->conversation->length;
+    if (conversation_load_more(chat->conversation, end)) {
+        timer_start(&inspector->loading, 0, load_on, NULL);
+        return;
+    }
     inspector->fresh = true;
     memcpy(inspector->stamp, stamp, sizeof stamp);
-    styled_cut(&inspector->pager.content, 0);
-    origins_free(&inspector->origins);
-    struct error err;
-    AUTO_PROMPT struct prompt prompt = {0};
-    if (!is_reply(chat, inspector->position)) {
-        inspector->position = NEXT_TURN;
-        write_next(inspector, chat);
-    } else if (prompt_past(chat->conversation, inspector->position, &prompt, &err)) {
-        write_prompt(inspector, &prompt, chat_persona(chat));
+    if (past) {
+        write_past(inspector, chat);
     } else {
-        styled_put(&inspector->pager.content, STYLE_DANGER, err.text);
+        inspector->position = NEXT_TURN;
+        write_next(inspector, chat, end);
     }
 }
 
@@ -198,6 +276,8 @@ static bool inspector_key(struct panel *panel, int key)
 static void inspector_draw(struct panel *panel, struct canvas canvas)
 {
     struct inspector *inspector = panel->state;
+    struct canvas gutter = canvas_take_left(&canvas, 1);
+    inspector->width = canvas.width;
     refresh(panel);
     struct frame *frame = &panel->frame;
     styled_put(&frame->title, STYLE_STRONG, "Inspector");
@@ -210,11 +290,16 @@ static void inspector_draw(struct panel *panel, struct canvas canvas)
     else
         styled_format(&frame->title, STYLE_MUTED, " · next turn%s",
                       chat_current() && !chat_current()->agent.sees_pages ? ", as shipped" : "");
+    if (inspector->writing || !inspector->fresh) {
+        pen_line(canvas, 0, STYLE_MUTED,
+                 chat_current() ? "Writing out a long request…"
+                                : "There is no persona, and so no request.");
+        return;
+    }
     styled_format(&frame->status, STYLE_MUTED, "about %s%s%s tokens",
                   marks_count(inspector->tokens), inspector->context ? " of " : "",
                   inspector->context ? marks_count(inspector->context) : "");
 
-    struct canvas gutter = canvas_take_left(&canvas, 1);
     size_t rows = (size_t)pager_height(&inspector->pager, canvas.width);
     frame->scroll = list_scroll(&inspector->list, rows, canvas.height);
     inspector->pager.top = frame->scroll.first;
@@ -232,6 +317,9 @@ static void inspector_show(struct panel *panel, const void *position)
 static void inspector_close(struct panel *panel)
 {
     struct inspector *inspector = panel->state;
+    timer_stop(&inspector->loading);
+    if (inspector->writing)
+        inspector->writing->inspector = NULL;
     pager_free(&inspector->pager);
     origins_free(&inspector->origins);
 }

@@ -1,8 +1,8 @@
 #include "panels/composer/lines.h"
-#include "core/runs/runs.h"
 
 #include "core/chat/spend.h"
 #include "core/formats/yaml.h"
+#include "core/runs/runs.h"
 #include "panels/common/facts.h"
 #include "panels/common/marks.h"
 #include "tui/shell/panel.h"
@@ -48,16 +48,42 @@ static void put_arguments(struct styled *out, const char *text, bool verbose)
         put_brief(out, STYLE_CODE, first ? first : text, BRIEF_ARGUMENTS);
 }
 
-static void put_state(struct styled *out, const char *answer, bool refused, const struct call *call)
+/* What has come of a call so far. */
+struct outcome {
+    const char *answer; /* NULL until it has one */
+    bool refused;
+    const struct call *call; /* while it is under way */
+    cJSON *result;           /* the answer, if that is an object */
+    char *failure;           /* of a command that ran */
+};
+
+static struct outcome outcome_of(const char *answer, bool refused, const struct call *call)
+{
+    cJSON *result = answer && !refused && *answer == '{' ? json_parse(answer, NULL) : NULL;
+    json_set(result, "ok", NULL);
+    return (struct outcome){answer, refused, call, result, runs_failure(result)};
+}
+
+static void outcome_free(struct outcome *outcome)
+{
+    cJSON_Delete(outcome->result);
+    free(outcome->failure);
+}
+#define AUTO_OUTCOME __attribute__((cleanup(outcome_free)))
+
+static void put_state(struct styled *out, const struct outcome *outcome)
 {
     styled_pad(out, MARGIN - 2);
-    if (refused && marks_cancelled(answer))
-        styled_put(out, STYLE_MUTED, "✗ ");
-    else if (answer)
-        styled_put(out, refused ? STYLE_DANGER : STYLE_OK, refused ? "✗ " : "✓ ");
+    if (outcome->refused)
+        styled_put(out, marks_cancelled(outcome->answer) ? STYLE_MUTED : STYLE_DANGER, "✗ ");
+    else if (outcome->failure)
+        styled_put(out, STYLE_WARNING, "✗ ");
+    else if (outcome->answer)
+        styled_put(out, STYLE_OK, "✓ ");
+    else if (gate_is_held(outcome->call))
+        styled_put(out, STYLE_WARNING, "! ");
     else
-        styled_put(out, gate_is_held(call) ? STYLE_WARNING : STYLE_MUTED,
-                   gate_is_held(call) ? "! " : "· ");
+        styled_put(out, STYLE_MUTED, "· ");
     styled_hang(out);
 }
 
@@ -72,12 +98,28 @@ static void put_tail(struct styled *out, const char *text, int lines)
     lines_put(out, STYLE_MUTED, text + start);
 }
 
-static void put_output(struct styled *out, const cJSON *result)
+/* The sizes in a result, such as "12 lines"; or else its first short text that is news. */
+static void put_gist(struct styled *out, const cJSON *result, const char *arguments)
 {
-    AUTO_FREE char *failure = runs_failure(result);
-    if (failure)
-        styled_format(out, STYLE_WARNING, "%s%s", json_text(result, "message") ? " " : "", failure);
-    put_tail(out, json_text(result, "output"), ENDED_LINES);
+    AUTO_BUF struct buf sizes = {0};
+    const char *text = NULL;
+    JSON_EACH (member, result) {
+        bool list = cJSON_IsArray(member);
+        if (list || text_same(member->string, "lines")) {
+            size_t count = list ? json_count(member) : (size_t)member->valuedouble;
+            buf_join(&sizes, ", ", "");
+            if (count == 1 && !list)
+                buf_put(&sizes, "1 line");
+            else if (list)
+                buf_format(&sizes, "%s: %zu", member->string, count);
+            else
+                buf_format(&sizes, "%zu lines", count);
+        } else if (!text && cJSON_IsString(member) && !strstr(arguments, member->valuestring)) {
+            text = member->valuestring;
+        }
+    }
+    if (sizes.length || text)
+        put_brief(out, STYLE_MUTED, sizes.length ? sizes.data : text, BRIEF_ANSWER);
 }
 
 static void put_pending(struct styled *out, const struct call *call)
@@ -90,31 +132,36 @@ static void put_pending(struct styled *out, const struct call *call)
         put_brief(out, STYLE_MUTED, call->progress ? call->progress : "running…", BRIEF_PROGRESS);
 }
 
-static void put_answer(struct styled *out, const char *answer, bool refused,
-                       const struct call *call, bool whole)
+/* `arguments` is NULL to show the answer whole. */
+static void put_answer(struct styled *out, const struct outcome *outcome, const char *arguments)
 {
-    AUTO_JSON cJSON *result = answer && !refused ? json_parse(answer, NULL) : NULL;
-    const char *message = json_text(result, "message");
-    json_set(result, "ok", NULL);
+    const cJSON *result = outcome->result;
+    const char *answer = outcome->answer, *message = json_text(result, "message");
+    const char *output = arguments ? json_text(result, "output") : NULL;
     styled_put(out, STYLE_TEXT, "  ");
     if (!answer) {
-        put_pending(out, call);
-    } else if (refused && marks_cancelled(answer)) {
+        put_pending(out, outcome->call);
+    } else if (outcome->refused && marks_cancelled(answer)) {
         styled_put(out, STYLE_MUTED,
                    text_starts(answer, NOT_DONE) ? "cancelled" : "cancelled after it began");
-    } else if (!result || (message && (!whole || json_count(result) == 1))) {
-        styled_put(out, refused ? STYLE_DANGER : STYLE_MUTED, message ? message : answer);
-    } else if (whole) {
+    } else if (outcome->refused || (!result && !arguments)) {
+        styled_put(out, outcome->refused ? STYLE_DANGER : STYLE_MUTED, answer);
+    } else if (!result) {
+        put_brief(out, STYLE_MUTED, answer, BRIEF_PROGRESS);
+    } else if (message && (arguments || json_count(result) == 1)) {
+        styled_put(out, STYLE_MUTED, message);
+    } else if (!arguments) {
         AUTO_BUF struct buf yaml = {0};
         yaml_write(&yaml, result);
         end_line(out);
         lines_put(out, STYLE_MUTED, yaml.data);
-    } else if (!json_text(result, "output")) {
-        AUTO_FREE char *compact = json_print(result);
-        put_brief(out, STYLE_MUTED, compact, BRIEF_ANSWER);
+    } else if (!output) {
+        put_gist(out, result, arguments);
     }
-    if (!whole && json_text(result, "output"))
-        put_output(out, result);
+    if (output && outcome->failure)
+        styled_format(out, STYLE_WARNING, "%s%s", message ? " " : "", outcome->failure);
+    if (output)
+        put_tail(out, output, ENDED_LINES);
     end_line(out);
 }
 
@@ -135,12 +182,13 @@ void lines_put_calls(struct styled *out, struct chat *chat, size_t position, boo
                              : live
                                  ? turn_answer(chat->turn, index - results->parts.count, &refused)
                                  : NULL;
-        put_state(out, answer, refused, call);
+        AUTO_OUTCOME struct outcome outcome = outcome_of(answer, refused, call);
+        put_state(out, &outcome);
         styled_put(out, STYLE_TEXT, part->tool);
         put_arguments(out, buf_text(&part->text), unfolded);
         if (live && !answer && !call)
             styled_put(out, STYLE_MUTED, "  waits its turn");
-        put_answer(out, answer, refused, call, unfolded);
+        put_answer(out, &outcome, unfolded ? NULL : buf_text(&part->text));
         index++;
     }
 }
@@ -163,7 +211,8 @@ static void put_cut(struct styled *out, struct conversation *conversation, size_
     styled_hang(out);
     styled_format(out, STYLE_WARNING, "From here on the model is not sent the first %zu message%s",
                   cut->first_kept, plural(cut->first_kept));
-    if (cut->first_kept < position) {
+    if (cut->first_kept < position &&
+        conversation_at(conversation, cut->first_kept)->role == ROLE_USER) {
         AUTO_FREE char *kept = message_text(conversation_at(conversation, cut->first_kept));
         styled_put(out, STYLE_WARNING, ", up to “");
         put_brief(out, STYLE_WARNING, kept, BRIEF_QUOTE);
@@ -188,10 +237,13 @@ void lines_put_opening(struct styled *out, struct chat *chat, size_t position)
 
 void lines_put_usage(struct styled *out, struct usage usage)
 {
+    styled_format(out, STYLE_MUTED, "%s%s in · %s out", usage.estimated ? "about " : "",
+                  marks_count(usage.input), marks_count(usage.output));
+    if (usage.unpriced && usage.usd == 0)
+        return;
     AUTO_BUF struct buf cost = {0};
     spend_put_cost(&cost, usage);
-    styled_format(out, STYLE_MUTED, "%s%s in · %s out · %s", usage.estimated ? "about " : "",
-                  marks_count(usage.input), marks_count(usage.output), cost.data);
+    styled_format(out, STYLE_MUTED, " · %s", cost.data);
 }
 
 /* With the steps before it that showed no line of their own. */
@@ -249,9 +301,11 @@ void lines_put_folded(struct styled *out, const struct part *part, bool unfolded
 void lines_put_aside(struct styled *out, const struct aside *aside)
 {
     if (aside->kind == ASIDE_CALL) {
-        put_state(out, aside->answer, aside->refused, aside->call);
+        AUTO_OUTCOME struct outcome outcome =
+            outcome_of(aside->answer, aside->refused, aside->call);
+        put_state(out, &outcome);
         styled_put(out, STYLE_CODE, aside->text);
-        put_answer(out, aside->answer, aside->refused, aside->call, true);
+        put_answer(out, &outcome, NULL);
         return;
     }
     bool problem = aside->kind == ASIDE_PROBLEM;
@@ -270,8 +324,10 @@ void lines_put_welcome(struct styled *out, const struct chat *chat)
 {
     struct doc *persona = chat_persona(chat);
     if (chat->conversation->kind == CONVERSATION_TRY) {
-        styled_format(out, STYLE_TEXT, "Type a message to try on the draft of %s, as shipped.\n",
-                      marks_name(persona));
+        styled_format(
+            out, STYLE_TEXT,
+            "Type a message to try on the draft of %s, as shipped: without the panels' tools.\n",
+            marks_name(persona));
         put_tip(out, keys_in("{^hud.try}"), "sends it again after each edit");
         return;
     }

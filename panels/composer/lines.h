@@ -21,5 +21,5 @@ void lines_put_folded(struct styled *out, const struct part *part, bool unfolded
 void lines_put_calls(struct styled *out, struct chat *chat, size_t position, bool unfolded);
 void lines_put_aside(struct styled *out, const struct aside *aside);
 void lines_put_welcome(struct styled *out, const struct chat *chat);
-/* Such as "2.1k in · 84 out · $0.0042". */
+/* Such as "2.1k in · 84 out · $0.0042". A cost that is wholly unknown is left out. */
 void lines_put_usage(struct styled *out, struct usage usage);

@@ -1,7 +1,7 @@
 #include "panels/composer/request_text.h"
 
+#include "core/base/text.h"
 #include "core/providers/history.h"
-#include "panels/common/marks.h"
 
 void origins_free(struct origins *origins)
 {
@@ -13,12 +13,12 @@ void origins_free(struct origins *origins)
 static void put_heading(struct styled *out, const char *title, long tokens)
 {
     styled_format(out, STYLE_HEADING, "%s%s", out->text.length ? "\n" : "", title);
-    styled_format(out, STYLE_MUTED, "  %s tok\n", marks_count(tokens));
+    styled_format(out, STYLE_MUTED, "  %ld tok\n", tokens);
 }
 
 static void put_label(struct styled *out, long tokens, const char *label, const char *detail)
 {
-    styled_format(out, STYLE_MUTED, "%5s ", marks_count(tokens));
+    styled_format(out, STYLE_MUTED, "%5ld ", tokens);
     styled_hang(out);
     styled_format(out, STYLE_ACCENT, "%s ", label);
     styled_format(out, STYLE_MUTED, "%s\n", detail);
@@ -84,22 +84,20 @@ static void put_message(struct styled *out, const struct message *message)
 }
 
 /* As repaired for this provider, since that is what it is sent. */
-static void put_messages(struct styled *out, const struct prompt *prompt)
+void request_text_messages(struct styled *out, const struct endpoint *endpoint,
+                           const struct request *request)
 {
-    struct request request = prompt_request(prompt);
-    AUTO_HISTORY struct history history = history_repair(prompt->endpoint, &request);
+    AUTO_HISTORY struct history history = history_repair(endpoint, request);
     long tokens = 0;
     VEC_EACH (message, history.messages)
         tokens += message_tokens(*message);
     put_heading(out, "Messages", tokens);
-    if (prompt->left_out)
-        styled_format(out, STYLE_WARNING, "      The first %zu are left out.\n", prompt->left_out);
     VEC_EACH (message, history.messages)
         put_message(out, *message);
 }
 
-void request_text_parts(struct styled *out, struct origins *origins, const struct prompt *prompt,
-                        struct doc *persona)
+void request_text_head(struct styled *out, struct origins *origins, const struct prompt *prompt,
+                       struct doc *persona)
 {
     styled_put(out, STYLE_HEADING, "To  ");
     styled_format(out, STYLE_TEXT, "%s at %s", prompt->endpoint->model,
@@ -112,13 +110,15 @@ void request_text_parts(struct styled *out, struct origins *origins, const struc
     size_t start = out->text.length;
     put_tools(out, prompt->tools);
     VEC_PUSH(*origins, (struct origin){start, out->text.length, persona, xstrdup("capabilities")});
-    put_messages(out, prompt);
+    if (prompt->left_out)
+        styled_format(out, STYLE_WARNING, "\nThe first %zu messages are left out.\n",
+                      prompt->left_out);
 }
 
-void request_text_body(struct styled *out, const struct prompt *prompt)
+void request_text_body(struct styled *out, const struct endpoint *endpoint,
+                       const struct request *request)
 {
-    struct request request = prompt_request(prompt);
-    AUTO_JSON cJSON *body = exchange_body(prompt->endpoint, &request);
+    AUTO_JSON cJSON *body = exchange_body(endpoint, request);
     AUTO_FREE char *json = json_pretty(body);
     const char *text = json;
     for (size_t length; *text; text += length + (text[length] == '\n')) {

@@ -16,9 +16,12 @@ struct origins {
     size_t count, room;
 };
 
-/* Part by part, each with its tokens. `persona` is where its tools and sampling come from. */
-void request_text_parts(struct styled *out, struct origins *origins, const struct prompt *prompt,
-                        struct doc *persona);
-/* The JSON body, as it goes over the wire. */
-void request_text_body(struct styled *out, const struct prompt *prompt);
+/* Up to the messages, part by part. `persona` is where its tools and sampling come from. */
+void request_text_head(struct styled *out, struct origins *origins, const struct prompt *prompt,
+                       struct doc *persona);
+/* The worker may call these two: the messages, and the JSON body as it goes over the wire. */
+void request_text_messages(struct styled *out, const struct endpoint *endpoint,
+                           const struct request *request);
+void request_text_body(struct styled *out, const struct endpoint *endpoint,
+                       const struct request *request);
 void origins_free(struct origins *origins);

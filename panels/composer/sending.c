@@ -1,6 +1,7 @@
 #include "panels/composer/sending.h"
 
 #include "core/base/text.h"
+#include "core/chat/summary.h"
 #include "panels/common/facts.h"
 #include "panels/common/marks.h"
 #include "panels/composer/input.h"
@@ -66,6 +67,11 @@ static void move_answered(void *context, int option)
     }
     chat->setup.may_move = true;
     attempt_again(chat);
+    /* It now belongs to the new conversation, and must be deleted with that. */
+    if (option == FRESH && chat->turn) {
+        AUTO_FREE char *text = message_text(chat->message);
+        input_remember(text, chat->conversation->id);
+    }
 }
 
 static void ask_to_move(struct chat *chat, const char *problem)
@@ -79,11 +85,9 @@ static void ask_to_move(struct chat *chat, const char *problem)
         .done = move_answered, .context = chat, .guarded = true});
 }
 
-static void after_cut(struct chat *chat, const struct message *summary)
+static void after_cut(struct chat *chat)
 {
-    cut_make(chat->conversation, chat->plan, summary);
     chat_changed(chat);
-    chat->setup.may_fill = true;
     if (chat->message && chat == chat_current())
         attempt_again(chat);
 }
@@ -102,37 +106,19 @@ static void send_queued(struct chat *chat)
     start(chat, next, 0);
 }
 
-static void summary_ended(void *context, const struct turn_result *result)
+static void summary_ended(void *context, const char *failure)
 {
     struct chat *chat = context;
-    struct conversation *errand = chat->errand;
     chat->turn = NULL;
-    chat->errand = NULL;
-    bool made = result->outcome == TURN_DONE && message_has(conversation_head(errand), PART_TEXT);
-    if (made)
-        after_cut(chat, conversation_head(errand));
+    chat->summarising = false;
+    if (failure)
+        chat_note(chat, true, "No summary, so nothing was left out: %s", failure);
     else
-        chat_note(chat, true, "No summary, so nothing was left out: %s",
-                  result->outcome == TURN_DONE ? "the model said nothing" : result->problem.text);
-    if (!chat->turn && made && chat->queue.count)
+        after_cut(chat);
+    if (!chat->turn && !failure && chat->queue.count)
         send_queued(chat);
     else if (!chat->turn)
         return_queue(chat);
-    conversation_free(errand);
-}
-
-static void summarise(struct chat *chat)
-{
-    chat->errand = conversation_new(chat_persona(chat), CONVERSATION_PRIVATE);
-    xreplace(&chat->errand->destination, chat->conversation->destination);
-    chat->turn = turn_start(&(struct turn_setup){.conversation = chat->errand,
-                                                 .view = chat->agent.view,
-                                                 .caller = "summary",
-                                                 .may_move = chat->setup.may_move,
-                                                 .ended = summary_ended,
-                                                 .context = chat},
-                            cut_summary_request(chat->conversation, chat->plan));
-    chat_changed(chat);
 }
 
 static void cut_answered(void *context, int option)
@@ -142,18 +128,24 @@ static void cut_answered(void *context, int option)
     if (option <= CANCEL || chat_busy(chat))
         return;
     chat->setup.may_fill = true;
-    if (option == SUMMARISE)
-        summarise(chat);
-    else if (option == DROP)
-        after_cut(chat, NULL);
-    else
+    if (option == SUMMARISE) {
+        chat->setup.conversation = chat->conversation;
+        chat->setup.view = chat->agent.view;
+        chat->summarising = true;
+        chat->turn = summary_start(&chat->setup, chat->plan, summary_ended, chat);
+        chat_changed(chat);
+    } else if (option == DROP) {
+        cut_make(chat->conversation, chat->plan, NULL);
+        after_cut(chat);
+    } else {
         attempt_again(chat);
+    }
 }
 
 /* False when there is nothing to leave out. */
 static bool ask_to_cut(struct chat *chat, const char *lead, long context, bool may_send)
 {
-    chat->plan = cut_plan(chat->conversation, chat->conversation->length, context);
+    chat->plan = cut_plan(chat->conversation, context);
     size_t count = chat->plan.first_kept - chat->plan.first;
     if (!count)
         return false;

@@ -32,9 +32,9 @@ struct message *try_message(struct doc *persona)
     const struct chat *tries = chat_with(persona, CONVERSATION_TRY);
     bool tried_last = id && tries && tries->conversation->id == id;
     if (current->persona == persona && current->length && !tried_last)
-        id = 0;
+        return last_message(current);
     struct conversation *stored = id ? conversation_open(id, NULL) : NULL;
-    struct message *message = last_message(stored ? stored : current);
+    struct message *message = stored ? last_message(stored) : NULL;
     conversation_free(stored);
     return message;
 }

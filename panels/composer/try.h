@@ -7,7 +7,7 @@
 /* The persona on stage. For a map or the like: whoever is talking, if that uses it, else its first
  * user. */
 struct doc *try_persona(void);
-/* The last message said to a persona, or failing that to whoever is talking. The caller owns it. */
+/* The last message said to a persona, or NULL. The caller owns it. */
 struct message *try_message(struct doc *persona);
 
 void try_again(struct panel *panel, int unused);

@@ -217,3 +217,48 @@ Test(ask_mishaps, a_key_command_inherits_nothing_from_the_loading_of_libcurl)
     expect_same(json_text(mock_chat(box->mock, chat)->headers, "authorization"),
                 "Bearer key-unset");
 }
+
+Test(ask_mishaps, a_refusal_of_tools_outlasts_a_list_that_nobody_asked_for)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    add_persona(box, "toolbanks: [clock]");
+    mock_queue(box->mock,
+               (struct mock_reply){400, .body = "{\"error\":\"mock does not support tools\"}"});
+    for (int i = 0; i < 3; i++)
+        mock_say(box->mock, "Plain.");
+    levi_ok(box, "ask", "-p", "p", "Hi");
+    sandbox_query(box, "UPDATE state SET value = json_set(value, '$.time', 1)"
+                       " WHERE key LIKE 'models %summary'");
+    levi_ok(box, "ask", "-p", "p", "Hi");
+    cr_assert_eq(mock_requests(box->mock, "/v1/models"), 2);
+    cr_assert_not(mock_offered(mock_chat(box->mock, 3), "time_now"));
+
+    levi_ok(box, "models");
+    levi_ok(box, "ask", "-p", "p", "Hi");
+    cr_assert(mock_offered(mock_chat(box->mock, 4), "time_now"));
+}
+
+Test(ask_mishaps, spend_is_recorded_when_the_reply_cannot_be)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    add_persona(box, "model: mock");
+    sandbox_query(box, "CREATE TRIGGER full BEFORE INSERT ON messages WHEN new.position"
+                       " BEGIN SELECT RAISE(ABORT, 'full'); END");
+    mock_say(box->mock, "Yes.");
+    expect_same(expect_failure(levi(box, "ask", "-p", "p", "Hi"), 1, "not being kept"), "Yes.\n");
+    expect_rows(box, "SELECT tokens, provider, model FROM spend", "15|env|mock");
+    expect_rows(box, "SELECT requests, tokens FROM spend_days", "1|15");
+    expect_rows(box, "SELECT status, input_tokens, output_tokens FROM runs", "done|12|3");
+}
+
+Test(ask_mishaps, a_long_history_goes_whole_and_in_order)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    for (int i = 0; i < 3; i++) {
+        mock_say(box->mock, "Noted.");
+        const char *text = sandbox_format(box, "%0300000d", i + 1);
+        expect_ok(i ? levi_piped(box, text, "ask", "--continue") : levi_piped(box, text, "ask"));
+        expect_same(mock_user_text(mock_chat(box->mock, i + 1)), text);
+    }
+    expect_same(roles_sent(box, mock_chat(box->mock, 3)), "user assistant user assistant user");
+}

@@ -48,14 +48,14 @@ Test(caps, tokens_count_over_their_period)
     mock_say(box->mock, "Yes.");
     expect_ok(ask(box));
     /* Dated ahead, so that midnight cannot pass in between. */
-    sandbox_query(box, "UPDATE spend SET time = time + 3600000");
+    sandbox_query(box, "UPDATE spend_days SET day = date(day, '+1 day')");
 
     for (size_t i = 0; i < COUNT(periods); i++) {
         add_persona(box, sandbox_format(box, "cap_tokens: 15, cap_per: %s", periods[i][0]));
         expect_failure(ask(box), 1, sandbox_format(box, "used 15 %s", periods[i][1]));
     }
     for (size_t i = COUNT(periods); --i;) {
-        sandbox_query(box, "UPDATE spend SET time = time - 32 * 86400000");
+        sandbox_query(box, "UPDATE spend_days SET day = date(day, '-40 days')");
         add_persona(box, sandbox_format(box, "cap_tokens: 15, cap_per: %s", periods[i][0]));
         mock_say(box->mock, "Yes.");
         expect_ok(ask(box));

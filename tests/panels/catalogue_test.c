@@ -255,6 +255,6 @@ Test(providers_tab, the_walk_through_adds_a_row)
     submit(hud, mock_url(box->mock));
     press(hud, "enter");
     submit(hud, "mock");
-    expect_text(hud, "Providers ▸ server");
-    expect_revision(box, "server", 1);
+    expect_text(hud, "Providers ▸ local");
+    expect_revision(box, "local", 1);
 }

@@ -31,7 +31,7 @@ Test(compare, saved_and_draft_answer_at_once)
     expect_no_text(hud, "answering…");
     expect_text(hud, "One begins and ends.");
     expect_text(hud, " s · ");
-    expect_text(hud, " out · ");
+    expect_text(hud, " out");
 
     press(hud, "ctrl+s");
     expect_text(hud, "Saved");
@@ -123,7 +123,7 @@ Test(compare, a_long_answer_scrolls)
     mock_say(box->mock, numbered(box, 1, 25));
     press(hud, "f10");
     submit(hud, "Count");
-    expect_text(hud, " out · ");
+    expect_text(hud, " out");
     expect_text(hud, "PgDn shows more");
     press(hud, "pagedown");
     expect_text(hud, "line 25.");

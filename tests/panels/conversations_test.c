@@ -95,3 +95,16 @@ Test(hud_conversations, search_jumps_while_a_reply_arrives)
     find(hud, "quince");
     expect_text(hud, "line 1.");
 }
+
+Test(hud_conversations, deleting_one_reaches_a_first_message_that_failed)
+{
+    AT_THE_DESK;
+    submit(hud, "My secret.");
+    expect_wrapped(hud, "your message is kept below");
+    press(hud, "ctrl+u");
+    exchange(box, hud, "A fruit?", "Plum.");
+    press(hud, "f8 x");
+    choose(hud, "y", "Delete it");
+    expect_rows(box, "SELECT count(*) FROM inputs", "0");
+    expect_rows(box, "SELECT title FROM runs", "(deleted)\n(deleted)");
+}

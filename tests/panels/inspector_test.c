@@ -110,3 +110,64 @@ Test(hud_try, it_repeats_what_was_last_typed_among_the_tries)
     press(hud, "esc f7");
     expect_same(mock_user_text(mock_chat(box->mock, 4)), "A tree?");
 }
+
+Test(hud_try, it_never_borrows_what_was_said_to_another_persona)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "A fruit?", "Plum.");
+    press(hud, "f2 right f7");
+    expect_text(hud, "Type a message to try");
+    cr_assert_eq(mock_chats(box->mock), 1);
+}
+
+Test(hud_inspector, an_edit_from_before_a_cut_shows_as_it_will_be_sent)
+{
+    AT_THE_DESK;
+    press(hud, "alt+a");
+    exchange(box, hud, "A fruit?", "Plum.");
+    exchange(box, hud, "A tree?", "Oak.");
+    press(hud, "ctrl+p");
+    submit(hud, "Summarise or drop");
+    choose(hud, "d", "Drop them");
+    press(hud, "alt+e f6 end");
+    expect_text(hud, "Inspector");
+    expect_text(hud, "Plum.");
+    expect_no_text(hud, "are left out");
+}
+
+Test(hud_inspector, a_long_request_is_shown_to_its_end)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    mock_say(box->mock, "Read it.");
+    expect_ok(
+        levi_piped(box, sandbox_format(box, "%0600000d\nLast words.", 0), "ask", "-p", "ada"));
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    press(hud, "f8 enter f6");
+    expect_text(hud, "To  ");
+    press(hud, "end");
+    expect_text(hud, "Last words.");
+}
+
+Test(hud_inspector, it_tells_of_an_amended_retry)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    desk_import(box,
+                sandbox_format(box,
+                               "{type: provider, name: g, kind: gemini, base_url: '%s', model: m}"
+                               "\n---\n{type: persona, name: ada, provider: g}",
+                               mock_origin(box->mock)));
+    mock_queue(box->mock, (struct mock_reply){
+                              200, .body = "data: "
+                                           "{\"candidates\":[{\"finishReason\":\"CONTINUATION\","
+                                           "\"continuationToken\":\"t\"}]}\n\n"});
+    mock_queue(
+        box->mock,
+        (struct mock_reply){
+            200, .body = "data: {\"candidates\":[{\"content\":{\"parts\":[{\"text\":\"Plum.\"}]},"
+                         "\"finishReason\":\"STOP\"}]}\n\n"});
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    submit(hud, "A fruit?");
+    expect_text(hud, "Plum.");
+    press(hud, "f6 h");
+    expect_text(hud, "Sent again to go on with a reply that had paused.");
+}

@@ -23,7 +23,7 @@ Test(hud_providers, with_none_it_says_so_and_keeps_the_message)
     expect_text(hud, "test call");
     press(hud, "enter");
     expect_text(hud, "Connected");
-    expect_contains(saved(box, "provider", "server"), mock_url(box->mock));
+    expect_contains(saved(box, "provider", "local"), mock_url(box->mock));
 
     mock_say(box->mock, "Hello at last.");
     press(hud, "enter");
@@ -45,8 +45,8 @@ Test(hud_providers, connecting_stores_the_name_of_the_key_and_not_its_value)
     expect_text(hud, "Connected");
     expect_same(json_text(mock_chat(box->mock, 1)->headers, "authorization"),
                 "Bearer sk-made-up-0123456789");
-    expect_contains(saved(box, "provider", "server"), "key_env: LAB_KEY");
-    expect_lacks(saved(box, "provider", "server"), "sk-made-up");
+    expect_contains(saved(box, "provider", "local"), "key_env: LAB_KEY");
+    expect_lacks(saved(box, "provider", "local"), "sk-made-up");
     expect_lacks(hud_bytes(hud)->data, "sk-made-up");
 }
 

@@ -136,3 +136,21 @@ Test(hud_transcript, cost_shows_for_each_reply_and_for_the_conversation)
     expect_text(hud, "12 in · 3 out · $0.042");
     expect_text(hud, "24 in · 6 out · $0.084");
 }
+
+Test(hud_transcript, a_call_says_briefly_how_it_went)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    sandbox_write(box, "app/notes", "one\ntwo\n");
+    desk_import(
+        box,
+        sandbox_format(box, "{type: project, name: app, kind: local, path: '%s/app', shell: true}",
+                       box->home));
+    mock_call(box->mock, "read_file", "{\"path\":\"notes\"}", "run_shell",
+              "{\"command\":\"exit 3\"}");
+    mock_say(box->mock, "Looked.");
+    levi_ok(box, "run", "app", "Look", "--yes", "--allow", "unconfined");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    press(hud, "f8 enter");
+    expect_text(hud, "✓ read_file notes  2 lines");
+    expect_text(hud, "✗ run_shell exit 3");
+}

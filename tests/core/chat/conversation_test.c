@@ -197,7 +197,7 @@ Test(conversation, a_cut_keeps_as_many_whole_turns_as_fit)
         conversation_add(conversation, message);
         long context = (long)dice_roll(&dice, 8) * 100;
 
-        struct cut_plan plan = cut_plan(conversation, conversation->length, context);
+        struct cut_plan plan = cut_plan(conversation, context);
 
         cr_assert_eq(plan.first, left_out);
         expect_sound(conversation, plan, context);
