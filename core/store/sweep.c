@@ -5,6 +5,7 @@
 #include "core/store/db_parts.h"
 #include "core/store/errand.h"
 #include "core/store/home.h"
+#include "core/store/journal.h"
 
 #define OWED "unswept"
 
@@ -20,6 +21,8 @@ struct sweep {
 
 void sweep_begin(void)
 {
+    /* A message that was just sent may still be there as unsent text. */
+    journal_flush(NULL);
     db_begin(DB_DURABLE);
     /* Only some builds of SQLite start that way. */
     db_run("PRAGMA secure_delete=ON");

@@ -1,0 +1,27 @@
+#include "core/store/sweep.h"
+
+#include "core/store/db.h"
+#include "core/store/journal.h"
+#include "tests/support/sandbox.h"
+
+static cJSON *unsent(void *text)
+{
+    return text ? json_string(text) : NULL;
+}
+
+Test(sweep, takes_text_that_was_unsent_a_moment_ago)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    setenv("LEVI_HOME", box->levi_home, 1);
+    cr_assert(db_open(NULL));
+    journal_own(JOURNAL_CALL);
+    journal_touch("unsent", unsent, "A quokka");
+    cr_assert(journal_flush(NULL));
+    journal_touch("unsent", unsent, NULL);
+
+    sweep_begin();
+    cr_assert(db_commit(NULL));
+
+    cr_assert_eq(db_run("SELECT count(*) FROM journal"), 0);
+    db_close();
+}
