@@ -5,7 +5,6 @@
 #include "capabilities/coding/coding.h"
 #include "capabilities/coding/undo_record.h"
 #include "core/base/text.h"
-#include "core/chat/route.h"
 #include "core/providers/secrets.h"
 #include "core/store/errand.h"
 
@@ -17,9 +16,10 @@ struct change {
     bool by_agent;
     cJSON *keys;
 
-    long stamp;               /* of the file as found, or 0 */
-    struct buf found, wanted; /* its bytes */
-    struct buf before, after; /* the same with keys masked, which is all that is shown or stored */
+    long stamp; /* of the file as found, or 0 */
+    struct buf found;
+    struct buf before, after; /* with keys masked, which is all that is shown or stored */
+    struct buf unmasked;      /* `after` with them back, if there are any */
 
     struct edit edit;
     long wanted_stamp;
@@ -32,7 +32,7 @@ static void change_free(struct change *change)
     target_free(&change->target);
     cJSON_Delete(change->keys);
     buf_free(&change->found);
-    buf_free(&change->wanted);
+    buf_free(&change->unmasked);
     buf_free(&change->before);
     buf_free(&change->after);
 }
@@ -62,7 +62,6 @@ static bool find(struct change *change, struct call *call, struct error *err)
     if (!target_find(&change->target, call, CONFINE_WRITE, err) ||
         !name_suits(call, &change->target.place, err))
         return false;
-    route_name_keys();
     change->call = call;
     change->keys = secrets_known();
     change->known = target_known(&change->target, call->caller);
@@ -94,6 +93,17 @@ static bool load(struct change *change, struct error *err)
            fail(err, "%s exists, and you have not read it; read it first", place->path);
 }
 
+static bool has_keys(const struct change *change)
+{
+    return change->before.length != change->found.length;
+}
+
+/* The bytes to write. */
+static const struct buf *wanted(const struct change *change)
+{
+    return has_keys(change) ? &change->unmasked : &change->after;
+}
+
 static bool adds_no_key(struct change *change, struct error *err)
 {
     size_t length = change->after.length;
@@ -112,9 +122,9 @@ static bool work_out(struct change *change, struct error *err)
               (old ? plain_edit(&change->after, before, old, new, err)
                    : plain_rewrite(&change->after, before, new, err)) &&
               adds_no_key(change, err) &&
-              plain_unmask(&change->wanted, buf_text(&change->found), before,
-                           buf_text(&change->after), err) &&
-              (change->wanted.length <= PLACE_WRITE_LIMIT ||
+              (!has_keys(change) || plain_unmask(&change->unmasked, buf_text(&change->found),
+                                                 before, buf_text(&change->after), err)) &&
+              (wanted(change)->length <= PLACE_WRITE_LIMIT ||
                fail(err, "it would be larger than the limit of %d MiB", PLACE_WRITE_LIMIT >> 20));
     return ok || fail_in(err, "%s", change->target.place.path);
 }
@@ -171,8 +181,8 @@ static void prepare(void *context)
                  work_out(change, err) &&
                  (changes_nothing(change) ||
                   edit_prepare(&change->edit, buf_text(&change->before), buf_text(&change->after),
-                               buf_text(&change->wanted), err));
-    change->wanted_stamp = target_stamp(&change->wanted);
+                               buf_text(wanted(change)), err));
+    change->wanted_stamp = target_stamp(wanted(change));
 }
 
 static void settle(void *context)

@@ -1,7 +1,6 @@
 #include "capabilities/coding/undo_record.h"
 
 #include "capabilities/coding/undo.h"
-#include "core/base/text.h"
 #include "core/chat/run.h"
 #include "core/providers/secrets.h"
 #include "core/store/db.h"
@@ -56,11 +55,28 @@ bool edit_commit(const struct edit *edit, struct error *err)
 /* A purge may have deleted the row meanwhile, and another have taken its id. */
 #define OWN_ROW " WHERE id = ? AND json_extract(notes, '$.tag') = ?"
 
+/* One that follows on from the last joins its row, so that many edits keep only two copies. */
 void edit_settle(const struct edit *edit)
 {
     place_settle(edit->place);
-    db_run("UPDATE edits SET state = ?" OWN_ROW, DB_INT(EDIT_WRITTEN), DB_INT(edit->row),
-           DB_TEXT(edit->tag));
+    struct db_value row = DB_INT(edit->row), tag = DB_TEXT(edit->tag);
+    db_begin(DB_QUICK);
+    int64_t last = db_run(
+        "SELECT id FROM edits WHERE id = (SELECT max(id) FROM edits WHERE run = ? AND path = ? AND"
+        " id < ?) AND folder = ? AND state = ? AND after = (SELECT before FROM edits" OWN_ROW ")",
+        DB_INT(edit->run), DB_TEXT(edit->place->path), row, DB_TEXT(edit->root->folder),
+        DB_INT(EDIT_WRITTEN), row, tag);
+    if (last) {
+        db_run("UPDATE edits SET after = (SELECT after FROM edits WHERE id = ?), notes ="
+               " json_set(notes, '$.added', json_extract(notes, '$.added') + ?, '$.removed',"
+               " json_extract(notes, '$.removed') + ?) WHERE id = ?",
+               row, DB_INT(edit->churn.added), DB_INT(edit->churn.removed), DB_INT(last));
+        db_run("DELETE FROM edits" OWN_ROW, row, tag);
+    } else {
+        db_run("UPDATE edits SET state = ?" OWN_ROW, DB_INT(EDIT_WRITTEN), row, tag);
+    }
+    /* If this fails the row stays as begun, which undo copes with. */
+    db_commit(NULL);
 }
 
 void edit_abandon(const struct edit *edit)
@@ -96,29 +112,13 @@ size_t undo_pending(int64_t run)
                           DB_INT(run), DB_INT(EDIT_UNDONE));
 }
 
-static void put_stretch(struct buf *out, struct buf *before, struct buf *after)
-{
-    plain_compare(out, buf_text(before), buf_text(after));
-    buf_cut(before, 0);
-}
-
 void undo_diff(struct buf *out, int64_t run, const char *path)
 {
-    AUTO_BUF struct buf before = {0};
-    AUTO_BUF struct buf after = {0};
     AUTO_QUERY struct query query =
         db_query("SELECT ifnull(CAST(before AS TEXT), ''), ifnull(CAST(after AS TEXT), '')"
                  " FROM edits WHERE run = ? AND path = ? ORDER BY id",
                  DB_INT(run), DB_TEXT(path));
-    while (db_row(&query)) {
-        /* What others changed between two writes is not the run's. */
-        if (!text_same(db_text(&query, 0), buf_text(&after))) {
-            put_stretch(out, &before, &after);
-            buf_put(&before, db_text(&query, 0));
-        }
-        buf_cut(&after, 0);
-        buf_put(&after, db_text(&query, 1));
-    }
-    put_stretch(out, &before, &after);
+    while (db_row(&query))
+        plain_compare(out, db_text(&query, 0), db_text(&query, 1));
     secrets_scrub(out);
 }

@@ -1,4 +1,5 @@
-/* The table `edits`: a row for each write, made before the file changes. */
+/* The table `edits`: a row for each write, made before the file changes, or for a series of them.
+ */
 #pragma once
 
 #include <stdint.h>

@@ -94,9 +94,37 @@ void jail_probe(const char *folder, loop_fn *done, void *context)
     struct child *unneeded __attribute__((unused)) = child_start(&request, probed, probe);
 }
 
+static bool may_lock(int fd, int how)
+{
+    return flock(fd, how | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+static void unlock_above(struct jail *jail)
+{
+    VEC_EACH (fd, jail->above)
+        close(*fd);
+    VEC_FREE(jail->above);
+}
+
 bool jail_take_turn(struct jail *jail)
 {
-    return flock(jail->root.fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+    bool ours = true;
+    AUTO_FREE char *path = xstrdup(jail->root.folder);
+    for (char *slash; ours && (slash = strrchr(path, '/')) && slash != path;) {
+        *slash = '\0';
+        struct stat info;
+        /* Anyone can lock a folder such as /tmp, and so could keep us waiting. */
+        bool own = stat(path, &info) == 0 && info.st_uid == geteuid() && !(info.st_mode & S_IWOTH);
+        int fd = own ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+        if (fd < 0)
+            continue;
+        VEC_PUSH(jail->above, fd);
+        ours = may_lock(fd, LOCK_SH);
+    }
+    if (ours && may_lock(jail->root.fd, LOCK_EX))
+        return true;
+    unlock_above(jail);
+    return false;
 }
 
 /*
@@ -161,6 +189,7 @@ void jail_free(struct jail *jail)
     if (jail->holds_git)
         unlinkat(jail->root.fd, ".git", AT_REMOVEDIR); /* only if it is empty */
     confine_close(&jail->root);
+    unlock_above(jail);
     free(jail->scratch);
     string_list_free(&jail->toolchains);
     string_list_free(&jail->argv);

@@ -26,13 +26,14 @@ struct jail {
     /* Set by jail_build. */
     string_list argv;    /* bubblewrap and its options, for a command to be added to */
     string_list secrets; /* the files that it cannot read, relative to the project */
+    VEC(int) above;      /* the locked folders that the project lies in */
     bool holds_git;      /* the project's `.git` may be our empty stand-in */
 };
 
 /*
- * Takes the project's turn, until jail_free; false while another command has it. Commands take
- * turns because one that is running could swap a folder for a link while the next one's mounts are
- * made.
+ * Takes the project's turn, until jail_free; false while another command has it, or that of a
+ * project inside or around it. A running command could otherwise swap a folder for a link while
+ * the next one's mounts are made.
  */
 bool jail_take_turn(struct jail *jail);
 /* Needs the turn. Walks the whole project, so it belongs on a worker. */

@@ -18,6 +18,14 @@ static size_t line_length(const char *text)
     return length + (text[length] == '\n');
 }
 
+static size_t line_at(const char *text, const char *at)
+{
+    size_t line = 1;
+    for (; (text = memchr(text, '\n', (size_t)(at - text))); text++)
+        line++;
+    return line;
+}
+
 static size_t occurrences(const char *text, const char *part)
 {
     size_t count = 0;
@@ -52,7 +60,7 @@ static char *seen(const char *file)
 
 static bool mostly_crlf(const char *file)
 {
-    return occurrences(file, "\r\n") * 2 > occurrences(file, "\n");
+    return strchr(file, '\r') && occurrences(file, "\r\n") * 2 > occurrences(file, "\n");
 }
 
 /* Appends new text, with the file's line ends. */
@@ -92,10 +100,6 @@ static bool key_line(size_t number, struct error *err)
 bool plain_unmask(struct buf *out, const char *file, const char *masked, const char *text,
                   struct error *err)
 {
-    if (text_same(file, masked)) {
-        buf_put(out, text);
-        return true;
-    }
     if (occurrences(file, "\n") != occurrences(masked, "\n"))
         return fail(err, "it holds a key of several lines; ask the operator to make this change");
     AUTO_DIFF struct diff diff = diff_whole_lines(masked, text);
@@ -132,6 +136,19 @@ static size_t shared(const char *a, const char *b, size_t most, bool backwards)
     return length;
 }
 
+static void print_stretch(struct buf *out, const struct diff *stretch, size_t lines_before)
+{
+    static const char heading[] = "@@ line ";
+    AUTO_BUF struct buf text = {0};
+    diff_print(&text, stretch);
+    for (const char *at = buf_text(&text); *at; at += line_length(at))
+        if (*at == *heading)
+            buf_format(out, "%s%zu\n", heading,
+                       lines_before + strtoul(at + strlen(heading), NULL, 10));
+        else
+            buf_add(out, at, line_length(at));
+}
+
 /* Only the stretch that differs is looked at, so a small change to a large file is quick. */
 struct churn plain_compare(struct buf *out, const char *before, const char *after)
 {
@@ -148,14 +165,8 @@ struct churn plain_compare(struct buf *out, const char *before, const char *afte
     plain_view(&old, before + head, old_length - head - tail);
     plain_view(&new, after + head, new_length - head - tail);
     AUTO_DIFF struct diff stretch = diff_lines(buf_text(&old), buf_text(&new));
-    if (out) {
-        AUTO_DIFF struct diff numbered = {0};
-        for (const char *at = before; at < before + head; at = strchr(at, '\n') + 1)
-            VEC_PUSH(numbered.lines, (struct diff_line){' ', ""});
-        VEC_EACH (line, stretch.lines)
-            VEC_PUSH(numbered.lines, *line);
-        diff_print(out, &numbered);
-    }
+    if (out)
+        print_stretch(out, &stretch, line_at(before, before + head) - 1);
     return (struct churn){stretch.added, stretch.removed};
 }
 
@@ -165,11 +176,15 @@ bool plain_rewrite(struct buf *out, const char *file, const char *content, struc
         buf_put(out, content);
         return true;
     }
+    bool crlf = mostly_crlf(strchr(file, '\n') ? file : content), foreign = is_foreign(file);
+    buf_add(out, file, mark_length(file));
+    if (!crlf && !foreign && !strchr(file, '\r')) {
+        plain_view(out, content, strlen(content));
+        return true;
+    }
     AUTO_FREE char *view = seen(file);
     AUTO_FREE char *wanted = seen(content);
     AUTO_DIFF struct diff diff = diff_whole_lines(view, wanted);
-    bool crlf = mostly_crlf(strchr(file, '\n') ? file : content), foreign = is_foreign(file);
-    buf_add(out, file, mark_length(file));
     file += mark_length(file);
     VEC_EACH (line, diff.lines) {
         if (line->mark == '+' && !put_new(out, line->text, line->length, crlf, foreign, err))
@@ -180,14 +195,6 @@ bool plain_rewrite(struct buf *out, const char *file, const char *content, struc
         file += length;
     }
     return true;
-}
-
-static size_t line_at(const char *text, const char *at)
-{
-    size_t line = 1;
-    for (; text < at; text++)
-        line += *text == '\n';
-    return line;
 }
 
 static bool refuse_several(const char *view, const char *old, struct error *err)

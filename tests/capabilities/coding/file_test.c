@@ -2,6 +2,7 @@
 #include "capabilities/coding/undo.h"
 #include "core/docs/diff.h"
 #include "core/projects/confine.h"
+#include "core/projects/jail.h"
 #include "core/projects/plain.h"
 #include "core/store/db.h"
 #include "tests/panels/desk.h"
@@ -249,6 +250,41 @@ Test(file_tools, one_answer_allows_both_tools_and_undo_takes_all_back)
     expect_contains(undo(box), "keeping later changes");
     expect_contains(undo(box), "already undone");
     expect_same(sandbox_read(box, "p/a"), "one\ntwo\nthree\nfour\nmine\n");
+}
+
+Test(file_tools, a_series_of_edits_keeps_two_copies_and_counts_every_line)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    mock_call(box->mock, EDIT("a", "one", "1"), EDIT("a", "two", "2"), EDIT("a", "five", "5\\n6"));
+    mock_say(box->mock, "Done.");
+    expect_failure(levi(box, "run", "p", "Go", "--yes"), 0, "Changed 1 file, +4 -3.");
+    expect_rows(box, "SELECT count(*) FROM edits", "1");
+    expect_contains(undo(box), "Undid the edits to 1 file.");
+    expect_same(sandbox_read(box, "p/a"), "one\ntwo\nthree\nfour\nfive\n");
+}
+
+Test(file_tools, commands_take_turns_where_one_project_lies_in_another)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    sh(box, "mkdir -p p/d/one p/d/two");
+    setenv("LEVI_HOME", box->levi_home, 1);
+    cr_assert(db_open(NULL));
+    struct jail jails[3] = {0};
+    const char *const folders[] = {"p", "p/d/one", "p/d/two"};
+    for (size_t i = 0; i < COUNT(jails); i++)
+        cr_assert(confine_open(&jails[i].root, sandbox_format(box, "%s/%s", box->home, folders[i]),
+                               NULL));
+    cr_assert(jail_take_turn(&jails[1]));
+    cr_assert_not(jail_take_turn(&jails[0]));
+    cr_assert(jail_take_turn(&jails[2]));
+    jail_free(&jails[1]);
+    jail_free(&jails[2]);
+    cr_assert(jail_take_turn(&jails[0]));
+    cr_assert(confine_open(&jails[1].root, sandbox_format(box, "%s/p/d", box->home), NULL));
+    cr_assert_not(jail_take_turn(&jails[1]));
+    jail_free(&jails[0]);
+    jail_free(&jails[1]);
+    db_close();
 }
 
 Test(file_tools, undo_restores_any_bytes_even_after_a_crash)
