@@ -88,18 +88,22 @@ size_t text_decode(const char *text, size_t length, int32_t *codepoint)
     return nul ? 2 : 1;
 }
 
+/* How much of the start is ASCII, in whole words. */
+static size_t ascii_words(const char *bytes, size_t length)
+{
+    size_t at = 0;
+    for (uint64_t word; length - at >= sizeof word; at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
+        if (word & 0x8080808080808080U)
+            break;
+    }
+    return at;
+}
+
 size_t text_valid(const char *bytes, size_t length)
 {
     size_t at = 0;
-    while (at < length) {
-        uint64_t eight;
-        if (length - at >= sizeof eight) {
-            memcpy(&eight, bytes + at, sizeof eight);
-            if (!(eight & 0x8080808080808080U)) {
-                at += sizeof eight;
-                continue;
-            }
-        }
+    while ((at += ascii_words(bytes + at, length - at)) < length) {
         int32_t codepoint;
         utf8proc_ssize_t size =
             (unsigned char)bytes[at] < 0x80 ? 1 : next(bytes + at, length - at, &codepoint);
@@ -215,9 +219,14 @@ void text_consider(struct nearest *nearest, const char *candidate)
 long text_tokens(const char *text, size_t length)
 {
     size_t quarters = 0;
-    for (size_t i = 0; i < length; i++) {
-        unsigned char byte = (unsigned char)text[i];
-        quarters += byte < 0x80 ? 1 : byte >= 0xe0 ? 4 : byte >= 0xc0 ? 2 : 0;
+    for (size_t at = 0; at < length;) {
+        size_t plain = ascii_words(text + at, length - at);
+        quarters += plain;
+        at += plain;
+        for (size_t end = MIN(at + sizeof(uint64_t), length); at < end; at++) {
+            unsigned char byte = (unsigned char)text[at];
+            quarters += byte < 0x80 ? 1 : byte >= 0xe0 ? 4 : byte >= 0xc0 ? 2 : 0;
+        }
     }
     return (long)((quarters + 3) / 4);
 }
