@@ -7,6 +7,8 @@
 #include "core/chats/scan.h"
 #include "core/store/db.h"
 
+enum { MOST_LISTED = 1000000 };
+
 static void format_time(char text[static 32], int64_t ms, bool for_people)
 {
     time_t then = (time_t)(ms / 1000);
@@ -119,10 +121,9 @@ static void print_list(struct scan *scan, size_t limit, bool json)
 
 enum status command_chats(const struct arguments *arguments)
 {
-    int64_t limit = arguments->limit ? text_whole(arguments->limit, INT32_MAX) : INT32_MAX;
+    int64_t limit = arguments->limit ? text_whole(arguments->limit, MOST_LISTED) : INT32_MAX;
     if (limit < 1)
-        return output_error(STATUS_USAGE, "--limit takes a whole number from 1, not \"%s\"",
-                            arguments->limit);
+        return output_error(STATUS_USAGE, "--limit takes a number from 1 to %d", MOST_LISTED);
     /* The store only says which variables hold keys, so a broken one need not stop this. */
     struct error err;
     if (db_open(&err))

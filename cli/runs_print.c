@@ -122,7 +122,9 @@ void runs_print_list(const struct runs_page *page, bool json)
     } else if (page->rows.count) {
         print_rows(page->rows.at, page->rows.count, size.ws_col);
     } else {
-        output_note("There are no such runs.");
+        AUTO_RUNS_PAGE struct runs_page any = {0};
+        runs_read(&any, &(struct runs_filter){0}, 1);
+        output_note(any.rows.count ? "There are no such runs." : "There are no runs yet.");
     }
 }
 
@@ -217,7 +219,7 @@ static bool is_ascii(void)
 static void measure_days(const struct ledger *ledger, const struct ledger_line *line, double *out)
 {
     for (size_t day = 0; day < LEDGER_DAYS; day++)
-        out[day] = ledger_measure(ledger, line->days[day]);
+        out[day] = ledger_measure(line->days[day], !ledger_is_priced(ledger));
 }
 
 static void print_lines(const struct ledger *ledger, const char *heading,

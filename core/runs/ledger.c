@@ -1,5 +1,6 @@
 #include "core/runs/ledger.h"
 
+#include <math.h>
 #include <time.h>
 
 #include "core/base/index.h"
@@ -103,9 +104,16 @@ void ledger_free(struct ledger *ledger)
     free_lines(&ledger->models);
 }
 
-double ledger_measure(const struct ledger *ledger, struct ledger_sum sum)
+bool ledger_is_priced(const struct ledger *ledger)
 {
-    return ledger->all.total.cost.usd > 0 ? sum.cost.usd : (double)sum.tokens;
+    return ledger->all.total.cost.usd > 0;
+}
+
+double ledger_measure(struct ledger_sum sum, bool in_tokens)
+{
+    if (in_tokens)
+        return (double)sum.tokens;
+    return sum.cost.unpriced && sum.cost.usd == 0 ? NAN : sum.cost.usd;
 }
 
 static cJSON *sum_json(const char *key, const char *name, struct ledger_sum sum)

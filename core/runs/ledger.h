@@ -36,6 +36,8 @@ struct ledger ledger_read(const char *persona, const char *model);
 void ledger_free(struct ledger *ledger);
 #define AUTO_LEDGER __attribute__((cleanup(ledger_free)))
 
-/* What to draw: dollars, unless nothing in the ledger cost any, and then tokens. */
-double ledger_measure(const struct ledger *ledger, struct ledger_sum sum);
+/* Whether anything in it cost money. If not, only tokens are worth drawing. */
+bool ledger_is_priced(const struct ledger *ledger);
+/* What to draw. NAN for a cost that is not known, which must not look like nothing. */
+double ledger_measure(struct ledger_sum sum, bool in_tokens);
 cJSON *ledger_json(const struct ledger *ledger) ALLOCATES;

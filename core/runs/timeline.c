@@ -119,7 +119,7 @@ static bool word_result(struct buf *out, const cJSON *event)
         join_line(out, ": ", json_text(event, "answer"));
     } else {
         buf_put(out, " in ");
-        runs_put_ms(out, json_long(event, "ms", 0));
+        runs_put_ms(out, json_long(event, "ms", 0) - json_long(event, "held_ms", 0));
         join_line(out, ": ", failure);
     }
     return refused || failure;
@@ -177,12 +177,30 @@ static const struct {
     [TIMELINE_NOTE] = {word_note, "detail"},
 };
 
+/* How long a result's call waited for its answer, which is not the tool's time. */
+static int64_t time_held(const struct timeline *timeline, int64_t hold)
+{
+    int64_t answered = 0;
+    for (size_t i = timeline->entries.count; i--;) {
+        const struct timeline_entry *entry = &timeline->entries.at[i];
+        if (json_long(entry->facts, "hold", 0) != hold)
+            continue;
+        if (entry->kind == TIMELINE_HOLD)
+            return MAX(answered - entry->time, 0);
+        answered = entry->time;
+    }
+    return 0;
+}
+
 static void add_entry(struct timeline *timeline, const struct query *query, enum timeline_kind kind)
 {
     struct timeline_entry entry = {db_int(query, 0), db_int(query, 1), kind,
                                    .facts = db_json(query, 3)};
     if (!entry.facts)
         return;
+    int64_t hold = kind == TIMELINE_RESULT ? json_long(entry.facts, "hold", 0) : 0;
+    if (hold)
+        json_set_number(entry.facts, "held_ms", (double)time_held(timeline, hold));
     struct buf summary = {0};
     entry.bad = kinds[kind].word(&summary, entry.facts);
     entry.summary = buf_take(&summary);

@@ -106,8 +106,6 @@ static void summary(struct styled *out, struct entry entry)
                                : "An automation can do this; {catalogue.edit} makes one.\n"));
         return;
     }
-    if (stage_unconfirmed(entry.doc))
-        styled_format(out, STYLE_WARNING, "! %s.\n", stage_unconfirmed(entry.doc));
     AUTO_JSON cJSON *state = automation_state(entry.doc);
     AUTO_JSON cJSON *history = firings_history(entry.doc, 1);
     struct standing standing = standing_of(state, history->child);
@@ -196,11 +194,6 @@ static void rearm(struct panel *panel, int unused)
     shell_toast(TOAST_OK, "Re-armed; %zu in this HUD", automations_rearm());
 }
 
-static const char *why_not_edit(struct panel *panel)
-{
-    return stage_document() ? stage_unconfirmed(stage_document()) : stage_empty(panel);
-}
-
 static bool on_automation(struct panel *panel)
 {
     return stage_document() && !catalogue_editor(panel);
@@ -213,13 +206,13 @@ static const char *add_hint(struct panel *panel)
 
 static const struct command commands[] = {
     {"automation.add", "a", "Add an action", rule_add_action, .hint_now = add_hint,
-     .when = on_automation, .why_not = why_not_edit},
+     .when = on_automation, .why_not = catalogue_unconfirmed},
     {"automation.remove", "x", "Remove this action", rule_remove_action, "remove",
-     .when = rule_on_action, .why_not = why_not_edit},
+     .when = rule_on_action, .why_not = catalogue_unconfirmed},
     {"automation.earlier", "K", "Move this action up", rule_move_action, .value = -1,
-     .when = rule_on_action, .why_not = why_not_edit},
+     .when = rule_on_action, .why_not = catalogue_unconfirmed},
     {"automation.later", "J", "Move this action down", rule_move_action, .value = 1,
-     .when = rule_on_action, .why_not = why_not_edit},
+     .when = rule_on_action, .why_not = catalogue_unconfirmed},
     {"automation.fire", "t", "Fire it now", fire, "fire", .when = on_automation,
      .why_not = why_not_fire},
     {"automation.firings", "f", "Show its firings", show_firings, "firings", .when = on_automation},

@@ -3,6 +3,7 @@
 #include "capabilities/tools.h"
 #include "core/docs/schema.h"
 #include "core/tools/functioncall.h"
+#include "panels/catalogue/catalogue.h"
 #include "tui/shell/dialog.h"
 
 static const struct kind {
@@ -70,13 +71,12 @@ struct shape binding_shape(struct doc *doc)
 /* Takes the executor, and gives it to the document; or with NULL, to a new one. */
 static void bind_to(struct doc *doc, cJSON *executor)
 {
-    struct error err;
     if (!doc) {
         AUTO_JSON cJSON *model = json_object();
         json_set(model, "executor", executor);
         stage_create_from(model, NULL);
-    } else if (!draft_set(doc, "executor", executor, BY_OPERATOR, &err)) {
-        shell_toast(TOAST_ERROR, "%s", err.text);
+    } else {
+        catalogue_set(doc, "executor", executor);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "panels/catalogue/catalogue.h"
 
 #include "capabilities/selection.h"
+#include "panels/common/marks.h"
 #include "panels/common/saving.h"
 #include "tui/shell/dialog.h"
 #include "tui/text/fuzzy.h"
@@ -23,11 +24,27 @@ static int score(const struct catalogue_state *state, const cJSON *body)
     return strstr(description, wanted) ? 0 : -1;
 }
 
+/* A document's body is read from the store only once a filter or a draw needs it. */
 static void consider(struct catalogue_state *state, struct entry entry)
 {
-    state->longest = MAX(state->longest, (int)strlen(json_text(entry.body, "name")));
-    if (score(state, entry.body) >= 0)
+    const char *name = entry.body                 ? json_text(entry.body, "name")
+                       : draft_changed(entry.doc) ? marks_name(entry.doc)
+                                                  : entry.doc->name;
+    state->longest = MAX(state->longest, (int)strlen(name));
+    if (!state->filter.text.length || score(state, entry_filled(entry).body) >= 0)
         VEC_PUSH(state->shown, entry);
+}
+
+/* So that the first letter of a filter does not have to read them all. */
+static void read_ahead(void *context)
+{
+    enum { AT_ONCE = 100 };
+    struct catalogue_state *state = context;
+    struct docs docs = docs_of(stage_type());
+    for (size_t i = 0; i < AT_ONCE && state->read < docs.count; i++)
+        draft_body(docs.at[state->read++]);
+    if (state->read < docs.count)
+        timer_start(&state->reading, 0, read_ahead, state);
 }
 
 static void list_entries(struct catalogue_state *state)
@@ -40,7 +57,7 @@ static void list_entries(struct catalogue_state *state)
     state->shown.count = 0;
     state->longest = 0;
     VEC_EACH (doc, docs)
-        consider(state, (struct entry){*doc, draft_body(*doc)});
+        consider(state, (struct entry){*doc});
     JSON_EACH (body, state->given)
         consider(state, (struct entry){NULL, body});
 }
@@ -111,7 +128,8 @@ size_t catalogue_refresh(struct panel *panel)
 struct entry catalogue_entry(struct panel *panel)
 {
     size_t at = catalogue_refresh(panel);
-    return at < state_of(panel)->shown.count ? state_of(panel)->shown.at[at] : (struct entry){0};
+    return at < state_of(panel)->shown.count ? entry_filled(state_of(panel)->shown.at[at])
+                                             : (struct entry){0};
 }
 
 const char *catalogue_no_entry(struct panel *panel)
@@ -119,11 +137,31 @@ const char *catalogue_no_entry(struct panel *panel)
     return catalogue_entry(panel).body ? NULL : stage_empty(panel);
 }
 
+const char *catalogue_untrusted(struct panel *panel)
+{
+    const char *none = catalogue_no_entry(panel);
+    return none ? none : stage_untrusted(stage_document());
+}
+
+const char *catalogue_unconfirmed(struct panel *panel)
+{
+    return stage_document() ? stage_unconfirmed(stage_document()) : stage_empty(panel);
+}
+
+bool catalogue_set(struct doc *doc, const char *field, cJSON *value)
+{
+    struct error err;
+    bool set = draft_set(doc, field, value, BY_OPERATOR, &err);
+    if (!set)
+        shell_toast(TOAST_ERROR, "%s", err.text);
+    return set;
+}
+
 void catalogue_select(struct panel *panel, const char *name)
 {
     catalogue_refresh(panel);
     VEC_EACH (entry, state_of(panel)->shown) {
-        if (text_same(json_text(entry->body, "name"), name)) {
+        if (text_same(json_text(entry_filled(*entry).body, "name"), name)) {
             select_entry(state_of(panel), *entry);
             return;
         }
@@ -283,13 +321,18 @@ void catalogue_edited(struct panel *panel)
     }
     list_entries(state);
     struct entry best = {0};
-    VEC_EACH (entry, state->shown)
-        if (!best.body || score(state, entry->body) > score(state, best.body))
-            best = *entry;
-    if (state->filter.text.length)
-        select_entry(state, best);
-    else if (!state->chosen)
-        stage_withhold(NULL);
+    if (!state->filter.text.length) {
+        if (!state->chosen)
+            stage_withhold(NULL);
+        return;
+    }
+    int most = -1;
+    VEC_EACH (entry, state->shown) {
+        int points = score(state, entry_filled(*entry).body);
+        best = points > most ? *entry : best;
+        most = MAX(most, points);
+    }
+    select_entry(state, best);
 }
 
 /* This and the commands are kept for the life of the process. */
@@ -327,12 +370,14 @@ void catalogue_open(struct panel *panel, const void *unused)
     if (!catalogue->stage.ops.commands)
         assemble(catalogue);
     state_of(panel)->form.idle = true;
+    timer_start(&state_of(panel)->reading, 0, read_ahead, panel->state);
 }
 
 void catalogue_close(struct panel *panel)
 {
     struct catalogue_state *state = state_of(panel);
     form_close(panel);
+    timer_stop(&state->reading);
     editor_free(&state->filter);
     cJSON_Delete(state->given);
     cJSON_Delete(state->detail);

@@ -58,6 +58,11 @@ struct catalogue {
 /* For a tab's own commands: the selected row, and a `why_not` for when there is none. */
 struct entry catalogue_entry(struct panel *panel);
 const char *catalogue_no_entry(struct panel *panel);
+/* Two more: for running the row, as stage_untrusted; and for editing it, as stage_unconfirmed. */
+const char *catalogue_untrusted(struct panel *panel);
+const char *catalogue_unconfirmed(struct panel *panel);
+/* Drafts a field as the operator, and takes the value. False after a toast of why not. */
+bool catalogue_set(struct doc *doc, const char *field, cJSON *value);
 /* Selects the first row of this name, if there is one in view. */
 void catalogue_select(struct panel *panel, const char *name);
 
@@ -73,12 +78,19 @@ struct catalogue_state {
     bool filtering;
     cJSON *given;
     unsigned long given_at;
-    const cJSON *chosen; /* among those given; it counts while the stage has no document */
-    VEC(struct entry) shown;
+    const cJSON *chosen;     /* among those given; it counts while the stage has no document */
+    VEC(struct entry) shown; /* a document's has no body: see entry_filled */
     unsigned long shown_for; /* the documents' version, plus the filter's */
     int longest;             /* of the names, filtered or not */
     cJSON *detail;           /* of `chosen`, once it has been drawn */
+    struct timer reading;
+    size_t read; /* how many documents' bodies have been read ahead */
 };
+
+static inline struct entry entry_filled(struct entry entry)
+{
+    return (struct entry){entry.doc, entry.doc ? draft_body(entry.doc) : entry.body};
+}
 
 static inline const struct catalogue *catalogue_of(const struct panel *panel)
 {

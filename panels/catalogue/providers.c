@@ -138,9 +138,8 @@ static void fallback(struct buf *out, struct doc *doc, const char *field)
 
 static void model_picked(void *doc, const char *id)
 {
-    struct error err;
-    if (id && !draft_set(doc, "model", json_string(id), BY_OPERATOR, &err))
-        shell_toast(TOAST_ERROR, "%s", err.text);
+    if (id)
+        catalogue_set(doc, "model", json_string(id));
 }
 
 static bool choose(struct doc *doc, const char *field)
@@ -160,12 +159,6 @@ static bool choose(struct doc *doc, const char *field)
 static void pick_model(struct panel *panel, int unused)
 {
     choose(stage_document(), "model");
-}
-
-static const char *why_not_test(struct panel *panel)
-{
-    const char *none = catalogue_no_entry(panel);
-    return none ? none : stage_untrusted(stage_document());
 }
 
 static void test(struct panel *panel, int unused)
@@ -203,7 +196,7 @@ static void fetch(struct panel *panel, int unused)
 }
 
 static const struct command commands[] = {
-    {"providers.test", "t", "Make a test call", test, "test", .why_not = why_not_test},
+    {"providers.test", "t", "Make a test call", test, "test", .why_not = catalogue_untrusted},
     {"providers.connect", "c ctrl+o", "Connect a provider, step by step", walk_through, "connect"},
     {"providers.model", "p", "Choose its model", pick_model, .why_not = stage_empty},
     {"providers.fetch", "R", "Fetch prices and limits from models.dev", fetch,

@@ -40,8 +40,6 @@ static void put_state(struct styled *out, struct doc *service)
 
 static void summary(struct styled *out, struct entry entry)
 {
-    if (stage_unconfirmed(entry.doc))
-        styled_format(out, STYLE_WARNING, "! %s.\n", stage_unconfirmed(entry.doc));
     put_state(out, entry.doc);
     const cJSON *tools = service_tools(entry.doc, VIEW_DRAFTS);
     const cJSON *routine = json_get(draft_trusted(entry.doc), "routine");
@@ -138,7 +136,7 @@ static bool is_retired(void)
 
 static const char *why_not_check(struct panel *panel)
 {
-    const char *why = stage_document() ? stage_untrusted(stage_document()) : stage_empty(panel);
+    const char *why = catalogue_untrusted(panel);
     return why || !is_retired() ? why : keys_in("It is retired; {services.retire} restores it");
 }
 
@@ -157,12 +155,9 @@ static const char *check_hint(struct panel *panel)
 
 static void retire(struct panel *panel, int unused)
 {
-    struct error err;
     bool restoring = is_retired();
-    if (!draft_set(stage_document(), "retired", restoring ? NULL : cJSON_CreateTrue(), BY_OPERATOR,
-                   &err))
-        shell_toast(TOAST_ERROR, "%s", err.text);
-    else if (draft_changed(stage_document()))
+    if (catalogue_set(stage_document(), "retired", restoring ? NULL : cJSON_CreateTrue()) &&
+        draft_changed(stage_document()))
         shell_toast(TOAST_INFO, "%s in the draft; %s", restoring ? "Restored" : "Retired",
                     keys_in("{hud.save} makes it so everywhere"));
 }

@@ -29,10 +29,12 @@ static cJSON *given(void)
         json_set_text(row, "path", skill->path);
         json_set_text(row, "problem", skill->problem);
     }
-    AUTO_SKILLS struct skills skills = skills_list(NULL, VIEW_DRAFTS);
-    VEC_EACH (skill, skills)
-        if (skill->layer == LAYER_BUILT_IN && !skill->doc)
-            add_row(rows, skill->name, skill->body);
+    JSON_EACH (body, skills_built_in()) {
+        struct skill skill;
+        if (skills_find(NULL, VIEW_DRAFTS, json_text(body, "name"), &skill, NULL) &&
+            skill.layer == LAYER_BUILT_IN && !skill.doc)
+            add_row(rows, skill.name, skill.body);
+    }
     return rows;
 }
 

@@ -28,11 +28,6 @@ static cJSON *given(void)
     return rows;
 }
 
-static unsigned long given_version(void)
-{
-    return tools_stamp();
-}
-
 static const char *origin(const cJSON *row)
 {
     const struct tool *tool = tool_of((struct entry){NULL, row});
@@ -94,11 +89,9 @@ static void summary(struct styled *out, struct entry entry)
     };
     const struct tool *tool = tool_of(entry);
     struct error problem;
-    if (!tool)
+    if (!tool || stage_unconfirmed(entry.doc))
         return;
-    if (stage_unconfirmed(entry.doc))
-        styled_format(out, STYLE_WARNING, "! %s.\n", stage_unconfirmed(entry.doc));
-    else if (tool_ref(tool) && !tool_target(tool, &problem))
+    if (tool_ref(tool) && !tool_target(tool, &problem))
         styled_format(out, STYLE_WARNING, "! %.*s.\n", (int)strcspn(problem.text, ";"),
                       problem.text);
     else if (tool->scope)
@@ -119,12 +112,6 @@ static void fallback(struct buf *out, struct doc *doc, const char *field)
         buf_format(out, "(as %s)", tool_ref(tool));
 }
 
-static const char *why_not_test(struct panel *panel)
-{
-    const char *none = catalogue_no_entry(panel);
-    return none ? none : stage_untrusted(stage_document());
-}
-
 static void test(struct panel *panel, int unused)
 {
     struct entry entry = catalogue_entry(panel);
@@ -133,20 +120,15 @@ static void test(struct panel *panel, int unused)
     shell_open(&tester_panel, name, true);
 }
 
-static const char *why_not_add(struct panel *panel)
-{
-    return stage_document() ? stage_unconfirmed(stage_document()) : stage_empty(panel);
-}
-
 static const char *add_hint(struct panel *panel)
 {
     return stage_document() && !((struct form *)panel->state)->idle ? "argument" : NULL;
 }
 
 static const struct command commands[] = {
-    {"tools.test", "t", "Test this tool", test, "test", .why_not = why_not_test},
+    {"tools.test", "t", "Test this tool", test, "test", .why_not = catalogue_untrusted},
     {"tools.argument", "a", "Add an argument", binding_add_argument, .hint_now = add_hint,
-     .why_not = why_not_add},
+     .why_not = catalogue_unconfirmed},
     {0},
 };
 
@@ -158,7 +140,7 @@ struct catalogue tools_tab = {
     .commands = commands,
     .create = binding_create,
     .given = given,
-    .given_version = given_version,
+    .given_version = tools_stamp,
     .origin = origin,
     .copy = copy,
     .detail = detail,

@@ -28,7 +28,7 @@ int catalogue_height(struct panel *panel, int width)
 static void draw_entry(void *context, size_t index, struct pen *pen)
 {
     struct panel *panel = context;
-    struct entry entry = ((struct catalogue_state *)panel->state)->shown.at[index];
+    struct entry entry = entry_filled(((struct catalogue_state *)panel->state)->shown.at[index]);
     AUTO_STYLED struct styled status = {0};
     size_t end;
     if (entry.doc && !entry.doc->approved)
@@ -69,7 +69,9 @@ static int put_summary(struct panel *panel, struct entry entry, struct canvas ca
         styled_put(
             &summary, STYLE_WARNING,
             keys_in("! Imported, and inert until you approve it with {catalogue.approve}.\n"));
-    else if (catalogue_of(panel)->summary)
+    else if (stage_unconfirmed(entry.doc))
+        styled_format(&summary, STYLE_WARNING, "! %s.\n", stage_unconfirmed(entry.doc));
+    if ((!entry.doc || entry.doc->approved) && catalogue_of(panel)->summary)
         catalogue_of(panel)->summary(&summary, entry);
     int rows = 0;
     const char *text = buf_text(&summary.text);

@@ -1,4 +1,5 @@
 #include "panels/composer/composer.h"
+#include "panels/automation/hosting.h"
 
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
@@ -13,6 +14,7 @@
 #include "panels/composer/sending.h"
 #include "panels/composer/try.h"
 #include "panels/projects/coding.h"
+#include "panels/projects/undoing.h"
 #include "tui/shell/shell.h"
 
 enum { MOST_INPUT_ROWS = 8, MOST_COMPLETIONS = 8, MOST_QUEUED = 3, PROMPT_COLUMNS = 2 };
@@ -203,7 +205,7 @@ static void pick_worker(struct panel *panel, int unused)
 
 static void undo_edits(struct panel *panel, int unused)
 {
-    coding_undo_latest(chat_project(chat_current()), chat_current()->conversation->id);
+    undoing_latest(chat_project(chat_current()), chat_current()->conversation->id);
 }
 
 static bool after_a_run(struct panel *panel)

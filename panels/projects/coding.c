@@ -1,7 +1,6 @@
 #include "panels/projects/coding.h"
 
 #include "capabilities/coding/undo.h"
-#include "core/runs/runs.h"
 #include "panels/composer/composer.h"
 #include "tui/shell/dialog.h"
 
@@ -146,65 +145,4 @@ void coding_cancel_jobs(void)
 {
     for (struct job *job; (job = job_in(0));)
         job_cancel(job);
-}
-
-static void dismissed(void *context, int option)
-{
-}
-
-static void undone(int64_t run, const cJSON *report)
-{
-    AUTO_STYLED struct styled files = {0};
-    JSON_EACH (file, json_get(report, "files")) {
-        const char *reason = json_text(file, "reason");
-        styled_format(&files, reason ? STYLE_WARNING : STYLE_OK, "%s %-9s", reason ? "!" : "✓",
-                      json_text(file, "outcome"));
-        styled_hang(&files);
-        styled_format(&files, STYLE_TEXT, "%s%s%s\n", json_text(file, "path"), reason ? ": " : "",
-                      reason ? reason : "");
-    }
-    AUTO_FREE char *title = xformat("Undo of run %lld", (long long)run);
-    dialog_choose(&(struct choice_dialog){title, json_text(report, "message"), &files,
-                                          .options = {{"c", "Close"}}, .done = dismissed});
-}
-
-void coding_undo(int64_t run)
-{
-    struct error err;
-    if (!undo_start(run, undone, &err))
-        shell_toast(TOAST_ERROR, "Not undone: %s", err.text);
-}
-
-static void undo_if_sure(void *context, int option)
-{
-    AUTO_FREE int64_t *run = context;
-    if (option == 1)
-        coding_undo(*run);
-}
-
-/* A stray key must not take back work that was accepted long ago. */
-static void offer_undo(const struct run_row *run)
-{
-    int64_t *id = xmalloc(sizeof *id);
-    *id = run->id;
-    AUTO_FREE char *text = xformat("The last run has no edits to undo. Run %lld has: “%s”",
-                                   (long long)*id, run->title);
-    dialog_choose(&(struct choice_dialog){"Undo an earlier run?", text,
-                                          .options = {{"n", "Keep them"}, {"y", "Undo them"}},
-                                          .done = undo_if_sure, .context = id});
-}
-
-void coding_undo_latest(const struct doc *project, int64_t conversation)
-{
-    int64_t id = INT64_MAX;
-    while ((id = runs_last_to_write(project->id, conversation, id)) && !undo_pending(id))
-        continue;
-    AUTO_RUN_ROW struct run_row run = {0};
-    if (!id || !runs_get(id, &run, NULL))
-        shell_toast(TOAST_INFO,
-                    "There are no edits to undo; undo does not cover what a command did");
-    else if (runs_any_after(project->id, conversation, id))
-        offer_undo(&run);
-    else
-        coding_undo(id);
 }

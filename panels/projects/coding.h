@@ -32,8 +32,3 @@ bool coding_resumed_in(const struct chat *chat);
 bool coding_cancel(int64_t conversation);
 /* For those that no chat owns. */
 void coding_cancel_jobs(void);
-
-/* Takes back a run's edits, and shows the report. */
-void coding_undo(int64_t run);
-/* The same for the last run in a conversation, or with 0 in any. For an earlier run, it asks. */
-void coding_undo_latest(const struct doc *project, int64_t conversation);

@@ -8,6 +8,7 @@
 #include "panels/composer/inspector.h"
 #include "panels/projects/coding.h"
 #include "panels/projects/folder.h"
+#include "panels/projects/undoing.h"
 #include "panels/runs/columns.h"
 #include "panels/runs/tab.h"
 #include "tui/shell/dialog.h"
@@ -123,9 +124,8 @@ static void summary(struct styled *out, struct entry entry)
 
 static void persona_picked(void *project, const struct pick *pick)
 {
-    struct error err;
-    if (pick && !draft_set(project, "persona", json_string(pick->label), BY_OPERATOR, &err))
-        shell_toast(TOAST_ERROR, "%s", err.text);
+    if (pick)
+        catalogue_set(project, "persona", json_string(pick->label));
 }
 
 /* `kind` and `path` are valid only together, so they change together. */
@@ -187,7 +187,7 @@ static void list_runs(struct panel *panel, int unused)
 
 static void undo(struct panel *panel, int unused)
 {
-    coding_undo_latest(stage_document(), 0);
+    undoing_latest(stage_document(), 0);
 }
 
 static const char *undo_hint(struct panel *panel)

@@ -5,6 +5,7 @@
 #include "core/chat/resume.h"
 #include "panels/catalogue/tester.h"
 #include "panels/projects/coding.h"
+#include "panels/projects/undoing.h"
 #include "panels/runs/tab.h"
 #include "panels/trials/trials.h"
 
@@ -79,7 +80,7 @@ void actions_resume(struct panel *panel, int unused)
 
 void actions_undo(struct panel *panel, int unused)
 {
-    coding_undo(subject(panel)->id);
+    undoing_run(subject(panel));
 }
 
 void actions_converse(struct panel *panel, int unused)

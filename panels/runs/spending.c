@@ -1,7 +1,5 @@
 #include "panels/runs/spending.h"
 
-#include <math.h>
-
 #include "core/chat/spend.h"
 #include "core/runs/follow.h"
 #include "core/runs/ledger.h"
@@ -75,23 +73,11 @@ struct sheet {
     int name, bar, days;
 };
 
-static bool is_priced(const struct ledger *ledger)
-{
-    return ledger->all.total.cost.usd > 0;
-}
-
-static double measure(struct ledger_sum sum, bool in_tokens)
-{
-    if (in_tokens)
-        return (double)sum.tokens;
-    return sum.cost.unpriced && sum.cost.usd == 0 ? NAN : sum.cost.usd;
-}
-
 static void put_spark(struct styled *out, const struct ledger_line *line, int days, bool in_tokens)
 {
     double values[LEDGER_DAYS];
     for (int day = 0; day < days; day++)
-        values[day] = measure(line->days[LEDGER_DAYS - days + day], in_tokens);
+        values[day] = ledger_measure(line->days[LEDGER_DAYS - days + day], in_tokens);
     chart_put_spark(out, STYLE_ACCENT, values, (size_t)days);
 }
 
@@ -101,9 +87,9 @@ void spending_put_glance(struct styled *out)
     if (!ledger->all.total.requests)
         return;
     struct ledger_sum today = ledger->all.days[LEDGER_DAYS - 1];
-    put_spark(out, &ledger->all, GLANCE_DAYS, !is_priced(ledger));
+    put_spark(out, &ledger->all, GLANCE_DAYS, !ledger_is_priced(ledger));
     styled_put(out, STYLE_MUTED, " today ");
-    if (is_priced(ledger))
+    if (ledger_is_priced(ledger))
         columns_put_cost(out, today.cost);
     else
         styled_format(out, STYLE_TEXT, "%s tok", marks_count(today.tokens));
@@ -118,7 +104,8 @@ static void put_figures(const struct sheet *sheet, const char *name, enum style 
     styled_add(sheet->out, style, name, cut ? glyph_fit(name, length, sheet->name - 2) : length);
     styled_put(sheet->out, style, cut ? "…" : "");
     styled_pad(sheet->out, sheet->name);
-    chart_put_bar(sheet->out, STYLE_ACCENT, measure(sum, sheet->in_tokens), most, sheet->bar);
+    chart_put_bar(sheet->out, STYLE_ACCENT, ledger_measure(sum, sheet->in_tokens), most,
+                  sheet->bar);
     AUTO_STYLED struct styled cost = {0};
     columns_put_cost(&cost, sum.cost);
     styled_pad(sheet->out, sheet->name + sheet->bar + COST_COLUMNS - styled_width(&cost));
@@ -141,7 +128,7 @@ static void put_lines(const struct sheet *sheet, const char *heading, enum style
 {
     double most = 0;
     VEC_EACH (line, lines)
-        most = MAX(measure(line->total, sheet->in_tokens), most);
+        most = MAX(ledger_measure(line->total, sheet->in_tokens), most);
     put_heading(sheet, heading, true);
     VEC_EACH (line, lines) {
         put_figures(sheet, line->name, style, line->total, most);
@@ -155,7 +142,7 @@ static void put_days(const struct sheet *sheet, const struct ledger *ledger)
 {
     double most = 0;
     for (int day = 0; day < LEDGER_DAYS; day++)
-        most = MAX(measure(ledger->all.days[day], sheet->in_tokens), most);
+        most = MAX(ledger_measure(ledger->all.days[day], sheet->in_tokens), most);
     put_heading(sheet, "By day", false);
     for (int day = LEDGER_DAYS; day--;) {
         if (!ledger->all.days[day].requests)
@@ -206,7 +193,7 @@ static void spending_draw(struct panel *panel, struct canvas canvas)
 {
     struct spending *view = panel->state;
     const struct ledger *ledger = ledger_now();
-    bool in_tokens = view->wants_tokens || !is_priced(ledger);
+    bool in_tokens = view->wants_tokens || !ledger_is_priced(ledger);
     styled_format(&panel->frame.title, STYLE_STRONG, "Spend in %d days", LEDGER_DAYS);
     if (!books.version)
         return;
@@ -235,7 +222,8 @@ static void flip(struct panel *panel, int unused)
 
 static const char *unpriced(struct panel *panel)
 {
-    return is_priced(&books.known) ? NULL : "Nothing here has a cost, so the bars show tokens";
+    return ledger_is_priced(&books.known) ? NULL
+                                          : "Nothing here has a cost, so the bars show tokens";
 }
 
 static const struct command commands[] = {

@@ -38,7 +38,7 @@ Test(local_chats, lists_latest_first_with_title_program_folder_and_time)
     expect_contains(out, "codex   /src/parser  Run the tests.\n"
                          "one  2026-01-02 03:04  claude  /src/lexer  Why does the lexer fail?\n");
     expect_same(listed(box, "--limit", "1"), CODEX_ID);
-    expect_failure(levi(box, "chats", "--limit", "many"), 2, "whole number");
+    expect_failure(levi(box, "chats", "--limit", "many"), 2, "takes a number from 1");
 }
 
 Test(local_chats, prints_one_with_calls_folded_and_no_boilerplate)

@@ -112,3 +112,14 @@ Test(runs, a_terminal_gets_headings_and_rows_that_fit)
     expect_text(hud, "...\n");
     expect_contains(levi_ok(box, "runs"), "northern slope");
 }
+
+Test(runs, a_tools_time_leaves_out_the_wait_for_an_answer)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    levi_ok(box, "call", "time_now");
+    sandbox_query(box, "INSERT INTO events(run, time, kind, data) VALUES"
+                       " (1, 1000, 'hold', json_object('hold', 7)),"
+                       " (1, 9000, 'answer', json_object('hold', 7, 'answer', 'yes')),"
+                       " (1, 9025, 'result', json_object('hold', 7, 'tool', 'slow', 'ms', 8025))");
+    expect_contains(levi_ok(box, "runs", "1"), "slow in 25ms");
+}

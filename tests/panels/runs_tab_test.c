@@ -235,6 +235,23 @@ Test(runs_tab, a_coding_run_shows_holds_and_diffs_and_is_undone)
     expect_text(hud, "1 undone");
 }
 
+Test(runs_tab, undoing_a_run_that_others_built_on_asks_first)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    add_project(box);
+    mock_call(box->mock, "write_file", WRITE_NOTE);
+    mock_say(box->mock, "Noted.");
+    levi_ok(box, "run", "orchard", "List fruit", "--yes");
+    mock_say(box->mock, "Nothing to do.");
+    levi_ok(box, "run", "orchard", "Rest");
+    AUTO_HUD struct hud *hud = open_tab(box, 120, 36);
+    press(hud, "j Z");
+    expect_text(hud, "Undo an earlier run?");
+    cr_assert_not_null(sandbox_read(box, "orchard/note.txt"));
+    press(hud, "y");
+    expect_text(hud, "✓ removed  note.txt");
+}
+
 Test(runs_tab, outside_text_stays_text)
 {
     AUTO_BOX struct sandbox *box = desk_open();
