@@ -57,7 +57,7 @@ static void print_batch(const struct batch *batch)
         print_trial(batch, trial);
     for (size_t variant = 1; variant < batch->variants.count; variant++) {
         AUTO_BUF struct buf worth = {0};
-        report_put_worth(&worth, batch, variant);
+        report_put_change(&worth, batch, batch_worst_trial(batch, variant), variant);
         output_format("rule  %s, %ld tokens: %s\n", batch->variants.at[variant].label,
                       batch->variants.at[variant].rule_tokens, worth.data);
     }

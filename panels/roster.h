@@ -17,7 +17,7 @@
     VIEW(inspector_panel, "hud.inspector", "f6 alt+i", "Inspect the next request") \
     VIEW(conversations_panel, "hud.conversations", "f8 alt+h", "List and search conversations") \
     VIEW(trials_panel, "hud.trials", "f9 alt+l", "Show the trials") \
-    PART(runs_panel, true) \
+    PART(transcripts_panel, true) \
     VIEW(compare_panel, "hud.compare", "f10 alt+v", "Compare answers side by side") \
     VIEW(history_panel, "hud.history", "H", "Show the history", .why_not = stage_empty) \
     VIEW(review_panel, "hud.review", "=", "Review the draft", .why_not = nothing_to_save) \

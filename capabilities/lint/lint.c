@@ -151,11 +151,27 @@ static void check_route(struct linting *job, const char *id, const struct tool *
     }
 }
 
+/* Headings, prose and code from a file repeat and run on by nature, and need no links. */
+static bool is_prose(const struct claim *claim)
+{
+    return claim->kind == RULE_CONTEXT && layout_is_prose(claim->rule);
+}
+
+static void check_trial_tools(struct linting *job, const char *id, const cJSON *expected)
+{
+    if (!text_same(expected->string, "calls") && !text_same(expected->string, "not_calls"))
+        return;
+    for (const cJSON *name = cJSON_IsArray(expected) ? expected->child : expected; name;
+         name = name == expected ? NULL : name->next)
+        if (!refs_known("tool", name->valuestring))
+            WARN(job, "unknown-tool", id, "has a trial that names the unknown tool \"%s\"",
+                 name->valuestring);
+}
+
 static void check_rule(struct linting *job, const struct claim *claim, bool after_preference)
 {
     const char *id = json_text(claim->rule, "id");
-    /* Headings, prose and code from a file repeat and run on by nature. */
-    if (claim->kind == RULE_CONTEXT && layout_is_prose(claim->rule))
+    if (is_prose(claim))
         return;
     check_likeness(job, claim);
     if (claim->kind != RULE_CONTEXT && text_blank(json_text(claim->rule, "why")))
@@ -174,14 +190,22 @@ static void check_rule(struct linting *job, const struct claim *claim, bool afte
     JSON_EACH (name, json_get(claim->rule, "blocks"))
         if (!tools_find_in(VIEW_DRAFTS, name->valuestring, NULL))
             WARN(job, "unknown-tool", id, "blocks the unknown tool \"%s\"", name->valuestring);
+    JSON_EACH (trial, json_get(claim->rule, "trials"))
+        JSON_EACH (expected, json_get(trial, "expect"))
+            check_trial_tools(job, id, expected);
 }
 
 /* These concern the whole map, and point at the rule where work could start. */
 static void check_size(struct linting *job, const struct claim *first, size_t count)
 {
-    if (count > FEW_RULES && !job->graph.links.count)
-        WARN(job, "no-links", json_text(first->rule, "id"),
-             "the map has %zu rules and no links; say which come first, depend or override", count);
+    const struct claim *leading = NULL;
+    size_t rules = 0;
+    for (const struct claim *claim = first; claim < first + count; claim++)
+        if (!is_prose(claim) && !rules++)
+            leading = claim;
+    if (leading && rules > FEW_RULES && !job->graph.links.count)
+        WARN(job, "no-links", json_text(leading->rule, "id"),
+             "the map has %zu rules and no links; say which come first, depend or override", rules);
     AUTO_COMPILED struct compiled compiled = compile_map(job->map, job->view);
     long tokens = text_tokens(buf_text(&compiled.text), compiled.text.length);
     const struct span *longest = compiled.spans.at;

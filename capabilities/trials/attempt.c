@@ -114,12 +114,10 @@ static void cancel_call(struct call *call, const char *why)
 /* Its conversation is not stored, so the reply is kept here. */
 static void record_verdict(const struct attempt *attempt)
 {
-    static const char *const names[] = {
-        [VERDICT_PASS] = "pass", [VERDICT_FAIL] = "fail", [VERDICT_ERROR] = "error"};
     const struct message *head = conversation_head(attempt->conversation);
     AUTO_FREE char *reply = head && head->role == ROLE_ASSISTANT ? message_text(head) : NULL;
     cJSON *event = json_object();
-    json_set_text(event, "verdict", names[attempt->verdict]);
+    json_set_text(event, "verdict", verdict_names[attempt->verdict]);
     json_set_text(event, "why", buf_text(&attempt->why));
     json_set_text(event, "reply", reply);
     run_event(attempt->run, "verdict", event);
@@ -135,7 +133,7 @@ static void finish(struct attempt *attempt, enum verdict verdict)
         *end = ' ';
     if (attempt->run)
         record_verdict(attempt);
-    batch_attempt_ended(attempt->batch);
+    batch_attempt_ended(attempt);
 }
 
 /* False, having finished the attempt, unless the turn reached its end. */
@@ -179,6 +177,27 @@ static void ask_judge(struct attempt *attempt, const struct outcome *outcome)
         verdict_question(trial_of(attempt), outcome));
 }
 
+static bool is_tool(const char *name)
+{
+    return refs_known("tool", name) || tools_find_in(VIEW_SAVED, name, NULL);
+}
+
+/* A name that no tool has would never be called, and so would always pass `not_calls`. */
+static enum pattern_result find_call(const char *wanted, const struct outcome *outcome,
+                                     struct error *err)
+{
+    JSON_EACH (call, outcome->calls) {
+        const struct tool *tool = tools_find_in(VIEW_DRAFTS, call->valuestring, NULL);
+        tool = tool ? tool : tools_find_in(VIEW_SAVED, call->valuestring, NULL);
+        if (tool ? tool_answers_to(tool, wanted) : text_same(call->valuestring, wanted))
+            return PATTERN_FOUND;
+    }
+    if (is_tool(wanted))
+        return PATTERN_ABSENT;
+    error_set(err, "there is no tool");
+    return PATTERN_FAILED;
+}
+
 static void answered(void *context, const struct turn_result *result)
 {
     struct attempt *attempt = context;
@@ -188,7 +207,14 @@ static void answered(void *context, const struct turn_result *result)
         return;
     const cJSON *expect = json_get(trial_of(attempt), "expect");
     AUTO_OUTCOME struct outcome outcome = outcome_of(attempt->conversation, attempt->first_reply);
-    enum verdict verdict = verdict_of(expect, &outcome, &attempt->why);
+    enum verdict verdict = verdict_of(expect, &outcome, find_call, &attempt->why);
+    JSON_EACH (result, json_get(trial_of(attempt), "results")) {
+        if (is_tool(result->string))
+            continue;
+        buf_join(&attempt->why, "; ", "results: there is no tool");
+        buf_format(&attempt->why, " \"%s\"", result->string);
+        verdict = VERDICT_ERROR;
+    }
     if (verdict == VERDICT_PASS && json_text(expect, "judge"))
         ask_judge(attempt, &outcome);
     else
@@ -215,7 +241,9 @@ void attempt_start(struct attempt *attempt)
 {
     struct variant *variant = attempt->variant;
     attempt->state = ATTEMPT_RUNNING;
-    if (variant->fingerprint != attempt_fingerprint(variant)) {
+    /* Ablations all follow from the first. */
+    const struct variant *witness = variant->off_rule ? attempt->batch->variants.at : variant;
+    if (witness->fingerprint != attempt_fingerprint(witness)) {
         timer_start(&attempt->canned.timer, 0, skip, attempt);
         return;
     }

@@ -1,4 +1,4 @@
-/* Between batch.c and attempt.c: one run of one trial. */
+/* One run of one trial, and what it tells its batch. */
 #pragma once
 
 #include "capabilities/trials/batch.h"
@@ -9,5 +9,5 @@ void attempt_cancel(struct attempt *attempt);
 /* A hash of the words, tools, model and sampling that the variant would send now. */
 uint64_t attempt_fingerprint(const struct variant *variant);
 
-void batch_attempt_ended(struct batch *batch);
+void batch_attempt_ended(const struct attempt *attempt);
 void batch_notify(struct batch *batch);

@@ -36,6 +36,24 @@ size_t batch_requests(const struct batch *batch)
     return each * batch->variants.count * batch->repeat;
 }
 
+static size_t cells(const struct batch *batch)
+{
+    return batch->count ? batch->count / batch->repeat : 0;
+}
+
+static void settle_level(struct batch *batch)
+{
+    VEC(double) least = {0};
+    for (size_t cell = 0; cell < cells(batch); cell++) {
+        struct tally first = batch->tallies[cell - cell % batch->variants.count];
+        double p = cell % batch->variants.count ? tally_least_p(first, batch->tallies[cell]) : 1;
+        if (p < TALLY_LEVEL)
+            VEC_PUSH(least, p);
+    }
+    batch->level = tally_level(least.at, least.count);
+    VEC_FREE(least);
+}
+
 static void fill(struct batch *batch)
 {
     while (batch->running < batch->concurrency && batch->next < batch->count) {
@@ -43,6 +61,8 @@ static void fill(struct batch *batch)
         attempt_start(&batch->attempts[batch->next++]);
     }
     batch->done = !batch->running;
+    if (batch->done)
+        settle_level(batch);
 }
 
 void batch_notify(struct batch *batch)
@@ -51,8 +71,14 @@ void batch_notify(struct batch *batch)
         batch->changed(batch->context);
 }
 
-void batch_attempt_ended(struct batch *batch)
+void batch_attempt_ended(const struct attempt *attempt)
 {
+    struct batch *batch = attempt->batch;
+    struct tally *tally = &batch->tallies[(size_t)(attempt - batch->attempts) % cells(batch)];
+    if (attempt->state == ATTEMPT_DONE)
+        *(attempt->verdict == VERDICT_PASS   ? &tally->passed
+          : attempt->verdict == VERDICT_FAIL ? &tally->failed
+                                             : &tally->errors) += 1;
     batch->running--;
     batch->finished++;
     fill(batch);
@@ -62,7 +88,7 @@ void batch_attempt_ended(struct batch *batch)
 /* Round by round and side by side, so that a run cut short is still a fair comparison. */
 struct attempt *batch_attempt(const struct batch *batch, size_t trial, size_t variant, size_t round)
 {
-    return &batch->attempts[round * (batch->count / batch->repeat) + trial * batch->variants.count +
+    return &batch->attempts[round * cells(batch) + trial * batch->variants.count +
                             variant];
 }
 
@@ -73,8 +99,11 @@ bool batch_start(struct batch *batch, struct error *err)
         return fail(err, "that is %zu turns, and the limit is %d", count, BATCH_MOST_ATTEMPTS);
     batch->count = count;
     batch->attempts = xcalloc(count, sizeof *batch->attempts);
+    batch->tallies = xcalloc(cells(batch), sizeof *batch->tallies);
+    /* Until the end, any of them might yet count. */
+    batch->level = TALLY_LEVEL / (double)MAX(cells(batch) - json_count(batch->trials), 1);
     VEC_EACH (variant, batch->variants)
-        variant->fingerprint = attempt_fingerprint(variant);
+        variant->fingerprint = variant->off_rule ? 0 : attempt_fingerprint(variant);
     JSON_EACH (entry, batch->trials) {
         for (size_t i = 0; i < batch->variants.count * batch->repeat; i++) {
             size_t variant = i % batch->variants.count;
@@ -104,6 +133,7 @@ void batch_free(struct batch *batch)
         conversation_free(batch->attempts[i].conversation);
     }
     free(batch->attempts);
+    free(batch->tallies);
     VEC_EACH (variant, batch->variants) {
         free(variant->label);
         free(variant->model);
@@ -116,15 +146,12 @@ void batch_free(struct batch *batch)
 
 struct tally batch_tally(const struct batch *batch, size_t trial, size_t variant)
 {
-    struct tally tally = {0};
-    for (size_t round = 0; batch->count && round < batch->repeat; round++) {
-        const struct attempt *attempt = batch_attempt(batch, trial, variant, round);
-        if (attempt->state == ATTEMPT_DONE)
-            *(attempt->verdict == VERDICT_PASS   ? &tally.passed
-              : attempt->verdict == VERDICT_FAIL ? &tally.failed
-                                                 : &tally.errors) += 1;
-    }
-    return tally;
+    return batch->count ? batch->tallies[trial * batch->variants.count + variant] : (struct tally){0};
+}
+
+enum change batch_change(const struct batch *batch, size_t trial, size_t variant)
+{
+    return tally_change(batch_tally(batch, trial, 0), batch_tally(batch, trial, variant), batch->level);
 }
 
 size_t batch_worst_round(const struct batch *batch, size_t trial, size_t variant)
@@ -156,12 +183,10 @@ size_t batch_worst_trial(const struct batch *batch, size_t variant)
         [CHANGE_MAYBE_BETTER] = 3, [CHANGE_UNKNOWN] = 2, [CHANGE_NONE] = 1};
     size_t worst = 0;
     int most = 0;
-    for (size_t trial = 0, count = json_count(batch->trials); trial < count; trial++) {
+    for (size_t trial = 0; trial < cells(batch) / batch->variants.count; trial++) {
         /* A trial that does not even run with the first says nothing of the others. */
         struct tally first = batch_tally(batch, trial, 0);
-        int weight = first.passed || first.failed
-                         ? weights[tally_change(first, batch_tally(batch, trial, variant))]
-                         : 0;
+        int weight = first.passed || first.failed ? weights[batch_change(batch, trial, variant)] : 0;
         worst = weight > most ? trial : worst;
         most = MAX(most, weight);
     }
@@ -170,10 +195,8 @@ size_t batch_worst_trial(const struct batch *batch, size_t variant)
 
 bool batch_is_stale(const struct batch *batch)
 {
-    /* Ablations all follow from the first. */
     VEC_EACH (variant, batch->variants)
-        if (batch->count && !variant->off_rule &&
-            variant->fingerprint != attempt_fingerprint(variant))
+        if (batch->count && !variant->off_rule && variant->fingerprint != attempt_fingerprint(variant))
             return true;
     return false;
 }

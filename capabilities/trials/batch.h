@@ -63,7 +63,9 @@ struct batch {
     void *context;
 
     struct attempt *attempts;
+    struct tally *tallies;
     size_t count, next, running, finished;
+    double level; /* that a p must be below, with so many comparisons */
     bool done;
 };
 
@@ -82,6 +84,8 @@ void batch_free(struct batch *batch);
 struct attempt *batch_attempt(const struct batch *batch, size_t trial, size_t variant,
                               size_t round);
 struct tally batch_tally(const struct batch *batch, size_t trial, size_t variant);
+/* How a variant compares with the first. */
+enum change batch_change(const struct batch *batch, size_t trial, size_t variant);
 /* The first round that ended worst, of those that have ended; 0 if none has. */
 size_t batch_worst_round(const struct batch *batch, size_t trial, size_t variant);
 struct usage batch_usage(const struct batch *batch);

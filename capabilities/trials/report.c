@@ -2,8 +2,6 @@
 
 #include "core/base/text.h"
 
-static const char *const verdict_names[] = {"pass", "fail", "error"};
-
 void report_put_rate(struct buf *out, struct tally tally)
 {
     if (tally.passed + tally.failed || !tally.errors)
@@ -13,35 +11,23 @@ void report_put_rate(struct buf *out, struct tally tally)
         buf_format(out, "%zu error%s", tally.errors, plural(tally.errors));
 }
 
-static void put_with_p(struct buf *out, const char *words, double p)
+void report_put_change(struct buf *out, const struct batch *batch, size_t trial, size_t variant)
 {
-    if (p < 0.001)
-        buf_format(out, "%s (p < 0.001)", words);
-    else
-        buf_format(out, "%s (p = %.3f)", words, p);
-}
-
-void report_put_change(struct buf *out, struct tally before, struct tally after)
-{
-    enum change change = tally_change(before, after);
-    if (change == CHANGE_WORSE || change == CHANGE_BETTER)
-        put_with_p(out, change == CHANGE_WORSE ? "regression" : "better", tally_p(before, after));
-    else if (change != CHANGE_UNKNOWN)
-        buf_put(out, change == CHANGE_NONE ? "no difference seen" : "too few runs to tell");
-}
-
-void report_put_worth(struct buf *out, const struct batch *batch, size_t variant)
-{
-    size_t trial = batch_worst_trial(batch, variant);
-    struct tally with = batch_tally(batch, trial, 0), without = batch_tally(batch, trial, variant);
-    enum change change = tally_change(with, without);
-    if (change == CHANGE_WORSE || change == CHANGE_BETTER)
-        put_with_p(out, change == CHANGE_WORSE ? "earns its tokens" : "better without it",
-                   tally_p(with, without));
-    else
-        buf_put(out, change == CHANGE_UNKNOWN ? "no results"
-                     : change == CHANGE_NONE  ? "no trial missed it"
-                                              : "too few runs to tell");
+    /* Of a draft, and of a rule that is left out. */
+    static const char *const words[][2] = {
+        [CHANGE_WORSE] = {"regression", "earns its tokens"},
+        [CHANGE_MAYBE_WORSE] = {"too few runs to tell", "too few runs to tell"},
+        [CHANGE_UNKNOWN] = {"", "no results"},
+        [CHANGE_NONE] = {"no difference seen", "no trial missed it"},
+        [CHANGE_MAYBE_BETTER] = {"too few runs to tell", "too few runs to tell"},
+        [CHANGE_BETTER] = {"better", "better without it"},
+    };
+    enum change change = batch_change(batch, trial, variant);
+    buf_put(out, words[change][batch->variants.at[variant].off_rule != NULL]);
+    if (change != CHANGE_WORSE && change != CHANGE_BETTER)
+        return;
+    double p = tally_p(batch_tally(batch, trial, 0), batch_tally(batch, trial, variant));
+    buf_format(out, " (p %c %.3f)", p < 0.001 ? '<' : '=', MAX(p, 0.001));
 }
 
 static void add_run(cJSON *runs, const struct attempt *attempt)
@@ -74,8 +60,11 @@ static cJSON *describe(const struct batch *batch, size_t trial, size_t index)
     json_set_number(result, "passed", (double)tally.passed);
     json_set_number(result, "failed", (double)tally.failed);
     json_set_number(result, "errors", (double)tally.errors);
-    if (index)
+    if (index) {
+        enum change change = batch_change(batch, trial, index);
         json_set_number(result, "p", tally_p(batch_tally(batch, trial, 0), tally));
+        json_set_bool(result, "significant", change == CHANGE_WORSE || change == CHANGE_BETTER);
+    }
     cJSON *runs = json_array_at(result, "runs");
     for (size_t round = 0; round < batch->repeat; round++)
         if (batch_attempt(batch, trial, index, round)->state == ATTEMPT_DONE)

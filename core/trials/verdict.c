@@ -3,9 +3,10 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "core/base/pattern.h"
 #include "core/base/text.h"
 #include "core/docs/schema.h"
+
+const char *const verdict_names[] = {"pass", "fail", "error"};
 
 struct outcome outcome_of(struct conversation *conversation, size_t first)
 {
@@ -52,9 +53,6 @@ bool verdict_check(const cJSON *expect, struct error *err)
     return schema_is_checkable(json_get(expect, "json_schema"), err) || fail_in(err, "json_schema");
 }
 
-typedef enum pattern_result finder_fn(const char *wanted, const struct outcome *outcome,
-                                      struct error *err);
-
 static enum pattern_result find_text(const char *wanted, const struct outcome *outcome,
                                      struct error *err)
 {
@@ -67,37 +65,26 @@ static enum pattern_result find_pattern(const char *wanted, const struct outcome
     return pattern_search(wanted, buf_text(&outcome->text), err);
 }
 
-/* Models call time.now as time_now. */
-static enum pattern_result find_call(const char *wanted, const struct outcome *outcome,
-                                     struct error *err)
-{
-    AUTO_FREE char *on_wire = xstrdup(wanted);
-    for (char *dot; (dot = strchr(on_wire, '.'));)
-        *dot = '_';
-    return json_find(outcome->calls, on_wire) || json_find(outcome->calls, wanted) ? PATTERN_FOUND
-                                                                                   : PATTERN_ABSENT;
-}
-
 static const struct search_kind {
     const char *key;
-    finder_fn *find;
+    finder_fn *find; /* NULL for that of calls */
     enum pattern_result wanted;
     const char *complaint;
 } searches[] = {
     {"contains", find_text, PATTERN_FOUND, "does not contain"},
     {"not_contains", find_text, PATTERN_ABSENT, "contains"},
     {"regex", find_pattern, PATTERN_FOUND, "does not match"},
-    {"calls", find_call, PATTERN_FOUND, "did not call"},
-    {"not_calls", find_call, PATTERN_ABSENT, "called"},
+    {"calls", NULL, PATTERN_FOUND, "did not call"},
+    {"not_calls", NULL, PATTERN_ABSENT, "called"},
 };
 
-static enum verdict check_search(const struct search_kind *kind, const cJSON *value,
+static enum verdict check_search(const struct search_kind *kind, finder_fn *find, const cJSON *value,
                                  const struct outcome *outcome, struct buf *why)
 {
     enum verdict verdict = VERDICT_PASS;
     for (const cJSON *text = first_text(value); text; text = next_text(value, text)) {
         struct error err;
-        enum pattern_result found = kind->find(text->valuestring, outcome, &err);
+        enum pattern_result found = find(text->valuestring, outcome, &err);
         if (found == kind->wanted)
             continue;
         buf_join(why, "; ", found == PATTERN_FAILED ? err.text : kind->complaint);
@@ -117,11 +104,11 @@ static bool fits_schema(const cJSON *schema, const char *text, struct error *err
            (schema_check(schema, value, "", NULL, err) || fail_in(err, "does not fit the schema"));
 }
 
-enum verdict verdict_of(const cJSON *expect, const struct outcome *outcome, struct buf *why)
+enum verdict verdict_of(const cJSON *expect, const struct outcome *outcome, finder_fn *find_call, struct buf *why)
 {
     enum verdict verdict = VERDICT_PASS;
     for (const struct search_kind *kind = searches; kind < searches + COUNT(searches); kind++) {
-        enum verdict part = check_search(kind, json_get(expect, kind->key), outcome, why);
+        enum verdict part = check_search(kind, kind->find ? kind->find : find_call, json_get(expect, kind->key), outcome, why);
         verdict = MAX(verdict, part);
     }
     struct error err;

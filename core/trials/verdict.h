@@ -1,6 +1,7 @@
 /* Whether a reply meets a trial's expectations. */
 #pragma once
 
+#include "core/base/pattern.h"
 #include "core/chat/conversation.h"
 
 /* What a turn came to. */
@@ -21,9 +22,13 @@ bool verdict_check(const cJSON *expect, struct error *err);
 
 /* In rising order of how much each outweighs the others. */
 enum verdict { VERDICT_PASS, VERDICT_FAIL, VERDICT_ERROR };
+extern const char *const verdict_names[];
 
-/* Checks all but `judge`, appending to `why` each that does not hold. */
-enum verdict verdict_of(const cJSON *expect, const struct outcome *outcome, struct buf *why);
+/* Looks for one thing that a trial names. On PATTERN_FAILED, that name is put after the message. */
+typedef enum pattern_result finder_fn(const char *wanted, const struct outcome *outcome, struct error *err);
+
+/* Checks all but `judge`, appending to `why` each that does not hold. Only the caller knows the tools. */
+enum verdict verdict_of(const cJSON *expect, const struct outcome *outcome, finder_fn *find_call, struct buf *why);
 
 /* The message that asks a model to decide a trial's `judge`, and the reading of its reply. */
 struct message *verdict_question(const cJSON *trial, const struct outcome *outcome) ALLOCATES;

@@ -294,7 +294,7 @@ static void draw_columns(struct comparison *comparison, struct canvas canvas)
             pen_paragraph(
                 own, STYLE_MUTED,
                 count > 1
-                    ? keys_in("{compare.ask} asks.")
+                    ? keys_in("Type a message below; {compare.ask} sends it to each.")
                     : keys_in(
                           "There is no draft to set against it. {compare.persona} adds a persona, "
                           "and {compare.model} another model."));

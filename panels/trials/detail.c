@@ -17,14 +17,11 @@ const char *detail_side(const struct batch *batch, size_t variant)
 
 void detail_put_change(struct styled *out, const struct batch *batch, size_t trial, size_t variant)
 {
-    struct tally before = batch_tally(batch, trial, 0), after = batch_tally(batch, trial, variant);
     bool ablation = batch->variants.at[variant].off_rule;
     AUTO_BUF struct buf words = {0};
-    if (ablation)
-        report_put_worth(&words, batch, variant);
-    else if (variant)
-        report_put_change(&words, before, after);
-    enum change change = tally_change(before, after);
+    if (variant)
+        report_put_change(&words, batch, trial, variant);
+    enum change change = batch_change(batch, trial, variant);
     bool real = change == CHANGE_WORSE || change == CHANGE_BETTER,
          good = (change == CHANGE_BETTER) != ablation;
     styled_put(out, !real ? STYLE_MUTED : good ? STYLE_OK : STYLE_DANGER, buf_text(&words));
@@ -58,11 +55,11 @@ static void put_trial(struct styled *out, const cJSON *trial)
 {
     AUTO_BUF struct buf expects = {0};
     trial_put_expectations(&expects, trial, " · ");
-    put_line(out, "expects", expects.data);
     put_line(out, "asks", json_text(trial, "ask"));
     size_t turns = json_count(json_get(trial, "history"));
     if (turns)
         styled_format(out, STYLE_MUTED, "  after %zu earlier turn%s", turns, plural(turns));
+    put_line(out, "expects", expects.data);
     JSON_EACH (result, json_get(trial, "results")) {
         AUTO_FREE char *canned = xformat("%s: %s", result->string, result->valuestring);
         put_line(out, "canned", canned);
@@ -89,12 +86,12 @@ static void put_reply(struct styled *out, const char *side, const struct attempt
 static void put_sides(struct styled *out, const struct batch *batch, size_t trial, size_t variant,
                       void (*put)(struct styled *, const char *, const struct attempt *))
 {
-    for (size_t side = variant;; side = 0) {
+    for (size_t side = 0;; side = variant) {
         const struct attempt *worst =
             batch_attempt(batch, trial, side, batch_worst_round(batch, trial, side));
         if (worst->state == ATTEMPT_DONE)
             put(out, detail_side(batch, side), worst);
-        if (!side)
+        if (side == variant)
             return;
     }
 }
@@ -114,13 +111,13 @@ void detail_draw_result(struct canvas canvas, const struct batch *batch, size_t 
     struct pager pager = {0};
     if (batch->variants.at[variant].off_rule)
         put_line(&pager.content, "trial", json_text(entry, "label"));
-    put_sides(&pager.content, batch, trial, variant, put_reason);
     AUTO_STYLED struct styled change = {0};
     detail_put_change(&change, batch, trial, variant);
     if (change.text.length) {
         put_term(&pager.content, "verdict");
         styled_append(&pager.content, &change);
     }
+    put_sides(&pager.content, batch, trial, variant, put_reason);
     put_trial(&pager.content, json_get(entry, "trial"));
     put_sides(&pager.content, batch, trial, variant, put_reply);
     pager_draw(&pager, canvas);

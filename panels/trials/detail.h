@@ -6,7 +6,7 @@
 
 /* For an entry of trials_of that has not run: its expectations and its messages. */
 void detail_draw_trial(struct canvas canvas, const cJSON *entry);
-/* The same after why it failed, for `variant` and the first, and then the worst reply of each. */
+/* The same, after the verdict and why it failed; then the worst reply of each side. */
 void detail_draw_result(struct canvas canvas, const struct batch *batch, size_t trial,
                         size_t variant);
 

@@ -1,8 +1,11 @@
 #include "panels/trials/reply.h"
 
+#include "panels/common/marks.h"
 #include "panels/composer/lines.h"
+#include "tui/shell/shell.h"
 
 enum { LONGEST_FENCE = 32 }; /* the most that md4c takes */
+enum { BYTES_A_FRAME = 1 << 17 };
 
 /* As one span of code, whatever line ends and backticks it holds. */
 static void put_code(struct buf *out, const char *text)
@@ -64,7 +67,12 @@ void reply_update(struct reply *reply, const struct attempt *attempt, bool asked
         reply->message++;
         reply->part = 0;
     }
-    markdown_update(reply->markdown, buf_text(&reply->text), reply->text.length, MAX(width, 1));
+    size_t laid = reply->width == width ? reply->laid : 0;
+    reply->laid = MIN(laid + BYTES_A_FRAME, reply->text.length);
+    reply->width = width;
+    markdown_update(reply->markdown, buf_text(&reply->text), reply->laid, width);
+    if (reply->laid < reply->text.length)
+        shell_redraw_soon();
 }
 
 void reply_free(struct reply *reply)
@@ -81,6 +89,7 @@ void reply_put_figures(struct styled *out, const struct attempt *attempt)
         styled_put(out, STYLE_MUTED, attempt->state == ATTEMPT_SKIPPED ? "stopped" : "answering…");
         return;
     }
-    styled_format(out, STYLE_MUTED, "%.1f s · ", (double)attempt->total_ms / 1000);
+    marks_duration(out, STYLE_MUTED, attempt->total_ms);
+    styled_put(out, STYLE_MUTED, " · ");
     lines_put_usage(out, attempt->usage);
 }

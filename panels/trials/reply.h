@@ -9,6 +9,8 @@ struct reply {
     struct markdown *markdown;
     struct buf text;
     size_t message, part, byte; /* how far it has been copied */
+    size_t laid; /* how much of the text is laid out; a long one takes several frames */
+    int width;
 };
 
 /* With `asked`, the trial's own messages come first. Always pass the same attempt. */

@@ -4,7 +4,7 @@
 #include "capabilities/trials/batch.h"
 #include "tui/shell/panel.h"
 
-extern const struct panel_ops trials_panel, compare_panel, runs_panel;
+extern const struct panel_ops trials_panel, compare_panel, transcripts_panel;
 
 /* Whether the persona, or a map that it loads, has a saved form and a draft that differs. */
 bool trials_has_two_sides(struct doc *persona);
@@ -23,4 +23,4 @@ void trials_remove(const cJSON *entry);
 
 /* Shows the transcripts of one trial, starting from its worst run. The batch must outlive the
  * panel. */
-void runs_open(const struct batch *batch, size_t trial, size_t variant);
+void transcripts_open(const struct batch *batch, size_t trial, size_t variant);

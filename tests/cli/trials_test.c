@@ -106,6 +106,30 @@ Test(trials, tool_calls_are_recorded_and_answered_but_never_run)
     expect_contains(expect_failure(test_once(box), 1, "1 failed"), "did not call \"time.wait\"");
 }
 
+Test(trials, a_misspelt_tool_is_an_error_and_never_a_pass)
+{
+    WITH_TRIALS("{ask: A, expect: {not_calls: time.wiat}}, {ask: B, results: {time.nwo: noon}}");
+    expect_contains(levi_ok(box, "check", "persona", "ada"), "no tool \"time.wiat\"");
+    mock_say(box->mock, "Done.");
+    mock_say(box->mock, "Done.");
+    expect_order(expect_failure(test_once(box), 1, "0 passed, 0 failed, 2 errors"),
+                 "there is no tool \"time.wiat\"", "results: there is no tool \"time.nwo\"");
+
+    desk_import(box, "{type: map, name: house, rules: [{kind: must, text: Wait., why: So.,\n"
+                     " trials: [{ask: A, expect: {calls: [time.now, time.wiat]}}]}]}");
+    expect_contains(levi_ok(box, "check", "map", "house"), "unknown tool \"time.wiat\"");
+}
+
+Test(trials, a_tool_is_known_by_the_name_that_the_model_calls_it)
+{
+    WITH_TRIALS("{ask: A, expect: {not_calls: 2fa}}");
+    desk_import(box, "{type: functioncall, name: 2fa, description: Says the time.,\n"
+                     " executor: {kind: adapter, ref: time.now}}");
+    mock_call(box->mock, "_2fa", "{}");
+    mock_say(box->mock, "Done.");
+    expect_contains(expect_failure(test_once(box), 1, "1 failed"), "called \"2fa\"");
+}
+
 Test(trials, a_schema_applies_to_the_answer_and_not_to_words_before_a_call)
 {
     WITH_TRIALS("{ask: Hi, expect: {contains: Looking, json_schema: {type: array}}}");
@@ -227,6 +251,38 @@ Test(trials, ablation_states_its_cost_and_then_leaves_out_each_rule)
                          chat == rule + 1);
 }
 
+/* Alone, 5/5 against 1/5 has p = 0.048. */
+Test(trials, a_finding_must_be_stronger_among_several_comparisons)
+{
+    WITH_TRIALS("{ask: Hi, expect: {contains: tested}}");
+    for (int i = 0; i < 20; i++)
+        mock_say(box->mock, i % 4 == 2 || (i % 4 == 1 && i > 4) ? "no" : "tested");
+    const char *out = expect_ok(test_ada(box, "--ablate", "--yes"));
+    expect_order(out, "house/force", "too few runs to tell\nrule  house/tests");
+    expect_order(out, "house/tests", "earns its tokens (p = 0.008)");
+}
+
+Test(trials, rules_that_do_nothing_are_seldom_found_to_matter)
+{
+    enum { ABLATIONS = 400, RULES = 30, RUNS = 10 };
+    struct dice dice = {7};
+    int corrected = 0, uncorrected = 0;
+    for (int ablation = 0; ablation < ABLATIONS; ablation++) {
+        struct tally tallies[RULES + 1] = {0};
+        for (size_t run = 0; run < RUNS * COUNT(tallies); run++)
+            *(dice_roll(&dice, 2) ? &tallies[run / RUNS].passed : &tallies[run / RUNS].failed) += 1;
+        double least[RULES], best = 1;
+        for (size_t rule = 0; rule < RULES; rule++) {
+            least[rule] = tally_least_p(tallies[RULES], tallies[rule]);
+            best = fmin(best, tally_p(tallies[RULES], tallies[rule]));
+        }
+        corrected += best < tally_level(least, RULES);
+        uncorrected += best < TALLY_LEVEL;
+    }
+    cr_assert_leq(corrected, ABLATIONS / 20);
+    cr_assert_gt(uncorrected, ABLATIONS / 10);
+}
+
 Test(trials, a_broken_trial_does_not_hide_what_ablation_found_with_the_others)
 {
     WITH_TRIALS("{ask: Broken}, {ask: Sound}");
@@ -257,7 +313,7 @@ Test(trials, fishers_test_gives_the_known_values)
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         cr_assert(fabs(tally_p(cases[i].a, cases[i].b) - cases[i].p) < 1e-8, "case %zu", i);
-        cr_assert_eq(tally_change(cases[i].a, cases[i].b), cases[i].change, "case %zu", i);
+        cr_assert_eq(tally_change(cases[i].a, cases[i].b, TALLY_LEVEL), cases[i].change, "case %zu", i);
     }
 }
 

@@ -30,7 +30,7 @@ Test(compare, saved_and_draft_answer_at_once)
     mock_release(box->mock, 2);
     expect_no_text(hud, "answering…");
     expect_text(hud, "One begins and ends.");
-    expect_text(hud, " s · ");
+    expect_text(hud, "s · ");
     expect_text(hud, " out");
 
     press(hud, "ctrl+s");

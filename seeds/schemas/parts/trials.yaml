@@ -31,7 +31,7 @@ items:
         not_contains: {type: [string, array], items: {type: string, minLength: 1}}
         regex: {type: [string, array], items: {type: string, minLength: 1}}
         json_schema: {type: object}
-        calls: {type: [string, array], items: {type: string, minLength: 1}}
-        not_calls: {type: [string, array], items: {type: string, minLength: 1}}
+        calls: {type: [string, array], x-ref: tool, items: {type: string, minLength: 1, x-ref: tool}}
+        not_calls: {type: [string, array], x-ref: tool, items: {type: string, minLength: 1, x-ref: tool}}
         max_tokens: {type: integer, minimum: 1}
         judge: {type: string}

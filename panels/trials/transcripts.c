@@ -97,7 +97,7 @@ static void runs_close(struct panel *panel)
     reset(panel->state);
 }
 
-const struct panel_ops runs_panel = {
+const struct panel_ops transcripts_panel = {
     .name = "runs",
     .title = "Transcript",
     .placement = PLACE_COVER,
@@ -108,9 +108,9 @@ const struct panel_ops runs_panel = {
     .close = runs_close,
 };
 
-void runs_open(const struct batch *batch, size_t trial, size_t variant)
+void transcripts_open(const struct batch *batch, size_t trial, size_t variant)
 {
-    struct runs *runs = shell_open(&runs_panel, NULL, true)->state;
+    struct runs *runs = shell_open(&transcripts_panel, NULL, true)->state;
     reset(runs);
     *runs = (struct runs){batch, trial, variant, batch_worst_round(batch, trial, variant)};
 }
