@@ -10,11 +10,20 @@ static char *selected_rule;
 static unsigned long rule_checked_at; /* docs_shape when that rule was last seen to exist */
 static const struct page_host *page_host;
 
+static struct doc *first_map_of(struct doc *persona)
+{
+    const cJSON *name =
+        doc_exists(persona) ? json_first(json_get(draft_body(persona), "maps")) : NULL;
+    return name ? doc_find(map_type, name->valuestring, NULL) : NULL;
+}
+
 struct doc *selection_get(const struct doctype *type)
 {
     struct doc **slot = &selected[type - doctypes];
     if (!doc_exists(*slot))
         *slot = type == persona_type ? doc_find(type, DEFAULT_PERSONA, NULL) : NULL;
+    if (!*slot && type == map_type)
+        *slot = first_map_of(selected[persona_type - doctypes]);
     if (!*slot && docs_of(type).count)
         *slot = docs_of(type).at[0];
     return *slot;

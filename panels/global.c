@@ -58,6 +58,11 @@ static const char *try_hint(struct panel *panel)
     return stage_document() && draft_changed(stage_document()) ? "try" : NULL;
 }
 
+static const char *undo_hint(struct panel *panel)
+{
+    return try_hint(panel) ? "undo" : NULL;
+}
+
 static void save(struct panel *panel, int unused)
 {
     saving_start(stage_document(), NULL);
@@ -153,7 +158,8 @@ const struct command global_commands[] = {
     ROSTER(ROSTER_SKIP, ROSTER_SKIP, VIEW, ROSTER_SKIP, ROSTER_SKIP)
     {"hud.try", "f7 alt+t", "Try the last message on the draft", try_again, .hint_now = try_hint},
     /* clang-format on */
-    {"hud.undo", "u", "Undo", stage_undo, .value = -1, .why_not = stage_empty},
+    {"hud.undo", "u", "Undo", stage_undo, .value = -1, .hint_now = undo_hint,
+     .why_not = stage_empty},
     {"hud.redo", "U", "Redo", stage_undo, .value = 1, .why_not = stage_empty},
     {"hud.import", "<", "Import files or a repository", transfer_import},
     {"hud.back", ">", "Write back to its file", transfer_write_back, .why_not = stage_empty},

@@ -208,11 +208,11 @@ static void answered(void *context, const struct turn_result *result)
     const cJSON *expect = json_get(trial_of(attempt), "expect");
     AUTO_OUTCOME struct outcome outcome = outcome_of(attempt->conversation, attempt->first_reply);
     enum verdict verdict = verdict_of(expect, &outcome, find_call, &attempt->why);
-    JSON_EACH (result, json_get(trial_of(attempt), "results")) {
-        if (is_tool(result->string))
+    JSON_EACH (canned, json_get(trial_of(attempt), "results")) {
+        if (is_tool(canned->string))
             continue;
         buf_join(&attempt->why, "; ", "results: there is no tool");
-        buf_format(&attempt->why, " \"%s\"", result->string);
+        buf_format(&attempt->why, " \"%s\"", canned->string);
         verdict = VERDICT_ERROR;
     }
     if (verdict == VERDICT_PASS && json_text(expect, "judge"))

@@ -88,8 +88,7 @@ void batch_attempt_ended(const struct attempt *attempt)
 /* Round by round and side by side, so that a run cut short is still a fair comparison. */
 struct attempt *batch_attempt(const struct batch *batch, size_t trial, size_t variant, size_t round)
 {
-    return &batch->attempts[round * cells(batch) + trial * batch->variants.count +
-                            variant];
+    return &batch->attempts[round * cells(batch) + trial * batch->variants.count + variant];
 }
 
 bool batch_start(struct batch *batch, struct error *err)
@@ -146,12 +145,14 @@ void batch_free(struct batch *batch)
 
 struct tally batch_tally(const struct batch *batch, size_t trial, size_t variant)
 {
-    return batch->count ? batch->tallies[trial * batch->variants.count + variant] : (struct tally){0};
+    return batch->count ? batch->tallies[trial * batch->variants.count + variant]
+                        : (struct tally){0};
 }
 
 enum change batch_change(const struct batch *batch, size_t trial, size_t variant)
 {
-    return tally_change(batch_tally(batch, trial, 0), batch_tally(batch, trial, variant), batch->level);
+    return tally_change(batch_tally(batch, trial, 0), batch_tally(batch, trial, variant),
+                        batch->level);
 }
 
 size_t batch_worst_round(const struct batch *batch, size_t trial, size_t variant)
@@ -186,7 +187,8 @@ size_t batch_worst_trial(const struct batch *batch, size_t variant)
     for (size_t trial = 0; trial < cells(batch) / batch->variants.count; trial++) {
         /* A trial that does not even run with the first says nothing of the others. */
         struct tally first = batch_tally(batch, trial, 0);
-        int weight = first.passed || first.failed ? weights[batch_change(batch, trial, variant)] : 0;
+        int weight =
+            first.passed || first.failed ? weights[batch_change(batch, trial, variant)] : 0;
         worst = weight > most ? trial : worst;
         most = MAX(most, weight);
     }
@@ -196,7 +198,8 @@ size_t batch_worst_trial(const struct batch *batch, size_t variant)
 bool batch_is_stale(const struct batch *batch)
 {
     VEC_EACH (variant, batch->variants)
-        if (batch->count && !variant->off_rule && variant->fingerprint != attempt_fingerprint(variant))
+        if (batch->count && !variant->off_rule &&
+            variant->fingerprint != attempt_fingerprint(variant))
             return true;
     return false;
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/docs/patch.h"
+#include "core/maps/graph.h"
 #include "core/maps/map.h"
 
 struct rules_edit rules_begin(struct doc *map, enum author by, bool heeds_locks)
@@ -33,16 +34,6 @@ static cJSON *changeable(const struct rules_edit *edit, const char *id, struct e
     return NULL;
 }
 
-const char *rules_add(struct rules_edit *edit, const cJSON *rule, size_t position)
-{
-    cJSON *copy = json_copy(rule);
-    if (map_rule(edit->body, json_text(copy, "id"), NULL))
-        json_set(copy, "id", NULL);
-    json_insert(open_list(edit, "rules"), position, copy);
-    map_complete(edit->body);
-    return json_text(copy, "id");
-}
-
 cJSON *rules_append(struct rules_edit *edit, const cJSON *rules)
 {
     const cJSON *first = NULL;
@@ -55,6 +46,57 @@ cJSON *rules_append(struct rules_edit *edit, const cJSON *rules)
     for (; first; first = first->next)
         json_push(ids, json_string(json_text(first, "id")));
     return ids;
+}
+
+static struct index index_of(const cJSON *ids)
+{
+    struct index index = {0};
+    JSON_EACH (id, ids)
+        index_add(&index, id->valuestring, index.count);
+    return index;
+}
+
+char *rules_duplicate(struct rules_edit *edit, const cJSON *ids)
+{
+    AUTO_INDEX struct index wanted = index_of(ids);
+    cJSON *rules = open_list(edit, "rules"), *last = NULL;
+    /* Each rule goes round from the front to the back, and its copy after it. */
+    for (size_t left = json_count(rules); left--;) {
+        const cJSON *rule = json_push(rules, cJSON_DetachItemViaPointer(rules, rules->child));
+        if (index_find(&wanted, json_text(rule, "id")) < 0)
+            continue;
+        last = json_push(rules, json_copy(rule));
+        json_set(last, "id", NULL);
+    }
+    map_complete(edit->body);
+    return xstrdup(json_text_or(last, "id", ""));
+}
+
+void rules_copy(struct rules_edit *edit, const cJSON *source, const cJSON *ids)
+{
+    AUTO_INDEX struct index wanted = index_of(ids);
+    AUTO_INDEX struct index copied = {0};
+    AUTO_GRAPH struct graph present = graph_of(edit->body);
+    AUTO_FREE cJSON **copies = xcalloc(wanted.count, sizeof(cJSON *));
+    JSON_EACH (rule, json_get(source, "rules")) {
+        const char *id = json_text(rule, "id");
+        if (index_find(&wanted, id) < 0)
+            continue;
+        cJSON *copy = copies[copied.count] = json_push(open_list(edit, "rules"), json_copy(rule));
+        index_add(&copied, id, copied.count);
+        if (index_find(&present.by_id, id) >= 0)
+            json_set(copy, "id", NULL);
+    }
+    map_complete(edit->body);
+    JSON_EACH (link, json_get(source, "links")) {
+        ssize_t from = index_find(&copied, json_text(link, "from"));
+        ssize_t to = index_find(&copied, json_text(link, "to"));
+        if (from < 0 || to < 0)
+            continue;
+        cJSON *copy = json_push(open_list(edit, "links"), json_copy(link));
+        json_set_text(copy, "from", json_text(copies[from], "id"));
+        json_set_text(copy, "to", json_text(copies[to], "id"));
+    }
 }
 
 bool rules_set(struct rules_edit *edit, const char *id, const char *field, cJSON *value,

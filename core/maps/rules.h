@@ -20,10 +20,12 @@ struct rules_edit rules_begin(struct doc *map, enum author by, bool heeds_locks)
 /* If `ok`, checks the sketch and makes it the draft. Frees it either way. */
 bool rules_end(struct rules_edit *edit, bool ok, struct error *err);
 
-/* Inserts a copy of `rule` at `position` (past the end appends). Returns its id, borrowed. */
-const char *rules_add(struct rules_edit *edit, const cJSON *rule, size_t position);
 /* Appends copies of an array of rules, and returns an array of their ids. */
 cJSON *rules_append(struct rules_edit *edit, const cJSON *rules) ALLOCATES;
+/* Puts a copy after each of these rules, and returns the id of the last copy. */
+char *rules_duplicate(struct rules_edit *edit, const cJSON *ids) ALLOCATES;
+/* Appends these rules of another map, with the links among them. */
+void rules_copy(struct rules_edit *edit, const cJSON *source, const cJSON *ids);
 /* Takes `value`; NULL clears the field. */
 bool rules_set(struct rules_edit *edit, const char *id, const char *field, cJSON *value,
                struct error *err);

@@ -78,8 +78,8 @@ static const struct search_kind {
     {"not_calls", NULL, PATTERN_ABSENT, "called"},
 };
 
-static enum verdict check_search(const struct search_kind *kind, finder_fn *find, const cJSON *value,
-                                 const struct outcome *outcome, struct buf *why)
+static enum verdict check_search(const struct search_kind *kind, finder_fn *find,
+                                 const cJSON *value, const struct outcome *outcome, struct buf *why)
 {
     enum verdict verdict = VERDICT_PASS;
     for (const cJSON *text = first_text(value); text; text = next_text(value, text)) {
@@ -104,11 +104,13 @@ static bool fits_schema(const cJSON *schema, const char *text, struct error *err
            (schema_check(schema, value, "", NULL, err) || fail_in(err, "does not fit the schema"));
 }
 
-enum verdict verdict_of(const cJSON *expect, const struct outcome *outcome, finder_fn *find_call, struct buf *why)
+enum verdict verdict_of(const cJSON *expect, const struct outcome *outcome, finder_fn *find_call,
+                        struct buf *why)
 {
     enum verdict verdict = VERDICT_PASS;
     for (const struct search_kind *kind = searches; kind < searches + COUNT(searches); kind++) {
-        enum verdict part = check_search(kind, kind->find ? kind->find : find_call, json_get(expect, kind->key), outcome, why);
+        enum verdict part = check_search(kind, kind->find ? kind->find : find_call,
+                                         json_get(expect, kind->key), outcome, why);
         verdict = MAX(verdict, part);
     }
     struct error err;

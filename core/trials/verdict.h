@@ -25,10 +25,13 @@ enum verdict { VERDICT_PASS, VERDICT_FAIL, VERDICT_ERROR };
 extern const char *const verdict_names[];
 
 /* Looks for one thing that a trial names. On PATTERN_FAILED, that name is put after the message. */
-typedef enum pattern_result finder_fn(const char *wanted, const struct outcome *outcome, struct error *err);
+typedef enum pattern_result finder_fn(const char *wanted, const struct outcome *outcome,
+                                      struct error *err);
 
-/* Checks all but `judge`, appending to `why` each that does not hold. Only the caller knows the tools. */
-enum verdict verdict_of(const cJSON *expect, const struct outcome *outcome, finder_fn *find_call, struct buf *why);
+/* Checks all but `judge`, appending to `why` each that does not hold. Only the caller knows the
+ * tools. */
+enum verdict verdict_of(const cJSON *expect, const struct outcome *outcome, finder_fn *find_call,
+                        struct buf *why);
 
 /* The message that asks a model to decide a trial's `judge`, and the reading of its reply. */
 struct message *verdict_question(const cJSON *trial, const struct outcome *outcome) ALLOCATES;

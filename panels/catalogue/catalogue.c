@@ -273,8 +273,7 @@ static void duplicate(struct panel *panel, int unused)
 
 static void approve(struct panel *panel, int unused)
 {
-    saving_approve();
-    picker_select(shell_focused(), stage_document()->name);
+    saving_approve_one(stage_document());
 }
 
 const struct command catalogue_commands[] = {

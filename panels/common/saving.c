@@ -202,10 +202,9 @@ static void approval_answered(void *context, int option)
         shell_toast(TOAST_ERROR, "%s", err.text);
 }
 
-static void inert_picked(void *context, const struct pick *pick)
+void saving_approve_one(struct doc *doc)
 {
-    struct doc *doc = pick ? doc_find(&doctypes[pick->value], pick->label, NULL) : NULL;
-    AUTO_JSON cJSON *fields = doc ? save_inert_fields(doc) : NULL;
+    AUTO_JSON cJSON *fields = save_inert_fields(doc);
     if (!fields)
         return;
     AUTO_BUF struct buf diff = {0};
@@ -215,6 +214,13 @@ static void inert_picked(void *context, const struct pick *pick)
                                 .options = {{"n", "Not now"}, {"y", "Approve"}},
                                 .done = approval_answered},
         buf_text(&diff), doc, NULL);
+}
+
+static void inert_picked(void *context, const struct pick *pick)
+{
+    struct doc *doc = pick ? doc_find(&doctypes[pick->value], pick->label, NULL) : NULL;
+    if (doc)
+        saving_approve_one(doc);
 }
 
 void saving_approve(void)

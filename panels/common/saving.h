@@ -15,3 +15,5 @@ void saving_quit(void);
 void saving_confirm(struct doc *doc);
 /* Lists the imported documents that are inert, and approves one. */
 void saving_approve(void);
+/* Shows what is inert in one of them, and asks. */
+void saving_approve_one(struct doc *doc);

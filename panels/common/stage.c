@@ -109,8 +109,9 @@ static void ask_name(struct doc *original, const cJSON *model, const char *initi
     *origin = (struct origin){original, json_copy(model)};
     AUTO_FREE char *title = original ? xformat("Duplicate %s", marks_name(original))
                                      : xformat("New %s", stage_type()->name);
-    dialog_prompt(&(struct prompt_dialog){title, "It is a draft until you save it.", initial,
-                                          "name", create, origin});
+    dialog_prompt(&(struct prompt_dialog){
+        title, keys_in("Its name. It is a draft until {hud.save} saves it."), initial, "name",
+        create, origin});
 }
 
 void stage_create(struct panel *panel, int as_copy)

@@ -4,6 +4,7 @@
 #include "capabilities/selection.h"
 #include "panels/common/marks.h"
 #include "panels/common/stage.h"
+#include "panels/common/vacant.h"
 #include "panels/composer/composer.h"
 #include "tui/text/fuzzy.h"
 
@@ -206,11 +207,9 @@ static void deck_draw(struct panel *panel, struct canvas canvas)
         editor_draw(&deck->filter, row, panel->focused && deck->filtering);
     }
     if (!deck->shown.count) {
-        pen_centred(
-            canvas, canvas.height / 2, STYLE_MUTED,
-            filtered(panel)
-                ? keys_in("No persona matches. {deck.filter.clear} clears the filter.")
-                : keys_in("No personas yet. Press {hud.deck}, then {deck.new}, to make one."));
+        vacant_draw(canvas, filtered(panel) ? "No persona matches." : "No personas yet.",
+                    filtered(panel) ? keys_in("{deck.filter.clear} clears the filter.")
+                                    : keys_in("Press {hud.deck}, then {deck.new}, to make one."));
         return;
     }
     draw_cards(panel, canvas_take_top(&canvas, CARD_HEIGHT));

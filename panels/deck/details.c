@@ -67,6 +67,19 @@ static void draw_dial(struct pen *pen, enum dial_id id, struct doc *persona)
                                   : "none");
 }
 
+/* Each line wraps under its first word, clear of its number. */
+static void add_hanging(struct styled *content, enum style style, const char *text, size_t length)
+{
+    for (const char *end = text + length, *next; text < end; text = next) {
+        next = memchr(text, '\n', (size_t)(end - text));
+        next = next ? next + 1 : end;
+        size_t lead = MIN(strspn(text, "0123456789.- "), (size_t)(next - text));
+        styled_add(content, style, text, lead);
+        styled_hang(content);
+        styled_add(content, style, text + lead, (size_t)(next - text) - lead);
+    }
+}
+
 /* What its maps and skills add, so that the box holds all that the model is told. */
 static void add_maps(struct styled *content, struct doc *persona)
 {
@@ -79,8 +92,8 @@ static void add_maps(struct styled *content, struct doc *persona)
         if (heading && content->text.data[content->text.length - 1] != '\n')
             styled_put(content, STYLE_TEXT, "\n");
         styled_put(content, STYLE_TEXT, heading ? "\n" : "");
-        styled_add(content, heading ? STYLE_ACCENT : STYLE_MUTED, compiled.text.data + span->start,
-                   span->end - span->start);
+        add_hanging(content, heading ? STYLE_ACCENT : STYLE_MUTED, compiled.text.data + span->start,
+                    span->end - span->start);
     }
 }
 
@@ -111,15 +124,20 @@ static void put_offered(struct buf *out, const struct policy *policy, bool of_pa
 {
     struct tools tools = policy_candidates(policy);
     size_t start = out->length, count = 0;
+    size_t first = start;
     VEC_EACH (tool, tools) {
+        const char *lead = start > first ? ", "
+                           : !of_pages   ? ""
+                           : start       ? "\nFrom the open panels: "
+                                         : "From the open panels: ";
         if (!!tool->scope == of_pages && policy_allows(policy, tool, NULL) && ++count <= MOST_NAMED)
-            buf_join(out, "  ", tool->name);
+            buf_format(out, "%s%s", out->length > start ? ", " : lead, tool->name);
         if (!count || (tool + 1 < tools.at + tools.count &&
                        text_same(tool_group(tool), tool_group(tool + 1))))
             continue;
         if (count > MOST_NAMED) {
             buf_cut(out, start);
-            buf_format(out, "%s%s (%zu)", start ? "  " : "", tool_group(tool), count);
+            buf_format(out, "%s%s (%zu)", lead, tool_group(tool), count);
         }
         start = out->length;
         count = 0;
@@ -138,6 +156,10 @@ static void load_offer(struct details *details, struct doc *persona)
     }
     put_offered(&details->offer, &policy, false);
     put_offered(&details->offer, &policy, true);
+    if (!details->offer.length &&
+        json_first(json_get(json_get(policy.persona, "capabilities"), "tools")))
+        buf_put(&details->offer, "Nothing. Its policy only narrows what it is given; a coding run "
+                                 "gives it the tools for files and commands.");
 }
 
 static void draw_unused(struct canvas canvas, const enum dial_id *dials, size_t count)

@@ -7,7 +7,7 @@
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
 
-enum { LONGEST_NAME = 24 };
+enum { LONGEST_NAME = 24, LONGEST_QUOTE = 40 };
 
 static struct error problem;
 
@@ -60,7 +60,13 @@ void actions_next_kind(struct panel *panel, int step)
             return;
         }
     }
+    bool reverses = kind == RULE_NEVER || leader(ids)->kind == RULE_NEVER;
     set_all(ids, "kind", json_string(rule_kind_names[kind]));
+    /* Its words are the same, so it is easy to miss that it now says the opposite. */
+    const char *text = json_text_or(leader(ids)->json, "text", "");
+    if (reverses && (int)leader(ids)->kind == kind)
+        shell_toast(TOAST_INFO, "The rule now reads %s: %.*s", rule_kind_labels[kind],
+                    (int)text_fit(text, LONGEST_QUOTE), text);
 }
 
 void actions_switch(struct panel *panel, int which)
@@ -95,10 +101,7 @@ void actions_duplicate(struct panel *panel, int unused)
 {
     AUTO_JSON cJSON *ids = model_targets();
     struct rules_edit edit = begin();
-    AUTO_FREE char *last = NULL;
-    JSON_EACH (id, ids)
-        xreplace(&last, rules_add(&edit, map_rule(edit.body, id->valuestring, NULL),
-                                  rules_position(edit.body, id->valuestring) + 1));
+    AUTO_FREE char *last = rules_duplicate(&edit, ids);
     if (finish(&edit, true))
         selection_set_rule(last);
 }
@@ -125,16 +128,7 @@ static void copy_rules(void *context, const struct pick *pick)
     draft_recover(target);
     const cJSON *source = draft_body(selection_get(map_type));
     struct rules_edit edit = rules_begin(target, BY_OPERATOR, false);
-    AUTO_JSON cJSON *new_ids = json_object();
-    JSON_EACH (id, ids)
-        json_set_text(new_ids, id->valuestring,
-                      rules_add(&edit, map_rule(source, id->valuestring, NULL), SIZE_MAX));
-    JSON_EACH (link, json_get(source, "links")) {
-        const char *from = json_text(new_ids, json_text(link, "from"));
-        const char *to = json_text(new_ids, json_text(link, "to"));
-        if (from && to)
-            rules_link(&edit, from, to, json_text(link, "kind"), &problem);
-    }
+    rules_copy(&edit, source, ids);
     if (finish(&edit, true))
         shell_toast(TOAST_OK, "Copied %zu rule%s into the draft of \"%s\"", json_count(ids),
                     plural(json_count(ids)), target->name);
@@ -217,27 +211,26 @@ static bool link_all(struct rules_edit *edit, const cJSON *from, const char *to,
     return true;
 }
 
-/* If these links close a cycle, says so in the cards' terms: no card shows an id. */
-static void explain_cycle(const cJSON *from, const char *to, enum link_kind kind)
+/* If the edit has a cycle, says so in the cards' terms: no card shows an id. */
+static void explain_cycle(const struct rules_edit *edit)
 {
-    struct rules_edit edit = begin();
-    link_all(&edit, from, to, kind);
-    AUTO_GRAPH struct graph graph = graph_of(edit.body);
+    AUTO_GRAPH struct graph graph = graph_of(edit->body);
     AUTO_JSON cJSON *names = json_array();
     for (size_t i = 0; i < graph.rules.count; i++)
         graph.rules.at[i].id = name_on_card(names, model_get(), i);
     AUTO_BUF struct buf cycle = {0};
     AUTO_FREE size_t *order = graph_order(&graph, &cycle);
     if (!order)
-        shell_toast(TOAST_ERROR, "That would make a cycle: %s", buf_text(&cycle));
-    rules_end(&edit, false, NULL);
+        error_set(&problem, "That would make a cycle: %s", buf_text(&cycle));
 }
 
 bool actions_link(const cJSON *from, const char *to, enum link_kind kind)
 {
     struct rules_edit edit = begin();
-    if (finish(&edit, link_all(&edit, from, to, kind)))
+    if (rules_end(&edit, link_all(&edit, from, to, kind), &problem))
         return true;
-    explain_cycle(from, to, kind);
-    return false;
+    edit = begin();
+    link_all(&edit, from, to, kind);
+    explain_cycle(&edit);
+    return finish(&edit, false);
 }

@@ -83,6 +83,8 @@ static enum style text_style(const struct model *model, size_t at)
         return STYLE_AGENT;
     if (json_true(model->graph.rules.at[at].json, "off"))
         return STYLE_MUTED;
+    if (model_is_heading(model->graph.rules.at[at].json))
+        return STYLE_HEADING;
     return (ssize_t)at == model->selected ? STYLE_STRONG : STYLE_TEXT;
 }
 
@@ -103,7 +105,7 @@ static void draw_chip(struct canvas canvas, const struct model *model, size_t at
     struct canvas inside = canvas_inset(canvas, 1, 0);
     struct pen pen = pen_at(canvas_take_left(&inside, styled_width(&line) + 1), 0, 0);
     pen_styled(&pen, &line);
-    const char *text = json_text_or(rule->json, "text", "");
+    AUTO_FREE char *text = model_words(rule->json);
     style = selected ? STYLE_SELECTED : text_style(model, at);
     pen = pen_at(inside, 0, 0);
     /* The rows that its links have added are room for more of the text. */
@@ -138,10 +140,10 @@ static void draw_card(struct canvas canvas, const struct model *model, size_t at
     label_card(&frame, model, at, full);
     frame_draw(&frame, canvas);
     struct canvas inside = frame_inside(canvas), above = inside;
+    AUTO_FREE char *text = model_words(rule);
     const char *why = json_text(rule, "why");
     canvas_take_bottom(&above, full && why);
-    canvas_take_top(&inside,
-                    pen_paragraph(above, text_style(model, at), json_text_or(rule, "text", "")));
+    canvas_take_top(&inside, pen_paragraph(above, text_style(model, at), text));
     if (full && why)
         pen_paragraph(inside, model->facts[at].by_agent ? STYLE_AGENT : STYLE_MUTED, why);
 }

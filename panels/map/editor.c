@@ -3,6 +3,7 @@
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
 #include "panels/common/stage.h"
+#include "panels/common/vacant.h"
 #include "panels/map/actions.h"
 #include "panels/map/floats.h"
 #include "panels/map/outline.h"
@@ -119,6 +120,11 @@ static void accept(struct panel *panel, int unused)
     typing_accept(&state_of(panel)->typing);
 }
 
+static const char *accept_hint(struct panel *panel)
+{
+    return state_of(panel)->typing.adding ? "add" : "keep";
+}
+
 static void stop_typing(struct panel *panel, int unused)
 {
     typing_stop(&state_of(panel)->typing);
@@ -221,7 +227,7 @@ static void toggle(struct panel *panel, int which)
 #define ON_MAP .when = is_idle, .why_not = stage_empty
 
 static const struct command commands[] = {
-    {"map.accept", "enter", "Finish the line", accept, "enter", WHILE(is_typing)},
+    {"map.accept", "enter", "Finish the line", accept, .hint_now = accept_hint, WHILE(is_typing)},
     {"map.other", "tab", "Switch between text and reason", edit_other, "text/why",
      WHILE(is_editing)},
     {"map.stop", "esc", "Stop typing", stop_typing, "done", WHILE(is_typing)},
@@ -321,12 +327,6 @@ static void draw_link_prompt(const struct map_editor *editor, struct canvas row)
     pen_styled(&pen, &line);
 }
 
-static void draw_invitation(struct canvas canvas, const char *first, const char *second)
-{
-    pen_centred(canvas, canvas.height / 2 - 1, STYLE_TEXT, first);
-    pen_centred(canvas, canvas.height / 2, STYLE_MUTED, second);
-}
-
 /* The columns that no panel covers on row `y`; all of them if those are too few to write in. */
 static struct rect clear_columns(struct canvas canvas, int y, struct rect uncovered)
 {
@@ -341,8 +341,8 @@ static void editor_view(struct panel *panel, struct canvas canvas)
     struct map_editor *editor = panel->state;
     const struct model *model = model_get();
     if (!model->map) {
-        draw_invitation(canvas, keys_in("No maps yet. Press {map.new} to make one."),
-                        "A map is a list of rules that personas can share.");
+        vacant_draw(canvas, keys_in("No maps yet. Press {map.new} to make one."),
+                    "A map is a list of rules that personas can share.");
         return;
     }
     struct rect uncovered = panel->uncovered, head = clear_columns(canvas, 0, uncovered);
@@ -352,9 +352,8 @@ static void editor_view(struct panel *panel, struct canvas canvas)
     int rows = editor->typing.adding ? typing_entry_height(foot.width) : 1;
     struct canvas below = canvas_part(canvas_take_bottom(&canvas, rows), foot);
     if (model->selected < 0)
-        draw_invitation(
-            canvas, keys_in("Press {map.add} and type a rule, or paste a bullet list."),
-            "Start with never, must, prefer or context; give the reason after because.");
+        vacant_draw(canvas, keys_in("Press {map.add} and type a rule, or paste a bullet list."),
+                    "Start with never, must, prefer or context; give the reason after because.");
     viewport_draw(&editor->viewport, canvas, uncovered, panel->focused);
     if (editor->typing.adding)
         typing_draw_entry(below, panel->focused);

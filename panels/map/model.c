@@ -1,7 +1,10 @@
 #include "panels/map/model.h"
 
+#include <ctype.h>
+
 #include "capabilities/selection.h"
 #include "core/docs/draft.h"
+#include "core/maps/layout.h"
 #include "tui/shell/shell.h"
 
 /* Analysis reads every rule, so on a larger map it waits for a pause in the editing. */
@@ -208,6 +211,28 @@ enum style model_kind_style(enum rule_kind kind)
 {
     static const enum style styles[] = {STYLE_NEVER, STYLE_MUST, STYLE_PREFER, STYLE_CONTEXT};
     return styles[kind];
+}
+
+bool model_is_heading(const cJSON *rule)
+{
+    const char *text = json_text_or(rule, "text", "");
+    return layout_is_prose(rule) && *text == '#' && text[strspn(text, "#")] == ' ';
+}
+
+char *model_words(const cJSON *rule)
+{
+    const char *text = json_text_or(rule, "text", "");
+    text += model_is_heading(rule) ? strspn(text, "# ") : 0;
+    struct buf words = {0};
+    /* Code and globs keep their stars, as does anything that was typed here. */
+    for (const char *open, *close;
+         json_get(rule, "layout") && (open = strstr(text, "**")) &&
+         isalpha((unsigned char)open[2]) && !memchr(text, '`', (size_t)(open - text)) &&
+         (close = strstr(open + 2, "**"));
+         text = close + 2)
+        buf_format(&words, "%.*s%.*s", (int)(open - text), text, (int)(close - open - 2), open + 2);
+    buf_put(&words, text);
+    return buf_take(&words);
 }
 
 void model_put_signs(struct styled *out, const struct rule_facts *facts)

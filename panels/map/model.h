@@ -52,6 +52,9 @@ cJSON *model_targets(void) ALLOCATES;
 
 /* How cards, the outline and the panels all show a rule. */
 enum style model_kind_style(enum rule_kind kind);
+/* Its text, without the marks of headings and emphasis that it had in a Markdown file. */
+char *model_words(const cJSON *rule) ALLOCATES;
+bool model_is_heading(const cJSON *rule);
 /* Its signs: marked, unsaved, warned about. */
 void model_put_signs(struct styled *out, const struct rule_facts *facts);
 /* "enforced", "advisory" or "off", and whether it is locked. */

@@ -22,10 +22,12 @@ static void draw_row(void *context, size_t at, struct pen *pen)
     const struct model *model = context;
     const struct rule *rule = &model->graph.rules.at[at];
     const struct rule_facts *facts = &model->facts[at];
+    AUTO_FREE char *text = model_words(rule->json);
     AUTO_STYLED struct styled tail = {0};
     put_links(&tail, model, at);
     if (pen->canvas.width >= ROOMY || facts->enforced || !facts->number)
         model_put_standing(&tail, model, at);
+    pen->end--;
     struct pen right = pen_at(pen->canvas, pen->end - styled_width(&tail), pen->y);
     pen_styled(&right, &tail);
     pen->end -= styled_width(&tail) + 1;
@@ -42,11 +44,7 @@ static void draw_row(void *context, size_t at, struct pen *pen)
     model_put_signs(&signs, facts);
     pen_styled(pen, &signs);
     pen_put(pen, STYLE_TEXT, signs.text.length ? " " : "");
-    pen_put(pen,
-            facts->by_agent ? STYLE_AGENT
-            : facts->number ? STYLE_TEXT
-                            : STYLE_MUTED,
-            json_text_or(rule->json, "text", ""));
+    pen_put(pen, facts->by_agent ? STYLE_AGENT : facts->number ? STYLE_TEXT : STYLE_MUTED, text);
 }
 
 struct scroll outline_draw(struct list *list, struct canvas canvas, bool focused)

@@ -2,6 +2,9 @@
 
 #include "panels/common/marks.h"
 #include "panels/map/drawing.h"
+#include "tui/shell/panel.h"
+
+enum { ROOM_FOR_NAME = 20 };
 
 static void put_right(struct pen *pen, const struct styled *text)
 {
@@ -23,12 +26,16 @@ void status_draw_summary(struct canvas row, const struct model *model)
     if (warnings)
         styled_format(&size, model->findings.at[0].error ? STYLE_DANGER : STYLE_WARNING,
                       " · %zu warning%s", warnings, plural(warnings));
-    put_right(&pen, &size);
+    if (row.width >= styled_width(&size) + ROOM_FOR_NAME)
+        put_right(&pen, &size);
 
     pen_put(&pen, marks_style(model->map, "name", STYLE_HEADING), marks_name(model->map));
     if (draft_changed(model->map))
         pen_put(&pen, STYLE_DRAFT, " ●");
-    pen_put(&pen, STYLE_MUTED, model->users.length ? "  used by " : "  no persona uses it");
+    pen_put(&pen, STYLE_MUTED,
+            model->users.length
+                ? "  used by "
+                : keys_in("  no persona uses it; {deck.maps} on the deck binds it"));
     pen_put(&pen, STYLE_TEXT, buf_text(&model->users));
     static const char *const notable[][2] = {{"surfaces", "  on "}, {"capabilities", "  offers "}};
     for (size_t i = 0; i < COUNT(notable); i++) {

@@ -11,7 +11,7 @@
 enum { KIND_COLUMNS = 10, MOST_ENTRY_ROWS = 3, EDIT_WIDTH = 44, MOST_EDIT_ROWS = 8 };
 
 /* It outlives the panel, so that changing tab loses no half-typed rule. */
-static struct editor entry = {.placeholder = "never push to main because CI deploys it"};
+static struct editor entry = {.placeholder = "such as: never push to main because CI deploys it"};
 
 static cJSON *unsent_text(void *context)
 {

@@ -52,7 +52,8 @@ static bool expected(void *context, const char *answer, struct error *err)
         return false;
     if (answer)
         shell_toast(TOAST_OK, "The trial is in the draft of \"%s\"; %s runs it", placing->doc->name,
-                    keys_in(shell_find(&trials_panel) ? "{trials.run}" : "{hud.trials}, then {trials.run},"));
+                    keys_in(shell_find(&trials_panel) ? "{trials.run}"
+                                                      : "{hud.trials}, then {trials.run},"));
     placing_clear(placing);
     free(placing);
     return true;

@@ -21,16 +21,17 @@ bool results_are_of_rules(const struct results *table)
 static int by_rank(const void *a, const void *b)
 {
     const struct result_row *x = a, *y = b;
-    return x->rank != y->rank ? x->rank - y->rank
-           : x->order - y->order;
+    return x->rank != y->rank ? x->rank - y->rank : x->order - y->order;
 }
 
 /* Regressions first; among equals, those that fail. */
-static struct result_row make_row(const struct results *table, const cJSON *entry, size_t trial, size_t variant)
+static struct result_row make_row(const struct results *table, const cJSON *entry, size_t trial,
+                                  size_t variant)
 {
     struct tally after = batch_tally(table->batch, trial, variant);
     return (struct result_row){entry, trial, variant,
-                        2 * (int)batch_change(table->batch, trial, variant) + !(after.failed || after.errors)};
+                               2 * (int)batch_change(table->batch, trial, variant) +
+                                   !(after.failed || after.errors)};
 }
 
 static void add_row(struct results *table, struct result_row row)
@@ -55,7 +56,8 @@ static void add_trial_row(struct results *table, const cJSON *entry)
 
 static const char *label_of(const struct results *table, const struct result_row *row)
 {
-    return row->entry ? json_text(row->entry, "label") : table->batch->variants.at[row->variant].label;
+    return row->entry ? json_text(row->entry, "label")
+                      : table->batch->variants.at[row->variant].label;
 }
 
 /* What stands to the right of the label, if anything. */
@@ -63,8 +65,9 @@ static char *aside_of(const struct results *table, const struct result_row *row)
 {
     if (!row->entry)
         return xformat("%ld tok", table->batch->variants.at[row->variant].rule_tokens);
-    return xstrdup(json_text(json_get(json_get(row->entry, "trial"), "expect"), "judge") ? "model-judged"
-                                                                                         : "");
+    return xstrdup(json_text(json_get(json_get(row->entry, "trial"), "expect"), "judge")
+                       ? "model-judged"
+                       : "");
 }
 
 /* Nothing, until a run has ended. */
@@ -107,7 +110,8 @@ static bool is_stale(const struct results *table)
 void results_update(struct results *table, const struct batch *batch, struct doc *persona)
 {
     table->batch = batch;
-    if (table->persona != persona || table->version != docs_version() || table->rows_for == SIZE_MAX) {
+    if (table->persona != persona || table->version != docs_version() ||
+        table->rows_for == SIZE_MAX) {
         cJSON_Delete(table->trials);
         table->trials = persona ? trials_of(persona, VIEW_DRAFTS) : NULL;
         table->persona = persona;

@@ -3,6 +3,7 @@
 #include "core/trials/trial.h"
 #include "panels/common/facts.h"
 #include "panels/common/marks.h"
+#include "panels/common/vacant.h"
 #include "panels/composer/lines.h"
 #include "panels/composer/try.h"
 #include "panels/trials/detail.h"
@@ -76,7 +77,8 @@ static void start(struct doc *persona, bool ablating)
 
 static const char *no_persona(struct panel *panel)
 {
-    return results_of(panel)->persona ? NULL : "No persona uses this, so there is none to try it on";
+    return results_of(panel)->persona ? NULL
+                                      : "No persona uses this, so there is none to try it on";
 }
 
 static const char *no_trials(struct panel *panel)
@@ -227,14 +229,12 @@ static void trials_draw(struct panel *panel, struct canvas canvas)
     struct results *table = results_of(panel);
     label(&panel->frame, table);
     if (!table->rows.count) {
-        pen_paragraph(
-            canvas, STYLE_MUTED,
-            no_persona(panel)
-                ? no_persona(panel)
-                : keys_in(
-                      "A trial is a message, and what a good reply does. Press {trials.new} to "
-                      "write one, "
-                      "or {composer.trial} in the composer to make one of the reply on screen."));
+        vacant_draw(canvas, "No trials yet.",
+                    no_persona(panel)
+                        ? no_persona(panel)
+                        : keys_in("Press {trials.new} to write one, or {composer.trial} in the "
+                                  "composer to make one of the reply on screen. A trial is a "
+                                  "message, and what a good reply does."));
         return;
     }
     int height = MIN((int)table->rows.count + 1, MAX(canvas.height * 3 / 5, 3));

@@ -313,7 +313,8 @@ Test(trials, fishers_test_gives_the_known_values)
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         cr_assert(fabs(tally_p(cases[i].a, cases[i].b) - cases[i].p) < 1e-8, "case %zu", i);
-        cr_assert_eq(tally_change(cases[i].a, cases[i].b, TALLY_LEVEL), cases[i].change, "case %zu", i);
+        cr_assert_eq(tally_change(cases[i].a, cases[i].b, TALLY_LEVEL), cases[i].change, "case %zu",
+                     i);
     }
 }
 

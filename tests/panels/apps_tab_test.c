@@ -59,7 +59,7 @@ Test(apps_tab, an_import_is_approved_after_seeing_what_it_asks_for)
     AUTO_BOX struct sandbox *box = desk_open();
     expect_ok(levi_piped(box, "type: app\nname: shop\npermissions: ['db:maps']\n", "import", "-"));
     AUTO_HUD struct hud *hud = open_apps(box);
-    press(hud, "A enter");
+    press(hud, "A");
     expect_text(hud, "Approve app \"shop\"?");
     choose(hud, "y", "Approve");
     expect_rows(box, "SELECT approved FROM documents WHERE type = 'app'", "1");

@@ -204,7 +204,7 @@ Test(automation_tab, the_rail_reaches_every_tab_on_small_screens)
             press(hud, "alt+pagedown");
             expect_text(hud, sandbox_format(box, "levi  %s", titles[i]));
             if (i < 3)
-                expect_text(hud, sandbox_format(box, narrow ? "▌%.2s" : "▌  %s", titles[i]));
+                expect_text(hud, narrow ? "▌·" : sandbox_format(box, "▌  %s", titles[i]));
         }
         press(hud, "[");
         expect_text(hud, "levi  Local chats");

@@ -186,7 +186,7 @@ Test(providers_tab, an_inert_provider_is_not_contacted_until_it_is_approved)
     expect_text(hud, "is not contacted");
     press(hud, "p");
     expect_text(hud, "type any id");
-    press(hud, "esc A enter");
+    press(hud, "esc A");
     choose(hud, "y", "Approve");
     expect_text(hud, "Untested");
     cr_assert_eq(mock_requests(box->mock, NULL), 0);

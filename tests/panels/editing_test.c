@@ -37,7 +37,7 @@ Test(hud_editing, an_unfolded_paste_can_be_edited)
     AUTO_BOX struct sandbox *box = desk_open();
     AUTO_HUD struct hud *hud = desk_hud(box);
     paste(hud, LONG);
-    expect_text(hud, "Alt+o unfold");
+    expect_text(hud, "Alt+O unfold");
     press(hud, "alt+o backspace");
     expect_text(hud, "last line");
     submit(hud, "!");

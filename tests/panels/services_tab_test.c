@@ -105,7 +105,7 @@ Test(services_tab, an_import_is_not_started_until_it_is_approved)
     AUTO_HUD struct hud *hud = open_services(box);
     press(hud, "t");
     expect_text(hud, "is not contacted");
-    press(hud, "A enter");
+    press(hud, "A");
     choose(hud, "y", "Approve");
     press(hud, "t");
     expect_text(hud, "✗ failed");

@@ -2,8 +2,8 @@
 #include "tests/tui/drawing.h"
 #include "tui/shell/commands.h"
 #include "tui/shell/dialog.h"
-#include "tui/shell/footer.h"
 #include "tui/shell/paint.h"
+#include "tui/shell/toasts.h"
 
 static struct buf events;
 
@@ -106,7 +106,7 @@ TestSuite(shell, .init = start, .fini = stack_close_all);
 static void press(const char *names)
 {
     for (int key; (key = key_next(&names));) {
-        footer_drop_toast();
+        toasts_dismiss(false);
         commands_take_key(key);
     }
 }
@@ -141,11 +141,36 @@ Test(shell, the_footer_shows_what_works_and_an_unavailable_key_says_why)
     expect_same(buf_text(&events), "");
 }
 
-Test(shell, an_error_wraps_and_outranks_good_news)
+Test(shell, an_error_wraps_and_stays_above_good_news)
 {
     shell_toast(TOAST_ERROR, "the first part of it, and then the very end");
     shell_toast(TOAST_OK, "Saved");
-    expect_contains(screen(40, 24), " ✗ the first part of it, and\n   then the very end ");
+    expect_contains(screen(40, 24),
+                    " ✗ the first part of it, and\n   then the very end\n ✓ Saved ");
+}
+
+Test(shell, a_later_toast_joins_an_unread_one_and_typing_spares_both)
+{
+    shell_toast(TOAST_INFO, "Fetching…");
+    shell_toast(TOAST_OK, "Fetched");
+    shell_toast(TOAST_INFO, "A run ended");
+    shell_toast(TOAST_INFO, "A run ended");
+    toasts_dismiss(true);
+    expect_contains(screen(40, 24), "\n ✓ Fetched\n • A run ended  ");
+    expect_lacks(screen(40, 24), "Fetching");
+    for (int i = 0; i < 3; i++)
+        shell_toast(TOAST_ERROR, "Fault %d", i);
+    shell_toast(TOAST_OK, "Saved");
+    expect_contains(screen(40, 24), "\n ✗ Fault 0\n ✗ Fault 1\n ✗ Fault 2  ");
+    toasts_dismiss(false);
+    expect_contains(screen(80, 24), "^P commands");
+}
+
+Test(shell, an_unbound_alt_key_is_esc_and_then_the_key)
+{
+    press("alt+n");
+    expect_same(focus(), "deck");
+    expect_same(events.data, "deck");
 }
 
 Test(shell, a_change_of_tab_closes_the_floats_and_their_scope_but_not_an_alert)

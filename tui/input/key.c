@@ -167,8 +167,10 @@ static void describe(struct buf *out, int key, bool label)
             return;
         }
     }
-    if (label && (key & KEY_CTRL) && code < 0x80)
+    if (label && code != key && code < 0x80) {
+        buf_put(out, isupper(code) ? "Shift+" : "");
         code = toupper(code);
+    }
     utf8proc_uint8_t bytes[4];
     buf_add(out, (const char *)bytes, (size_t)utf8proc_encode_char(code, bytes));
 }

@@ -63,8 +63,14 @@ static void turn_tab(struct panel *panel, int step)
     shell_show_tab((shell_tab() + (step < 0 ? count - 1 : 1)) % count, true);
 }
 
+static const char *tabs_hint(struct panel *panel)
+{
+    return panel_editor(shell_focused()) ? NULL : "tabs";
+}
+
 static const struct command tab_turns[] = {
-    {"tab.next", "alt+pagedown ]", "Next tab", turn_tab, .value = 1},
+    {"tab.next", "alt+pagedown ]", "Next tab", turn_tab, .value = 1, .label = "[]",
+     .hint_now = tabs_hint},
     {"tab.previous", "alt+pageup [", "Previous tab", turn_tab, .value = -1},
     {0},
 };
@@ -315,15 +321,46 @@ static bool split_escape(int key, bool only_while_inserting)
     return true;
 }
 
-void commands_take_key(int key)
+/* False when nothing took it. */
+static bool dispatch(int key)
 {
-    key = translated(key);
-    if (!key || split_escape(key, true) || shell_pass_key(shell_focused(), key))
-        return;
+    if (shell_pass_key(shell_focused(), key))
+        return true;
     const struct command *command = global_command(key);
     if (command)
         command_run(command, NULL);
-    else if (!split_escape(key, false) && !in_modal(NULL) && stack_app()->spare_key)
+    return command;
+}
+
+static bool table_has(const struct command *table, int key)
+{
+    EACH_COMMAND (command, table)
+        if (keys_have(command_keys(command), key))
+            return true;
+    return false;
+}
+
+/* As split_escape, for an Alt key that never means anything here. It answers no question. */
+static bool split_unbound(int key)
+{
+    struct panel *panel = shell_focused();
+    if (!(key & KEY_ALT) || !key_printable(key & ~KEY_ALT) || !panel || panel->guarded ||
+        !(panel_is(panel, FLOATS) || (panel_is(panel, STAGES | DOCKS) && panel_editor(panel))) ||
+        table_has(panel->ops->commands, key) || table_has(commands_global(), key))
+        return false;
+    dispatch(KEY_ESC);
+    if (!is_guarded(shell_focused()))
+        dispatch(key & ~KEY_ALT);
+    return true;
+}
+
+void commands_take_key(int key)
+{
+    key = translated(key);
+    if (!key || split_escape(key, true) || dispatch(key) || split_escape(key, false) ||
+        split_unbound(key))
+        return;
+    if (!in_modal(NULL) && stack_app()->spare_key)
         stack_app()->spare_key(key);
 }
 

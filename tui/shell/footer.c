@@ -1,11 +1,9 @@
 #include "tui/shell/footer.h"
 
-#include "core/loop/loop.h"
 #include "tui/shell/commands.h"
-#include "tui/text/wrap.h"
+#include "tui/shell/toasts.h"
 
 enum {
-    TOAST_MS = 4000,
     GAP = 2,
     /* This many of a panel's hints get room before the global ones, and the others after. */
     LEADING_HINTS = 3,
@@ -22,52 +20,6 @@ struct hints {
     } at[MOST_HINTS];
     size_t count;
 };
-
-static struct buf toast;
-static enum toast toast_kind;
-static struct timer toast_timer;
-
-void footer_drop_toast(void)
-{
-    buf_free(&toast);
-    timer_stop(&toast_timer);
-}
-
-static void expire_toast(void *context)
-{
-    footer_drop_toast();
-    shell_redraw_soon();
-}
-
-void shell_toast(enum toast kind, const char *format, ...)
-{
-    /* Good news from the background must not hide an error that has not been read. */
-    if (toast.length && toast_kind == TOAST_ERROR && kind != TOAST_ERROR)
-        return;
-    footer_drop_toast();
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&toast, format, args);
-    va_end(args);
-    toast_kind = kind;
-    if (kind != TOAST_ERROR)
-        timer_start(&toast_timer, TOAST_MS, expire_toast, NULL);
-    shell_redraw_soon();
-}
-
-static void draw_toast(struct canvas canvas)
-{
-    static const struct {
-        int32_t mark;
-        enum style style;
-    } looks[] = {
-        [TOAST_INFO] = {U'•', STYLE_ACCENT},
-        [TOAST_OK] = {U'✓', STYLE_OK},
-        [TOAST_ERROR] = {U'✗', STYLE_DANGER},
-    };
-    canvas_put(canvas_take_left(&canvas, 2), 0, 0, looks[toast_kind].style, looks[toast_kind].mark);
-    pen_paragraph(canvas, toast_kind == TOAST_ERROR ? STYLE_STRONG : STYLE_TEXT, toast.data);
-}
 
 static bool escape_is_for_vi(void)
 {
@@ -93,7 +45,9 @@ static void add_hint(struct hints *hints, const struct command *command, struct 
         return;
     enum rank own = hints->count < LEADING_HINTS ? RANK_LEADING : RANK_TRAILING;
     struct hint *hint = &hints->at[hints->count++];
-    *hint = (struct hint){.rank = owner ? own : RANK_GLOBAL};
+    /* The way out always shows, and the keys for tabs only where there is room to spare. */
+    enum rank global = key == KEY_ESC ? RANK_LEADING : command->label ? RANK_TRAILING : RANK_GLOBAL;
+    *hint = (struct hint){.rank = owner ? own : global};
     AUTO_BUF struct buf label = {0};
     key_label(&label, key);
     styled_put(&hint->text, STYLE_KEY, has_label(command) ? command->label : label.data);
@@ -164,10 +118,9 @@ void footer_draw(struct canvas *screen)
     describe_vi_mode(&mode);
     AUTO_STYLED struct styled help = {0};
     describe_help(&help);
-    int help_width = styled_width(&help), rows = 1;
-    if (toast.length)
-        rows = wrap_height(toast.data, screen->width - styled_width(&mode) - help_width - GAP - 4);
-    rows = CLAMP(rows, 1, screen->height / 2);
+    int help_width = styled_width(&help);
+    int wanted = toasts_height(screen->width - styled_width(&mode) - help_width - GAP - 2);
+    int rows = CLAMP(wanted, 1, screen->height / 2);
     struct canvas footer = canvas_inset(canvas_take_bottom(screen, rows), 1, 0);
 
     struct pen pen = pen_at(canvas_take_right(&footer, help_width), 0, rows - 1);
@@ -175,8 +128,8 @@ void footer_draw(struct canvas *screen)
     canvas_take_right(&footer, GAP);
     pen = pen_at(canvas_take_left(&footer, styled_width(&mode)), 0, 0);
     pen_styled(&pen, &mode);
-    if (toast.length)
-        draw_toast(footer);
+    if (wanted)
+        toasts_draw(footer);
     else
         draw_hints(footer);
 }

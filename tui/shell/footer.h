@@ -1,8 +1,7 @@
-/* The bottom of the screen: the keys that work now, or a toast. */
+/* The bottom of the screen: the keys that work now, or the toasts. */
 #pragma once
 
 #include "tui/canvas/canvas.h"
 
 /* Cuts the rows that it needs off the screen, and draws them. */
 void footer_draw(struct canvas *screen);
-void footer_drop_toast(void);

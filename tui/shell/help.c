@@ -14,7 +14,7 @@ static void add_command(void *context, const char *group, const struct command *
     struct help *help = context;
     struct styled *out = &help->pager.content;
     if (!text_same(group, help->group))
-        styled_format(out, STYLE_HEADING, "%s%s\n", help->group ? "\n" : "", group);
+        styled_format(out, STYLE_HEADING, "\n%s\n", group);
     help->group = group;
 
     AUTO_BUF struct buf keys = {0};
@@ -42,6 +42,9 @@ static void add_panel(struct help *help, struct panel *panel)
 
 static void help_fill(struct panel *panel, const void *argument)
 {
+    struct help *help = panel->state;
+    styled_put(&help->pager.content, STYLE_MUTED,
+               keys_in("{shell.palette} finds any command by name.\n"));
     struct panel *asker = shell_focused_before();
     add_panel(panel->state, asker);
     EACH_SLOT (slot)

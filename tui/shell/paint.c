@@ -56,10 +56,10 @@ static void put_tab(struct pen *pen, size_t tab, bool narrow)
     bool current = tab == shell_tab();
     enum style key = current ? STYLE_KEY : STYLE_MUTED;
     /* Past the tenth there is no digit, and without its title a tab would be a blank row. */
-    if (tab >= 10 && narrow)
-        pen_format(pen, key, "%.*s", (int)text_fit(title, 2), title);
+    if (tab < 10)
+        pen_format(pen, key, "%c ", "1234567890"[tab]);
     else
-        pen_format(pen, key, "%c ", tab < 10 ? "1234567890"[tab] : ' ');
+        pen_put(pen, key, narrow ? "· " : "  ");
     if (!narrow)
         pen_put(pen, current ? STYLE_HEADING : STYLE_TEXT, title);
 }

@@ -5,7 +5,7 @@
 #include "tui/text/wrap.h"
 #include "tui/widgets/list.h"
 
-enum { FEWEST_ROWS = 3, MOST_ROWS = 16, IN_LABEL = 1 << 20, EXACT = 1 << 21 };
+enum { FEWEST_ROWS = 3, MOST_ROWS = 16, ROW_MARGINS = 12, IN_LABEL = 1 << 20, EXACT = 1 << 21 };
 
 struct item {
     char *label, *detail, *aside;
@@ -213,6 +213,17 @@ static void draw_item(void *context, size_t row, struct pen *pen)
         pen_format(pen, STYLE_MUTED, "  %s", item->detail);
 }
 
+/* Why the marked row is muted, whole, in rows that the matches leave free. */
+static void draw_reason(const struct picker *picker, struct canvas canvas, int rows)
+{
+    const struct item *item = item_at(picker, picker->list.cursor);
+    if (picker->note || !item || !item->muted || !item->detail ||
+        picker->label_width + glyph_width(item->detail) < canvas.width - ROW_MARGINS)
+        return;
+    canvas_take_top(&canvas, rows + 1);
+    pen_paragraph(canvas_inset(canvas, 2, 0), STYLE_MUTED, item->detail);
+}
+
 static void picker_draw(struct panel *panel, struct canvas canvas)
 {
     struct picker *picker = panel->state;
@@ -239,6 +250,7 @@ static void picker_draw(struct panel *panel, struct canvas canvas)
                       picker->note);
     else if (!rows)
         pen_line(canvas, 0, STYLE_MUTED, "  Nothing matches");
+    draw_reason(picker, canvas, (int)rows);
     panel->frame.scroll = list_draw(&picker->list, rows, canvas, true, draw_item, picker);
 }
 

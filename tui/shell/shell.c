@@ -2,8 +2,8 @@
 #include "core/loop/loop.h"
 #include "tui/input/decoder.h"
 #include "tui/shell/commands.h"
-#include "tui/shell/footer.h"
 #include "tui/shell/paint.h"
+#include "tui/shell/toasts.h"
 #include "tui/terminal/terminal.h"
 #include "tui/widgets/external.h"
 
@@ -50,9 +50,9 @@ static void before_wait(void *context)
 }
 
 /* False for input that follows the key that quit. */
-static bool accept_input(void)
+static bool accept_input(int key)
 {
-    footer_drop_toast();
+    toasts_dismiss(key_printable(key) && panel_editor(shell_focused()));
     shell_redraw_now();
     if (stack_app()->before_input)
         stack_app()->before_input();
@@ -64,14 +64,16 @@ static bool accept_input(void)
 
 static void on_key(void *context, int key)
 {
-    if (accept_input())
+    toasts_answer_a_key(true);
+    if (accept_input(key))
         commands_take_key(key);
+    toasts_answer_a_key(false);
     last_key = loop_now();
 }
 
 static void on_paste(void *context, const char *text)
 {
-    if (accept_input() && text)
+    if (accept_input(0) && text)
         commands_take_paste(text);
     if (!text)
         shell_toast(TOAST_ERROR, "Nothing was pasted: a paste holds at most %d MiB",
@@ -111,7 +113,7 @@ void shell_run(void)
         stack_app()->leave();
     stack_close_all();
     commands_free();
-    footer_drop_toast();
+    toasts_dismiss(false);
     timer_stop(&frame_timer);
     terminal_close();
 }

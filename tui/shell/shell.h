@@ -79,7 +79,10 @@ void shell_redraw_soon(void);
 /* The same without waiting for the next frame, for what somebody is waiting to see. */
 void shell_redraw_now(void);
 
-/* A message in the footer, until the next key. All but errors also go after a few seconds. */
+/*
+ * A message in the footer, under any others, until the next key. All but errors also go after a few
+ * seconds. Information that ends in "…" tells of progress, and gives way to the next message.
+ */
 enum toast { TOAST_INFO, TOAST_OK, TOAST_ERROR };
 void shell_toast(enum toast kind, const char *format, ...) PRINTF(2, 3);
 

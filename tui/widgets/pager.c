@@ -84,8 +84,9 @@ bool pager_key(struct pager *pager, int key)
 
 void pager_show(struct pager *pager, size_t at)
 {
-    lay_out(pager, pager->width);
-    pager->top = row_of(pager, at);
+    if (at)
+        lay_out(pager, pager->width);
+    pager->top = at ? row_of(pager, at) : 0;
     pager->away = true;
 }
 

@@ -16,11 +16,20 @@ static bool any_edit(struct dice *dice, struct rules_edit *edit, struct error *e
     AUTO_FREE char *id = any_id(dice, edit->body);
     AUTO_FREE char *other = any_id(dice, edit->body);
     AUTO_FREE char *text = dice_text(dice, 4);
-    AUTO_JSON cJSON *rule = scratch_json("{'kind': 'must', 'text': 'Same again.'}");
+    AUTO_JSON cJSON *rules = scratch_json("[{'kind': 'must', 'text': 'Same again.'}]");
+    AUTO_JSON cJSON *ids = json_array();
+    json_push(ids, json_string(id));
+    json_push(ids, json_string(other));
     switch (dice_roll(dice, 10)) {
     case 0:
+        cJSON_Delete(rules_append(edit, rules));
+        return true;
     case 1:
-        return rules_add(edit, rule, dice_roll(dice, 8));
+        if (dice_roll(dice, 2))
+            free(rules_duplicate(edit, ids));
+        else
+            rules_copy(edit, draft_body(edit->map), ids);
+        return true;
     case 2:
         return rules_set(edit, id, "text", json_string(text), err);
     case 3:
