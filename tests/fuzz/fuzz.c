@@ -1,5 +1,9 @@
 #include "tests/fuzz/fuzz.h"
 
+#include "capabilities/tools.h"
+#include "core/loop/loop_parts.h"
+#include "core/store/db.h"
+
 static uint64_t chance;
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -10,6 +14,43 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     chance = text_hash(bytes, size);
     fuzz_input(bytes, size);
     return 0;
+}
+
+char *fuzz_rest(const char *at, const char *end)
+{
+    struct buf text = {0};
+    text_adopt(&text, at, (size_t)(end - at));
+    return buf_take(&text);
+}
+
+char *fuzz_line(const char **at, const char *end)
+{
+    const char *start = *at, *stop = memchr(start, '\n', (size_t)(end - start));
+    *at = stop ? stop + 1 : end;
+    return fuzz_rest(start, stop ? stop : end);
+}
+
+void fuzz_store(const char *target)
+{
+    static unsigned long inputs;
+    struct error err;
+    if (!inputs++) {
+        AUTO_FREE char *home = xformat(LEVI_FOLDER "/%s/scratch", target);
+        REQUIRE(setenv("LEVI_HOME", home, true) == 0);
+        if (!tools_load(&err) || !db_open(&err))
+            die("%s", err.text);
+    }
+    /* Every call is recorded, and there may be millions. */
+    if (inputs % 1000 == 0) {
+        db_run("DELETE FROM events");
+        db_run("DELETE FROM runs");
+    }
+}
+
+void fuzz_settle(void)
+{
+    while (timers_wait_ms() == 0)
+        timers_fire();
 }
 
 void fuzz_same(const char *text, const char *wanted)

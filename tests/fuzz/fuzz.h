@@ -9,6 +9,15 @@ void fuzz_input(const char *bytes, size_t length);
 
 #define REQUIRE(promise) ((promise) ? (void)0 : die("%s:%d: %s", __FILE__, __LINE__, #promise))
 
+/* The next line of the input, as text, and moves *at past it. "" at the end. */
+char *fuzz_line(const char **at, const char *end) ALLOCATES;
+/* All that is left, as text. */
+char *fuzz_rest(const char *at, const char *end) ALLOCATES;
+/* The first time, binds the tools and opens an empty store in the target's own folder. */
+void fuzz_store(const char *target);
+/* Runs the loop until nothing is due at once. */
+void fuzz_settle(void);
+
 void fuzz_same(const char *text, const char *wanted);
 void fuzz_same_json(const cJSON *json, const cJSON *wanted);
 /* Valid UTF-8 but for TEXT_NUL, as all text inside the program is. NULL passes. */

@@ -8,7 +8,6 @@
 #include "core/formats/foreign/png.h"
 #include "core/formats/sources.h"
 #include "core/formats/yaml.h"
-#include "core/store/db.h"
 #include "tests/fuzz/fuzz.h"
 
 #define SCRATCH LEVI_FOLDER "/import/scratch"
@@ -110,12 +109,7 @@ static void mend_checksums(unsigned char *png, size_t length)
 
 void fuzz_input(const char *bytes, size_t length)
 {
-    static bool started;
-    struct error err = {"cannot set LEVI_HOME"};
-    if (!started && (setenv("LEVI_HOME", SCRATCH, true) != 0 || !db_open(&err)))
-        die("%s", err.text);
-    started = true;
-
+    fuzz_store("import");
     size_t line = strcspn(bytes, "\n"), skipped = MIN(line + 1, length);
     const char *place = places[text_hash(bytes, line) % COUNT(places)];
     for (size_t i = 0; i < COUNT(places); i++)
