@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "core/base/text.h"
+
 static void reserve(struct buf *buf, size_t extra)
 {
     if (buf->data && buf->length + extra < buf->room)
@@ -30,6 +32,27 @@ void buf_char(struct buf *buf, char c)
     buf_add(buf, &c, 1);
 }
 
+static bool cuts_text(const char *format)
+{
+    for (const char *at = format; (at = strstr(at, "%.")); at++) {
+        size_t digits = strspn(at + 2, "0123456789");
+        if (digits && at[2 + digits] == 's')
+            return true;
+    }
+    return false;
+}
+
+/* A precision, as in "%.40s", counts bytes, and so may have cut a character in two. */
+static void drop_split_characters(struct buf *buf, size_t at)
+{
+    while ((at += text_valid(buf->data + at, buf->length - at)) < buf->length) {
+        if (text_starts(buf->data + at, TEXT_NUL))
+            at += strlen(TEXT_NUL);
+        else
+            buf_splice(buf, at, 1, "", 0);
+    }
+}
+
 void buf_vformat(struct buf *buf, const char *format, va_list args)
 {
     reserve(buf, 64);
@@ -44,6 +67,8 @@ void buf_vformat(struct buf *buf, const char *format, va_list args)
     }
     va_end(again);
     buf->length += (size_t)length;
+    if (cuts_text(format))
+        drop_split_characters(buf, buf->length - (size_t)length);
 }
 
 void buf_format(struct buf *buf, const char *format, ...)

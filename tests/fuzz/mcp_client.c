@@ -63,8 +63,7 @@ static void changed(void *context)
         listing_start(&listing);
     }
     if (!calling)
-        session_ask(session, (struct question){"tools/call", .answered = called});
-    calling = true;
+        calling = session_ask(session, (struct question){"tools/call", .answered = called});
 }
 
 static void ended(void *context, const char *why, bool died)

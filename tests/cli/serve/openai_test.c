@@ -201,6 +201,16 @@ Test(openai, a_client_may_bring_a_tool_named_like_one_that_the_turn_lacks)
     expect_contains(answer->text, "another name");
 }
 
+Test(openai, a_refusal_that_quotes_part_of_a_word_is_still_text)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = serve(box, "prompt: Hi", NULL);
+    struct answer *answer = ask(served, "\"messages\": [{\"role\": \"user\", \"content\": "
+                                        "[{\"type\": \"日本語日本語日本語日本語日本語\"}]}]");
+    expect_status(answer, 400);
+    expect_contains(answer->text, "日本語日\\\" cannot be read");
+}
+
 Test(openai, what_cannot_be_honoured_is_refused_before_any_request)
 {
     static const char *const cases[][2] = {
