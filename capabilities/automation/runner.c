@@ -11,7 +11,7 @@
 
 enum {
     /* Their first steps all run in the next pass of the loop. */
-    BEGUN_AT_ONCE = 16,
+    BEGUN_AT_ONCE = 8,
     WHY_BYTES = 400,
     /* A process that dies pokes nobody, so whoever waits behind its firing looks again. */
     RETRY_MS = 500,
@@ -34,6 +34,7 @@ static VEC(struct firing *) running;
 static enum runtime served;
 static enum consent usual_consent = CONSENT_ASK;
 static struct timer looking;
+static int64_t version_heard = -1; /* SQLite's count of other processes' writes */
 
 static void firing_free(struct firing *firing)
 {
@@ -236,10 +237,18 @@ static void look_later(void)
         timer_start(&looking, RETRY_MS, look, NULL);
 }
 
+/* A save that has not been heard of yet may have stopped one, or brought one to life. */
+static void hear_of_saves(void)
+{
+    int64_t version = db_run("PRAGMA data_version");
+    if (version != version_heard)
+        docs_refresh();
+    version_heard = version;
+}
+
 static void look(void *context)
 {
-    /* A save that has not been heard of yet may have stopped one, or brought one to life. */
-    docs_refresh();
+    hear_of_saves();
     struct error why;
     for (size_t i = running.count; i--;)
         if (i < running.count && !automation_is_live(running.at[i]->automation, &why))
@@ -288,6 +297,7 @@ void runner_stop(void)
     while (running.count)
         cancel(VEC_LAST(running), "its process was stopping");
     served = 0;
+    version_heard = -1;
     timer_stop(&looking);
     queue_flush();
 }

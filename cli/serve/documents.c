@@ -11,7 +11,7 @@
 #include "core/formats/yaml.h"
 #include "core/net/url.h"
 
-enum { MOST_LISTED = 500 };
+enum { MOST_LISTED = 250 };
 
 static bool is_reading(const struct visit *visit)
 {

@@ -118,15 +118,18 @@ static void find_route(struct visit_state *own)
 /* What was saved or restored a moment ago must not depend on its poke arriving first. */
 static void catch_up(void)
 {
-    static int64_t seen = -1;
+    static int64_t seen = -1, version = -1;
     int64_t changes = db_changes();
     if (changes == seen)
         return;
     seen = changes;
+    /* This one moves only when another process writes, and ours does so for every turn. */
+    int64_t before = version;
+    version = db_run("PRAGMA data_version");
     if (db_replaced()) {
         store_replaced(NULL);
-        seen = -1;
-    } else {
+        seen = version = -1;
+    } else if (version != before) {
         docs_refresh();
     }
 }

@@ -39,21 +39,21 @@ Test(served_documents, a_long_collection_comes_in_pages_and_is_searched_whole)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     AUTO_BUF struct buf yaml = {0};
-    for (int i = 0; i < 600; i++)
+    for (int i = 0; i < 350; i++)
         buf_format(&yaml, "---\n{type: watch, name: 'w & %03d'}\n", i);
     AUTO_SERVED struct served *served = serve_all(box, yaml.data);
     struct answer *first = served_get(served, "/db/watches");
-    cr_assert_eq(json_count(expect_status(first, 200)), 500);
+    cr_assert_eq(json_count(expect_status(first, 200)), 250);
     expect_same(json_text(first->headers, "link"),
-                "</db/watches?limit=500&after=w%20%26%20499>; rel=\"next\"");
-    expect_status(erase(served, "/db/watches/w%20%26%20499"), 204);
-    struct answer *last = served_get(served, "/db/watches?limit=500&after=w%20%26%20499");
+                "</db/watches?limit=250&after=w%20%26%20249>; rel=\"next\"");
+    expect_status(erase(served, "/db/watches/w%20%26%20249"), 204);
+    struct answer *last = served_get(served, "/db/watches?limit=250&after=w%20%26%20249");
     cr_assert_eq(json_count(expect_status(last, 200)), 100);
-    expect_same(json_text(last->json->child, "name"), "w & 500");
+    expect_same(json_text(last->json->child, "name"), "w & 250");
     cr_assert_null(json_text(last->headers, "link"));
     cr_assert_eq(json_count(served_get(served, "/db/watches?limit=2")->json), 2);
-    expect_status(served_get(served, "/db/watches?limit=501"), 400);
-    expect_contains(served_get(served, "/index?q=599")->text, "w & 599");
+    expect_status(served_get(served, "/db/watches?limit=251"), 400);
+    expect_contains(served_get(served, "/index?q=349")->text, "w & 349");
 }
 
 #define RULE "'trigger':{'type':'marker','props':{'kind':'x'}}"
