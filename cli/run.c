@@ -41,8 +41,7 @@ static struct doc *add_project(const char *folder, struct error *err)
     struct doc *project = draft_create(project_type, name.data, body, err);
     if (!project || !save_draft(project, &(struct save){.author = "operator"}, err))
         return NULL;
-    output_note("Added this folder as project \"%s\". It runs no commands until you turn on its "
-                "shell, in the Projects tab.",
+    output_note("Added the project \"%s\". To let it run commands, see the Projects tab.",
                 project->name);
     return project;
 }

@@ -1,7 +1,8 @@
-/* run_shell: what its hold shows, and the life of a command. */
+/* run_shell: the life of a command. */
 #include <unistd.h>
 
 #include "capabilities/coding/coding.h"
+#include "capabilities/coding/shell_hold.h"
 #include "capabilities/coding/shell_output.h"
 #include "core/base/text.h"
 #include "core/chat/route.h"
@@ -11,7 +12,7 @@
 #include "core/projects/project.h"
 #include "core/store/home.h"
 
-enum { USUAL_SECONDS = 120, COMPLAINT = 600, NAMED_SECRETS = 5, NOT_FOUND = 127 };
+enum { COMPLAINT = 600, NAMED_SECRETS = 5, NOT_FOUND = 127 };
 enum { TURN_MS = 100, DYING_MS = 50 };
 
 /* Joins the two streams in order. Whatever then comes on standard error is bubblewrap's own. */
@@ -33,93 +34,6 @@ struct command {
 };
 
 static VEC(struct command *) commands;
-
-static const cJSON *project_of(struct view view)
-{
-    return doc_authority(view.project, view);
-}
-
-static bool shell_available(const struct tool *tool, struct view view, struct error *err)
-{
-    return coding_available(tool, view, err) &&
-           (json_true(project_of(view), "shell") ||
-            fail(err,
-                 "shell is off for project \"%s\"; the operator turns it on with `shell: true` in "
-                 "the project, in the Projects tab",
-                 view.project->name));
-}
-
-static double seconds_for(const struct call *call)
-{
-    return json_number(call->arguments, "timeout", USUAL_SECONDS);
-}
-
-/* Each line is marked, so that none can pass for our own words. */
-static void show_command(struct buf *detail, const char *command)
-{
-    buf_put(detail, "$ ");
-    for (; *command; command++) {
-        buf_char(detail, *command);
-        if (*command == '\n')
-            buf_put(detail, "> ");
-    }
-    buf_put(detail, "\n\n");
-}
-
-static bool is_plain(const char *command)
-{
-    while (*command == '\n' || (unsigned char)*command >= ' ')
-        command++;
-    return !*command;
-}
-
-static void describe_confinement(struct call *call, const char *folder)
-{
-    const cJSON *project = project_of(call->caller->view);
-    struct buf *detail = &call->hold.detail;
-    buf_format(detail,
-               "Confined: it writes only in %s and a scratch folder, .git is read-only, and your "
-               "home is out of sight",
-               folder);
-    if (json_count(json_get(project, "toolchains"))) {
-        buf_put(detail, " except ");
-        json_join(detail, json_get(project, "toolchains"), ", ");
-    }
-    buf_put(detail,
-            json_true(project, "network") ? ". It CAN reach the network." : ". No network.");
-    if (json_true(call->arguments, "secrets")) {
-        call->hold.guards |= GUARD_SECRETS;
-        buf_put(detail, " It CAN read the project's secrets, such as .env.");
-    }
-}
-
-static bool weigh_command(struct call *call, struct error *err)
-{
-    const char *line = json_text(call->arguments, "command");
-    if (text_blank(line) || strstr(line, TEXT_NUL))
-        return fail(err, "command: must not be blank, or hold a NUL");
-    AUTO_FREE char *folder = project_folder(call->caller->view, err);
-    if (!folder)
-        return false;
-    struct error why;
-    bool confined = jail_works(folder, &why);
-    buf_format(&call->hold.summary, "run %s command in project \"%s\"",
-               confined ? "a" : "an unconfined", call->caller->view.project->name);
-    show_command(&call->hold.detail, line);
-    /* Only as JSON is a control character spelt out. */
-    call->hold.complete = is_plain(line);
-    if (confined) {
-        describe_confinement(call, folder);
-    } else {
-        call->hold.guards |= GUARD_UNCONFINED;
-        buf_format(&call->hold.detail,
-                   "UNCONFINED, because %s. It starts in %s, and can do all that you can.",
-                   why.text, folder);
-    }
-    buf_format(&call->hold.detail, "\nIt has %g s. Undo does not cover what it does.",
-               seconds_for(call));
-    return true;
-}
 
 static void command_free(void *context)
 {
@@ -234,7 +148,7 @@ static void ended(void *context, const struct child_result *result, const struct
     if (result->status >= 0)
         json_set_number(call->result, "status", result->status);
     else if (result->late)
-        buf_format(&note, "It was killed at its time limit of %g s.", seconds_for(call));
+        buf_format(&note, "It was killed at its time limit of %g s.", shell_seconds(call));
     else
         buf_put(&note, "It was killed by a signal.");
     json_set_text(call->result, "output", output);
@@ -270,7 +184,7 @@ static void start(struct call *call)
         argv->at,
         environment.at,
         .output_limit = COMPLAINT,
-        .limit_ms = (int64_t)(seconds_for(call) * 1000),
+        .limit_ms = (int64_t)(shell_seconds(call) * 1000),
         .folder = command->jail.root.folder,
         .alone = true,
         .tethered = true,
@@ -332,9 +246,9 @@ static void read_terms(struct jail *jail, const struct call *call)
     struct view view = call->caller->view;
     AUTO_FREE char *scratch = xformat("scratch/%s", view.project->id);
     jail->scratch = home_path(scratch);
-    jail->network = json_true(project_of(view), "network");
+    jail->network = json_true(shell_terms(view), "network");
     jail->shows_secrets = json_true(call->arguments, "secrets");
-    JSON_EACH (toolchain, json_get(project_of(view), "toolchains")) {
+    JSON_EACH (toolchain, json_get(shell_terms(view), "toolchains")) {
         const char *path = toolchain->valuestring, *home = getenv("HOME");
         VEC_PUSH(jail->toolchains,
                  home && text_starts(path, "~/") ? xformat("%s%s", home, path + 1) : xstrdup(path));
@@ -369,7 +283,7 @@ static bool run_shell(struct call *call, struct error *err)
 
 const struct toolset shell_tools = {
     "seeds/tools/shell",
-    (const struct executor[]){{"run_shell", run_shell, weigh_command}, {0}},
+    (const struct executor[]){{"run_shell", run_shell, shell_weigh}, {0}},
     .implied = coding_implied,
     .available = shell_available,
 };

@@ -8,17 +8,13 @@
 #include "core/store/errand.h"
 #include "core/store/home.h"
 #include "core/store/peers.h"
+#include "core/store/statements.h"
 #include "core/store/upkeep.h"
 
 /* Checking this much takes about 10 ms. */
 enum { CHECKED_BYTES = 8 << 20 };
 /* The next process to open the store reads the WAL, so it is kept short. */
 enum { WAL_PAGES = 256, BURST_PAGES = 4096 };
-
-struct cached {
-    const char *sql;
-    sqlite3_stmt *statement;
-};
 
 /* Of the store. */
 static char *path;
@@ -30,7 +26,7 @@ static bool bursts;
 /* Of one connection: the loop's, or a worker's. */
 static _Thread_local sqlite3 *connection;
 static _Thread_local bool on_worker;
-static _Thread_local VEC(struct cached) idle, held; /* prepared statements, by whether in use */
+static _Thread_local struct statements statements;
 static _Thread_local void (*trouble_noted)(void);
 static _Thread_local int depth;
 static _Thread_local int64_t endings; /* of transactions, since a rollback changes what was read */
@@ -87,22 +83,6 @@ static void note_replacement(void)
         peers_poke_self();
 }
 
-static sqlite3_stmt *prepare(const char *sql)
-{
-    for (size_t i = 0; i < idle.count; i++) {
-        if (idle.at[i].sql == sql) {
-            VEC_PUSH(held, idle.at[i]);
-            VEC_REMOVE(idle, i);
-            return VEC_LAST(held).statement;
-        }
-    }
-    sqlite3_stmt *statement = NULL;
-    note_status(sqlite3_prepare_v2(connection, sql, -1, &statement, NULL));
-    if (statement)
-        VEC_PUSH(held, (struct cached){sql, statement});
-    return statement;
-}
-
 static bool may_read(void)
 {
     if (!connection) {
@@ -124,17 +104,9 @@ static bool writes(struct query query)
 
 static struct query start(const char *sql, va_list values)
 {
-    struct query query = {may_read() ? prepare(sql) : NULL};
-    sqlite3_stmt *statement = query.statement;
-    for (int i = 1; statement && i <= sqlite3_bind_parameter_count(statement); i++) {
-        struct db_value value = va_arg(values, struct db_value);
-        if (value.kind == DB_IS_INT)
-            note_status(sqlite3_bind_int64(statement, i, value.number));
-        else if (value.kind == DB_IS_TEXT)
-            note_status(sqlite3_bind_text(statement, i, value.pointer, -1, SQLITE_TRANSIENT));
-        else if (value.pointer)
-            note_status(sqlite3_bind_text(statement, i, json_print(value.pointer), -1, free));
-    }
+    struct query query = {0};
+    if (may_read())
+        note_status(statements_take(&statements, connection, sql, values, &query.statement));
     /* SQLite may have ended a failed transaction itself; nothing more of it may be written. */
     if (depth && *failure.text && writes(query))
         db_finish(&query);
@@ -152,15 +124,7 @@ struct query db_query(const char *sql, ...)
 
 void db_finish(struct query *query)
 {
-    for (size_t i = 0; i < held.count; i++) {
-        if (held.at[i].statement == query->statement) {
-            note_status(sqlite3_reset(query->statement));
-            sqlite3_clear_bindings(query->statement);
-            VEC_PUSH(idle, held.at[i]);
-            VEC_REMOVE(held, i);
-            break;
-        }
-    }
+    note_status(statements_return(&statements, query->statement));
     query->statement = NULL;
 }
 
@@ -248,9 +212,7 @@ int64_t db_state(const char *key)
 
 static void disconnect(void)
 {
-    VEC_EACH (entry, idle)
-        sqlite3_finalize(entry->statement);
-    VEC_FREE(idle);
+    statements_drop(&statements);
     dbfile_close(&connection);
 }
 
@@ -272,7 +234,6 @@ void db_join(struct dbfault known)
 struct dbfault db_part(void)
 {
     disconnect();
-    VEC_FREE(held);
     return hindrance;
 }
 
@@ -305,7 +266,7 @@ static void open_anew(void)
 /* Whatever kept it from being written may have passed. */
 static void try_again(void)
 {
-    if (on_worker || held.count ||
+    if (on_worker || statements.held.count ||
         (connection && (!hindrance.kind || dbfault_is_lasting(hindrance))))
         return;
     replaced = replaced || !connection || has_moved();

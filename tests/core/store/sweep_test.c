@@ -15,7 +15,7 @@ Test(sweep, takes_text_that_was_unsent_a_moment_ago)
     setenv("LEVI_HOME", box->levi_home, 1);
     cr_assert(db_open(NULL));
     journal_own(JOURNAL_CALL);
-    journal_touch("unsent", unsent, "A quokka");
+    journal_touch("unsent", unsent, (char[]){"A quokka"});
     cr_assert(journal_flush(NULL));
     journal_touch("unsent", unsent, NULL);
 
