@@ -102,8 +102,10 @@ enum status command_list(const struct arguments *arguments)
     }
     if (arguments->json)
         output_json(list);
-    else
+    else if (list->child)
         print_rows(list);
+    else
+        output_note("There are no %s%s.", type->name, doctype_ending(type));
     return STATUS_OK;
 }
 
@@ -198,6 +200,8 @@ enum status command_diff(const struct arguments *arguments)
         return status;
     if (arguments->json)
         output_json(list);
+    else if (!list->child)
+        output_note("No draft differs from what is saved.");
     JSON_EACH (entry, arguments->json ? NULL : list) {
         const char *type = json_text(entry, "type"), *name = json_text(entry, "name");
         output_format("--- %s %s (saved)\n+++ %s %s (draft of %s)\n%s", type, name, type, name,

@@ -147,11 +147,13 @@ static enum status export_everything(const struct arguments *arguments)
 {
     AUTO_JSON cJSON *problems = json_array();
     AUTO_JSON cJSON *removed = json_array();
-    export_all(arguments->all, arguments->force, removed, problems);
+    size_t count = export_all(arguments->all, arguments->force, removed, problems);
     JSON_EACH (path, removed)
         output_note("note: removed %s, whose document has gone", path->valuestring);
     JSON_EACH (problem, problems)
         output_error(STATUS_FAILED, "%s", problem->valuestring);
+    if (count)
+        output_note("%s holds %zu document%s", arguments->all, count, plural(count));
     return json_first(problems) ? STATUS_FAILED : STATUS_OK;
 }
 
@@ -161,8 +163,9 @@ enum status command_export(const struct arguments *arguments)
         !arguments->check)
         return export_everything(arguments);
     if (arguments->all || arguments->count != 2 || (arguments->output && arguments->check))
-        return output_error(STATUS_USAGE,
-                            "give TYPE NAME with -o or --check or neither; or --all DIR alone");
+        return output_error(STATUS_USAGE, arguments->output && arguments->check
+                                              ? "give -o or --check, not both"
+                                              : "give TYPE NAME, or --all DIR alone");
     return command_names_conversations(arguments) ? export_conversation(arguments)
                                                   : export_document(arguments);
 }

@@ -13,16 +13,22 @@ static bool offer_approval(struct doc *doc, bool agreed)
     struct error err;
     if (!agreed && !output_ask("Approve it? [y/N] ", NULL))
         return false;
-    if (save_approval(doc, doc->revision, &err))
-        return true;
-    output_error(STATUS_FAILED, "%s", err.text);
-    return false;
+    if (!save_approval(doc, doc->revision, &err)) {
+        output_error(STATUS_FAILED, "%s", err.text);
+        return false;
+    }
+    if (doc->type == service_type)
+        output_note("Approved. To use its tools, give a persona a toolbank that lists \"%s.*\".",
+                    doc->name);
+    return true;
 }
 
 enum status command_approve(const struct arguments *arguments)
 {
     enum status status;
     struct doc *doc = command_document(arguments, &status);
+    if (doc && doc->approved)
+        output_note("%s \"%s\" has nothing that waits for approval.", doc->type->name, doc->name);
     if (!doc || doc->approved)
         return status;
     if (!arguments->yes && !output_can_ask())
@@ -82,6 +88,9 @@ enum status command_import(const struct arguments *arguments)
     struct import_options options = {arguments->trust, arguments->replace, arguments->dry_run};
     if (arguments->from && !(options.from = format_find(arguments->from, NULL, &err)))
         return output_error(STATUS_USAGE, "%s", err.text);
+    for (size_t i = 0; i < arguments->count; i++)
+        if (!*arguments->words[i])
+            return output_error(STATUS_USAGE, "a path is empty");
     AUTO_JSON cJSON *problems = json_array();
     AUTO_JSON cJSON *entries = import_paths(arguments->words, arguments->count, options, problems);
     bool as_data = arguments->json && arguments->problems;

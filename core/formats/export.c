@@ -335,14 +335,14 @@ static void remember_all(const struct exported *files, size_t count)
         db_note_trouble(err.text);
 }
 
-void export_all(const char *folder, bool force, cJSON *removed, cJSON *problems)
+size_t export_all(const char *folder, bool force, cJSON *removed, cJSON *problems)
 {
     AUTO_FREE char *inside = xformat("%s/", folder);
     export_make_parents(inside);
     AUTO_FREE char *absolute = realpath(folder, NULL);
     if (!absolute) {
         format_note(problems, "cannot create %s: %s", folder, strerror(errno));
-        return;
+        return 0;
     }
     AUTO_JSON cJSON *paths = json_array();
     AUTO_INDEX struct index written = {0};
@@ -371,7 +371,9 @@ void export_all(const char *folder, bool force, cJSON *removed, cJSON *problems)
     if (!file_batch_end(absolute, &err))
         json_push(problems, json_string(err.text));
     remember_all(files.at, files.count);
+    size_t count = files.count;
     VEC_FREE(files);
     if (!json_first(problems))
         remove_leftovers(absolute, &written, removed);
+    return count;
 }

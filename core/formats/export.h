@@ -47,6 +47,6 @@ char *export_file_name(const struct doc *doc, const struct format *format) ALLOC
 /*
  * Every document as TYPEs/NAME.yaml under a folder, removing the files that we wrote there for
  * documents that have since gone, whose paths go in `removed`. Without `force` a changed file is
- * left, and added to `problems`.
+ * left, and added to `problems`. Returns how many are there now.
  */
-void export_all(const char *folder, bool force, cJSON *removed, cJSON *problems);
+size_t export_all(const char *folder, bool force, cJSON *removed, cJSON *problems);
