@@ -235,6 +235,8 @@ static const char *scroll_hint(struct panel *panel)
 }
 
 static const struct command commands[] = {
+    {"interlock.scroll", "down up", "Scroll what it shows", .label = "↑↓", .hint_now = scroll_hint,
+     .unlisted = true},
     {"interlock.yes", "y", "Yes, allow it", answer_key, "yes", YES, .when = asking,
      .unlisted = true},
     {"interlock.no", "n", "No", answer_key, "no", NO, .when = asking, .unlisted = true},
@@ -248,8 +250,6 @@ static const struct command commands[] = {
      .unlisted = true},
     {"interlock.back", "esc", "Drop the reason or the code", enter, "back", NOTHING,
      .when = entering, .unlisted = true},
-    {"interlock.scroll", "down up", "Scroll what it shows", .label = "↑↓", .hint_now = scroll_hint,
-     .unlisted = true},
     {0},
 };
 
@@ -326,7 +326,7 @@ static void draw_choices(const struct panel *panel, struct canvas canvas)
             /* Untranslated, as the keys of a hold are. */
             int key = command_keys(command)->at[0];
             bool in_run = command->when == may_allow_in_run;
-            if (!key || (command->when != asking && !lasts(interlock, in_run)))
+            if (!key || !command->run || (command->when != asking && !lasts(interlock, in_run)))
                 continue;
             AUTO_BUF struct buf label = {0};
             key_label(&label, key);

@@ -161,8 +161,9 @@ struct catalogue apps_tab = {
     .stage.dial.choose = choose,
     .stage.dial.remark = remark,
     .commands = commands,
-    .empty = "An app is a program that may call levi serve, with a key and permissions of its own. "
-             "{catalogue.new} adds one.",
+    .empty =
+        "An app is a program that may call levi serve, with a key and permissions of its own.\n"
+        "{catalogue.new} adds one.",
     .status = status,
     .summary = summary,
 };

@@ -183,7 +183,7 @@ struct catalogue services_tab = {
     .commands = commands,
     .create = create,
     .empty =
-        "A service is an MCP server, whose tools personas can call. {catalogue.new} adds one, and "
+        "A service is an MCP server, whose tools personas can call.\n{catalogue.new} adds one, and "
         "{hud.import} imports an mcpServers file.",
     .status = status,
     .summary = summary,

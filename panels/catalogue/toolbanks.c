@@ -18,7 +18,7 @@ static void summary(struct styled *out, struct entry entry)
 
 struct catalogue toolbanks_tab = {
     CATALOGUE("toolbanks", "Toolbanks", &toolbank_type),
-    .empty = "A toolbank is a set of tools to give to personas. {catalogue.new} makes one.",
+    .empty = "A toolbank is a set of tools to give to personas.\n{catalogue.new} makes one.",
     .status = count_tools,
     .summary = summary,
 };

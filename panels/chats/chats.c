@@ -11,6 +11,7 @@
 
 enum { FIRST_SLICE_MS = 10, SLICE_MS = 100, TYPING_MS = 120 };
 enum { PROGRAM_COLUMNS = 8, FOLDER_COLUMNS = 16, ROOMY_COLUMNS = 70, DETAIL_ROWS = 2 };
+enum { GLANCE_ROWS = 6, WORKING_ROWS = 16 };
 
 struct chats_view {
     chatlogs shown;
@@ -246,12 +247,18 @@ static void close_tab(struct panel *panel)
     editor_free(&view->query);
 }
 
+/* A list is all that is here, so the composer gives way while it is in use. */
+static int height(struct panel *panel, int width)
+{
+    return panel->focused ? WORKING_ROWS : GLANCE_ROWS;
+}
+
 const struct panel_ops chats_panel = {
     .name = "chats",
     .title = "Local chats",
     .state_size = sizeof(struct chats_view),
     .commands = commands,
-    .height = 12,
+    .height_for = height,
     .open = open_tab,
     .close = close_tab,
     .draw = draw,

@@ -214,7 +214,7 @@ struct catalogue projects_tab = {
     .commands = commands,
     .create = folder_register,
     .empty =
-        "A project is a folder that the coding agent may read and edit. {catalogue.new} registers "
+        "A project is a folder that the coding agent may read and edit.\n{catalogue.new} registers "
         "one, and {projects.start} then asks what to do there.",
     .status = status,
     .summary = summary,

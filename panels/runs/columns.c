@@ -89,11 +89,16 @@ static void put_behalf(struct styled *out, const struct run_row *row)
     styled_put(out, STYLE_ACCENT, space ? space + 1 : "");
 }
 
+static void put_bare_title(struct styled *out, const struct run_row *row)
+{
+    styled_put(out, STYLE_TEXT, row->title);
+}
+
 static void put_title(struct styled *out, const struct run_row *row)
 {
     if (*row->project)
         styled_format(out, STYLE_ACCENT, "%s: ", row->project);
-    styled_put(out, STYLE_TEXT, row->title);
+    put_bare_title(out, row);
 }
 
 static void put_model(struct styled *out, const struct run_row *row)
@@ -147,25 +152,33 @@ static const struct column {
     bool is_figure; /* so aligned on the right */
     bool is_rare;   /* so left out unless a row in view has it */
 } columns[] = {
-    {"run", put_id, 96, .is_figure = true},
+    {"run", put_id, 104, .is_figure = true},
     {"", put_sign, 0, .until = 76},
     {"status", columns_put_status, 76, 9},
-    {"kind", put_kind, 108},
+    {"kind", put_kind, 116},
     {"for", put_behalf, 58, 8, .is_rare = true},
     {"persona", put_persona, 0, 8},
     {"asked", put_title, 0, 14},
-    {"model", put_model, 58, 8},
+    {"model", put_model, 66, 8},
     {"when", put_started, 0, .is_figure = true},
-    {"took", put_duration, 84, .is_figure = true},
-    {"tokens", put_tokens, 68, .is_figure = true},
+    {"took", put_duration, 100, .is_figure = true},
+    {"tokens", put_tokens, 88, .is_figure = true},
     {"cost", put_cost, 0, .is_figure = true},
 };
 
 struct table {
     const struct run_row *rows;
+    bool of_one_project;
     int widths[COUNT(columns)]; /* 0 for one that is left out */
     int gap;
 };
+
+static void put_cell(const struct table *table, size_t c, struct styled *out,
+                     const struct run_row *row)
+{
+    (columns[c].put == put_title && table->of_one_project ? put_bare_title : columns[c].put)(out,
+                                                                                             row);
+}
 
 /* Each gets what the rows in view need. Then the widest text gives way, until it fits. */
 static void measure(struct table *table, struct scroll view, int width)
@@ -179,7 +192,7 @@ static void measure(struct table *table, struct scroll view, int width)
             continue;
         for (size_t i = view.first; i < view.first + view.shown; i++) {
             AUTO_STYLED struct styled cell = {0};
-            columns[c].put(&cell, &table->rows[i]);
+            put_cell(table, c, &cell, &table->rows[i]);
             widths[c] = MAX(widths[c], MIN(styled_width(&cell), width));
         }
         if (columns[c].is_rare && !widths[c])
@@ -211,7 +224,7 @@ static void draw_cells(const struct table *table, const struct run_row *row, str
             continue;
         AUTO_STYLED struct styled text = {0};
         if (row)
-            columns[c].put(&text, row);
+            put_cell(table, c, &text, row);
         else
             styled_put(&text, STYLE_MUTED | STYLE_BOLD, columns[c].heading);
         struct canvas cell = canvas_take_left(&line, table->widths[c]);
@@ -232,7 +245,7 @@ struct scroll columns_draw(struct listing *listing, struct canvas canvas, bool f
 {
     struct list *list = &listing->list;
     const struct runs_page *page = &listing->page;
-    struct table table = {page->rows.at};
+    struct table table = {page->rows.at, listing->filter.project};
     struct canvas headings = canvas_take_top(&canvas, 1);
     measure(&table, list_scroll(list, page->rows.count, canvas.height), canvas.width);
     canvas_take_left(&headings, MARGIN);

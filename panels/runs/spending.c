@@ -199,7 +199,7 @@ static void spending_draw(struct panel *panel, struct canvas canvas)
         return;
     if (!ledger->all.total.requests) {
         vacant_draw(canvas, "No model was asked anything.",
-                    "Cost and tokens are drawn here by persona, by model and by day.");
+                    "Spend is drawn here by persona, model and day.");
         return;
     }
     styled_format(&panel->frame.status, STYLE_MUTED, "bars show %s", in_tokens ? "tokens" : "cost");

@@ -174,7 +174,7 @@ static void draw_runs(struct panel *panel, struct canvas inside, struct frame *f
         vacant_draw(inside, "No run matches.", keys_in("{record.filter.clear} clears the filter."));
     else
         vacant_draw(inside, "No runs yet.",
-                    "Every turn, trial and coding run is kept here, with its steps and its cost.");
+                    "Every turn, trial and coding run is kept here, with its steps.");
 }
 
 static void tab_draw(struct panel *panel, struct canvas canvas)

@@ -22,7 +22,7 @@ static const struct scale {
 struct monitor {
     struct pager pager;
     size_t scale;
-    bool explains; /* where there is no room for both, a metric has its meaning and no sparkline */
+    bool explains; /* each metric has its meaning in place of its sparkline */
     struct timer sliding;
     /* What the pager's text was written for. The width is 0 once it is stale. */
     int width;
@@ -69,7 +69,7 @@ static void put_metric(const struct sheet *sheet, const cJSON *metric)
     styled_pad(sheet->out, NAME_COLUMNS);
     put_number(sheet->out, red ? STYLE_DANGER : STYLE_STRONG, VALUE_COLUMNS, report_value(metric));
     if (!sheet->with_spark) {
-        styled_put(sheet->out, STYLE_TEXT, "  ");
+        styled_put(sheet->out, STYLE_TEXT, " ");
         styled_hang(sheet->out);
         styled_format(sheet->out, STYLE_MUTED, "%s\n", json_text(metric, "about"));
         return;
@@ -125,20 +125,15 @@ static size_t count_red(const cJSON *report)
     return red;
 }
 
-static bool fits_both(int width)
-{
-    return width - FIGURE_COLUMNS >= ABOUT_COLUMNS + LEAST_SPARK_WITH_ABOUT;
-}
-
 static void write_sheet(struct monitor *view, const cJSON *report)
 {
     AUTO_BOARD struct board board = board_read();
     int room = view->width - FIGURE_COLUMNS;
-    bool with_about = fits_both(view->width);
+    bool with_about = room >= ABOUT_COLUMNS + LEAST_SPARK_WITH_ABOUT;
     struct sheet sheet = {&view->pager.content,
                           report,
                           (size_t)CLAMP(room - (with_about ? ABOUT_COLUMNS : 0), 1, WIDEST_SPARK),
-                          with_about || !view->explains,
+                          !view->explains,
                           with_about,
                           scales[view->scale].column_ms,
                           json_first(board.posts) ? INT64_MAX : board.time};
@@ -202,14 +197,8 @@ static void explain(struct panel *panel, int unused)
     view->width = 0;
 }
 
-static bool is_narrow(struct panel *panel)
-{
-    return !fits_both(((struct monitor *)panel->state)->pager.width);
-}
-
 static const struct command commands[] = {
-    {"monitor.explain", "i", "Say what each metric means, or draw it", explain, "meanings",
-     .when = is_narrow},
+    {"monitor.explain", "i", "Say what each metric means, or draw it", explain, "meanings"},
     {"monitor.scale", "v", "Change the span of time", zoom, "time span"},
     {0},
 };

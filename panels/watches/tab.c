@@ -57,7 +57,7 @@ static const struct command commands[] = {
 struct catalogue watches_tab = {
     CATALOGUE("watches", "Watches", &watch_type),
     .commands = commands,
-    .empty = "A watch turns red when a metric of levi serve passes a threshold. {catalogue.new} "
+    .empty = "A watch turns red when a metric of levi serve passes a threshold.\n{catalogue.new} "
              "adds one, "
              "and {watches.monitor} draws the metrics.",
     .status = status,

@@ -104,7 +104,7 @@ Test(runs_tab, columns_give_way_as_the_screen_narrows)
     for (const char *const *cell = WORDS("✓ done", "turn", "qwen", "1.5s", "2.1k", "$0.25"); *cell;
          cell++)
         expect_text(hud, *cell);
-    resize(hud, 80, 24);
+    resize(hud, 100, 24);
     expect_no_text(hud, "kind");
     expect_text(hud, "qwen");
     expect_no_text(hud, "tokens");

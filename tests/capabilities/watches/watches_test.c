@@ -180,6 +180,18 @@ Test(watches, the_monitor_follows_a_server_from_its_start_to_its_death)
     expect_text(hud, "? bodies_dormant            -");
 }
 
+Test(watches, a_narrow_monitor_says_what_its_metrics_mean)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_HUD struct hud *hud = hud_start(box, 80, 24);
+    press(hud, "ctrl+p");
+    type(hud, "Open the monitor");
+    press(hud, "enter");
+    expect_text(hud, "peak");
+    press(hud, "i");
+    expect_text(hud, "Firings and holds that wait");
+}
+
 Test(watches, the_tab_makes_a_watch_and_shows_its_colour)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
