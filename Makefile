@@ -121,7 +121,8 @@ STARTING = $(addprefix cli/,lean.c o% verbs.c) $(addprefix core/,base/% chat/% d
            %/config_tools.c %/coding.c %/mcp/live.c %/skills/load.c %/skills/skills.c %/skills/layers.c \
            %/skills/local.c $(addprefix panels/,common/% composer/% deck/%) \
            $(addprefix tui/,canvas/% input/% shell/% terminal/% text/% widgets/%)
-NOT_YET = core/docs/schema% tui/widgets/vi_% $(addprefix %/,archive.c backup.c bundle.c changes.c \
+NOT_YET = $(addprefix core/store/,errand.c move.c sandboxes.c snapshot.c sweep.c) \
+          core/docs/schema% tui/widgets/vi_% $(addprefix %/,archive.c backup.c bundle.c changes.c \
           checklist.c choices.c connect.c conversations.c diff.c field.c form.c inspector.c \
           interlock.c merge.c picker.c request_text.c restore.c save.c saving.c spend.c turn.c)
 EARLY = $(filter-out $(NOT_YET),$(filter $(STARTING),$(SOURCES)))

@@ -207,8 +207,11 @@ static void fill(struct completion *out, const struct line *line, const char *pl
     AUTO_FREE char *lower = text_folded(placeholder);
     const struct doctype *type =
         text_same(placeholder, "NAME") ? named_type(line) : doctype_find(lower, NULL);
-    if (type == skill_type &&
-        (line->verb->run == command_show || line->verb->run == command_export))
+    if (line->verb->run == command_code && type == project_type &&
+        (*line->partial == '.' || strchr(line->partial, '/')))
+        out->kind = COMPLETE_FOLDERS;
+    else if (type == skill_type &&
+             (line->verb->run == command_show || line->verb->run == command_export))
         offer_skills(out);
     else if (type || (text_same(placeholder, "NAME") && names_conversations(line)))
         offer_saved(out, type);

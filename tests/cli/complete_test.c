@@ -48,6 +48,7 @@ Test(complete, words_follow_the_usage)
     expect_contains(offered(box, "help", ""), "words\nkeys\t\ntools\t\nfields\t\nopenapi\t\nask\t");
     expect_same(offered(box, "holds", "1", ""), "words\nyes\t\nno\t\n");
     expect_same(offered(box, "import", "a", "b", ""), "files\n");
+    expect_same(offered(box, "run", "./"), "folders\n");
     expect_same(offered(box, "import", "--", "-"), "files\n");
     expect_contains(offered(box, "call", "--map", "m", ""), "\nsave_map\t");
     expect_lacks(offered(box, "call", "--map=m", ""), "\nsave_persona\t");
