@@ -71,9 +71,10 @@ struct dbfault connection_migrate(sqlite3 *db)
     struct dbfault fault = dbfile_run(db, "BEGIN IMMEDIATE");
     if (!fault.kind)
         fault = dbfile_judge(db, &format);
-    for (; !fault.kind && format < migration_count; format++) {
-        AUTO_FREE char *sql = xformat("%s; PRAGMA user_version=%d; PRAGMA application_id=%d",
-                                      migrations[format], (int)format + 1, DBFILE_APPLICATION);
+    for (; !fault.kind && format < migrations.count; format++) {
+        AUTO_FREE char *sql =
+            xformat("%s; PRAGMA user_version=%d; PRAGMA application_id=%d",
+                    migrations.steps[format], (int)format + 1, DBFILE_APPLICATION);
         fault = dbfile_run(db, sql);
     }
     return fault.kind ? fault : dbfile_run(db, "COMMIT");
@@ -101,7 +102,7 @@ static struct dbfault open_to_write(const char *path, sqlite3 **db)
     struct dbfault fault = prepare_file(path);
     if (!fault.kind)
         fault = open_judged(path, db, &format);
-    return fault.kind || format == migration_count ? fault : connection_migrate(*db);
+    return fault.kind || format == migrations.count ? fault : connection_migrate(*db);
 }
 
 struct dbfault connection_join(const char *path, sqlite3 **db)
@@ -127,7 +128,7 @@ struct dbfault connection_open(const char *path, sqlite3 **db)
     struct dbfault reading = dbfile_peek(path, db);
     if (!reading.kind)
         reading = dbfile_judge(*db, &format);
-    if (reading.kind || format != migration_count)
+    if (reading.kind || format != migrations.count)
         dbfile_close(db);
     return dbfault_is_lasting(reading) ? reading : fault;
 }

@@ -69,12 +69,12 @@ struct dbfault dbfault_of(sqlite3 *db, int status)
 
 struct dbfault dbfault_of_format(int64_t format)
 {
-    if (format <= migration_count)
+    if (format <= migrations.count)
         return format < 0 ? foreign : none;
     struct dbfault fault = {DBFAULT_NEWER};
     snprintf(fault.reason, sizeof fault.reason,
              "is from a newer levi (format %d; this one reads up to %d)", (int)format,
-             migration_count);
+             migrations.count);
     return fault;
 }
 

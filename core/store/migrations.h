@@ -1,8 +1,13 @@
 /* The store's tables. Step N takes format N to N + 1; a released step never changes. */
 #pragma once
 
-extern const char *const migrations[];
-extern const int migration_count;
+struct migrations {
+    const char *const *steps;
+    int count; /* and so the latest format */
+};
+
+/* Only a test changes it, to be a later release. */
+extern struct migrations migrations;
 
 /* True of a revision whose body may name a key's variable. Part of the format. */
 #define NAMES_KEYS "(body GLOB '*${*' OR body GLOB '*_env\"*')"

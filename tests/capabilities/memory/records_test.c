@@ -1,5 +1,3 @@
-#include "core/store/dbfile.h"
-#include "core/store/migrations.h"
 #include "tests/capabilities/memory/remember.h"
 #include "tests/support/dice.h"
 #include "tests/support/guest.h"
@@ -201,44 +199,14 @@ Test(memory, a_yes_covers_only_the_versions_that_were_shown)
     expect_same(recalled(box, "{}", "sealed"), "null");
 }
 
-/* Writes first.db by the first migration alone, with the store's rows, and makes it the store. */
-static int run_statement(void *db, int count, char **values, char **names)
-{
-    expect_same(dbfile_run(db, values[0]).reason, "");
-    return 0;
-}
-
-static void make_first_format(struct sandbox *box)
-{
-    AUTO_BUF struct buf sql = {0};
-    buf_format(&sql,
-               "PRAGMA page_size=2048; %s; PRAGMA user_version=1; PRAGMA application_id=%d;"
-               "ATTACH '%s/levi.db' AS now;",
-               migrations[0], DBFILE_APPLICATION, box->levi_home);
-    sqlite3 *db = NULL;
-    sqlite3_open(sandbox_format(box, "%s/first.db", box->home), &db);
-    expect_same(dbfile_run(db, sql.data).reason, "");
-    /* Only the columns that the first format had, whatever later ones add. */
-    sqlite3_exec(db,
-                 "SELECT format('INSERT INTO main.%s SELECT %s FROM now.%s', t.name,"
-                 " group_concat(c.name), t.name) FROM main.sqlite_schema t,"
-                 " pragma_table_info(t.name, 'main') c WHERE t.type = 'table'"
-                 " AND t.name NOT LIKE 'sqlite%' GROUP BY t.name",
-                 run_statement, db, NULL);
-    sqlite3_close(db);
-    expect_ok(sandbox_shell(box, "rm $LEVI_HOME/levi.db*; cp first.db $LEVI_HOME/levi.db"));
-}
-
-Test(memory, a_store_and_a_backup_of_the_first_format_gain_it)
+Test(memory, a_restore_brings_back_the_records_of_its_time)
 {
     BOX;
     mock_say(box->mock, "From before.");
     levi_ok(box, "ask", "-p", "ada", "Hello.");
-    sandbox_query(box, "INSERT INTO state VALUES('kept', 7)");
-    make_first_format(box);
+    levi_ok(box, "backup", "first.db");
 
     acquire(box, "k", "From before.");
-    expect_rows(box, "SELECT value FROM state WHERE key = 'kept' AND rowid", "7");
     levi_ok(box, "backup", "second.db");
     levi_ok(box, "restore", "first.db");
     expect_same(recalled(box, "{}", "text"), "");
