@@ -35,19 +35,13 @@ static enum run_kind kind_of(const char *caller, const char *model, const char *
                                                : RUN_TURN;
 }
 
-static char *copy_column(const struct query *query, int column)
-{
-    const char *text = db_text(query, column);
-    return xstrdup(text ? text : "");
-}
-
 static char *document_name(const char *id)
 {
     if (!id)
         return xstrdup("");
     AUTO_QUERY struct query query =
         db_query("SELECT name FROM documents WHERE id = ?", DB_TEXT(id));
-    return db_row(&query) ? copy_column(&query, 0) : xstrdup("(deleted)");
+    return xstrdup(db_row(&query) ? db_text(&query, 0) : "(deleted)");
 }
 
 static char *behalf_of(const char *caller, const char *app)
@@ -59,6 +53,21 @@ static char *behalf_of(const char *caller, const char *app)
         return xstrdup("");
     int colon = (int)strcspn(caller, ":");
     return xformat("%.*s %s", colon, caller, caller + colon + 1);
+}
+
+/* In one block, since a list may hold a great many rows and must free them within a frame. */
+static void pack_texts(struct run_row *row, const char *const *texts)
+{
+    const char **slots[] = {&row->title, &row->caller,  &row->persona, &row->provider,
+                            &row->model, &row->project, &row->behalf};
+    size_t size = 0;
+    for (size_t i = 0; i < COUNT(slots); i++)
+        size += (texts[i] ? strlen(texts[i]) : 0) + 1;
+    char *at = row->texts = xmalloc(size);
+    for (size_t i = 0; i < COUNT(slots); i++) {
+        *slots[i] = at;
+        at = stpcpy(at, texts[i] ? texts[i] : "") + 1;
+    }
 }
 
 /* Gives the owner of one that the store calls running, and otherwise NULL in *owner. */
@@ -76,19 +85,22 @@ static bool read_row(int64_t id, struct run_row *out, char **owner)
         .id = id,
         .kind = kind_of(db_text(&query, CALLER), db_text(&query, MODEL), db_text(&query, PROJECT)),
         .status = status < RUN_STATUSES ? (enum run_status)status : RUN_FAILED,
-        .caller = copy_column(&query, CALLER),
-        .persona = copy_column(&query, PERSONA),
-        .model = copy_column(&query, MODEL),
-        .project = document_name(db_text(&query, PROJECT)),
-        .behalf = behalf_of(db_text(&query, CALLER), db_text(&query, 15)),
-        .title = copy_column(&query, 5),
-        .provider = copy_column(&query, 6),
         .conversation = db_int(&query, 7),
         .started = db_int(&query, 8),
         .ended = db_int(&query, 9),
         .usage = {(long)db_int(&query, 10), (long)db_int(&query, 11),
                   .usd = (double)db_int(&query, 12) / 1e6, .unpriced = db_int(&query, 13) > 0},
     };
+    AUTO_FREE char *project = document_name(db_text(&query, PROJECT));
+    AUTO_FREE char *behalf = behalf_of(db_text(&query, CALLER), db_text(&query, 15));
+    const char *texts[] = {db_text(&query, 5),
+                           db_text(&query, CALLER),
+                           db_text(&query, PERSONA),
+                           db_text(&query, 6),
+                           db_text(&query, MODEL),
+                           project,
+                           behalf};
+    pack_texts(out, texts);
     xreplace(owner, out->status == RUN_RUNNING ? db_text(&query, 14) : NULL);
     return true;
 }
@@ -120,13 +132,7 @@ bool runs_get(int64_t id, struct run_row *out, struct error *err)
 
 void run_row_free(struct run_row *row)
 {
-    free(row->title);
-    free(row->caller);
-    free(row->persona);
-    free(row->provider);
-    free(row->model);
-    free(row->project);
-    free(row->behalf);
+    free(row->texts);
     *row = (struct run_row){0};
 }
 

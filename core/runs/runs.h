@@ -22,8 +22,9 @@ struct run_row {
     int64_t started, ended; /* `ended` is 0 while it runs; if interrupted, its last sign of life */
     struct usage usage;     /* so far, as the caps count it */
     /* Never NULL, but may be empty. The persona's name is the one that it had then. */
-    char *title, *caller, *persona, *provider, *model, *project;
-    char *behalf; /* whom it was for, such as "app shop", "automation nightly" or "watch slow" */
+    const char *title, *caller, *persona, *provider, *model, *project;
+    const char *behalf; /* whom it was for, such as "app shop" or "automation nightly" */
+    char *texts;        /* holds those */
 };
 
 /* On success, free it with run_row_free. */

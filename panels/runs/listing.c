@@ -1,12 +1,10 @@
 #include "panels/runs/listing.h"
 
 #include "core/base/words.h"
-#include "core/loop/worker.h"
 #include "tui/shell/shell.h"
 
 /* Rows read past the cursor, which is more than a screen shows; and the most read between keys. */
 enum { AHEAD = 100, SLICE = 1000 };
-enum { FREED_AT_ONCE = 10000 };
 
 static bool is_among(const char *word, const char *const *names)
 {
@@ -160,22 +158,11 @@ const struct run_row *listing_chosen(const struct listing *listing)
     return cursor < listing->page.rows.count ? &listing->page.rows.at[cursor] : NULL;
 }
 
-static void free_page(void *page)
-{
-    runs_page_free(page);
-}
-
 void listing_free(struct listing *listing)
 {
     follow_stop(&listing->follower);
     timer_stop(&listing->reading);
-    if (listing->page.rows.count > FREED_AT_ONCE) {
-        struct runs_page *page = xmalloc(sizeof *page);
-        *page = listing->page;
-        worker_run(free_page, free, page);
-    } else {
-        runs_page_free(&listing->page);
-    }
+    runs_page_free(&listing->page);
     cJSON_Delete(listing->terms);
     *listing = (struct listing){0};
 }
