@@ -16,6 +16,8 @@ struct hold {
     unsigned guards;      /* of enum guard; `authority` implies its own */
 };
 
+void hold_free(struct hold *hold);
+
 struct call {
     struct caller *caller;
     struct tool *tool; /* what runs: where a functioncall stands for another tool, that one */

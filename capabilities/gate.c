@@ -1,32 +1,20 @@
 #include "capabilities/gate.h"
 
+#include "capabilities/admission.h"
 #include "capabilities/authenticator/authenticator.h"
 #include "capabilities/guards.h"
 #include "capabilities/holds/shown.h"
-#include "capabilities/policy.h"
 #include "capabilities/pool.h"
-#include "capabilities/selection.h"
+#include "capabilities/tools.h"
 #include "core/base/text.h"
 #include "core/chat/run.h"
-#include "core/docs/schema.h"
-#include "core/formats/json_size.h"
 #include "core/loop/observers.h"
 #include "core/providers/secrets.h"
-#include "core/tools/functioncall.h"
 
-enum { RESULT_LIMIT = 8 << 20 };
+enum { RESULT_LIMIT = 8 << 20, HEAVY_BYTES = 256 << 10 };
 
 static VEC(struct call *) held;
 static struct observers observers;
-
-static void hold_free(struct hold *hold)
-{
-    buf_free(&hold->summary);
-    buf_free(&hold->diff);
-    buf_free(&hold->authority);
-    buf_free(&hold->detail);
-    *hold = (struct hold){0};
-}
 
 cJSON *gate_shown(const struct call *call)
 {
@@ -105,130 +93,6 @@ void call_finish(struct call *call, const char *refusal)
     deliver(context, answer.data, refusal);
 }
 
-bool call_say(struct call *call, const char *format, ...)
-{
-    AUTO_BUF struct buf message = {0};
-    if (json_text(call->result, "message"))
-        buf_format(&message, "%s ", json_text(call->result, "message"));
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&message, format, args);
-    va_end(args);
-    json_set_text(call->result, "message", message.data);
-    return true;
-}
-
-void call_defer(struct call *call, loop_fn *release_state, void *state)
-{
-    call->deferred = true;
-    call->release = release_state;
-    call->state = state;
-}
-
-void call_progress(struct call *call, const char *format, ...)
-{
-    struct buf text = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&text, format, args);
-    va_end(args);
-    secrets_scrub(&text);
-    free(call->progress);
-    call->progress = buf_take(&text);
-    if (call->caller->progressed)
-        call->caller->progressed(call);
-}
-
-static bool arguments_fit(const struct call *call, const struct tool *tool, struct error *err)
-{
-    AUTO_JSON cJSON *schema = tool_parameters(tool);
-    return schema_check(schema, call->arguments, "", NULL, err) &&
-           (cJSON_IsObject(call->arguments) || fail(err, "they must be a JSON object"));
-}
-
-/* `named` is the tool that was asked for, which may stand for the one that runs. */
-static bool check_arguments(struct call *call, const struct tool *named, struct error *err)
-{
-    const char *text = call->argument_text;
-    cJSON_Delete(call->arguments);
-    call->arguments = !json_size_check(text, strlen(text), err) ? NULL
-                      : text_blank(text)                        ? json_object()
-                                                                : json_parse(text, err);
-    bool fit = call->arguments && arguments_fit(call, named, err);
-    if (fit && tool_ref(named)) {
-        const cJSON *own = json_get(tool_declaration(named), "parameters");
-        fit = !own || functioncall_offers(own, tool_pinned(named), call->arguments, err);
-        JSON_EACH (pinned, tool_pinned(named))
-            json_set(call->arguments, pinned->string, json_copy(pinned));
-        fit = fit && arguments_fit(call, call->tool, err);
-    }
-    return fit || fail_in(err, GATE_BAD_ARGUMENTS " and call %s again", named->name);
-}
-
-static bool find_document(struct call *call, struct error *err)
-{
-    if (!call->tool->set || !call->tool->set->edits)
-        return true;
-    const struct doctype *type = *call->tool->set->edits;
-    struct doc **seen = &call->caller->seen[type - doctypes];
-    if (call->doc)
-        return doc_exists(call->doc) || fail(err, "the %s was deleted meanwhile", type->name);
-    call->doc = selection_get(type);
-    if (!call->doc)
-        return fail(err, "there is no %s; only the operator can create one", type->name);
-    if (call->tool->executor->edits && caller_is_agent(call->caller) && *seen && *seen != call->doc)
-        return fail(err,
-                    "you were on %s \"%s\", but \"%s\" is selected now; select the one you "
-                    "mean and read it, then try again",
-                    type->name, (*seen)->name, call->doc->name);
-    return true;
-}
-
-/* The tool that was asked for, if it is live and allowed. */
-static const struct tool *admit(const struct call *call, struct error *err)
-{
-    /* A process without a socket hears of no save, and a restriction must bind at once. */
-    docs_refresh();
-    if (call->unlisted)
-        return call->unlisted;
-    AUTO_POLICY struct policy policy = policy_of(call->caller);
-    return policy_find(&policy, call->name, err);
-}
-
-/* In a project it names the run, so that it cannot outlast it. */
-static char *allowance_for(const struct call *call, const struct tool *named)
-{
-    const char *shared = named->doc ? NULL : call->tool->executor->allowance;
-    return xformat("%s%s %lu %lu %lld", shared ? "*" : "", shared ? shared : named->name,
-                   named->doc ? named->doc->version : 0,
-                   call->tool->doc ? call->tool->doc->version : 0,
-                   call->caller->view.project ? (long long)call->run : 0);
-}
-
-static bool check(struct call *call, struct error *err)
-{
-    const struct tool *named = admit(call, err);
-    if (!named)
-        return false;
-    const struct tool *target = tool_target(named, NULL);
-    tool_free(call->tool);
-    call->tool = tool_copy(target ? target : named);
-    if (!check_arguments(call, named, err) || !find_document(call, err))
-        return false;
-    free(call->allowance);
-    call->allowance = allowance_for(call, named);
-    call->consequence = tool_consequence(named);
-    bool raised = target && call->consequence > tool_consequence(target);
-    enum consequence least = raised ? call->consequence : ROUTINE;
-    hold_free(&call->hold);
-    if (call->tool->executor->weigh && !call->tool->executor->weigh(call, err))
-        return false;
-    call->consequence = MAX(call->consequence, guards_of(call) ? MAX(least, CONSEQUENTIAL) : least);
-    if (!call->hold.summary.length)
-        buf_format(&call->hold.summary, "call %s", call->tool->name);
-    return true;
-}
-
 static void execute(struct call *call)
 {
     struct error err;
@@ -283,7 +147,7 @@ static void begin(void *context)
     struct error err;
     if (!caller_is_ready(call->caller, call->name))
         tools_await(&call->timer, begin, call);
-    else if (!check(call, &err))
+    else if (!admission_check(call, &err))
         call_finish(call, err.text);
     else if (call->consequence == ROUTINE)
         execute(call);
@@ -312,7 +176,8 @@ struct call *gate_call(struct caller *caller, int64_t run, const char *tool, con
     if (call->own_run && caller->app)
         run_set_app(call->run, caller->app);
     run_call(call->run, tool, arguments);
-    timer_start(&call->timer, 0, begin, call);
+    /* Reading long arguments took a good part of this pass, so keys get a turn first. */
+    timer_start(&call->timer, strlen(arguments) > HEAVY_BYTES, begin, call);
     return call;
 }
 
@@ -350,10 +215,10 @@ void gate_observe(loop_fn *changed, void *context)
 static bool still_as_shown(struct call *call, struct error *err)
 {
     if (call->resume)
-        return admit(call, err);
+        return admission_tool(call, err);
     AUTO_JSON cJSON *shown = shown_for(call);
     AUTO_FREE char *tool_then = xstrdup(call->allowance);
-    if (!check(call, err))
+    if (!admission_check(call, err))
         return false;
     AUTO_JSON cJSON *now = shown_for(call);
     return (json_equal(shown, now) && text_same(tool_then, call->allowance)) ||

@@ -40,13 +40,18 @@ static const char *holder_of(const struct policy *policy)
     return policy->caller->persona ? policy->caller->persona->name : caller_name(policy->caller);
 }
 
+static void mention_all(struct policy *policy, const cJSON *names)
+{
+    JSON_EACH (name, names)
+        if (index_add(&policy->mentioned, name->valuestring, 0) && strchr(name->valuestring, '*'))
+            VEC_PUSH(policy->patterns, name->valuestring);
+}
+
 static void mention(struct policy *policy, const cJSON *body)
 {
-    JSON_EACH (name, json_get(json_get(body, "capabilities"), "tools"))
-        index_add(&policy->mentioned, name->valuestring, 0);
+    mention_all(policy, json_get(json_get(body, "capabilities"), "tools"));
     JSON_EACH (rule, json_get(body, "rules"))
-        JSON_EACH (name, json_get(rule, "blocks"))
-            index_add(&policy->mentioned, name->valuestring, 0);
+        mention_all(policy, json_get(rule, "blocks"));
 }
 
 struct policy policy_of(const struct caller *caller)
@@ -79,50 +84,71 @@ void policy_free(struct policy *policy)
     cJSON_Delete(policy->pages);
     VEC_FREE(policy->maps);
     VEC_FREE(policy->grants);
+    VEC_FREE(policy->patterns);
     index_free(&policy->granted);
     index_free(&policy->mentioned);
 }
 
-/* As tool_listed, giving the position. */
-static ssize_t find_tool(const struct index *names, const struct tool *tool)
+static ssize_t find_by_name(const struct index *names, const struct tool *tool)
 {
     ssize_t at = index_find(names, tool->name);
-    at = at < 0 ? index_find(names, tool->wire_name) : at;
-    if (at >= 0 || !names->count || !tool->doc || !tool->doc->type->prefixes)
+    return at < 0 ? index_find(names, tool->wire_name) : at;
+}
+
+/* Its place among the grants, or -1. Unlike a restriction, a grant takes no pattern but FAMILY.*. */
+static ssize_t find_grant(const struct policy *policy, const struct tool *tool)
+{
+    ssize_t at = find_by_name(&policy->granted, tool);
+    if (at >= 0 || !policy->reaches_out || (!tool->set && !(tool->doc && tool->doc->type->prefixes)))
         return at;
-    AUTO_FREE char *all = xformat("%s.*", tool->doc->name);
-    return index_find(names, all);
+    AUTO_FREE char *all = permission_system(tool->name);
+    at = index_find(&policy->granted, all);
+    /* With a service called "web", "web.*" gives its tools and not ours. */
+    return at >= 0 && tool->set && tools_service_of(policy->caller->view, all) ? -1 : at;
+}
+
+bool policy_grants(const struct policy *policy, const struct tool *tool)
+{
+    return find_grant(policy, tool) >= 0;
+}
+
+static bool is_mentioned(const struct policy *policy, const struct tool *tool)
+{
+    VEC_EACH (pattern, policy->patterns)
+        if (tool_answers_to(tool, *pattern))
+            return true;
+    return find_by_name(&policy->mentioned, tool) >= 0;
 }
 
 const char *policy_toolbank(const struct policy *policy, const struct tool *tool)
 {
-    ssize_t at = find_tool(&policy->granted, tool);
+    ssize_t at = find_grant(policy, tool);
     return at < 0 ? NULL : policy->grants.at[at].toolbank;
 }
 
-struct question {
+struct inquiry {
     const struct tool *tool;
     bool mentioned; /* if not, no list needs reading */
     /* It is called under a functioncall's name, which is the one that an allow list must have. */
     bool indirect;
 };
 
-static bool policy_passes(const cJSON *body, struct question question)
+static bool policy_passes(const cJSON *body, struct inquiry inquiry)
 {
     const cJSON *capabilities = json_get(body, "capabilities");
     const char *mode = json_text_or(capabilities, "mode", "all");
-    if (text_same(mode, "all") || (question.indirect && text_same(mode, "allow")))
+    if (text_same(mode, "all") || (inquiry.indirect && text_same(mode, "allow")))
         return true;
-    bool listed = question.mentioned && tool_listed(question.tool, json_get(capabilities, "tools"));
+    bool listed = inquiry.mentioned && tool_listed(inquiry.tool, json_get(capabilities, "tools"));
     return text_same(mode, listed ? "allow" : "deny");
 }
 
-static bool map_keeps(struct doc *map, struct view view, struct question question,
+static bool map_keeps(struct doc *map, struct view view, struct inquiry inquiry,
                       struct error *err)
 {
-    const struct tool *tool = question.tool;
+    const struct tool *tool = inquiry.tool;
     const cJSON *body = doc_authority(map, view);
-    JSON_EACH (rule, question.mentioned ? json_get(body, "rules") : NULL) {
+    JSON_EACH (rule, inquiry.mentioned ? json_get(body, "rules") : NULL) {
         if (!tool_listed(tool, json_get(rule, "blocks")) || json_true(rule, "off") ||
             (map == view.off_map && text_same(json_text(rule, "id"), view.off_rule)))
             continue;
@@ -131,7 +157,7 @@ static bool map_keeps(struct doc *map, struct view view, struct question questio
                     tool->name, map->name, json_text_or(rule, "text", ""), why ? " because \"" : "",
                     why ? why : "", why ? "\"" : "");
     }
-    return policy_passes(body, question) ||
+    return policy_passes(body, inquiry) ||
            fail(err,
                 "the policy of map \"%s\" does not allow %s; do without it, or ask the "
                 "operator",
@@ -140,20 +166,20 @@ static bool map_keeps(struct doc *map, struct view view, struct question questio
 
 bool policy_map_keeps(struct doc *map, struct view view, const struct tool *tool, struct error *err)
 {
-    return map_keeps(map, view, (struct question){tool, .mentioned = true}, err);
+    return map_keeps(map, view, (struct inquiry){tool, .mentioned = true}, err);
 }
 
 static bool keeps(const struct policy *policy, const struct tool *tool, bool indirect,
                   struct error *err)
 {
-    struct question question = {tool, find_tool(&policy->mentioned, tool) >= 0, indirect};
-    if (!policy_passes(policy->persona, question))
+    struct inquiry inquiry = {tool, is_mentioned(policy, tool), indirect};
+    if (!policy_passes(policy->persona, inquiry))
         return fail(err,
                     "the policy of persona \"%s\" does not allow %s; do without it, or ask "
                     "the operator",
                     holder_of(policy), tool->name);
     VEC_EACH (map, policy->maps)
-        if (!map_keeps(*map, policy->caller->view, question, err))
+        if (!map_keeps(*map, policy->caller->view, inquiry, err))
             return false;
     return true;
 }
@@ -191,9 +217,9 @@ static bool is_given(const struct policy *policy, const struct tool *tool, struc
     if (!policy->persona)
         return fail(err, "persona \"%s\" no longer exists", holder_of(policy));
     if (caller->only)
-        return find_tool(&policy->granted, tool) >= 0 ||
+        return policy_grants(policy, tool) ||
                fail(err, "%s is not on offer for this; use one of those that are", tool->name);
-    return tool->scope || find_tool(&policy->granted, tool) >= 0 ||
+    return tool->scope || policy_grants(policy, tool) ||
            (tool->set && tool->set->implied && tool->set->implied(policy->persona, caller->view)) ||
            fail(err, "%s is in none of the toolbanks of \"%s\"; ask the operator to bind one",
                 tool->name, holder_of(policy));

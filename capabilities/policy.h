@@ -22,6 +22,7 @@ struct policy {
 
     /* Private: the names in `grants`, and in any policy or block. */
     struct index granted, mentioned;
+    VEC(const char *) patterns; /* those of `mentioned` that have a star */
 };
 
 struct policy policy_of(const struct caller *caller);
@@ -40,6 +41,8 @@ const struct tool *policy_find(const struct policy *policy, const char *name, st
 /* False if the caller's app was granted nothing that this name, or NAME.*, could mean. */
 bool policy_shows(const struct policy *policy, const char *name);
 size_t policy_count(const struct policy *policy);
+/* Whether its toolbanks or functioncalls have the tool, whatever narrows them. */
+bool policy_grants(const struct policy *policy, const struct tool *tool);
 /* The persona's toolbank that has the tool, or NULL. */
 const char *policy_toolbank(const struct policy *policy, const struct tool *tool);
 

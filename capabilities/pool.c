@@ -1,9 +1,6 @@
 #include "capabilities/pool.h"
 
-struct observer {
-    loop_fn *changed;
-    void *context;
-};
+#include "core/loop/observers.h"
 
 /* Never empty. */
 struct queue {
@@ -13,7 +10,7 @@ struct queue {
 
 static size_t limit = POOL_TURNS, busy, waiting;
 static VEC(struct queue) queues;
-static VEC(struct observer) observers;
+static struct observers observers;
 
 static bool is_busy(const struct seat *seat)
 {
@@ -47,8 +44,7 @@ static void seat_the_waiting(void)
         seat->state = SEAT_TAKEN;
         timer_start(&seat->timer, 0, seat->begin, seat->context);
     }
-    VEC_EACH (observer, observers)
-        observer->changed(observer->context);
+    observers_tell(&observers);
 }
 
 void pool_set_limit(size_t turns)
@@ -113,5 +109,5 @@ size_t pool_waiting(void)
 
 void pool_observe(loop_fn *changed, void *context)
 {
-    VEC_PUSH(observers, (struct observer){changed, context});
+    observers_add(&observers, changed, context);
 }

@@ -17,11 +17,6 @@ bool tool_is_bound(const struct tool *tool)
     return is_from(tool, functioncall_type) || is_from(tool, app_type);
 }
 
-static bool is_prefixed(const struct tool *tool)
-{
-    return tool->doc && tool->doc->type->prefixes;
-}
-
 const cJSON *tool_declaration(const struct tool *tool)
 {
     if (is_from(tool, service_type) && !json_get(tool->declaration, "description"))
@@ -107,15 +102,16 @@ const char *tool_group(const struct tool *tool)
 {
     if (tool->set)
         return json_text(asset_json(tool->set->seed), "title");
-    return is_prefixed(tool) ? tool->doc->name : "Functioncalls";
+    return tool->doc && tool->doc->type->prefixes ? tool->doc->name : "Functioncalls";
 }
 
 bool tool_answers_to(const struct tool *tool, const char *name)
 {
-    if (text_same(tool->name, name) || text_same(tool->wire_name, name))
-        return true;
-    return is_prefixed(tool) && name && text_starts(name, tool->doc->name) &&
-           text_same(name + strlen(tool->doc->name), ".*");
+    const char *star = name ? strchr(name, '*') : NULL;
+    if (!star || star[1])
+        return text_same(tool->name, name) || text_same(tool->wire_name, name);
+    size_t stem = (size_t)(star - name);
+    return !strncmp(tool->name, name, stem) || !strncmp(tool->wire_name, name, stem);
 }
 
 bool tool_listed(const struct tool *tool, const cJSON *names)

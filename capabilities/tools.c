@@ -100,11 +100,11 @@ static bool own_tool_exists(const char *name)
     return look_up(&built_in, name) || doc_find(functioncall_type, name, NULL);
 }
 
-static bool means_all_actions(const char *name)
+static bool matches_any(const char *pattern)
 {
     struct tools tools = tools_in(VIEW_DRAFTS);
     VEC_EACH (tool, tools)
-        if (tool->doc && tool->doc->type == app_type && tool_answers_to(tool, name))
+        if (tool_answers_to(tool, pattern))
             return true;
     return false;
 }
@@ -116,7 +116,32 @@ static bool tool_exists(const char *name)
         return true;
     struct doc *service = tools_service_of(VIEW_DRAFTS, name);
     bool all = text_same(strchr(name, '.'), ".*");
-    return service ? all || !service_tools(service, VIEW_DRAFTS) : all && means_all_actions(name);
+    return (service && (all || !service_tools(service, VIEW_DRAFTS))) ||
+           (strchr(name, '*') && matches_any(name));
+}
+
+/* A functioncall may be given any name, so no pattern grants one. */
+static bool means_a_family(const char *pattern)
+{
+    if (!text_same(strchr(pattern, '.'), ".*"))
+        return false;
+    AUTO_FREE char *family = xstrndup(pattern, strlen(pattern) - 2);
+    return doc_find(service_type, family, NULL) || doc_find(app_type, family, NULL) ||
+           refs_known(REFS_SYSTEM, pattern);
+}
+
+static void warn_of_patterns(const struct doctype *type, const cJSON *body, cJSON *warnings)
+{
+    const char *field = type == persona_type ? "functioncalls" : "tools";
+    JSON_EACH (name, type == persona_type || type == toolbank_type ? json_get(body, field) : NULL) {
+        const char *text = name->valuestring;
+        if (!strchr(text, '*') || means_a_family(text) || !tool_exists(text))
+            continue;
+        AUTO_FREE char *warning =
+            xformat("%s: \"%s\" gives nothing; name each tool, or a whole family such as time.*",
+                    field, text);
+        json_push(warnings, json_string(warning));
+    }
 }
 
 static bool surface_exists(const char *name)
@@ -138,6 +163,7 @@ bool tools_load(struct error *err)
             return fail(err, "%s declares tools that have no executors", asset->name);
     refs_resolve_with("tool", tool_exists);
     refs_resolve_with(REFS_OWN_TOOL, own_tool_exists);
+    refs_doubt_with(warn_of_patterns);
     refs_resolve_with("surface", surface_exists);
     toolsets_connect();
     return true;

@@ -1,5 +1,6 @@
 /* `levi call`: one tool, through the gate, with a page opened headless. */
 #include "capabilities/gate.h"
+#include "capabilities/notice.h"
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
 #include "capabilities/toolsets.h"
@@ -10,14 +11,33 @@
 #include "core/store/journal.h"
 #include "core/store/peers.h"
 
-struct outcome {
+struct reply {
     bool done, refused;
     char *answer;
 };
 
 static void answered(void *context, const char *answer, bool refused)
 {
-    *(struct outcome *)context = (struct outcome){true, refused, xstrdup(answer)};
+    *(struct reply *)context = (struct reply){true, refused, xstrdup(answer)};
+}
+
+/* A service's failure is a notice and may be the answer too, so notices wait for that. */
+static cJSON *notices;
+
+static void keep_notice(const char *text)
+{
+    json_push(notices, json_string(text));
+}
+
+static void print_notices(const struct reply *reply)
+{
+    JSON_EACH (notice, notices) {
+        const char *cause = strstr(notice->valuestring, "\": ");
+        if (!reply->refused || !cause || !strstr(reply->answer, cause + 3))
+            output_note("levi: %s", notice->valuestring);
+    }
+    notice_with(NULL);
+    cJSON_Delete(notices);
 }
 
 /* Calls share one set of drafts, so they take turns. */
@@ -74,19 +94,19 @@ static bool find_page(const struct arguments *arguments, const struct doctype **
     return *type || fail_in(err, "--page takes TYPE/NAME");
 }
 
-static void print_answer(const struct outcome *outcome, bool as_json)
+static void print_answer(const struct reply *reply, bool as_json)
 {
-    AUTO_JSON cJSON *result = outcome->refused ? json_object() : json_parse(outcome->answer, NULL);
-    if (outcome->refused) {
+    AUTO_JSON cJSON *result = reply->refused ? json_object() : json_parse(reply->answer, NULL);
+    if (reply->refused) {
         json_set_bool(result, "ok", false);
-        json_set_text(result, "message", outcome->answer);
-        output_note("%s", outcome->answer);
+        json_set_text(result, "message", reply->answer);
+        output_note("%s", reply->answer);
     }
     const char *message = json_text(result, "message");
     if (result && (as_json || !message || json_get(result, "data"))) {
         output_json(result);
-    } else if (!outcome->refused) {
-        output_format("%s\n", message ? message : outcome->answer);
+    } else if (!reply->refused) {
+        output_format("%s\n", message ? message : reply->answer);
         JSON_EACH (warning, json_get(result, "warnings"))
             output_note("warning: %s", cJSON_GetStringValue(warning));
     }
@@ -113,17 +133,20 @@ enum status command_call(const struct arguments *arguments)
     if (arguments->count > 1)
         text_adopt(&json, arguments->words[1], strlen(arguments->words[1]));
     route_name_keys();
-    struct outcome outcome = {0};
-    gate_call(&caller, 0, buf_text(&tool), buf_text(&json), answered, &outcome);
-    loop_run(&outcome.done);
+    struct reply reply = {0};
+    notices = json_array();
+    notice_with(keep_notice);
+    gate_call(&caller, 0, buf_text(&tool), buf_text(&json), answered, &reply);
+    loop_run(&reply.done);
     caller_forget(&caller);
+    print_notices(&reply);
 
     /* An edit that was not kept must not be reported as made. */
     bool kept = journal_flush(&err);
     if (kept)
-        print_answer(&outcome, arguments->json);
+        print_answer(&reply, arguments->json);
     else
         output_error(STATUS_FAILED, "%s", err.text);
-    free(outcome.answer);
-    return kept && !outcome.refused ? STATUS_OK : STATUS_FAILED;
+    free(reply.answer);
+    return kept && !reply.refused ? STATUS_OK : STATUS_FAILED;
 }

@@ -13,7 +13,7 @@ enum { LONGEST_NAME = 16, LONGEST_ENTITY = 32, DEEPEST_LIST = 6, LONGEST_LINK = 
 /* Links repeat the page's address, so their cost can far outgrow their markup. */
 enum { MOST_LINKS = 10000 };
 
-struct span {
+struct stretch {
     const char *start;
     size_t length;
 };
@@ -21,7 +21,7 @@ struct span {
 struct tag {
     char name[LONGEST_NAME + 3]; /* in lower case between spaces, for looking up in lists */
     bool closing, self_closing, hidden;
-    struct span href, alt;
+    struct stretch href, alt;
 };
 
 struct reader {
@@ -81,7 +81,7 @@ static void add_word(struct reader *reader, const char *word, size_t length)
     reader->gap = NULL;
 }
 
-static void add_text(struct reader *reader, struct span span)
+static void add_text(struct reader *reader, struct stretch span)
 {
     if (reader->hiding_depth || !span.length)
         return;
@@ -102,12 +102,12 @@ static void add_text(struct reader *reader, struct span span)
 
 static const char *read_attribute(const char *at, struct tag *tag)
 {
-    struct span name = {at, 1 + strcspn(at + 1, SPACE "=/>")}, value = {"", 0};
+    struct stretch name = {at, 1 + strcspn(at + 1, SPACE "=/>")}, value = {"", 0};
     at += name.length + strspn(at + name.length, SPACE);
     if (*at == '=') {
         at += 1 + strspn(at + 1, SPACE);
         bool quoted = *at == '"' || *at == '\'';
-        value = (struct span){at + quoted,
+        value = (struct stretch){at + quoted,
                               strcspn(at + quoted, quoted ? (char[]){*at, '\0'} : SPACE ">")};
         at = value.start + value.length;
         at += quoted && *at;
@@ -150,7 +150,7 @@ static const char *raw_end(const char *at, const struct tag *tag)
     return at;
 }
 
-static void set_title(struct reader *reader, struct span span)
+static void set_title(struct reader *reader, struct stretch span)
 {
     if (reader->out.title.length || reader->hiding_depth)
         return;
@@ -223,9 +223,9 @@ static void mark_verbatim(struct reader *reader, bool closing)
     reader->breaks = closing ? 2 : 1;
 }
 
-static void add_alt(struct reader *reader, struct span alt)
+static void add_alt(struct reader *reader, struct stretch alt)
 {
-    static const struct span space = {" ", 1};
+    static const struct stretch space = {" ", 1};
     if (!alt.length)
         return;
     add_text(reader, space);
@@ -266,7 +266,7 @@ static const char *read_element(struct reader *reader, const char *at)
         !tag.closing && !tag.self_closing && is(&tag, " script style title textarea iframe ");
     const char *end = raw ? raw_end(at, &tag) : at;
     if (raw && is(&tag, " title "))
-        set_title(reader, (struct span){at, (size_t)(end - at)});
+        set_title(reader, (struct stretch){at, (size_t)(end - at)});
     if (!hides(reader, &tag))
         mark(reader, &tag);
     return end + (is(&tag, " pre ") && !tag.closing && *end == '\n');
@@ -288,7 +288,7 @@ struct readable html_read(const char *html, const char *base)
         } else if (*at == '<' && (at[1] == '!' || at[1] == '?')) {
             at = skip_comment(at);
         } else {
-            struct span text = {at, 1 + strcspn(at + 1, "<")};
+            struct stretch text = {at, 1 + strcspn(at + 1, "<")};
             add_text(&reader, text);
             at += text.length;
         }

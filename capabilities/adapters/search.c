@@ -9,7 +9,7 @@
 enum { LONGEST_MS = 2000, STEPS_UNTIMED = 256, MOST_HEAP_KIB = 32 << 10 };
 enum { MOST_LISTED = 200, OUTPUT_LIMIT = 4 << 20 };
 
-struct search {
+struct matcher {
     const struct aside *aside;
     struct buf text; /* with real NULs, so that it is valid UTF-8 */
     pcre2_code *code;
@@ -22,7 +22,7 @@ struct search {
     int status;
 };
 
-static void search_free(struct search *search)
+static void search_free(struct matcher *search)
 {
     pcre2_match_data_free(search->match);
     pcre2_match_context_free(search->limits);
@@ -34,13 +34,13 @@ static void search_free(struct search *search)
 /* PCRE2's own limit starts afresh at each position, so it does not bound a whole search. */
 static int step(pcre2_callout_block *block, void *context)
 {
-    struct search *search = context;
+    struct matcher *search = context;
     bool over = ++search->steps % STEPS_UNTIMED == 0 &&
                 (search->aside->cancelled || loop_now() > search->deadline);
     return over ? PCRE2_ERROR_MATCHLIMIT : 0;
 }
 
-static bool search_open(struct search *search, struct error *err)
+static bool search_open(struct matcher *search, struct error *err)
 {
     const cJSON *arguments = search->aside->arguments;
     const char *text = json_text(arguments, "text"), *wanted = json_text(arguments, "pattern");
@@ -72,7 +72,7 @@ static bool search_open(struct search *search, struct error *err)
     return true;
 }
 
-static bool search_next(struct search *search)
+static bool search_next(struct matcher *search)
 {
     size_t from = search->count ? search->spans[1] : 0;
     uint32_t options = !search->count             ? 0
@@ -84,26 +84,26 @@ static bool search_next(struct search *search)
     return search->status >= 0;
 }
 
-static bool search_close(const struct search *search, struct aside *aside, struct error *err)
+static bool search_close(const struct matcher *search, struct aside *aside, struct error *err)
 {
     json_set_number(aside->result, "count", (double)search->count);
     return search->status == PCRE2_ERROR_NOMATCH ||
            fail(err, "gave up on a pattern that takes too long; make it simpler");
 }
 
-static void add_span(struct buf *out, const struct search *search, size_t start, size_t end)
+static void add_span(struct buf *out, const struct matcher *search, size_t start, size_t end)
 {
     if (start != PCRE2_UNSET && end > start)
         text_adopt(out, search->text.data + start, end - start);
 }
 
-static void add_group(struct buf *out, const struct search *search, size_t group)
+static void add_group(struct buf *out, const struct matcher *search, size_t group)
 {
     add_span(out, search, search->spans[2 * group], search->spans[2 * group + 1]);
 }
 
 /* Returns how many bytes of text it added. */
-static size_t list_match(cJSON *entry, const struct search *search)
+static size_t list_match(cJSON *entry, const struct matcher *search)
 {
     size_t size = 0;
     for (size_t group = 0; group <= search->groups && size <= OUTPUT_LIMIT; group++) {
@@ -125,7 +125,7 @@ static bool refuse_size(struct error *err)
 
 bool search_find(struct aside *aside, struct error *err)
 {
-    AUTO_SEARCH struct search search = {aside};
+    AUTO_SEARCH struct matcher search = {aside};
     if (!search_open(&search, err))
         return false;
     cJSON *matches = json_array_at(aside->result, "matches");
@@ -145,7 +145,7 @@ bool search_find(struct aside *aside, struct error *err)
 }
 
 /* $1 and \1 are groups, and $$ is a dollar. One that the pattern lacks is text, as in "$5". */
-static void add_replacement(struct buf *out, const struct search *search, const char *with)
+static void add_replacement(struct buf *out, const struct matcher *search, const char *with)
 {
     for (const char *at = with; *at && out->length <= OUTPUT_LIMIT; at++) {
         bool group = strchr("$\\", *at) && isdigit((unsigned char)at[1]) &&
@@ -160,7 +160,7 @@ static void add_replacement(struct buf *out, const struct search *search, const 
 
 bool search_replace(struct aside *aside, struct error *err)
 {
-    AUTO_SEARCH struct search search = {aside};
+    AUTO_SEARCH struct matcher search = {aside};
     if (!search_open(&search, err))
         return false;
     const char *with = json_text(aside->arguments, "with");

@@ -7,7 +7,7 @@
 enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 
 /* A time as it was written: a clock's reading, and the zone that the clock is in. */
-struct moment {
+struct written_time {
     struct tm clock;
     bool zoned; /* otherwise it is the operator's */
     long offset;
@@ -45,7 +45,7 @@ static int days_in_month(const struct tm *clock)
     return last.tm_mday;
 }
 
-static const char *read_clock(const char *at, struct moment *moment)
+static const char *read_clock(const char *at, struct written_time *moment)
 {
     at = strptime(at, "%H:%M", &moment->clock);
     at = at && *at == ':' ? strptime(at, ":%S", &moment->clock) : at;
@@ -59,10 +59,10 @@ static const char *read_clock(const char *at, struct moment *moment)
     return end;
 }
 
-static bool read_moment(const struct call *call, const char *key, struct moment *moment,
+static bool read_moment(const struct call *call, const char *key, struct written_time *moment,
                         struct error *err)
 {
-    *moment = (struct moment){.clock.tm_isdst = -1};
+    *moment = (struct written_time){.clock.tm_isdst = -1};
     const char *text = json_text(call->arguments, key);
     time_t now = (time_t)(loop_wall() / 1000);
     tzset();
@@ -74,7 +74,7 @@ static bool read_moment(const struct call *call, const char *key, struct moment 
            fail(err, "%s: must be a real date, such as 2026-03-01 or 2026-03-01T09:30Z", key);
 }
 
-static time_t instant_of(struct moment moment)
+static time_t instant_of(struct written_time moment)
 {
     return moment.zoned ? timegm(&moment.clock) - moment.offset : mktime(&moment.clock);
 }
@@ -82,7 +82,7 @@ static time_t instant_of(struct moment moment)
 /* Months and days move the calendar and keep the hour; the rest is time that passes. */
 static bool time_add(struct call *call, struct error *err)
 {
-    struct moment moment;
+    struct written_time moment;
     if (!read_moment(call, "time", &moment, err))
         return false;
     long months = json_long(call->arguments, "months", 0),
@@ -98,7 +98,7 @@ static bool time_add(struct call *call, struct error *err)
 
 static bool time_between(struct call *call, struct error *err)
 {
-    struct moment from, to;
+    struct written_time from, to;
     if (!read_moment(call, "from", &from, err) || !read_moment(call, "to", &to, err))
         return false;
     double seconds = difftime(instant_of(to), instant_of(from));

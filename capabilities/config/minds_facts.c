@@ -137,12 +137,12 @@ bool minds_search(struct call *call, struct error *err)
 }
 
 /* Asking several servers for their lists, side by side. */
-struct survey {
+struct mind_survey {
     struct call *call;
-    void (*ended)(struct survey *survey);
+    void (*ended)(struct mind_survey *survey);
     size_t count, waiting;
-    struct question {
-        struct survey *survey;
+    struct mind_check {
+        struct mind_survey *survey;
         char *name;
         struct lookup *lookup;
         struct error failure;
@@ -152,7 +152,7 @@ struct survey {
 
 static void survey_free(void *context)
 {
-    struct survey *survey = context;
+    struct mind_survey *survey = context;
     for (size_t i = 0; i < survey->count; i++) {
         models_cancel(survey->questions[i].lookup);
         free(survey->questions[i].name);
@@ -162,7 +162,7 @@ static void survey_free(void *context)
 
 static void count_answer(void *context)
 {
-    struct survey *survey = context;
+    struct mind_survey *survey = context;
     if (!--survey->waiting)
         survey->ended(survey);
 }
@@ -170,7 +170,7 @@ static void count_answer(void *context)
 static void on_listed(void *context, const struct endpoint *endpoint, const cJSON *models,
                       const struct error *failure)
 {
-    struct question *question = context;
+    struct mind_check *question = context;
     question->lookup = NULL;
     question->took_ms = loop_now() - question->started;
     if (failure)
@@ -180,19 +180,19 @@ static void on_listed(void *context, const struct endpoint *endpoint, const cJSO
     count_answer(question->survey);
 }
 
-static bool survey_start(struct call *call, void (*ended)(struct survey *survey), struct error *err)
+static bool survey_start(struct call *call, void (*ended)(struct mind_survey *survey), struct error *err)
 {
     const char *only = action_text(call->arguments, "name");
     if (!check_name(only, err))
         return false;
     AUTO_JSON cJSON *names = names_for(only);
-    struct survey *survey =
+    struct mind_survey *survey =
         xcalloc(1, sizeof *survey + json_count(names) * sizeof *survey->questions);
-    *survey = (struct survey){call, ended, .waiting = 1};
+    *survey = (struct mind_survey){call, ended, .waiting = 1};
     JSON_EACH (name, names) {
         AUTO_ROUTE struct route route = route_of_provider(name->valuestring);
-        struct question *question = &survey->questions[survey->count++];
-        *question = (struct question){survey, xstrdup(name->valuestring), .started = loop_now()};
+        struct mind_check *question = &survey->questions[survey->count++];
+        *question = (struct mind_check){survey, xstrdup(name->valuestring), .started = loop_now()};
         if (route.endpoint)
             question->lookup = models_list(route.endpoint, on_listed, question);
         else
@@ -210,7 +210,7 @@ static bool same_price(const struct model *a, const struct model *b)
     return a->price.input == b->price.input && a->price.output == b->price.output;
 }
 
-static void put_health(cJSON *row, const struct question *question)
+static void put_health(cJSON *row, const struct mind_check *question)
 {
     AUTO_ROUTE struct route route = route_of_provider(question->name);
     if (!route.endpoint)
@@ -233,7 +233,7 @@ static void put_health(cJSON *row, const struct question *question)
         json_set_text(row, "price_moved_to", words);
 }
 
-static void report_health(struct survey *survey)
+static void report_health(struct mind_survey *survey)
 {
     cJSON *rows = json_array_at(survey->call->result, "minds");
     for (size_t i = 0; i < survey->count; i++)
@@ -253,7 +253,7 @@ static void save_price(struct call *call)
 }
 
 /* Into the call's arguments, which its hold shows. */
-static bool take_listed_price(struct call *call, const struct question *question, struct buf *move,
+static bool take_listed_price(struct call *call, const struct mind_check *question, struct buf *move,
                               struct error *err)
 {
     AUTO_ROUTE struct route route = route_of_provider(question->name);
@@ -279,7 +279,7 @@ static bool take_listed_price(struct call *call, const struct question *question
     return true;
 }
 
-static void hold_price(struct survey *survey)
+static void hold_price(struct mind_survey *survey)
 {
     struct call *call = survey->call;
     struct error err;

@@ -175,10 +175,7 @@ static enum reach reach_of(const struct policy *policy, const struct tool *tool)
 {
     if (policy_allows(policy, tool, NULL))
         return CALLABLE;
-    VEC_EACH (grant, policy->grants)
-        if (tool_answers_to(tool, grant->name))
-            return policy_keeps(policy, tool, NULL) ? DORMANT : OUT_OF_REACH;
-    return OUT_OF_REACH;
+    return policy_grants(policy, tool) && policy_keeps(policy, tool, NULL) ? DORMANT : OUT_OF_REACH;
 }
 
 /* Tools come only from its lists and its policy, which an accepted body always has. */

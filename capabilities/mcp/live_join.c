@@ -21,13 +21,13 @@ enum {
 
 /* A process that was asked whether it is a HUD. */
 struct asked {
-    struct search *search;
+    struct roll_call *search;
     int fd;
     struct buf so_far;
     cJSON *card;
 };
 
-struct search {
+struct roll_call {
     VEC(struct asked) asked;
     size_t silent;
     bool done;
@@ -35,7 +35,7 @@ struct search {
 
 static void add_peer(void *context, int fd)
 {
-    struct search *search = context;
+    struct roll_call *search = context;
     VEC_PUSH(search->asked, (struct asked){search, fd});
 }
 
@@ -50,10 +50,10 @@ static void hear_card(void *context, int fd, short events)
 
 static void give_up(void *context)
 {
-    ((struct search *)context)->done = true;
+    ((struct roll_call *)context)->done = true;
 }
 
-static void ask_everyone(struct search *search, const cJSON *choice)
+static void ask_everyone(struct roll_call *search, const cJSON *choice)
 {
     peers_connect_each(add_peer, search);
     VEC_EACH (asked, search->asked) {
@@ -69,7 +69,7 @@ static void ask_everyone(struct search *search, const cJSON *choice)
     timer_stop(&patience);
 }
 
-static void search_free(struct search *search)
+static void search_free(struct roll_call *search)
 {
     VEC_EACH (asked, search->asked) {
         loop_unwatch(asked->fd);
@@ -94,7 +94,7 @@ static bool is_better(const cJSON *card, const cJSON *than)
 }
 
 /* NULL if none is a HUD. */
-static const struct asked *choose(const struct search *search, size_t *count)
+static const struct asked *choose(const struct roll_call *search, size_t *count)
 {
     const struct asked *best = NULL;
     VEC_EACH (asked, search->asked) {
@@ -125,7 +125,7 @@ static int take(const struct asked *hud, size_t count, struct error *err)
 int live_join(const cJSON *choice, struct error *err)
 {
     for (bool last = false;; last = true) {
-        __attribute__((cleanup(search_free))) struct search search = {0};
+        __attribute__((cleanup(search_free))) struct roll_call search = {0};
         ask_everyone(&search, choice);
         size_t count = 0;
         const struct asked *hud = choose(&search, &count);

@@ -41,6 +41,22 @@ const char *errand_needs(struct errand *errand, const char *parameter);
 void serve_notify(struct session *session, const struct errand *about, const char *method,
                   cJSON *params);
 
+/* serve_methods.c */
+enum { LEGACY = 1, MODERN = 2, BOTH = LEGACY | MODERN };
+
+struct method {
+    const char *name;
+    errand_fn *run;
+    unsigned eras;
+    bool cacheable;
+    bool early;           /* it may come before `initialize` */
+    enum listing listing; /* for a list, with the key of its entries */
+    const char *key;
+};
+
+/* NULL if there is none. */
+const struct method *serve_method(const char *name);
+
 /* serve_calls.c */
 errand_fn serve_call;
 void serve_progressed(const struct call *call);

@@ -16,7 +16,8 @@ struct row {
     struct buf value;
 };
 
-struct place {
+/* A column of the store that may hold a copy. */
+struct hideout {
     const char *read;
     /* Says whether it changed the value, or for a message, whether it would. */
     bool (*redact)(const struct redactor *redactor, struct row *row, bool write);
@@ -113,7 +114,7 @@ static bool in_message(const struct redactor *redactor, struct row *row, bool wr
     " run = " run " AND id < " id " AND kind = 'output' ORDER BY id DESC LIMIT 1"
 #define CALLED_KEY KEY_IN("json_extract(data, '$.arguments')", "$.key")
 
-static const struct place places[] = {
+static const struct hideout places[] = {
     {"SELECT id, body, conversation, 0, NULL FROM messages" RANGE("id"), in_message},
     /* A call that was refused has the text too, and only its key ties it to the record. */
     {"SELECT e.id, data, conversation, run, iif(kind = 'call', " CALLED_KEY ", NULL) FROM events e"
@@ -162,7 +163,7 @@ static const struct place places[] = {
      in_text, .left = "other record version"},
 };
 
-struct finding {
+struct haul {
     VEC(int64_t) rows; /* that hold a copy */
     int64_t next;      /* the first rowid not yet read */
 };
@@ -178,7 +179,7 @@ struct copies {
         size_t count, room;
     } runs, conversations;
     size_t place; /* that is being read */
-    struct finding findings[COUNT(places)];
+    struct haul findings[COUNT(places)];
 };
 
 static int compare_ids(const void *a, const void *b)
@@ -229,7 +230,7 @@ void copies_free(struct copies *copies)
     free(copies);
 }
 
-static struct query read_rows(const struct copies *copies, const struct place *place, int64_t first,
+static struct query read_rows(const struct copies *copies, const struct hideout *place, int64_t first,
                               int64_t last)
 {
     return db_query(place->read, DB_INT(first), DB_INT(last), DB_TEXT(copies->record->space.id),
@@ -264,7 +265,7 @@ static bool is_in_reach(const struct copies *copies, const struct query *query)
 /* Reads on until `budget` bytes are used up. False once the place has no more. */
 static bool find_in(struct copies *copies, size_t index, size_t budget)
 {
-    struct finding *finding = &copies->findings[index];
+    struct haul *finding = &copies->findings[index];
     AUTO_QUERY struct query query = read_rows(copies, &places[index], finding->next, INT64_MAX);
     for (size_t bytes = 0; bytes < budget;) {
         if (!db_row(&query))
@@ -291,7 +292,7 @@ static void note_reached(int64_t conversation)
     db_run("UPDATE conversations SET purges = purges + 1 WHERE id = ?", DB_INT(conversation));
 }
 
-static bool erase_row(const struct copies *copies, const struct place *place, int64_t id)
+static bool erase_row(const struct copies *copies, const struct hideout *place, int64_t id)
 {
     AUTO_QUERY struct query query = read_rows(copies, place, id, id);
     if (!db_row(&query) || !is_in_reach(copies, &query))

@@ -74,7 +74,7 @@ bool memo_exists(const struct memo *record, struct error *err)
         return fail(err, "there is no record \"%s\"; did you mean \"%s\"?", record->key,
                     nearest.best);
     return fail(err, "there is no record \"%s\" in the memory of %s; recall finds one by its words",
-                record->key, space_name(&record->space));
+                record->key, record->space.name);
 }
 
 bool memo_unchanged(const struct memo *record, struct error *err)

@@ -56,7 +56,7 @@ static void show(struct call *call, const struct memo *record, const char *verb,
     size_t shown = text_fit(text, SHOWN_BYTES);
     call->hold.revision = (long)record->id;
     buf_format(&call->hold.summary, "%s record \"%s\" in the memory of %s", verb, record->key,
-               space_name(&record->space));
+               record->space.name);
     buf_format(&call->hold.detail, "%s\nIt has %ld version%s. The latest, from %.10s:\n%.*s%s",
                warning, record->version, plural((size_t)record->version),
                json_text_or(latest, "time", ""), (int)shown, text, text[shown] ? "…" : "");

@@ -95,7 +95,7 @@ static void conclude(struct recall *recall, int64_t next)
     AUTO_JSON cJSON *more = next ? memo_describe(next) : NULL;
     json_set_text(call->result, "more_until", json_text(more, "time"));
     if (!caller_is_agent(call->caller) && !json_first(call->arguments)) {
-        json_set_text(call->result, "of", space_name(&recall->space));
+        json_set_text(call->result, "of", recall->space.name);
         json_set(call->result, "others", space_others(&recall->space));
     }
     if (recall->search.words.count > 1 && !json_count(json_get(call->result, "records")))

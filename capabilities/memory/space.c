@@ -68,7 +68,7 @@ bool space_of(const struct call *call, struct space *space, struct error *err)
     const char *of = json_text(call->arguments, "of");
     const struct caller *caller = call->caller;
     *space = caller->app ? space_in(caller->app, caller->persona) : space_at(own_id(caller));
-    if (text_blank(of) || text_same(of, space_name(space)))
+    if (text_blank(of) || text_same(of, space->name))
         return true;
     if (caller_is_agent(caller))
         return fail(err, "you have only your own memory; leave out \"of\"");
@@ -78,11 +78,6 @@ bool space_of(const struct call *call, struct space *space, struct error *err)
         return find_in_app(of + strlen(OF_APP), space, err);
     *space = space_at(persona ? persona->id : of);
     return known || persona || text_same(of, OPERATOR) || text_same(of, GUEST);
-}
-
-const char *space_name(const struct space *space)
-{
-    return space->name;
 }
 
 cJSON *space_others(const struct space *space)
@@ -97,7 +92,7 @@ cJSON *space_others(const struct space *space)
         if (text_same(other.id, space->id))
             continue;
         cJSON *entry = json_push(others, json_object());
-        json_set_text(entry, "of", space_name(&other));
+        json_set_text(entry, "of", other.name);
         json_set_text(entry, "was", text_same(other.name, other.id) ? db_text(&query, 2) : NULL);
         json_set_number(entry, "versions", (double)db_int(&query, 1));
     }

@@ -7,7 +7,7 @@ struct space {
     /* In the store: a persona's id, "operator" or "guest"; or by ids, APP/PERSONA or APP/. */
     char id[2 * ID_SIZE];
     struct doc *persona; /* NULL where there is none, or it was deleted */
-    char name[1024];     /* use space_name */
+    char name[1024];     /* what `of` would call it */
 };
 
 /*
@@ -15,7 +15,5 @@ struct space {
  * the one named by `of`: PERSONA, app:APP or app:APP/PERSONA.
  */
 bool space_of(const struct call *call, struct space *space, struct error *err);
-/* What `of` would call it. */
-const char *space_name(const struct space *space);
 /* [{of, was?, versions}] for every other memory that holds something. */
 cJSON *space_others(const struct space *space) ALLOCATES;

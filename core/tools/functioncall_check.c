@@ -160,6 +160,34 @@ static bool refuse_shell_line(struct error *err)
                      "as [python3, tool.py, \"{name}\"]");
 }
 
+static bool is_narrowed(const cJSON *parameter)
+{
+    return json_get(parameter, "enum") || json_get(parameter, "const") ||
+           (json_get(parameter, "pattern") && text_same(json_text(parameter, "type"), "string")) ||
+           text_same(json_text(parameter, "type"), "integer") ||
+           text_same(json_text(parameter, "type"), "number");
+}
+
+/* Up to the program, a free argument could be it, or be a list that puts another in its place. */
+static bool check_launch(const cJSON *argv, const cJSON *parameters, struct error *err)
+{
+    AUTO_JSON cJSON *names = json_object();
+    size_t left = script_program_at(argv) + 1;
+    for (const cJSON *word = argv->child; word && left--; word = word->next) {
+        const char *text = word->valuestring, *slot = template_first(TEMPLATE_WORDS, text);
+        /* NAME={x} and --name={x} stay one value, but env splits a string into a command. */
+        if (slot && (slot < text + strcspn(text, "=") || text_starts(text, "--split-string")))
+            template_names(TEMPLATE_WORDS, word, names);
+    }
+    JSON_EACH (name, names)
+        if (!is_narrowed(schema_property(parameters, name->string)))
+            return fail(err,
+                        "{%s} could choose the program that %s runs; write the program first, or "
+                        "give that parameter an enum or a pattern",
+                        name->string, argv->child->valuestring);
+    return true;
+}
+
 static bool check_argv(const cJSON *argv, const cJSON *parameters, struct error *err)
 {
     const char *program = argv->child ? argv->child->valuestring : "";
@@ -170,6 +198,8 @@ static bool check_argv(const cJSON *argv, const cJSON *parameters, struct error 
         return refuse_shell_line(err);
     if (template_first(TEMPLATE_WORDS, program))
         return fail(err, "an argument can never choose the program");
+    if (!check_launch(argv, parameters, err))
+        return false;
     AUTO_JSON cJSON *names = json_object();
     struct script_scan scan = {0};
     const char *option = NULL;

@@ -23,9 +23,41 @@ static const struct interpreter interpreters[] = {
     {" awk gawk mawk nawk ", "", "Fv", "-f"},
 };
 
+/* Programs that run the rest of their words as a command. */
+static const struct launcher {
+    const char *names;
+    const char *valued; /* as for an interpreter */
+    int operands;       /* that come before the command */
+} launchers[] = {
+    {" nohup setsid command exec busybox unbuffer ", ""},
+    {" env ", "uC"},
+    {" xargs ", "aEILnPsd"},
+    {" sudo doas ", "CDghpRTuU"},
+    {" nice ionice ", "cn"},
+    {" stdbuf time ", "ioef"},
+    {" npx bunx uvx ", "p"},
+    {" timeout ", "ks", 1},
+    {" flock ", "wE", 1},
+    {" chroot taskset chrt ", "", 1},
+};
+
+static const char *base_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+static const struct launcher *launcher_at(const char *path)
+{
+    AUTO_FREE char *spaced = xformat(" %s ", base_name(path));
+    for (size_t i = 0; i < COUNT(launchers); i++)
+        if (strstr(launchers[i].names, spaced))
+            return &launchers[i];
+    return NULL;
+}
+
 static const struct interpreter *interpreter_at(const char *path)
 {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = base_name(path);
     size_t length = strcspn(name, "0123456789. ");
     if (name[length + strspn(name + length, "0123456789.")])
         return NULL;
@@ -80,4 +112,24 @@ bool script_is_code(struct script_scan *scan, const char *word)
     *scan = (struct script_scan){scan->interpreter, .had_code = true,
                                  .ended = !scan->interpreter || !scan->interpreter->repeats};
     return true;
+}
+
+size_t script_program_at(const cJSON *argv)
+{
+    const struct launcher *launcher = NULL;
+    bool value_due = false;
+    int operands = 0;
+    size_t at = 0;
+    for (const cJSON *item = json_first(argv); item; item = item->next, at++) {
+        const char *word = item->valuestring;
+        bool option = launcher && *word == '-' && !value_due;
+        bool passed = launcher && (value_due || option || strchr(word, '=') || operands-- > 0);
+        value_due = option && word[1] && !word[2] && strchr(launcher->valued, word[1]);
+        if (passed)
+            continue;
+        if (!(launcher = launcher_at(word)))
+            break;
+        operands = launcher->operands;
+    }
+    return at;
 }

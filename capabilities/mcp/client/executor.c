@@ -9,7 +9,7 @@ enum { MOST_ROUNDS = 8, LONGEST_PROGRESS = 200 };
 
 #define REDEFINED "call %s, which its server has redefined"
 
-struct errand {
+struct remote_call {
     struct call *call;
     struct request *request;
     cJSON *params, *schema;
@@ -51,7 +51,7 @@ static bool weigh(struct call *call, struct error *err)
 
 static void release(void *context)
 {
-    AUTO_FREE struct errand *errand = context;
+    AUTO_FREE struct remote_call *errand = context;
     request_cancel(errand->request);
     cJSON_Delete(errand->params);
     cJSON_Delete(errand->schema);
@@ -60,19 +60,19 @@ static void release(void *context)
 
 static void deliver(void *context)
 {
-    struct errand *errand = context;
+    struct remote_call *errand = context;
     call_finish(errand->call, errand->refusal);
 }
 
 /* From the loop, since the caller may go on to use the session that is telling us this. */
-static void end(struct errand *errand, const char *failure)
+static void end(struct remote_call *errand, const char *failure)
 {
     if (failure)
         errand->refusal = xformat("service \"%s\": %s", errand->call->tool->doc->name, failure);
     timer_start(&errand->call->timer, 0, deliver, errand);
 }
 
-static void take_result(struct errand *errand, const cJSON *result)
+static void take_result(struct remote_call *errand, const cJSON *result)
 {
     cJSON *answer = errand->call->result;
     content_read(result, answer);
@@ -91,7 +91,7 @@ static void take_result(struct errand *errand, const cJSON *result)
 }
 
 /* We declare no capability, but a server that asks anyway may still manage without. */
-static bool answer_questions(struct errand *errand, const cJSON *result)
+static bool answer_questions(struct remote_call *errand, const cJSON *result)
 {
     cJSON *responses = json_set(errand->params, "inputResponses", json_object());
     JSON_EACH (question, json_get(result, "inputRequests")) {
@@ -114,7 +114,7 @@ static void proceed(void *context);
 
 static void answered(void *context, const struct outcome *outcome)
 {
-    struct errand *errand = context;
+    struct remote_call *errand = context;
     errand->request = NULL;
     if (!outcome->result) {
         /* It was turned away at the door, unless an earlier round got in. */
@@ -135,7 +135,7 @@ static void answered(void *context, const struct outcome *outcome)
 
 static void progressed(void *context, const cJSON *progress)
 {
-    struct errand *errand = context;
+    struct remote_call *errand = context;
     const char *message = json_text_or(progress, "message", "");
     AUTO_BUF struct buf text = {0};
     buf_format(&text, "%g", json_number(progress, "progress", 0));
@@ -147,7 +147,7 @@ static void progressed(void *context, const cJSON *progress)
     call_progress(errand->call, "%s", text.data);
 }
 
-static void ask(struct errand *errand, struct server *server, const cJSON *listed)
+static void ask(struct remote_call *errand, struct server *server, const cJSON *listed)
 {
     if (!errand->rounds++)
         errand->due = loop_now() + server->limit_ms;
@@ -172,7 +172,7 @@ static void go_ahead(struct call *call)
 
 static void proceed(void *context)
 {
-    struct errand *errand = context;
+    struct remote_call *errand = context;
     struct call *call = errand->call;
     struct error why;
     struct server *server = server_called(call, &why);
@@ -198,8 +198,8 @@ static void proceed(void *context)
 
 static bool run(struct call *call, struct error *err)
 {
-    struct errand *errand = xmalloc(sizeof *errand);
-    *errand = (struct errand){call, .params = json_object()};
+    struct remote_call *errand = xmalloc(sizeof *errand);
+    *errand = (struct remote_call){call, .params = json_object()};
     json_set_text(errand->params, "name", own_name(call));
     json_set(errand->params, "arguments", json_copy(call->arguments));
     call_defer(call, release, errand);

@@ -8,21 +8,21 @@
 /* Some legacy servers never answer a method that they do not know. */
 enum { PATIENCE_MS = 3000 };
 
-static void greet(struct session *session, enum era era);
+static void greet(struct client_session *session, enum era era);
 
-static void set_revision(struct session *session, const char *revision)
+static void set_revision(struct client_session *session, const char *revision)
 {
     memcpy(session->link->revision, revision, strlen(revision) + 1);
 }
 
 static void stopped_listening(void *context, const struct outcome *outcome)
 {
-    struct session *session = context;
+    struct client_session *session = context;
     session->listening = NULL;
     session->deaf |= outcome->result != NULL;
 }
 
-static void listen_for_changes(struct session *session)
+static void listen_for_changes(struct client_session *session)
 {
     struct question question = {.answered = stopped_listening, .context = session};
     if (session->era == ERA_MODERN) {
@@ -36,7 +36,7 @@ static void listen_for_changes(struct session *session)
 }
 
 /* Not as soon as the stream is lost, since then an idle HUD would keep waking. */
-void session_catch_up(struct session *session)
+void session_catch_up(struct client_session *session)
 {
     if (!session->deaf || !session->open)
         return;
@@ -44,7 +44,7 @@ void session_catch_up(struct session *session)
     session->events->changed(session->context);
 }
 
-static void agree(struct session *session, const cJSON *result)
+static void agree(struct client_session *session, const cJSON *result)
 {
     timer_stop(&session->deadline);
     if (json_true(json_get(json_get(result, "capabilities"), "tools"), "listChanged"))
@@ -52,12 +52,12 @@ static void agree(struct session *session, const cJSON *result)
     session_opened(session);
 }
 
-static enum era other_era(const struct session *session)
+static enum era other_era(const struct client_session *session)
 {
     return session->era == ERA_MODERN ? ERA_LEGACY : ERA_MODERN;
 }
 
-static void turned_down(struct session *session, const struct outcome *outcome, const char *why)
+static void turned_down(struct client_session *session, const struct outcome *outcome, const char *why)
 {
     session->tried[session->era] = true;
     /* When both fail, what it said to `initialize` is the likelier to mean something. */
@@ -73,7 +73,7 @@ static void turned_down(struct session *session, const struct outcome *outcome, 
 
 static void discovered(void *context, const struct outcome *outcome)
 {
-    struct session *session = context;
+    struct client_session *session = context;
     session->greeting = NULL;
     timer_stop(&session->patience);
     const cJSON *supported = json_get(json_get(outcome->error, "data"), "supported");
@@ -90,7 +90,7 @@ static void discovered(void *context, const struct outcome *outcome)
 
 static void initialized(void *context, const struct outcome *outcome)
 {
-    struct session *session = context;
+    struct client_session *session = context;
     session->greeting = NULL;
     const char *revision = json_text_or(outcome->result, "protocolVersion", "");
     if (!mcp_is_legacy(revision)) {
@@ -109,7 +109,7 @@ static void lose_patience(void *context)
     greet(context, ERA_LEGACY);
 }
 
-static void greet(struct session *session, enum era era)
+static void greet(struct client_session *session, enum era era)
 {
     request_drop(session->greeting);
     timer_stop(&session->patience);
@@ -129,13 +129,13 @@ static void greet(struct session *session, enum era era)
 
 static void overdue(void *context)
 {
-    struct session *session = context;
+    struct client_session *session = context;
     AUTO_FREE char *why = xformat("the server did not start within its timeout of %g seconds",
                                   (double)service_limit_ms(session->service) / 1000);
     session_fail(session, why, true);
 }
 
-void handshake_start(struct session *session, enum era era)
+void handshake_start(struct client_session *session, enum era era)
 {
     const char *fixed = json_text(session->service, "protocol");
     int64_t limit = service_limit_ms(session->service);
@@ -154,7 +154,7 @@ void handshake_start(struct session *session, enum era era)
 }
 
 /* Some legacy servers exit when they are asked anything before `initialize`. */
-bool handshake_survives(struct session *session)
+bool handshake_survives(struct client_session *session)
 {
     if (session->open || !session->probed || *session->end.text || !session_connect(session, NULL))
         return false;

@@ -5,7 +5,7 @@
 
 /* All zeros is idle. */
 struct listing {
-    struct session *session;
+    struct client_session *session;
     /* Takes `tools`, [{name, description, parameters}]; without them, `failure` says why. */
     void (*done)(void *context, cJSON *tools, const char *failure);
     void *context;

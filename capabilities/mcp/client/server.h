@@ -11,7 +11,7 @@ struct server {
     enum service_state state; /* never retired or inert */
     struct error why;         /* it failed, or is parked */
     cJSON *tools;             /* NULL while they are not known */
-    struct session *session;  /* NULL unless it is starting or ready */
+    struct client_session *session;  /* NULL unless it is starting or ready */
     struct listing listing;
     int64_t limit_ms;
     bool born;    /* its first start is over */

@@ -9,14 +9,14 @@
 enum { MOST_SILENCES = 2 };
 
 struct request {
-    struct session *session;
+    struct client_session *session;
     struct question question;
     long id; /* 0 while it waits to be sent */
     bool resent;
     struct timer timer;
 };
 
-void session_send(struct session *session, cJSON *message)
+void session_send(struct client_session *session, cJSON *message)
 {
     session->link->ops->send(session->link, message, NULL);
     cJSON_Delete(message);
@@ -24,7 +24,7 @@ void session_send(struct session *session, cJSON *message)
 
 static void transmit(struct request *request)
 {
-    struct session *session = request->session;
+    struct client_session *session = request->session;
     const struct question *question = &request->question;
     request->id = ++session->last_id;
     if (!question->method) {
@@ -56,7 +56,7 @@ void request_drop(struct request *request)
 {
     if (!request)
         return;
-    struct session *session = request->session;
+    struct client_session *session = request->session;
     for (size_t i = session->requests.count; i--;)
         if (session->requests.at[i] == request)
             VEC_REMOVE(session->requests, i);
@@ -90,7 +90,7 @@ static void conclude(struct request *request, struct outcome outcome)
     question.answered(question.context, &outcome);
 }
 
-static void explain(struct session *session, struct error *failure)
+static void explain(struct client_session *session, struct error *failure)
 {
     if (session->link->ops->explain)
         session->link->ops->explain(session->link, failure);
@@ -99,7 +99,7 @@ static void explain(struct session *session, struct error *failure)
 static void time_out(void *context)
 {
     struct request *request = context;
-    struct session *session = request->session;
+    struct client_session *session = request->session;
     if (request->id > session->silent_through) {
         session->silent_through = session->last_id;
         if (++session->silences >= MOST_SILENCES)
@@ -112,7 +112,7 @@ static void time_out(void *context)
     conclude(request, (struct outcome){.failure = why.text});
 }
 
-static struct request *add_request(struct session *session, struct question question)
+static struct request *add_request(struct client_session *session, struct question question)
 {
     struct request *request = xmalloc(sizeof *request);
     *request = (struct request){session, question};
@@ -122,19 +122,19 @@ static struct request *add_request(struct session *session, struct question ques
     return request;
 }
 
-struct request *session_ask_now(struct session *session, struct question question)
+struct request *session_ask_now(struct client_session *session, struct question question)
 {
     struct request *request = add_request(session, question);
     transmit(request);
     return request;
 }
 
-struct request *session_ask(struct session *session, struct question question)
+struct request *session_ask(struct client_session *session, struct question question)
 {
     return session->open ? session_ask_now(session, question) : add_request(session, question);
 }
 
-void session_opened(struct session *session)
+void session_opened(struct client_session *session)
 {
     session->open = true;
     VEC_EACH (request, session->requests)
@@ -145,7 +145,7 @@ void session_opened(struct session *session)
 
 /* What the server sends */
 
-static struct request *request_numbered(const struct session *session, long id)
+static struct request *request_numbered(const struct client_session *session, long id)
 {
     VEC_EACH (request, session->requests)
         if (id && (*request)->id == id)
@@ -168,7 +168,7 @@ static void take_response(struct request *request, const cJSON *message)
     conclude(request, (struct outcome){NULL, error, why});
 }
 
-static void take_notification(struct session *session, const char *method, const cJSON *params)
+static void take_notification(struct client_session *session, const char *method, const cJSON *params)
 {
     const struct request *about = request_numbered(session, json_long(params, "progressToken", 0));
     if (text_same(method, "notifications/tools/list_changed") && session->open)
@@ -179,7 +179,7 @@ static void take_notification(struct session *session, const char *method, const
 
 static void take_message(void *context, const cJSON *message)
 {
-    struct session *session = context;
+    struct client_session *session = context;
     const cJSON *id = json_get(message, "id");
     const char *method = json_text(message, "method");
     enum rpc_kind kind = rpc_kind_of(message);
@@ -198,7 +198,7 @@ static void take_message(void *context, const cJSON *message)
 /* The server did nothing with it, so it is safe to send again. */
 static void renew(struct request *request)
 {
-    struct session *session = request->session;
+    struct client_session *session = request->session;
     request->resent = true;
     withdraw(request);
     if (session->open && *session->link->revision)
@@ -208,7 +208,7 @@ static void renew(struct request *request)
 }
 
 /* Only those open now, since a callback may ask again. None ends another's request. */
-static void fail_calls(struct session *session, const char *why)
+static void fail_calls(struct client_session *session, const char *why)
 {
     VEC(struct request *) open = {0};
     VEC_EACH (request, session->requests)
@@ -221,7 +221,7 @@ static void fail_calls(struct session *session, const char *why)
 
 static void take_silence(void *context, long id, enum link_fault fault, const char *why)
 {
-    struct session *session = context;
+    struct client_session *session = context;
     struct request *request = request_numbered(session, id);
     if (!id) {
         fail_calls(session, why);
@@ -244,7 +244,7 @@ static void take_end(void *context, const char *why)
 
 /* Starting and ending */
 
-bool session_connect(struct session *session, struct error *err)
+bool session_connect(struct client_session *session, struct error *err)
 {
     static const struct link_events events = {take_message, take_silence, take_end};
     struct link *link = link_open(session->service, &events, session, err);
@@ -256,11 +256,11 @@ bool session_connect(struct session *session, struct error *err)
     return true;
 }
 
-struct session *session_open(const cJSON *service, enum era likely,
+struct client_session *session_open(const cJSON *service, enum era likely,
                              const struct session_events *events, void *context, struct error *err)
 {
-    struct session *session = xmalloc(sizeof *session);
-    *session = (struct session){json_copy(service), events, context};
+    struct client_session *session = xmalloc(sizeof *session);
+    *session = (struct client_session){json_copy(service), events, context};
     if (!session_connect(session, err)) {
         session_close(session, NULL);
         return NULL;
@@ -271,12 +271,12 @@ struct session *session_open(const cJSON *service, enum era likely,
 
 static void report_end(void *context)
 {
-    struct session *session = context;
+    struct client_session *session = context;
     struct error why = session->end;
     session->events->ended(session->context, why.text, session->died);
 }
 
-void session_fail(struct session *session, const char *why, bool died)
+void session_fail(struct client_session *session, const char *why, bool died)
 {
     if (*session->end.text)
         return;
@@ -286,7 +286,7 @@ void session_fail(struct session *session, const char *why, bool died)
     timer_start(&session->ending, 0, report_end, session);
 }
 
-void session_close(struct session *session, const char *why)
+void session_close(struct client_session *session, const char *why)
 {
     if (!session)
         return;
@@ -304,12 +304,12 @@ void session_close(struct session *session, const char *why)
     free(session);
 }
 
-enum era session_era(const struct session *session)
+enum era session_era(const struct client_session *session)
 {
     return session->era;
 }
 
-bool session_mirrors(const struct session *session)
+bool session_mirrors(const struct client_session *session)
 {
     return session->era == ERA_MODERN && json_text(session->service, "url");
 }

@@ -16,18 +16,18 @@ struct session_events {
 };
 
 /* `service` is a body. `likely` is the era to try first. NULL if nothing could be started. */
-struct session *session_open(const cJSON *service, enum era likely,
+struct client_session *session_open(const cJSON *service, enum era likely,
                              const struct session_events *events, void *context, struct error *err);
 /* Fails the requests that are open with `why`, and stops the server. Accepts NULL. */
-void session_close(struct session *session, const char *why);
+void session_close(struct client_session *session, const char *why);
 /* Gives it up: `ended` follows, from the loop. */
-void session_fail(struct session *session, const char *why, bool died);
+void session_fail(struct client_session *session, const char *why, bool died);
 
-enum era session_era(const struct session *session);
+enum era session_era(const struct client_session *session);
 /* Whether arguments travel in headers too: see mirror.h. */
-bool session_mirrors(const struct session *session);
+bool session_mirrors(const struct client_session *session);
 /* Listens for changes again if that stream was lost, in which case `changed` runs first. */
-void session_catch_up(struct session *session);
+void session_catch_up(struct client_session *session);
 
 /* Borrowed. Without a `result`, `failure` says why. */
 struct outcome {
@@ -49,6 +49,6 @@ struct question {
     void *context;
 };
 
-struct request *session_ask(struct session *session, struct question question) ALLOCATES;
+struct request *session_ask(struct client_session *session, struct question question) ALLOCATES;
 /* Tells the server, and makes no callback. Accepts NULL. */
 void request_cancel(struct request *request);

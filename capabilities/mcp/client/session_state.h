@@ -5,7 +5,7 @@
 #include "capabilities/mcp/client/session.h"
 #include "core/loop/loop.h"
 
-struct session {
+struct client_session {
     cJSON *service;
     const struct session_events *events;
     void *context;
@@ -31,16 +31,16 @@ struct session {
 };
 
 /* As session_ask, but sent before the session is open too. A NULL method only listens. */
-struct request *session_ask_now(struct session *session, struct question question) ALLOCATES;
+struct request *session_ask_now(struct client_session *session, struct question question) ALLOCATES;
 /* Takes the message. */
-void session_send(struct session *session, cJSON *message);
+void session_send(struct client_session *session, cJSON *message);
 /* Ends a request without a word to anyone. Accepts NULL. */
 void request_drop(struct request *request);
 /* Sends the requests that were waiting. */
-void session_opened(struct session *session);
+void session_opened(struct client_session *session);
 /* Starts the server, in place of one that has gone. */
-bool session_connect(struct session *session, struct error *err);
+bool session_connect(struct client_session *session, struct error *err);
 
-void handshake_start(struct session *session, enum era era);
+void handshake_start(struct client_session *session, enum era era);
 /* The server's process went during the handshake. True if it has been started again. */
-bool handshake_survives(struct session *session);
+bool handshake_survives(struct client_session *session);
