@@ -54,6 +54,21 @@ static void mention(struct policy *policy, const cJSON *body)
         mention_all(policy, json_get(rule, "blocks"));
 }
 
+static bool is_in_force(const cJSON *rule, const struct doc *map, struct view view)
+{
+    return !json_true(rule, "off") &&
+           !(map == view.off_map && text_same(json_text(rule, "id"), view.off_rule));
+}
+
+static void note_blocks(struct policy *policy, struct doc *map)
+{
+    struct view view = policy->caller->view;
+    JSON_EACH (rule, json_get(doc_authority(map, view), "rules"))
+        JSON_EACH (name, json_get(rule, "blocks"))
+            if (is_in_force(rule, map, view))
+                index_add(&policy->blocked, name->valuestring, 0);
+}
+
 struct policy policy_of(const struct caller *caller)
 {
     struct policy policy = {caller, .pages = caller->sees_pages ? scopes_live() : json_array()};
@@ -74,8 +89,10 @@ struct policy policy_of(const struct caller *caller)
         grant(&policy, json_get(policy.persona, "functioncalls"), NULL);
     }
     mention(&policy, policy.persona);
-    VEC_EACH (map, policy.maps)
+    VEC_EACH (map, policy.maps) {
         mention(&policy, doc_authority(*map, caller->view));
+        note_blocks(&policy, *map);
+    }
     return policy;
 }
 
@@ -87,6 +104,7 @@ void policy_free(struct policy *policy)
     VEC_FREE(policy->patterns);
     index_free(&policy->granted);
     index_free(&policy->mentioned);
+    index_free(&policy->blocked);
 }
 
 static ssize_t find_by_name(const struct index *names, const struct tool *tool)
@@ -95,11 +113,13 @@ static ssize_t find_by_name(const struct index *names, const struct tool *tool)
     return at < 0 ? index_find(names, tool->wire_name) : at;
 }
 
-/* Its place among the grants, or -1. Unlike a restriction, a grant takes no pattern but FAMILY.*. */
+/* Its place among the grants, or -1. Unlike a restriction, a grant takes no pattern but FAMILY.*.
+ */
 static ssize_t find_grant(const struct policy *policy, const struct tool *tool)
 {
     ssize_t at = find_by_name(&policy->granted, tool);
-    if (at >= 0 || !policy->reaches_out || (!tool->set && !(tool->doc && tool->doc->type->prefixes)))
+    if (at >= 0 || !policy->reaches_out ||
+        (!tool->set && !(tool->doc && tool->doc->type->prefixes)))
         return at;
     AUTO_FREE char *all = permission_system(tool->name);
     at = index_find(&policy->granted, all);
@@ -143,14 +163,12 @@ static bool policy_passes(const cJSON *body, struct inquiry inquiry)
     return text_same(mode, listed ? "allow" : "deny");
 }
 
-static bool map_keeps(struct doc *map, struct view view, struct inquiry inquiry,
-                      struct error *err)
+static bool map_keeps(struct doc *map, struct view view, struct inquiry inquiry, struct error *err)
 {
     const struct tool *tool = inquiry.tool;
     const cJSON *body = doc_authority(map, view);
     JSON_EACH (rule, inquiry.mentioned ? json_get(body, "rules") : NULL) {
-        if (!tool_listed(tool, json_get(rule, "blocks")) || json_true(rule, "off") ||
-            (map == view.off_map && text_same(json_text(rule, "id"), view.off_rule)))
+        if (!tool_listed(tool, json_get(rule, "blocks")) || !is_in_force(rule, map, view))
             continue;
         const char *why = json_text(rule, "why");
         return fail(err, "%s is blocked by a rule of map \"%s\": never \"%s\"%s%s%s; do without it",
@@ -172,6 +190,9 @@ bool policy_map_keeps(struct doc *map, struct view view, const struct tool *tool
 static bool keeps(const struct policy *policy, const struct tool *tool, bool indirect,
                   struct error *err)
 {
+    /* An offer asks about every tool, and needs no rule's words. */
+    if (!err && find_by_name(&policy->blocked, tool) >= 0)
+        return false;
     struct inquiry inquiry = {tool, is_mentioned(policy, tool), indirect};
     if (!policy_passes(policy->persona, inquiry))
         return fail(err,

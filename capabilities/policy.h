@@ -20,8 +20,8 @@ struct policy {
     VEC(struct grant) grants;
     bool reaches_out; /* some grant is not of a built-in */
 
-    /* Private: the names in `grants`, and in any policy or block. */
-    struct index granted, mentioned;
+    /* Private: the names in `grants`, in any policy or block, and in blocks that are on. */
+    struct index granted, mentioned, blocked;
     VEC(const char *) patterns; /* those of `mentioned` that have a star */
 };
 

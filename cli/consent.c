@@ -52,7 +52,7 @@ static void ask_about_oldest(void *context)
     if (!gate_holds().count)
         return;
     struct call *call = gate_holds().at[0];
-    AUTO_JSON cJSON *shown = shown_for(call);
+    AUTO_JSON cJSON *shown = gate_shown(call);
     AUTO_FREE char *description = consent_describe(shown);
     output_note("%s", description);
     bool lasting = gate_may_allow(call) && call->caller->conversation;

@@ -108,7 +108,7 @@ static const char *read_attribute(const char *at, struct tag *tag)
         at += 1 + strspn(at + 1, SPACE);
         bool quoted = *at == '"' || *at == '\'';
         value = (struct stretch){at + quoted,
-                              strcspn(at + quoted, quoted ? (char[]){*at, '\0'} : SPACE ">")};
+                                 strcspn(at + quoted, quoted ? (char[]){*at, '\0'} : SPACE ">")};
         at = value.start + value.length;
         at += quoted && *at;
     }

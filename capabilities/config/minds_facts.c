@@ -180,7 +180,8 @@ static void on_listed(void *context, const struct endpoint *endpoint, const cJSO
     count_answer(question->survey);
 }
 
-static bool survey_start(struct call *call, void (*ended)(struct mind_survey *survey), struct error *err)
+static bool survey_start(struct call *call, void (*ended)(struct mind_survey *survey),
+                         struct error *err)
 {
     const char *only = action_text(call->arguments, "name");
     if (!check_name(only, err))
@@ -215,7 +216,7 @@ static void put_health(cJSON *row, const struct mind_check *question)
     AUTO_ROUTE struct route route = route_of_provider(question->name);
     if (!route.endpoint)
         return;
-    health_note_check(route.endpoint, *question->failure.text ? question->failure.text : NULL);
+    health_note_listing(route.endpoint, *question->failure.text ? question->failure.text : NULL);
     json_set_text(row, "state", *question->failure.text ? "failing" : "answers");
     if (*question->failure.text) {
         json_set_text(row, "problem", question->failure.text);
@@ -226,6 +227,12 @@ static void put_health(cJSON *row, const struct mind_check *question)
     json_set_number(row, "models_listed", (double)json_count(ids));
     if (route.endpoint->model && !json_find(ids, route.endpoint->model))
         json_set_text(row, "problem", "the server does not list this model");
+    struct error why;
+    if (!health_is_good(route.endpoint, &why)) {
+        error_prefix(&why, "it lists its models, but its last chat request failed");
+        json_set_text(row, "state", "failing");
+        json_set_text(row, "problem", why.text);
+    }
     struct model pinned = model_of(route.endpoint);
     struct model listed = model_under(NULL, route.endpoint, route.endpoint->model);
     AUTO_FREE char *words = model_price_words(&listed);
@@ -253,8 +260,8 @@ static void save_price(struct call *call)
 }
 
 /* Into the call's arguments, which its hold shows. */
-static bool take_listed_price(struct call *call, const struct mind_check *question, struct buf *move,
-                              struct error *err)
+static bool take_listed_price(struct call *call, const struct mind_check *question,
+                              struct buf *move, struct error *err)
 {
     AUTO_ROUTE struct route route = route_of_provider(question->name);
     if (*question->failure.text || !route.endpoint)

@@ -6,6 +6,11 @@ static void perform(void *context)
 {
     struct aside *aside = context;
     aside->worked = aside->work(aside, &aside->failure);
+    /* Freeing and printing grow with the input too. */
+    cJSON_Delete(aside->arguments);
+    AUTO_FREE char *printed = json_print(aside->result);
+    cJSON_Delete(aside->result);
+    aside->result = cJSON_CreateRaw(printed);
 }
 
 static void abandon(void *context)
@@ -17,7 +22,6 @@ static void abandon(void *context)
 static void performed(void *context)
 {
     AUTO_FREE struct aside *aside = context;
-    cJSON_Delete(aside->arguments);
     buf_free(&aside->bytes);
     if (aside->cancelled) {
         cJSON_Delete(aside->result);
@@ -28,15 +32,24 @@ static void performed(void *context)
     call_finish(aside->call, aside->worked ? NULL : aside->failure.text);
 }
 
-bool aside_run(struct call *call, bool (*work)(struct aside *aside, struct error *err),
-               const struct buf *bytes)
+static struct aside *prepare(struct call *call, aside_fn *work, cJSON *arguments)
 {
     struct aside *aside = xmalloc(sizeof *aside);
-    *aside = (struct aside){json_copy(call->arguments), json_copy(call->result), .call = call,
-                            .work = work};
+    *aside = (struct aside){arguments, json_copy(call->result), .call = call, .work = work};
+    call_defer(call, abandon, aside);
+    return aside;
+}
+
+bool aside_run(struct call *call, aside_fn *work, const struct buf *bytes)
+{
+    struct aside *aside = prepare(call, work, json_copy(call->arguments));
     if (bytes)
         buf_add(&aside->bytes, buf_text(bytes), bytes->length);
-    call_defer(call, abandon, aside);
     worker_run(perform, performed, aside);
     return true;
+}
+
+void aside_run_on(struct call *call, aside_fn *work, cJSON *input)
+{
+    worker_run(perform, performed, prepare(call, work, input));
 }

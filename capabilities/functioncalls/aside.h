@@ -3,6 +3,9 @@
 
 #include "capabilities/call.h"
 
+struct aside;
+typedef bool aside_fn(struct aside *aside, struct error *err);
+
 struct aside {
     cJSON *arguments, *result; /* copies of the call's */
     struct buf bytes;
@@ -10,11 +13,12 @@ struct aside {
 
     /* Private. */
     struct call *call;
-    bool (*work)(struct aside *aside, struct error *err);
+    aside_fn *work;
     bool worked;
     struct error failure;
 };
 
 /* Defers the call, and answers it once `work` has run. Copies `bytes`, if given. Yields true. */
-bool aside_run(struct call *call, bool (*work)(struct aside *aside, struct error *err),
-               const struct buf *bytes);
+bool aside_run(struct call *call, aside_fn *work, const struct buf *bytes);
+/* The same, taking `input` in place of the arguments. */
+void aside_run_on(struct call *call, aside_fn *work, cJSON *input);

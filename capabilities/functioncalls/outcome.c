@@ -14,15 +14,10 @@ static cJSON *structure_of(const struct buf *text)
     return likely ? json_parse(start, NULL) : NULL;
 }
 
-/* JSON is printed here too, since for a megabyte that would cost the loop more than a frame. */
 static bool add_answer(struct aside *aside, struct error *err)
 {
-    AUTO_JSON cJSON *tree =
-        json_true(aside->result, "truncated") ? NULL : structure_of(&aside->bytes);
-    AUTO_FREE char *printed = json_print(tree);
-    if (tree)
-        json_set(aside->result, "json", cJSON_CreateRaw(printed));
-    else
+    cJSON *tree = json_true(aside->result, "truncated") ? NULL : structure_of(&aside->bytes);
+    if (!json_set(aside->result, "json", tree))
         json_set_text(aside->result, "text", buf_text(&aside->bytes));
     return true;
 }

@@ -5,7 +5,7 @@
 #include "core/chat/run.h"
 #include "core/store/db.h"
 
-enum { SLICE_BYTES = 512 << 10, ROW_BYTES = 256 };
+enum { SLICE_BYTES = 256 << 10, ROW_BYTES = 256 };
 
 /* Every `read` takes a range of rowids, and gives these columns in their order. */
 enum { ROWID, VALUE, CONVERSATION, RUN, KEY };
@@ -26,6 +26,7 @@ struct hideout {
     bool restless;
     /* It is the operator's work, and is only counted, under this name. */
     const char *left;
+    bool shared; /* its rows are blobs, which belong to every run whose requests name them */
 };
 
 static bool in_text(const struct redactor *redactor, struct row *row, bool write)
@@ -135,7 +136,7 @@ static const struct hideout places[] = {
      in_text, "DELETE FROM edits WHERE (run, path) = (SELECT run, path FROM edits WHERE id = ?2)",
      .restless = true},
     {"SELECT id, data, 0, 0, NULL FROM blobs" RANGE("id"), in_blob,
-     "UPDATE blobs SET data = ?, hash = 0 WHERE id = ?"},
+     "UPDATE blobs SET data = ?, hash = 0 WHERE id = ?", .shared = true},
     {"SELECT h.id, shown, conversation, run, " KEY_IN(
          "shown", "$.arguments.key") " FROM holds h"
                                      " LEFT JOIN runs r ON r.id = run" RANGE("h.id"),
@@ -165,6 +166,7 @@ static const struct hideout places[] = {
 
 struct haul {
     VEC(int64_t) rows; /* that hold a copy */
+    size_t erased;     /* how many of those have been dealt with */
     int64_t next;      /* the first rowid not yet read */
 };
 
@@ -178,7 +180,11 @@ struct copies {
         int64_t *at;
         size_t count, room;
     } runs, conversations;
-    size_t place; /* that is being read */
+    /* For an app: by a blob's id, whose requests have used it, as far as the event `surveyed`. */
+    VEC(char) blob_users;
+    int64_t surveyed;
+    size_t changed; /* rows */
+    size_t place;   /* that is being read */
     struct haul findings[COUNT(places)];
 };
 
@@ -193,9 +199,9 @@ static bool is_among(const struct ids *ids, int64_t id)
     return id && bsearch(&id, ids->at, ids->count, sizeof id, compare_ids);
 }
 
+/* Only adds, since what is known of a version goes when that does. */
 static void trace(struct copies *copies)
 {
-    copies->runs.count = copies->conversations.count = 0;
     AUTO_QUERY struct query query = db_query(
         "SELECT ?3, ?4 UNION SELECT run, conversation FROM memories WHERE space = ?1 AND key = ?2"
         " UNION SELECT r.run, r.conversation FROM recalls r JOIN memories ON id = memory"
@@ -223,6 +229,7 @@ struct copies *copies_new(const struct memo *record, const struct redactor *reda
 
 void copies_free(struct copies *copies)
 {
+    VEC_FREE(copies->blob_users);
     VEC_FREE(copies->runs);
     VEC_FREE(copies->conversations);
     for (size_t i = 0; i < COUNT(places); i++)
@@ -230,8 +237,8 @@ void copies_free(struct copies *copies)
     free(copies);
 }
 
-static struct query read_rows(const struct copies *copies, const struct hideout *place, int64_t first,
-                              int64_t last)
+static struct query read_rows(const struct copies *copies, const struct hideout *place,
+                              int64_t first, int64_t last)
 {
     return db_query(place->read, DB_INT(first), DB_INT(last), DB_TEXT(copies->record->space.id),
                     DB_TEXT(copies->record->key));
@@ -252,10 +259,40 @@ static struct row take_row(const struct copies *copies, const struct query *quer
     return row;
 }
 
-/* An app chooses its own texts, so its purge must neither edit nor count what is not its own. */
-static bool is_in_reach(const struct copies *copies, const struct query *query)
+enum { BY_THE_APP = 1, BY_OTHERS = 2 };
+
+/* Reads on until `budget` events are used up. False once there are no more. */
+static bool survey_blobs(struct copies *copies, size_t budget)
 {
     const struct doc *app = copies->call->caller->app;
+    if (!app)
+        return false;
+    AUTO_QUERY struct query query =
+        db_query("SELECT e.id, iif(kind = 'request', data, NULL), app IS ? FROM events e"
+                 " LEFT JOIN runs r ON r.id = run WHERE e.id > ? ORDER BY e.id",
+                 DB_TEXT(app->id), DB_INT(copies->surveyed));
+    for (; budget && db_row(&query); budget--) {
+        copies->surveyed = db_int(&query, 0);
+        AUTO_JSON cJSON *request = db_json(&query, 1);
+        const long blobs[] = {json_long(request, "system", 0), json_long(request, "tools", 0)};
+        for (size_t i = 0; i < COUNT(blobs); i++) {
+            while ((long)copies->blob_users.count <= blobs[i])
+                VEC_PUSH(copies->blob_users, 0);
+            if (blobs[i] > 0)
+                copies->blob_users.at[blobs[i]] |= db_int(&query, 2) ? BY_THE_APP : BY_OTHERS;
+        }
+    }
+    return !budget;
+}
+
+/* An app chooses its own texts, so its purge must neither edit nor count what is not its own. */
+static bool is_in_reach(const struct copies *copies, const struct hideout *place,
+                        const struct query *query)
+{
+    const struct doc *app = copies->call->caller->app;
+    size_t id = (size_t)db_int(query, ROWID);
+    if (app && place->shared)
+        return id < copies->blob_users.count && copies->blob_users.at[id] == BY_THE_APP;
     return !app || db_run("SELECT 1 FROM runs WHERE id = ?1 AND app = ?3"
                           " UNION SELECT 1 FROM conversations WHERE id = ?2 AND app = ?3",
                           DB_INT(db_int(query, RUN)), DB_INT(db_int(query, CONVERSATION)),
@@ -273,7 +310,8 @@ static bool find_in(struct copies *copies, size_t index, size_t budget)
         struct row row = take_row(copies, &query);
         bytes += row.value.length + ROW_BYTES;
         finding->next = row.id + 1;
-        if (places[index].redact(copies->redactor, &row, false) && is_in_reach(copies, &query))
+        if (places[index].redact(copies->redactor, &row, false) &&
+            is_in_reach(copies, &places[index], &query))
             VEC_PUSH(finding->rows, row.id);
         buf_free(&row.value);
     }
@@ -282,6 +320,8 @@ static bool find_in(struct copies *copies, size_t index, size_t budget)
 
 bool copies_find(struct copies *copies)
 {
+    if (survey_blobs(copies, SLICE_BYTES / ROW_BYTES))
+        return true;
     if (places[copies->place].restless || !find_in(copies, copies->place, SLICE_BYTES))
         copies->place++;
     return copies->place < COUNT(places);
@@ -292,20 +332,23 @@ static void note_reached(int64_t conversation)
     db_run("UPDATE conversations SET purges = purges + 1 WHERE id = ?", DB_INT(conversation));
 }
 
-static bool erase_row(const struct copies *copies, const struct hideout *place, int64_t id)
+/* Gives the bytes that it read. */
+static size_t erase_row(struct copies *copies, const struct hideout *place, int64_t id)
 {
     AUTO_QUERY struct query query = read_rows(copies, place, id, id);
-    if (!db_row(&query) || !is_in_reach(copies, &query))
-        return false;
+    if (!db_row(&query) || !is_in_reach(copies, place, &query))
+        return 0;
     struct row row = take_row(copies, &query);
     db_finish(&query);
+    size_t bytes = row.value.length;
     bool changed = place->redact(copies->redactor, &row, true);
     if (changed && place->write)
         db_run(place->write, DB_TEXT(row.value.data), DB_INT(id));
     if (changed)
         note_reached(row.conversation);
     buf_free(&row.value);
-    return changed;
+    copies->changed += changed;
+    return bytes;
 }
 
 /* A reply or a result is written over its earlier state, perhaps after that was read. */
@@ -319,20 +362,35 @@ static void add_rewritten_messages(struct copies *copies)
         VEC_PUSH(copies->findings[0].rows, db_int(&query, 0));
 }
 
-size_t copies_erase(struct copies *copies)
+bool copies_erase_some(struct copies *copies)
 {
-    size_t count = 0;
+    size_t bytes = 0;
+    for (size_t i = 0; i < COUNT(places) && !places[i].left; i++) {
+        struct haul *finding = &copies->findings[i];
+        while (finding->erased < finding->rows.count) {
+            if (bytes >= SLICE_BYTES)
+                return true;
+            bytes += ROW_BYTES + erase_row(copies, &places[i], finding->rows.at[finding->erased++]);
+        }
+    }
+    return bytes >= SLICE_BYTES;
+}
+
+size_t copies_erase_rest(struct copies *copies)
+{
     trace(copies);
+    survey_blobs(copies, SIZE_MAX);
     add_rewritten_messages(copies);
     for (size_t i = 0; i < COUNT(places) && !places[i].left; i++) {
+        struct haul *finding = &copies->findings[i];
         find_in(copies, i, SIZE_MAX);
-        VEC_EACH (id, copies->findings[i].rows)
-            count += erase_row(copies, &places[i], *id);
+        while (finding->erased < finding->rows.count)
+            erase_row(copies, &places[i], finding->rows.at[finding->erased++]);
     }
     /* Even with no copy stored, a reply under way there may be about to quote it. */
     VEC_EACH (id, copies->conversations)
         note_reached(*id);
-    return count;
+    return copies->changed;
 }
 
 void copies_put_left(const struct copies *copies, struct buf *out)

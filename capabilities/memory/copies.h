@@ -1,6 +1,6 @@
 /*
  * The copies of a record's texts in the rest of the store. Finding them reads all of it, a slice
- * at a time, and changes nothing; the transaction that erases them then has little to read.
+ * at a time, and changes nothing; erasing them then has little to read.
  */
 #pragma once
 
@@ -19,11 +19,10 @@ void copies_free(struct copies *copies);
 
 /* Reads one slice. False when there is no more. */
 bool copies_find(struct copies *copies);
-/*
- * In the caller's transaction, and before the record goes: redacts them, with any made since.
- * Gives the number of rows changed.
- */
-size_t copies_erase(struct copies *copies);
+/* In the caller's transaction: redacts a slice of them. False if the slice had room to spare. */
+bool copies_erase_some(struct copies *copies);
+/* In the one that ends the record: the rest, with any made since. Gives the rows changed in all. */
+size_t copies_erase_rest(struct copies *copies);
 /* Appends what it found and must leave alone, such as: 1 saved revision, 2 other records. */
 void copies_put_left(const struct copies *copies, struct buf *out);
 /* Whether a text was too short to be looked for everywhere. */

@@ -7,6 +7,7 @@
 
 /* Enough for a near key to be found in any memory that a person could name by heart. */
 enum { KEYS_CONSIDERED = 2000 };
+enum { SLICE_BYTES = 1 << 20, ROW_BYTES = 1 << 10 };
 
 static void read_latest(struct memo *record)
 {
@@ -118,15 +119,19 @@ cJSON *memo_describe(int64_t id)
     return json;
 }
 
-cJSON *memo_texts(const struct memo *record)
+bool memo_read_texts(const struct memo *record, cJSON *texts)
 {
-    cJSON *texts = json_array();
-    AUTO_QUERY struct query query =
-        db_query("SELECT text FROM memories WHERE space = ? AND key = ? ORDER BY version",
-                 DB_TEXT(record->space.id), DB_TEXT(record->key));
-    while (db_row(&query))
+    AUTO_QUERY struct query query = db_query(
+        "SELECT text FROM memories WHERE space = ? AND key = ? AND id <= ? ORDER BY version"
+        " LIMIT -1 OFFSET ?",
+        DB_TEXT(record->space.id), DB_TEXT(record->key), DB_INT(record->id),
+        DB_INT(json_count(texts)));
+    for (size_t bytes = 0; bytes < SLICE_BYTES; bytes += db_length(&query, 0)) {
+        if (!db_row(&query))
+            return false;
         json_push(texts, json_string(db_text(&query, 0)));
-    return texts;
+    }
+    return true;
 }
 
 int64_t memo_conversation(const struct call *call)
@@ -155,17 +160,36 @@ void memo_seal(const struct memo *record)
     db_run("UPDATE memories SET sealed = 1 WHERE id = ?", DB_INT(record->id));
 }
 
-cJSON *memo_bury(const struct memo *record, const char *author)
+cJSON *memo_tombstone(const char *key, const cJSON *texts)
 {
     cJSON *tombstone = json_object();
-    const char *key = json_set(tombstone, "key", digest_of(record->key))->valuestring;
+    json_set(tombstone, "key", digest_of(key));
     cJSON *hashes = json_array_at(tombstone, "versions");
-    AUTO_JSON cJSON *texts = memo_texts(record);
     JSON_EACH (text, texts)
         json_push(hashes, digest_of(text->valuestring));
+    return tombstone;
+}
+
+bool memo_wear_down(const struct memo *record, const cJSON **oldest)
+{
+    size_t bytes = 0, count = 0;
+    const cJSON *text = *oldest;
+    for (; text && text->next && bytes < SLICE_BYTES / 2; text = text->next, count++)
+        bytes += strlen(text->valuestring) + ROW_BYTES;
+    if (bytes < SLICE_BYTES / 2)
+        return false;
+    *oldest = text;
+    db_run("DELETE FROM memories WHERE id IN (SELECT id FROM memories WHERE space = ? AND key = ?"
+           " AND id < ? ORDER BY version LIMIT ?)",
+           DB_TEXT(record->space.id), DB_TEXT(record->key), DB_INT(record->id), DB_INT(count));
+    return true;
+}
+
+void memo_bury(const struct memo *record, const cJSON *tombstone, const char *author)
+{
     db_run("DELETE FROM memories WHERE space = ? AND key = ?", DB_TEXT(record->space.id),
            DB_TEXT(record->key));
     db_run("INSERT INTO tombstones VALUES(NULL, ?, ?, ?, ?, ?)", DB_TEXT(record->space.id),
-           DB_TEXT(key), DB_INT(loop_wall()), DB_TEXT(author), DB_JSON(hashes));
-    return tombstone;
+           DB_TEXT(json_text(tombstone, "key")), DB_INT(loop_wall()), DB_TEXT(author),
+           DB_JSON(json_get(tombstone, "versions")));
 }

@@ -1,4 +1,8 @@
-/* A purge: finds the copies, erases them with the record in one transaction, then sweeps. */
+/*
+ * A purge: finds the copies, erases them and the record, then sweeps. A small one is one
+ * transaction. A large one takes several, and the latest version goes last, so that whatever a kill
+ * leaves can be purged again.
+ */
 #include <dirent.h>
 
 #include "capabilities/memory/copies.h"
@@ -14,25 +18,49 @@
 struct purge {
     struct call *call; /* NULL once it has ended */
     struct memo record;
-    cJSON *texts;
+    char *key; /* the record's, which a worker may read after the call has gone */
+    cJSON *texts, *tombstone;
+    const cJSON *oldest; /* of the texts that are still stored */
+    struct error failure;
     struct redactor *redactor;
     struct copies *copies;
+    bool erasing; /* some of it has gone, and not all */
     bool working; /* on a worker, which a cancel cannot stop */
 };
 
+static void free_texts(void *context)
+{
+    struct purge *purge = context;
+    if (purge->redactor)
+        redactor_free(purge->redactor);
+    cJSON_Delete(purge->texts);
+}
+
+/* A long record's redactor takes longer than a frame even to free. */
 static void purge_free(struct purge *purge)
 {
     if (purge->copies)
         copies_free(purge->copies);
-    if (purge->redactor)
-        redactor_free(purge->redactor);
-    cJSON_Delete(purge->texts);
-    free(purge);
+    cJSON_Delete(purge->tombstone);
+    free(purge->key);
+    worker_run(free_texts, free, purge);
 }
+
+enum progress { UNDER_WAY, ERASED, STOPPED };
+static enum progress erase_slice(struct purge *purge);
+static void sweep(struct purge *purge);
 
 static void release(void *context)
 {
     struct purge *purge = context;
+    /* Cancelled too late: its answer has said that it is done, so it must be. */
+    if (purge->erasing) {
+        while (erase_slice(purge) == UNDER_WAY) {
+        }
+        if (*purge->failure.text)
+            notice("the purge of \"%s\" is not finished: %s", purge->key, purge->failure.text);
+        sweep(purge);
+    }
     purge->call = NULL;
     if (!purge->working)
         purge_free(purge);
@@ -67,9 +95,15 @@ static void swept(void *context, const char *problem)
 
 static void sweep(struct purge *purge)
 {
-    purge->call->done = purge->working = true;
-    call_progress(purge->call, "clearing the store's files");
+    purge->working = true;
     sweep_start(swept, purge);
+}
+
+static void sweep_and_answer(struct purge *purge)
+{
+    purge->call->done = true;
+    call_progress(purge->call, "clearing the store's files");
+    sweep(purge);
 }
 
 static void put_kept_stores(struct buf *out)
@@ -104,27 +138,45 @@ static void report(const struct purge *purge, size_t count)
              buf_text(&kept));
 }
 
-static void erase(struct purge *purge)
+static enum progress erase_slice(struct purge *purge)
 {
     struct call *call = purge->call;
-    struct error err;
-    size_t count = 0;
     sweep_begin();
-    bool same = memo_unchanged(&purge->record, &err);
-    if (same) {
-        count = copies_erase(purge->copies);
-        json_set(call->result, "tombstone", memo_bury(&purge->record, caller_name(call->caller)));
+    bool same = memo_unchanged(&purge->record, &purge->failure);
+    bool last = same && !copies_erase_some(purge->copies) &&
+                !memo_wear_down(&purge->record, &purge->oldest);
+    size_t count = last ? copies_erase_rest(purge->copies) : 0;
+    if (last)
+        memo_bury(&purge->record, purge->tombstone, caller_name(call->caller));
+    if (!db_end(same, &purge->failure)) {
+        purge->erasing = call->done = false;
+        return STOPPED;
     }
-    if (!db_end(same, &err)) {
-        call_finish(call, err.text);
-        return;
-    }
+    purge->erasing = !last;
+    call->acted = call->done = true;
+    json_set(call->result, "tombstone", json_copy(purge->tombstone));
+    json_set_text(call->result, "message",
+                  last ? NULL : "Erased it and its copies, leaving hashes.");
+    if (!last)
+        return UNDER_WAY;
     if (call->caller->conversation)
         conversation_follow_purges(call->caller->conversation, caller_is_agent(call->caller));
     peers_poke();
     peers_poke_self();
     report(purge, count);
-    sweep(purge);
+    return ERASED;
+}
+
+static void erase_on(void *context)
+{
+    struct purge *purge = context;
+    enum progress progress = erase_slice(purge);
+    if (progress == UNDER_WAY)
+        timer_start(&purge->call->timer, 0, erase_on, purge);
+    else if (progress == ERASED)
+        sweep_and_answer(purge);
+    else
+        call_finish(purge->call, purge->failure.text);
 }
 
 static void find_on(void *context)
@@ -133,7 +185,7 @@ static void find_on(void *context)
     if (copies_find(purge->copies))
         timer_start(&purge->call->timer, 0, find_on, purge);
     else
-        erase(purge);
+        erase_on(purge);
 }
 
 /* This hashes every passage of every version, which for a long record takes many frames. */
@@ -141,6 +193,8 @@ static void study(void *context)
 {
     struct purge *purge = context;
     purge->redactor = redactor_new(purge->texts);
+    purge->tombstone = memo_tombstone(purge->key, purge->texts);
+    purge->oldest = json_first(purge->texts);
 }
 
 static void studied(void *context)
@@ -152,6 +206,17 @@ static void studied(void *context)
     find_on(purge);
 }
 
+static void read_on(void *context)
+{
+    struct purge *purge = context;
+    if (memo_read_texts(&purge->record, purge->texts)) {
+        timer_start(&purge->call->timer, 0, read_on, purge);
+        return;
+    }
+    purge->working = true;
+    worker_run(study, studied, purge);
+}
+
 bool purge_run(struct call *call, struct error *err)
 {
     struct memo record;
@@ -161,16 +226,14 @@ bool purge_run(struct call *call, struct error *err)
     if (record.sealed && call->consequence != GRAVE)
         return fail(err, "record \"%s\" was sealed meanwhile", record.key);
     struct purge *purge = xmalloc(sizeof *purge);
-    *purge = (struct purge){call, record};
+    *purge = (struct purge){call, record, xstrdup(record.key), json_array()};
     call_defer(call, release, purge);
     if (record.id) {
-        purge->texts = memo_texts(&record);
-        purge->working = true;
-        worker_run(study, studied, purge);
+        read_on(purge);
     } else {
         call_say(call, "Record \"%s\" was already erased, so this only cleared the store's files.",
                  record.key);
-        sweep(purge);
+        sweep_and_answer(purge);
     }
     return true;
 }

@@ -8,7 +8,7 @@
 
 enum {
     DEFAULT_LIMIT = 10,
-    SLICE_BYTES = 2 << 20,
+    SLICE_BYTES = 768 << 10,
     ROW_BYTES = 256,
     /* A search gives a longer text in part. */
     WHOLE_BYTES = 2000,

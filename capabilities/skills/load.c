@@ -23,7 +23,6 @@ static bool find_bound(const struct caller *caller, const char *name, struct ski
         return fail(err, "\"%.128s\" is not one of your skills; %s%s", name,
                     bound.count ? "choose from " : "ask the operator to bind it", buf_text(&names));
     }
-    skills_refresh_in(caller->view);
     return skills_find(NULL, caller->view, name, out, err) &&
            (!out->off || fail(err, "skill \"%s\" is switched off; do without it", name));
 }
@@ -85,6 +84,7 @@ bool skills_load(const struct caller *caller, const cJSON *arguments, cJSON *res
 
 static bool weigh(struct call *call, struct error *err)
 {
+    skills_refresh_in(call->caller->view);
     struct skill skill;
     if (!find_bound(call->caller, json_text_or(call->arguments, "name", ""), &skill, err))
         return false;

@@ -1,6 +1,7 @@
 #include "core/skills/local.h"
 
 #include <dirent.h>
+#include <unistd.h>
 
 #include "core/base/index.h"
 #include "core/base/text.h"
@@ -10,7 +11,7 @@
 
 /* Skills may be grouped, as in skills/writing/memo. */
 enum { GROUP_DEPTH = 3 };
-enum { GLIMPSE_BYTES = 58, FRESH_MS = 1000 };
+enum { GLIMPSE_BYTES = 58, FRESH_MS = 1000, SLICE_SKILLS = 125 };
 
 static const char *const places[] = {".agents/skills",   ".claude/skills", ".github/skills",
                                      ".opencode/skills", ".cursor/skills", ".gemini/skills"};
@@ -23,6 +24,7 @@ struct scan {
     struct local_skills before;
     struct index known; /* `before`'s skills, by path */
     size_t folders, bytes;
+    size_t quota; /* how many more it may read */
     bool changed;
 };
 
@@ -59,6 +61,7 @@ static void add_skill(struct scan *scan, const char *path, const struct stat *st
         old->name = NULL;
     } else {
         read_skill(&skill);
+        scan->project->partial = !--scan->quota;
         scan->changed = true;
     }
     skill.rank = scan->project->skills.count;
@@ -76,6 +79,8 @@ static void scan_group(struct scan *scan, const char *folder, int depth)
     int count = scandir(folder, &entries, is_visible, alphasort);
     for (int i = 0; i < count; i++) {
         AUTO_FREE struct dirent *entry = entries[i];
+        if (scan->project->partial)
+            continue;
         scan->project->overfull |= ++scan->folders > PROJECT_FOLDERS;
         if (scan->project->overfull)
             continue;
@@ -109,9 +114,9 @@ static char *trust_key(const struct local_skills *project)
     return xformat("trust %s", project->folder);
 }
 
-void local_skills_refresh(struct local_skills *project)
+static void scan_up_to(struct local_skills *project, size_t quota)
 {
-    struct scan scan = {project, *project};
+    struct scan scan = {project, *project, .quota = quota};
     VEC_EACH (skill, scan.before.skills)
         index_add(&scan.known, skill->path, (size_t)(skill - scan.before.skills.at));
     AUTO_FREE char *key = trust_key(project);
@@ -137,6 +142,11 @@ void local_skills_refresh(struct local_skills *project)
     VEC_FREE(scan.before.skills);
 }
 
+void local_skills_refresh(struct local_skills *project)
+{
+    scan_up_to(project, SIZE_MAX);
+}
+
 void local_skills_freshen(struct local_skills *project)
 {
     if (loop_now() - project->scanned_at > FRESH_MS)
@@ -152,8 +162,8 @@ static struct local_skills *open_project(const char *folder)
             return *known;
     struct local_skills *project = xcalloc(1, sizeof *project);
     project->folder = xstrdup(folder);
+    project->partial = true;
     VEC_PUSH(projects, project);
-    local_skills_refresh(project);
     return project;
 }
 
@@ -162,7 +172,30 @@ struct local_skills *local_skills_of(const char *folder)
     static struct local_skills *working;
     if (!folder && !working)
         working = open_project(".");
-    return folder ? open_project(folder) : working;
+    struct local_skills *project = folder ? open_project(folder) : working;
+    if (project->partial)
+        local_skills_refresh(project);
+    return project;
+}
+
+static void read_slice(void *context)
+{
+    static struct timer next;
+    struct local_skills *project = context;
+    if (project->partial)
+        scan_up_to(project, SLICE_SKILLS);
+    if (project->partial)
+        timer_start(&next, 1, read_slice, project);
+}
+
+void local_skills_read_ahead(void)
+{
+    for (size_t i = 0; i < COUNT(places); i++) {
+        if (access(places[i], F_OK) == 0) {
+            read_slice(open_project("."));
+            return;
+        }
+    }
 }
 
 const struct local_skill *local_skills_find(const struct local_skills *project, const char *name)
@@ -186,8 +219,8 @@ const char *local_skills_relative(const struct local_skills *project, const char
 
 void local_skills_describe(const struct local_skills *project, struct buf *out)
 {
-    buf_put(out, "A persona that names one of its skills will follow it, in place of yours of that "
-                 "name. That covers later changes to the folder too.\n");
+    buf_put(out, "A persona that names one of its skills will follow it, in place of yours.\n"
+                 "That covers later changes to the folder too.\n");
     VEC_EACH (skill, project->skills) {
         const char *text = skill->body ? json_text_or(skill->body, "description", "") : "(broken)";
         size_t room = GLIMPSE_BYTES - MIN(strlen(skill->name), GLIMPSE_BYTES);

@@ -24,6 +24,7 @@ struct local_skills {
     bool overfull;                  /* the scan stopped at a limit */
     VEC(struct local_skill) skills; /* by name; of those with one name, the first counts */
     int64_t scanned_at;
+    bool partial; /* private: its first scan is not over */
 };
 
 /*
@@ -32,6 +33,8 @@ struct local_skills {
  * trust can be revoked.
  */
 struct local_skills *local_skills_of(const char *folder) ALLOCATES;
+/* Makes the working folder's first scan in slices, so that nobody need wait for all of it. */
+void local_skills_read_ahead(void);
 /* Reads its trust again, and each SKILL.md that changed. Invalidates pointers into `skills`. */
 void local_skills_refresh(struct local_skills *project);
 /* The same, at most once a second: for those who ask at each frame. */

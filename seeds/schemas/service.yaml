@@ -53,6 +53,9 @@ properties:
     minimum: 0.1
     maximum: 3600
     description: The longest call or start, in seconds. Empty means 60.
+  images:
+    type: boolean
+    description: Send the images that its tools return to the model, which must be able to see.
   retired:
     type: boolean
     x-authority: true

@@ -176,3 +176,50 @@ Test(gate, a_prompt_on_the_command_line_offers_the_allowance)
     expect_exit(tty, 0);
     expect_rows(box, "SELECT answer FROM holds", "yes\nallowance");
 }
+
+Test(gate, a_restriction_with_a_star_binds_every_tool_that_it_matches)
+{
+    static const char *const limits[] = {"capabilities: {mode: deny, tools: ['time.*']}",
+                                         "capabilities: {mode: deny, tools: ['time_*']}",
+                                         "capabilities: {mode: allow, tools: ['math.*']}",
+                                         "maps: [blocking]", "maps: [denying]"};
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    add(box,
+        NAP "\n---\n{type: map, name: denying, capabilities: {mode: deny, tools: ['time.*']}}");
+    struct program *import = levi_piped(
+        box, "{type: map, name: blocking, rules: [{kind: never, text: X, blocks: ['time.*']}]}",
+        "import", "-");
+    expect_lacks(import->err, "there is no tool");
+    for (size_t i = 0; i < COUNT(limits); i++) {
+        add(box, sandbox_format(
+                     box, "{type: persona, name: p, functioncalls: [time.now, nap, math.eval], %s}",
+                     limits[i]));
+        expect_failure(levi(box, "call", "--as", "p", "time.now"), 1, "do without it");
+        expect_failure(levi(box, "call", "--as", "p", "nap"), 1, "do without it");
+        levi_ok(box, "call", "--as", "p", "math.eval", "{\"expression\":\"1\"}");
+    }
+}
+
+Test(gate, a_star_grants_only_a_family_and_a_service_takes_the_name)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    add(box, NAP);
+    struct program *import = levi_piped(
+        box, "{type: persona, name: p, functioncalls: ['time.*', 'na*']}", "import", "-");
+    expect_contains(import->err, "\"na*\" gives nothing");
+    levi_ok(box, "call", "--as", "p", "time.now");
+    expect_failure(levi(box, "call", "--as", "p", "nap"), 1, "none of the toolbanks");
+    add(box, "{type: service, name: time, command: [cat], retired: true}");
+    expect_failure(levi(box, "call", "--as", "p", "time.now"), 1, "none of the toolbanks");
+}
+
+Test(gate, the_prompt_shows_no_key)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_set(box, "GROQ_API_KEY", "a-value-to-hide");
+    add(box,
+        "{type: functioncall, name: t, executor: {kind: command, config: {argv: [echo, '{x}']}}}");
+    AUTO_HUD struct hud *tty = levi_on_tty(box, 80, 24, "call", "t", "{\"x\":\"a-value-to-hide\"}");
+    expect_text(tty, "Allow it?");
+    expect_no_text(tty, "a-value-to-hide");
+}

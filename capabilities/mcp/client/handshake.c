@@ -57,7 +57,8 @@ static enum era other_era(const struct client_session *session)
     return session->era == ERA_MODERN ? ERA_LEGACY : ERA_MODERN;
 }
 
-static void turned_down(struct client_session *session, const struct outcome *outcome, const char *why)
+static void turned_down(struct client_session *session, const struct outcome *outcome,
+                        const char *why)
 {
     session->tried[session->era] = true;
     /* When both fail, what it said to `initialize` is the likelier to mean something. */

@@ -22,11 +22,14 @@ struct link *link_open(const cJSON *service, const struct link_events *events, v
     return link;
 }
 
-bool link_receive(struct link *link, const char *bytes, size_t length, struct error *err)
+cJSON *link_parse(const char *bytes, size_t length, struct error *err)
 {
-    if (!json_size_check(bytes, length, err))
-        return false;
-    AUTO_JSON cJSON *json = json_parse_bytes(bytes, length, err);
+    return json_size_check(bytes, length, err) ? json_parse_bytes(bytes, length, err) : NULL;
+}
+
+bool link_deliver(struct link *link, cJSON *parsed, struct error *err)
+{
+    AUTO_JSON cJSON *json = parsed;
     if (!json)
         return false;
     bool batch = cJSON_IsArray(json) && json_count(json) <= LARGEST_BATCH;

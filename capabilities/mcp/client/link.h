@@ -50,7 +50,9 @@ void links_end(void);
 /* For the two kinds of link. */
 struct link *link_open_stdio(const cJSON *service, struct error *err);
 struct link *link_open_http(const cJSON *service, struct error *err);
-/* Hands on a message, or a batch. Fails on anything else. */
-bool link_receive(struct link *link, const char *bytes, size_t length, struct error *err);
+/* May run on a worker. */
+cJSON *link_parse(const char *bytes, size_t length, struct error *err);
+/* Takes what that gave, and hands on a message, or a batch. Fails on anything else. */
+bool link_deliver(struct link *link, cJSON *parsed, struct error *err);
 /* Appends the end of a server's own words, on one line and without any key. */
 void link_quote(struct error *failure, const struct buf *words);

@@ -89,7 +89,8 @@ static void give_up(struct transfer *transfer, enum link_fault fault, const char
 static void take_event(void *context, const char *name, const char *data, size_t length)
 {
     struct transfer *transfer = context;
-    link_receive(&transfer->owner->link, data, length, &transfer->garbled);
+    link_deliver(&transfer->owner->link, link_parse(data, length, &transfer->garbled),
+                 &transfer->garbled);
 }
 
 static bool is_success(const struct http_response *response)

@@ -4,10 +4,19 @@
 #include "core/base/text.h"
 #include "core/loop/channel.h"
 #include "core/loop/child.h"
+#include "core/loop/worker.h"
 #include "core/tools/environment.h"
 #include "core/tools/variables.h"
 
-enum { KEPT_BYTES = 8 << 10, PARTING_MS = 500 };
+enum { KEPT_BYTES = 8 << 10, PARTING_MS = 500, LONG_LINE = 128 << 10, MOST_WAITING = 64 << 20 };
+
+/* A line that a worker is parsing, or one that waits behind it. */
+struct parcel {
+    struct stdio_link *stdio; /* NULL once the link has closed */
+    struct buf line;
+    cJSON *parsed;
+    struct parcel *next;
+};
 
 struct stdio_link {
     struct link link;
@@ -18,6 +27,8 @@ struct stdio_link {
     struct buf errors; /* its last words, once it has exited */
     struct buf stray;  /* the latest line of its output that was not a message */
     struct timer parting;
+    struct parcel *first, *last;
+    size_t waiting; /* bytes in those */
 };
 
 static void send_line(struct link *link, const cJSON *message, const cJSON *schema)
@@ -36,10 +47,23 @@ static void explain(struct link *link, struct error *failure)
     link_quote(failure, &words);
 }
 
+static void parcel_free(struct parcel *parcel)
+{
+    buf_free(&parcel->line);
+    cJSON_Delete(parcel->parsed);
+    free(parcel);
+}
+
 static void close_link(struct link *link)
 {
     AUTO_FREE struct stdio_link *stdio = (struct stdio_link *)link;
     timer_stop(&stdio->parting);
+    for (struct parcel *parcel = stdio->first, *next; parcel; parcel = next) {
+        next = parcel->next;
+        parcel->stdio = NULL;
+        if (parcel != stdio->first)
+            parcel_free(parcel);
+    }
     channel_close(stdio->channel);
     child_dismiss(stdio->child);
     buf_free(&stdio->errors);
@@ -49,6 +73,9 @@ static void close_link(struct link *link)
 static void report_end(void *context)
 {
     struct stdio_link *stdio = context;
+    /* Its last answer comes first. */
+    if (stdio->first)
+        return;
     struct error why = stdio->end;
     stdio->link.events->closed(stdio->link.context, why.text);
 }
@@ -79,13 +106,52 @@ static void output_ended(void *context, const struct error *failure)
 }
 
 /* Many servers print a banner where they should not, so a stray line is no failure. */
-static void take_line(void *context, const char *line, size_t length)
+static void deliver(struct stdio_link *stdio, cJSON *parsed, const char *line, size_t length)
 {
-    struct stdio_link *stdio = context;
-    if (link_receive(&stdio->link, line, length, NULL))
+    if (link_deliver(&stdio->link, parsed, NULL))
         return;
     buf_cut(&stdio->stray, 0);
     buf_put(&stdio->stray, length > KEPT_BYTES ? "(a long line that is not JSON-RPC)" : line);
+}
+
+static void parse(void *context)
+{
+    struct parcel *parcel = context;
+    parcel->parsed = link_parse(buf_text(&parcel->line), parcel->line.length, NULL);
+}
+
+static void parsed(void *context)
+{
+    struct parcel *parcel = context;
+    struct stdio_link *stdio = parcel->stdio;
+    if (stdio) {
+        stdio->waiting -= sizeof *parcel + parcel->line.length;
+        if ((stdio->first = parcel->next))
+            worker_run(parse, parsed, stdio->first);
+        else if (*stdio->end.text)
+            await_the_other(stdio);
+        deliver(stdio, parcel->parsed, buf_text(&parcel->line), parcel->line.length);
+        parcel->parsed = NULL;
+    }
+    parcel_free(parcel);
+}
+
+static void take_line(void *context, const char *line, size_t length)
+{
+    struct stdio_link *stdio = context;
+    /* In a flood, order gives way before memory does. */
+    if (stdio->first ? stdio->waiting > MOST_WAITING : length < LONG_LINE) {
+        deliver(stdio, link_parse(line, length, NULL), line, length);
+        return;
+    }
+    struct parcel *parcel = xmalloc(sizeof *parcel);
+    *parcel = (struct parcel){stdio};
+    buf_add(&parcel->line, line, length);
+    stdio->waiting += sizeof *parcel + length;
+    *(stdio->first ? &stdio->last->next : &stdio->first) = parcel;
+    stdio->last = parcel;
+    if (parcel == stdio->first)
+        worker_run(parse, parsed, parcel);
 }
 
 static void too_long(void *context)

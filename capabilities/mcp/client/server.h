@@ -8,10 +8,10 @@
 struct server {
     struct doc *doc;
     struct record record;
-    enum service_state state; /* never retired or inert */
-    struct error why;         /* it failed, or is parked */
-    cJSON *tools;             /* NULL while they are not known */
-    struct client_session *session;  /* NULL unless it is starting or ready */
+    enum service_state state;       /* never retired or inert */
+    struct error why;               /* it failed, or is parked */
+    cJSON *tools;                   /* NULL while they are not known */
+    struct client_session *session; /* NULL unless it is starting or ready */
     struct listing listing;
     int64_t limit_ms;
     bool born;    /* its first start is over */

@@ -155,7 +155,8 @@ static struct request *request_numbered(const struct client_session *session, lo
 
 static void take_response(struct request *request, const cJSON *message)
 {
-    const cJSON *result = json_get(message, "result"), *error = json_get(message, "error");
+    cJSON *result = json_get(message, "result");
+    const cJSON *error = json_get(message, "error");
     if (cJSON_IsObject(result)) {
         conclude(request, (struct outcome){result});
         return;
@@ -168,7 +169,8 @@ static void take_response(struct request *request, const cJSON *message)
     conclude(request, (struct outcome){NULL, error, why});
 }
 
-static void take_notification(struct client_session *session, const char *method, const cJSON *params)
+static void take_notification(struct client_session *session, const char *method,
+                              const cJSON *params)
 {
     const struct request *about = request_numbered(session, json_long(params, "progressToken", 0));
     if (text_same(method, "notifications/tools/list_changed") && session->open)
@@ -257,7 +259,8 @@ bool session_connect(struct client_session *session, struct error *err)
 }
 
 struct client_session *session_open(const cJSON *service, enum era likely,
-                             const struct session_events *events, void *context, struct error *err)
+                                    const struct session_events *events, void *context,
+                                    struct error *err)
 {
     struct client_session *session = xmalloc(sizeof *session);
     *session = (struct client_session){json_copy(service), events, context};

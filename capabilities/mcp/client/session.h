@@ -17,7 +17,8 @@ struct session_events {
 
 /* `service` is a body. `likely` is the era to try first. NULL if nothing could be started. */
 struct client_session *session_open(const cJSON *service, enum era likely,
-                             const struct session_events *events, void *context, struct error *err);
+                                    const struct session_events *events, void *context,
+                                    struct error *err);
 /* Fails the requests that are open with `why`, and stops the server. Accepts NULL. */
 void session_close(struct client_session *session, const char *why);
 /* Gives it up: `ended` follows, from the loop. */
@@ -31,7 +32,7 @@ void session_catch_up(struct client_session *session);
 
 /* Borrowed. Without a `result`, `failure` says why. */
 struct outcome {
-    const cJSON *result;
+    cJSON *result;      /* its members may be taken */
     const cJSON *error; /* when the server answered with one */
     const char *failure;
     bool barred; /* the server is out of reach, or will not let us in */

@@ -197,3 +197,17 @@ Test(config_minds, a_repin_that_waited_over_another_save_is_refused)
     expect_text(tty, "saved it meanwhile");
     expect_lacks(saved(box, "provider", "v"), "price");
 }
+
+Test(config_minds, check_does_not_clear_one_that_refuses_to_chat)
+{
+    AUTO_BOX struct sandbox *box = office_open();
+    add_provider(box, "");
+    desk_import(box, "{type: persona, name: on-v, provider: v}");
+    mock_queue(box->mock, (struct mock_reply){402, .body = "{\"error\":\"No credit\"}"});
+    expect_failure(levi(box, "ask", "-p", "on-v", "Hi"), 1, "402");
+    expect_answer(minds_read(box, "{'action':'check','name':'v'}"), "'state':'failing'");
+
+    mock_say(box->mock, "Hello.");
+    levi_ok(box, "ask", "-p", "on-v", "Hi");
+    expect_answer(minds_read(box, "{'action':'check','name':'v'}"), "'state':'answers'");
+}

@@ -16,7 +16,8 @@ Test(functioncall, one_that_cannot_bind_is_refused_with_the_reason)
 {
     static const char *const cases[][2] = {
         {"description: Nothing.", "\"executor\" is missing"},
-        {"executor: {kind: grid-cell}", "adapter, http, integration, command, action, mcp-tool, client"},
+        {"executor: {kind: grid-cell}",
+         "adapter, http, integration, command, action, mcp-tool, client"},
         {"executor: {kind: fabric, node: a}", "\"fabric\" cannot run here: levi has no cluster"},
         {"executor: {kind: HTTP, url: x}", "there is no such kind"},
         {"executor: {kind: adapter}", "\"ref\" is missing"},
@@ -67,6 +68,10 @@ Test(functioncall, one_that_cannot_bind_is_refused_with_the_reason)
         {HAS_ID "executor: {kind: integration, ref: 'http://h.test/', key_env: K, headers: "
                 "{authorization: '{id}'}}",
          "Authorization carries the key"},
+        {COMMAND("argv: [env, '{id}']"), "{id} could choose the program that env runs"},
+        {COMMAND("argv: [env, -u, A, B=c, nice, -n, '5', 'bin/{id}']"), "could choose the program"},
+        {COMMAND("argv: [/usr/bin/timeout, '5', '{id}']"), "could choose the program"},
+        {COMMAND("argv: [env, '--split-string=ls {id}']"), "could choose the program"},
         {COMMAND("argv: [tool, --token, abcdef123456]"), "name it in env"},
         {COMMAND("argv: [tool], env: {TOKEN: abcdef123456}"), "env.TOKEN"},
     };
@@ -233,4 +238,14 @@ Test(functioncall, a_narrower_contract_keeps_the_other_arguments_out)
                           "executor: {kind: adapter, ref: time.add, config: {time: 2026-01-01}}"));
     expect_member(call_tool(box, "t", "{'days':1}"), "weekday", "'Friday'");
     expect_failure(call_tool(box, "t", "{'months':1}"), 1, "is not one of its parameters");
+}
+
+Test(functioncall, a_launcher_takes_arguments_that_cannot_choose_any_program)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    routine_tool(box, COMMAND("argv: [env, 'WORD={id}', printenv, WORD]"));
+    expect_member(call_tool(box, "t", "{'id':'a b'}"), "text", "'a b\\n'");
+    routine_tool(box, "parameters: {properties: {id: {enum: [echo]}, word: {type: string}}}\n"
+                      "executor: {kind: command, config: {argv: [env, '{id}', '{word}']}}");
+    expect_member(call_tool(box, "t", "{'id':'echo','word':'hi'}"), "text", "'hi\\n'");
 }

@@ -201,7 +201,8 @@ static void survives_bad_answers(stub_fn *stub)
     expect_same(result(box, 2), "Failed: service \"stub\": Broke (error -32603)");
     expect_contains(result(box, 3), "holds no result");
     expect_contains(result(box, 4), "limit of 16 MiB");
-    expect_contains(result(box, 5), "limit of 8 MiB");
+    expect_contains(result(box, 5), "[Cut at the limit of 1 MiB; ask for less.]");
+    cr_assert_lt(strlen(result(box, 5)), 1100000);
     expect_contains(result(box, 6), "which levi cannot give");
     expect_contains(result(box, 8), "héllo");
     stub_expect(box, "\"id\":\"p\",\"result\":{}");
@@ -336,4 +337,30 @@ Test(mcp_client, a_death_costs_one_call)
     expect_contains(result(box, 1), "exited with status 3; it said: out of luck");
     expect_contains(result(box, 2), "héllo");
     cr_assert_eq(stub_count(box, "started"), 2);
+}
+
+Test(mcp_client, only_a_model_gets_a_long_answer_in_part)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    stub_on_stdio(box, "modern", ALL);
+    cr_assert_geq(strlen(levi_ok(box, "call", "stub.reply", "{\"bytes\":2000000}")), 2000000);
+    expect_contains(levi_ok(box, "call", "stub.reply", "{\"bytes\":9000000}"), "limit of 8 MiB");
+}
+
+Test(mcp_client, images_reach_the_model_when_the_service_says_so)
+{
+    static const char *const reply = "{\"result\":{\"content\":["
+                                     "{\"type\":\"image\",\"data\":\"iVBORw0KGgoAAAAN\"},"
+                                     "{\"type\":\"image\",\"data\":\"AAECAw==\"}]}}";
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    stub_on_stdio(box, "modern", ALL);
+    turn(box, "stub_reply", reply);
+    expect_lacks(mock_chat(box->mock, 2)->body.data, "image_url");
+
+    stub_on_stdio(box, "modern", ALL "\nimages: true");
+    turn(box, "stub_reply", reply);
+    const char *request = mock_chat(box->mock, 4)->body.data;
+    expect_lacks(request, "attached_images");
+    expect_contains(request, "4 bytes, not shown");
+    expect_contains(strstr(request, "which follows"), "data:image/png;base64,iVBORw0KGgoAAAAN");
 }

@@ -306,3 +306,12 @@ Test(mcp_services, a_flood_freezes_no_key_and_its_words_stay_text)
     expect_failure(call, 1, "]0;title");
     expect_lacks(call->err, "\033");
 }
+
+Test(mcp_services, a_call_tells_of_a_failure_to_start_once)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(import(box, "{type: service, name: stub, command: no-such-program}"));
+    struct program *call = levi(box, "call", "stub.echo");
+    expect_failure(call, 1, "cannot run no-such-program");
+    expect_lacks(strstr(call->err, "cannot run") + 1, "cannot run");
+}

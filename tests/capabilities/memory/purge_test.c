@@ -3,6 +3,7 @@
 #include "tests/capabilities/memory/remember.h"
 #include "tests/support/dice.h"
 #include "tests/support/guest.h"
+#include "tests/support/served.h"
 
 #define BOX AUTO_BOX struct sandbox *box = remember_open()
 #define SECRET                                                                                     \
@@ -349,4 +350,68 @@ Test(purge, reaches_titles_output_and_edits)
     expect_lacks(sandbox_query(box, "SELECT title FROM runs UNION SELECT data FROM events"),
                  "zebra");
     expect_rows(box, "SELECT path FROM edits", "kept");
+}
+
+static struct guest *with_long_record(struct sandbox *box)
+{
+    struct guest *guest = guest_join(box, LEGACY, "--persona ada --yes");
+    for (int version = 0; version < 12; version++)
+        guest_call(guest, "acquire",
+                   remember_arguments(box, "k", sandbox_format(box, PLAIN "%*d", 150000, version)));
+    return guest;
+}
+
+static void expect_long_record_gone(struct sandbox *box)
+{
+    expect_rows(box, "SELECT json_array_length(hashes) FROM tombstones", "12");
+    expect_rows(box, "SELECT count(*) FROM state WHERE key = 'unswept'", "0");
+    expect_gone(box);
+}
+
+Test(purge, of_a_long_record_takes_slices_and_leaves_nothing)
+{
+    BOX;
+    AUTO_GUEST struct guest *guest = with_long_record(box);
+    expect_contains(expect_ok(on_key(box, "purge-memory", "k")),
+                    "12 versions of \\\"k\\\" and 13 ");
+    expect_long_record_gone(box);
+}
+
+Test(purge, cancelled_between_its_slices_is_finished)
+{
+    BOX;
+    AUTO_GUEST struct guest *guest = with_long_record(box);
+    int purge = guest_send(guest, "tools/call", PURGE_K);
+    while (text_same(
+        sandbox_query(box, "SELECT count(*) FROM events WHERE instr(data, '[purged]')"), "0"))
+        guest_ask(guest, "ping", "{}");
+    guest_cancel(guest, purge);
+    expect_long_record_gone(box);
+}
+
+Test(purge, by_an_app_reaches_the_requests_that_only_it_made)
+{
+    BOX;
+    expect_ok(levi_piped(box, "{type: persona, name: own, prompt: " PLAIN "}", "import", "-"));
+    mock_say(box->mock, "Mine.");
+    levi_ok(box, "ask", "-p", "own", "Hi");
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    served_app(served, "shop", "personas:bob, adapters:acquire, adapters:purge-memory");
+    mock_say(box->mock, "Theirs.");
+    expect_status(
+        served_post(served, "/v1/chat/completions",
+                    "{\"model\":\"bob\",\"messages\":[{\"role\":\"user\",\"content\":\"Hi\"}],"
+                    "\"tools\":[{\"type\":\"function\",\"function\":{\"name\":\"lent\","
+                    "\"description\":\"" PLAIN "\"}}]}"),
+        200);
+    expect_status(served_post(served, "/api/adapters/acquire", remember_arguments(box, "k", PLAIN)),
+                  200);
+    const char *holders = "SELECT instr(data, 'lent') > 0 FROM blobs WHERE instr(data, 'quokka')";
+    expect_rows(box, holders, "0\n1");
+    struct answer *answer =
+        served_open(served, .path = "/api/adapters/purge-memory", .body = "{\"key\": \"k\"}");
+    expect_rows(box, "SELECT id FROM holds WHERE answer IS NULL", "1");
+    levi_ok(box, "holds", "1", "yes");
+    expect_status(answer_wait(answer), 200);
+    expect_rows(box, holders, "0");
 }
