@@ -12,7 +12,8 @@ static bool is_from(const struct tool *tool, const struct doctype *type)
     return tool->doc && tool->doc->type == type;
 }
 
-bool tool_is_bound(const struct tool *tool)
+/* A functioncall, or an app's action, which is written and run as one. */
+static bool is_bound(const struct tool *tool)
 {
     return is_from(tool, functioncall_type) || is_from(tool, app_type);
 }
@@ -31,7 +32,7 @@ const cJSON *tool_declaration(const struct tool *tool)
 
 static const cJSON *binding_of(const struct tool *tool)
 {
-    return tool_is_bound(tool) ? json_get(tool_declaration(tool), "executor") : NULL;
+    return is_bound(tool) ? json_get(tool_declaration(tool), "executor") : NULL;
 }
 
 const char *tool_ref(const struct tool *tool)
@@ -43,7 +44,7 @@ const struct tool *tool_target(const struct tool *tool, struct error *err)
 {
     const char *ref = tool_ref(tool);
     const struct tool *target = ref ? tools_find_in(tool->view, ref, NULL) : NULL;
-    if (target && !tool_is_bound(target))
+    if (target && !is_bound(target))
         return target;
     if (ref)
         error_set(err, "%s stands for \"%s\", which is not there now; do without it", tool->name,

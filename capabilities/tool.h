@@ -66,8 +66,6 @@ const struct tool *tool_target(const struct tool *tool, struct error *err);
 /* The arguments that such a functioncall fixes, or NULL. */
 const cJSON *tool_pinned(const struct tool *tool);
 
-/* Whether it is a functioncall, or an app's action, which is written and run as one. */
-bool tool_is_bound(const struct tool *tool);
 /* Whether a name in a restriction means it: either of its own, or the start of one and a star. */
 bool tool_answers_to(const struct tool *tool, const char *name);
 bool tool_listed(const struct tool *tool, const cJSON *names);

@@ -101,6 +101,8 @@ static void print_answer(const struct reply *reply, bool as_json)
         json_set_bool(result, "ok", false);
         json_set_text(result, "message", reply->answer);
         output_note("%s", reply->answer);
+        if (text_starts(reply->answer, NOT_DONE "there is no tool") && !strchr(reply->answer, '?'))
+            output_note("`levi help tools` lists the built-in ones.");
     }
     const char *message = json_text(result, "message");
     if (result && (as_json || !message || json_get(result, "data"))) {

@@ -74,12 +74,12 @@ static bool propose_yaml(const struct doctype *type, struct proposal *proposal,
     return proposal_add(proposal, type, json_copy(body), err);
 }
 
-bool config_propose_agent(struct proposal *proposal, const cJSON *arguments, struct error *err)
+static bool propose_agent(struct proposal *proposal, const cJSON *arguments, struct error *err)
 {
     return propose_yaml(persona_type, proposal, arguments, err);
 }
 
-bool config_propose_profile(struct proposal *proposal, const cJSON *arguments, struct error *err)
+static bool propose_profile(struct proposal *proposal, const cJSON *arguments, struct error *err)
 {
     return propose_yaml(provider_type, proposal, arguments, err);
 }
@@ -108,7 +108,7 @@ static bool fill_in_files(cJSON *body, struct error *err)
     return true;
 }
 
-bool config_propose_skill(struct proposal *proposal, const cJSON *arguments, struct error *err)
+static bool propose_skill(struct proposal *proposal, const cJSON *arguments, struct error *err)
 {
     struct doc *doc = doc_find(skill_type, json_text(arguments, "name"), NULL);
     AUTO_JSON cJSON *body = doc && doc->revision ? json_copy(doc_saved(doc)) : json_object();
@@ -162,9 +162,9 @@ static bool read_skill(struct call *call, struct error *err)
 
 static propose_fn *mutator_of(const struct call *call)
 {
-    return text_same(call->tool->name, "config_save_agent")     ? config_propose_agent
-           : text_same(call->tool->name, "config_save_profile") ? config_propose_profile
-                                                                : config_propose_skill;
+    return text_same(call->tool->name, "config_save_agent")     ? propose_agent
+           : text_same(call->tool->name, "config_save_profile") ? propose_profile
+                                                                : propose_skill;
 }
 
 static bool weigh_save(struct call *call, struct error *err)

@@ -139,7 +139,8 @@ static void show_change(const struct proposed *change, enum author by, struct ho
         buf_join(&hold->detail, "\n", "This takes the name of an earlier persona.");
 }
 
-void proposal_show(const struct proposal *proposal, enum author by, struct hold *hold)
+/* Appends what the operator would be agreeing to. Authority counts only `by` an agent. */
+static void proposal_show(const struct proposal *proposal, enum author by, struct hold *hold)
 {
     buf_put(&hold->summary, buf_text(&proposal->summary));
     buf_put(&hold->detail, buf_text(&proposal->detail));

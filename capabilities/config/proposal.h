@@ -39,8 +39,6 @@ bool proposal_add(struct proposal *proposal, const struct doctype *type, cJSON *
 /* As diff_documents, but brief: without the type, or the defaults of one that comes or goes. */
 void proposal_diff(struct buf *out, const struct doctype *type, const cJSON *before,
                    const cJSON *after);
-/* Appends what the operator would be agreeing to. Authority counts only `by` an agent. */
-void proposal_show(const struct proposal *proposal, enum author by, struct hold *hold);
 /* In one transaction: proposes afresh, and saves it if `revision` is still as it was shown. */
 bool proposal_save(struct proposal *proposal, propose_fn *propose, const cJSON *arguments,
                    const char *author, long revision, struct error *err);

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
+#include "core/store/state.h"
 #include "core/tools/service.h"
 
 enum { DEATHS_TO_PARK = 3, DEATH_WINDOW_MS = 5 * 60 * 1000 };
@@ -16,6 +17,7 @@ enum { LOG_LENGTH = 200, MOST_DOUBTS = 10 * 1000 };
  * A service has a row in `state` for each of these, under "service ID PART". All but the log are
  * objects that hold the print. The names are apart because the HUD's first frame counts them.
  */
+#define ROW_KEY "service %s %s"
 #define NAMES "names"
 #define TOOLS "tools"
 #define HEALTH "health" /* {era, doubts, deaths, parked, pardons} */
@@ -23,18 +25,14 @@ enum { LOG_LENGTH = 200, MOST_DOUBTS = 10 * 1000 };
 
 static cJSON *load(const struct doc *doc, const char *part)
 {
-    AUTO_QUERY struct query query =
-        db_query("SELECT value FROM state WHERE key = 'service ' || ? || ' ' || ?",
-                 DB_TEXT(doc->id), DB_TEXT(part));
-    return db_row(&query) ? db_json(&query, 0) : NULL;
+    AUTO_FREE char *key = xformat(ROW_KEY, doc->id, part);
+    return state_get(key);
 }
 
-/* A store that is open only for reading should not make a call fail. */
 static void store(const struct doc *doc, const char *part, const cJSON *value)
 {
-    if (db_writable(NULL))
-        db_run("INSERT OR REPLACE INTO state VALUES('service ' || ? || ' ' || ?, ?)",
-               DB_TEXT(doc->id), DB_TEXT(part), DB_JSON(value));
+    AUTO_FREE char *key = xformat(ROW_KEY, doc->id, part);
+    state_put(key, value);
 }
 
 static bool is_current(const struct record *record, const cJSON *row)

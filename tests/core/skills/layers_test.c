@@ -120,3 +120,14 @@ Test(skill_layers, a_rename_leaves_personas_loading_what_they_did)
     expect_json(json_get(draft_body(drafted), "skills"), wanted);
     cr_assert_eq(kept->revision, 3);
 }
+
+Test(skill_layers, reading_ahead_never_shows_half_a_folder)
+{
+    AUTO_SCRATCH struct sandbox *box = scratch_open();
+    for (int i = 0; i < 300; i++)
+        sandbox_write(box, sandbox_format(box, ".agents/skills/s%d/SKILL.md", i), "Do it.\n");
+    cr_assert_eq(chdir(box->home), 0);
+    local_skills_read_ahead();
+    cr_assert_eq(local_skills_of(NULL)->skills.count, 300);
+    cr_assert_not_null(local_skills_find(local_skills_of(NULL), "s99"));
+}
