@@ -214,6 +214,9 @@ static bool is_live(const struct policy *policy, const struct tool *tool, struct
 {
     if (tool->scope && !json_find_by(policy->pages, "surface", tool->scope)) {
         const cJSON *page = err ? tools_page(tool->scope) : NULL;
+        if (!policy->caller->sees_pages && scope_state(tool->scope) == SCOPE_LIVE)
+            return fail(err, "%s belongs to the %s, and this turn runs without the panels' tools",
+                        tool->name, json_text(page, "title"));
         return fail(err, "%s is live only while the %s is open; the operator opens it with %s",
                     tool->name, json_text(page, "title"), json_text(page, "opened_by"));
     }

@@ -141,12 +141,20 @@ Test(metrics, a_mind_is_unhealthy_until_a_request_or_a_check_goes_well)
     expect_failure(levi(box, "ask", "-p", "clerk", "Hi"), 1, "denied");
     expect_metric(box, "minds_unhealthy", 1, 1);
     levi_ok(box, "call", "minds", "{\"action\": \"check\"}");
+    /* Its list of models says nothing of whether it will chat. */
+    expect_metric(box, "minds_standing", 0, 0);
+    mock_say(box->mock, "Back.");
+    levi_ok(box, "ask", "-p", "clerk", "Hi");
     expect_metric(box, "minds_standing", 1, 1);
 
     mock_route(box->mock, "/v1/models", denied);
     levi_ok(box, "call", "minds", "{\"action\": \"check\"}");
     expect_metric(box, "minds_unhealthy", 1, 1);
     expect_metric(box, "route_failures_1h", 2, 2);
+    mock_route(box->mock, "/v1/models",
+               (struct mock_reply){.body = "{\"data\":[{\"id\":\"mock\"}]}"});
+    levi_ok(box, "call", "minds", "{\"action\": \"check\"}");
+    expect_metric(box, "minds_standing", 1, 1);
 }
 
 Test(metrics, a_bad_request_is_not_the_fault_of_the_mind)
