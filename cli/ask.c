@@ -149,6 +149,8 @@ static void ended(struct job *job)
     asking->done = true;
     if (asking->printer.as_json && !job->setup.dry_run)
         print_ending(job);
+    if (result->outcome == TURN_DONE && result->tools_refused)
+        output_note("levi: the server refused tools for this model, so it was offered none");
     if (result->outcome != TURN_DONE && output_open())
         asking->status = output_error(STATUS_FAILED, "%s%s", result->problem.text,
                                       advice[result->outcome] ? advice[result->outcome] : "");
@@ -256,7 +258,8 @@ enum status command_ask(const struct arguments *arguments)
                                              : selection_get(persona_type);
     if (!persona)
         return output_error(STATUS_FAILED, "%s", err.text);
-    int64_t latest = arguments->continues ? job_latest(NULL, arguments->persona ? persona : NULL) : 0;
+    int64_t latest =
+        arguments->continues ? job_latest(NULL, arguments->persona ? persona : NULL) : 0;
     if (arguments->continues && !latest)
         return output_error(STATUS_FAILED, "there is no conversation to continue");
     return ask_in(arguments, NULL, persona, latest);

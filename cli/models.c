@@ -114,7 +114,7 @@ static void print(const struct endpoint *endpoint, bool as_json)
         output_json(rows);
     else
         output_note("These are the models of provider \"%s\". Prices are for a million tokens.\n"
-                    "`levi models --fetch` adds prices and limits from models.dev: %s.",
+                    "`levi models --fetch` adds prices and limits from models.dev (%s).",
                     endpoint->name, age);
 }
 

@@ -6,7 +6,8 @@
 #include "core/store/db.h"
 #include "core/store/sweep.h"
 
-enum { SLICE_BYTES = 1 << 20, ROW_BYTES = 256, MOST_HITS = 200, BEFORE_HIT = 24, EXCERPT = 200 };
+enum { SLICE_BYTES = 1 << 20, ROW_BYTES = 256, BEFORE_HIT = 24, EXCERPT = 200 };
+enum { STRETCH = 4096 };
 
 /* From a row that starts with a conversation's id, title, persona and time. */
 static cJSON *add_entry(cJSON *list, const struct query *query)
@@ -104,17 +105,19 @@ static bool holds(const char *text, size_t length, const char *word)
     return strstr(folded, word);
 }
 
-/* Folding changes lengths, so the place is found by halving the text itself. */
-static size_t locate(const char *text, const char *word)
+/* Folding changes lengths, so the place is found by halving a stretch of the text itself. */
+static size_t locate(const char *whole, const char *word)
 {
-    size_t low = 0, high = strlen(text);
-    if (!holds(text, high, word))
-        return 0;
+    size_t stride = STRETCH + strlen(word), low = 0, high;
+    const char *text = whole;
+    for (; !holds(text, high = text_fit(text, 2 * stride), word); text += text_fit(text, stride))
+        if (!text[high])
+            return 0;
     while (high - low > 4) {
         size_t middle = (low + high) / 2;
         *(holds(text, text_fit(text, middle), word) ? &high : &low) = middle;
     }
-    return text_fit(text, high - MIN(high, strlen(word) + 4));
+    return (size_t)(text - whole) + text_fit(text, high - MIN(high, strlen(word) + 4));
 }
 
 size_t search_locate(const char *text, const char *query)
@@ -179,7 +182,7 @@ bool search_step(struct search *search)
     AUTO_QUERY struct query query =
         db_query("SELECT message, text FROM words WHERE message < ? ORDER BY message DESC",
                  DB_INT(search->before));
-    while (search->words.count && hits < MOST_HITS && db_row(&query)) {
+    while (search->words.count && hits < SEARCH_HITS && db_row(&query)) {
         const char *text = db_text(&query, 1);
         bool all = search_matches(search, text);
         search->before = db_int(&query, 0);

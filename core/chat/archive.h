@@ -28,6 +28,8 @@ struct search {
     cJSON *hits;
 };
 
+enum { SEARCH_HITS = 200 };
+
 struct search search_start(const char *query);
 /* Reads one slice. False when there is no more, or it has enough hits. */
 bool search_step(struct search *search);

@@ -224,6 +224,20 @@ struct branch conversation_branch(struct conversation *conversation, size_t posi
                : (struct branch){1, 1};
 }
 
+size_t conversation_last_fork(struct conversation *conversation, size_t position)
+{
+    /* Forks are few, so it looks among those of every branch, and not at each message. */
+    AUTO_QUERY struct query query = db_query(
+        "SELECT position + 1, id FROM messages WHERE position < ? AND id IN (SELECT parent FROM"
+        " messages WHERE conversation = ? GROUP BY parent HAVING count(*) > 1) ORDER BY 1 DESC",
+        DB_INT(position), DB_INT(conversation->id));
+    while (db_row(&query))
+        if (conversation_at(conversation, (size_t)db_int(&query, 0))->parent_id ==
+            db_int(&query, 1))
+            return (size_t)db_int(&query, 0);
+    return 0;
+}
+
 /* Goes to the end of the latest branch under a message. */
 static void descend(struct conversation *conversation, int64_t message)
 {

@@ -84,6 +84,8 @@ struct branch {
     size_t number, count;
 };
 struct branch conversation_branch(struct conversation *conversation, size_t position);
+/* The last position up to this one where the path has siblings; or 0. */
+size_t conversation_last_fork(struct conversation *conversation, size_t position);
 /* Turns to the next or previous sibling at a position. False when there is none. */
 bool conversation_flip(struct conversation *conversation, size_t position, int step);
 /* Makes the path pass through a stored message, and gives its position. */

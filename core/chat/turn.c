@@ -63,7 +63,7 @@ static void finish(struct turn *turn, enum turn_outcome outcome, const char *pro
 {
     struct turn_result result = {outcome,     .fruitless = !turn->fruitful, turn->message,
                                  turn->usage, turn->model.context,          turn->run,
-                                 turn->fault};
+                                 turn->fault, turn->tools_refused};
     error_set(&result.problem, "%s", problem);
     if (result.fruitless && !turn->setup.dry_run)
         conversation_abandon(chat(turn), turn->first, turn->old_head);

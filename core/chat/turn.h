@@ -25,9 +25,10 @@ struct turn_result {
     bool fruitless;
     const struct message *message; /* the one that it began with, or NULL */
     struct usage usage;
-    long context;     /* the model's window, or 0 */
-    int64_t run;      /* its record; 0 if it was refused before any request */
-    enum fault fault; /* of its last reply */
+    long context;       /* the model's window, or 0 */
+    int64_t run;        /* its record; 0 if it was refused before any request */
+    enum fault fault;   /* of its last reply */
+    bool tools_refused; /* by the server, so it went on without them */
 };
 
 /* Callbacks come from the loop or from turn_cancel, never from turn_start. */

@@ -4,12 +4,14 @@
 
 /* A longer message from the user is folded to its start. */
 enum { FOLD_LINES = 24, FOLD_BYTES = 4000, SHOWN_LINES = 8, SHOWN_BYTES = 800 };
+enum { SLICE_BYTES = 96 << 10 };
 
 /* Pieces are reused in order, so that a reply's Markdown carries on where it was. */
 struct builder {
     struct block *block;
     size_t used;
     int width;
+    bool rewrap;
 };
 
 static void piece_free(struct piece *piece)
@@ -42,12 +44,15 @@ static struct piece *add_plain(struct builder *builder, struct styled *lines)
 static struct piece *add_markdown(struct builder *builder, const struct part *part, bool muted)
 {
     struct piece *piece = next_piece(builder);
-    if (!piece->markdown) {
+    if (!piece->markdown || (builder->rewrap && piece->fed > SLICE_BYTES)) {
         piece_free(piece);
         piece->markdown = markdown_new();
     }
-    markdown_update(piece->markdown, buf_text(&part->text), part->text.length,
-                    MAX(builder->width - MARGIN, 1));
+    const char *text = buf_text(&part->text);
+    piece->fed = MIN(piece->fed, part->text.length);
+    piece->fed += text_fit(text + piece->fed, SLICE_BYTES);
+    builder->block->behind |= piece->fed < part->text.length;
+    markdown_update(piece->markdown, text, piece->fed, MAX(builder->width - MARGIN, 1));
     piece->muted = muted;
     piece->rows = markdown_rows(piece->markdown);
     builder->block->rows += piece->rows;
@@ -126,9 +131,12 @@ void block_update(struct block *block, struct chat *chat, size_t position, int w
 {
     if (block->epoch != chat->epoch || block->position != position || block->unfolded != unfolded)
         block_free(block);
-    else if (block->width == width && (!block->live || block->version == chat->version))
+    else if (block->width == width &&
+             (!(block->live || block->behind) || block->version == chat->version))
         return;
     size_t length = chat->conversation->length;
+    struct builder builder = {block, 0, width, .rewrap = block->width != width};
+    block->behind = false;
     block->position = position;
     block->unfolded = unfolded;
     block->epoch = chat->epoch;
@@ -138,7 +146,6 @@ void block_update(struct block *block, struct chat *chat, size_t position, int w
     block->rows = 0;
     styled_cut(&block->speaker, 0);
 
-    struct builder builder = {block, 0, width};
     struct styled lines = {0};
     VEC_EACH (aside, chat->asides) {
         if ((*aside)->position != position)

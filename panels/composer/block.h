@@ -9,6 +9,7 @@
 struct piece {
     struct pager plain;
     struct markdown *markdown;
+    size_t fed; /* bytes that the Markdown has been given */
     bool is_text;
     size_t offset; /* of that text, in the whole of the message's */
     bool muted;
@@ -27,7 +28,8 @@ struct block {
 
     unsigned long epoch, version;
     int width;
-    bool live; /* it may still change */
+    bool live;   /* it may still change */
+    bool behind; /* a long text is still being laid out, a slice for each `version` */
 };
 
 /* Lays it out again if it must. A streaming reply costs what was added. */

@@ -126,8 +126,7 @@ void browse_flip(struct panel *panel, int step)
     struct composer *composer = panel->state;
     bool browsing = browse_active(panel);
     size_t at = !browsing && is_now(composer->flipped_at) ? composer->fork : target(panel);
-    while (at && conversation_branch(talk(), at).count < 2)
-        at--;
+    at = conversation_last_fork(talk(), at);
     if (!conversation_flip(talk(), at, step)) {
         shell_toast(TOAST_INFO, "There is no %s branch here", step < 0 ? "earlier" : "later");
         return;

@@ -3,6 +3,7 @@
 #include "capabilities/policy.h"
 #include "capabilities/scopes.h"
 #include "panels/common/files.h"
+#include "panels/composer/chat.h"
 #include "panels/composer/mentions.h"
 #include "tui/text/fuzzy.h"
 
@@ -35,17 +36,23 @@ static void consider(struct completion *completion, const char *typed, const cha
     completion->whole = completion->whole || text_same(typed, label);
 }
 
+/* A coding chat has its project's tools. */
+static struct view view_in_use(void)
+{
+    return chat_current() ? chat_current()->by_hand.view : VIEW_DRAFTS;
+}
+
 static void find_tools(struct completion *completion, const char *typed)
 {
-    struct caller by_hand = {.view = VIEW_DRAFTS, .sees_pages = true};
+    struct caller by_hand = {.view = view_in_use(), .sees_pages = true};
     AUTO_POLICY struct policy policy = policy_of(&by_hand);
-    struct tools tools = tools_in(VIEW_DRAFTS);
+    struct tools tools = tools_in(view_in_use());
     /* Among equals, those of the open pages come first. */
     for (int of_pages = 1; of_pages >= 0; of_pages--)
         VEC_EACH (tool, tools)
             if (!!tool->scope == of_pages && policy_allows(&policy, tool, NULL))
                 consider(completion, typed, tool->name, tool);
-    completion->whole = tools_find_in(VIEW_DRAFTS, typed, NULL);
+    completion->whole = tools_find_in(view_in_use(), typed, NULL);
 }
 
 static void find_files(struct completion *completion, const char *path)
@@ -87,7 +94,7 @@ void completion_update(struct completion *completion, const struct editor *input
 /* NULL for a path, and for a tool that has gone since. */
 static const struct tool *tool_of(const struct candidate *candidate)
 {
-    return candidate->is_tool ? tools_find_in(VIEW_DRAFTS, candidate->label, NULL) : NULL;
+    return candidate->is_tool ? tools_find_in(view_in_use(), candidate->label, NULL) : NULL;
 }
 
 static void put_call(struct editor *input, const struct tool *tool)

@@ -267,12 +267,14 @@ static void conversations_draw(struct panel *panel, struct canvas canvas)
         canvas_take_top(&canvas, 1);
     }
     if (has_query(panel))
-        styled_format(&panel->frame.status, STYLE_MUTED, "%zu hit%s%s", count, plural(count),
+        styled_format(&panel->frame.status, STYLE_MUTED, "%s%zu hit%s%s",
+                      count >= SEARCH_HITS ? "the latest " : "", count, plural(count),
                       view->searching.armed ? ", searching…" : "");
     if (!count && !view->searching.armed)
-        pen_line(canvas, 0, STYLE_MUTED,
+        pen_line(canvas, 0, STYLE_MUTED, "%s",
                  has_query(panel) ? "No message holds all of those words."
-                                  : "Conversations are kept here as they happen.");
+                                  : keys_in("None yet. {hud.composer} goes to the composer, and "
+                                            "each chat is kept here."));
     panel->frame.scroll =
         list_draw(&view->list, count, canvas, panel->focused, draw_entry, (void *)entries(panel));
 }

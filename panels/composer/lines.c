@@ -108,12 +108,12 @@ static void put_gist(struct styled *out, const cJSON *result, const char *argume
         if (list || text_same(member->string, "lines")) {
             size_t count = list ? json_count(member) : (size_t)member->valuedouble;
             buf_join(&sizes, ", ", "");
-            if (count == 1 && !list)
-                buf_put(&sizes, "1 line");
-            else if (list)
-                buf_format(&sizes, "%s: %zu", member->string, count);
+            const char *noun = text_same(member->string, "data") ? "results" : member->string;
+            /* Its singular cannot be guessed. */
+            if (count == 1)
+                buf_put(&sizes, list ? "1 result" : "1 line");
             else
-                buf_format(&sizes, "%zu lines", count);
+                buf_format(&sizes, "%zu %s", count, noun);
         } else if (!text && cJSON_IsString(member) && !strstr(arguments, member->valuestring)) {
             text = member->valuestring;
         }

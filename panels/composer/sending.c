@@ -183,8 +183,10 @@ static bool ask_about(struct chat *chat, const struct turn_result *result)
     bool near = result->outcome == TURN_NEAR_LIMIT;
     if ((!near && result->outcome != TURN_TOO_LONG) || (chat->setup.replaces && result->fruitless))
         return false;
-    AUTO_FREE char *lead = xformat("The conversation is %s the model's context: %s.\n\n",
-                                   near ? "near the end of" : "too long for", result->problem.text);
+    AUTO_FREE char *lead =
+        xformat("%s%s.\n\n",
+                near ? "The conversation is near the end of the model's context: " : "Refused by ",
+                result->problem.text);
     return ask_to_cut(chat, lead, result->context, near);
 }
 
@@ -196,6 +198,8 @@ static void turn_ended(void *context, const struct turn_result *result)
     chat_changed(chat);
     if (chat_project(chat))
         coding_chat_ended(chat, result);
+    else if (result->tools_refused)
+        chat_note(chat, false, "The server refused tools for this model, so it is offered none.");
     if (result->outcome == TURN_DONE && chat->queue.count) {
         send_queued(chat);
         return;

@@ -1,6 +1,7 @@
 #include "panels/composer/transcript.h"
 
 #include "panels/composer/lines.h"
+#include "tui/shell/shell.h"
 
 struct row {
     size_t position, row;
@@ -10,6 +11,7 @@ void transcript_free(struct transcript *transcript)
 {
     for (size_t i = 0; transcript->blocks && i < TRANSCRIPT_BLOCKS; i++)
         block_free(&transcript->blocks[i]);
+    timer_stop(&transcript->slicing);
     free(transcript->blocks);
     VEC_FREE(transcript->unfolded);
     *transcript = (struct transcript){.width = transcript->width, .height = transcript->height};
@@ -41,6 +43,13 @@ void transcript_toggle_fold(struct transcript *transcript, size_t position)
         VEC_PUSH(transcript->unfolded, position);
 }
 
+static void lay_out_more(void *context)
+{
+    if (chat_current())
+        chat_changed(chat_current());
+    shell_redraw_now();
+}
+
 static struct block *block_at(struct transcript *transcript, struct chat *chat, size_t position)
 {
     if (!transcript->blocks)
@@ -48,6 +57,8 @@ static struct block *block_at(struct transcript *transcript, struct chat *chat, 
     struct block *block = &transcript->blocks[position % TRANSCRIPT_BLOCKS];
     block_update(block, chat, position, MAX(transcript->width, 1),
                  find_unfolded(transcript, position));
+    if (block->behind && !transcript->slicing.armed)
+        timer_start(&transcript->slicing, 0, lay_out_more, NULL);
     return block;
 }
 
@@ -167,11 +178,15 @@ void transcript_draw(struct transcript *transcript, struct chat *chat, struct ca
                      size_t selected)
 {
     attend(transcript, chat);
-    bool rewrap = transcript->width != canvas.width;
+    transcript->adrift |= transcript->width != canvas.width || transcript->seeking;
     transcript->width = canvas.width;
     transcript->height = canvas.height;
-    if (transcript->away && (rewrap || transcript->seeking))
+    if (transcript->away && transcript->adrift) {
+        if (block_at(transcript, chat, transcript->top)->behind)
+            return;
         find_top_again(transcript, chat);
+    }
+    transcript->adrift = false;
     settle(transcript, chat);
 
     size_t first = transcript->top_row;

@@ -226,7 +226,7 @@ Test(ask_mishaps, a_refusal_of_tools_outlasts_a_list_that_nobody_asked_for)
                (struct mock_reply){400, .body = "{\"error\":\"mock does not support tools\"}"});
     for (int i = 0; i < 3; i++)
         mock_say(box->mock, "Plain.");
-    levi_ok(box, "ask", "-p", "p", "Hi");
+    expect_contains(levi(box, "ask", "-p", "p", "Hi")->err, "refused tools");
     sandbox_query(box, "UPDATE state SET value = json_set(value, '$.time', 1)"
                        " WHERE key LIKE 'models %summary'");
     levi_ok(box, "ask", "-p", "p", "Hi");

@@ -138,3 +138,21 @@ Test(caps, a_store_that_cannot_count_refuses_only_a_capped_persona)
     expect_failure(ask(box), 1, "cannot record what it spends");
     expect_same(levi(box, "ask", "-p", "shell", "Hi")->out, "Yes.\n");
 }
+
+Test(caps, spend_still_names_its_provider_and_model_after_a_prune)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    add_provider(box, PRICED);
+    add_persona(box, "provider: v");
+    mock_say(box->mock, "Yes.");
+    expect_ok(ask(box));
+    sandbox_query(box, "UPDATE runs SET started = 1, ended = 2");
+    levi_ok(box, "runs", "--prune", "1", "--yes");
+    expect_rows(box, "SELECT count(*) FROM runs", "0");
+
+    AUTO_JSON cJSON *answer =
+        json_parse(levi_ok(box, "call", "minds", "{\"action\":\"spend\"}"), NULL);
+    const cJSON *row = json_first(json_get(answer, "spend"));
+    expect_same(json_text(row, "provider"), "v");
+    expect_same(json_text(row, "model"), "mock");
+}

@@ -171,3 +171,16 @@ Test(hud_inspector, it_tells_of_an_amended_retry)
     press(hud, "f6 h");
     expect_text(hud, "Sent again to go on with a reply that had paused.");
 }
+
+Test(hud_inspector, a_served_request_shows_without_what_only_its_client_has)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    mock_say(box->mock, "Plum.");
+    levi_ok(box, "ask", "-p", "ada", "A fruit?");
+    sandbox_query(box,
+                  "UPDATE events SET data = json_set(data, '$.unkept', 4) WHERE kind = 'request'");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    press(hud, "f8 enter f6 h");
+    expect_text(hud, "also sent 4 earlier messages");
+    expect_text(hud, "Answer in haiku.");
+}

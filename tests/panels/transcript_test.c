@@ -153,4 +153,27 @@ Test(hud_transcript, a_call_says_briefly_how_it_went)
     press(hud, "f8 enter");
     expect_text(hud, "✓ read_file notes  2 lines");
     expect_text(hud, "✗ run_shell exit 3");
+    type(hud, "/read_fi");
+    press(hud, "tab");
+    expect_text(hud, "/read_file {");
+}
+
+Test(hud_transcript, a_very_long_reply_is_found_and_keeps_its_place_across_a_resize)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    const char *reply = sandbox_format(box, "%sA needle.\n\n%s", numbered(box, 1, 20000),
+                                       numbered(box, 20001, 21000));
+    desk_import(box, "{type: persona, name: parrot, provider: echo}");
+    expect_ok(levi_piped(box, reply, "ask", "-p", "parrot"));
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    press(hud, "f8 enter");
+    expect_text(hud, "line 21000.");
+    press(hud, "f8 /");
+    type(hud, "needle");
+    expect_text(hud, "2 hits");
+    press(hud, "enter");
+    expect_text(hud, "line 20002.");
+    resize(hud, 100, 30);
+    press(hud, "pageup");
+    expect_text(hud, "line 20000.");
 }
