@@ -45,10 +45,9 @@ static void add_documents(struct call *call, const struct doctype *type)
     cJSON *list = json_array_at(call->result, key);
     struct docs docs = docs_of(type);
     VEC_EACH (doc, docs) {
-        const cJSON *body = draft_body(*doc), *tools = json_get(body, "tools");
-        if (!page_matches(call, (*doc)->name, json_text(body, "description")) ||
-            !has_room(call, list))
+        if (!page_lists(call, *doc) || !has_room(call, list))
             continue;
+        const cJSON *tools = json_get(draft_body(*doc), "tools");
         cJSON *entry = page_add_entry(list, *doc);
         if (json_count(tools) > CATALOG_LIMIT)
             json_set_number(entry, "tool_count", (double)json_count(tools));

@@ -29,6 +29,12 @@ bool page_matches(const struct call *call, const char *name, const char *descrip
     return contains(name, query) || contains(description, query);
 }
 
+bool page_lists(const struct call *call, struct doc *doc)
+{
+    return !page_text(call, "query") ||
+           page_matches(call, doc->name, json_text(draft_body(doc), "description"));
+}
+
 cJSON *page_add_entry(cJSON *list, struct doc *doc)
 {
     cJSON *entry = json_push(list, json_object());
@@ -44,8 +50,7 @@ bool page_list(struct call *call, struct error *err)
     struct docs docs = docs_of(call->doc->type);
     size_t found = 0;
     VEC_EACH (doc, docs) {
-        if (!page_matches(call, (*doc)->name, json_text(draft_body(*doc), "description")) ||
-            ++found > PAGE_LIST_LIMIT)
+        if (!page_lists(call, *doc) || ++found > PAGE_LIST_LIMIT)
             continue;
         cJSON *entry = page_add_entry(list, *doc);
         if (*doc == call->doc)

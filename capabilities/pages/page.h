@@ -9,6 +9,8 @@ bool page_list(struct call *call, struct error *err);
 bool page_get(struct call *call, struct error *err);
 /* Whether the `query` argument, if there is one, is part of either text. Either may be NULL. */
 bool page_matches(const struct call *call, const char *name, const char *description);
+/* The same for a document, whose body is read only if there is a query. */
+bool page_lists(const struct call *call, struct doc *doc);
 /* Appends {name, description} to an array, and gives it. */
 cJSON *page_add_entry(cJSON *list, struct doc *doc);
 /* The `value` argument, as the `field` argument needs it. NULL clears the field. */

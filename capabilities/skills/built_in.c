@@ -26,7 +26,9 @@ static void add_tool(cJSON *skill, struct buf *body, const struct tool *tool)
 static const struct tool *add_set(cJSON *skills, const struct tool *first, const struct tool *end)
 {
     const cJSON *seed = asset_json(first->set->seed);
-    AUTO_FREE char *name = xformat(BUILT_IN_PREFIX "%s", strrchr(first->set->seed, '/') + 1);
+    AUTO_FREE char *name = strstr(first->set->seed, "/tabs/")
+                               ? xformat(BUILT_IN_PREFIX "%s-tab", strchr(first->scope, ':') + 1)
+                               : xformat(BUILT_IN_PREFIX "%s", strrchr(first->set->seed, '/') + 1);
     cJSON *skill = json_push(skills, json_object());
     json_set_text(skill, "type", skill_type->name);
     json_set_text(skill, "name", name);

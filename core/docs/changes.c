@@ -1,9 +1,9 @@
 #include "core/docs/changes.h"
 
-#include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/docs/diff.h"
 #include "core/docs/draft_state.h"
+#include "core/docs/items.h"
 #include "core/docs/path.h"
 #include "core/formats/yaml.h"
 #include "core/maps/rules.h"
@@ -37,40 +37,6 @@ static void compare_lines(struct changes *changes, const char *path, const cJSON
     }
 }
 
-/* Each item by its key, or else by its whole value. */
-struct items {
-    VEC(struct item {
-        const cJSON *value;
-        char *id;
-    }) all;
-    struct index index;
-};
-
-static struct items items_of(const cJSON *array, const char *key)
-{
-    struct items items = {0};
-    JSON_EACH (item, array) {
-        char *id = key ? xstrdup(json_text_or(item, key, "")) : json_print(item);
-        index_add(&items.index, id, items.all.count);
-        VEC_PUSH(items.all, (struct item){item, id});
-    }
-    return items;
-}
-
-static const cJSON *item_called(const struct items *items, const char *id)
-{
-    size_t at = (size_t)index_find(&items->index, id);
-    return at < items->all.count ? items->all.at[at].value : NULL;
-}
-
-static void items_free(struct items *items)
-{
-    VEC_EACH (item, items->all)
-        free(item->id);
-    VEC_FREE(items->all);
-    index_free(&items->index);
-}
-
 static void note_item(struct changes *changes, const char *path, const char *key,
                       const cJSON *before, const cJSON *after, size_t index)
 {
@@ -83,7 +49,8 @@ static void compare_items(struct changes *changes, const cJSON *schema, const ch
                           const cJSON *before, const cJSON *after)
 {
     const char *key = json_text(schema, "x-key");
-    struct items old = items_of(before, key), new = items_of(after, key);
+    AUTO_ITEMS struct items old = items_of(before, key);
+    AUTO_ITEMS struct items new = items_of(after, key);
     /* What was removed belongs after the nearest earlier item that is still there. */
     size_t home = 0;
     VEC_EACH (item, old.all) {
@@ -96,7 +63,7 @@ static void compare_items(struct changes *changes, const cJSON *schema, const ch
     ssize_t last = -1;
     bool reordered = false;
     VEC_EACH (item, new.all) {
-        const cJSON *earlier = item_called(&old, item->id);
+        const cJSON *earlier = items_find(&old, item->id);
         /* No path leads into an item whose key has a slash, as a model's may. */
         if (earlier && !strchr(item->id, '/'))
             compare_at(changes, json_get(schema, "items"), path, item->id, earlier, item->value);
@@ -108,8 +75,6 @@ static void compare_items(struct changes *changes, const cJSON *schema, const ch
     }
     if (reordered)
         VEC_PUSH(*changes, (struct change_item){CHANGED_ORDER, xstrdup(path), before, after});
-    items_free(&old);
-    items_free(&new);
 }
 
 static void compare_fields(struct changes *changes, const cJSON *schema, const char *path,
@@ -220,17 +185,16 @@ bool changes_by_agent(struct doc *doc, const struct change_item *change)
 /* The items that both lists have take their old order, in the places that they hold now. */
 static cJSON *in_old_order(const struct change_item *change, const char *key)
 {
-    struct items old = items_of(change->before, key), new = items_of(change->after, key);
+    AUTO_ITEMS struct items old = items_of(change->before, key);
+    AUTO_ITEMS struct items new = items_of(change->after, key);
     cJSON *array = json_array();
     size_t next = 0;
     VEC_EACH (item, new.all) {
-        const cJSON *value = item_called(&old, item->id) ? NULL : item->value;
+        const cJSON *value = items_find(&old, item->id) ? NULL : item->value;
         while (!value && next < old.all.count)
-            value = item_called(&new, old.all.at[next++].id);
+            value = items_find(&new, old.all.at[next++].id);
         json_push(array, json_copy(value));
     }
-    items_free(&old);
-    items_free(&new);
     return array;
 }
 

@@ -1,19 +1,12 @@
 #include "core/docs/merge.h"
 
-#include "core/base/index.h"
+#include "core/docs/items.h"
 #include "core/docs/schema.h"
 
 struct merging {
     enum side winner;
     cJSON *conflicts;
     struct buf path;
-};
-
-/* An array with each item's identity: its key, or else its whole value. */
-struct listing {
-    VEC(const cJSON *) items;
-    VEC(char *) ids;
-    struct index index;
 };
 
 static cJSON *merge_value(struct merging *merging, const cJSON *schema, const cJSON *base,
@@ -35,43 +28,12 @@ static cJSON *merge_at(struct merging *merging, const char *step, const cJSON *s
     return merged;
 }
 
-static struct listing list_items(const cJSON *array, const char *key)
-{
-    struct listing listing = {0};
-    JSON_EACH (item, array) {
-        VEC_PUSH(listing.items, item);
-        VEC_PUSH(listing.ids, key ? xstrdup(json_text_or(item, key, "")) : json_print(item));
-        index_add(&listing.index, VEC_LAST(listing.ids), listing.ids.count - 1);
-    }
-    return listing;
-}
-
-static void listing_free(struct listing *listing)
-{
-    VEC_EACH (id, listing->ids)
-        free(*id);
-    VEC_FREE(listing->ids);
-    VEC_FREE(listing->items);
-    index_free(&listing->index);
-}
-
-static ssize_t position_in(const struct listing *listing, const char *id)
-{
-    return listing->ids.count ? index_find(&listing->index, id) : -1;
-}
-
-static const cJSON *item_in(const struct listing *listing, const char *id)
-{
-    size_t at = (size_t)position_in(listing, id);
-    return at < listing->items.count ? listing->items.at[at] : NULL;
-}
-
 /* Whether the items that two lists share stand in different orders. */
-static bool reordered(const struct listing *from, const struct listing *to)
+static bool reordered(const struct items *from, const struct items *to)
 {
     ssize_t last = -1;
-    VEC_EACH (id, to->ids) {
-        ssize_t at = position_in(from, *id);
+    VEC_EACH (item, to->all) {
+        ssize_t at = index_find(&from->index, item->id);
         if (at >= 0 && at < last)
             return true;
         last = MAX(last, at);
@@ -79,33 +41,34 @@ static bool reordered(const struct listing *from, const struct listing *to)
     return false;
 }
 
-static cJSON *merge_items(struct merging *merging, const cJSON *schema, const struct listing *base,
-                          const struct listing *ours, const struct listing *theirs)
+static cJSON *merge_items(struct merging *merging, const cJSON *schema, const struct items *base,
+                          const struct items *ours, const struct items *theirs)
 {
     bool our_order = reordered(base, ours);
     if (our_order && reordered(base, theirs) && reordered(ours, theirs)) {
         note_conflict(merging);
         our_order = merging->winner != SIDE_THEIRS;
     }
-    const struct listing *lead = our_order ? ours : theirs, *other = our_order ? theirs : ours;
+    const struct items *lead = our_order ? ours : theirs, *other = our_order ? theirs : ours;
 
     /* Items only in `other` keep their place before the next item that both lists have. */
     VEC(const char *) order = {0};
-    for (size_t i = 0; i <= lead->ids.count; i++) {
-        bool end = i == lead->ids.count;
-        ssize_t stop = end ? (ssize_t)other->ids.count : position_in(other, lead->ids.at[i]);
+    for (size_t i = 0; i <= lead->all.count; i++) {
+        bool end = i == lead->all.count;
+        ssize_t stop =
+            end ? (ssize_t)other->all.count : index_find(&other->index, lead->all.at[i].id);
         ssize_t first = stop;
-        while (first > 0 && !item_in(lead, other->ids.at[first - 1]))
+        while (first > 0 && !items_find(lead, other->all.at[first - 1].id))
             first--;
         for (; first < stop; first++)
-            VEC_PUSH(order, other->ids.at[first]);
+            VEC_PUSH(order, other->all.at[first].id);
         if (!end)
-            VEC_PUSH(order, lead->ids.at[i]);
+            VEC_PUSH(order, lead->all.at[i].id);
     }
     cJSON *merged = json_array();
     VEC_EACH (id, order)
-        json_push(merged, merge_at(merging, *id, json_get(schema, "items"), item_in(base, *id),
-                                   item_in(ours, *id), item_in(theirs, *id)));
+        json_push(merged, merge_at(merging, *id, json_get(schema, "items"), items_find(base, *id),
+                                   items_find(ours, *id), items_find(theirs, *id)));
     VEC_FREE(order);
     return merged;
 }
@@ -120,12 +83,10 @@ static cJSON *merge_value(struct merging *merging, const cJSON *schema, const cJ
 
     const char *key = json_text(schema, "x-key");
     if (key || json_true(schema, "uniqueItems")) {
-        struct listing lists[] = {list_items(base, key), list_items(ours, key),
-                                  list_items(theirs, key)};
-        cJSON *merged = merge_items(merging, schema, &lists[0], &lists[1], &lists[2]);
-        for (size_t i = 0; i < COUNT(lists); i++)
-            listing_free(&lists[i]);
-        return merged;
+        AUTO_ITEMS struct items was = items_of(base, key);
+        AUTO_ITEMS struct items our = items_of(ours, key);
+        AUTO_ITEMS struct items their = items_of(theirs, key);
+        return merge_items(merging, schema, &was, &our, &their);
     }
     if (ours && theirs && json_get(schema, "properties") && !json_true(schema, "x-whole")) {
         cJSON *merged = json_object();

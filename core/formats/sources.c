@@ -88,7 +88,9 @@ static const struct format *recognise(const char *path, const char *text, enum f
     /* Ours wins a tie, so that a slip in one of our files gets a message about the slip. */
     if (count == 1 || (found && found->own))
         return found;
-    if (count)
+    if (text_blank(text))
+        error_set(err, " this file is empty");
+    else if (count)
         error_set(err, " this could be any of %s; say which with --from", rivals.data);
     else
         error_set(
@@ -362,6 +364,8 @@ void sources_add(struct sources *sources, const char *path, const struct format 
     if (folder && is_plain(&finding))
         add_folder(&finding, path, root, CLAIM_LOOSE);
     if (sources->count == finding.first)
-        add_problem(&finding, path, "there are no files of a known format in this folder");
+        add_problem(&finding, path,
+                    "there are no files of a known format in this folder, such as AGENTS.md, "
+                    ".claude/agents/*.md, SKILL.md or .mcp.json");
     index_free(&finding.read);
 }

@@ -23,6 +23,11 @@ static bool needs_escape(int32_t c)
 static bool is_literal(const char *text, const char *allowed)
 {
     for (size_t at = 0, length = strlen(text); at < length;) {
+        /* Nearly every byte is one of these. */
+        if (text[at] >= ' ' && text[at] < 0x7f) {
+            at++;
+            continue;
+        }
         int32_t c;
         at += text_decode(text + at, length - at, &c);
         if (needs_escape(c) && !(c && c < 0x20 && strchr(allowed, c)))
@@ -74,6 +79,12 @@ static void write_text(struct buf *out, const char *text, bool in_flow)
         write_quoted(out, text);
 }
 
+static void put_indent(struct buf *out, int indent)
+{
+    for (; indent > 0; indent -= 2)
+        buf_add(out, "  ", 2);
+}
+
 static void write_block(struct buf *out, const char *text, int indent)
 {
     size_t length = strlen(text);
@@ -81,7 +92,9 @@ static void write_block(struct buf *out, const char *text, int indent)
     buf_format(out, "|%s%s\n", strchr(" \t\n", *text) ? "2" : "", chomping);
     for (; *text; text += length + (text[length] == '\n')) {
         length = strcspn(text, "\n");
-        buf_format(out, "%*s%.*s\n", length ? indent : 0, "", (int)length, text);
+        put_indent(out, length ? indent : 0);
+        buf_add(out, text, length);
+        buf_char(out, '\n');
     }
 }
 
@@ -150,7 +163,7 @@ static void write_value(struct buf *out, const cJSON *node, int indent, bool aft
 static void write_members(struct buf *out, const cJSON *node, int indent, bool on_this_line)
 {
     JSON_EACH (item, node) {
-        buf_format(out, "%*s", on_this_line && item == node->child ? 0 : indent, "");
+        put_indent(out, on_this_line && item == node->child ? 0 : indent);
         size_t start = out->length;
         if (cJSON_IsObject(node))
             write_text(out, item->string, false);

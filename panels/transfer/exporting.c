@@ -19,8 +19,18 @@ struct shipment {
     cJSON *changes; /* to the files beside it, as they were shown */
 };
 
-void transfer_put_diff(struct styled *out, const char *diff)
+void transfer_put_warning(struct styled *out, enum style style, const char *text)
 {
+    styled_put(out, style, "! ");
+    styled_hang(out);
+    styled_format(out, style, "%s\n", text);
+}
+
+void transfer_put_diff(struct styled *out, const char *diff, bool all_new)
+{
+    /* Its one heading would name only its first line. */
+    if (all_new && strchr(diff, '\n'))
+        diff = strchr(diff, '\n') + 1;
     AUTO_FREE char *shown = xstrndup(diff, text_fit(diff, LONGEST_DIFF));
     const char *rest = diff + strlen(shown);
     char *last = *rest ? strrchr(shown, '\n') : NULL;
@@ -67,16 +77,16 @@ static void write_if_sure(void *context, int option)
 static void put_warnings(struct styled *out, const struct shipment *shipment, enum target target)
 {
     if (target == TARGET_FOREIGN)
-        styled_put(out, STYLE_DANGER,
-                   "! This file holds changes that we have not read. They will be lost.\n");
+        transfer_put_warning(out, STYLE_DANGER,
+                             "This file holds changes that we have not read. They will be lost.");
     if (shipment->rendering.drops_restriction)
-        styled_put(
+        transfer_put_warning(
             out, STYLE_DANGER,
-            "! This format cannot hold its tool restrictions, so they will not apply there.\n");
+            "This format cannot hold its tool restrictions, so they will not apply there.");
     if (draft_changed(shipment->doc))
-        styled_put(out, STYLE_WARNING, "! This is what is saved, without your draft.\n");
+        transfer_put_warning(out, STYLE_WARNING, "This is what is saved, without your draft.");
     JSON_EACH (note, shipment->rendering.notes)
-        styled_format(out, STYLE_WARNING, "! %s\n", note->valuestring);
+        transfer_put_warning(out, STYLE_WARNING, note->valuestring);
     JSON_EACH (change, shipment->changes)
         styled_format(out, STYLE_TEXT, "%s\n", change->valuestring);
 }
@@ -121,7 +131,7 @@ static void show_diff(struct shipment *shipment)
     add_lines(&before, &shipment->old);
     export_over(&after, &shipment->rendering, &shipment->old);
     diff_texts(&diff, buf_text(&before), buf_text(&after));
-    transfer_put_diff(&detail, buf_text(&diff));
+    transfer_put_diff(&detail, buf_text(&diff), !before.length);
     bool risky = target == TARGET_FOREIGN || shipment->rendering.drops_restriction;
     AUTO_FREE char *title = xformat("Write %s as %s?", shipment->doc->name, shipment->format->name);
     dialog_choose(
@@ -166,12 +176,12 @@ void transfer_export(struct panel *panel, int unused)
     struct doc *doc = stage_document();
     struct panel *picker =
         dialog_pick(&(struct picker_dialog){"Export as", .done = format_picked, .context = doc});
+    const struct doc any = {.name = (char[]){"NAME"}};
     for (const struct format *const *format = formats; *format; format++) {
         AUTO_FREE char *usual =
-            format_writes(*format, doc->type) ? export_file_name(doc, *format) : NULL;
+            format_writes(*format, doc->type) ? export_file_name(&any, *format) : NULL;
         if (usual)
-            picker_add(picker,
-                       &(struct pick){(*format)->name, .aside = usual, .value = format - formats});
+            picker_add(picker, &(struct pick){(*format)->name, usual, .value = format - formats});
     }
 }
 

@@ -11,6 +11,8 @@
 #include "tui/widgets/list.h"
 #include "tui/widgets/pager.h"
 
+enum { NARROWEST_PAIR = 90, WIDEST_LIST = 48 };
+
 struct preview {
     char *path;
     struct import_options options;
@@ -48,7 +50,7 @@ static void put_problem(struct styled *out, const char *problem)
                        at + strlen(remedies[i][0]));
     }
     styled_format(out, STYLE_DANGER, "%s\n", line);
-    transfer_put_diff(out, rest + (*rest == '\n'));
+    transfer_put_diff(out, rest + (*rest == '\n'), false);
 }
 
 static void show_detail(struct preview *preview)
@@ -66,12 +68,14 @@ static void show_detail(struct preview *preview)
                   json_text(entry, "format"));
     AUTO_BUF struct buf fields = {0};
     json_join(&fields, json_get(entry, "inert_fields"), ", ");
+    AUTO_FREE char *inert =
+        xformat("It will be inert until you approve its %s.", buf_text(&fields));
     if (json_true(entry, "inert"))
-        styled_format(out, STYLE_WARNING, "! Part of it will be inert until you approve it: %s.\n",
-                      buf_text(&fields));
+        transfer_put_warning(out, STYLE_WARNING, inert);
     JSON_EACH (warning, json_get(entry, "warnings"))
-        styled_format(out, STYLE_WARNING, "! %s\n", warning->valuestring);
-    transfer_put_diff(out, json_text_or(entry, "diff", ""));
+        transfer_put_warning(out, STYLE_WARNING, warning->valuestring);
+    transfer_put_diff(out, json_text_or(entry, "diff", ""),
+                      text_same(json_text(entry, "result"), "created"));
 }
 
 static char *file_of(const cJSON *entry)
@@ -242,7 +246,8 @@ static void import_draw(struct panel *panel, struct canvas canvas)
 {
     struct preview *preview = panel->state;
     styled_put(&panel->frame.title, STYLE_STRONG, "Import");
-    styled_format(&panel->frame.title, STYLE_MUTED, " · %s", preview->path);
+    styled_format(&panel->frame.title, STYLE_MUTED, " · %s",
+                  text_same(preview->path, ".") ? "this folder" : preview->path);
     if (preview->errand) {
         styled_put(&panel->frame.status, STYLE_MUTED, "reading…");
     } else {
@@ -252,9 +257,19 @@ static void import_draw(struct panel *panel, struct canvas canvas)
         if (preview->refused)
             styled_format(&panel->frame.status, STYLE_DANGER, " · %zu refused", preview->refused);
     }
-    list_draw(&preview->list, preview->rows.count, canvas_take_left(&canvas, canvas.width * 2 / 5),
-              panel->focused, draw_entry, preview);
-    marks_divide(&canvas);
+    bool beside = canvas.width >= NARROWEST_PAIR;
+    int rows = MIN((int)preview->rows.count, canvas.height * 2 / 5);
+    struct canvas list = beside ? canvas_take_left(&canvas, MIN(canvas.width * 2 / 5, WIDEST_LIST))
+                                : canvas_take_top(&canvas, rows);
+    list_draw(&preview->list, preview->rows.count, list, panel->focused, draw_entry, preview);
+    if (beside) {
+        marks_divide(&canvas);
+    } else if (rows) {
+        struct canvas rule = canvas_take_top(&canvas, 1);
+        struct pen pen = pen_at(rule, 0, 0);
+        canvas_fill(rule, STYLE_FRAME, U'─');
+        pen_right(&pen, STYLE_MUTED, " %zu of %zu", preview->list.cursor + 1, preview->rows.count);
+    }
     panel->frame.scroll = pager_draw(&preview->detail, canvas);
 }
 

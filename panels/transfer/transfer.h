@@ -12,4 +12,5 @@ void transfer_export(struct panel *panel, int unused);
 void transfer_write_back(struct panel *panel, int unused);
 
 /* As marks_diff, but past what can be laid out in a frame it only says how much is left. */
-void transfer_put_diff(struct styled *out, const char *diff);
+void transfer_put_diff(struct styled *out, const char *diff, bool all_new);
+void transfer_put_warning(struct styled *out, enum style style, const char *text);

@@ -106,3 +106,10 @@ Test(catalogue_pages, pages_and_stored_tools_are_completed)
     expect_lacks(tools, "\nget_persona\t");
     expect_contains(levi_ok(box, "__complete", "show", "skill", ""), "\nlevi-time\t");
 }
+
+Test(pages, a_tab_and_a_set_of_the_same_subject_each_have_their_own_skill)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_contains(levi_ok(box, "show", "skill", "levi-automation-tab"), "save_automation");
+    expect_lacks(levi_ok(box, "show", "skill", "levi-automation"), "save_automation");
+}

@@ -8,14 +8,13 @@
 #include "core/base/base64.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/chat/compile.h"
 #include "core/formats/foreign/png.h"
 #include "core/formats/format.h"
 #include "core/formats/json_size.h"
 #include "core/formats/yaml.h"
 
 #define FORMAT "character-card"
-/* How the compiler starts a map's rules. They are a heading to themselves. */
-#define RULES "# Rules: "
 
 /* A section of the prompt, and the field that it stands for. */
 struct section {
@@ -129,7 +128,8 @@ static char *section_text(const struct sections *sections, const struct section 
     if (filled.length > YAML_LIMIT)
         return buf_take(&filled);
     AUTO_FREE char *words = text_trimmed(buf_text(&filled));
-    bool bare = !*words || (section == &VEC_LAST(sections->all) && text_starts(words, RULES));
+    bool bare =
+        !*words || (section == &VEC_LAST(sections->all) && text_starts(words, COMPILED_TITLE));
     return xformat("%s%s", bare ? "" : section->heading, words);
 }
 
@@ -285,7 +285,7 @@ static void set_field(cJSON *card, struct section field, const char *text)
 static bool opens(const struct sections *sections, const struct section *section, const char *text)
 {
     return text_starts(text, section->heading) ||
-           (section == &VEC_LAST(sections->all) && text_starts(text, RULES));
+           (section == &VEC_LAST(sections->all) && text_starts(text, COMPILED_TITLE));
 }
 
 /* Where the first heading of a section after `section` is, or else the end. */
