@@ -1,6 +1,7 @@
 #include "panels/purged.h"
 
 #include "core/base/text.h"
+#include "core/runs/follow.h"
 #include "core/store/db.h"
 #include "core/store/journal.h"
 #include "core/store/peers.h"
@@ -63,6 +64,7 @@ void purged_follow(void)
     followed = latest;
     follow_chats();
     follow_unsent();
+    follow_note_change();
     input_forget();
     struct panel *list = shell_find(&conversations_panel);
     if (list)

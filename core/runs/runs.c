@@ -447,3 +447,8 @@ bool runs_any_after(const char *project, int64_t conversation, int64_t run)
     return db_run("SELECT 1 FROM runs WHERE id > ?3 AND project = ?1 AND ?2 IN (0, conversation)",
                   DB_TEXT(project), DB_INT(conversation), DB_INT(run));
 }
+
+int64_t runs_purges(void)
+{
+    return db_run("SELECT max(id) FROM tombstones");
+}

@@ -70,6 +70,9 @@ bool runs_choices(cJSON *choices, char **reached);
 int64_t runs_last_to_write(const char *project, int64_t conversation, int64_t before);
 bool runs_any_after(const char *project, int64_t conversation, int64_t run);
 
+/* Grows with each purge, which may take text out of any title or timeline. */
+int64_t runs_purges(void);
+
 /* Appends how long it took or has taken, such as "340ms", "4.2s" or "3m 07s". */
 void run_put_duration(struct buf *out, const struct run_row *row);
 void runs_put_ms(struct buf *out, int64_t ms);

@@ -109,15 +109,16 @@ static void refresh(void *context)
 {
     struct listing *listing = context;
     int64_t chosen = listing_chosen(listing) ? listing_chosen(listing)->id : INT64_MAX;
-    int64_t seen = listing->newest;
+    int64_t seen = listing->newest, purges = listing->purges;
     listing->newest = newest_run();
+    listing->purges = runs_purges();
     AUTO_RUNS_PAGE struct runs_page old = listing->page;
     struct runs_page *page = &listing->page;
     *page = (struct runs_page){0};
     runs_read(page, &listing->filter, AHEAD);
     /* Pruning takes the oldest, so they tell whether the rest can be trusted. */
     bool pruned = old.rows.at && old.rows.count && !read_again(&VEC_LAST(old.rows));
-    if (!page->complete && page->before <= seen && !pruned)
+    if (!page->complete && page->before <= seen && !pruned && purges == listing->purges)
         carry_over(page, &old);
 
     struct list *list = &listing->list;
@@ -136,6 +137,7 @@ void listing_filter(struct listing *listing, const char *text, const char *proje
     if (project)
         listing->filter.project = json_push(listing->terms, json_string(project))->valuestring;
     listing->newest = newest_run();
+    listing->purges = runs_purges();
     listing->page.complete = !runs_filter_check(&listing->filter, &listing->problem);
     listing->follower = (struct follower){refresh, listing};
     if (!listing->page.complete)

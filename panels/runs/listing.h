@@ -16,6 +16,7 @@ struct listing {
     cJSON *terms; /* what `filter` points into */
     struct runs_filter filter;
     int64_t newest; /* of all runs, when it last looked */
+    int64_t purges; /* the same */
     bool to_end;    /* the cursor is on its way to the oldest */
 };
 

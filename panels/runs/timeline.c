@@ -13,6 +13,7 @@ struct timeline_view {
     struct run_subject subject;
     struct run_row row;
     bool is_gone;
+    int64_t purges; /* when the steps were begun */
     struct steps steps;
     struct follower follower;
     struct timer reading;
@@ -35,9 +36,15 @@ static const struct run_row *shown(struct panel *panel)
 static void read_on(void *context)
 {
     struct timeline_view *view = context;
+    int64_t run = view->steps.timeline.run, purges = runs_purges();
+    if (purges != view->purges) {
+        view->purges = purges;
+        steps_free(&view->steps);
+        view->steps.timeline.run = run;
+    }
     /* The row comes first, so that one which has ended is never shown with events to come. */
     run_row_free(&view->row);
-    view->is_gone = !runs_get(view->steps.timeline.run, &view->row, NULL);
+    view->is_gone = !runs_get(run, &view->row, NULL);
     xreplace(&view->ending, NULL);
     if (steps_read(&view->steps)) {
         timer_start(&view->reading, 0, read_on, view);

@@ -252,6 +252,17 @@ Test(runs_tab, undoing_a_run_that_others_built_on_asks_first)
     expect_text(hud, "✓ removed  note.txt");
 }
 
+Test(runs_tab, purged_text_leaves_an_open_timeline)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    levi_ok(box, "call", "acquire", "{\"key\": \"door\", \"text\": \"The code is plum-4711.\"}");
+    AUTO_HUD struct hud *hud = open_tab(box, 120, 30);
+    press(hud, "enter enter");
+    expect_text(hud, "│ text: The code is plum-4711.");
+    levi_ok(box, "call", "--yes", "purge-memory", "{\"key\": \"door\"}");
+    expect_no_text(hud, "plum-4711");
+}
+
 Test(runs_tab, outside_text_stays_text)
 {
     AUTO_BOX struct sandbox *box = desk_open();
