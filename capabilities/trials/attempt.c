@@ -7,6 +7,7 @@
 #include "core/chat/run.h"
 #include "core/providers/secrets.h"
 #include "core/runs/follow.h"
+#include "core/skills/local.h"
 
 #define NO_RESULT "{\"ok\":true}"
 
@@ -237,14 +238,23 @@ static void skip(void *context)
     finish(attempt, VERDICT_ERROR);
 }
 
-void attempt_start(struct attempt *attempt)
+/* Ablations all follow from the first variant. */
+static bool has_changed(const struct attempt *attempt)
 {
+    struct variant *variant = attempt->variant->off_rule ? attempt->batch->variants.at : attempt->variant;
+    unsigned long stamp = docs_version() + tools_version() + local_skills_version();
+    if (variant->checked_at != stamp && variant->fingerprint != attempt_fingerprint(variant))
+        return true;
+    variant->checked_at = stamp;
+    return false;
+}
+
+static void begin(void *context)
+{
+    struct attempt *attempt = context;
     struct variant *variant = attempt->variant;
-    attempt->state = ATTEMPT_RUNNING;
-    /* Ablations all follow from the first. */
-    const struct variant *witness = variant->off_rule ? attempt->batch->variants.at : variant;
-    if (witness->fingerprint != attempt_fingerprint(witness)) {
-        timer_start(&attempt->canned.timer, 0, skip, attempt);
+    if (has_changed(attempt)) {
+        skip(attempt);
         return;
     }
     attempt->toolbox = (struct toolbox){make_offer, make_call, cancel_call};
@@ -267,6 +277,12 @@ void attempt_start(struct attempt *attempt)
                                                     .ended = answered,
                                                     .context = attempt},
                                message_saying(json_text(trial_of(attempt), "ask")));
+}
+
+void attempt_start(struct attempt *attempt, int64_t after_ms)
+{
+    attempt->state = ATTEMPT_RUNNING;
+    timer_start(&attempt->canned.timer, after_ms, begin, attempt);
 }
 
 void attempt_cancel(struct attempt *attempt)

@@ -56,9 +56,12 @@ static void settle_level(struct batch *batch)
 
 static void fill(struct batch *batch)
 {
-    while (batch->running < batch->concurrency && batch->next < batch->count) {
+    /* Where someone watches, the first ones set off apart, so that they take no frame between them. */
+    enum { APART_MS = 5 };
+    for (int64_t delay = 0; batch->running < batch->concurrency && batch->next < batch->count;
+         delay += batch->changed ? APART_MS : 0) {
         batch->running++;
-        attempt_start(&batch->attempts[batch->next++]);
+        attempt_start(&batch->attempts[batch->next++], delay);
     }
     batch->done = !batch->running;
     if (batch->done)

@@ -24,6 +24,7 @@ struct variant {
     char *off_rule;
     long rule_tokens;     /* what that rule costs */
     uint64_t fingerprint; /* of what it told the model when the batch began */
+    unsigned long checked_at; /* the documents' and tools' versions, when that last held */
 };
 
 struct attempt {

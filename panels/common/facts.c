@@ -19,6 +19,7 @@ static struct memo {
     struct doc *persona;
     unsigned long stamp;
     struct facts facts;
+    long tokens; /* -1 until they are asked for */
 } memos[REMEMBERED];
 
 /* Neighbouring cards mostly have one model. */
@@ -66,7 +67,6 @@ static struct facts work_out(struct doc *persona)
                                            [ROUTE_INERT] = "not approved",
                                            [ROUTE_MISSING] = "no provider"};
     AUTO_ROUTE struct route route = route_of_persona(persona, VIEW_DRAFTS);
-    AUTO_COMPILED struct compiled compiled = compile_persona(persona, VIEW_DRAFTS, NULL);
     struct caller caller = {.persona = persona, .view = VIEW_DRAFTS, .sees_pages = true};
     AUTO_POLICY struct policy policy = policy_of(&caller);
     struct model model = route.endpoint ? shared_model(route.endpoint) : (struct model){0};
@@ -74,7 +74,6 @@ static struct facts work_out(struct doc *persona)
         .state = route.state,
         .route = route.endpoint ? route_label(route.endpoint) : xstrdup(troubles[route.state]),
         .problem = route.problem,
-        .tokens = text_tokens(buf_text(&compiled.text), compiled.text.length),
         .context = model.context,
         .counting = !model.no_tools && facts_must_wait(&policy),
         .no_tools = model.no_tools,
@@ -91,7 +90,7 @@ static struct facts work_out(struct doc *persona)
     return facts;
 }
 
-const struct facts *facts_of(struct doc *persona)
+static struct memo *memo_of(struct doc *persona)
 {
     static size_t oldest;
     unsigned long stamp = persona->version + docs_shape() + route_version() + facts_version();
@@ -101,12 +100,28 @@ const struct facts *facts_of(struct doc *persona)
     if (memo == memos + REMEMBERED)
         memo = &memos[oldest++ % REMEMBERED];
     else if (memo->stamp == stamp)
-        return &memo->facts;
+        return memo;
     free(memo->facts.route);
     memo->facts = work_out(persona);
     memo->persona = persona;
     memo->stamp = stamp;
-    return &memo->facts;
+    memo->tokens = -1;
+    return memo;
+}
+
+const struct facts *facts_of(struct doc *persona)
+{
+    return &memo_of(persona)->facts;
+}
+
+long facts_tokens(struct doc *persona)
+{
+    struct memo *memo = memo_of(persona);
+    if (memo->tokens < 0) {
+        AUTO_COMPILED struct compiled compiled = compile_persona(persona, VIEW_DRAFTS, NULL);
+        memo->tokens = text_tokens(buf_text(&compiled.text), compiled.text.length);
+    }
+    return memo->tokens;
 }
 
 const char *facts_tools(const struct facts *facts, bool as_shipped)

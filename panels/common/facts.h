@@ -9,7 +9,6 @@ struct facts {
     enum route_state state;
     char *route;          /* "local/qwen3", or a few words on what is wrong */
     struct error problem; /* unless it is ready */
-    long tokens;          /* of its prompt and maps */
     long context;         /* the model's window, or 0 */
     size_t tools;         /* offered now */
     size_t shipped_tools; /* and with no panel open */
@@ -20,6 +19,8 @@ struct facts {
 
 /* Valid until the next call. */
 const struct facts *facts_of(struct doc *persona) ALLOCATES;
+/* Of its prompt and maps. Apart from the rest, since it compiles them. */
+long facts_tokens(struct doc *persona);
 /* Grows with whatever else than documents and routes can change them. */
 unsigned long facts_version(void);
 /*

@@ -41,6 +41,6 @@ void card_draw(struct canvas canvas, struct doc *persona, bool selected, bool fo
     pen_put(&pen, ready ? STYLE_OK : STYLE_WARNING, ready ? "✓ " : "! ");
     pen_put(&pen, STYLE_MUTED, facts->route);
     pen = pen_at(inside, 0, 1);
-    pen_right(&pen, STYLE_MUTED, "%s tok", marks_count(facts->tokens));
+    pen_right(&pen, STYLE_MUTED, "%s tok", marks_count(facts_tokens(persona)));
     pen_put(&pen, STYLE_MUTED, facts_tools(facts, false));
 }

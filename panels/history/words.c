@@ -17,9 +17,13 @@ static void put_run(struct styled *out, struct buf *run, bool added)
 
 static void put_words(struct styled *out, const char *before, const char *after)
 {
-    AUTO_DIFF struct diff diff = diff_words(before, after);
+    /* A text that came or went whole, which may be long, has nothing to be compared with. */
+    bool whole = !*before || !*after;
+    AUTO_DIFF struct diff diff = whole ? (struct diff){0} : diff_words(before, after);
     AUTO_BUF struct buf gone = {0};
     AUTO_BUF struct buf new = {0};
+    buf_put(&gone, whole ? before : "");
+    buf_put(&new, whole ? after : "");
     for (size_t i = 0; i < diff.lines.count; i++) {
         const struct diff_line *word = &diff.lines.at[i];
         /* A lone space between two changes is easier to read as part of them. */
