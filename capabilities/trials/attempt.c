@@ -241,7 +241,8 @@ static void skip(void *context)
 /* Ablations all follow from the first variant. */
 static bool has_changed(const struct attempt *attempt)
 {
-    struct variant *variant = attempt->variant->off_rule ? attempt->batch->variants.at : attempt->variant;
+    struct variant *variant =
+        attempt->variant->off_rule ? attempt->batch->variants.at : attempt->variant;
     unsigned long stamp = docs_version() + tools_version() + local_skills_version();
     if (variant->checked_at != stamp && variant->fingerprint != attempt_fingerprint(variant))
         return true;

@@ -56,7 +56,8 @@ static void settle_level(struct batch *batch)
 
 static void fill(struct batch *batch)
 {
-    /* Where someone watches, the first ones set off apart, so that they take no frame between them. */
+    /* Where someone watches, the first ones set off apart, so that they take no frame between them.
+     */
     enum { APART_MS = 5 };
     for (int64_t delay = 0; batch->running < batch->concurrency && batch->next < batch->count;
          delay += batch->changed ? APART_MS : 0) {

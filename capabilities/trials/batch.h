@@ -22,8 +22,8 @@ struct variant {
     struct view view;
     char *model; /* in place of the persona's, or NULL */
     char *off_rule;
-    long rule_tokens;     /* what that rule costs */
-    uint64_t fingerprint; /* of what it told the model when the batch began */
+    long rule_tokens;         /* what that rule costs */
+    uint64_t fingerprint;     /* of what it told the model when the batch began */
     unsigned long checked_at; /* the documents' and tools' versions, when that last held */
 };
 

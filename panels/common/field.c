@@ -140,13 +140,14 @@ static bool put_typed(const struct field *field, const cJSON *value, struct erro
     return doctype_accept(field->doc->type, body, NULL, err) && put_whole(field, body, err);
 }
 
-bool field_follow(struct field *field)
+/* Takes in changes made elsewhere. */
+static void follow(struct field *field)
 {
     if (!field->doc || field->version == field->doc->version)
-        return false;
+        return;
     if (!place_of(field).parent) {
         field_close(field);
-        return true;
+        return;
     }
     field->version = field->doc->version;
     if (field->base) {
@@ -156,16 +157,15 @@ bool field_follow(struct field *field)
     AUTO_JSON cJSON *typed = NULL;
     read_typed(field, &typed, &(struct error){0});
     if (json_equal(place_of(field).value, *field->problem.text ? field->original : typed))
-        return true;
+        return;
     AUTO_FREE char *text = read_value(field);
     editor_set(&field->editor, text);
     *field->problem.text = '\0';
-    return true;
 }
 
 struct editor *field_editor(struct field *field)
 {
-    field_follow(field);
+    follow(field);
     return field->doc ? &field->editor : NULL;
 }
 

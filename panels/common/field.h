@@ -36,5 +36,3 @@ void field_close(struct field *field);
 struct editor *field_editor(struct field *field);
 /* After the editor's text changed. */
 void field_edited(struct field *field);
-/* Takes in changes made elsewhere. Call it before drawing. Returns whether there were any. */
-bool field_follow(struct field *field);

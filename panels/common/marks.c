@@ -5,7 +5,7 @@
 
 #include "core/docs/diff.h"
 
-const char *marks_sign(struct doc *doc, const char *path)
+static const char *sign_of(struct doc *doc, const char *path)
 {
     return !draft_differs(doc, path) ? "" : draft_by_agent(doc, path) ? "◆" : "●";
 }
@@ -17,7 +17,7 @@ enum style marks_style(struct doc *doc, const char *path, enum style otherwise)
 
 void marks_put(struct pen *pen, struct doc *doc, const char *path)
 {
-    const char *sign = marks_sign(doc, path);
+    const char *sign = sign_of(doc, path);
     pen_put(pen, marks_style(doc, path, STYLE_DRAFT), *sign ? sign : " ");
     pen_put(pen, STYLE_TEXT, " ");
 }
@@ -25,7 +25,7 @@ void marks_put(struct pen *pen, struct doc *doc, const char *path)
 void marks_status(struct styled *out, struct doc *doc, const char *path)
 {
     if (draft_differs(doc, path))
-        styled_format(out, marks_style(doc, path, STYLE_DRAFT), "%s %s", marks_sign(doc, path),
+        styled_format(out, marks_style(doc, path, STYLE_DRAFT), "%s %s", sign_of(doc, path),
                       draft_by_agent(doc, path) ? "by an agent" : "unsaved");
 }
 

@@ -4,8 +4,6 @@
 #include "core/docs/draft.h"
 #include "tui/canvas/pen.h"
 
-/* "◆" for a field that an agent changed, "●" for any other unsaved change, and otherwise "". */
-const char *marks_sign(struct doc *doc, const char *path);
 /* The style to draw that field in; `otherwise` unless an agent changed it. */
 enum style marks_style(struct doc *doc, const char *path, enum style otherwise);
 /* Writes the sign and a space, or two spaces. */

@@ -7,13 +7,33 @@
 #include "tui/shell/shell.h"
 #include "tui/widgets/external.h"
 
-static void edited_outside(void *persona, const char *text, const char *problem)
+struct outing {
+    struct doc *persona;
+    char *original;
+};
+
+static const char *prompt_of(struct doc *persona)
 {
+    return json_text_or(draft_body(persona), "prompt", "");
+}
+
+/* An agent may have edited the prompt meanwhile. */
+static void edited_outside(void *context, const char *text, const char *problem)
+{
+    AUTO_FREE struct outing *outing = context;
+    AUTO_FREE char *original = outing->original;
+    if (text_same(text, original))
+        return;
+    bool overtaken = !text_same(prompt_of(outing->persona), original);
     struct error err;
     if (!text)
         shell_toast(TOAST_ERROR, "%s", problem);
-    else if (!draft_set(persona, "prompt", json_string(text), BY_OPERATOR, &err))
+    else if (!draft_set(outing->persona, "prompt", json_string(text), BY_OPERATOR, &err))
         shell_toast(TOAST_ERROR, "%s", err.text);
+    else if (overtaken)
+        shell_toast(TOAST_ERROR, "%s",
+                    keys_in("The prompt changed while you were editing. This is yours, and "
+                            "{hud.undo} brings back the other"));
 }
 
 void prompt_edit_outside(struct panel *panel, int unused)
@@ -21,9 +41,9 @@ void prompt_edit_outside(struct panel *panel, int unused)
     struct doc *persona = selection_get(persona_type);
     route_name_keys();
     AUTO_FREE char **environment = secrets_clean_environment();
-    if (persona)
-        external_edit(json_text_or(draft_body(persona), "prompt", ""), ".md", environment,
-                      edited_outside, persona);
+    struct outing *outing = xmalloc(sizeof *outing);
+    *outing = (struct outing){persona, xstrdup(prompt_of(persona))};
+    external_edit(outing->original, ".md", environment, edited_outside, outing);
 }
 
 static const struct dial prompt = {&persona_type, FIELDS("prompt"),

@@ -177,7 +177,11 @@ static void edit_draw(struct panel *panel, struct canvas canvas)
 
 static void edit_close(struct panel *panel)
 {
-    placing_clear(panel->state);
+    struct placing *placing = panel->state;
+    if (*placing->problem.text)
+        shell_toast(TOAST_ERROR, "The trial stays as it last made sense: %s",
+                    placing->problem.text);
+    placing_clear(placing);
 }
 
 void trials_edit(const cJSON *entry)

@@ -136,6 +136,20 @@ Test(hud_deck, the_outside_editor_changes_the_draft)
     expect_contains(saved(box, "persona", "ada"), "haiku. Again. Again.");
 }
 
+Test(hud_deck, an_outside_editor_that_changed_nothing_leaves_what_came_meanwhile)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    sandbox_set(box, "EDITOR",
+                sandbox_script(box, "edit", "echo open; until [ -e go ]; do sleep 0.05; done"));
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    press(hud, "f2 E");
+    expect_no_text(hud, "Personas");
+    desk_import(box, "{type: persona, name: ada, prompt: Answer in sonnets.}");
+    sandbox_write(box, "go", "");
+    expect_text(hud, "Answer in sonnets.");
+    expect_no_text(hud, "1 draft");
+}
+
 Test(hud_deck, an_outside_editor_that_fails_changes_nothing)
 {
     AUTO_BOX struct sandbox *box = desk_open();

@@ -341,3 +341,25 @@ Test(map_surfaces, an_agents_binding_is_inert_and_the_operators_is_not)
     press(hud, "enter");
     expect_contains(system_text(hud, box), "Force a push.");
 }
+
+Test(map_keys, a_change_of_kind_that_reverses_a_rule_says_so)
+{
+    OPEN_HOUSE(120, 36);
+    press(hud, "c");
+    expect_text(hud, "The rule now reads MUST: Force a push.");
+}
+
+Test(map_keys, the_editor_opens_on_the_personas_map_and_shows_markdown_as_words)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    desk_import(box, "{type: map, name: zoo, rules: [\n"
+                     " {kind: context, text: '## Feeding', layout: {prose: true}},\n"
+                     " {kind: must, text: 'Feed **twice**.', why: Hunger., layout: {mark: '* '}},\n"
+                     " {kind: must, text: 'Skip `**a**`.', why: Globs., layout: {mark: '* '}}]}\n"
+                     "---\n{type: persona, name: ada, maps: [zoo]}");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    press(hud, "f3");
+    expect_text(hud, "Feed twice.");
+    expect_text(hud, "┃ Feeding");
+    expect_text(hud, "Skip `**a**`.");
+}

@@ -220,6 +220,10 @@ Test(trials_panel, a_trial_is_written_for_a_rule_then_edited_and_removed)
     paste(hud, "name: pushy\n");
     press(hud, "esc");
     expect_text(hud, "house/force: pushy");
+    press(hud, "e ctrl+home");
+    paste(hud, "nmae: x\n");
+    press(hud, "esc");
+    expect_text(hud, "The trial stays as it last made sense");
     save_once(hud, box, "house");
     expect_order(saved(box, "map", "house"), "judge: It declines.", "Run the tests.");
     press(hud, "x");

@@ -74,7 +74,6 @@ static const struct panel_ops floats[] = {
     {"one", .placement = PLACE_RIGHT, .scope = "dial", .height = 2, .draw = draw_name},
     {"two", .placement = PLACE_RIGHT, .scope = "dial", .height = 2, .draw = draw_name},
     {"left", .placement = PLACE_LEFT, .commands = closing_commands, .draw = draw_name},
-    {"centre", .placement = PLACE_CENTRE, .width = 20, .height = 3, .draw = draw_name},
     {"cover", .placement = PLACE_COVER, .draw = draw_name},
 };
 static const struct panel_ops alert = {"alert", .placement = PLACE_ALERT,

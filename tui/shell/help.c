@@ -1,8 +1,9 @@
-/* The keys of the focused panel, then of the other open ones, then those that work everywhere. */
+/* The keys of the focused panel, of the stage, those that work everywhere, then the other panels'.
+ */
 #include "tui/shell/commands.h"
 #include "tui/widgets/pager.h"
 
-enum { TITLE_COLUMN = 26 };
+enum { TITLE_COLUMN = 22 };
 
 struct help {
     struct pager pager;
@@ -46,11 +47,14 @@ static void help_fill(struct panel *panel, const void *argument)
     styled_put(&help->pager.content, STYLE_MUTED,
                keys_in("{shell.palette} finds any command by name.\n"));
     struct panel *asker = shell_focused_before();
-    add_panel(panel->state, asker);
+    add_panel(help, asker);
     EACH_SLOT (slot)
-        if (&slot->panel != asker && &slot->panel != panel)
-            add_panel(panel->state, &slot->panel);
-    shell_each_command(stack_app(), add_command, panel->state);
+        if (&slot->panel != asker && panel_is(&slot->panel, STAGES))
+            add_panel(help, &slot->panel);
+    shell_each_command(stack_app(), add_command, help);
+    EACH_SLOT (slot)
+        if (&slot->panel != asker && &slot->panel != panel && !panel_is(&slot->panel, STAGES))
+            add_panel(help, &slot->panel);
 }
 
 static struct pager *pager_of(struct panel *panel)

@@ -29,7 +29,7 @@ static int inside_width(int width)
 static int wanted_width(const struct panel *panel, int room)
 {
     int share = CLAMP(room * 3 / 4, 64, 100);
-    if (panel_is(panel, FLOATS & ~CENTRED))
+    if (panel_is(panel, FLOATS))
         share = CLAMP(room * 2 / 5, 36, 72);
     int wanted = panel->ops->width ? panel->ops->width + FRAME_COLUMNS : share;
     if (panel->ops->widens)
@@ -113,25 +113,6 @@ static void place_side(enum placement side, struct rect stage, struct rect *vaca
     }
 }
 
-/* Side by side in what the side floats left, or else each in the middle of the stage. */
-static void place_centred(struct rect stage, struct rect vacant)
-{
-    int total = 0;
-    EACH_SLOT (slot)
-        if (panel_is(&slot->panel, CENTRED))
-            total += wanted_width(&slot->panel, stage.width);
-    int x = vacant.x + (vacant.width - total) / 2;
-    EACH_SLOT (slot) {
-        if (!panel_is(&slot->panel, CENTRED))
-            continue;
-        int width = wanted_width(&slot->panel, stage.width);
-        slot->place = centred(stage, width, wanted_height(&slot->panel, width));
-        if (total <= vacant.width)
-            slot->place.x = x;
-        x += width;
-    }
-}
-
 /*
  * An alert rests on the dock's input, where the eye is, and leaves the stage in view if it can.
  * While the user works on the stage it keeps below the middle of that. Gives the room for floats.
@@ -211,7 +192,6 @@ struct rect layout_panels(struct rect body, int rail_width)
     struct rect floating = place_alerts(stage, above_input), vacant = floating;
     place_side(PLACE_RIGHT, floating, &vacant);
     place_side(PLACE_LEFT, floating, &vacant);
-    place_centred(floating, vacant);
     bool stage_in_use = panel_is((struct panel *)stack_recent(STAGES | FLOATS | DOCKS), STAGES);
     EACH_SLOT (slot) {
         if (panel_is(&slot->panel, STAGES))

@@ -54,7 +54,6 @@ enum placement {
     /* Floats lie over the stage. Esc closes the focused one, and a change of tab closes all. */
     PLACE_RIGHT,
     PLACE_LEFT,
-    PLACE_CENTRE,
     PLACE_COVER, /* the whole stage, unless that has focus; with focus it shrinks the dock */
     /* These outlive a change of tab. */
     PLACE_DOCK,  /* full width, under the stage; one at a time */

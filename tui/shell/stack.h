@@ -18,9 +18,8 @@ struct slot {
 /* Sets of placements. */
 enum {
     STAGES = 1 << PLACE_STAGE,
-    CENTRED = 1 << PLACE_CENTRE,
     COVERS = 1 << PLACE_COVER,
-    FLOATS = 1 << PLACE_RIGHT | 1 << PLACE_LEFT | CENTRED | COVERS,
+    FLOATS = 1 << PLACE_RIGHT | 1 << PLACE_LEFT | COVERS,
     DOCKS = 1 << PLACE_DOCK,
     ALERTS = 1 << PLACE_ALERT,
     MODALS = 1 << PLACE_MODAL,
