@@ -181,7 +181,8 @@ void hud_configure(cJSON *problems)
     AUTO_SETTINGS struct settings settings = settings_read(problems);
     editor_use_vi(settings.vi);
     appearance_apply(&settings);
-    remap_apply(&(struct remap_app){hud_each_command, "hud.quit", "interlock.yes"}, &settings);
+    remap_apply(&(struct remap_app){hud_each_command, "hud.quit", "interlock.yes", roster_includes},
+                &settings);
 }
 
 static void show_problems(const cJSON *problems)

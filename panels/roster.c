@@ -77,3 +77,10 @@ void roster_each_command(command_visit_fn *visit, void *context)
             visit(context, groups[i].heading, command);
     }
 }
+
+bool roster_includes(const char *group, const char *shared)
+{
+#define IS_LIST(catalogue, name, title) text_same(group, title) ||
+    return text_same(shared, "Catalogues") &&
+           (ROSTER(ROSTER_SKIP, IS_LIST, ROSTER_SKIP, ROSTER_SKIP, ROSTER_SKIP) false);
+}

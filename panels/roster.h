@@ -67,3 +67,6 @@ void roster_show(const char *name);
 void roster_toggle(struct panel *panel, int view);
 /* Visits the panels' commands. Needs no terminal. */
 void roster_each_command(command_visit_fn *visit, void *context);
+/* Whether one of those groups of commands is a catalogue's own, and the other is every catalogue's.
+ */
+bool roster_includes(const char *group, const char *shared);

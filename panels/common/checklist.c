@@ -138,6 +138,18 @@ static void apply(const struct sheet *sheet, cJSON *value)
         shell_toast(TOAST_ERROR, "%s", err.text);
 }
 
+/* Empties the filter for the next name, and keeps in view the row that it found. */
+static void show_all_at(struct panel *panel, const char *name)
+{
+    struct checklist *checklist = panel->state;
+    editor_load(&checklist->filter, "");
+    checklist_edited(panel);
+    AUTO_SHEET struct sheet sheet = sheet_of(panel);
+    for (size_t at = 0; at < sheet.items.count; at++)
+        if (!sheet.items.at[at].heading && text_same(sheet.items.at[at].name, name))
+            checklist->list.cursor = at;
+}
+
 static void toggle(struct panel *panel, int unused)
 {
     struct checklist *checklist = panel->state;
@@ -161,11 +173,10 @@ static void toggle(struct panel *panel, int unused)
         json_remove(names, (cJSON *)entry_for(names, item));
     else
         json_push(names, json_string(item->name));
+    AUTO_FREE char *name = xstrdup(item->name);
     apply(&sheet, value);
-    if (checklist->filtering) {
-        editor_load(&checklist->filter, "");
-        checklist_edited(panel);
-    }
+    if (checklist->filtering)
+        show_all_at(panel, name);
 }
 
 static bool is_policy(struct panel *panel)

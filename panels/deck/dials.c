@@ -118,7 +118,7 @@ const struct panel_ops *const deck_dials[DIAL_COUNT] = {
     &(const struct panel_ops)FORM_DIAL("sampling", "Sampling", &sampling),
     &(const struct panel_ops)CHECKLIST_DIAL("maps", "Maps", &maps),
     &(const struct panel_ops)CHECKLIST_DIAL("toolbanks", "Toolbanks", &toolbanks),
-    &(const struct panel_ops)CHECKLIST_DIAL("functioncalls", "Functioncalls", &functioncalls),
+    &(const struct panel_ops)CHECKLIST_DIAL("functioncalls", "Tools", &functioncalls),
     &(const struct panel_ops)CHECKLIST_DIAL("skills", "Skills", &skills),
     &(const struct panel_ops)CHECKLIST_DIAL("policy", "Tool policy", &policy),
 };

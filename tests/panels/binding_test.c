@@ -40,6 +40,7 @@ Test(binding, dials_give_a_tool_a_whole_service_and_a_skill)
     press(hud, "f2 f");
     tick(hud, "math.eval");
     tick(hud, "stub.*");
+    expect_text(hud, "▸ [✓] stub.*");
     press(hud, "v");
     expect_text(hud, "[✓] stub.*");
     expect_no_text(hud, "[ ] ");

@@ -187,10 +187,12 @@ static bool share_by_default(const struct row *a, const struct row *b)
 }
 
 /* Whether `key` could be meant for either at one moment. `a` reaches no further than `b`. */
-static bool meet(const struct row *a, const struct row *b, int key)
+static bool meet(const struct remap_app *app, const struct row *a, const struct row *b, int key)
 {
     if (a->reach == b->reach && a->reach != REACH_GLOBAL)
-        return text_same(a->group, b->group);
+        return text_same(a->group, b->group) ||
+               (app->includes &&
+                (app->includes(a->group, b->group) || app->includes(b->group, a->group)));
     if (b->reach == REACH_GLOBAL)
         return a->reach != REACH_DIALOG || b->anywhere;
     /* Lists meet a panel through its rows that describe them. */
@@ -202,7 +204,7 @@ static bool meet(const struct row *a, const struct row *b, int key)
 }
 
 /* Whether giving `key` to `a` takes it from `b`, or leaves `a` unable to get it. */
-static bool clash(const struct row *a, const struct row *b, int key)
+static bool clash(const struct remap_app *app, const struct row *a, const struct row *b, int key)
 {
     if (a == b || !keys_have(&b->keys, key) || keys_have(&a->defaults, key))
         return false;
@@ -210,7 +212,7 @@ static bool clash(const struct row *a, const struct row *b, int key)
     if (b->entry && share_by_default(a, b) && a->reach != REACH_TEXT && b->reach != REACH_TEXT &&
         !keys_have(&b->defaults, key))
         return false;
-    return a->reach <= b->reach ? meet(a, b, key) : meet(b, a, key);
+    return a->reach <= b->reach ? meet(app, a, b, key) : meet(app, b, a, key);
 }
 
 static const char *owner_of(const struct remap *remap, const struct row *row, int key)
@@ -233,7 +235,8 @@ static bool drop_if_clashing(const struct remap *remap, struct row *row)
     for (const int *key = row->keys.at; *key; key++) {
         VEC_EACH (other, remap->rows) {
             bool later = other->entry && yaml_line(other->entry) > yaml_line(row->entry);
-            if (!clash(row, other, *key) || (later && clash(other, row, *key)))
+            if (!clash(remap->app, row, other, *key) ||
+                (later && clash(remap->app, other, row, *key)))
                 continue;
             AUTO_FREE char *problem = xformat("already runs %s; give that another key, or none",
                                               owner_of(remap, other, *key));

@@ -9,6 +9,8 @@ struct remap_app {
     void (*each_command)(command_visit_fn *visit, void *context);
     const char *quit;    /* the id of the command that quits */
     const char *consent; /* the id of the one that typed-ahead text must never run */
+    /* Optional. Whether the panel of `group` has the commands of `shared` too. */
+    bool (*includes)(const char *group, const char *shared);
 };
 
 /* Call it once, before any key is named. Problems go where those of `settings` went. */
