@@ -136,6 +136,36 @@ static bool read_paging(struct visit *visit, struct paging *paging)
            (paging->before = visit_number(visit, "before", INT64_MAX, 0, INT64_MAX)) >= 0;
 }
 
+struct listing {
+    struct visit *visit;
+    struct runs_filter filter;
+    struct runs_page page;
+    size_t limit;
+    struct timer slice;
+};
+
+static void listing_free(void *context)
+{
+    AUTO_FREE struct listing *listing = context;
+    timer_stop(&listing->slice);
+    runs_page_free(&listing->page);
+}
+
+/* Its runs may lie behind any number of other apps'. */
+static void read_runs(void *context)
+{
+    struct listing *listing = context;
+    if (runs_read(&listing->page, &listing->filter, listing->limit)) {
+        timer_start(&listing->slice, 0, read_runs, listing);
+        return;
+    }
+    cJSON *list = json_array();
+    VEC_EACH (row, listing->page.rows)
+        json_push(list, run_row_json(row));
+    visit_json(listing->visit, 200, list);
+    listing_free(listing);
+}
+
 static void list_runs(struct visit *visit)
 {
     struct runs_filter filter = {.status = json_text(visit->query, "status"),
@@ -150,13 +180,11 @@ static void list_runs(struct visit *visit)
         visit_fail(visit, 400, "%s", err.text);
         return;
     }
-    AUTO_RUNS_PAGE struct runs_page page = {.before = MAX(paging.before, 1)};
-    while (runs_read(&page, &filter, (size_t)paging.limit))
-        continue;
-    cJSON *list = json_array();
-    VEC_EACH (row, page.rows)
-        json_push(list, run_row_json(row));
-    visit_json(visit, 200, list);
+    struct listing *listing = xmalloc(sizeof *listing);
+    *listing =
+        (struct listing){visit, filter, {.before = MAX(paging.before, 1)}, (size_t)paging.limit};
+    visit_defer(visit, listing_free, listing);
+    read_runs(listing);
 }
 
 /* NULL unless it is one of the app's coding conversations. */

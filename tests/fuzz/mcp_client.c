@@ -10,7 +10,7 @@
 static struct link *wire;
 static struct listing listing;
 static struct session *session;
-static bool calling;
+static struct request *calling;
 
 static void take(struct link *link, const cJSON *message, const cJSON *schema)
 {
@@ -35,7 +35,7 @@ struct link *link_open_stdio(const cJSON *service, struct error *err)
 static void called(void *context, const struct outcome *outcome)
 {
     REQUIRE(calling && (outcome->result || outcome->failure));
-    calling = false;
+    calling = NULL;
     AUTO_JSON cJSON *read = json_object();
     if (outcome->result)
         content_read(outcome->result, read);
