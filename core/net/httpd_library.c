@@ -55,8 +55,11 @@ int mhd_listen(const char *host, long *port, struct error *err)
     int problem = getaddrinfo(host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &all);
     int fd = problem ? -1 : listen_at(all, port);
     if (fd < 0)
-        error_set(err, "cannot listen on %s, port %s: %s", host, service,
-                  problem ? gai_strerror(problem) : strerror(errno));
+        error_set(err, "cannot listen on %s, port %s: %s%s", host, service,
+                  problem ? gai_strerror(problem) : strerror(errno),
+                  !problem && errno == EADDRINUSE
+                      ? "; stop what has it, or choose another with --listen"
+                      : "");
     if (!problem)
         freeaddrinfo(all);
     return fd;
