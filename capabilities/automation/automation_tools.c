@@ -1,5 +1,4 @@
-#include "capabilities/automation/automation_tools.h"
-
+/* The tools that list, fire and re-arm automations. */
 #include "capabilities/automation/actions/action.h"
 #include "capabilities/automation/automations.h"
 #include "core/base/text.h"
@@ -89,8 +88,7 @@ static void stop_waiting(void *call)
             VEC_REMOVE(waits, i);
 }
 
-/* One that is armed takes its place in a queue, where it may be behind the very firing that asks.
- */
+/* One that is armed is not waited for, since it may be queued behind the very firing that asks. */
 static bool fire(struct call *call, struct error *err)
 {
     struct doc *doc = named(call, err);

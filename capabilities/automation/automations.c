@@ -187,15 +187,6 @@ static bool listens(struct doc *automation, const struct trigger *trigger, const
            trigger->matches(automation_props(body), data);
 }
 
-bool automations_listen(const char *trigger, const cJSON *data)
-{
-    struct docs all = docs_of(automation_type);
-    VEC_EACH (automation, all)
-        if (listens(*automation, trigger_find(trigger), data))
-            return true;
-    return false;
-}
-
 struct telling automations_tell_event(struct event event)
 {
     struct telling telling = {0};

@@ -30,8 +30,6 @@ cJSON *automation_states(void) ALLOCATES;
  *   "phrase"  {text}   a message that was sent from the composer
  */
 size_t automations_tell(const char *trigger, const char *key, cJSON *data);
-/* Whether any would listen. It changes nothing. */
-bool automations_listen(const char *trigger, const cJSON *data);
 
 struct telling {
     size_t listeners;

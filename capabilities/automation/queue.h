@@ -28,8 +28,7 @@ int64_t queue_take(int64_t firing, struct doc *automation, const char *caller, c
 /* Ends its run too. `why` may be NULL. */
 void queue_end(int64_t firing, const char *status, const char *why);
 
-/* The run of its firing that is under way, or ended in the last `ms`, if that called a tool; or 0.
- */
+/* The run of its firing that goes on, or ended in the last `ms`, if that called a tool; or 0. */
 int64_t queue_suspect(const struct doc *automation, int64_t ms);
 /* After the clock is set back: lets the keys of what now lies ahead be claimed again. */
 void queue_forget_future(const struct doc *automation, int64_t now);

@@ -70,8 +70,7 @@ static void report_failure(struct firing *firing, const char *answer)
     finish(firing, "failed", why);
 }
 
-/* Authority that a save takes away is gone at the next step. What one adds waits for a new firing.
- */
+/* Authority that a save takes away is gone at the next step. What one adds needs a new firing. */
 static void set_authority(struct firing *firing)
 {
     const cJSON *now = doc_saved(firing->automation);
@@ -202,8 +201,7 @@ static struct opens read_open(void)
     return opens;
 }
 
-/* Ends one that will never run, or never finish. Its actions may have acted, so none is repeated.
- */
+/* Ends one that will never run, or finish. Its actions may have acted, so none is repeated. */
 static bool clear_away(const struct open *open)
 {
     if (open->whose == ORPHANED ||

@@ -135,7 +135,7 @@ Test(remedy, stopping_it_withdraws_what_its_planner_waits_for)
     expect_ok(levi_piped(box, broken, "import", "--trust", "-"));
     watch(box, "metric: bodies_dormant");
     mock_call(box->mock, "service.retire", "{\"name\":\"stub\"}");
-    AUTO_SERVED struct served *served = served_start(box, NULL);
+    AUTO_SERVED __attribute__((unused)) struct served *served = served_start(box, NULL);
     expect_rows(box, "SELECT tool FROM holds WHERE answer IS NULL", "service.retire");
     watch(box, "metric: bodies_dormant\nstopped: true");
     expect_rows(box, "SELECT status FROM runs WHERE caller = 'watch:ward'", "cancelled");

@@ -6,8 +6,7 @@
 #include <sys/timerfd.h>
 #endif
 
-/* Where nothing tells of a jump, the clock is read this often. A smaller step back is waited out.
- */
+/* If nothing tells of jumps, the clock is read this often. A smaller step back is waited out. */
 enum { GLANCE_MS = 60 * 1000, WORK_MS = 8 };
 
 struct schedule {

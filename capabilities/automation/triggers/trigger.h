@@ -26,8 +26,7 @@ struct trigger {
     void (*arm)(struct armed *armed);
     void (*disarm)(struct armed *armed);
 
-    /* For one that arms with schedule.h: its first time later than `after`, on loop_wall's clock.
-     */
+    /* For one that arms with schedule.h: its first time after `after`, on loop_wall's clock. */
     int64_t (*due)(const struct doc *automation, const cJSON *props, int64_t after);
 };
 
