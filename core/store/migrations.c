@@ -3,11 +3,10 @@
 #include "core/base/mem.h"
 
 /*
- * Times are milliseconds since 1970. An `owner` is a process's id from peers.h. A `document`,
- * `persona`, `project`, `app` or `automation` is that document's id. SQLite parses all of this at
- * each start, so a table or an index must earn its place.
+ * Times are milliseconds since 1970. An `owner` is a process's id from peers.h. A column named for
+ * a type of document holds one's id, except that `runs.persona` and each `provider` are names.
+ * SQLite parses all of this at each start, so a table or an index must earn its place.
  */
-
 static const char *const steps[] = {
     /* Documents. One's body is its latest revision, and revisions outlive it. */
     "CREATE TABLE documents(type TEXT NOT NULL, name TEXT NOT NULL, id TEXT NOT NULL UNIQUE,"

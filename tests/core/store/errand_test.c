@@ -36,6 +36,7 @@ Test(errand, its_writes_and_its_failures_reach_the_loop)
     AUTO_BOX struct sandbox *box = open_store();
     run_to_end(write_one);
     cr_assert_eq(db_state("one"), 1);
+    expect_rows(box, "SELECT value FROM state WHERE key = 'one'", "1");
     cr_assert_null(db_trouble());
     run_to_end(write_one);
     expect_contains(db_trouble(), "UNIQUE");
