@@ -61,6 +61,21 @@ bool archive_has_edits(int64_t id)
                   DB_INT(id));
 }
 
+bool archive_shorten(int64_t id)
+{
+    enum { AT_ONCE = 500 };
+    /* No message is older than its parent, so what stays is still a tree. */
+    int64_t last = db_run("SELECT id FROM messages WHERE conversation = ? ORDER BY id DESC"
+                          " LIMIT 1 OFFSET ?",
+                          DB_INT(id), DB_INT(AT_ONCE));
+    if (!last)
+        return false;
+    db_begin(DB_QUICK);
+    db_run("DELETE FROM messages WHERE conversation = ? AND id > ?", DB_INT(id), DB_INT(last));
+    db_run("UPDATE conversations SET head = min(head, ?) WHERE id = ?", DB_INT(last), DB_INT(id));
+    return db_commit(NULL);
+}
+
 bool archive_delete(int64_t id, struct error *err)
 {
     sweep_begin();

@@ -14,7 +14,9 @@ bool archive_rename(int64_t id, const char *title, struct error *err);
  * with sweep_start, which takes the last of its words out of the files.
  */
 bool archive_delete(int64_t id, struct error *err);
-/* Whether that would also erase what undoes a coding run. */
+/* Before that, for a long one: deletes a slice of its newest messages. False when few are left. */
+bool archive_shorten(int64_t id);
+/* Whether deleting it would also erase what undoes a coding run. */
 bool archive_has_edits(int64_t id);
 
 /*

@@ -155,25 +155,49 @@ static void swept(void *context, const char *problem)
                     problem);
 }
 
-static void delete_if_sure(void *context, int option)
+static void close_chat(int64_t id)
 {
-    AUTO_FREE int64_t *id = context;
-    struct chat *chat = chat_find(*id);
-    struct error err;
-    if (option != 1)
-        return;
-    coding_cancel(*id);
-    if (!archive_delete(*id, &err)) {
-        shell_toast(TOAST_ERROR, "%s", err.text);
-        return;
-    }
+    coding_cancel(id);
+    struct chat *chat = chat_find(id);
     if (chat && chat == chat_current())
         chat_begin(chat_persona(chat), CONVERSATION_CHAT);
     if (chat)
         chat_close(chat);
+}
+
+/* It goes on even if the panel closes. */
+struct deletion {
+    int64_t id;
+    struct timer timer;
+};
+
+static void delete_more(void *context)
+{
+    struct deletion *deletion = context;
+    struct error err;
+    close_chat(deletion->id);
+    if (archive_shorten(deletion->id)) {
+        timer_start(&deletion->timer, 0, delete_more, deletion);
+        return;
+    }
+    if (archive_delete(deletion->id, &err))
+        sweep_start(swept, NULL);
+    else
+        shell_toast(TOAST_ERROR, "%s", err.text);
+    free(deletion);
     input_forget();
     reload(shell_find(&conversations_panel), NULL);
-    sweep_start(swept, NULL);
+    shell_redraw_soon();
+}
+
+static void delete_if_sure(void *context, int option)
+{
+    AUTO_FREE int64_t *id = context;
+    if (option != 1)
+        return;
+    struct deletion *deletion = xmalloc(sizeof *deletion);
+    *deletion = (struct deletion){*id};
+    delete_more(deletion);
 }
 
 static void delete_chosen(struct panel *panel, int unused)

@@ -108,3 +108,19 @@ Test(hud_conversations, deleting_one_reaches_a_first_message_that_failed)
     expect_rows(box, "SELECT count(*) FROM inputs", "0");
     expect_rows(box, "SELECT title FROM runs", "(deleted)\n(deleted)");
 }
+
+Test(hud_conversations, a_long_one_is_deleted_whole_and_alone)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "A tree?", "Oak.");
+    press(hud, "ctrl+n");
+    exchange(box, hud, "A fruit?", "Plum.");
+    sandbox_query(box,
+                  "WITH RECURSIVE n(i) AS (SELECT 4 UNION ALL SELECT i + 1 FROM n WHERE i < 1500)"
+                  " INSERT INTO messages SELECT i + 1, 2, i, i - 2, 0, '{}' FROM n");
+    press(hud, "f8 x");
+    choose(hud, "y", "Delete it");
+    expect_rows(box, "SELECT title FROM conversations", "A tree?");
+    expect_rows(box, "SELECT count(*) FROM messages", "2");
+    expect_no_text(hud, "A fruit?");
+}
