@@ -115,6 +115,7 @@ def trials(hud: Hud) -> str:
     hud.expect("Trials")
     hud.command("trials.run")
     hud.expect("better")
+    hud.expect("5 runs of each")
     hud.press("down", "down")
     return hud.capture("Stop using")
 
