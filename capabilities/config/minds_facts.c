@@ -173,10 +173,13 @@ static void on_listed(void *context, const struct endpoint *endpoint, const cJSO
     struct mind_check *question = context;
     question->lookup = NULL;
     question->took_ms = loop_now() - question->started;
-    if (failure)
+    if (failure) {
         question->failure = *failure;
-    else
+    } else {
+        /* Asked for on purpose, so a model that refused tools gets another chance. */
+        model_learn_list(endpoint, models);
         route_learn(endpoint, models, false);
+    }
     count_answer(question->survey);
 }
 
