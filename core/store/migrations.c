@@ -64,7 +64,7 @@ static const char *const steps[] = {
     "CREATE TABLE holds(id INTEGER PRIMARY KEY, run INT NOT NULL, owner TEXT NOT NULL,"
     " time INT NOT NULL, tool TEXT NOT NULL, shown TEXT NOT NULL, answer TEXT)",
 
-    /* Format 2: memory, projects, spend by day, apps and automations. */
+    /* Format 2: memory. */
 
     /*
      * A row for each version of a record. A `space` says whose memory it is in: see space.h.
@@ -87,7 +87,9 @@ static const char *const steps[] = {
     /* For route_name_keys, whose query must repeat the condition. */
     "CREATE INDEX naming_keys ON revisions(document) WHERE " NAMES_KEYS ";"
     /* How many purges have reached it, so that whoever has it loaded reads it again. */
-    "ALTER TABLE conversations ADD purges INT NOT NULL DEFAULT 0;"
+    "ALTER TABLE conversations ADD purges INT NOT NULL DEFAULT 0",
+
+    /* Format 3: projects, and spend by run and by day. */
 
     /* A `project` is that document's id. */
     "ALTER TABLE conversations ADD project TEXT;"
@@ -113,7 +115,9 @@ static const char *const steps[] = {
     "INSERT INTO spend_days SELECT date(time / 1000, 'unixepoch', 'localtime'), s.persona,"
     " ifnull(model, ''), count(*), sum(tokens), sum(s.microdollars), sum(s.unpriced)"
     " FROM spend s LEFT JOIN runs ON id = run GROUP BY 1, 2, 3;"
-    "CREATE INDEX runs_by_traits ON runs(" RUN_TRAITS ");"
+    "CREATE INDEX runs_by_traits ON runs(" RUN_TRAITS ")",
+
+    /* Format 4: apps and automations. */
 
     /* A hold is answered by its number, so no later one may be given the same. */
     "ALTER TABLE holds RENAME TO moving;"
