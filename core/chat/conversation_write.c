@@ -258,15 +258,18 @@ bool conversation_store_head_with(struct conversation *conversation, loop_fn *al
         store_body(head);
     insert_new(&write);
     store_row(conversation, head->usage);
-    if (also)
-        also(context);
+    also(context);
     return write_end(&write);
+}
+
+static void nothing(void *context)
+{
 }
 
 void conversation_store_head(struct conversation *conversation)
 {
     if (conversation->kind != CONVERSATION_PRIVATE)
-        conversation_store_head_with(conversation, NULL, NULL);
+        conversation_store_head_with(conversation, nothing, NULL);
 }
 
 void conversation_retitle(struct conversation *conversation, const char *title)
