@@ -131,7 +131,7 @@ Test(restore_hud, a_conversation_that_is_gone_stops_in_mid_reply)
     restore(box, hud);
 
     expect_abandoned(box->mock, chat);
-    expect_text(hud, "Conversations are kept here");
+    expect_text(hud, "each chat is kept here");
     expect_no_text(hud, "What has keys");
     expect_rows(box, "SELECT count(*) FROM messages", "0");
     press(hud, "esc f4");
