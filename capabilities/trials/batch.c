@@ -78,7 +78,8 @@ void batch_notify(struct batch *batch)
 void batch_attempt_ended(const struct attempt *attempt)
 {
     struct batch *batch = attempt->batch;
-    struct tally *tally = &batch->tallies[(size_t)(attempt - batch->attempts) % cells(batch)];
+    struct tally *tally =
+        &batch->tallies[(size_t)(attempt - batch->attempts) % MAX(cells(batch), 1)];
     if (attempt->state == ATTEMPT_DONE)
         *(attempt->verdict == VERDICT_PASS   ? &tally->passed
           : attempt->verdict == VERDICT_FAIL ? &tally->failed

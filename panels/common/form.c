@@ -245,7 +245,7 @@ static void stop_typing(struct panel *panel, int abandon)
 static void move(struct panel *panel, int step)
 {
     struct form *form = panel->state;
-    size_t count = form_field_count(panel);
+    size_t count = MAX(form_field_count(panel), 1);
     form->list.cursor = (form->list.cursor + (step < 0 ? count - 1 : 1)) % count;
 }
 

@@ -191,7 +191,8 @@ Test(trials_panel, ablation_asks_first_and_finds_the_rule_that_matters)
     HEEDED(80, 24, "{ask: Deploy, expect: {contains: rollback}}");
     desk_import(box, "{type: map, name: house, rules: [{id: tea, kind: prefer, text: Tea.},\n"
                      " {id: back, kind: must, text: Give a way back.}]}");
-    expect_revision(box, "house", 2);
+    press(hud, "f2");
+    expect_text(hud, "PREFER: Tea.");
     press(hud, "f9 w");
     expect_wrapped(hud, "That is at least 15 requests.");
     expect_rows(box, "SELECT count(*) FROM runs", "0");
