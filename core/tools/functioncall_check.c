@@ -184,7 +184,7 @@ static bool check_launch(const cJSON *argv, const cJSON *parameters, struct erro
             return fail(err,
                         "{%s} could choose the program that %s runs; write the program first, or "
                         "give that parameter an enum or a pattern",
-                        name->string, argv->child->valuestring);
+                        name->string, cJSON_GetStringValue(argv->child));
     return true;
 }
 
