@@ -13,6 +13,19 @@ static const char *advance(const char *at, const char *end, size_t from, size_t 
     return at;
 }
 
+/* YAML has more line ends than most text. */
+static char *rest_of_line(const char *at)
+{
+    static const char *const ends[] = {"\xc2\x85", "\xe2\x80\xa8", "\xe2\x80\xa9"};
+    char *text = xstrndup(at, strcspn(at, "\r\n"));
+    for (size_t i = 0; i < COUNT(ends); i++) {
+        char *end = strstr(text, ends[i]);
+        if (end)
+            *end = '\0';
+    }
+    return text;
+}
+
 /* libyaml skips comments, so they are what lies between its tokens. */
 cJSON *yaml_comments(const char *bytes, size_t length)
 {
@@ -33,7 +46,7 @@ cJSON *yaml_comments(const char *bytes, size_t length)
             limit = start + strcspn(start, "\n");
         for (; count <= YAML_ITEMS && at < limit && (at = memchr(at, '#', (size_t)(limit - at)));
              count++) {
-            AUTO_FREE char *text = xstrndup(at, strcspn(at, "\r\n"));
+            AUTO_FREE char *text = rest_of_line(at);
             const char *before = at;
             while (before > first && strchr(" \t", before[-1]))
                 before--;

@@ -170,3 +170,13 @@ Test(yaml, any_text_gives_trees_or_an_error_with_a_line)
             check_fail("seed %u: \"%s\" has no line", seed, err.text);
     }
 }
+
+Test(yaml, a_carried_comment_brings_no_value_with_it)
+{
+    AUTO_BUF struct buf old = {0};
+    AUTO_BUF struct buf text = {0};
+    buf_put(&old, "type: map # One\xe2\x80\xa8name: old\n");
+    buf_put(&text, "type: map\nname: new\n");
+    yaml_carry_comments(&text, &old);
+    cr_assert_str_eq(text.data, "type: map  # One\nname: new\n");
+}
