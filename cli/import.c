@@ -18,7 +18,7 @@ static bool offer_approval(struct doc *doc, bool agreed)
         return false;
     }
     if (doc->type == service_type)
-        output_note("Approved. To use its tools, give a persona a toolbank that lists \"%s.*\".",
+        output_note("Approved. Give a persona its tools in the HUD: F2, f, and tick \"%s.*\".",
                     doc->name);
     return true;
 }

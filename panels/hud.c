@@ -9,6 +9,7 @@
 #include "core/chat/route.h"
 #include "core/loop/worker.h"
 #include "core/providers/secrets.h"
+#include "core/skills/local.h"
 #include "core/store/db.h"
 #include "core/store/journal.h"
 #include "core/store/peers.h"
@@ -198,6 +199,7 @@ static void show_problems(const cJSON *problems)
 /* Most of what a start reads is not read again. */
 static void settle(void *unused)
 {
+    local_skills_read_ahead();
     interlock_follow_store();
     hosting_start();
     db_release();

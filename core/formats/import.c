@@ -325,6 +325,19 @@ static void add_warnings(const struct import *import, const struct arrival *arri
     refs_warn_of_names(arrival->type, rest, warnings);
 }
 
+/* Whoever wrote the file never wrote our field. */
+static void reword_for_foreign(cJSON *warnings)
+{
+    static const char field[] = "capabilities: ", lead[] = "capabilities: there is no tool";
+    JSON_EACH (warning, warnings) {
+        if (!text_starts(warning->valuestring, lead))
+            continue;
+        AUTO_FREE char *ours = warning->valuestring;
+        warning->valuestring =
+            xformat("%s in levi; that stays in its policy, for export", ours + strlen(field));
+    }
+}
+
 static cJSON *write_all(struct import *import)
 {
     /* A preview keeps no other writer waiting. */
@@ -360,6 +373,8 @@ static cJSON *write_all(struct import *import)
     VEC_EACH (arrival, import->arrivals) {
         if (report && chosen_copy(import, arrival->key) == arrival) {
             add_warnings(import, arrival, json_get(report, "warnings"));
+            if (!import->files.at[arrival->file].format->own)
+                reword_for_foreign(json_get(report, "warnings"));
             report = report->next;
         }
     }

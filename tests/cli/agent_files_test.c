@@ -213,7 +213,7 @@ Test(agent_files, tools_that_we_lack_get_one_warning)
     AUTO_BOX struct sandbox *box = sandbox_open();
     sandbox_write(box, ".claude/agents/a.md", "---\nname: a\ntools: One, Two, Three\n---\nHi.\n");
     expect_contains(levi(box, "import", ".claude")->err,
-                    "there is no tool \"One\", \"Two\" or \"Three\"\n");
+                    "there is no tool \"One\", \"Two\" or \"Three\" in levi;");
 }
 
 Test(agent_files, denials_reach_our_web_fetch_and_survive_a_repeated_key)
