@@ -207,8 +207,9 @@ static void fill(struct completion *out, const struct line *line, const char *pl
     AUTO_FREE char *lower = text_folded(placeholder);
     const struct doctype *type =
         text_same(placeholder, "NAME") ? named_type(line) : doctype_find(lower, NULL);
-    if (line->verb->run == command_code && type == project_type &&
-        (*line->partial == '.' || strchr(line->partial, '/')))
+    bool is_folder = line->verb->run == command_code && type == project_type &&
+                     (*line->partial == '.' || strchr(line->partial, '/'));
+    if (is_folder || text_same(placeholder, "DIR"))
         out->kind = COMPLETE_FOLDERS;
     else if (type == skill_type &&
              (line->verb->run == command_show || line->verb->run == command_export))
@@ -231,8 +232,6 @@ static void fill(struct completion *out, const struct line *line, const char *pl
         offer_tools(out, line);
     else if (text_same(placeholder, "FILE") || text_same(placeholder, "PATH"))
         out->kind = COMPLETE_FILES;
-    else if (text_same(placeholder, "DIR"))
-        out->kind = COMPLETE_FOLDERS;
 }
 
 /* Finds the next word among the command's, as verbs.h describes them. */
