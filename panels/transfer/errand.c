@@ -56,8 +56,12 @@ static void ended(void *context, const struct child_result *result, const struct
 struct errand *errand_start(const char *path, struct import_options options, errand_fn *done,
                             void *context)
 {
-    const char *argv[12] = {access(OWN_PROGRAM, X_OK) == 0 ? OWN_PROGRAM : "levi", "import",
-                            "--json", "--problems"};
+    /* By its own name while it has one, which is what ps and its messages then show. */
+    AUTO_FREE char *named = realpath(OWN_PROGRAM, NULL);
+    const char *argv[12] = {named                            ? named
+                            : access(OWN_PROGRAM, X_OK) == 0 ? OWN_PROGRAM
+                                                             : "levi",
+                            "import", "--json", "--problems"};
     size_t count = 4;
     if (options.preview)
         argv[count++] = "--dry-run";
