@@ -115,19 +115,24 @@ $(BUILD)/liblevi.a: $(call objects,$(SOURCES)) $(BUILD)/assets.o $(BUILD)/files
 
 # Only this link drops what nothing refers to, which would be every one of Criterion's tests.
 # What the HUD runs at its start is linked together, so that the other pages stay unmapped.
-STARTING = $(addprefix cli/,lean.c o% verbs.c) $(addprefix core/,base/% chat/% docs/% loop/% \
-           maps/% models/% store/% providers/address.c providers/endpoint.c providers/secrets.c) \
-           $(wildcard capabilities/*.c panels/*.c) %/batch.c %/trials/compare.c %/trials/trials.c \
-           %/config_tools.c %/coding.c %/mcp/live.c %/skills/load.c %/skills/skills.c %/skills/layers.c \
-           %/skills/local.c $(addprefix panels/,common/% composer/% deck/%) \
+STARTING = $(addprefix cli/,lean.c o% verbs.c) $(wildcard capabilities/*.c panels/*.c) \
+           $(addprefix core/,base/% chat/% docs/% loop/% maps/% models/% store/% runs/follow.c \
+           apps/permission.c providers/address.c providers/endpoint.c skills/layers.c \
+           skills/local.c) \
+           $(addprefix capabilities/,apps/checks.c coding/coding.c config/config_tools.c holds/% \
+           mcp/live.c pages/catalogue_tools.c skills/load.c skills/skills.c trials/batch.c) \
+           $(addprefix capabilities/automation/,actions/directives.c automations.c presence.c \
+           queue.c runner.c) $(addprefix panels/,automation/hosting.c catalogue/tester.c common/% \
+           composer/% deck/% projects/coding.c trials/trials.c) \
            $(addprefix tui/,canvas/% input/% shell/% terminal/% text/% widgets/%)
-NOT_YET = $(addprefix core/store/,errand.c move.c sandboxes.c snapshot.c sweep.c) \
-          core/docs/schema% tui/widgets/vi_% $(addprefix %/,archive.c backup.c bundle.c changes.c \
-          checklist.c choices.c connect.c conversations.c diff.c field.c form.c inspector.c \
-          interlock.c merge.c picker.c request_text.c restore.c save.c saving.c spend.c turn.c)
+NOT_YET = core/docs/schema% tui/widgets/vi_% $(addprefix %/,admission.c archive.c backup.c bundle.c \
+          changes.c checklist.c choices.c connect.c conversations.c diff.c field.c form.c \
+          form_view.c inspector.c interlock_words.c merge.c move.c patch.c pattern.c picker.c \
+          request_text.c restore.c sandboxes.c save.c saving.c sending.c snapshot.c spend.c \
+          summary.c sweep.c turn.c)
 EARLY = $(filter-out $(NOT_YET),$(filter $(STARTING),$(SOURCES)))
 ORDERED = $(filter-out $(EARLY),$(SOURCES)) cli/main.c $(EARLY)
-$(BUILD)/levi: $(call objects,$(ORDERED)) $(BUILD)/assets.o $(BUILD)/files
+$(BUILD)/levi: $(call objects,$(ORDERED)) $(BUILD)/assets.o $(BUILD)/files Makefile
 	$(call step,link $@) $(call LINK,$(PLATFORM_LINK))
 
 run: $(BUILD)/levi
