@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -100,12 +101,14 @@ bool file_replace(const char *path, const char *bytes, size_t length, struct err
     bool exists = lstat(target, &old) == 0;
     if (exists && !S_ISREG(old.st_mode))
         return fail(err, "cannot write %s: it is not a regular file", path);
-    mode_t mask = umask(0);
-    umask(mask);
 
-    AUTO_FREE char *beside = xformat("%s.XXXXXX", target);
-    int fd = mkstemp(beside);
-    bool ok = fd >= 0 && fchmod(fd, exists ? old.st_mode & 0777 : 0666 & ~mask) == 0 &&
+    /* Not mkstemp: to read the umask is to clear it, under any worker that is making a file. */
+    unsigned tag;
+    if (getentropy(&tag, sizeof tag) != 0)
+        die("the system has no random numbers");
+    AUTO_FREE char *beside = xformat("%s.%06x", target, tag & 0xffffff);
+    int fd = open(beside, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
+    bool ok = fd >= 0 && (!exists || fchmod(fd, old.st_mode & 0777) == 0) &&
               file_write_fd(fd, bytes, length) && ((batching && !exists) || fsync(fd) == 0) &&
               rename(beside, target) == 0;
     if (!ok)

@@ -18,7 +18,7 @@ static bool is_going(const struct query *query)
 
 struct prune prune_plan(int64_t before)
 {
-    struct prune prune = {0};
+    struct prune prune = {.before = before};
     AUTO_QUERY struct query query =
         db_query("SELECT id, status, owner, id IN (SELECT run FROM edits) FROM runs"
                  " WHERE ifnull(ended, started) <= ? ORDER BY id",
@@ -32,13 +32,15 @@ struct prune prune_plan(int64_t before)
     return prune;
 }
 
-/* Leaves out any that has been resumed since the plan was made. */
+/* Leaves out any that was resumed since the plan was made, or whose id a restore gave to another.
+ */
 static cJSON *batch_up_to(const struct prune *prune, size_t end)
 {
     cJSON *ids = json_array();
     for (size_t i = prune->deleted; i < end; i++) {
-        AUTO_QUERY struct query query =
-            db_query("SELECT id, status, owner FROM runs WHERE id = ?", DB_INT(prune->runs.at[i]));
+        AUTO_QUERY struct query query = db_query(
+            "SELECT id, status, owner FROM runs WHERE id = ? AND ifnull(ended, started) <= ?",
+            DB_INT(prune->runs.at[i]), DB_INT(prune->before));
         if (db_row(&query) && !is_going(&query))
             json_push(ids, cJSON_CreateNumber((double)prune->runs.at[i]));
     }

@@ -12,6 +12,7 @@ struct prune {
     size_t done;     /* reaches their number only when nothing is left to do */
 
     /* Private. */
+    int64_t before;
     size_t deleted;
     int64_t event, blob; /* the last of each that was looked at */
     VEC(bool) in_use;    /* by a blob's id */

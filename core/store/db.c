@@ -379,7 +379,7 @@ void db_on_trouble(void (*noted)(void))
 
 const char *db_trouble(void)
 {
-    static struct error taken;
+    static _Thread_local struct error taken;
     if (!*trouble.text)
         return NULL;
     taken = trouble;
@@ -400,6 +400,11 @@ bool db_writable(struct error *err)
 sqlite3 *db_connection(void)
 {
     return connection;
+}
+
+int64_t db_openings(void)
+{
+    return openings;
 }
 
 int64_t db_changes(void)
@@ -454,9 +459,9 @@ bool db_is_moved(void)
 
 bool db_open(struct error *err)
 {
+    errand_wait();
     if (!home_find(err))
         return false;
-    errand_wait();
     free(path);
     path = home_path(DB_FILE);
     return db_reopen(err);

@@ -8,6 +8,8 @@ sqlite3 *db_connection(void);
 
 /* On the loop: why the store cannot be written now, if it cannot. */
 struct dbfault db_hindrance(void);
+/* On the loop: how often the store has been opened. Each time it may be another file. */
+int64_t db_openings(void);
 /* On a worker: gives it a connection of its own, unless there is that hindrance. */
 void db_join(struct dbfault known);
 /* Closes that connection, and gives what hindered it. */

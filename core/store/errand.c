@@ -11,6 +11,7 @@ struct store_errand {
     void *context;
     bool locks;
     struct dbfault hindrance;
+    int64_t opening;
     char *trouble;
 };
 
@@ -30,7 +31,9 @@ static void perform(void *context)
 static void finish(void *context)
 {
     AUTO_FREE struct store_errand *errand = context;
-    db_heed(errand->hindrance);
+    /* Damage to the old store must not lock the one that was restored over it. */
+    if (errand->opening == db_openings())
+        db_heed(errand->hindrance);
     if (errand->trouble)
         db_note_trouble(errand->trouble);
     free(errand->trouble);
@@ -41,7 +44,7 @@ static void finish(void *context)
 static void start(loop_fn *work, loop_fn *done, void *context, bool locks)
 {
     struct store_errand *errand = xmalloc(sizeof *errand);
-    *errand = (struct store_errand){work, done, context, locks, db_hindrance()};
+    *errand = (struct store_errand){work, done, context, locks, db_hindrance(), db_openings()};
     at_work++;
     locking += locks;
     worker_run(perform, finish, errand);

@@ -1,6 +1,7 @@
 /*
  * Slow work on the store, off the loop. The worker has a connection of its own, on which it may use
- * the statements and transactions of db.h. To the loop, it is like another process.
+ * the statements and transactions of db.h. To the loop, it is like another process. While the store
+ * cannot be written it has no connection, and so cannot read either.
  */
 #pragma once
 

@@ -3,6 +3,7 @@
 #include "core/chat/spend.h"
 #include "core/runs/follow.h"
 #include "core/runs/ledger.h"
+#include "core/store/db.h"
 #include "core/store/errand.h"
 #include "panels/common/marks.h"
 #include "panels/common/vacant.h"
@@ -53,7 +54,12 @@ static const struct ledger *ledger_now(void)
         books.reading = true;
         books.fresh_until = loop_wall() + FRESH_MS;
         follow_start(&follower);
-        errand_run(read_books, books_read, NULL);
+        if (db_writable(NULL)) {
+            errand_run(read_books, books_read, NULL);
+        } else {
+            read_books(NULL);
+            books_read(NULL);
+        }
     }
     return &books.known;
 }

@@ -316,6 +316,31 @@ Test(runs_tab, pruning_asks_first_and_keeps_the_recent)
     expect_rows(box, "SELECT count(*), min(id) FROM runs", "30|971");
 }
 
+Test(runs_tab, a_prune_keeps_a_run_that_is_no_longer_old)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    add_runs(box, 32);
+    AUTO_HUD struct hud *hud = open_tab(box, 100, 30);
+    press(hud, "X enter");
+    expect_text(hud, "Delete 2 runs?");
+    sandbox_query(box, "UPDATE runs SET ended = strftime('%s') * 1000 WHERE id = 1");
+    choose(hud, "y", "Delete them");
+    expect_text(hud, "Pruned");
+    expect_rows(box, "SELECT id FROM runs WHERE id < 3", "1");
+}
+
+Test(runs_tab, spend_is_shown_from_a_store_that_cannot_be_written)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    add_spend(box, "homely", 0, true);
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    sandbox_query(box, "PRAGMA user_version=999");
+    type(hud, "unsent");
+    expect_wrapped(hud, "only in memory");
+    press(hud, "alt+9");
+    expect_text(hud, "today 5.0k tok");
+}
+
 Test(runs_tab, spend_is_drawn_in_tokens_until_something_has_a_price)
 {
     AUTO_BOX struct sandbox *box = desk_open();

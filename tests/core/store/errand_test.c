@@ -1,7 +1,7 @@
 #include "core/store/errand.h"
 
 #include "core/store/db.h"
-#include "core/store/dbfile.h"
+#include "core/store/db_parts.h"
 #include "core/store/peers.h"
 #include "tests/support/sandbox.h"
 
@@ -51,6 +51,37 @@ Test(errand, writes_nothing_to_a_store_that_was_restored_meanwhile)
     run_to_end(write_one);
     expect_contains(db_trouble(), "restored or moved");
     cr_assert_eq(db_state("one"), 0);
+    db_close();
+}
+
+static void find_damage(void *context)
+{
+    db_heed((struct dbfault){DBFAULT_DAMAGED, "is damaged"});
+}
+
+Test(errand, damage_that_it_finds_locks_only_the_store_that_it_read)
+{
+    AUTO_BOX struct sandbox *box = open_store();
+    bool done = false;
+    errand_run(find_damage, set, &done);
+    cr_assert(db_reopen(NULL));
+    loop_run(&done);
+    write_one(NULL);
+    expect_rows(box, "SELECT value FROM state WHERE key = 'one'", "1");
+    run_to_end(find_damage);
+    cr_assert_not(db_writable(NULL));
+    db_close();
+}
+
+Test(errand, its_failure_does_not_overwrite_one_that_the_loop_is_showing)
+{
+    AUTO_BOX struct sandbox *box = open_store();
+    sandbox_query(box, "INSERT INTO state VALUES('one', 1)");
+    db_note_trouble("the loop's own");
+    const char *shown = db_trouble();
+    run_to_end(write_one);
+    expect_same(shown, "the loop's own");
+    expect_contains(db_trouble(), "UNIQUE");
     db_close();
 }
 
