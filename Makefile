@@ -118,7 +118,7 @@ $(BUILD)/liblevi.a: $(call objects,$(SOURCES)) $(BUILD)/assets.o $(BUILD)/files
 STARTING = $(addprefix cli/,lean.c o% verbs.c) $(wildcard capabilities/*.c panels/*.c) \
            $(addprefix core/,base/% chat/% docs/% loop/% maps/% models/% store/% runs/follow.c \
            apps/permission.c providers/address.c providers/endpoint.c skills/layers.c \
-           skills/local.c) \
+           providers/secrets.c skills/local.c) \
            $(addprefix capabilities/,apps/checks.c coding/coding.c config/config_tools.c holds/% \
            mcp/live.c pages/catalogue_tools.c skills/load.c skills/skills.c trials/batch.c) \
            $(addprefix capabilities/automation/,actions/directives.c automations.c presence.c \
@@ -129,7 +129,8 @@ NOT_YET = core/docs/schema% tui/widgets/vi_% $(addprefix %/,admission.c archive.
           changes.c checklist.c choices.c connect.c conversations.c diff.c field.c form.c \
           form_view.c inspector.c interlock_words.c merge.c move.c patch.c pattern.c picker.c \
           request_text.c restore.c sandboxes.c save.c saving.c sending.c snapshot.c spend.c \
-          summary.c sweep.c turn.c)
+          summary.c sweep.c turn.c) $(addprefix core/chat/,calls.c conversation_write.c cut.c \
+          health.c prompt.c reach.c resume.c run.c) $(addprefix tui/shell/,choice.c help.c palette.c)
 EARLY = $(filter-out $(NOT_YET),$(filter $(STARTING),$(SOURCES)))
 ORDERED = $(filter-out $(EARLY),$(SOURCES)) cli/main.c $(EARLY)
 $(BUILD)/levi: $(call objects,$(ORDERED)) $(BUILD)/assets.o $(BUILD)/files Makefile
