@@ -16,6 +16,7 @@ struct sheet {
         const struct choice *at;
         size_t count;
     } items;
+    int name_width; /* while drawing: the details start after this */
 };
 
 static void sheet_free(struct sheet *sheet)
@@ -317,10 +318,22 @@ static void draw_item(void *context, size_t index, struct pen *pen)
     bool on = ticked(sheet, sheet->value, item);
     bool by_agent = on != ticked(sheet, sheet->trusted, item);
     pen_put(pen, on ? STYLE_OK : STYLE_MUTED, on ? "[✓] " : "[ ] ");
+    int column = pen->x + sheet->name_width;
     pen_put(pen, by_agent ? STYLE_AGENT : on ? STYLE_TEXT : STYLE_MUTED, item->name);
     pen_put(pen, STYLE_AGENT, by_agent ? " ◆" : "");
+    pen_to(pen, column);
     pen_put(pen, STYLE_TEXT, "  ");
     pen_put(pen, item->unknown ? STYLE_WARNING : STYLE_MUTED, item->detail ? item->detail : "");
+}
+
+/* In bytes: a name that is not ASCII only moves the column to the right. */
+static int widest_name(const struct sheet *sheet, int limit)
+{
+    size_t widest = 0;
+    for (size_t i = 0; i < sheet->items.count; i++)
+        if (!sheet->items.at[i].heading)
+            widest = MAX(widest, strlen(sheet->items.at[i].name));
+    return (int)MIN(widest, (size_t)limit);
 }
 
 static void draw_remark(struct panel *panel, const struct sheet *sheet, struct canvas canvas)
@@ -366,6 +379,9 @@ void checklist_draw(struct panel *panel, struct canvas canvas)
     }
     if (!sheet.items.count)
         pen_line(canvas, 0, STYLE_MUTED, "There are none.");
+    /* A narrow list needs the room for the details themselves. */
+    if (canvas.width > panel->ops->width)
+        sheet.name_width = widest_name(&sheet, canvas.width * 3 / 7);
     panel->frame.scroll =
         list_draw(&checklist->list, sheet.items.count, canvas, panel->focused, draw_item, &sheet);
 }

@@ -6,7 +6,8 @@
 #include "panels/deck/deck.h"
 #include "tui/text/wrap.h"
 
-enum { DIALS_WIDTH = 30, WIDE_DIALS_WIDTH = 52, VALUE_COLUMN = 14 };
+/* At its widest it starts where a FORM_DIAL does, which then leaves no sliver of it in view. */
+enum { DIALS_WIDTH = 30, WIDE_DIALS_WIDTH = 49, VALUE_COLUMN = 14 };
 /* No screen shows more of a prompt than this. */
 enum { MOST_BYTES = 1 << 15 };
 enum { MOST_NAMED = 20 };

@@ -54,6 +54,24 @@ Test(binding, dials_give_a_tool_a_whole_service_and_a_skill)
     cr_assert_eq(stub_count(box, "started"), 0);
 }
 
+Test(binding, a_wide_checklist_has_its_details_in_a_column)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    desk_import(box, MEMO "\n---\n{type: skill, name: minutes, description: Notes., body: List.}");
+    AUTO_HUD struct hud *hud = hud_start(box, 160, 48, "--persona", "ada");
+    press(hud, "f2 S");
+    cr_assert_eq(cell_at(hud, "Writing memos.").column, cell_at(hud, "Notes.").column);
+}
+
+Test(binding, a_form_is_flush_with_the_dials_that_it_covers)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    AUTO_HUD struct hud *hud = hud_start(box, 160, 48, "--persona", "ada");
+    int column = cell_at(hud, "Dials").column;
+    press(hud, "f2 s");
+    cr_assert_eq(cell_at(hud, "Sampling").column, column);
+}
+
 Test(binding, a_tool_under_its_services_wildcard_is_ticked_by_that)
 {
     AUTO_BOX struct sandbox *box = desk_open();
