@@ -93,8 +93,8 @@ static void calls_moved(void *context, bool done)
         notify(turn);
     else if (turn->ends_after_calls)
         finish(turn, TURN_DONE, "");
-    else
-        send_request(turn);
+    else /* The last call may have used up this pass of the loop. */
+        timer_start(&turn->readying, 0, send_request, turn);
 }
 
 static void summary_ended(void *context, const char *failure)
