@@ -50,7 +50,8 @@ void links_end(void);
 /* For the two kinds of link. */
 struct link *link_open_stdio(const cJSON *service, struct error *err);
 struct link *link_open_http(const cJSON *service, struct error *err);
-/* May run on a worker. */
+/* May run on a worker, and should for LINK_LONG bytes or more. */
+enum { LINK_LONG = 128 << 10 };
 cJSON *link_parse(const char *bytes, size_t length, struct error *err);
 /* Takes what that gave, and hands on a message, or a batch. Fails on anything else. */
 bool link_deliver(struct link *link, cJSON *parsed, struct error *err);

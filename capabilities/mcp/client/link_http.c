@@ -4,7 +4,7 @@
 #include "capabilities/mcp/client/mirror.h"
 #include "capabilities/mcp/rpc.h"
 #include "core/base/text.h"
-#include "core/loop/loop.h"
+#include "core/loop/worker.h"
 #include "core/net/frames.h"
 #include "core/net/http.h"
 #include "core/net/url.h"
@@ -15,6 +15,14 @@
 enum { REFUSAL_BYTES = 8 << 10, MOST_TRANSFERS = 256 };
 enum { NOTIFY_MS = 10 * 1000, LINGER_MS = 1000, FAREWELL_MS = 1000 };
 enum { RESUME_MS = 1000, SOONEST_RESUME_MS = 100, LATEST_RESUME_MS = 30 * 1000 };
+
+/* An event that a worker is parsing. */
+struct parcel {
+    struct transfer *transfer; /* NULL once it is not wanted */
+    struct buf text;
+    cJSON *parsed;
+    struct error garbled;
+};
 
 struct transfer {
     struct http_link *owner;
@@ -29,6 +37,8 @@ struct transfer {
     struct frames frames;
     struct buf refusal;
     struct error garbled;
+    struct parcel *parcel;
+    struct error end; /* how the reply ended, once it has */
     struct timer timer;
 };
 
@@ -45,9 +55,12 @@ static VEC(struct http_link *) leaving;
 static bool all_left;
 
 static void launch(void *context);
+static void conclude(struct transfer *transfer);
 
 static void transfer_free(struct transfer *transfer)
 {
+    if (transfer->parcel)
+        transfer->parcel->transfer = NULL;
     timer_stop(&transfer->timer);
     http_cancel(transfer->http);
     frames_free(&transfer->frames);
@@ -78,19 +91,69 @@ static void drop(void *context)
     launch_waiting(owner);
 }
 
+static void deliver(struct transfer *transfer, const char *data, size_t length)
+{
+    link_deliver(&transfer->owner->link, link_parse(data, length, &transfer->garbled),
+                 &transfer->garbled);
+}
+
+/* What follows a long event must not overtake it. That is rare, so the loop does the work again. */
+static void catch_up(struct transfer *transfer)
+{
+    struct parcel *parcel = transfer->parcel;
+    if (!parcel)
+        return;
+    parcel->transfer = NULL;
+    transfer->parcel = NULL;
+    deliver(transfer, parcel->text.data, parcel->text.length);
+}
+
 static void give_up(struct transfer *transfer, enum link_fault fault, const char *why)
 {
     struct link *link = &transfer->owner->link;
+    catch_up(transfer);
     if (transfer->id)
         link->events->unanswered(link->context, transfer->id, fault, why);
     drop(transfer);
 }
 
+static void parse(void *context)
+{
+    struct parcel *parcel = context;
+    parcel->parsed = link_parse(parcel->text.data, parcel->text.length, &parcel->garbled);
+}
+
+static void parsed(void *context)
+{
+    AUTO_FREE struct parcel *parcel = context;
+    struct transfer *transfer = parcel->transfer;
+    buf_free(&parcel->text);
+    if (!transfer) {
+        cJSON_Delete(parcel->parsed);
+        return;
+    }
+    transfer->parcel = NULL;
+    transfer->reporting = true;
+    if (!link_deliver(&transfer->owner->link, parcel->parsed, &parcel->garbled))
+        transfer->garbled = parcel->garbled;
+    if (transfer->http)
+        transfer->reporting = false;
+    else
+        conclude(transfer);
+}
+
 static void take_event(void *context, const char *name, const char *data, size_t length)
 {
     struct transfer *transfer = context;
-    link_deliver(&transfer->owner->link, link_parse(data, length, &transfer->garbled),
-                 &transfer->garbled);
+    catch_up(transfer);
+    if (length < LINK_LONG) {
+        deliver(transfer, data, length);
+        return;
+    }
+    transfer->parcel = xmalloc(sizeof *transfer->parcel);
+    *transfer->parcel = (struct parcel){transfer};
+    buf_add(&transfer->parcel->text, data, length);
+    worker_run(parse, parsed, transfer->parcel);
 }
 
 static bool is_success(const struct http_response *response)
@@ -187,6 +250,20 @@ static void resume_later(struct transfer *transfer)
                 transfer);
 }
 
+/* The reply has ended, and all of it has been delivered. */
+static void conclude(struct transfer *transfer)
+{
+    if (transfer->id && !transfer->listens && transfer->frames.last_id.length &&
+        mcp_is_legacy(transfer->owner->link.revision)) {
+        resume_later(transfer);
+    } else if (*transfer->garbled.text) {
+        error_prefix(&transfer->garbled, "the server's answer cannot be read");
+        give_up(transfer, LINK_BROKEN, transfer->garbled.text);
+    } else {
+        give_up(transfer, LINK_BROKEN, transfer->end.text);
+    }
+}
+
 static void take_end(void *context, const struct http_response *response)
 {
     struct transfer *transfer = context;
@@ -204,16 +281,10 @@ static void take_end(void *context, const struct http_response *response)
         return;
     }
     frames_end(&transfer->frames);
-    if (transfer->id && !transfer->listens && transfer->frames.last_id.length &&
-        mcp_is_legacy(transfer->owner->link.revision)) {
-        resume_later(transfer);
-    } else if (*transfer->garbled.text) {
-        error_prefix(&transfer->garbled, "the server's answer cannot be read");
-        give_up(transfer, LINK_BROKEN, transfer->garbled.text);
-    } else {
-        give_up(transfer, LINK_BROKEN,
-                response->fault ? response->failure.text : "the server's reply held no answer");
-    }
+    error_set(&transfer->end, "%s",
+              response->fault ? response->failure.text : "the server's reply held no answer");
+    if (!transfer->parcel)
+        conclude(transfer);
 }
 
 static void launch(void *context)

@@ -8,7 +8,7 @@
 #include "core/tools/environment.h"
 #include "core/tools/variables.h"
 
-enum { KEPT_BYTES = 8 << 10, PARTING_MS = 500, LONG_LINE = 128 << 10, MOST_WAITING = 64 << 20 };
+enum { KEPT_BYTES = 8 << 10, PARTING_MS = 500, MOST_WAITING = 64 << 20 };
 
 /* A line that a worker is parsing, or one that waits behind it. */
 struct parcel {
@@ -140,7 +140,7 @@ static void take_line(void *context, const char *line, size_t length)
 {
     struct stdio_link *stdio = context;
     /* In a flood, order gives way before memory does. */
-    if (stdio->first ? stdio->waiting > MOST_WAITING : length < LONG_LINE) {
+    if (stdio->first ? stdio->waiting > MOST_WAITING : length < LINK_LONG) {
         deliver(stdio, link_parse(line, length, NULL), line, length);
         return;
     }

@@ -347,6 +347,27 @@ Test(mcp_client, only_a_model_gets_a_long_answer_in_part)
     expect_contains(levi_ok(box, "call", "stub.reply", "{\"bytes\":9000000}"), "limit of 8 MiB");
 }
 
+static void survives_long_events(const char *manner)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    stub_on_http(box, manner, ALL);
+    cr_assert_geq(strlen(levi_ok(box, "call", "stub.reply", "{\"bytes\":2000000}")), 2000000);
+
+    AUTO_FREE char *garbled = xformat("{\"first\":\"[x%0*d]\",\"bytes\":300000}", 200000, 0);
+    AUTO_FREE char *note = xformat("{\"first\":\"{\\\"jsonrpc\\\":\\\"2.0\\\",\\\"method\\\":"
+                                   "\\\"x%0*d\\\"}\",\"error\":\"Broke\"}",
+                                   200000, 0);
+    turn(box, "stub_reply", garbled, "stub_reply", note, "stub_echo", HELLO);
+    cr_assert_geq(strlen(result(box, 1)), 300000);
+    expect_contains(result(box, 2), "Broke");
+    expect_contains(result(box, 3), "héllo");
+}
+
+/* clang-format off */
+Test(mcp_client, long_events_on_modern_http) { survives_long_events("modern"); }
+Test(mcp_client, long_events_on_legacy_http) { survives_long_events("legacy"); }
+/* clang-format on */
+
 Test(mcp_client, images_reach_the_model_when_the_service_says_so)
 {
     static const char *const reply = "{\"result\":{\"content\":["
