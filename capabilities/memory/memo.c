@@ -139,9 +139,18 @@ int64_t memo_conversation(const struct call *call)
     return call->caller->conversation ? call->caller->conversation->id : 0;
 }
 
+/* printf measures a long text a byte at a time. */
+char *memo_joined(const char *key, const char *text)
+{
+    struct buf both = {0};
+    buf_format(&both, "%s\n", key);
+    buf_put(&both, text);
+    return buf_take(&both);
+}
+
 void memo_add(struct memo *record, const char *text, const struct call *call)
 {
-    AUTO_FREE char *both = xformat("%s\n%s", record->key, text);
+    AUTO_FREE char *both = memo_joined(record->key, text);
     AUTO_FREE char *words = text_folded(both);
     /* No two have the same time, so that one marks a place in a search. */
     int64_t time = loop_wall();

@@ -45,3 +45,5 @@ void memo_bury(const struct memo *record, const cJSON *tombstone, const char *au
 
 /* The id of the conversation that a call belongs to, or 0. */
 int64_t memo_conversation(const struct call *call);
+/* The key, a line break and the text. */
+char *memo_joined(const char *key, const char *text) ALLOCATES;

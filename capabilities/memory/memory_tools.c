@@ -12,7 +12,7 @@ static bool may_keep(const char *key, const char *text, struct error *err)
     if (strlen(text) > MEMO_TEXT_BYTES)
         return fail(err, "the text is larger than the limit of %d MiB; split it between keys",
                     MEMO_TEXT_BYTES >> 20);
-    AUTO_FREE char *both = xformat("%s\n%s", key, text);
+    AUTO_FREE char *both = memo_joined(key, text);
     AUTO_BUF struct buf scrubbed = {0};
     buf_put(&scrubbed, both);
     secrets_scrub(&scrubbed);
