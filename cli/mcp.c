@@ -7,6 +7,7 @@
 #include "capabilities/mcp/serve_stream.h"
 #include "cli/consent.h"
 #include "cli/output.h"
+#include "core/skills/local.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
@@ -73,6 +74,7 @@ static enum status serve(const struct arguments *arguments, const cJSON *choice)
     loop_signal(SIGHUP, stop, &serving);
     struct stream *stream =
         stream_open(session, copy_of(STDIN_FILENO), copy_of(STDOUT_FILENO), &events, &serving);
+    local_skills_read_ahead();
     loop_run(&serving.done);
     stream_close(stream, "the server was stopped");
     return serving.status;

@@ -14,6 +14,7 @@
 #include "cli/serve/turns.h"
 #include "core/base/text.h"
 #include "core/chat/route.h"
+#include "core/skills/local.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
@@ -161,6 +162,7 @@ enum status command_serve(const struct arguments *arguments)
     docs_observe(documents_changed, NULL);
     arm();
     announce(&address);
+    local_skills_read_ahead();
     loop_run(&done);
     door_close();
     disarm();
