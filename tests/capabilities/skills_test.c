@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include "capabilities/skills/skills.h"
+#include "capabilities/tools.h"
 #include "tests/capabilities/skilled.h"
 
 #define SKILLED AUTO_BOX struct sandbox *box = skilled_open()
@@ -151,6 +153,21 @@ Test(skills, every_layer_is_listed_and_shown)
     expect_contains(saved(box, "skill", "deploy"), "Tag first.");
     expect_contains(saved(box, "skill", "levi-time"), "`time_wait`: Wait before going on.");
     expect_failure(levi(box, "show", "skill", "deplyo"), 1, "did you mean \"deploy\"?");
+}
+
+/* The list shows a name once, so a second of that name would only be missing from it. */
+Test(skills, no_two_built_in_ones_share_a_name)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_JSON cJSON *list = json_parse(levi_ok(box, "list", "skill", "--json"), NULL);
+    cr_assert(tools_load(NULL));
+    const cJSON *all = skills_built_in();
+    cr_assert_gt(json_count(all), 0);
+    JSON_EACH (skill, all) {
+        const char *name = json_text(skill, "name");
+        cr_assert_eq(json_find_by(all, "name", name), skill, "two are called %s", name);
+    }
+    cr_assert_eq(json_count(list), json_count(all));
 }
 
 Test(skills, the_source_map_names_each_and_its_layer)
