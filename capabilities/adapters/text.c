@@ -5,6 +5,7 @@
 
 #include "capabilities/adapters/search.h"
 #include "core/base/base64.h"
+#include "core/base/utf8.h"
 #include "core/net/url.h"
 
 static bool count(struct aside *aside, struct error *err)
@@ -29,8 +30,7 @@ static bool map_characters(struct buf *out, const struct buf *in, int32_t (*map)
     for (size_t at = 0; at < in->length;) {
         int32_t codepoint;
         at += text_decode(in->data + at, in->length - at, &codepoint);
-        utf8proc_uint8_t bytes[4];
-        buf_add(out, (const char *)bytes, (size_t)utf8proc_encode_char(map(codepoint), bytes));
+        utf8_put(out, map(codepoint));
     }
     return true;
 }

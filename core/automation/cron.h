@@ -20,4 +20,5 @@ bool cron_parse(const char *text, struct cron *out, struct error *err);
  * skip come once, as they jump.
  */
 int64_t cron_next(const struct cron *cron, int64_t after);
+/* Whether it runs in every hour of a day. */
 bool cron_is_hourly(const struct cron *cron);

@@ -2,6 +2,8 @@
 
 #include <utf8proc.h>
 
+#include "core/base/utf8.h"
+
 /* Names of consecutive characters: the upper half of Latin-1, and the small Greek letters. */
 static const struct {
     int32_t first;
@@ -56,9 +58,8 @@ static long code_of(const char *name, size_t length)
 void entity_decode(struct buf *out, const char *reference, size_t length)
 {
     long code = code_of(reference + 1, length - 2);
-    utf8proc_uint8_t bytes[4];
     if (code < ' ' || code > INT32_MAX || !utf8proc_codepoint_valid((int32_t)code))
         buf_add(out, reference, length);
     else
-        buf_add(out, (const char *)bytes, (size_t)utf8proc_encode_char((int32_t)code, bytes));
+        utf8_put(out, (int32_t)code);
 }

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <utf8proc.h>
 
+#include "core/base/utf8.h"
+
 enum { REPLACEMENT = 0xfffd, LONGEST_WORD = 64 };
 
 bool text_same(const char *a, const char *b)
@@ -179,9 +181,8 @@ void text_harmless(struct buf *out, const char *text, size_t length)
         at += text_decode(text + at, length - at, &c);
         if (c == '\r' && at < length && text[at] == '\n')
             continue;
-        utf8proc_uint8_t bytes[4];
         c = c == '\n' || c == '\t' ? c : text_visible(c);
-        buf_add(out, (const char *)bytes, (size_t)utf8proc_encode_char(c, bytes));
+        utf8_put(out, c);
     }
 }
 

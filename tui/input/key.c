@@ -2,9 +2,9 @@
 
 #include <ctype.h>
 #include <strings.h>
-#include <utf8proc.h>
 
 #include "core/base/text.h"
+#include "core/base/utf8.h"
 
 struct named {
     int key;
@@ -171,8 +171,7 @@ static void describe(struct buf *out, int key, bool label)
         buf_put(out, isupper(code) ? "Shift+" : "");
         code = toupper(code);
     }
-    utf8proc_uint8_t bytes[4];
-    buf_add(out, (const char *)bytes, (size_t)utf8proc_encode_char(code, bytes));
+    utf8_put(out, code);
 }
 
 void key_spell(struct buf *out, int key)

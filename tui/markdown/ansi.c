@@ -1,5 +1,6 @@
 #include "tui/markdown/ansi.h"
 
+#include "core/base/utf8.h"
 #include "tui/terminal/brush.h"
 
 static bool is_blank(const struct cell *cell)
@@ -20,9 +21,9 @@ void ansi_row(struct buf *out, const struct cell *cells, int width)
         struct look look = looks[cell->style & STYLE_ROLE_MASK];
         look.attributes |= cell->style & ~(unsigned)STYLE_ROLE_MASK;
         brush_dip(&brush, look);
-        brush_put(&brush, cell->code ? cell->code : ' ');
+        utf8_put(&brush.out, cell->code ? cell->code : ' ');
         for (size_t i = 0; i < CELL_MARKS && cell->marks[i]; i++)
-            brush_put(&brush, cell->marks[i]);
+            utf8_put(&brush.out, cell->marks[i]);
     }
     brush_dip(&brush, LOOK_PLAIN);
     buf_char(&brush.out, '\n');

@@ -3,5 +3,5 @@
 
 #include "tui/canvas/canvas.h"
 
-/* Appends a row in the theme's looks, without trailing blanks, and then a line end. */
+/* Appends a row in the default theme's looks, without trailing blanks, and then a line end. */
 void ansi_row(struct buf *out, const struct cell *cells, int width);

@@ -24,8 +24,8 @@ size_t markdown_offset_of(const struct markdown *markdown, size_t row);
 
 /*
  * For a terminal that only prints: appends the rows from `first` on that more text cannot change
- * (with `ended`, all of them), in the theme's colours, each ending in a line end. Gives the next
- * `first`.
+ * (with `ended`, all of them), in the default theme's colours, each ending in a line end. Gives
+ * the next `first`.
  */
 size_t markdown_print(const struct markdown *markdown, size_t first, bool ended, struct buf *out);
 

@@ -1,7 +1,6 @@
 #include "tui/terminal/brush.h"
 
-#include <utf8proc.h>
-
+#include "core/base/utf8.h"
 #include "tui/terminal/looks.h"
 
 static void put_number(struct buf *out, int number)
@@ -97,12 +96,6 @@ bool brush_suits(const struct brush *brush, const struct cell *cell)
     return look.background == brush->look.background;
 }
 
-void brush_put(struct brush *brush, int32_t code)
-{
-    utf8proc_uint8_t bytes[4];
-    buf_add(&brush->out, (const char *)bytes, (size_t)utf8proc_encode_char(code, bytes));
-}
-
 int brush_write(struct brush *brush, const struct cell *row, int x, int width)
 {
     const struct cell *cell = &row[x];
@@ -110,11 +103,11 @@ int brush_write(struct brush *brush, const struct cell *row, int x, int width)
     bool wide = x + 1 < width && cell[1].code == CELL_CONTINUED;
     if (!brush_suits(brush, cell))
         brush_dip(brush, looks_of(cell->style));
-    brush_put(brush, shown);
+    utf8_put(&brush->out, shown);
     if (wide && shown != code)
         buf_char(&brush->out, ' ');
     for (size_t i = 0; i < CELL_MARKS && cell->marks[i] && looks_glyphs() != GLYPHS_ASCII; i++)
-        brush_put(brush, cell->marks[i]);
+        utf8_put(&brush->out, cell->marks[i]);
     /* Terminals differ over wide characters, and over where the last column leaves the cursor. */
     brush->x = brush->x == BRUSH_LOST || wide ? BRUSH_LOST : x + 1;
     if (x + 1 + wide >= width)

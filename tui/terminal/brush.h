@@ -17,8 +17,6 @@ struct brush {
 
 void brush_move(struct brush *brush, int x, int y);
 void brush_dip(struct brush *brush, struct look look);
-/* One character, with no account kept of the cursor. */
-void brush_put(struct brush *brush, int32_t code);
 /* Whether writing this cell needs no change of look. */
 bool brush_suits(const struct brush *brush, const struct cell *cell);
 /* Writes the cell at `x` of a row, where the brush must be, and returns its width. */

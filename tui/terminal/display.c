@@ -6,9 +6,6 @@
 #include "tui/terminal/looks.h"
 #include "tui/terminal/shift.h"
 
-#define FRAME_ON "\033[?2026h"
-#define FRAME_OFF "\033[?2026l"
-
 enum {
     LARGEST_SIDE = 2000,
     /* More than this may arrive in pieces and tear, which is worth 16 bytes to prevent. */

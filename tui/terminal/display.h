@@ -8,6 +8,10 @@
 
 #include "tui/canvas/canvas.h"
 
+/* Between these a terminal holds its paint back. */
+#define FRAME_ON "\033[?2026h"
+#define FRAME_OFF "\033[?2026l"
+
 /* Fails on a terminal that cannot be drawn on. */
 bool display_open(struct error *err);
 void display_close(void);

@@ -19,7 +19,6 @@
 /* The kitty and xterm ways to tell Shift+Enter from Enter. */
 #define KEYS_ON "\033[>1u\033[>4;2m"
 #define KEYS_OFF "\033[>4m\033[<u"
-#define FRAME_OFF "\033[?2026l"
 /* It also parks the cursor, for where there is no alternate screen. */
 #define PASTE_OFF "\033[?2004l\033[999H\033[K"
 

@@ -1,6 +1,7 @@
 /* Vi mode: the two modes, reading a command from keys, and repeating one. */
 #include <limits.h>
 
+#include "core/base/utf8.h"
 #include "tui/widgets/vi_verbs.h"
 
 enum { MOST_COUNT = 9999, MOST_PENDING = 24 };
@@ -255,7 +256,7 @@ bool vi_key(struct editor *editor, int key)
     if (!key_printable(key))
         return false;
     struct buf *pending = &editor->vi->pending;
-    vi_put_code(pending, key);
+    utf8_put(pending, key);
     struct vi_command command = {0};
     bool whole = parse(pending->data, &command);
     if (whole || pending->length > MOST_PENDING)

@@ -1,13 +1,17 @@
 #include "tui/widgets/vi_motion.h"
 
-enum class { BLANK, LINE_END, SYMBOL, WORD };
+enum sort { BLANK, LINE_END, SYMBOL, WORD };
 
 /* Takes one step, and gives `at` itself when there is none to take. */
 typedef size_t step_fn(const struct editor *editor, size_t at, bool big);
 
-static enum class class_of(const struct editor *editor, size_t at, bool big) {
-    int32_t code = editor_code(editor, at); if (!code || code == '\n') return LINE_END;
-    if (!editor_in_token(editor, at)) return BLANK;
+static enum sort sort_of(const struct editor *editor, size_t at, bool big)
+{
+    int32_t code = editor_code(editor, at);
+    if (!code || code == '\n')
+        return LINE_END;
+    if (!editor_in_token(editor, at))
+        return BLANK;
     return big || editor_in_word(editor, at) ? WORD : SYMBOL;
 }
 
@@ -17,23 +21,23 @@ static bool is_empty_line(const struct editor *editor, size_t at)
            (!at || editor_code(editor, editor_before(editor, at)) == '\n');
 }
 
-static size_t over(const struct editor *editor, size_t at, enum class class, bool big)
+static size_t over(const struct editor *editor, size_t at, enum sort sort, bool big)
 {
-    while (class != LINE_END && class_of(editor, at, big) == class)
+    while (sort != LINE_END && sort_of(editor, at, big) == sort)
         at = editor_after(editor, at);
     return at;
 }
 
-static size_t back_over(const struct editor *editor, size_t at, enum class class, bool big)
+static size_t back_over(const struct editor *editor, size_t at, enum sort sort, bool big)
 {
-    while (at && class != LINE_END && class_of(editor, editor_before(editor, at), big) == class)
+    while (at && sort != LINE_END && sort_of(editor, editor_before(editor, at), big) == sort)
         at = editor_before(editor, at);
     return at;
 }
 
 static size_t run_end(const struct editor *editor, size_t at, bool big)
 {
-    return over(editor, at, class_of(editor, at, big), big);
+    return over(editor, at, sort_of(editor, at, big), big);
 }
 
 size_t vi_indent(const struct editor *editor, size_t at)
@@ -44,12 +48,12 @@ size_t vi_indent(const struct editor *editor, size_t at)
 static size_t left(const struct editor *editor, size_t at, bool big)
 {
     size_t before = editor_before(editor, at);
-    return class_of(editor, before, big) == LINE_END ? at : before;
+    return sort_of(editor, before, big) == LINE_END ? at : before;
 }
 
 static size_t right(const struct editor *editor, size_t at, bool big)
 {
-    return class_of(editor, at, big) == LINE_END ? at : editor_after(editor, at);
+    return sort_of(editor, at, big) == LINE_END ? at : editor_after(editor, at);
 }
 
 static size_t down(const struct editor *editor, size_t at, bool big)
@@ -78,7 +82,7 @@ static size_t previous_word(const struct editor *editor, size_t at, bool big)
     do
         at = editor_before(editor, at);
     while (at && !editor_in_token(editor, at) && !is_empty_line(editor, at));
-    return back_over(editor, at, class_of(editor, at, big), big);
+    return back_over(editor, at, sort_of(editor, at, big), big);
 }
 
 /* The last character of the word that is at `at`, or next after it. */
@@ -145,10 +149,10 @@ static bool find(const struct editor *editor, const struct vi_command *command, 
 static void word_object(const struct editor *editor, bool around, bool big, size_t count,
                         struct vi_span *span)
 {
-    enum class first = class_of(editor, span->from, big);
+    enum sort first = sort_of(editor, span->from, big);
     span->from = back_over(editor, span->from, first, big);
     span->to = repeat(editor, run_end, span->to, around ? 0 : count, big);
-    for (; around && count && class_of(editor, span->to, big) != LINE_END; count--)
+    for (; around && count && sort_of(editor, span->to, big) != LINE_END; count--)
         span->to = run_end(editor, over(editor, span->to, BLANK, big), big);
     if (around && first != BLANK) {
         size_t spaced = over(editor, span->to, BLANK, big);

@@ -2,11 +2,7 @@
 
 #include <utf8proc.h>
 
-void vi_put_code(struct buf *out, int32_t code)
-{
-    utf8proc_uint8_t bytes[4];
-    buf_add(out, (const char *)bytes, (size_t)utf8proc_encode_char(code, bytes));
-}
+#include "core/base/utf8.h"
 
 bool vi_insert_times(struct editor *editor, const char *text, size_t count)
 {
@@ -104,10 +100,10 @@ static bool overwrite(struct editor *editor, const struct vi_command *command, s
         size_t next = editor_after(editor, range.end);
         int32_t other = utf8proc_islower(code) ? utf8proc_toupper(code) : utf8proc_tolower(code);
         if (command->verb == 'r') {
-            vi_put_code(&text, command->argument);
+            utf8_put(&text, command->argument);
         } else {
             if (other != code) {
-                vi_put_code(&text, other);
+                utf8_put(&text, other);
                 range.end += text_decode(editor->text.data + range.end, next - range.end, &code);
             }
             buf_add(&text, editor->text.data + range.end, next - range.end);

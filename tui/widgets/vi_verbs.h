@@ -7,5 +7,3 @@
 bool vi_apply(struct editor *editor, const struct vi_command *command);
 /* Inserts `text` so many times, or not at all if that would pass the editor's limit. */
 bool vi_insert_times(struct editor *editor, const char *text, size_t count);
-/* Appends one character. */
-void vi_put_code(struct buf *out, int32_t code);
