@@ -28,7 +28,7 @@ struct line {
     bool options_ended;
 };
 
-static void offer(struct completion *out, const char *value, const char *description)
+static void offer(struct shell_completion *out, const char *value, const char *description)
 {
     AUTO_FREE char *first = xstrndup(description, MIN(strcspn(description, "\t\r\n"),
                                                       text_fit(description, LONGEST_DESCRIPTION)));
@@ -96,7 +96,7 @@ static const struct doctype *named_type(const struct line *line)
     return line->type ? doctype_find(line->type, NULL) : NULL;
 }
 
-static void offer_types(struct completion *out, const struct line *line)
+static void offer_types(struct shell_completion *out, const struct line *line)
 {
     command_fn *run = line->verb->run;
     for (const struct doctype *type = doctypes; type->name; type++)
@@ -115,7 +115,7 @@ static bool open_store(void)
 }
 
 /* With no type, the latest conversations. */
-static void offer_saved(struct completion *out, const struct doctype *type)
+static void offer_saved(struct shell_completion *out, const struct doctype *type)
 {
     if (!open_store())
         return;
@@ -130,7 +130,7 @@ static void offer_saved(struct completion *out, const struct doctype *type)
     db_close();
 }
 
-static void offer_formats(struct completion *out, const struct line *line)
+static void offer_formats(struct shell_completion *out, const struct line *line)
 {
     bool reading = line->verb->run == command_import;
     if (!reading && names_conversations(line)) {
@@ -145,7 +145,7 @@ static void offer_formats(struct completion *out, const struct line *line)
 }
 
 /* A service's tools are those that it last listed: nothing is started. */
-static void offer_tools(struct completion *out, const struct line *line)
+static void offer_tools(struct shell_completion *out, const struct line *line)
 {
     struct error err;
     if (!tools_load(&err))
@@ -160,7 +160,7 @@ static void offer_tools(struct completion *out, const struct line *line)
         db_close();
 }
 
-static void offer_pages(struct completion *out, const struct line *line)
+static void offer_pages(struct shell_completion *out, const struct line *line)
 {
     const struct doctype *named = page_type(line->partial);
     if (!strchr(line->partial, '/') || !named) {
@@ -178,7 +178,7 @@ static void offer_pages(struct completion *out, const struct line *line)
 }
 
 /* With those of the folder and the built-in ones, which are not documents. */
-static void offer_skills(struct completion *out)
+static void offer_skills(struct shell_completion *out)
 {
     struct error err;
     if (!tools_load(&err) || !open_store())
@@ -189,20 +189,20 @@ static void offer_skills(struct completion *out)
     db_close();
 }
 
-static void offer_commands(struct completion *out)
+static void offer_commands(struct shell_completion *out)
 {
     for (const struct verb *verb = verbs + 1; verb->name; verb++)
         offer(out, verb->name, verb->summary);
 }
 
-static void offer_names(struct completion *out, const char *const *names, size_t count)
+static void offer_names(struct shell_completion *out, const char *const *names, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         offer(out, names[i], "");
 }
 
 /* A type's name in capitals stands for one of its documents. Free text has nothing to offer. */
-static void fill(struct completion *out, const struct line *line, const char *placeholder)
+static void fill(struct shell_completion *out, const struct line *line, const char *placeholder)
 {
     AUTO_FREE char *lower = text_folded(placeholder);
     const struct doctype *type =
@@ -235,7 +235,7 @@ static void fill(struct completion *out, const struct line *line, const char *pl
 }
 
 /* Finds the next word among the command's, as verbs.h describes them. */
-static void offer_word(struct completion *out, const struct line *line)
+static void offer_word(struct shell_completion *out, const struct line *line)
 {
     AUTO_FREE char *words = xstrdup(line->verb->words);
     size_t place = 0;
@@ -252,7 +252,7 @@ static void offer_word(struct completion *out, const struct line *line)
     }
 }
 
-static void offer_options(struct completion *out, const struct verb *verb)
+static void offer_options(struct shell_completion *out, const struct verb *verb)
 {
     size_t place = 0;
     for (const struct option_use *use; (use = options_next(verb, &place));) {
@@ -261,9 +261,9 @@ static void offer_options(struct completion *out, const struct verb *verb)
     }
 }
 
-struct completion complete(char *const *words, size_t count)
+struct shell_completion complete(char *const *words, size_t count)
 {
-    struct completion out = {.values = json_object()};
+    struct shell_completion out = {.values = json_object()};
     struct line line = {verbs};
     for (size_t i = 0; i + 1 < count && line.verb; i++)
         read_word(&line, words[i]);
@@ -290,7 +290,7 @@ struct completion complete(char *const *words, size_t count)
     return out;
 }
 
-void complete_put_kind(struct buf *out, const struct completion *completion)
+void complete_put_kind(struct buf *out, const struct shell_completion *completion)
 {
     static const char *const names[] = {"words\n", "files\n", "folders\n"};
     buf_put(out, names[completion->kind]);
@@ -298,7 +298,7 @@ void complete_put_kind(struct buf *out, const struct completion *completion)
 
 enum status complete_print(char *const *words, size_t count)
 {
-    struct completion completion = complete(words, count);
+    struct shell_completion completion = complete(words, count);
     AUTO_JSON cJSON *values = completion.values;
     AUTO_BUF struct buf out = {0};
     complete_put_kind(&out, &completion);

@@ -7,7 +7,7 @@
 #include "cli/command.h"
 #include "core/base/buf.h"
 
-struct completion {
+struct shell_completion {
     enum { COMPLETE_WORDS, COMPLETE_FILES, COMPLETE_FOLDERS } kind;
     size_t lead; /* the bytes of the last word that come before the value, as in "--map=" */
     /* An object from each possible value to a description, whatever has been typed of it. */
@@ -15,9 +15,9 @@ struct completion {
 };
 
 /* `words` come after the program's name, unquoted. The last is being typed, and may be empty. */
-struct completion complete(char *const *words, size_t count);
+struct shell_completion complete(char *const *words, size_t count);
 /* The first line of every answer: "words", "files" or "folders". */
-void complete_put_kind(struct buf *out, const struct completion *completion);
+void complete_put_kind(struct buf *out, const struct shell_completion *completion);
 
 /* For zsh and fish, which match and quote: the kind, and then lines of VALUE, tab, DESCRIPTION. */
 enum status complete_print(char *const *words, size_t count);

@@ -80,9 +80,9 @@ enum status complete_print_bash(const char *line, const char *tail)
     char *last = buf_take(&split.word);
     VEC_PUSH(split.words, last);
 
-    struct completion completion = split.redirected || split.words.count < 2
-                                       ? (struct completion){COMPLETE_FILES}
-                                       : complete(split.words.at + 1, split.words.count - 1);
+    struct shell_completion completion = split.redirected || split.words.count < 2
+                                             ? (struct shell_completion){COMPLETE_FILES}
+                                             : complete(split.words.at + 1, split.words.count - 1);
     AUTO_JSON cJSON *values = completion.values;
     AUTO_BUF struct buf out = {0};
     complete_put_kind(&out, &completion);

@@ -29,7 +29,7 @@ static enum status deliver(const struct arguments *arguments, struct doc *doc, c
         output_text(buf_text(&text));
         return STATUS_OK;
     }
-    enum target target = export_target(doc, path, rendering, NULL);
+    enum target_state target = export_target(doc, path, rendering, NULL);
     if (arguments->check)
         return target == TARGET_CURRENT
                    ? STATUS_OK

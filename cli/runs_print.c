@@ -146,7 +146,7 @@ static void print_entry(const struct timeline_entry *entry, bool after_output)
 }
 
 struct watch {
-    struct timeline timeline;
+    struct run_timeline timeline;
     size_t printed;
     cJSON *entries; /* where they go instead, for --json */
     bool over;

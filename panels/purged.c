@@ -14,7 +14,7 @@
 static void clear_calls_by_hand(struct chat *chat)
 {
     VEC_EACH (slot, chat->asides) {
-        struct aside *aside = *slot;
+        struct chat_aside *aside = *slot;
         if (aside->kind != ASIDE_CALL || aside->call)
             continue;
         if (text_starts(aside->text, "/acquire"))

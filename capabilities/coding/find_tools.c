@@ -88,7 +88,7 @@ static void list(void *context)
 {
     struct finding *finding = context;
     struct walk *walk = walk_open(&finding->plan);
-    for (struct batch batch = {0}; walk_next(walk, &batch); batch_clear(&batch)) {
+    for (struct walk_batch batch = {0}; walk_next(walk, &batch); batch_clear(&batch)) {
         VEC_EACH (entry, batch.entries) {
             if (finding->total++ >= finding->limit)
                 continue;
@@ -151,7 +151,7 @@ static void report_skipped(struct call *call, const size_t *skipped)
 static void report_matches(struct finding *finding)
 {
     struct call *call = finding->call;
-    const struct findings *found = grep_findings(finding->grep);
+    const struct grep_findings *found = grep_findings(finding->grep);
     cJSON *matches = json_array_at(call->result, "data");
     size_t shown = 0, bytes = 0;
     VEC_EACH (line, found->lines)

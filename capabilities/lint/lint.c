@@ -83,7 +83,7 @@ static bool overriding(const struct linting *job, const struct claim *a, const s
 {
     ssize_t at = index_find(&job->graph.by_id, json_text(a->rule, "id"));
     VEC_EACH (index, job->graph.rules.at[at].links) {
-        const struct link *link = &job->graph.links.at[*index];
+        const struct graph_link *link = &job->graph.links.at[*index];
         if (link->kind == LINK_OVERRIDES && (job->graph.rules.at[link->from].json == b->rule ||
                                              job->graph.rules.at[link->to].json == b->rule))
             return true;

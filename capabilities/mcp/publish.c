@@ -166,7 +166,7 @@ static void list_saved(const struct publication *publication, const struct docty
     }
 }
 
-cJSON *publish_list(struct publication *publication, enum listing listing)
+cJSON *publish_list(struct publication *publication, enum list_kind listing)
 {
     cJSON *list = json_array();
     if (listing == LIST_TOOLS)

@@ -3,7 +3,7 @@
 
 #include "capabilities/caller.h"
 
-enum listing { LIST_TOOLS, LIST_PROMPTS, LIST_RESOURCES, LIST_TEMPLATES };
+enum list_kind { LIST_TOOLS, LIST_PROMPTS, LIST_RESOURCES, LIST_TEMPLATES };
 
 /* Start with the caller's terms: its view, pages, consent and any app. */
 struct publication {
@@ -31,7 +31,7 @@ void publish_name(struct publication *publication, const char *client);
 void publish_refresh(struct publication *publication);
 
 /* The entries, in a stable order, each with a unique `name`. Starts no service. */
-cJSON *publish_list(struct publication *publication, enum listing listing) ALLOCATES;
+cJSON *publish_list(struct publication *publication, enum list_kind listing) ALLOCATES;
 /* The results of prompts/get and resources/read. NULL when there is no such thing. */
 cJSON *publish_prompt(struct publication *publication, const char *name, struct error *err);
 cJSON *publish_resource(struct publication *publication, const char *uri);

@@ -6,7 +6,7 @@
 #include "core/formats/json_size.h"
 #include "core/loop/channel.h"
 
-enum { ERRAND_LIMIT = 256 };
+enum { TICKET_LIMIT = 256 };
 
 static VEC(struct session *) sessions;
 
@@ -34,7 +34,7 @@ static void send_message(struct session *session, cJSON *message, const cJSON *a
     cJSON_Delete(message);
 }
 
-void serve_notify(struct session *session, const struct errand *about, const char *method,
+void serve_notify(struct session *session, const struct ticket *about, const char *method,
                   cJSON *params)
 {
     send_message(session, rpc_notification(method, params), about ? about->id : NULL);
@@ -42,72 +42,72 @@ void serve_notify(struct session *session, const struct errand *about, const cha
 
 static void check_finished(struct session *session)
 {
-    if (session->finished && !session->errands.count)
+    if (session->finished && !session->tickets.count)
         timer_start(&session->finishing, 0, session->finished, session->context);
 }
 
-static void answer(struct errand *errand, cJSON *response)
+static void answer(struct ticket *ticket, cJSON *response)
 {
-    struct session *session = errand->session;
-    if (errand->cancelled && session->events->answer)
-        session->events->answer(session->context, NULL, errand->id, 0);
-    if (errand->cancelled)
+    struct session *session = ticket->session;
+    if (ticket->cancelled && session->events->answer)
+        session->events->answer(session->context, NULL, ticket->id, 0);
+    if (ticket->cancelled)
         cJSON_Delete(response);
     else
-        send_message(session, response, errand->id);
+        send_message(session, response, ticket->id);
     size_t at = 0;
-    while (session->errands.at[at] != errand)
+    while (session->tickets.at[at] != ticket)
         at++;
-    VEC_REMOVE(session->errands, at);
-    tools_cancel_wait(&errand->timer);
-    cJSON_Delete(errand->marks);
-    cJSON_Delete(errand->message);
-    free(errand);
+    VEC_REMOVE(session->tickets, at);
+    tools_cancel_wait(&ticket->timer);
+    cJSON_Delete(ticket->marks);
+    cJSON_Delete(ticket->message);
+    free(ticket);
     check_finished(session);
 }
 
-void errand_reply(struct errand *errand, cJSON *result)
+void ticket_reply(struct ticket *ticket, cJSON *result)
 {
-    if (errand->modern) {
+    if (ticket->modern) {
         json_set_text(result, "resultType", "complete");
         json_set(json_object_at(result, "_meta"), MCP_META_SERVER, mcp_identity());
     }
     /* Any save may change it. */
-    if (errand->modern && errand->method->cacheable) {
+    if (ticket->modern && ticket->method->cacheable) {
         json_set_number(result, "ttlMs", 0);
         json_set_text(result, "cacheScope", "private");
     }
-    answer(errand, rpc_result(errand->id, result));
+    answer(ticket, rpc_result(ticket->id, result));
 }
 
-void errand_fail(struct errand *errand, enum rpc_code code, const char *message, cJSON *data)
+void ticket_fail(struct ticket *ticket, enum rpc_code code, const char *message, cJSON *data)
 {
-    answer(errand, rpc_error(errand->id, code, message, data));
+    answer(ticket, rpc_error(ticket->id, code, message, data));
 }
 
-const char *errand_needs(struct errand *errand, const char *parameter)
+const char *ticket_needs(struct ticket *ticket, const char *parameter)
 {
-    const char *text = json_text(errand->params, parameter);
+    const char *text = json_text(ticket->params, parameter);
     AUTO_FREE char *problem = text ? NULL : xformat("\"%s\" must be text", parameter);
     if (problem)
-        errand_fail(errand, RPC_INVALID_PARAMS, problem, NULL);
+        ticket_fail(ticket, RPC_INVALID_PARAMS, problem, NULL);
     return text;
 }
 
-static struct errand *find_errand(const struct session *session, const cJSON *id)
+static struct ticket *find_ticket(const struct session *session, const cJSON *id)
 {
-    VEC_EACH (errand, session->errands)
-        if (json_equal((*errand)->id, id))
-            return *errand;
+    VEC_EACH (ticket, session->tickets)
+        if (json_equal((*ticket)->id, id))
+            return *ticket;
     return NULL;
 }
 
-static void refuse_revision(struct errand *errand, const char *requested)
+static void refuse_revision(struct ticket *ticket, const char *requested)
 {
     cJSON *data = json_object();
     json_push(json_array_at(data, "supported"), json_string(MCP_MODERN));
     json_set_text(data, "requested", requested);
-    errand_fail(errand, RPC_UNSUPPORTED_VERSION, "unsupported protocol version", data);
+    ticket_fail(ticket, RPC_UNSUPPORTED_VERSION, "unsupported protocol version", data);
 }
 
 /* The name is settled once, since a hold is tied to who asked. */
@@ -119,53 +119,53 @@ static void meet(struct session *session, const cJSON *client)
         session->events->met(session->context);
 }
 
-static void dispatch(struct errand *errand)
+static void dispatch(struct ticket *ticket)
 {
-    struct session *session = errand->session;
-    const cJSON *meta = rpc_meta(errand->message);
+    struct session *session = ticket->session;
+    const cJSON *meta = rpc_meta(ticket->message);
     const char *revision = json_text(meta, MCP_META_VERSION);
-    const char *name = json_text(errand->message, "method");
-    const struct method *method = errand->method = serve_method(name);
-    errand->modern = revision;
+    const char *name = json_text(ticket->message, "method");
+    const struct method *method = ticket->method = serve_method(name);
+    ticket->modern = revision;
     bool complete = revision
                         ? cJSON_IsObject(json_get(meta, MCP_META_CAPABILITIES))
                         : !method || method->early || (session->marks && method->eras & LEGACY);
 
     if (revision && !text_same(revision, MCP_MODERN)) {
-        refuse_revision(errand, revision);
+        refuse_revision(ticket, revision);
     } else if (!complete) {
-        errand_fail(errand, RPC_INVALID_PARAMS, MCP_INCOMPLETE, NULL);
+        ticket_fail(ticket, RPC_INVALID_PARAMS, MCP_INCOMPLETE, NULL);
     } else if (!method || !(method->eras & (revision ? MODERN : LEGACY))) {
         AUTO_FREE char *problem = xformat("there is no method \"%.*s\"%s", (int)text_fit(name, 64),
                                           name, method ? " in " MCP_MODERN : "");
-        errand_fail(errand, RPC_METHOD_NOT_FOUND, problem, NULL);
-    } else if (session->errands.count > ERRAND_LIMIT) {
-        errand_fail(errand, RPC_INTERNAL_ERROR, "the limit is 256 requests at once", NULL);
+        ticket_fail(ticket, RPC_METHOD_NOT_FOUND, problem, NULL);
+    } else if (session->tickets.count > TICKET_LIMIT) {
+        ticket_fail(ticket, RPC_INTERNAL_ERROR, "the limit is 256 requests at once", NULL);
     } else {
         if (!session->met && !text_same(name, "ping"))
             meet(session, revision ? json_get(meta, MCP_META_CLIENT)
-                                   : json_get(errand->params, "clientInfo"));
+                                   : json_get(ticket->params, "clientInfo"));
         publish_refresh(&session->publication);
-        method->run(errand);
+        method->run(ticket);
     }
 }
 
-static void stop(struct errand *errand, const char *reason)
+static void stop(struct ticket *ticket, const char *reason)
 {
-    if (errand->call)
-        call_finish(errand->call, reason);
-    else if (errand->marks)
-        serve_end_subscription(errand);
+    if (ticket->call)
+        call_finish(ticket->call, reason);
+    else if (ticket->marks)
+        serve_end_subscription(ticket);
     else
-        errand_fail(errand, RPC_INTERNAL_ERROR, reason, NULL);
+        ticket_fail(ticket, RPC_INTERNAL_ERROR, reason, NULL);
 }
 
 void serve_cancel(struct session *session, const cJSON *id, const char *reason)
 {
-    struct errand *errand = find_errand(session, id);
-    if (errand) {
-        errand->cancelled = true;
-        stop(errand, reason);
+    struct ticket *ticket = find_ticket(session, id);
+    if (ticket) {
+        ticket->cancelled = true;
+        stop(ticket, reason);
     }
 }
 
@@ -195,11 +195,11 @@ void serve_take(struct session *session, cJSON *message)
 {
     enum rpc_kind kind = rpc_kind_of(message);
     const cJSON *id = json_get(message, "id"), *params = json_get(message, "params");
-    if (kind == RPC_REQUEST && !find_errand(session, id)) {
-        struct errand *errand = xmalloc(sizeof *errand);
-        *errand = (struct errand){session, message, id, params};
-        VEC_PUSH(session->errands, errand);
-        dispatch(errand);
+    if (kind == RPC_REQUEST && !find_ticket(session, id)) {
+        struct ticket *ticket = xmalloc(sizeof *ticket);
+        *ticket = (struct ticket){session, message, id, params};
+        VEC_PUSH(session->tickets, ticket);
+        dispatch(ticket);
         return;
     }
     if (kind == RPC_REQUEST)
@@ -249,22 +249,22 @@ const char *serve_name(const struct session *session)
 }
 
 /* From the last, since stopping one removes it. */
-static void stop_those(struct session *session, bool (*chosen)(const struct errand *errand),
+static void stop_those(struct session *session, bool (*chosen)(const struct ticket *ticket),
                        const char *reason)
 {
-    for (size_t i = session->errands.count; i--;)
-        if (!chosen || chosen(session->errands.at[i]))
-            stop(session->errands.at[i], reason);
+    for (size_t i = session->tickets.count; i--;)
+        if (!chosen || chosen(session->tickets.at[i]))
+            stop(session->tickets.at[i], reason);
 }
 
-static bool is_call(const struct errand *errand)
+static bool is_call(const struct ticket *ticket)
 {
-    return errand->call;
+    return ticket->call;
 }
 
-static bool waits_on_others(const struct errand *errand)
+static bool waits_on_others(const struct ticket *ticket)
 {
-    return errand->marks || gate_is_held(errand->call);
+    return ticket->marks || gate_is_held(ticket->call);
 }
 
 static void wind_down(void *context)
@@ -302,7 +302,7 @@ void serve_close(struct session *session, const char *reason)
         at++;
     VEC_REMOVE(sessions, at);
     publish_free(&session->publication);
-    VEC_FREE(session->errands);
+    VEC_FREE(session->tickets);
     cJSON_Delete(session->marks);
     free(session);
 }

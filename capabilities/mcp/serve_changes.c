@@ -42,12 +42,12 @@ static cJSON *mark_now(struct session *session, const char *key)
 {
     size_t listing = listing_of(key);
     AUTO_JSON cJSON *state = listing < COUNT(lists)
-                                 ? publish_list(&session->publication, (enum listing)listing)
+                                 ? publish_list(&session->publication, (enum list_kind)listing)
                                  : publish_resource(&session->publication, key);
     return hash_of(state);
 }
 
-static cJSON *tagged(const struct errand *subscription)
+static cJSON *tagged(const struct ticket *subscription)
 {
     cJSON *params = json_object();
     if (subscription)
@@ -57,7 +57,7 @@ static cJSON *tagged(const struct errand *subscription)
 }
 
 /* `subscription` is NULL in the legacy era, and `mark` may be NULL. */
-static void compare(struct session *session, const struct errand *subscription, cJSON *mark,
+static void compare(struct session *session, const struct ticket *subscription, cJSON *mark,
                     const cJSON *now)
 {
     if (!mark || json_equal(mark, now))
@@ -72,7 +72,7 @@ static void compare(struct session *session, const struct errand *subscription, 
                  params);
 }
 
-static void compare_all(struct session *session, const struct errand *subscription)
+static void compare_all(struct session *session, const struct ticket *subscription)
 {
     JSON_EACH (mark, subscription ? subscription->marks : session->marks) {
         AUTO_JSON cJSON *now = mark_now(session, mark->string);
@@ -80,14 +80,14 @@ static void compare_all(struct session *session, const struct errand *subscripti
     }
 }
 
-void serve_listed(struct session *session, enum listing listing, const cJSON *entries)
+void serve_listed(struct session *session, enum list_kind listing, const cJSON *entries)
 {
     if (listing >= COUNT(lists))
         return;
     AUTO_JSON cJSON *now = hash_of(entries);
     compare(session, NULL, json_get(session->marks, lists[listing].filter), now);
-    VEC_EACH (errand, session->errands)
-        compare(session, *errand, json_get((*errand)->marks, lists[listing].filter), now);
+    VEC_EACH (ticket, session->tickets)
+        compare(session, *ticket, json_get((*ticket)->marks, lists[listing].filter), now);
 }
 
 static void look(void *context)
@@ -96,8 +96,8 @@ static void look(void *context)
     VEC_EACH (session, sessions) {
         publish_refresh(&(*session)->publication);
         compare_all(*session, NULL);
-        VEC_EACH (errand, (*session)->errands)
-            compare_all(*session, *errand);
+        VEC_EACH (ticket, (*session)->tickets)
+            compare_all(*session, *ticket);
     }
 }
 
@@ -146,53 +146,53 @@ void serve_watch_lists(struct session *session)
 }
 
 /* The answer cannot say which were agreed to, so one that does not exist yet is watched too. */
-void serve_subscribe(struct errand *errand)
+void serve_subscribe(struct ticket *ticket)
 {
-    const char *uri = errand_needs(errand, "uri");
+    const char *uri = ticket_needs(ticket, "uri");
     if (!uri)
         return;
-    cJSON *marks = errand->session->marks;
+    cJSON *marks = ticket->session->marks;
     if (json_count(marks) < MOST_MARKS && strlen(uri) <= URI_LIMIT) {
-        watch(errand->session, marks, uri);
-    } else if (!watch_resource(errand->session, marks, uri)) {
-        errand_fail(errand, RPC_RESOURCE_NOT_FOUND, "there is no such resource", NULL);
+        watch(ticket->session, marks, uri);
+    } else if (!watch_resource(ticket->session, marks, uri)) {
+        ticket_fail(ticket, RPC_RESOURCE_NOT_FOUND, "there is no such resource", NULL);
         return;
     }
-    errand_reply(errand, json_object());
+    ticket_reply(ticket, json_object());
 }
 
-void serve_unsubscribe(struct errand *errand)
+void serve_unsubscribe(struct ticket *ticket)
 {
-    const char *uri = errand_needs(errand, "uri");
+    const char *uri = ticket_needs(ticket, "uri");
     if (!uri)
         return;
-    json_set(errand->session->marks, uri, NULL);
-    errand_reply(errand, json_object());
+    json_set(ticket->session->marks, uri, NULL);
+    ticket_reply(ticket, json_object());
 }
 
-void serve_listen(struct errand *errand)
+void serve_listen(struct ticket *ticket)
 {
-    const cJSON *wanted = json_get(errand->params, "notifications");
+    const cJSON *wanted = json_get(ticket->params, "notifications");
     if (!cJSON_IsObject(wanted)) {
-        errand_fail(errand, RPC_INVALID_PARAMS, "\"notifications\" must be an object", NULL);
+        ticket_fail(ticket, RPC_INVALID_PARAMS, "\"notifications\" must be an object", NULL);
         return;
     }
-    errand->marks = json_object();
-    cJSON *params = tagged(errand), *agreed = json_object_at(params, "notifications");
+    ticket->marks = json_object();
+    cJSON *params = tagged(ticket), *agreed = json_object_at(params, "notifications");
     for (size_t i = 0; i < COUNT(lists); i++) {
         if (json_true(wanted, lists[i].filter)) {
-            watch(errand->session, errand->marks, lists[i].filter);
+            watch(ticket->session, ticket->marks, lists[i].filter);
             json_set_bool(agreed, lists[i].filter, true);
         }
     }
     JSON_EACH (uri, json_get(wanted, "resourceSubscriptions"))
-        if (cJSON_IsString(uri) && !json_get(errand->marks, uri->valuestring) &&
-            watch_resource(errand->session, errand->marks, uri->valuestring))
+        if (cJSON_IsString(uri) && !json_get(ticket->marks, uri->valuestring) &&
+            watch_resource(ticket->session, ticket->marks, uri->valuestring))
             json_push(json_array_at(agreed, "resourceSubscriptions"), json_copy(uri));
-    serve_notify(errand->session, errand, "notifications/subscriptions/acknowledged", params);
+    serve_notify(ticket->session, ticket, "notifications/subscriptions/acknowledged", params);
 }
 
-void serve_end_subscription(struct errand *errand)
+void serve_end_subscription(struct ticket *ticket)
 {
-    errand_reply(errand, tagged(errand));
+    ticket_reply(ticket, tagged(ticket));
 }

@@ -17,95 +17,95 @@ static cJSON *introduction(struct session *session)
     return result;
 }
 
-static void initialize(struct errand *errand)
+static void initialize(struct ticket *ticket)
 {
-    const char *wanted = errand_needs(errand, "protocolVersion");
+    const char *wanted = ticket_needs(ticket, "protocolVersion");
     if (!wanted)
         return;
-    cJSON *result = introduction(errand->session);
+    cJSON *result = introduction(ticket->session);
     json_set_text(result, "protocolVersion", mcp_is_legacy(wanted) ? wanted : MCP_LEGACY);
     json_object_at(json_get(result, "capabilities"), "logging");
     json_set(result, "serverInfo", mcp_identity());
-    serve_watch_lists(errand->session);
-    errand_reply(errand, result);
+    serve_watch_lists(ticket->session);
+    ticket_reply(ticket, result);
 }
 
-static void discover(struct errand *errand)
+static void discover(struct ticket *ticket)
 {
-    cJSON *result = introduction(errand->session);
+    cJSON *result = introduction(ticket->session);
     json_push(json_array_at(result, "supportedVersions"), json_string(MCP_MODERN));
-    errand_reply(errand, result);
+    ticket_reply(ticket, result);
 }
 
-static void ping(struct errand *errand)
+static void ping(struct ticket *ticket)
 {
-    errand_reply(errand, json_object());
+    ticket_reply(ticket, json_object());
 }
 
 /* Nothing is logged to a client, at any level. */
-static void set_level(struct errand *errand)
+static void set_level(struct ticket *ticket)
 {
-    if (errand_needs(errand, "level"))
-        errand_reply(errand, json_object());
+    if (ticket_needs(ticket, "level"))
+        ticket_reply(ticket, json_object());
 }
 
 /* A cursor is the name of the next entry, so that a change to the list skips and repeats none. */
-static void list(struct errand *errand)
+static void list(struct ticket *ticket)
 {
-    const struct method *method = errand->method;
-    AUTO_JSON cJSON *all = publish_list(&errand->session->publication, method->listing);
-    serve_listed(errand->session, method->listing, all);
-    const cJSON *cursor = json_get(errand->params, "cursor");
+    const struct method *method = ticket->method;
+    AUTO_JSON cJSON *all = publish_list(&ticket->session->publication, method->listing);
+    serve_listed(ticket->session, method->listing, all);
+    const cJSON *cursor = json_get(ticket->params, "cursor");
     bool resumes = cursor && !cJSON_IsNull(cursor);
     const cJSON *next = !resumes                 ? json_first(all)
                         : cJSON_IsString(cursor) ? json_find_by(all, "name", cursor->valuestring)
                                                  : NULL;
     if (resumes && !next) {
-        errand_fail(errand, RPC_INVALID_PARAMS, "no such cursor; list again from the start", NULL);
+        ticket_fail(ticket, RPC_INVALID_PARAMS, "no such cursor; list again from the start", NULL);
         return;
     }
     cJSON *result = json_object(), *page = json_array_at(result, method->key);
     for (int count = 0; next && count < PAGE_SIZE; next = next->next, count++)
         json_push(page, json_copy(next));
     json_set_text(result, "nextCursor", json_text(next, "name"));
-    errand_reply(errand, result);
+    ticket_reply(ticket, result);
 }
 
 static void list_when_ready(void *context)
 {
-    struct errand *errand = context;
-    if (caller_is_ready(&errand->session->publication.caller, NULL))
-        list(errand);
+    struct ticket *ticket = context;
+    if (caller_is_ready(&ticket->session->publication.caller, NULL))
+        list(ticket);
     else
-        tools_await(&errand->timer, list_when_ready, errand);
+        tools_await(&ticket->timer, list_when_ready, ticket);
 }
 
-static void list_tools(struct errand *errand)
+static void list_tools(struct ticket *ticket)
 {
-    list_when_ready(errand);
+    list_when_ready(ticket);
 }
 
-static void get_prompt(struct errand *errand)
+static void get_prompt(struct ticket *ticket)
 {
     struct error err;
-    const char *name = errand_needs(errand, "name");
-    cJSON *result = name ? publish_prompt(&errand->session->publication, name, &err) : NULL;
+    const char *name = ticket_needs(ticket, "name");
+    cJSON *result = name ? publish_prompt(&ticket->session->publication, name, &err) : NULL;
     if (result)
-        errand_reply(errand, result);
+        ticket_reply(ticket, result);
     else if (name)
-        errand_fail(errand, RPC_INVALID_PARAMS, err.text, NULL);
+        ticket_fail(ticket, RPC_INVALID_PARAMS, err.text, NULL);
 }
 
-static void read_resource(struct errand *errand)
+static void read_resource(struct ticket *ticket)
 {
-    const char *uri = errand_needs(errand, "uri");
-    cJSON *result = uri ? publish_resource(&errand->session->publication, uri) : NULL;
+    const char *uri = ticket_needs(ticket, "uri");
+    cJSON *result = uri ? publish_resource(&ticket->session->publication, uri) : NULL;
     if (result) {
-        errand_reply(errand, result);
+        ticket_reply(ticket, result);
     } else if (uri) {
         cJSON *data = json_object();
         json_set_text(data, "uri", uri);
-        errand_fail(errand, errand->modern ? RPC_INVALID_PARAMS : RPC_RESOURCE_NOT_FOUND,
+        ticket_fail(ticket, ticket->modern ? RPC_INVALID_PARAMS : RPC_RESOURCE_NOT_FOUND,
                     "there is no such resource; resources/list has them all", data);
     }
 }

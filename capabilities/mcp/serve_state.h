@@ -6,7 +6,7 @@
 #include "capabilities/mcp/serve.h"
 
 /* A request that has no answer yet. */
-struct errand {
+struct ticket {
     struct session *session;
     cJSON *message;
     const cJSON *id, *params;
@@ -23,22 +23,22 @@ struct session {
     struct publication publication; /* first, so that its caller leads back here */
     const struct serve_events *events;
     void *context;
-    VEC(struct errand *) errands;
+    VEC(struct ticket *) tickets;
     bool met;
     cJSON *marks; /* what a legacy client is told of unasked; NULL before `initialize` */
     loop_fn *finished;
     struct timer finishing;
 };
 
-typedef void errand_fn(struct errand *errand);
+typedef void ticket_fn(struct ticket *ticket);
 
-/* Each of these answers the errand and frees it. They take `result` and `data`. */
-void errand_reply(struct errand *errand, cJSON *result);
-void errand_fail(struct errand *errand, enum rpc_code code, const char *message, cJSON *data);
-/* The text of a parameter. Without one it fails the errand, and gives NULL. */
-const char *errand_needs(struct errand *errand, const char *parameter);
+/* Each of these answers the ticket and frees it. They take `result` and `data`. */
+void ticket_reply(struct ticket *ticket, cJSON *result);
+void ticket_fail(struct ticket *ticket, enum rpc_code code, const char *message, cJSON *data);
+/* The text of a parameter. Without one it fails the ticket, and gives NULL. */
+const char *ticket_needs(struct ticket *ticket, const char *parameter);
 /* Takes `params`. `about` may be NULL. */
-void serve_notify(struct session *session, const struct errand *about, const char *method,
+void serve_notify(struct session *session, const struct ticket *about, const char *method,
                   cJSON *params);
 
 /* serve_methods.c */
@@ -46,11 +46,11 @@ enum { LEGACY = 1, MODERN = 2, BOTH = LEGACY | MODERN };
 
 struct method {
     const char *name;
-    errand_fn *run;
+    ticket_fn *run;
     unsigned eras;
     bool cacheable;
-    bool early;           /* it may come before `initialize` */
-    enum listing listing; /* for a list, with the key of its entries */
+    bool early;             /* it may come before `initialize` */
+    enum list_kind listing; /* for a list, with the key of its entries */
     const char *key;
 };
 
@@ -58,17 +58,17 @@ struct method {
 const struct method *serve_method(const char *name);
 
 /* serve_calls.c */
-errand_fn serve_call;
+ticket_fn serve_call;
 void serve_progressed(const struct call *call);
 
 /* serve_changes.c */
-errand_fn serve_listen, serve_subscribe, serve_unsubscribe;
+ticket_fn serve_listen, serve_subscribe, serve_unsubscribe;
 /* From now on, tells a legacy client when any list changes. */
 void serve_watch_lists(struct session *session);
 /* The client is being given this list, which may be newer than the last that it was told of. */
-void serve_listed(struct session *session, enum listing listing, const cJSON *entries);
+void serve_listed(struct session *session, enum list_kind listing, const cJSON *entries);
 /* Answers a subscription, as its orderly end. */
-void serve_end_subscription(struct errand *errand);
+void serve_end_subscription(struct ticket *ticket);
 /* Every open session. */
 struct sessions {
     struct session *const *at;

@@ -40,7 +40,7 @@ static struct doc *planner_of(struct doc *watch)
     return name ? doc_find(persona_type, name, NULL) : NULL;
 }
 
-static void put_reading(struct buf *out, struct doc *watch, struct reading reading)
+static void put_reading(struct buf *out, struct doc *watch, struct watch_reading reading)
 {
     const cJSON *body = doc_saved(watch);
     AUTO_FREE char *rule = watch_rule(body);
@@ -59,7 +59,7 @@ static void settled(void *context)
     struct remedy *remedy = context;
     if (!doc_exists(remedy->watch))
         return;
-    struct reading reading = watch_read(remedy->watch);
+    struct watch_reading reading = watch_read(remedy->watch);
     AUTO_BUF struct buf words = {0};
     put_reading(&words, remedy->watch, reading);
     if (remedy->run)
@@ -126,7 +126,7 @@ static void planned(struct job *job)
         read_again_after(remedy, seconds < 0 ? RETRY_S : seconds);
 }
 
-static struct message *briefing(const struct remedy *remedy, struct reading reading)
+static struct message *briefing(const struct remedy *remedy, struct watch_reading reading)
 {
     AUTO_BUF struct buf text = {0};
     buf_put(&text, "The ");
@@ -146,7 +146,7 @@ static void seated(void *context)
 {
     struct remedy *remedy = context;
     struct doc *watch = remedy->watch, *planner = planner_of(watch);
-    struct reading reading = planner ? watch_read(watch) : (struct reading){0};
+    struct watch_reading reading = planner ? watch_read(watch) : (struct watch_reading){0};
     if (!reading.red) {
         end_turn(remedy);
         return;
@@ -199,7 +199,7 @@ static struct remedy *remedy_of(struct doc *watch)
     return remedy;
 }
 
-void remedy_begin(struct doc *watch, struct reading reading)
+void remedy_begin(struct doc *watch, struct watch_reading reading)
 {
     if (!planner_of(watch))
         return;

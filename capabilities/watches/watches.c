@@ -39,13 +39,13 @@ static bool is_red(struct doc *watch, double value)
     return strchr(op, value < threshold ? '<' : value > threshold ? '>' : '=');
 }
 
-struct reading watch_read(struct doc *watch)
+struct watch_reading watch_read(struct doc *watch)
 {
     struct measure measure = {0};
     metric_find(watch_metric(watch))->measure(&measure);
     buf_free(&measure.behind);
     watches_poked();
-    return (struct reading){measure.value, is_red(watch, measure.value)};
+    return (struct watch_reading){measure.value, is_red(watch, measure.value)};
 }
 
 /* Measures every metric into a new post, and arranges to do so again when time has moved one. */
@@ -126,7 +126,7 @@ static void tell(const struct news *news)
         automations_tell("watch", key, data);
     }
     if (news->needs_remedy)
-        remedy_begin(watch, (struct reading){news->value, true});
+        remedy_begin(watch, (struct watch_reading){news->value, true});
 }
 
 static bool bodies_are_watched(void)

@@ -10,13 +10,13 @@ void watches_poked(void);
 /* Stops their remedies too. */
 void watches_stop(void);
 
-struct reading {
+struct watch_reading {
     double value; /* NAN while it cannot be told, and then the colour is as it was */
     bool red;
 };
 
 /* Reads a saved watch's metric now. A change of colour is recorded and told from the loop. */
-struct reading watch_read(struct doc *watch);
+struct watch_reading watch_read(struct doc *watch);
 /* The name of the metric that a saved watch reads. */
 const char *watch_metric(struct doc *watch);
 /* From a body: "bodies_dormant > 0". */

@@ -53,7 +53,7 @@ static void pump(void *context)
     /* The row comes first, so that nothing falls between the last event and the end. */
     AUTO_RUN_ROW struct run_row row = {0};
     bool found = runs_get(reader->run, &row, NULL);
-    AUTO_TIMELINE struct timeline timeline = {reader->run, .after = reader->after};
+    AUTO_TIMELINE struct run_timeline timeline = {reader->run, .after = reader->after};
     bool more = timeline_read(&timeline);
     VEC_EACH (entry, timeline.entries) {
         AUTO_FREE char *id = xformat("%lld", (long long)entry->id);

@@ -82,7 +82,7 @@ static void put_links(struct buf *out, const struct graph *graph, size_t rule,
     for (unsigned kind = 0; kind < LINK_KINDS; kind++) {
         targets.count = 0;
         VEC_EACH (at, graph->rules.at[rule].links) {
-            const struct link *link = &graph->links.at[*at];
+            const struct graph_link *link = &graph->links.at[*at];
             if (link->from == rule && link->kind == kind && numbers[link->to])
                 VEC_PUSH(targets, numbers[link->to]);
         }

@@ -32,7 +32,7 @@ static bool is_schema(const cJSON *node)
     return cJSON_IsObject(node) || cJSON_IsBool(node);
 }
 
-bool schema_has_shape(const cJSON *given, enum shape shape, struct error *err)
+bool schema_has_shape(const cJSON *given, enum schema_shape shape, struct error *err)
 {
     switch (shape) {
     case SHAPE_SCHEMA:
@@ -74,7 +74,7 @@ bool schema_has_shape(const cJSON *given, enum shape shape, struct error *err)
 const cJSON *schema_inner(const cJSON *given, const cJSON *inner)
 {
     const struct keyword *keyword = schema_keyword(given->string);
-    enum shape shape = keyword ? keyword->shape : SHAPE_ANY;
+    enum schema_shape shape = keyword ? keyword->shape : SHAPE_ANY;
     if (shape == SHAPE_SCHEMA || (shape == SHAPE_ITEMS && !cJSON_IsArray(given)))
         return inner ? NULL : given;
     if (shape < SHAPE_SCHEMAS || shape > SHAPE_DEPENDENCIES)
@@ -109,7 +109,7 @@ static bool compiles(struct foreign *foreign, const char *pattern, struct error 
 static bool vet(struct foreign *foreign, const cJSON *schema, struct error *err);
 
 static bool vet_keyword(struct foreign *foreign, const cJSON *schema, const cJSON *given,
-                        enum shape shape, struct error *err)
+                        enum schema_shape shape, struct error *err)
 {
     if (!schema_has_shape(given, shape, err))
         return false;

@@ -47,7 +47,7 @@ struct check {
     bool *seen;              /* by position, the parts that a keyword has covered; or NULL */
 };
 
-enum shape {
+enum schema_shape {
     SHAPE_ANY,
     SHAPE_SCHEMA,
     SHAPE_SCHEMAS, /* from here to SHAPE_DEPENDENCIES, they hold several */
@@ -75,7 +75,7 @@ struct test {
 
 struct keyword {
     const char *name;
-    enum shape shape;
+    enum schema_shape shape;
     bool (*run)(const struct test *test);
     int types; /* cJSON's bits for the values that it speaks of, or 0 for all */
 };
@@ -105,7 +105,7 @@ enum pattern_result schema_match(struct foreign *foreign, const char *pattern, c
 
 /* schema_vet.c */
 /* Whether a keyword's value has its shape, leaving aside the schemas inside it. */
-bool schema_has_shape(const cJSON *given, enum shape shape, struct error *err);
+bool schema_has_shape(const cJSON *given, enum schema_shape shape, struct error *err);
 /* Whether it has only what schema_walk_plain checks, and no list long enough to make that slow. */
 bool schema_is_plain(const cJSON *schema);
 /* The first schema that a keyword holds, and the one after `inner`. NULL when there is none. */

@@ -114,8 +114,8 @@ void export_over(struct buf *out, const struct rendering *rendering, const struc
         yaml_carry_comments(out, old);
 }
 
-static enum target file_target(struct doc *doc, const char *path, const struct rendering *rendering,
-                               struct buf *old)
+static enum target_state file_target(struct doc *doc, const char *path,
+                                     const struct rendering *rendering, struct buf *old)
 {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -135,16 +135,16 @@ static enum target file_target(struct doc *doc, const char *path, const struct r
                : TARGET_FOREIGN;
 }
 
-enum target export_target(struct doc *doc, const char *path, const struct rendering *rendering,
-                          struct buf *old)
+enum target_state export_target(struct doc *doc, const char *path,
+                                const struct rendering *rendering, struct buf *old)
 {
     AUTO_BUF struct buf own = {0};
     const struct format *format = rendering->format;
-    enum target rest =
+    enum target_state rest =
         format == &skill_format ? bundle_target(doc, path, rendering->files, NULL) : TARGET_CURRENT;
     if (rest == TARGET_UNFIT)
         return rest;
-    enum target target =
+    enum target_state target =
         file_target(doc, path, rendering, old && !(format && format->sensitive) ? old : &own);
     return target == TARGET_ABSENT && rest != TARGET_FOREIGN ? target : MAX(target, rest);
 }
@@ -197,7 +197,7 @@ static bool put_file(struct doc *doc, const char *path, const struct rendering *
 {
     AUTO_BUF struct buf old = {0};
     AUTO_BUF struct buf fresh = {0};
-    enum target target = file_target(doc, path, rendering, &old);
+    enum target_state target = file_target(doc, path, rendering, &old);
     if (target == TARGET_UNFIT)
         return fail(err, "%s is not a text file that can be read and replaced; choose another name",
                     path);

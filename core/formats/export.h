@@ -19,7 +19,7 @@ void rendering_free(struct rendering *rendering);
 #define EXPORT_FOREIGN "has changed since we read or wrote it, or we never did"
 
 /* From the best to the worst. */
-enum target {
+enum target_state {
     TARGET_ABSENT,
     TARGET_CURRENT, /* it holds the rendering, or is what the document was made from */
     TARGET_OURS,    /* it is as we last read or wrote it */
@@ -30,8 +30,8 @@ enum target {
 /* The file to write for a path that the user gave, which for a skill is its folder. */
 char *export_place(const struct doc *doc, const struct format *format, const char *path) ALLOCATES;
 /* `old`, if given, receives what the file holds, unless its format is sensitive. */
-enum target export_target(struct doc *doc, const char *path, const struct rendering *rendering,
-                          struct buf *old);
+enum target_state export_target(struct doc *doc, const char *path,
+                                const struct rendering *rendering, struct buf *old);
 /* Appends what would replace a file that holds `old`: our own YAML keeps that file's comments. */
 void export_over(struct buf *out, const struct rendering *rendering, const struct buf *old);
 /* An array of sentences on what writing would do to the files beside it, the worst first. */

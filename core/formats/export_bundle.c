@@ -35,8 +35,8 @@ static bool way_is_plain(const char *root, const char *path)
 }
 
 /* `file` is what should be at `path`, or NULL for nothing. */
-static enum target target_of(const struct doc *doc, const char *root, const char *path,
-                             const cJSON *file)
+static enum target_state target_of(const struct doc *doc, const char *root, const char *path,
+                                   const cJSON *file)
 {
     AUTO_FREE char *whole = xformat("%s%s", root, path);
     AUTO_BUF struct buf old = {0};
@@ -76,8 +76,8 @@ static cJSON *leftovers(const struct doc *doc, const char *root, const cJSON *fi
     return left;
 }
 
-enum target bundle_target(const struct doc *doc, const char *path, const cJSON *files,
-                          cJSON *changes)
+enum target_state bundle_target(const struct doc *doc, const char *path, const cJSON *files,
+                                cJSON *changes)
 {
     static const char *const words[] = {
         [TARGET_ABSENT] = "is new",
@@ -88,14 +88,14 @@ enum target bundle_target(const struct doc *doc, const char *path, const cJSON *
     AUTO_FREE char *root = root_of(path);
     AUTO_JSON cJSON *unwanted = json_array();
     changes = changes ? changes : unwanted;
-    enum target worst = TARGET_CURRENT;
+    enum target_state worst = TARGET_CURRENT;
     if (!way_is_plain(root, SKILL_FILE)) {
         format_note(changes, SKILL_FILE " %s", words[TARGET_UNFIT]);
         return TARGET_UNFIT;
     }
     JSON_EACH (file, files) {
         const char *name = json_text(file, "path");
-        enum target target =
+        enum target_state target =
             skill_bundles(name) ? target_of(doc, root, name, file) : TARGET_CURRENT;
         if (target == TARGET_CURRENT)
             continue;
@@ -139,7 +139,7 @@ bool bundle_write(const struct doc *doc, const char *path, const cJSON *files, s
     file_batch_begin();
     JSON_EACH (file, files) {
         const char *name = json_text(file, "path");
-        enum target target =
+        enum target_state target =
             ok && skill_bundles(name) ? target_of(doc, root, name, file) : TARGET_CURRENT;
         if (target != TARGET_CURRENT)
             ok = target != TARGET_UNFIT ? put(root, file, err)

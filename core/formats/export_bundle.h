@@ -8,8 +8,8 @@
  * files, with TARGET_OURS for those that are new. `changes`, an array or NULL, gets a sentence
  * for each that is not current.
  */
-enum target bundle_target(const struct doc *doc, const char *path, const cJSON *files,
-                          cJSON *changes);
+enum target_state bundle_target(const struct doc *doc, const char *path, const cJSON *files,
+                                cJSON *changes);
 /* Also removes the files that the skill no longer has, if they are as we read or wrote them. */
 bool bundle_write(const struct doc *doc, const char *path, const cJSON *files, struct error *err);
 /* Notes that the files are now there, as those of this document. */

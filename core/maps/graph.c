@@ -27,8 +27,8 @@ static void add_link(struct graph *graph, const cJSON *json)
     graph->rules.at[from].links.count++;
     graph->rules.at[to].links.count++;
     VEC_PUSH(graph->links,
-             (struct link){kind, (size_t)from, (size_t)to, (size_t)(backwards ? to : from),
-                           (size_t)(backwards ? from : to), json});
+             (struct graph_link){kind, (size_t)from, (size_t)to, (size_t)(backwards ? to : from),
+                                 (size_t)(backwards ? from : to), json});
 }
 
 /* Shares one allocation out among the rules, whose links are counted already. */
@@ -81,7 +81,7 @@ struct walk {
     ssize_t cycle_start; /* while unwinding through a cycle; otherwise -1 */
 };
 
-static void spell_link(struct walk *walk, const struct link *link)
+static void spell_link(struct walk *walk, const struct graph_link *link)
 {
     if (walk->cycle_start < 0 || !walk->cycle)
         return;
@@ -101,9 +101,9 @@ static bool place(struct walk *walk, size_t rule)
     walk->visits[rule] = ENTERED;
     /* Earliest listed first, so that the order of the links does not matter. */
     for (;;) {
-        const struct link *next = NULL;
+        const struct graph_link *next = NULL;
         VEC_EACH (at, walk->graph->rules.at[rule].links) {
-            const struct link *link = &walk->graph->links.at[*at];
+            const struct graph_link *link = &walk->graph->links.at[*at];
             if (link->second == rule && walk->visits[link->first] != PLACED &&
                 (!next || link->first < next->first))
                 next = link;

@@ -14,7 +14,7 @@ extern const char *const link_kind_names[LINK_KINDS];
 /* The same as seen from the other end, such as "required by". */
 extern const char *const link_kind_reverses[LINK_KINDS];
 
-struct link {
+struct graph_link {
     enum link_kind kind;
     size_t from, to;
     size_t first, second; /* the same two in reading order: what is required comes first */
@@ -32,7 +32,7 @@ struct rule {
 
 struct graph {
     VEC(struct rule) rules;
-    VEC(struct link) links; /* without any that name a missing rule */
+    VEC(struct graph_link) links; /* without any that name a missing rule */
     struct index by_id;
     size_t *ends; /* holds every rule's `links` */
 };

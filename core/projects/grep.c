@@ -19,9 +19,9 @@ struct grep {
     cJSON *keys;
     pthread_mutex_t lock; /* of all below */
     struct walk *walk;
-    VEC(struct findings) parts; /* one for each batch, in the walk's order */
+    VEC(struct grep_findings) parts; /* one for each batch, in the walk's order */
     size_t matches;
-    struct findings whole;
+    struct grep_findings whole;
 };
 
 /* One thread's own. */
@@ -30,7 +30,7 @@ struct reader {
     struct scanner *scanner;
     char *bytes;
     size_t length, room;
-    struct findings found;
+    struct grep_findings found;
 };
 
 struct grep *grep_new(const struct walk_plan *plan, struct grep_terms terms)
@@ -178,7 +178,7 @@ static void scan(struct reader *reader, const char *path)
         pass_over(reader, SKIP_SLOW);
 }
 
-static void search_file(struct reader *reader, int folder, const struct entry *entry)
+static void search_file(struct reader *reader, int folder, const struct walk_entry *entry)
 {
     const struct place *start = &reader->grep->plan->start;
     if ((start->secret && S_ISREG(start->info.st_mode)) || confine_is_secret(entry->path)) {
@@ -203,14 +203,14 @@ static void search_file(struct reader *reader, int folder, const struct entry *e
 void grep_work(struct grep *grep)
 {
     struct reader reader = {grep, scanner_new(grep->terms.pattern, &grep->plan->stop)};
-    struct batch batch = {0};
+    struct walk_batch batch = {0};
     pthread_mutex_lock(&grep->lock);
     if (!grep->walk)
         grep->walk = walk_open(grep->plan);
     while (grep->matches <= grep->terms.limit) {
         bool any = walk_next(grep->walk, &batch);
         size_t part = grep->parts.count, unreadable = walk_take_unreadable(grep->walk);
-        VEC_PUSH(grep->parts, (struct findings){.skipped[SKIP_UNREADABLE] = unreadable});
+        VEC_PUSH(grep->parts, (struct grep_findings){.skipped[SKIP_UNREADABLE] = unreadable});
         if (!any)
             break;
         reader.found = grep->parts.at[part];
@@ -230,9 +230,9 @@ void grep_work(struct grep *grep)
     free(reader.bytes);
 }
 
-const struct findings *grep_findings(struct grep *grep)
+const struct grep_findings *grep_findings(struct grep *grep)
 {
-    struct findings *whole = &grep->whole;
+    struct grep_findings *whole = &grep->whole;
     VEC_EACH (part, grep->parts) {
         if (whole->more)
             break;

@@ -23,7 +23,7 @@ struct grep_line {
     bool opens; /* the first line of a match and its context */
 };
 
-struct findings {
+struct grep_findings {
     VEC(struct grep_line) lines;
     size_t matches, files; /* `files` is how many were read */
     size_t skipped[SKIP_KINDS];
@@ -36,6 +36,6 @@ struct grep *grep_new(const struct walk_plan *plan, struct grep_terms terms) ALL
 void grep_work(struct grep *grep);
 /* Once, when they have all returned. It is the same however many there were. Owned by the search.
  */
-const struct findings *grep_findings(struct grep *grep);
+const struct grep_findings *grep_findings(struct grep *grep);
 /* Accepts NULL. */
 void grep_free(struct grep *grep);

@@ -55,7 +55,7 @@ void walk_plan_free(struct walk_plan *plan)
     confine_close(&plan->root);
 }
 
-void batch_clear(struct batch *batch)
+void batch_clear(struct walk_batch *batch)
 {
     if (batch->entries.count)
         close(batch->folder);
@@ -209,7 +209,8 @@ struct walk *walk_open(const struct walk_plan *plan)
     return walk;
 }
 
-static void visit(struct walk *walk, struct level *level, struct child child, struct batch *batch)
+static void visit(struct walk *walk, struct level *level, struct child child,
+                  struct walk_batch *batch)
 {
     buf_cut(&walk->path, level->length);
     buf_put(&walk->path, child.name);
@@ -231,10 +232,10 @@ static void visit(struct walk *walk, struct level *level, struct child child, st
         batch->folder = fcntl(dirfd(level->folder), F_DUPFD_CLOEXEC, 0);
     char *path = xstrdup(relative);
     VEC_PUSH(batch->entries,
-             (struct entry){path, path + (level->length - walk->root_length), child.kind});
+             (struct walk_entry){path, path + (level->length - walk->root_length), child.kind});
 }
 
-bool walk_next(struct walk *walk, struct batch *batch)
+bool walk_next(struct walk *walk, struct walk_batch *batch)
 {
     while (walk->levels.count && !walk->plan->stop) {
         struct level *level = &VEC_LAST(walk->levels);

@@ -24,23 +24,23 @@ void walk_plan_free(struct walk_plan *plan);
 
 enum entry_kind { ENTRY_FILE, ENTRY_LINK, ENTRY_FOLDER /* only at the plan's depth */ };
 
-struct entry {
+struct walk_entry {
     char *path;       /* from the project's root, as the system spells it */
     const char *name; /* the end of `path` */
     enum entry_kind kind;
 };
 
 /* Some entries of one folder. All zeros is empty. */
-struct batch {
-    VEC(struct entry) entries;
+struct walk_batch {
+    VEC(struct walk_entry) entries;
     int folder; /* open, unless there are no entries */
 };
-void batch_clear(struct batch *batch);
+void batch_clear(struct walk_batch *batch);
 
 /* These read the disk, so they are for a worker, and for one thread at a time. */
 struct walk *walk_open(const struct walk_plan *plan) ALLOCATES;
 /* Fills an empty batch. False at the end, or once the plan says to stop. */
-bool walk_next(struct walk *walk, struct batch *batch);
+bool walk_next(struct walk *walk, struct walk_batch *batch);
 /* How many folders could not be read, since this was last asked. */
 size_t walk_take_unreadable(struct walk *walk);
 /* Accepts NULL. */

@@ -178,7 +178,7 @@ static const struct {
 };
 
 /* How long a result's call waited for its answer, which is not the tool's time. */
-static int64_t time_held(const struct timeline *timeline, int64_t hold)
+static int64_t time_held(const struct run_timeline *timeline, int64_t hold)
 {
     int64_t answered = 0;
     for (size_t i = timeline->entries.count; i--;) {
@@ -192,7 +192,8 @@ static int64_t time_held(const struct timeline *timeline, int64_t hold)
     return 0;
 }
 
-static void add_entry(struct timeline *timeline, const struct query *query, enum timeline_kind kind)
+static void add_entry(struct run_timeline *timeline, const struct query *query,
+                      enum timeline_kind kind)
 {
     struct timeline_entry entry = {db_int(query, 0), db_int(query, 1), kind,
                                    .facts = db_json(query, 3)};
@@ -209,7 +210,7 @@ static void add_entry(struct timeline *timeline, const struct query *query, enum
     VEC_PUSH(timeline->entries, entry);
 }
 
-bool timeline_read(struct timeline *timeline)
+bool timeline_read(struct run_timeline *timeline)
 {
     AUTO_QUERY struct query query =
         db_query("SELECT id, time, kind, data FROM events WHERE run = ? AND id > ? ORDER BY id",
@@ -225,7 +226,7 @@ bool timeline_read(struct timeline *timeline)
     return true;
 }
 
-void timeline_free(struct timeline *timeline)
+void timeline_free(struct run_timeline *timeline)
 {
     VEC_EACH (entry, timeline->entries) {
         free(entry->summary);

@@ -30,15 +30,15 @@ struct timeline_entry {
 };
 
 /* Start with {.run = id}. Entries never change, and are only added. */
-struct timeline {
+struct run_timeline {
     int64_t run;
     VEC(struct timeline_entry) entries;
     int64_t after; /* the last event read */
 };
 
 /* Adds a slice of what is new. True if there may be more already: call it again. */
-bool timeline_read(struct timeline *timeline);
-void timeline_free(struct timeline *timeline);
+bool timeline_read(struct run_timeline *timeline);
+void timeline_free(struct run_timeline *timeline);
 #define AUTO_TIMELINE __attribute__((cleanup(timeline_free)))
 
 /*

@@ -200,18 +200,18 @@ void block_draw(struct block *block, struct canvas canvas, size_t first)
     }
 }
 
-struct spot block_spot(const struct block *block, size_t row)
+struct block_spot block_spot(const struct block *block, size_t row)
 {
     for (size_t i = 0; i < block->pieces.count; row -= block->pieces.at[i++].rows) {
         const struct piece *piece = &block->pieces.at[i];
         if (row < piece->rows)
-            return (struct spot){i, piece->markdown ? markdown_offset_of(piece->markdown, row)
-                                                    : piece->plain.rows.at[row].start};
+            return (struct block_spot){i, piece->markdown ? markdown_offset_of(piece->markdown, row)
+                                                          : piece->plain.rows.at[row].start};
     }
-    return (struct spot){0};
+    return (struct block_spot){0};
 }
 
-size_t block_row(const struct block *block, struct spot spot)
+size_t block_row(const struct block *block, struct block_spot spot)
 {
     size_t row = 0;
     for (size_t i = 0; i < MIN(spot.piece, block->pieces.count); i++)
@@ -226,13 +226,13 @@ size_t block_row(const struct block *block, struct spot spot)
     return row;
 }
 
-struct spot block_spot_in_text(const struct block *block, size_t offset)
+struct block_spot block_spot_in_text(const struct block *block, size_t offset)
 {
-    struct spot spot = {0};
+    struct block_spot spot = {0};
     VEC_EACH (piece, block->pieces) {
         if (!piece->is_text || piece->offset > offset)
             continue;
-        spot = (struct spot){(size_t)(piece - block->pieces.at), offset - piece->offset};
+        spot = (struct block_spot){(size_t)(piece - block->pieces.at), offset - piece->offset};
         /* Plain lines each start with the margin. */
         const char *text = buf_text(&piece->plain.content.text);
         for (size_t at = 0; !piece->markdown && at <= spot.offset && text[at]; at++)

@@ -40,10 +40,10 @@ void block_free(struct block *block);
 void block_draw(struct block *block, struct canvas canvas, size_t first);
 
 /* A place that outlasts a change of width. */
-struct spot {
+struct block_spot {
     size_t piece, offset;
 };
-struct spot block_spot(const struct block *block, size_t row);
-size_t block_row(const struct block *block, struct spot spot);
+struct block_spot block_spot(const struct block *block, size_t row);
+size_t block_row(const struct block *block, struct block_spot spot);
 /* The spot of a byte of the message's text. */
-struct spot block_spot_in_text(const struct block *block, size_t offset);
+struct block_spot block_spot_in_text(const struct block *block, size_t offset);

@@ -179,7 +179,7 @@ void chat_give_back(struct chat *chat, const struct message *message)
     input_changed();
 }
 
-static struct aside *add_aside(struct chat *chat, struct aside aside)
+static struct chat_aside *add_aside(struct chat *chat, struct chat_aside aside)
 {
     aside.chat = chat;
     aside.position = chat->conversation->length;
@@ -196,12 +196,13 @@ void chat_note(struct chat *chat, bool problem, const char *format, ...)
     va_start(args, format);
     buf_vformat(&text, format, args);
     va_end(args);
-    add_aside(chat, (struct aside){problem ? ASIDE_PROBLEM : ASIDE_NOTE, .text = buf_take(&text)});
+    add_aside(chat,
+              (struct chat_aside){problem ? ASIDE_PROBLEM : ASIDE_NOTE, .text = buf_take(&text)});
 }
 
 static void call_answered(void *context, const char *answer, bool refused)
 {
-    struct aside *aside = context;
+    struct chat_aside *aside = context;
     aside->call = NULL;
     aside->answer = xstrdup(answer);
     aside->refused = refused;
@@ -214,7 +215,8 @@ void chat_call(struct chat *chat, const char *line)
 {
     size_t length = strcspn(line + 1, " \t\n{");
     AUTO_FREE char *tool = xstrndup(line + 1, length);
-    struct aside *aside = add_aside(chat, (struct aside){ASIDE_CALL, .text = xstrdup(line)});
+    struct chat_aside *aside =
+        add_aside(chat, (struct chat_aside){ASIDE_CALL, .text = xstrdup(line)});
     route_name_keys();
     aside->call = gate_call(&chat->by_hand, 0, tool, line + 1 + length, call_answered, aside);
 }

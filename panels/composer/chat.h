@@ -9,7 +9,7 @@
 #include "core/chat/turn.h"
 
 /* Something shown in a conversation that the model never sees. */
-struct aside {
+struct chat_aside {
     enum { ASIDE_NOTE, ASIDE_PROBLEM, ASIDE_CALL } kind;
     size_t position; /* the number of messages before it */
     char *text;      /* for a call, the line that was typed */
@@ -25,7 +25,7 @@ struct chat {
     struct turn *turn;
     VEC(struct message *) queue;  /* sent during the turn, oldest first */
     VEC(struct message *) unsent; /* came to nothing while the operator was in another chat */
-    VEC(struct aside *) asides;
+    VEC(struct chat_aside *) asides;
     size_t rewriting; /* one more than the position of the message being edited, or 0 */
     bool orphaned;    /* opened to be read, though its persona is gone */
 

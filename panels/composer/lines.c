@@ -298,7 +298,7 @@ void lines_put_folded(struct styled *out, const struct part *part, bool unfolded
         lines_put(out, STYLE_MUTED, buf_text(&part->text));
 }
 
-void lines_put_aside(struct styled *out, const struct aside *aside)
+void lines_put_aside(struct styled *out, const struct chat_aside *aside)
 {
     if (aside->kind == ASIDE_CALL) {
         AUTO_OUTCOME struct outcome outcome =

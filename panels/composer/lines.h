@@ -19,7 +19,7 @@ void lines_put_closing(struct styled *out, struct chat *chat, size_t position, b
 void lines_put_folded(struct styled *out, const struct part *part, bool unfolded, bool growing);
 /* The calls that the tool message at `position` answers. */
 void lines_put_calls(struct styled *out, struct chat *chat, size_t position, bool unfolded);
-void lines_put_aside(struct styled *out, const struct aside *aside);
+void lines_put_aside(struct styled *out, const struct chat_aside *aside);
 void lines_put_welcome(struct styled *out, const struct chat *chat);
 /* Such as "2.1k in · 84 out · $0.0042". A cost that is wholly unknown is left out. */
 void lines_put_usage(struct styled *out, struct usage usage);

@@ -13,12 +13,12 @@ struct transcript {
     VEC(size_t) unfolded; /* positions */
     int width, height;
 
-    bool away;            /* from the end, so that new text does not move the view */
-    size_t top, top_row;  /* a position, and a row of its block */
-    struct spot top_spot; /* the same row, for when the width changes */
-    bool seeking;         /* `top_spot` is a byte of the message's text, still to be found */
-    bool adrift;          /* `top_row` is still to be found from `top_spot` */
-    struct timer slicing; /* while a block in use is behind */
+    bool away;                  /* from the end, so that new text does not move the view */
+    size_t top, top_row;        /* a position, and a row of its block */
+    struct block_spot top_spot; /* the same row, for when the width changes */
+    bool seeking;               /* `top_spot` is a byte of the message's text, still to be found */
+    bool adrift;                /* `top_row` is still to be found from `top_spot` */
+    struct timer slicing;       /* while a block in use is behind */
 };
 
 void transcript_free(struct transcript *transcript);

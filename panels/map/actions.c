@@ -33,7 +33,7 @@ static const struct rule *leader(const cJSON *ids)
 
 static size_t number_of(const cJSON *ids)
 {
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     return model->facts[leader(ids) - model->graph.rules.at].number;
 }
 
@@ -160,7 +160,7 @@ static void link_picked(void *context, const struct pick *pick)
 
 void actions_unlink(struct panel *panel, int unused)
 {
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     const struct graph *graph = &model->graph;
     const struct rule *rule = &graph->rules.at[model->selected];
     if (rule->links.count == 1) {
@@ -172,7 +172,7 @@ void actions_unlink(struct panel *panel, int unused)
         dialog_pick(&(struct picker_dialog){"Unlink", .done = link_picked, .context = links});
     long position = 0;
     VEC_EACH (at, rule->links) {
-        const struct link *link = &graph->links.at[*at];
+        const struct graph_link *link = &graph->links.at[*at];
         bool outward = (ssize_t)link->from == model->selected;
         const struct rule *other = &graph->rules.at[outward ? link->to : link->from];
         json_push(links, json_copy(link->json));
@@ -193,7 +193,7 @@ bool actions_add(const cJSON *rules)
 }
 
 /* What the operator can see of a rule: its number, or its text while it is off. */
-static const char *name_on_card(cJSON *kept, const struct model *model, size_t at)
+static const char *name_on_card(cJSON *kept, const struct map_model *model, size_t at)
 {
     const char *text = json_text_or(model->graph.rules.at[at].json, "text", "");
     AUTO_FREE char *name = model->facts[at].number

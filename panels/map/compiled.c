@@ -15,13 +15,13 @@ struct compiled_view {
     int hidden;       /* rows of it still below the edge */
 };
 
-static ssize_t rule_of(const struct model *model, size_t span)
+static ssize_t rule_of(const struct map_model *model, size_t span)
 {
     return index_find(&model->graph.by_id, span_rule(&model->compiled.spans.at[span]));
 }
 
 /* Draws a span from row `y`, which may be off the canvas, and gives its height. */
-static int draw_span(struct canvas canvas, int y, const struct model *model, size_t index)
+static int draw_span(struct canvas canvas, int y, const struct map_model *model, size_t index)
 {
     const struct span *span = &model->compiled.spans.at[index];
     const char *text = model->compiled.text.data;
@@ -47,13 +47,13 @@ static int draw_span(struct canvas canvas, int y, const struct model *model, siz
     return rows;
 }
 
-static int span_height(struct canvas canvas, const struct model *model, size_t index)
+static int span_height(struct canvas canvas, const struct map_model *model, size_t index)
 {
     return draw_span(canvas_take_top(&canvas, 0), 0, model, index);
 }
 
 /* The first span from which all the rest fit. Scrolling any further would only waste rows. */
-static size_t last_page(struct canvas canvas, const struct model *model)
+static size_t last_page(struct canvas canvas, const struct map_model *model)
 {
     size_t first = model->compiled.spans.count;
     for (int used = 0; first && (used += span_height(canvas, model, first - 1)) <= canvas.height;)
@@ -61,7 +61,7 @@ static size_t last_page(struct canvas canvas, const struct model *model)
     return first;
 }
 
-static void follow_selection(struct compiled_view *view, const struct model *model)
+static void follow_selection(struct compiled_view *view, const struct map_model *model)
 {
     if (model->selected >= 0 && model->facts[model->selected].number)
         view->list.cursor = model->facts[model->selected].number; /* the heading is span 0 */
@@ -74,7 +74,7 @@ static void follow_selection(struct compiled_view *view, const struct model *mod
 static void compiled_draw(struct panel *panel, struct canvas canvas)
 {
     struct compiled_view *view = panel->state;
-    const struct model *model = model_compiled();
+    const struct map_model *model = model_compiled();
     size_t count = model->compiled.spans.count;
     styled_format(&panel->frame.status, STYLE_MUTED, "about %s tokens", marks_count(model->tokens));
     if (!count) {
@@ -99,7 +99,7 @@ static void compiled_draw(struct panel *panel, struct canvas canvas)
 static bool compiled_key(struct panel *panel, int key)
 {
     struct compiled_view *view = panel->state;
-    const struct model *model = model_compiled();
+    const struct map_model *model = model_compiled();
     if (!model->compiled.spans.count)
         return stage_take_key(panel, key);
     follow_selection(view, model);

@@ -56,8 +56,8 @@ static void draw_line(const struct easel *easel, struct point a, struct point b,
                     style, code);
 }
 
-static void draw_wire(const struct easel *easel, const struct link *link, const struct wire *wire,
-                      enum style style)
+static void draw_wire(const struct easel *easel, const struct graph_link *link,
+                      const struct wire *wire, enum style style)
 {
     const struct stroke *stroke = &strokes[link->kind];
     if (wire->at[0].x >= easel->origin.x + easel->canvas.width ||
@@ -77,7 +77,7 @@ static void draw_wire(const struct easel *easel, const struct link *link, const 
         put(easel, wire->at[0], style, U'◀');
 }
 
-static enum style text_style(const struct model *model, size_t at)
+static enum style text_style(const struct map_model *model, size_t at)
 {
     if (model->facts[at].by_agent)
         return STYLE_AGENT;
@@ -88,7 +88,7 @@ static enum style text_style(const struct model *model, size_t at)
     return (ssize_t)at == model->selected ? STYLE_STRONG : STYLE_TEXT;
 }
 
-static void draw_chip(struct canvas canvas, const struct model *model, size_t at)
+static void draw_chip(struct canvas canvas, const struct map_model *model, size_t at)
 {
     const struct rule *rule = &model->graph.rules.at[at];
     const struct rule_facts *facts = &model->facts[at];
@@ -115,7 +115,7 @@ static void draw_chip(struct canvas canvas, const struct model *model, size_t at
         pen_put(&pen, style, text);
 }
 
-static void label_card(struct frame *frame, const struct model *model, size_t at, bool full)
+static void label_card(struct frame *frame, const struct map_model *model, size_t at, bool full)
 {
     const struct rule *rule = &model->graph.rules.at[at];
     const struct rule_facts *facts = &model->facts[at];
@@ -133,7 +133,7 @@ static void label_card(struct frame *frame, const struct model *model, size_t at
         styled_format(&frame->note, STYLE_MUTED, " · %zu tool%s", tools, plural(tools));
 }
 
-static void draw_card(struct canvas canvas, const struct model *model, size_t at, bool full)
+static void draw_card(struct canvas canvas, const struct map_model *model, size_t at, bool full)
 {
     const cJSON *rule = model->graph.rules.at[at].json;
     AUTO_FRAME struct frame frame = {.focused = (ssize_t)at == model->selected};
@@ -148,7 +148,7 @@ static void draw_card(struct canvas canvas, const struct model *model, size_t at
         pen_paragraph(inside, model->facts[at].by_agent ? STYLE_AGENT : STYLE_MUTED, why);
 }
 
-void drawing_draw(struct canvas canvas, const struct model *model, const struct layout *layout,
+void drawing_draw(struct canvas canvas, const struct map_model *model, const struct layout *layout,
                   enum zoom zoom, struct point origin)
 {
     const struct easel easel = {canvas, origin};

@@ -9,7 +9,7 @@ enum zoom { ZOOM_OVERVIEW, ZOOM_COMPACT, ZOOM_FULL, ZOOMS };
 struct card_shape drawing_shape(enum zoom zoom, int width);
 
 /* `origin` is the point of the layout that lands at the canvas's top left. */
-void drawing_draw(struct canvas canvas, const struct model *model, const struct layout *layout,
+void drawing_draw(struct canvas canvas, const struct map_model *model, const struct layout *layout,
                   enum zoom zoom, struct point origin);
 
 /* A stretch of wire with its arrowhead, such as "══▶". */

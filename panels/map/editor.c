@@ -80,7 +80,7 @@ static const char *no_target(struct panel *panel)
 
 static const char *no_link(struct panel *panel)
 {
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     return no_rule(panel) || model->graph.rules.at[model->selected].links.count
                ? no_rule(panel)
                : "This rule has no links";
@@ -88,7 +88,7 @@ static const char *no_link(struct panel *panel)
 
 static const char *cannot_block(struct panel *panel)
 {
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     return no_rule(panel) || model->graph.rules.at[model->selected].kind == RULE_NEVER
                ? no_rule(panel)
                : keys_in("Only a never rule can block tools; {map.kind} changes the kind");
@@ -132,7 +132,7 @@ static void stop_typing(struct panel *panel, int unused)
 
 static void mark(struct panel *panel, int unused)
 {
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     model_mark((size_t)model->selected, !model->facts[model->selected].marked);
 }
 
@@ -289,7 +289,7 @@ static const struct command commands[] = {
 static bool editor_keys(struct panel *panel, int key)
 {
     struct viewport *viewport = &state_of(panel)->viewport;
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     for (size_t i = 0; is_linking(panel) && i < model->graph.rules.count; i++) {
         if (model->facts[i].label == key) {
             model_select(i);
@@ -312,7 +312,7 @@ static void draw_link_prompt(const struct map_editor *editor, struct canvas row)
 {
     AUTO_STYLED struct styled line = {0};
     size_t count = json_count(editor->link_from);
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     ssize_t from = index_find(&model->graph.by_id, editor->link_from->child->valuestring);
     if (count > 1)
         styled_format(&line, STYLE_STRONG, "%zu rules ", count);
@@ -339,7 +339,7 @@ static struct rect clear_columns(struct canvas canvas, int y, struct rect uncove
 static void editor_view(struct panel *panel, struct canvas canvas)
 {
     struct map_editor *editor = panel->state;
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     if (!model->map) {
         vacant_draw(canvas, keys_in("No maps yet. Press {map.new} to make one."),
                     "A map is a list of rules that personas can share.");

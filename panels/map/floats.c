@@ -18,10 +18,10 @@ static bool choose_tools(struct doc *map, const char *field)
     return true;
 }
 
-static void put_links(struct styled *out, const struct model *model)
+static void put_links(struct styled *out, const struct map_model *model)
 {
     VEC_EACH (at, model->graph.rules.at[model->selected].links) {
-        const struct link *link = &model->graph.links.at[*at];
+        const struct graph_link *link = &model->graph.links.at[*at];
         bool outward = (ssize_t)link->from == model->selected;
         size_t number = model->facts[outward ? link->to : link->from].number;
         styled_format(out, STYLE_MUTED, " · %s ",
@@ -35,7 +35,7 @@ static void put_links(struct styled *out, const struct model *model)
 
 static void remark_on_rule(struct styled *out, struct doc *map, const char *field)
 {
-    const struct model *model = model_compiled();
+    const struct map_model *model = model_compiled();
     const struct rule_facts *facts = &model->facts[model->selected];
     if (!text_same(field, "kind"))
         return;

@@ -54,7 +54,7 @@ int *layers_assign(const struct graph *graph)
     for (size_t i = graph->rules.count; i--;) {
         int latest = INT_MAX, balance = 0;
         VEC_EACH (at, graph->rules.at[order[i]].links) {
-            const struct link *link = &graph->links.at[*at];
+            const struct graph_link *link = &graph->links.at[*at];
             balance += link->first == order[i] ? 1 : -1;
             if (link->first == order[i])
                 latest = MIN(latest, layers[link->second] - 1);

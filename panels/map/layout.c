@@ -38,7 +38,7 @@ static void gather(const struct graph *graph, struct group *group, bool *taken)
     for (size_t i = 0; i < group->count; i++) {
         size_t rule = group->at[i];
         VEC_EACH (at, graph->rules.at[rule].links) {
-            const struct link *link = &graph->links.at[*at];
+            const struct graph_link *link = &graph->links.at[*at];
             size_t other = link->from == rule ? link->to : link->from;
             if (!taken[other])
                 VEC_PUSH(*group, other);

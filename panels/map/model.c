@@ -10,7 +10,7 @@
 /* Analysis reads every rule, so on a larger map it waits for a pause in the editing. */
 enum { PAUSE_MS = 150, CHECKED_AT_ONCE = 100 };
 
-static struct model model;
+static struct map_model model;
 static cJSON *marks, *labels; /* objects whose keys are ids, which outlast the graph */
 static unsigned long shaped_for, compiled_for, analysed_for, waiting_for;
 static struct timer pause;
@@ -131,7 +131,7 @@ static void catch_up(void *context)
     shell_redraw_soon();
 }
 
-struct model *model_get(void)
+struct map_model *model_get(void)
 {
     struct doc *map = selection_get(map_type);
     if (!model.facts || map != model.map || shaped_for != docs_shape())
@@ -144,7 +144,7 @@ struct model *model_get(void)
     return &model;
 }
 
-struct model *model_compiled(void)
+struct map_model *model_compiled(void)
 {
     if (model_get()->map && compiled_for != docs_shape())
         compile();
@@ -162,7 +162,7 @@ void model_close(void)
     cJSON_Delete(marks);
     cJSON_Delete(labels);
     marks = labels = NULL;
-    model = (struct model){.shape = model.shape};
+    model = (struct map_model){.shape = model.shape};
 }
 
 void model_select(size_t rule)
@@ -246,7 +246,7 @@ void model_put_signs(struct styled *out, const struct rule_facts *facts)
                    facts->finding->error ? "✗" : "!");
 }
 
-void model_put_standing(struct styled *out, const struct model *from, size_t rule)
+void model_put_standing(struct styled *out, const struct map_model *from, size_t rule)
 {
     const cJSON *json = from->graph.rules.at[rule].json;
     if (from->facts[rule].enforced)

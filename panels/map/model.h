@@ -17,7 +17,7 @@ struct rule_facts {
     const struct finding *finding; /* its worst, or NULL */
 };
 
-struct model {
+struct map_model {
     struct doc *map; /* NULL when there is none; the rest is then empty */
     struct graph graph;
     struct rule_facts *facts; /* one for each rule */
@@ -34,9 +34,9 @@ struct model {
 };
 
 /* Valid until a document changes. */
-struct model *model_get(void) ALLOCATES;
+struct map_model *model_get(void) ALLOCATES;
 /* The same, for what shows the compiled text or a rule's tokens: those then lag only typing. */
-struct model *model_compiled(void) ALLOCATES;
+struct map_model *model_compiled(void) ALLOCATES;
 /* Lets go of everything, marks included. */
 void model_close(void);
 
@@ -58,4 +58,4 @@ bool model_is_heading(const cJSON *rule);
 /* Its signs: marked, unsaved, warned about. */
 void model_put_signs(struct styled *out, const struct rule_facts *facts);
 /* "enforced", "advisory" or "off", and whether it is locked. */
-void model_put_standing(struct styled *out, const struct model *from, size_t rule);
+void model_put_standing(struct styled *out, const struct map_model *from, size_t rule);

@@ -6,10 +6,10 @@
 
 enum { KIND_COLUMN = 6, TEXT_COLUMN = 14, ROOMY = 48 };
 
-static void put_links(struct styled *out, const struct model *model, size_t at)
+static void put_links(struct styled *out, const struct map_model *model, size_t at)
 {
     VEC_EACH (index, model->graph.rules.at[at].links) {
-        const struct link *link = &model->graph.links.at[*index];
+        const struct graph_link *link = &model->graph.links.at[*index];
         if (link->from != at || !model->facts[link->to].number || out->text.length > ROOMY / 2)
             continue;
         drawing_put_sample(out, STYLE_MUTED, link->kind);
@@ -19,7 +19,7 @@ static void put_links(struct styled *out, const struct model *model, size_t at)
 
 static void draw_row(void *context, size_t at, struct pen *pen)
 {
-    const struct model *model = context;
+    const struct map_model *model = context;
     const struct rule *rule = &model->graph.rules.at[at];
     const struct rule_facts *facts = &model->facts[at];
     AUTO_FREE char *text = model_words(rule->json);
@@ -49,14 +49,14 @@ static void draw_row(void *context, size_t at, struct pen *pen)
 
 struct scroll outline_draw(struct list *list, struct canvas canvas, bool focused)
 {
-    struct model *model = model_get();
+    struct map_model *model = model_get();
     list->cursor = (size_t)MAX(model->selected, 0);
     return list_draw(list, model->graph.rules.count, canvas, focused, draw_row, model);
 }
 
 bool outline_key(struct list *list, int key)
 {
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     list->cursor = (size_t)MAX(model->selected, 0);
     if (!list_key(list, model->graph.rules.count, key))
         return false;

@@ -14,7 +14,7 @@ static void put_right(struct pen *pen, const struct styled *text)
     pen->end -= width + 3;
 }
 
-void status_draw_summary(struct canvas row, const struct model *model)
+void status_draw_summary(struct canvas row, const struct map_model *model)
 {
     struct pen pen = pen_at(row, 0, 0);
     AUTO_STYLED struct styled size = {0};
@@ -52,7 +52,7 @@ void status_draw_summary(struct canvas row, const struct model *model)
                json_text_or(draft_body(model->map), "description", ""));
 }
 
-void status_draw_selection(struct canvas row, const struct model *model,
+void status_draw_selection(struct canvas row, const struct map_model *model,
                            const struct viewport *viewport)
 {
     if (model->selected < 0)

@@ -115,7 +115,7 @@ void typing_draw_entry(struct canvas canvas, bool focused)
 
 void typing_draw_edit(struct typing *typing, struct canvas canvas, struct rect card, bool focused)
 {
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     enum rule_kind kind = model->graph.rules.at[model->selected].kind;
     struct editor *editor = &typing->field.editor;
     card.width = MIN(MAX(card.width, EDIT_WIDTH), canvas.width);

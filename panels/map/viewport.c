@@ -21,7 +21,7 @@ bool viewport_is_outline(const struct viewport *viewport)
     return viewport_narrow(viewport) != viewport->flipped;
 }
 
-static void lay_out(struct viewport *viewport, const struct model *model)
+static void lay_out(struct viewport *viewport, const struct map_model *model)
 {
     layout_free(&viewport->layout);
     viewport->layout =
@@ -32,7 +32,7 @@ static void lay_out(struct viewport *viewport, const struct model *model)
 }
 
 /* Full cards if they all fit. */
-static void zoom_to_fit(struct viewport *viewport, const struct model *model)
+static void zoom_to_fit(struct viewport *viewport, const struct map_model *model)
 {
     viewport->zoom = ZOOM_FULL;
     lay_out(viewport, model);
@@ -43,7 +43,7 @@ static void zoom_to_fit(struct viewport *viewport, const struct model *model)
     }
 }
 
-static void refresh(struct viewport *viewport, const struct model *model)
+static void refresh(struct viewport *viewport, const struct map_model *model)
 {
     bool reflows = viewport->laid_flow != viewport->flow;
     if (viewport->map != model->map) {
@@ -74,7 +74,7 @@ static int follow(int origin, int card, int size, int view, int room, int world,
 void viewport_draw(struct viewport *viewport, struct canvas canvas, struct rect uncovered,
                    bool focused)
 {
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     viewport->width = canvas.width;
     viewport->height = canvas.height;
     if (model->selected < 0)
@@ -120,7 +120,7 @@ void viewport_put_beyond(const struct viewport *viewport, struct styled *out)
 
 void viewport_move(struct viewport *viewport, int dx, int dy)
 {
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     if (model->selected < 0)
         return;
     if (viewport_is_outline(viewport)) {

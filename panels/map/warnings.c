@@ -7,14 +7,14 @@
 
 enum { MARGIN = 4, MOST_MEASURED = 40 };
 
-static char *describe(const struct model *model, const struct finding *finding)
+static char *describe(const struct map_model *model, const struct finding *finding)
 {
     ssize_t at = index_find(&model->graph.by_id, finding->rule);
     return at < 0 ? xstrdup(finding->message)
                   : xformat("Rule %zu: %s", model->facts[at].number, finding->message);
 }
 
-static int finding_height(const struct model *model, size_t index, int width)
+static int finding_height(const struct map_model *model, size_t index, int width)
 {
     AUTO_FREE char *text = describe(model, &model->findings.at[index]);
     return wrap_height(text, width - MARGIN);
@@ -22,7 +22,7 @@ static int finding_height(const struct model *model, size_t index, int width)
 
 static int warnings_height(struct panel *panel, int width)
 {
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     int height = 0;
     for (size_t i = 0; i < MIN(model->findings.count, MOST_MEASURED); i++)
         height += finding_height(model, i, width);
@@ -32,7 +32,7 @@ static int warnings_height(struct panel *panel, int width)
 static void warnings_draw(struct panel *panel, struct canvas canvas)
 {
     struct list *list = panel->state;
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     size_t count = model->findings.count;
     if (!count) {
         pen_line(canvas, 0, STYLE_OK, "✓ Nothing to warn about.");
@@ -60,7 +60,7 @@ static void warnings_draw(struct panel *panel, struct canvas canvas)
 static void jump(struct panel *panel, int and_close)
 {
     const struct list *list = panel->state;
-    const struct model *model = model_get();
+    const struct map_model *model = model_get();
     if (list->cursor < model->findings.count)
         model_select(
             (size_t)index_find(&model->graph.by_id, model->findings.at[list->cursor].rule));

@@ -16,7 +16,7 @@
 enum { LATEST_RUNS = 3, TITLE_BYTES = 60 };
 
 /* Of the project in view. */
-static struct listing latest;
+static struct runs_listing latest;
 
 static const struct runs_page *runs_of(const struct doc *project)
 {

@@ -241,7 +241,7 @@ static void draw_row(void *context, size_t index, struct pen *pen)
     draw_cells(table, &table->rows[index], pen->canvas);
 }
 
-struct scroll columns_draw(struct listing *listing, struct canvas canvas, bool focused)
+struct scroll columns_draw(struct runs_listing *listing, struct canvas canvas, bool focused)
 {
     struct list *list = &listing->list;
     const struct runs_page *page = &listing->page;

@@ -4,7 +4,7 @@
 #include "panels/runs/listing.h"
 
 /* Draws the headings and the rows in view. */
-struct scroll columns_draw(struct listing *listing, struct canvas canvas, bool focused);
+struct scroll columns_draw(struct runs_listing *listing, struct canvas canvas, bool focused);
 
 /* A sign and a word, such as "✓ done". */
 void columns_put_status(struct styled *out, const struct run_row *row);

@@ -34,7 +34,7 @@ static bool take_term(struct runs_filter *filter, const char *word)
     return false;
 }
 
-static void parse(struct listing *listing, const char *text)
+static void parse(struct runs_listing *listing, const char *text)
 {
     listing->terms = words_split(text, NULL);
     AUTO_BUF struct buf words = {0};
@@ -51,7 +51,7 @@ static void parse(struct listing *listing, const char *text)
 
 static void read_on(void *context)
 {
-    struct listing *listing = context;
+    struct runs_listing *listing = context;
     struct runs_page *page = &listing->page;
     size_t wanted = listing->to_end ? SIZE_MAX : listing->list.cursor + AHEAD;
     timer_stop(&listing->reading);
@@ -107,7 +107,7 @@ static void carry_over(struct runs_page *fresh, struct runs_page *old)
 /* Its cost does not grow with the record, and the cursor keeps its run. */
 static void refresh(void *context)
 {
-    struct listing *listing = context;
+    struct runs_listing *listing = context;
     int64_t chosen = listing_chosen(listing) ? listing_chosen(listing)->id : INT64_MAX;
     int64_t seen = listing->newest, purges = listing->purges;
     listing->newest = newest_run();
@@ -130,7 +130,7 @@ static void refresh(void *context)
     read_on(listing);
 }
 
-void listing_filter(struct listing *listing, const char *text, const char *project)
+void listing_filter(struct runs_listing *listing, const char *text, const char *project)
 {
     listing_free(listing);
     parse(listing, text);
@@ -145,7 +145,7 @@ void listing_filter(struct listing *listing, const char *text, const char *proje
     read_on(listing);
 }
 
-bool listing_key(struct listing *listing, int key)
+bool listing_key(struct runs_listing *listing, int key)
 {
     if (!list_key(&listing->list, listing->page.rows.count, key))
         return false;
@@ -154,17 +154,17 @@ bool listing_key(struct listing *listing, int key)
     return true;
 }
 
-const struct run_row *listing_chosen(const struct listing *listing)
+const struct run_row *listing_chosen(const struct runs_listing *listing)
 {
     size_t cursor = listing->list.cursor;
     return cursor < listing->page.rows.count ? &listing->page.rows.at[cursor] : NULL;
 }
 
-void listing_free(struct listing *listing)
+void listing_free(struct runs_listing *listing)
 {
     follow_stop(&listing->follower);
     timer_stop(&listing->reading);
     runs_page_free(&listing->page);
     cJSON_Delete(listing->terms);
-    *listing = (struct listing){0};
+    *listing = (struct runs_listing){0};
 }

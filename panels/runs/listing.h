@@ -6,7 +6,7 @@
 #include "tui/widgets/list.h"
 
 /* All zeros has read nothing. */
-struct listing {
+struct runs_listing {
     struct runs_page page;
     struct list list;
     struct error problem; /* with the filter; its text is empty when there is none */
@@ -24,9 +24,9 @@ struct listing {
  * Starts again from the newest. The text is words to look for, the name of a status or a kind, and
  * terms such as persona:coder. `project` is the name of the only one to list, or NULL.
  */
-void listing_filter(struct listing *listing, const char *text, const char *project);
+void listing_filter(struct runs_listing *listing, const char *text, const char *project);
 /* As list_key, reading on as the cursor nears the end. */
-bool listing_key(struct listing *listing, int key);
+bool listing_key(struct runs_listing *listing, int key);
 /* NULL when there is none. Valid until the loop next runs. */
-const struct run_row *listing_chosen(const struct listing *listing);
-void listing_free(struct listing *listing);
+const struct run_row *listing_chosen(const struct runs_listing *listing);
+void listing_free(struct runs_listing *listing);

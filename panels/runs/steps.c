@@ -21,12 +21,12 @@ struct step_row {
     size_t line; /* 0 for the step's own row, and then its text's from 1 */
 };
 
-static const struct timeline_entry *entry_of(const struct steps *steps, const struct step *step)
+static const struct timeline_entry *entry_of(const struct run_steps *steps, const struct step *step)
 {
     return &steps->timeline.entries.at[step->first];
 }
 
-bool steps_read(struct steps *steps)
+bool steps_read(struct run_steps *steps)
 {
     size_t known = steps->timeline.entries.count;
     bool more = timeline_read(&steps->timeline);
@@ -97,7 +97,7 @@ static void put_detail(struct styled *out, int64_t run, const struct timeline_en
 }
 
 /* False if it has none. */
-static bool load_text(const struct steps *steps, struct step *step)
+static bool load_text(const struct run_steps *steps, struct step *step)
 {
     if (!step->text) {
         step->text = xmalloc(sizeof *step->text);
@@ -109,7 +109,7 @@ static bool load_text(const struct steps *steps, struct step *step)
 }
 
 /* Left to itself, only the latest is: what a command is printing, what is held, or the answer. */
-static bool is_open(const struct steps *steps, const struct step *step)
+static bool is_open(const struct run_steps *steps, const struct step *step)
 {
     enum timeline_kind kind = entry_of(steps, step)->kind;
     if (step->wish != AS_SUITS)
@@ -119,14 +119,14 @@ static bool is_open(const struct steps *steps, const struct step *step)
     return kind == TIMELINE_OUTPUT || kind == TIMELINE_HOLD || kind == TIMELINE_REPLY;
 }
 
-static struct step_row cursor_row(const struct steps *steps)
+static struct step_row cursor_row(const struct run_steps *steps)
 {
     return steps->list.cursor < steps->rows.count ? steps->rows.at[steps->list.cursor]
                                                   : (struct step_row){0};
 }
 
 /* The cursor stays with its step, and at its place on the screen. */
-static void lay_out(struct steps *steps, int width)
+static void lay_out(struct run_steps *steps, int width)
 {
     struct list *list = &steps->list;
     struct step_row was = cursor_row(steps);
@@ -184,7 +184,7 @@ static void put_heading(struct pen *pen, const struct timeline_entry *entry, boo
 }
 
 struct drawing {
-    const struct steps *steps;
+    const struct run_steps *steps;
     int64_t started;
 };
 
@@ -207,7 +207,8 @@ static void draw_row(void *context, size_t index, struct pen *pen)
     pen_slice(&inner, &step->text->content, line->start, line->end);
 }
 
-struct scroll steps_draw(struct steps *steps, int64_t started, struct canvas canvas, bool focused)
+struct scroll steps_draw(struct run_steps *steps, int64_t started, struct canvas canvas,
+                         bool focused)
 {
     if (steps->stale || steps->width != canvas.width)
         lay_out(steps, canvas.width);
@@ -217,7 +218,7 @@ struct scroll steps_draw(struct steps *steps, int64_t started, struct canvas can
                      &(struct drawing){steps, started});
 }
 
-bool steps_key(struct steps *steps, int key)
+bool steps_key(struct run_steps *steps, int key)
 {
     if (!list_key(&steps->list, steps->rows.count, key))
         return false;
@@ -226,13 +227,13 @@ bool steps_key(struct steps *steps, int key)
 }
 
 /* Keys may come faster than frames, so the rows cannot wait for the next. */
-static void refold(struct steps *steps)
+static void refold(struct run_steps *steps)
 {
     steps->follows = false;
     lay_out(steps, steps->width);
 }
 
-bool steps_fold(struct steps *steps, enum folding how)
+bool steps_fold(struct run_steps *steps, enum folding how)
 {
     if (!steps->rows.count)
         return false;
@@ -250,7 +251,7 @@ bool steps_fold(struct steps *steps, enum folding how)
     return true;
 }
 
-void steps_fold_files(struct steps *steps)
+void steps_fold_files(struct run_steps *steps)
 {
     bool all_open = true;
     VEC_EACH (step, steps->all)
@@ -264,7 +265,7 @@ void steps_fold_files(struct steps *steps)
             steps->list.top = steps->list.cursor = i;
 }
 
-void steps_skip(struct steps *steps, int way)
+void steps_skip(struct run_steps *steps, int way)
 {
     size_t last = way < 0 ? 0 : steps->rows.count - 1;
     while (steps->rows.count && steps->list.cursor != last) {
@@ -274,7 +275,7 @@ void steps_skip(struct steps *steps, int way)
     }
 }
 
-void steps_free(struct steps *steps)
+void steps_free(struct run_steps *steps)
 {
     VEC_EACH (step, steps->all) {
         if (step->text)
@@ -284,5 +285,5 @@ void steps_free(struct steps *steps)
     VEC_FREE(steps->all);
     VEC_FREE(steps->rows);
     timeline_free(&steps->timeline);
-    *steps = (struct steps){0};
+    *steps = (struct run_steps){0};
 }

@@ -5,8 +5,8 @@
 #include "tui/widgets/list.h"
 
 /* Start with {.timeline.run = id}. */
-struct steps {
-    struct timeline timeline;
+struct run_steps {
+    struct run_timeline timeline;
     struct list list; /* over `rows` */
     bool follows;     /* the cursor keeps to the last row */
     size_t writes;    /* how many entries are of files */
@@ -18,17 +18,18 @@ struct steps {
 };
 
 /* As timeline_read. */
-bool steps_read(struct steps *steps);
+bool steps_read(struct run_steps *steps);
 /* Times are shown from `started`. */
-struct scroll steps_draw(struct steps *steps, int64_t started, struct canvas canvas, bool focused);
+struct scroll steps_draw(struct run_steps *steps, int64_t started, struct canvas canvas,
+                         bool focused);
 /* As list_key. The last row follows the end, and any other stays put. */
-bool steps_key(struct steps *steps, int key);
+bool steps_key(struct run_steps *steps, int key);
 
 enum folding { FOLD, UNFOLD, FOLD_EITHER_WAY };
 /* Of the step under the cursor. False if it has nothing to unfold. */
-bool steps_fold(struct steps *steps, enum folding how);
+bool steps_fold(struct run_steps *steps, enum folding how);
 /* Unfolds every change to a file, or folds them if they all are. */
-void steps_fold_files(struct steps *steps);
+void steps_fold_files(struct run_steps *steps);
 /* Goes to the next step, or with a negative `way` to the one before. */
-void steps_skip(struct steps *steps, int way);
-void steps_free(struct steps *steps);
+void steps_skip(struct run_steps *steps, int way);
+void steps_free(struct run_steps *steps);

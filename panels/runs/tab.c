@@ -11,7 +11,7 @@
 
 struct runs_view {
     struct run_subject subject;
-    struct listing listing;
+    struct runs_listing listing;
     struct editor filter;
     bool typing;
     char *project; /* the only one that it lists, or NULL */
@@ -152,7 +152,7 @@ static void draw_filter(struct panel *panel, struct canvas *canvas, struct frame
 static void draw_runs(struct panel *panel, struct canvas inside, struct frame *frame)
 {
     struct runs_view *view = panel->state;
-    struct listing *listing = &view->listing;
+    struct runs_listing *listing = &view->listing;
     size_t count = listing->page.rows.count;
     if (is_filtered(panel))
         draw_filter(panel, &inside, frame);

@@ -14,7 +14,7 @@ struct timeline_view {
     struct run_row row;
     bool is_gone;
     int64_t purges; /* when the steps were begun */
-    struct steps steps;
+    struct run_steps steps;
     struct follower follower;
     struct timer reading;
     cJSON *files;   /* from undo_files */
@@ -22,7 +22,7 @@ struct timeline_view {
     size_t counted; /* the steps' `writes` when that was read */
 };
 
-static struct steps *steps_of(struct panel *panel)
+static struct run_steps *steps_of(struct panel *panel)
 {
     return &((struct timeline_view *)panel->state)->steps;
 }

@@ -74,7 +74,8 @@ static void write_if_sure(void *context, int option)
     shipment_free(shipment);
 }
 
-static void put_warnings(struct styled *out, const struct shipment *shipment, enum target target)
+static void put_warnings(struct styled *out, const struct shipment *shipment,
+                         enum target_state target)
 {
     if (target == TARGET_FOREIGN)
         transfer_put_warning(out, STYLE_DANGER,
@@ -106,7 +107,7 @@ static void show_diff(struct shipment *shipment)
 {
     struct error err;
     bool rendered = export_render(shipment->doc, shipment->format, &shipment->rendering, &err);
-    enum target target =
+    enum target_state target =
         export_target(shipment->doc, shipment->path, &shipment->rendering, &shipment->old);
     shipment->changes = export_changes(shipment->doc, shipment->path, &shipment->rendering);
     if (!rendered || target == TARGET_CURRENT || target == TARGET_UNFIT) {

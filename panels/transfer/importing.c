@@ -5,7 +5,7 @@
 #include "core/loop/worker.h"
 #include "panels/common/marks.h"
 #include "panels/common/stage.h"
-#include "panels/transfer/errand.h"
+#include "panels/transfer/importer.h"
 #include "panels/transfer/transfer.h"
 #include "tui/shell/dialog.h"
 #include "tui/widgets/list.h"
@@ -16,8 +16,8 @@ enum { NARROWEST_PAIR = 90, WIDEST_LIST = 48 };
 struct preview {
     char *path;
     struct import_options options;
-    struct errand *errand; /* while the files are being read */
-    cJSON *entries;        /* the reports, and then each problem as a string */
+    struct importer *importer; /* while the files are being read */
+    cJSON *entries;            /* the reports, and then each problem as a string */
     VEC(const cJSON *) rows;
     uint64_t digest;
     size_t changing, refused;
@@ -106,7 +106,7 @@ static void show(void *context, cJSON *entries, uint64_t digest)
     struct preview *preview = context;
     AUTO_FREE char *watched = file_of(selected(preview));
     discard(preview->entries);
-    preview->errand = NULL;
+    preview->importer = NULL;
     preview->entries = entries;
     preview->digest = digest;
     preview->changing = preview->refused = preview->rows.count = 0;
@@ -126,18 +126,18 @@ static void show(void *context, cJSON *entries, uint64_t digest)
     shell_redraw_now();
 }
 
-static void look(struct preview *preview, errand_fn *done)
+static void look(struct preview *preview, importer_fn *done)
 {
-    errand_cancel(preview->errand);
+    importer_cancel(preview->importer);
     struct import_options options = preview->options;
     options.preview = true;
-    preview->errand = errand_start(preview->path, options, done, preview);
+    preview->importer = importer_start(preview->path, options, done, preview);
 }
 
 static const char *nothing_new(struct panel *panel)
 {
     const struct preview *preview = panel->state;
-    return preview->errand     ? "The files are still being read"
+    return preview->importer   ? "The files are still being read"
            : preview->changing ? NULL
                                : "There is nothing new to import";
 }
@@ -182,7 +182,7 @@ static void import_if_same(void *context, cJSON *entries, uint64_t digest)
         return;
     }
     importing_since = shell_last_key();
-    errand_start(preview->path, preview->options, imported, NULL);
+    importer_start(preview->path, preview->options, imported, NULL);
     shell_close(shell_find(&import_panel));
     shell_toast(TOAST_INFO, "Importing…");
 }
@@ -248,7 +248,7 @@ static void import_draw(struct panel *panel, struct canvas canvas)
     styled_put(&panel->frame.title, STYLE_STRONG, "Import");
     styled_format(&panel->frame.title, STYLE_MUTED, " · %s",
                   text_same(preview->path, ".") ? "this folder" : preview->path);
-    if (preview->errand) {
+    if (preview->importer) {
         styled_put(&panel->frame.status, STYLE_MUTED, "reading…");
     } else {
         styled_format(&panel->frame.status, preview->options.replace ? STYLE_WARNING : STYLE_MUTED,
@@ -295,7 +295,7 @@ static void import_close(struct panel *panel)
 {
     struct preview *preview = panel->state;
     free(preview->path);
-    errand_cancel(preview->errand);
+    importer_cancel(preview->importer);
     discard(preview->entries);
     VEC_FREE(preview->rows);
     pager_free(&preview->detail);

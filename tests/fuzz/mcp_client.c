@@ -32,7 +32,7 @@ struct link *link_open_stdio(const cJSON *service, struct error *err)
     return wire;
 }
 
-static void called(void *context, const struct outcome *outcome)
+static void called(void *context, const struct rpc_outcome *outcome)
 {
     REQUIRE(calling && (outcome->result || outcome->failure));
     calling = NULL;

@@ -6,7 +6,7 @@
 enum { JOINED_LINES = 8 };
 
 struct step {
-    struct layout *layout;
+    struct markdown_layout *layout;
     struct sheet *sheet;
     const char *text;
     size_t length;
@@ -106,7 +106,7 @@ static void add_fence(struct step *step)
 
 static void add_text(struct step *step)
 {
-    struct layout *layout = step->layout;
+    struct markdown_layout *layout = step->layout;
     bool may_become_table = table_may_start(step->text, &step->line);
     if (may_become_table && table_start(&layout->table, step->sheet, &layout->blocks, step->text,
                                         step->length, &step->line))
@@ -136,7 +136,7 @@ static int margin_depth(const struct step *step)
 
 static void add_line(struct step *step)
 {
-    struct layout *layout = step->layout;
+    struct markdown_layout *layout = step->layout;
     struct sheet *sheet = step->sheet;
     layout->kind = step->line.kind;
     if (layout->kind == LINE_BLANK) {
@@ -173,8 +173,8 @@ static void add_line(struct step *step)
     }
 }
 
-bool layout_step(struct layout *layout, struct sheet *sheet, const char *text, size_t length,
-                 size_t *sure)
+bool layout_step(struct markdown_layout *layout, struct sheet *sheet, const char *text,
+                 size_t length, size_t *sure)
 {
     struct step step = {layout, sheet, text, length, .sure = sure};
     *sure = sheet->rows.count;

@@ -5,7 +5,7 @@
 #include "tui/markdown/table.h"
 
 /* All that carries from step to step, so a copy is a place to resume. All zeros is the start. */
-struct layout {
+struct markdown_layout {
     size_t at;
     struct blocks blocks;
     struct table table;
@@ -20,5 +20,5 @@ struct layout {
  * Adds the rows for the text at `layout->at`, and moves past it. Gives whether they are final.
  * When they are not, *sure is the number of the sheet's rows that are.
  */
-bool layout_step(struct layout *layout, struct sheet *sheet, const char *text, size_t length,
-                 size_t *sure);
+bool layout_step(struct markdown_layout *layout, struct sheet *sheet, const char *text,
+                 size_t length, size_t *sure);

@@ -10,7 +10,7 @@ struct markdown {
     struct sheet sheet;
     size_t length;
     /* After the last step that more text cannot change. Each update resumes from here. */
-    struct layout layout;
+    struct markdown_layout layout;
     struct sheet_mark mark;
     size_t sure_rows;
 };
@@ -52,7 +52,7 @@ void markdown_update(struct markdown *markdown, const char *text, size_t length,
     markdown->length = length;
     sheet_rewind(sheet, &markdown->mark);
 
-    struct layout layout = markdown->layout;
+    struct markdown_layout layout = markdown->layout;
     for (bool final = true; layout.at < length;) {
         size_t unused;
         final &= layout_step(&layout, sheet, text, length, final ? &markdown->sure_rows : &unused);

@@ -4,7 +4,7 @@
 #include "tui/widgets/editor.h"
 
 /* What the last key did. Like actions in a row share an undo step, a kill or a goal column. */
-enum action {
+enum editor_action {
     ACTION_OTHER,
     ACTION_TYPE,
     ACTION_ERASE,

@@ -77,7 +77,7 @@ static void end_line(struct editor *editor)
 static const struct binding {
     const char *id, *keys, *title;
     motion_fn *motion;
-    enum action action;
+    enum editor_action action;
     int rows;                           /* in place of a motion: one row or a PAGE, up or down */
     void (*run)(struct editor *editor); /* in place of a motion */
 } bindings[] = {
@@ -119,7 +119,7 @@ bool editor_binding(size_t index, const char **id, const char **keys, const char
     return true;
 }
 
-static void remove_to(struct editor *editor, size_t target, enum action action)
+static void remove_to(struct editor *editor, size_t target, enum editor_action action)
 {
     struct editor_range range = {MIN(target, editor->cursor), MAX(target, editor->cursor)};
     if (range.start == range.end)

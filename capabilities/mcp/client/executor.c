@@ -142,7 +142,7 @@ static bool answer_questions(struct remote_call *remote, const cJSON *result)
 
 static void proceed(void *context);
 
-static void answered(void *context, const struct outcome *outcome)
+static void answered(void *context, const struct rpc_outcome *outcome)
 {
     struct remote_call *remote = context;
     remote->request = NULL;

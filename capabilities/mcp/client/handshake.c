@@ -15,7 +15,7 @@ static void set_revision(struct client_session *session, const char *revision)
     memcpy(session->link->revision, revision, strlen(revision) + 1);
 }
 
-static void stopped_listening(void *context, const struct outcome *outcome)
+static void stopped_listening(void *context, const struct rpc_outcome *outcome)
 {
     struct client_session *session = context;
     session->listening = NULL;
@@ -57,7 +57,7 @@ static enum era other_era(const struct client_session *session)
     return session->era == ERA_MODERN ? ERA_LEGACY : ERA_MODERN;
 }
 
-static void turned_down(struct client_session *session, const struct outcome *outcome,
+static void turned_down(struct client_session *session, const struct rpc_outcome *outcome,
                         const char *why)
 {
     session->tried[session->era] = true;
@@ -72,7 +72,7 @@ static void turned_down(struct client_session *session, const struct outcome *ou
         greet(session, other_era(session));
 }
 
-static void discovered(void *context, const struct outcome *outcome)
+static void discovered(void *context, const struct rpc_outcome *outcome)
 {
     struct client_session *session = context;
     session->greeting = NULL;
@@ -89,7 +89,7 @@ static void discovered(void *context, const struct outcome *outcome)
     }
 }
 
-static void initialized(void *context, const struct outcome *outcome)
+static void initialized(void *context, const struct rpc_outcome *outcome)
 {
     struct client_session *session = context;
     session->greeting = NULL;

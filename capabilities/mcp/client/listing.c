@@ -84,7 +84,7 @@ static void finish(struct listing *listing, const char *failure)
 
 static void ask_for_page(struct listing *listing, const char *cursor);
 
-static void take_page(void *context, const struct outcome *outcome)
+static void take_page(void *context, const struct rpc_outcome *outcome)
 {
     struct listing *listing = context;
     listing->request = NULL;

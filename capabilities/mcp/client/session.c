@@ -83,7 +83,7 @@ void request_cancel(struct request *request)
     request_drop(request);
 }
 
-static void conclude(struct request *request, struct outcome outcome)
+static void conclude(struct request *request, struct rpc_outcome outcome)
 {
     struct question question = request->question;
     request_drop(request);
@@ -109,7 +109,7 @@ static void time_out(void *context)
     struct error why;
     error_set(&why, "no answer within the service's timeout of %g seconds",
               (double)service_limit_ms(session->service) / 1000);
-    conclude(request, (struct outcome){.failure = why.text});
+    conclude(request, (struct rpc_outcome){.failure = why.text});
 }
 
 static struct request *add_request(struct client_session *session, struct question question)
@@ -158,7 +158,7 @@ static void take_response(struct request *request, const cJSON *message)
     cJSON *result = json_get(message, "result");
     const cJSON *error = json_get(message, "error");
     if (cJSON_IsObject(result)) {
-        conclude(request, (struct outcome){result});
+        conclude(request, (struct rpc_outcome){result});
         return;
     }
     AUTO_FREE char *why =
@@ -166,7 +166,7 @@ static void take_response(struct request *request, const cJSON *message)
             ? xformat("%s (error %ld)", json_text_or(error, "message", "no reason was given"),
                       json_long(error, "code", 0))
             : xstrdup("the server's answer holds no result");
-    conclude(request, (struct outcome){NULL, error, why});
+    conclude(request, (struct rpc_outcome){NULL, error, why});
 }
 
 static void take_notification(struct client_session *session, const char *method,
@@ -217,7 +217,7 @@ static void fail_calls(struct client_session *session, const char *why)
         if (*request != session->listening)
             VEC_PUSH(open, *request);
     VEC_EACH (request, open)
-        conclude(*request, (struct outcome){.failure = why});
+        conclude(*request, (struct rpc_outcome){.failure = why});
     VEC_FREE(open);
 }
 
@@ -234,7 +234,7 @@ static void take_silence(void *context, long id, enum link_fault fault, const ch
             session->deaf = fault != LINK_REFUSED;
         else if (fault == LINK_BARRED)
             session_fail(session, why, false);
-        conclude(request, (struct outcome){.failure = why, .barred = fault == LINK_BARRED});
+        conclude(request, (struct rpc_outcome){.failure = why, .barred = fault == LINK_BARRED});
     }
 }
 

@@ -31,7 +31,7 @@ bool session_mirrors(const struct client_session *session);
 void session_catch_up(struct client_session *session);
 
 /* Borrowed. Without a `result`, `failure` says why. */
-struct outcome {
+struct rpc_outcome {
     cJSON *result;      /* its members may be taken */
     const cJSON *error; /* when the server answered with one */
     const char *failure;
@@ -44,7 +44,7 @@ struct question {
     const cJSON *schema; /* of a called tool's arguments; must outlast the request */
     int64_t limit_ms;    /* 0 for none */
     /* The request is already gone. Never comes from inside session_ask. */
-    void (*answered)(void *context, const struct outcome *outcome);
+    void (*answered)(void *context, const struct rpc_outcome *outcome);
     /* Optional. */
     void (*progressed)(void *context, const cJSON *progress);
     void *context;

@@ -10,7 +10,7 @@ enum { SEEDS = 60, MOST_RULES = 28 };
 struct scene {
     uint64_t seed;
     cJSON *map;
-    struct model model;
+    struct map_model model;
     enum zoom zoom;
     int width;
     struct layout layout;

@@ -198,7 +198,7 @@ Test(markdown_streaming, what_is_not_final_stays_small_in_any_huge_block)
         for (buf_put(&text, shapes[i][0]); text.length < 50000;)
             buf_put(&text, shapes[i][1]);
         struct sheet sheet = {.width = 40};
-        struct layout layout = {0};
+        struct markdown_layout layout = {0};
         size_t final = 0, sure;
         while (layout.at < text.length &&
                layout_step(&layout, &sheet, text.data, text.length, &sure))

@@ -1,4 +1,4 @@
-#include "panels/transfer/errand.h"
+#include "panels/transfer/importer.h"
 
 #include <unistd.h>
 
@@ -11,50 +11,50 @@
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only some systems declare it */
 
-struct errand {
+struct importer {
     struct child *child; /* NULL once its output is being parsed */
     struct buf output;
     struct error failure;
     cJSON *entries;
     uint64_t digest;
-    errand_fn *done;
+    importer_fn *done;
     void *context;
 };
 
 static void heard(void *context, const char *bytes, size_t length)
 {
-    buf_add(&((struct errand *)context)->output, bytes, length);
+    buf_add(&((struct importer *)context)->output, bytes, length);
 }
 
 static void parse(void *context)
 {
-    struct errand *errand = context;
-    errand->digest = text_hash(errand->output.data, errand->output.length);
-    errand->entries = json_parse(buf_text(&errand->output), NULL);
-    if (!errand->entries)
-        json_push(errand->entries = json_array(), json_string(errand->failure.text));
-    buf_free(&errand->output);
+    struct importer *importer = context;
+    importer->digest = text_hash(importer->output.data, importer->output.length);
+    importer->entries = json_parse(buf_text(&importer->output), NULL);
+    if (!importer->entries)
+        json_push(importer->entries = json_array(), json_string(importer->failure.text));
+    buf_free(&importer->output);
 }
 
 static void parsed(void *context)
 {
-    AUTO_FREE struct errand *errand = context;
-    if (errand->done)
-        errand->done(errand->context, errand->entries, errand->digest);
+    AUTO_FREE struct importer *importer = context;
+    if (importer->done)
+        importer->done(importer->context, importer->entries, importer->digest);
     else
-        cJSON_Delete(errand->entries);
+        cJSON_Delete(importer->entries);
 }
 
 static void ended(void *context, const struct child_result *result, const struct error *failure)
 {
-    struct errand *errand = context;
-    errand->child = NULL;
-    error_set(&errand->failure, "%s", failure ? failure->text : "the import gave no report");
-    worker_run(parse, parsed, errand);
+    struct importer *importer = context;
+    importer->child = NULL;
+    error_set(&importer->failure, "%s", failure ? failure->text : "the import gave no report");
+    worker_run(parse, parsed, importer);
 }
 
-struct errand *errand_start(const char *path, struct import_options options, errand_fn *done,
-                            void *context)
+struct importer *importer_start(const char *path, struct import_options options, importer_fn *done,
+                                void *context)
 {
     /* By its own name while it has one, which is what ps and its messages then show. */
     AUTO_FREE char *named = realpath(OWN_PROGRAM, NULL);
@@ -73,23 +73,23 @@ struct errand *errand_start(const char *path, struct import_options options, err
     }
     argv[count++] = "--";
     argv[count] = path;
-    struct errand *errand = xmalloc(sizeof *errand);
-    *errand = (struct errand){.done = done, .context = context};
+    struct importer *importer = xmalloc(sizeof *importer);
+    *importer = (struct importer){.done = done, .context = context};
     /* It is this program, and needs the keys' variables to tell which provider `auto` is. */
     struct child_request request = {(char *const *)argv, environ,
-                                    .output_limit = sizeof errand->failure.text, .alone = true,
+                                    .output_limit = sizeof importer->failure.text, .alone = true,
                                     .heard = heard};
-    errand->child = child_start(&request, ended, errand);
-    return errand;
+    importer->child = child_start(&request, ended, importer);
+    return importer;
 }
 
-void errand_cancel(struct errand *errand)
+void importer_cancel(struct importer *importer)
 {
-    if (errand && errand->child) {
-        child_cancel(errand->child);
-        buf_free(&errand->output);
-        free(errand);
-    } else if (errand) {
-        errand->done = NULL;
+    if (importer && importer->child) {
+        child_cancel(importer->child);
+        buf_free(&importer->output);
+        free(importer);
+    } else if (importer) {
+        importer->done = NULL;
     }
 }
