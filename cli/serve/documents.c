@@ -149,7 +149,7 @@ static int write_body(struct visit *visit, const struct doctype *type, const cha
                       struct doc *doc, struct error *err)
 {
     AUTO_JSON cJSON *body = json_copy(visit->body);
-    if (visit->bytes->length > YAML_LIMIT) {
+    if (visit->size > YAML_LIMIT) {
         error_set(err, "a document may have %d MiB at most", YAML_LIMIT >> 20);
         return 413;
     }

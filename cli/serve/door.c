@@ -7,11 +7,9 @@
 #include "capabilities/apps/app.h"
 #include "capabilities/apps/keys.h"
 #include "capabilities/watches/metrics.h"
+#include "cli/serve/body.h"
 #include "cli/serve/routes.h"
-#include "cli/serve/visit_state.h"
 #include "core/base/text.h"
-#include "core/docs/schema.h"
-#include "core/formats/json_size.h"
 #include "core/store/db.h"
 
 static const char *listening_name, *proxy_name;
@@ -156,21 +154,6 @@ static void excess(struct httpd_request *request, int status, const char *reason
     visit_fail(request->context, status, "%s", reason);
 }
 
-static bool read_body(struct visit_state *own, struct error *err)
-{
-    const cJSON *schema = route_schema(own->visit.route);
-    const struct buf *bytes = own->visit.bytes;
-    if (!schema)
-        return true;
-    if (!json_size_check(buf_text(bytes), bytes->length, err))
-        return fail_in(err, "the body");
-    own->visit.body = own->body =
-        bytes->length ? json_parse_bytes(bytes->data, bytes->length, err) : json_object();
-    if (!own->body)
-        return fail_in(err, "the body is not JSON");
-    return schema_check(schema, own->body, "", NULL, err);
-}
-
 /* Most routes take less than one of loop_now's ticks. */
 static double fine_now(void)
 {
@@ -179,19 +162,21 @@ static double fine_now(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+static void handle(struct visit_state *own)
+{
+    struct visit *visit = &own->visit;
+    if (!own->answered)
+        visit->route->handle(visit);
+    AUTO_FREE char *name = xformat("%s %s", visit->route->method, visit->route->path);
+    metrics_note_route(name, fine_now() - own->began);
+}
+
 static void whole(struct httpd_request *request)
 {
     struct visit_state *own = request->context;
-    struct visit *visit = &own->visit;
-    double began = fine_now();
-    struct error err;
-    visit->query = own->query = httpd_query(request);
-    if (read_body(own, &err))
-        visit->route->handle(visit);
-    else
-        visit_fail(visit, 400, "%s", err.text);
-    AUTO_FREE char *name = xformat("%s %s", visit->route->method, visit->route->path);
-    metrics_note_route(name, fine_now() - began);
+    own->began = fine_now();
+    own->visit.query = own->query = httpd_query(request);
+    body_read(own, handle);
 }
 
 static void room(struct httpd_request *request)

@@ -92,19 +92,39 @@ static void name_barred_tools(struct buf *names, const struct caller *caller)
     }
 }
 
+/* Decoding images is most of the work of a large request. */
+struct said {
+    struct messages messages;
+    bool ok;
+    struct error err;
+};
+
+static void *read_said(const cJSON *body)
+{
+    struct said *said = xcalloc(1, sizeof *said);
+    said->ok = openai_read_messages(json_get(body, "messages"), &said->messages, &said->err);
+    return said;
+}
+
+static void drop_said(void *digest)
+{
+    AUTO_FREE struct said *said = digest;
+    messages_free(&said->messages);
+}
+
 static void complete(struct visit *visit)
 {
     struct doc *persona = find_model(visit, visit->body);
     if (!persona)
         return;
     struct error err;
-    struct messages messages = {0};
+    struct said *said = visit->digest;
     struct tools tools = {0};
     struct caller caller = turns_caller(visit->app, persona);
     const char *refusal = beyond_us(visit->body);
-    if (refusal || !openai_read_messages(json_get(visit->body, "messages"), &messages, &err) ||
-        !openai_tools_read(&tools, visit->body, &caller, &err)) {
-        messages_free(&messages);
+    if (!refusal && !said->ok)
+        refusal = said->err.text;
+    if (refusal || !openai_tools_read(&tools, visit->body, &caller, &err)) {
         visit_fail(visit, 400, "%s", refusal ? refusal : err.text);
         return;
     }
@@ -114,6 +134,8 @@ static void complete(struct visit *visit)
     if (tools.count)
         name_barred_tools(&ignored, &caller);
     visit_set_header(visit, "Leviathan-Ignored", ignored.data);
+    struct messages messages = said->messages;
+    said->messages = (struct messages){0};
     openai_tools_restore(&messages, visit->app, persona);
     openai_answer(visit, persona, messages, tools);
 }
@@ -122,6 +144,6 @@ const struct route openai_routes[] = {
     {"GET", "/v1/models", list_models, "The personas that the app may use, as models"},
     {"GET", "/v1/models/{model}", show_model, "One persona, as a model"},
     {"POST", "/v1/chat/completions", complete, "One turn of a persona, with its maps and tools",
-     .body = "completion", .streams = true},
+     .body = "completion", .streams = true, .digest = read_said, .drop = drop_said},
     {0},
 };

@@ -14,6 +14,9 @@ struct route {
     int status;             /* on success, if not 200 */
     bool streams;           /* it may answer with events */
     const char *headers;    /* those of its own that it reads, written as `query` is */
+    /* Optional slow work on the checked body, which may run on a worker. `drop` frees it. */
+    void *(*digest)(const cJSON *body);
+    loop_fn *drop;
 };
 
 /* Each list is ended by an empty row, and the list of them by NULL. */

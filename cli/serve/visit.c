@@ -1,3 +1,4 @@
+#include "cli/serve/routes.h"
 #include "cli/serve/visit_state.h"
 #include "core/base/text.h"
 #include "core/providers/secrets.h"
@@ -17,7 +18,6 @@ struct visit_state *visit_open(struct httpd_request *request)
 {
     struct visit_state *own = request->context = xcalloc(1, sizeof *own);
     own->request = request;
-    own->visit.bytes = &request->body;
     own->asked_headers = json_object();
     own->headers = json_object();
     json_set_text(own->headers, "Cache-Control", "no-store");
@@ -38,6 +38,8 @@ void visit_close(struct httpd_request *request)
             *each = visits.at[--visits.count];
     if (!visits.count)
         timer_stop(&heartbeat);
+    if (own->visit.digest)
+        own->visit.route->drop(own->visit.digest);
     cJSON *const owned[] = {own->path, own->query, own->body, own->asked_headers, own->headers};
     for (size_t i = 0; i < COUNT(owned); i++)
         cJSON_Delete(owned[i]);

@@ -10,12 +10,14 @@ struct route;
 
 struct visit {
     const struct route *route;
-    struct doc *app;    /* whose key it showed */
-    int64_t key;        /* as app_key_stands takes it */
-    const cJSON *path;  /* the {parts} of its route, decoded, by name */
-    const cJSON *query; /* texts by name */
-    const struct buf *bytes;
-    const cJSON *body; /* parsed and checked, where the route names a schema */
+    struct doc *app;         /* whose key it showed */
+    int64_t key;             /* as app_key_stands takes it */
+    const cJSON *path;       /* the {parts} of its route, decoded, by name */
+    const cJSON *query;      /* texts by name */
+    size_t size;             /* of its body */
+    const struct buf *bytes; /* where the route names no schema */
+    const cJSON *body;       /* parsed and checked, where it does */
+    void *digest;            /* as from the route's */
 };
 
 /* `name` is in lower case. NULL without one. */

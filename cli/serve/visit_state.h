@@ -1,4 +1,4 @@
-/* What the door keeps of each visit. For door.c and visit.c. */
+/* What the door keeps of each visit. For door.c, body.c and visit.c. */
 #pragma once
 
 #include "cli/serve/visit.h"
@@ -11,6 +11,7 @@ struct visit_state {
     cJSON *asked_headers, *headers;
     loop_fn *left, *room;
     void *state;
+    double began; /* when all of it had come, in ms */
     bool streaming, answered;
     bool spoke; /* since the last heartbeat */
 };

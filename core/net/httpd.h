@@ -19,8 +19,8 @@ enum {
 struct httpd_request {
     const char *method;
     const char *path; /* still percent-encoded */
-    struct buf body;
-    void *context; /* the owner's */
+    struct buf body;  /* once whole, the owner may take `data`, but must leave `length` */
+    void *context;    /* the owner's */
 };
 
 struct httpd_events {

@@ -147,6 +147,40 @@ Test(openai, a_clients_history_and_notes_are_sent_below_the_persona_and_not_stor
     expect_rows(box, "SELECT text FROM words ORDER BY message", "what?\na dot.");
 }
 
+/* Large enough to be read on a worker. */
+static const char *large_image(struct sandbox *box, const char *ending)
+{
+    AUTO_BUF struct buf data = {0};
+    while (data.length < 2 << 20)
+        buf_put(&data, "QUJD");
+    return sandbox_format(
+        box,
+        "\"messages\": [{\"role\": \"user\", \"content\": [{\"type\": \"image_url\","
+        " \"image_url\": \"data:image/gif;base64,R0lGODlh%s%s\"}]}]",
+        data.data, ending);
+}
+
+Test(openai, large_bodies_are_each_answered_though_some_clients_leave)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = serve(box, "prompt: Be kind.", NULL);
+    int chat = mock_say(box->mock, "A dot.");
+    const char *spoilt = large_image(box, "!");
+
+    for (int i = 0; i < 3; i++)
+        answer_leave(begin(served, spoilt));
+    struct answer *not_base64 = begin(served, spoilt),
+                  *not_json = begin(served, large_image(box, "\""));
+    struct answer *good = begin(served, large_image(box, "RU5E"));
+
+    expect_contains(complaint(answer_wait(not_base64), 400), "not valid base64");
+    expect_contains(complaint(answer_wait(not_json), 400), "the body is not JSON");
+    expect_same(said(answer_wait(good)), "A dot.");
+    expect_contains(mock_chat(box->mock, chat)->body.data, "QUJDRU5E\"");
+    /* The server must stop cleanly with one under way. */
+    begin(served, spoilt);
+}
+
 Test(openai, sampling_is_the_clients_but_within_the_personas_length)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
