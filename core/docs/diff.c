@@ -1,12 +1,13 @@
 #include "core/docs/diff.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 #include "core/base/text.h"
 #include "core/formats/yaml.h"
 
-/* Past this many edits the search, which is quadratic in them, gives way to one changed stretch. */
-enum { MOST_EDITS = 1000, CONTEXT = 2 };
+/* The search is quadratic in the edits, so past MOST_EDITS it goes on in short legs. */
+enum { MOST_EDITS = 1000, LEG_EDITS = 100, CONTEXT = 2 };
 
 static struct diff split(const char *text, char mark, bool with_ends)
 {
@@ -26,20 +27,20 @@ static bool same(const struct diff *a, long x, const struct diff *b, long y)
 }
 
 /* Row d of Myers' table holds, for diagonals -d..d, how far d edits reach. */
-static long *reach(long *table, long d, long k)
+static int32_t *reach(int32_t *table, long d, long k)
 {
     return &table[d * d + d + k];
 }
 
-static bool came_down(long *table, long d, long k)
+static bool came_down(int32_t *table, long d, long k)
 {
     return k == -d || (k != d && *reach(table, d - 1, k - 1) < *reach(table, d - 1, k + 1));
 }
 
-/* Follows the table back from the end, marking the lines that both sides share. */
-static void mark_shared(long *table, long d, struct diff *a, struct diff *b)
+/* Follows the table back from diagonal k of row d, marking the lines that both sides share. */
+static void mark_shared(int32_t *table, long d, long k, struct diff *a, struct diff *b)
 {
-    long x = (long)a->lines.count, k = x - (long)b->lines.count;
+    long x = *reach(table, d, k);
     for (; d >= 0; d--) {
         bool down = d && came_down(table, d, k);
         long from = d ? *reach(table, d - 1, down ? k + 1 : k - 1) : 0;
@@ -50,6 +51,13 @@ static void mark_shared(long *table, long d, struct diff *a, struct diff *b)
     }
 }
 
+static void pass_over(struct diff *side, long count)
+{
+    side->lines.at += count;
+    side->lines.count -= (size_t)count;
+}
+
+/* Leaves the sides as what lies between. */
 static void mark_shared_ends(struct diff *a, struct diff *b)
 {
     long start = 0, n = (long)a->lines.count, m = (long)b->lines.count;
@@ -57,28 +65,57 @@ static void mark_shared_ends(struct diff *a, struct diff *b)
         a->lines.at[start].mark = b->lines.at[start].mark = ' ';
     for (; start < n && start < m && same(a, n - 1, b, m - 1); n--, m--)
         a->lines.at[n - 1].mark = b->lines.at[m - 1].mark = ' ';
+    a->lines.count = (size_t)n;
+    b->lines.count = (size_t)m;
+    pass_over(a, start);
+    pass_over(b, start);
 }
 
-static void find_shared(struct diff *a, struct diff *b)
+/*
+ * Marks the way that gets furthest with `most` edits, and leaves the sides as what is beyond it.
+ * False, having done neither, if it stops short of the end and has not passed `least` lines.
+ */
+static bool go_a_leg(struct diff *a, struct diff *b, long most, long least)
 {
-    long n = (long)a->lines.count, m = (long)b->lines.count;
-    AUTO_FREE long *table = NULL;
-    for (long d = 0; n && m && d <= MOST_EDITS; d++) {
-        table = xrealloc(table, (size_t)((d + 1) * (d + 1)) * sizeof *table);
+    long n = (long)a->lines.count, m = (long)b->lines.count, rows = 0, furthest = 0, best = 0,
+         d = 0;
+    AUTO_FREE int32_t *table = NULL;
+    for (; d <= most && furthest < n + m; d++) {
+        if (d == rows) {
+            rows = rows ? most + 1 : LEG_EDITS + 1;
+            table = xrealloc(table, (size_t)(rows * rows) * sizeof *table);
+        }
+        furthest = 0;
         for (long k = -d; k <= d; k += 2) {
             long x = !d                       ? 0
                      : came_down(table, d, k) ? *reach(table, d - 1, k + 1)
                                               : *reach(table, d - 1, k - 1) + 1;
             while (x < n && x - k < m && same(a, x, b, x - k))
                 x++;
-            *reach(table, d, k) = x;
-            if (x == n && x - k == m) {
-                mark_shared(table, d, a, b);
-                return;
+            *reach(table, d, k) = (int32_t)x;
+            if (x <= n && x - k <= m && 2 * x - k > furthest) {
+                furthest = 2 * x - k;
+                best = k;
             }
         }
     }
-    mark_shared_ends(a, b);
+    if (furthest < MIN(n + m, least))
+        return false;
+    mark_shared(table, d - 1, best, a, b);
+    pass_over(a, (furthest + best) / 2);
+    pass_over(b, (furthest - best) / 2);
+    return true;
+}
+
+/* What cannot be followed becomes one changed stretch. */
+static void find_shared(struct diff a, struct diff b)
+{
+    if (!a.lines.count || !b.lines.count || go_a_leg(&a, &b, MOST_EDITS, LONG_MAX))
+        return;
+    mark_shared_ends(&a, &b);
+    /* A leg is trusted if it shares a line for each edit. It passes those on both sides. */
+    while (a.lines.count && b.lines.count && go_a_leg(&a, &b, LEG_EDITS, 3L * LEG_EDITS))
+        continue;
 }
 
 static bool in_a_word(int32_t c)
@@ -108,7 +145,7 @@ static struct diff compare(struct diff before, struct diff after)
 {
     AUTO_DIFF struct diff a = before;
     AUTO_DIFF struct diff b = after;
-    find_shared(&a, &b);
+    find_shared(a, b);
     struct diff diff = {0};
     for (size_t x = 0, y = 0; x < a.lines.count || y < b.lines.count;) {
         if (x < a.lines.count && a.lines.at[x].mark == '-') {
@@ -140,6 +177,13 @@ struct diff diff_words(const char *before, const char *after)
 void diff_free(struct diff *diff)
 {
     VEC_FREE(diff->lines);
+}
+
+static void put_line(struct buf *out, const struct diff_line *line)
+{
+    buf_char(out, line->mark);
+    buf_add(out, line->text, line->length);
+    buf_char(out, '\n');
 }
 
 static bool starts_field(const struct diff_line *line)
@@ -192,7 +236,7 @@ void diff_documents(struct buf *out, const cJSON *before, const cJSON *after)
         if (shown && (!inside || (next_field && before && after)))
             put_heading(out, &diff, i);
         if (shown)
-            buf_format(out, "%c%.*s\n", line->mark, (int)line->length, line->text);
+            put_line(out, line);
         inside = shown;
     }
 }
@@ -210,7 +254,7 @@ void diff_print(struct buf *out, const struct diff *diff)
         if (shown && !inside)
             buf_format(out, "@@ line %zu\n", number);
         if (shown)
-            buf_format(out, "%c%.*s\n", line->mark, (int)line->length, line->text);
+            put_line(out, line);
         inside = shown;
         number += line->mark != '-';
     }

@@ -59,3 +59,40 @@ Test(line_diff, a_long_insertion_removes_nothing)
     cr_assert(diff.added == 1500 && diff.removed == 0);
     expect_side(&diff, '-', after.data);
 }
+
+Test(line_diff, thousands_of_scattered_changes_stay_apart)
+{
+    AUTO_BUF struct buf before = {0};
+    AUTO_BUF struct buf after = {0};
+    for (int i = 0; i < 20000; i++) {
+        buf_format(&before, "%d\n", i);
+        buf_format(&after, "%s%d\n", i % 10 ? "" : "new ", i);
+    }
+
+    AUTO_DIFF struct diff diff = diff_lines(before.data, after.data);
+
+    cr_assert(diff.added == 2000 && diff.removed == 2000);
+    expect_side(&diff, '+', before.data);
+    expect_side(&diff, '-', after.data);
+}
+
+Test(line_diff, it_holds_both_texts_however_they_differ)
+{
+    struct dice dice = {2};
+    for (size_t odds = 1; odds < 12; odds++) {
+        AUTO_BUF struct buf before = {0};
+        AUTO_BUF struct buf after = {0};
+        for (int i = 0; i < 8000; i++) {
+            size_t line = dice_roll(&dice, 4 * odds);
+            if (dice_roll(&dice, odds + 1))
+                buf_format(&before, "%zu\n", line);
+            if (dice_roll(&dice, odds + 1) && (odds % 2 || i < 7000))
+                buf_format(&after, "%zu\n", line);
+        }
+
+        AUTO_DIFF struct diff diff = diff_lines(before.data, after.data);
+
+        expect_side(&diff, '+', before.data);
+        expect_side(&diff, '-', after.data);
+    }
+}
