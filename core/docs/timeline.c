@@ -38,12 +38,12 @@ static void lead_with(struct timeline *timeline, cJSON *back)
 {
     struct steps *ways[] = {&timeline->undo, &timeline->redo};
     for (size_t i = 0; i < COUNT(ways); i++) {
-        if (!ways[i]->patches.count)
+        if (!back->child || !ways[i]->patches.count)
             continue;
-        AUTO_JSON cJSON *rest = pop(ways[i]);
-        cJSON *patch = json_copy(back);
-        JSON_EACH (splice, rest)
-            json_push(patch, json_copy(splice));
+        cJSON *patch = pop(ways[i]);
+        size_t position = 0;
+        JSON_EACH (splice, back)
+            json_insert(patch, position++, sketch_borrow(splice));
         push(ways[i], patch);
     }
     cJSON_Delete(back);
