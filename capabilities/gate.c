@@ -104,6 +104,28 @@ static void execute(struct call *call)
         call_finish(call, NULL);
 }
 
+/* Each step of such a call takes a good part of a frame, so keys get a turn between them. */
+static bool is_heavy(const struct call *call)
+{
+    return !call->resume && strlen(call->argument_text) + call->hold.diff.length > HEAVY_BYTES;
+}
+
+static void put_on_record(struct call *call, const char *standing)
+{
+    AUTO_JSON cJSON *shown = gate_shown(call);
+    call->hold_id = run_hold(call->run, call->tool->name, shown, standing);
+}
+
+static void ask(void *context)
+{
+    struct call *call = context;
+    put_on_record(call, NULL);
+    call->held_at = loop_wall();
+    VEC_PUSH(held, call);
+    pool_note_hold(call->caller->seat, 1);
+    observers_tell(&observers);
+}
+
 static void hold(struct call *call)
 {
     struct error err;
@@ -111,18 +133,14 @@ static void hold(struct call *call)
     if (!standing && !guards_may_ask(call, &err)) {
         run_unasked(call->run, call->tool->name, buf_text(&call->hold.summary));
         call_finish(call, err.text);
-        return;
-    }
-    AUTO_JSON cJSON *shown = gate_shown(call);
-    call->hold_id = run_hold(call->run, call->tool->name, shown, standing);
-    if (standing) {
+    } else if (standing) {
+        put_on_record(call, standing);
         execute(call);
-        return;
+    } else if (is_heavy(call)) {
+        timer_start(&call->timer, 1, ask, call);
+    } else {
+        ask(call);
     }
-    call->held_at = loop_wall();
-    VEC_PUSH(held, call);
-    pool_note_hold(call->caller->seat, 1);
-    observers_tell(&observers);
 }
 
 void call_hold_again(struct call *call, unsigned guards, void (*resume)(struct call *call),
@@ -176,8 +194,7 @@ struct call *gate_call(struct caller *caller, int64_t run, const char *tool, con
     if (call->own_run && caller->app)
         run_set_app(call->run, caller->app);
     run_call(call->run, tool, arguments);
-    /* Reading long arguments took a good part of this pass, so keys get a turn first. */
-    timer_start(&call->timer, strlen(arguments) > HEAVY_BYTES, begin, call);
+    timer_start(&call->timer, is_heavy(call), begin, call);
     return call;
 }
 
@@ -250,19 +267,28 @@ bool gate_vouch(struct call *call, const char *code, struct error *err)
     return call->vouched;
 }
 
+static void proceed(void *context)
+{
+    struct call *call = context;
+    struct error err;
+    if (still_as_shown(call, &err))
+        execute(call);
+    else
+        call_finish(call, err.text);
+}
+
 void gate_answer(struct call *call, bool yes, const char *reason)
 {
     yes = yes && (call->consequence != GRAVE || call->vouched);
     release(call, yes ? "yes" : "no");
-    struct error err;
     if (!yes) {
         AUTO_FREE char *refusal = text_blank(reason)
                                       ? xstrdup("the operator said no. Ask what they want instead.")
                                       : xformat("the operator said no: %s", reason);
         call_finish(call, refusal);
-    } else if (still_as_shown(call, &err)) {
-        execute(call);
+    } else if (is_heavy(call)) {
+        timer_start(&call->timer, 1, proceed, call);
     } else {
-        call_finish(call, err.text);
+        proceed(call);
     }
 }

@@ -101,6 +101,23 @@ Test(file_tools, a_link_swapped_in_during_the_hold_is_refused)
     cr_assert_null(sandbox_read(box, "out/b"));
 }
 
+/* A large call is held, and goes on after a yes, in passes of their own. */
+Test(file_tools, a_yes_to_a_large_write_covers_only_what_was_shown)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    for (int meddled = 1; meddled >= 0; meddled--) {
+        sh(box, "seq 60000 >p/big");
+        AUTO_HUD struct hud *tty =
+            levi_on_tty(box, 120, 24, "call", "--project", "p", WRITE("big", "x"));
+        expect_text(tty, "Allow it?");
+        if (meddled)
+            sh(box, "echo mine >p/big");
+        press(tty, "y enter");
+        expect_text(tty, meddled ? "changed while this waited" : "Changed big");
+        expect_same(sandbox_read(box, "p/big"), meddled ? "mine\n" : "x");
+    }
+}
+
 Test(file_tools, secrets_hold_and_keys_are_kept)
 {
     AUTO_BOX struct sandbox *box = open_project();
