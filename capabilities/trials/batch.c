@@ -58,8 +58,11 @@ static void fill(struct batch *batch)
 {
     /* Where someone watches, the first ones set off apart, so that they take no frame between them.
      */
-    enum { APART_MS = 5 };
-    for (int64_t delay = 0; batch->running < batch->concurrency && batch->next < batch->count;
+    enum { APART_MS = 5, MANY = 1000 };
+    /* Laying out many has taken its share of this pass already. */
+    bool laid_out_now = batch->changed && !batch->next && batch->count > MANY;
+    for (int64_t delay = laid_out_now ? APART_MS : 0;
+         batch->running < batch->concurrency && batch->next < batch->count;
          delay += batch->changed ? APART_MS : 0) {
         batch->running++;
         attempt_start(&batch->attempts[batch->next++], delay);
