@@ -9,7 +9,7 @@
 
 static struct link *wire;
 static struct listing listing;
-static struct session *session;
+static struct client_session *session;
 static struct request *calling;
 
 static void take(struct link *link, const cJSON *message, const cJSON *schema)
@@ -38,7 +38,7 @@ static void called(void *context, const struct rpc_outcome *outcome)
     calling = NULL;
     AUTO_JSON cJSON *read = json_object();
     if (outcome->result)
-        content_read(outcome->result, read);
+        content_read(outcome->result, true, read);
     fuzz_tree(read);
     fuzz_text(outcome->failure);
 }
@@ -82,7 +82,8 @@ void fuzz_input(const char *bytes, size_t length)
     for (const char *at = bytes, *end = bytes + length; at < end && session && wire;) {
         AUTO_FREE char *line = fuzz_line(&at, end);
         struct error err;
-        fuzz_text(link_receive(wire, line, strlen(line), &err) ? NULL : err.text);
+        cJSON *parsed = link_parse(line, strlen(line), &err);
+        fuzz_text(link_deliver(wire, parsed, &err) ? NULL : err.text);
         fuzz_settle();
     }
     ended(NULL, "the input ended", false);
