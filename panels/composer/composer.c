@@ -1,5 +1,4 @@
 #include "panels/composer/composer.h"
-#include "panels/automation/hosting.h"
 
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"

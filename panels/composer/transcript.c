@@ -15,6 +15,7 @@ void transcript_free(struct transcript *transcript)
     free(transcript->blocks);
     VEC_FREE(transcript->unfolded);
     *transcript = (struct transcript){.width = transcript->width, .height = transcript->height};
+    transcript->blocks = NULL; /* for the analyser, which loses that in so large a literal */
 }
 
 static void attend(struct transcript *transcript, const struct chat *chat)

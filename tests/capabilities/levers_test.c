@@ -138,6 +138,7 @@ Test(levers, a_server_ends_when_its_store_moves)
     for (int64_t since = 0; !strstr(levi_ok(box, "call", "automation.history"), "\"done\"");)
         cr_assert(check_patient(&since));
     expect_contains(levi_ok(box, "call", "automation.history"), "\"interrupted\"");
+    cr_assert_not(program_poll(moved->program));
 }
 
 Test(levers, a_server_that_moves_its_own_store_answers_and_ends)

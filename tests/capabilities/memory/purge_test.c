@@ -375,6 +375,7 @@ Test(purge, of_a_long_record_takes_slices_and_leaves_nothing)
     expect_contains(expect_ok(on_key(box, "purge-memory", "k")),
                     "12 versions of \\\"k\\\" and 13 ");
     expect_long_record_gone(box);
+    guest_leave(guest);
 }
 
 Test(purge, cancelled_between_its_slices_is_finished)
