@@ -155,8 +155,9 @@ Test(rule_files, links_and_tools_follow_the_authors_own_layout_and_read_back)
     levi_ok(box, "export", "map", "shop.agents", "-o", "shop/AGENTS.md");
 
     const char *relations = "\n## How these rules relate\n\n"
-                            "- “Commit secrets” overrides “No debug builds” where they conflict.\n"
-                            "- “No debug builds” uses these tools: time.now\n";
+                            "- NEVER rule “Commit secrets” overrides NEVER rule “No debug builds” "
+                            "where they conflict.\n"
+                            "- NEVER rule “No debug builds” uses these tools: time.now\n";
     expect_same(sandbox_read(box, "shop/AGENTS.md"), sandbox_format(box, "%s%s", guide, relations));
     AUTO_BOX struct sandbox *other = sandbox_open();
     sandbox_write(other, "shop/.git/HEAD", "");

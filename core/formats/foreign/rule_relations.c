@@ -52,7 +52,9 @@ static char *label_of(const cJSON *rule)
             break;
         }
     }
-    return xformat(OPEN "%.*s%s" CLOSE, (int)length, text, text[length] ? "…" : "");
+    /* Such a rule's text names what is forbidden, which alone would read as an order. */
+    const char *kind = text_same(json_text(rule, "kind"), "never") ? "NEVER rule " : "";
+    return xformat("%s" OPEN "%.*s%s" CLOSE, kind, (int)length, text, text[length] ? "…" : "");
 }
 
 /* Rules that start alike are numbered, in the order of the text. */
