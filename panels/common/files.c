@@ -1,51 +1,52 @@
 #include "panels/common/files.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "core/base/file.h"
 #include "core/chat/attach.h"
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
 
-struct saving {
-    files_content_fn *content;
-    void *context;
-};
-
-static bool write_new(const struct saving *saving, const char *answer, struct error *err)
+char *files_new_path(const char *name, struct error *err)
 {
-    AUTO_FREE char *name = text_trimmed(answer);
     AUTO_FREE char *path = attach_expand(name);
+    AUTO_FREE char *folder = xformat("%.*s.", (int)(files_last_part(path) - path), path);
     struct stat status;
     if (!*path || lstat(path, &status) == 0)
-        return fail(err, *path ? "that already exists; choose another name" : "give it a name");
-    AUTO_BUF struct buf text = {0};
+        error_set(err, *path ? "that already exists; choose another name" : "give it a name");
+    else if (errno != ENOENT || access(folder, W_OK) != 0)
+        error_set(err, "cannot write %s: %s", path, strerror(errno));
+    else
+        return xstrdup(path);
+    return NULL;
+}
+
+bool files_write(const char *path, const char *text, size_t length, struct error *err)
+{
     AUTO_BUF struct buf bytes = {0};
-    saving->content(&text, path, saving->context);
-    text_release(&bytes, buf_text(&text), text.length);
-    if (!file_replace(path, bytes.data, bytes.length, err))
-        return false;
-    shell_toast(TOAST_OK, "Wrote %s", name);
+    text_release(&bytes, text, length);
+    return file_replace(path, bytes.data, bytes.length, err);
+}
+
+static bool named(void *text, const char *answer, struct error *err)
+{
+    if (answer) {
+        AUTO_FREE char *name = text_trimmed(answer);
+        AUTO_FREE char *path = files_new_path(name, err);
+        if (!path || !files_write(path, text, strlen(text), err))
+            return false;
+        shell_toast(TOAST_OK, "Wrote %s", name);
+    }
+    free(text);
     return true;
 }
 
-static bool named(void *context, const char *answer, struct error *err)
+void files_save(const char *title, char *text)
 {
-    struct saving *saving = context;
-    if (answer && !write_new(saving, answer, err))
-        return false;
-    free(saving->context);
-    free(saving);
-    return true;
-}
-
-void files_save(const char *title, const char *text, const char *suggestion,
-                files_content_fn *content, void *context)
-{
-    struct saving *saving = xmalloc(sizeof *saving);
-    *saving = (struct saving){content, context};
-    dialog_prompt(&(struct prompt_dialog){title, text, suggestion, "file name", named, saving});
+    dialog_prompt(&(struct prompt_dialog){title, NULL, NULL, "file name", named, text});
 }
 
 /* A larger folder is listed in part, so that a key never waits for it. */

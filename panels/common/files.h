@@ -3,12 +3,12 @@
 
 #include "core/base/json.h"
 
-/* Appends what is to be written, which may depend on the file's name. */
-typedef void files_content_fn(struct buf *out, const char *path, void *context);
-
-/* Asks for a name, and never overwrites. Takes `context`, which it ends with free. */
-void files_save(const char *title, const char *text, const char *suggestion,
-                files_content_fn *content, void *context);
+/* Asks for a name, and never overwrites. Takes `text`. */
+void files_save(const char *title, char *text);
+/* Its two steps. The first gives the path, or NULL if that is taken or could not be written. */
+char *files_new_path(const char *name, struct error *err);
+/* A worker may do this one. */
+bool files_write(const char *path, const char *text, size_t length, struct error *err);
 
 /* What follows the last slash. */
 const char *files_last_part(const char *path);

@@ -210,16 +210,11 @@ void browse_copy(struct panel *panel, int code)
     }
 }
 
-static void put_text(struct buf *out, const char *path, void *text)
-{
-    buf_put(out, text);
-}
-
 void browse_save(struct panel *panel, int unused)
 {
     const struct composer *composer = panel->state;
     bool copy_stands = composer->copied && is_now(composer->copied_at);
-    files_save(copy_stands ? "Save what was copied" : "Save the message", NULL, NULL, put_text,
+    files_save(copy_stands ? "Save what was copied" : "Save the message",
                copy_stands ? xstrdup(composer->copied)
                            : words_of(conversation_at(talk(), target(panel))));
 }

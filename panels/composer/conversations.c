@@ -1,11 +1,10 @@
 #include "panels/composer/conversations.h"
 
 #include "core/chat/archive.h"
-#include "core/formats/transcript.h"
 #include "core/store/sweep.h"
-#include "panels/common/files.h"
 #include "panels/common/marks.h"
 #include "panels/composer/composer.h"
+#include "panels/composer/export.h"
 #include "panels/composer/input.h"
 #include "panels/projects/coding.h"
 #include "tui/shell/dialog.h"
@@ -213,20 +212,9 @@ static void delete_chosen(struct panel *panel, int unused)
                                           .done = delete_if_sure, .context = chosen_id(panel)});
 }
 
-static void put_export(struct buf *out, const char *path, void *id)
-{
-    struct conversation *conversation = conversation_open(*(int64_t *)id, NULL);
-    if (conversation)
-        transcript_write(out, conversation, text_same(strrchr(path, '.'), ".json"));
-    conversation_free(conversation);
-}
-
 static void export_chosen(struct panel *panel, int unused)
 {
-    AUTO_FREE char *name = xformat("conversation-%ld.md", json_long(chosen(panel), "id", 0));
-    files_save("Export the conversation",
-               "A name that ends in .json gets every branch as JSON; any other gets Markdown.",
-               name, put_export, chosen_id(panel));
+    export_conversation(json_long(chosen(panel), "id", 0));
 }
 
 static bool is_typing(struct panel *panel)

@@ -32,6 +32,23 @@ Test(hud_conversations, one_is_renamed_exported_and_resumed_after_a_restart)
     expect_order(sent(box, 2), "Plum.", "Another?");
 }
 
+Test(hud_conversations, an_export_that_cannot_be_written_asks_for_another_name)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "A fruit?", "Plum.");
+    sandbox_write(box, "taken.md", "mine");
+    press(hud, "f8 > ctrl+u");
+    submit(hud, "taken.md");
+    expect_text(hud, "already exists");
+    press(hud, "ctrl+u");
+    submit(hud, "nowhere/out.md");
+    expect_text(hud, "cannot write");
+    press(hud, "ctrl+u");
+    submit(hud, "out.md");
+    expect_text(hud, "Wrote out.md");
+    cr_assert_str_eq(sandbox_read(box, "taken.md"), "mine");
+}
+
 Test(hud_conversations, deleting_the_current_one_erases_its_history_too)
 {
     AT_THE_DESK;
