@@ -86,6 +86,7 @@ TYPES(POINTER)
 
 static struct {
     cJSON *schema;
+    bool plain; /* known to be */
     VEC(doc_check_fn *) checks;
 } loaded[TYPE_COUNT];
 
@@ -167,6 +168,15 @@ void doctype_add_check(const struct doctype *type, doc_check_fn *check)
     VEC_PUSH(loaded[type - doctypes].checks, check);
 }
 
+static bool fits_schema(const struct doctype *type, const cJSON *body, const cJSON **where,
+                        struct error *err)
+{
+    const cJSON *schema = doctype_schema(type);
+    bool *plain = &loaded[type - doctypes].plain;
+    *plain = *plain || schema_is_plain(schema);
+    return (*plain ? schema_check_plain : schema_check)(schema, body, "", where, err);
+}
+
 bool doctype_accept(const struct doctype *type, cJSON *body, const cJSON **where, struct error *err)
 {
     const cJSON *unused = NULL;
@@ -176,8 +186,7 @@ bool doctype_accept(const struct doctype *type, cJSON *body, const cJSON **where
         type->complete(body);
     schema_tidy(doctype_schema(type), body);
     if ((type->check_first && !type->check_first(body, where, err)) ||
-        !schema_check(doctype_schema(type), body, "", where, err) ||
-        (type->check && !type->check(body, where, err)))
+        !fits_schema(type, body, where, err) || (type->check && !type->check(body, where, err)))
         return false;
     VEC_EACH (check, loaded[type - doctypes].checks)
         if (!(*check)(body, where, err))

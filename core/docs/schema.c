@@ -375,12 +375,19 @@ bool schema_walk(const struct check *check, const cJSON *schema, const cJSON *va
     return (check->foreign ? schema_walk_foreign : schema_walk_plain)(check, schema, value);
 }
 
+bool schema_check_plain(const cJSON *schema, const cJSON *value, const char *path,
+                        const cJSON **where, struct error *err)
+{
+    return schema_walk(&(struct check){&(struct step){.key = path}, where, err}, schema, value);
+}
+
 bool schema_check(const cJSON *schema, const cJSON *value, const char *path, const cJSON **where,
                   struct error *err)
 {
+    if (schema_is_plain(schema))
+        return schema_check_plain(schema, value, path, where, err);
     AUTO_FOREIGN struct foreign foreign = {schema};
-    struct check check = {&(struct step){.key = path}, where, err,
-                          schema_is_plain(schema) ? NULL : &foreign};
+    struct check check = {&(struct step){.key = path}, where, err, &foreign};
     bool fits = schema_walk(&check, schema, value);
     return *foreign.gave_up.text ? schema_refuse(&check, value, "%s", foreign.gave_up.text) : fits;
 }

@@ -28,6 +28,12 @@ enum { SCHEMA_TIME_MS = 200, SCHEMA_DEPTH = 400 };
 bool schema_check(const cJSON *schema, const cJSON *value, const char *path, const cJSON **where,
                   struct error *err);
 
+/* Whether it has only the keywords that our own use, and no list long enough to make them slow. */
+bool schema_is_plain(const cJSON *schema);
+/* schema_check for one that is known to be, since finding that out costs more than most checks. */
+bool schema_check_plain(const cJSON *schema, const cJSON *value, const char *path,
+                        const cJSON **where, struct error *err);
+
 /* For a schema that a user writes: refuses a keyword that is malformed, misspelt or not checked. */
 bool schema_is_checkable(const cJSON *schema, struct error *err);
 

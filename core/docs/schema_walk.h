@@ -51,7 +51,7 @@ enum schema_shape {
     SHAPE_ANY,
     SHAPE_SCHEMA,
     SHAPE_SCHEMAS, /* from here to SHAPE_DEPENDENCIES, they hold several */
-    SHAPE_ITEMS,   /* either of those */
+    SHAPE_ITEMS,   /* one schema, or a list of them */
     SHAPE_NAMED_SCHEMAS,
     SHAPE_PATTERN_SCHEMAS,
     SHAPE_DEPENDENCIES,
@@ -106,8 +106,6 @@ enum pattern_result schema_match(struct foreign *foreign, const char *pattern, c
 /* schema_vet.c */
 /* Whether a keyword's value has its shape, leaving aside the schemas inside it. */
 bool schema_has_shape(const cJSON *given, enum schema_shape shape, struct error *err);
-/* Whether it has only what schema_walk_plain checks, and no list long enough to make that slow. */
-bool schema_is_plain(const cJSON *schema);
 /* The first schema that a keyword holds, and the one after `inner`. NULL when there is none. */
 const cJSON *schema_inner(const cJSON *given, const cJSON *inner);
 
