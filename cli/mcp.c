@@ -14,6 +14,8 @@
 struct serving {
     bool done;
     enum status status;
+    struct session *session;
+    struct stream *stream;
 };
 
 /* A channel closes what it is given, and no file opened later may become one of these. */
@@ -24,8 +26,9 @@ static int copy_of(int fd)
 
 static void over(void *context, const struct error *failure)
 {
-    *(struct serving *)context = (struct serving){
-        true, failure ? output_error(STATUS_FAILED, "%s", failure->text) : STATUS_OK};
+    struct serving *serving = context;
+    serving->done = true;
+    serving->status = failure ? output_error(STATUS_FAILED, "%s", failure->text) : STATUS_OK;
 }
 
 static void stop(void *context)
@@ -54,15 +57,28 @@ static void report_trouble(void *context)
         output_note("levi: %s", trouble);
 }
 
-static enum status serve(const struct arguments *arguments, const cJSON *choice)
+static void hear_client(void *context)
 {
     static const struct stream_events events = {.over = over};
+    struct serving *serving = context;
+    serving->stream = stream_open(serving->session, copy_of(STDIN_FILENO), copy_of(STDOUT_FILENO),
+                                  &events, serving);
+}
+
+static bool has_skills(const char *name)
+{
+    struct doc *persona = name ? doc_find(persona_type, name, NULL) : NULL;
+    return persona && json_first(json_get(doc_saved(persona), "skills"));
+}
+
+static enum status serve(const struct arguments *arguments, const cJSON *choice)
+{
     static struct serving serving;
     struct caller terms = {.view = VIEW_SAVED};
     consent_by_options(&terms, arguments);
     struct error err;
-    struct session *session = serve_open(terms, choice, &err);
-    if (!session)
+    serving.session = serve_open(terms, choice, &err);
+    if (!serving.session)
         return output_error(STATUS_FAILED, "%s", err.text);
     if (!arguments->persona && !arguments->count)
         output_note("levi: publishing personas and maps, but no tools; for those, add --persona "
@@ -72,11 +88,17 @@ static enum status serve(const struct arguments *arguments, const cJSON *choice)
     loop_signal(SIGINT, stop, &serving);
     loop_signal(SIGTERM, stop, &serving);
     loop_signal(SIGHUP, stop, &serving);
-    struct stream *stream =
-        stream_open(session, copy_of(STDIN_FILENO), copy_of(STDOUT_FILENO), &events, &serving);
     local_skills_read_ahead();
+    /* Its first answer would otherwise read all that is left of them in one pass. */
+    if (has_skills(arguments->persona))
+        local_skills_when_read(hear_client, &serving);
+    else
+        hear_client(&serving);
     loop_run(&serving.done);
-    stream_close(stream, "the server was stopped");
+    if (serving.stream)
+        stream_close(serving.stream, "the server was stopped");
+    else
+        serve_close(serving.session, NULL);
     return serving.status;
 }
 

@@ -178,14 +178,21 @@ struct local_skills *local_skills_of(const char *folder)
     return project;
 }
 
+static struct {
+    struct timer next;
+    loop_fn *then;
+    void *context;
+} ahead;
+
 static void read_slice(void *context)
 {
-    static struct timer next;
     struct local_skills *project = context;
     if (project->partial)
         scan_up_to(project, SLICE_SKILLS);
     if (project->partial)
-        timer_start(&next, 1, read_slice, project);
+        timer_start(&ahead.next, 1, read_slice, project);
+    else if (ahead.then)
+        timer_start(&ahead.next, 1, ahead.then, ahead.context);
 }
 
 void local_skills_read_ahead(void)
@@ -196,6 +203,14 @@ void local_skills_read_ahead(void)
             return;
         }
     }
+}
+
+void local_skills_when_read(loop_fn *then, void *context)
+{
+    ahead.then = then;
+    ahead.context = context;
+    if (!ahead.next.armed)
+        then(context);
 }
 
 const struct local_skill *local_skills_find(const struct local_skills *project, const char *name)

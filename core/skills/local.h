@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "core/base/json.h"
+#include "core/loop/loop.h"
 
 enum { PROJECT_SKILLS = 1000, PROJECT_FOLDERS = 5000, PROJECT_TEXT = 16 << 20 };
 
@@ -35,6 +36,8 @@ struct local_skills {
 struct local_skills *local_skills_of(const char *folder) ALLOCATES;
 /* Makes the working folder's first scan in slices, so that nobody need wait for all of it. */
 void local_skills_read_ahead(void);
+/* Once, after that: calls `then` when the slices are done, which may be at once. */
+void local_skills_when_read(loop_fn *then, void *context);
 /* Reads its trust again, and each SKILL.md that changed. Invalidates pointers into `skills`. */
 void local_skills_refresh(struct local_skills *project);
 /* The same, at most once a second: for those who ask at each frame. */

@@ -395,3 +395,15 @@ Test(mcp_serve, every_request_gets_exactly_one_answer_whatever_its_parameters)
     for (size_t id = 1; id < COUNT(answers); id++)
         cr_assert_eq(answers[id], 1, "request %zu has %d answers", id, answers[id]);
 }
+
+Test(mcp_serve, a_client_that_speaks_while_skills_are_being_read_is_answered)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    for (int i = 0; i < 300; i++)
+        sandbox_write(box, sandbox_format(box, ".agents/skills/s%d/SKILL.md", i), "Do it.\n");
+    desk_import(box, "{type: persona, name: p, functioncalls: [time.now], skills: [s99]}");
+    for (enum era era = LEGACY; era < ERAS; era++) {
+        AUTO_GUEST struct guest *guest = guest_join(box, era, "--persona p");
+        expect_contains(guest_names(guest, "tools"), "time_now");
+    }
+}
