@@ -2,7 +2,7 @@
 
 #include "core/store/db.h"
 
-static unsigned long version;
+static _Atomic unsigned long version;
 
 /* A key is "models SHELF", a line end, and the row. No shelf's name holds a line end. */
 cJSON *shelf_get(const char *shelf, const char *row)
@@ -26,6 +26,11 @@ void shelf_clear(const char *shelf)
     db_run("DELETE FROM state WHERE key >= 'models ' || ?1 || char(10)"
            " AND key < 'models ' || ?1 || char(11)",
            DB_TEXT(shelf));
+}
+
+void shelf_committed(void)
+{
+    version++;
 }
 
 unsigned long shelf_version(void)

@@ -10,5 +10,7 @@
 cJSON *shelf_get(const char *shelf, const char *row);
 void shelf_put(const char *shelf, const char *row, const cJSON *value);
 void shelf_clear(const char *shelf);
+/* Follows an errand's writes, which the loop could not see as they were made. */
+void shelf_committed(void);
 /* Grows with every write by this process. */
 unsigned long shelf_version(void);

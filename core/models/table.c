@@ -7,6 +7,7 @@
 #include "core/net/http.h"
 #include "core/providers/address.h"
 #include "core/store/db.h"
+#include "core/store/errand.h"
 
 enum { TABLE_LIMIT = 32 << 20, FETCH_MS = 60 * 1000 };
 
@@ -28,6 +29,7 @@ static struct job {
     struct http *http;
     struct buf body;
     cJSON *rows; /* [{row, facts}] */
+    size_t stored;
     struct error failure;
 } job;
 
@@ -121,6 +123,7 @@ static void digest(void *context)
         }
     }
     VEC_FREE(kept);
+    buf_free(&job.body);
 }
 
 static void finish(bool ok)
@@ -129,25 +132,38 @@ static void finish(bool ok)
     job = (struct job){0};
     if (!ok)
         error_prefix(&ended.failure, "the models.dev table was not fetched");
-    ended.done(ended.context, json_count(ended.rows), ok ? NULL : &ended.failure);
+    ended.done(ended.context, ended.stored, ok ? NULL : &ended.failure);
     buf_free(&ended.body);
     cJSON_Delete(ended.rows);
 }
 
+/* On an errand. */
 static void store(void *context)
 {
-    if (!json_first(job.rows)) {
-        finish(fail(&job.failure, "the answer is not a table of models"));
-        return;
-    }
+    AUTO_JSON cJSON *rows = job.rows;
+    job.rows = NULL;
     AUTO_JSON cJSON *time = json_object();
     json_set_number(time, "ms", (double)loop_wall());
     db_begin(DB_QUICK);
     shelf_clear(shelf);
-    JSON_EACH (row, job.rows)
+    JSON_EACH (row, rows)
         shelf_put(shelf, json_text(row, "row"), json_get(row, "facts"));
     shelf_put(shelf, time_row, time);
-    finish(db_commit(&job.failure));
+    job.stored = db_commit(&job.failure) ? json_count(rows) : 0;
+}
+
+static void stored(void *context)
+{
+    shelf_committed();
+    finish(job.stored);
+}
+
+static void digested(void *context)
+{
+    if (json_first(job.rows))
+        errand_run_locking(store, stored, NULL);
+    else
+        finish(fail(&job.failure, "the answer is not a table of models"));
 }
 
 static void on_body(void *context, const struct http_response *response, const char *bytes,
@@ -167,7 +183,7 @@ static void on_ended(void *context, const struct http_response *response)
     else if (response->status != 200)
         finish(fail(&job.failure, "the server answered with status %ld", response->status));
     else
-        worker_run(digest, store, NULL);
+        worker_run(digest, digested, NULL);
 }
 
 void table_fetch(table_fn *done, void *context)
