@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "capabilities/scopes.h"
+#include "capabilities/selection.h"
 #include "core/base/text.h"
 #include "core/chat/compile.h"
 #include "core/docs/draft.h"
@@ -44,15 +45,21 @@ static void start_counting(void *context)
     shell_redraw_soon();
 }
 
-bool facts_must_wait(const struct policy *policy)
+/* True in the HUD's first moments, after which the facts are worked out again. */
+static bool put_off(void)
 {
     static struct timer timer;
-    if (phase == STARTED || !policy->reaches_out)
+    if (phase == STARTED)
         return false;
     if (phase == STARTING)
         timer_start(&timer, COUNT_AFTER_MS, start_counting, NULL);
     phase = WAITING;
     return true;
+}
+
+bool facts_must_wait(const struct policy *policy)
+{
+    return policy->reaches_out && put_off();
 }
 
 unsigned long facts_version(void)
@@ -68,14 +75,17 @@ static struct facts work_out(struct doc *persona)
                                            [ROUTE_MISSING] = "no provider"};
     AUTO_ROUTE struct route route = route_of_persona(persona, VIEW_DRAFTS);
     struct caller caller = {.persona = persona, .view = VIEW_DRAFTS, .sees_pages = true};
-    AUTO_POLICY struct policy policy = policy_of(&caller);
+    /* A toolbank may name hundreds of tools, and the first frame need not read the neighbours'. */
+    bool later = persona != selection_get(persona_type) &&
+                 json_first(json_get(draft_trusted(persona), "toolbanks")) && put_off();
+    AUTO_POLICY struct policy policy = later ? (struct policy){0} : policy_of(&caller);
     struct model model = route.endpoint ? shared_model(route.endpoint) : (struct model){0};
     struct facts facts = {
         .state = route.state,
         .route = route.endpoint ? route_label(route.endpoint) : xstrdup(troubles[route.state]),
         .problem = route.problem,
         .context = model.context,
-        .counting = !model.no_tools && facts_must_wait(&policy),
+        .counting = !model.no_tools && (later || facts_must_wait(&policy)),
         .no_tools = model.no_tools,
         .trying_draft = draft_changed(persona) || skills_drafted(NULL, draft_trusted(persona)),
     };
