@@ -29,6 +29,7 @@ static unsigned long version;
 static VEC(struct timer *) waiting;
 static struct observers observers;
 
+/* Call it once the registry has `name`. */
 static char *wire_name_for(const struct registry *registry, const char *name)
 {
     char *plain = isalpha((unsigned char)*name) ? xstrdup(name) : xformat("_%s", name);
@@ -36,25 +37,29 @@ static char *wire_name_for(const struct registry *registry, const char *name)
         if ((*at & 0x80) || (!isalnum((unsigned char)*at) && *at != '-'))
             *at = '_';
     /* A functioncall that is really called so may be still to come. */
-    bool taken = index_find(&registry->names, plain) >= 0 ||
-                 (registry != &built_in && !text_same(plain, name) &&
-                  doc_find(functioncall_type, plain, NULL));
+    bool taken = !text_same(plain, name) &&
+                 (index_find(&registry->names, plain) >= 0 ||
+                  (registry != &built_in && doc_find(functioncall_type, plain, NULL)));
     if (strlen(plain) <= WIRE_LIMIT && !taken)
         return plain;
     AUTO_FREE char *stem = plain;
     return xformat("%.*s_%08x", WIRE_STEM, stem, (unsigned)text_hash(name, strlen(name)));
 }
 
-static void add(struct registry *registry, const char *name, struct tool tool)
+/* False if the name is taken. */
+static bool add(struct registry *registry, const char *name, struct tool tool)
 {
-    if (index_find(&registry->names, name) >= 0)
-        return;
     tool.name = xstrdup(name);
+    if (!index_add(&registry->names, tool.name, registry->tools.count)) {
+        free(tool.name);
+        return false;
+    }
     tool.ref = tool.ref ? xstrdup(tool.ref) : NULL;
     tool.wire_name = wire_name_for(registry, name);
-    index_add(&registry->names, tool.name, registry->tools.count);
-    index_add(&registry->names, tool.wire_name, registry->tools.count);
+    if (!text_same(tool.wire_name, name))
+        index_add(&registry->names, tool.wire_name, registry->tools.count);
     VEC_PUSH(registry->tools, tool);
+    return true;
 }
 
 static const struct tool *look_up(const struct registry *registry, const char *name)
@@ -71,10 +76,8 @@ static bool bind_one(const struct toolset *set, const char *scope, const char *n
         executor++;
     if (!executor->name)
         return fail(err, "tool \"%s\" is declared but has no executor", name);
-    if (look_up(&built_in, name))
-        return fail(err, "tool \"%s\" is declared twice", name);
-    add(&built_in, name, (struct tool){.scope = scope, .set = set, .executor = executor});
-    return true;
+    return add(&built_in, name, (struct tool){.scope = scope, .set = set, .executor = executor}) ||
+           fail(err, "tool \"%s\" is declared twice", name);
 }
 
 bool tools_bind(const struct toolset *set, const char *heads, struct error *err)

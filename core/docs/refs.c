@@ -1,5 +1,6 @@
 #include "core/docs/refs.h"
 
+#include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/docs/draft.h"
 #include "core/docs/schema.h"
@@ -218,21 +219,34 @@ static int by_name(const void *a, const void *b)
     return strcmp((*(struct doc *const *)a)->name, (*(struct doc *const *)b)->name);
 }
 
+/* May give a document twice: each DISTINCT or IN would cost a temporary table. */
+static struct query saved_users(const char *kind, const char *name, bool by_prefix)
+{
+    if (!name)
+        return db_query("SELECT type, id FROM refs JOIN documents ON id = document WHERE kind = ?",
+                        DB_TEXT(kind));
+    return db_query("SELECT type, id FROM refs JOIN documents ON id = document WHERE kind = ?1"
+                    " AND refs.name BETWEEN ?2 AND ?2 || '/'"
+                    " AND (refs.name = ?2 OR (?3 AND refs.name > ?2 || '.'))",
+                    DB_TEXT(kind), DB_TEXT(name), DB_INT(by_prefix));
+}
+
 struct users refs_users(const char *kind, const char *name, struct view view)
 {
     struct users users = {0};
     const struct doctype *by_prefix = prefix_type(kind);
-    AUTO_QUERY struct query query = db_query(
-        "SELECT DISTINCT type, id FROM refs JOIN documents ON id = document"
-        " WHERE kind IN (?1, ?4) AND refs.name BETWEEN ifnull(?2, '') AND ifnull(?2 || '/', x'')"
-        " AND (?2 IS NULL OR refs.name = ?2 OR (?3 AND refs.name > ?2 || '.'))",
-        DB_TEXT(spelling_of(kind)), DB_TEXT(name), DB_INT(by_prefix != NULL), DB_TEXT(kind));
-    while (db_row(&query)) {
-        const struct doctype *type = doctype_find(db_text(&query, 0), NULL);
-        struct doc *doc = type ? doc_by_id(type, db_text(&query, 1), false) : NULL;
-        if (doc_exists(doc) && !(view.drafts && draft_changed(doc)) &&
-            (!by_prefix || refs_names(type, doc_saved(doc), kind, name)))
-            VEC_PUSH(users, doc);
+    AUTO_INDEX struct index seen = {0};
+    const char *spellings[] = {kind, spelling_of(kind)};
+    for (size_t i = text_same(spellings[0], spellings[1]); i < COUNT(spellings); i++) {
+        AUTO_QUERY struct query query = saved_users(spellings[i], name, by_prefix);
+        while (db_row(&query)) {
+            const struct doctype *type = doctype_find(db_text(&query, 0), NULL);
+            struct doc *doc = type ? doc_by_id(type, db_text(&query, 1), false) : NULL;
+            if (doc_exists(doc) && index_add(&seen, doc->id, 0) &&
+                !(view.drafts && draft_changed(doc)) &&
+                (!by_prefix || refs_names(type, doc_saved(doc), kind, name)))
+                VEC_PUSH(users, doc);
+        }
     }
     struct docs drafts = view.drafts ? drafts_all() : (struct docs){0};
     VEC_EACH (doc, drafts)

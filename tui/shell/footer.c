@@ -36,7 +36,8 @@ static bool has_label(const struct command *command)
 
 static void add_hint(struct hints *hints, const struct command *command, struct panel *owner)
 {
-    int key = command->hint || command->hint_now ? command_live_key(command) : 0;
+    bool hinted = (command->hint || command->hint_now) && command_exists(command, owner);
+    int key = hinted ? command_live_key(command) : 0;
     if (!key || (key == KEY_ESC && escape_is_for_vi()) || command_refusal(command, owner) ||
         hints->count == MOST_HINTS)
         return;

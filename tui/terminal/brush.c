@@ -63,15 +63,21 @@ static void put_colour(struct buf *out, int colour, int base)
         put_parameter(out, colour >> shift & 0xff);
 }
 
+static bool same_look(struct look a, struct look b)
+{
+    return a.foreground == b.foreground && a.background == b.background &&
+           a.attributes == b.attributes;
+}
+
 void brush_dip(struct brush *brush, struct look look)
 {
     static const int codes[] = {1, 2, 3, 4, 7}; /* in the order of the attribute bits */
     struct look from = brush->look;
     struct buf *out = &brush->out;
-    if (memcmp(&from, &look, sizeof look) == 0)
+    if (same_look(from, look))
         return;
     buf_put(out, "\033[");
-    bool to_plain = memcmp(&look, &LOOK_PLAIN, sizeof look) == 0;
+    bool to_plain = same_look(look, LOOK_PLAIN);
     if (to_plain || from.attributes & ~look.attributes) {
         buf_put(out, to_plain ? "" : "0");
         from = LOOK_PLAIN;
@@ -92,7 +98,7 @@ bool brush_suits(const struct brush *brush, const struct cell *cell)
     struct look look = looks_of(cell->style);
     if (cell->code || cell->marks[0] ||
         (look.attributes | brush->look.attributes) & (STYLE_UNDERLINE | STYLE_REVERSE))
-        return memcmp(&look, &brush->look, sizeof look) == 0;
+        return same_look(look, brush->look);
     return look.background == brush->look.background;
 }
 
@@ -103,7 +109,10 @@ int brush_write(struct brush *brush, const struct cell *row, int x, int width)
     bool wide = x + 1 < width && cell[1].code == CELL_CONTINUED;
     if (!brush_suits(brush, cell))
         brush_dip(brush, looks_of(cell->style));
-    utf8_put(&brush->out, shown);
+    if (shown < 0x80)
+        buf_char(&brush->out, (char)shown);
+    else
+        utf8_put(&brush->out, shown);
     if (wide && shown != code)
         buf_char(&brush->out, ' ');
     for (size_t i = 0; i < CELL_MARKS && cell->marks[i] && looks_glyphs() != GLYPHS_ASCII; i++)
