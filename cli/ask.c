@@ -211,7 +211,8 @@ static struct job_setup setup_for(const struct arguments *arguments, struct aski
 static enum status follow(const struct arguments *arguments, struct asking *asking)
 {
     asking->printer = printer_start(asking->job->conversation, arguments->json);
-    cJSON_Delete(coding_output(asking->job->run, &asking->printed_event));
+    if (asking->job->conversation->project)
+        cJSON_Delete(coding_output(asking->job->run, &asking->printed_event));
     loop_signal(SIGINT, stop, asking);
     loop_signal(SIGTERM, stop, asking);
     loop_signal(SIGHUP, stop, asking);
