@@ -6,7 +6,7 @@
 #include "cli/serve/routes.h"
 #include "core/base/text.h"
 
-struct errand {
+struct asking {
     struct visit *visit; /* NULL once the client has left */
     struct caller caller;
     char *tool;
@@ -14,30 +14,30 @@ struct errand {
     struct timer timer; /* for a list that waits on services */
 };
 
-static void errand_free(struct errand *errand)
+static void asking_free(struct asking *asking)
 {
-    tools_cancel_wait(&errand->timer);
-    caller_forget(&errand->caller);
-    free(errand->tool);
-    free(errand);
+    tools_cancel_wait(&asking->timer);
+    caller_forget(&asking->caller);
+    free(asking->tool);
+    free(asking);
 }
 
 static void left(void *context)
 {
-    struct errand *errand = context;
-    errand->visit = NULL;
-    if (errand->call)
-        call_finish(errand->call, CALLER_GONE);
+    struct asking *asking = context;
+    asking->visit = NULL;
+    if (asking->call)
+        call_finish(asking->call, CALLER_GONE);
     else
-        errand_free(errand);
+        asking_free(asking);
 }
 
-static struct errand *errand_for(struct visit *visit)
+static struct asking *asking_for(struct visit *visit)
 {
-    struct errand *errand = xmalloc(sizeof *errand);
-    *errand = (struct errand){visit, app_caller(visit->app)};
-    visit_defer(visit, left, errand);
-    return errand;
+    struct asking *asking = xmalloc(sizeof *asking);
+    *asking = (struct asking){visit, app_caller(visit->app)};
+    visit_defer(visit, left, asking);
+    return asking;
 }
 
 static cJSON *describe(const struct tool *tool)
@@ -56,25 +56,25 @@ static cJSON *describe(const struct tool *tool)
 
 static void list_when_ready(void *context)
 {
-    struct errand *errand = context;
-    if (!caller_is_ready(&errand->caller, NULL)) {
-        tools_await(&errand->timer, list_when_ready, errand);
+    struct asking *asking = context;
+    if (!caller_is_ready(&asking->caller, NULL)) {
+        tools_await(&asking->timer, list_when_ready, asking);
         return;
     }
     cJSON *answer = json_object();
     cJSON *rows = json_array_at(answer, "tools");
-    AUTO_POLICY struct policy policy = policy_of(&errand->caller);
+    AUTO_POLICY struct policy policy = policy_of(&asking->caller);
     struct tools tools = policy_candidates(&policy);
     VEC_EACH (tool, tools)
         if (policy_allows(&policy, tool, NULL))
             json_push(rows, describe(tool));
-    visit_json(errand->visit, 200, answer);
-    errand_free(errand);
+    visit_json(asking->visit, 200, answer);
+    asking_free(asking);
 }
 
 static void list(struct visit *visit)
 {
-    list_when_ready(errand_for(visit));
+    list_when_ready(asking_for(visit));
 }
 
 /* 0 if the tool is there for the app to call. */
@@ -90,11 +90,11 @@ static int status_of_tool(const struct caller *caller, const char *name)
     return down || tools_find_in(caller->view, name, NULL) ? 503 : 404;
 }
 
-static int status_of_refusal(const struct errand *errand, const char *answer)
+static int status_of_refusal(const struct asking *asking, const char *answer)
 {
     if (text_starts(answer, FAILED))
         return 502;
-    int status = status_of_tool(&errand->caller, errand->tool);
+    int status = status_of_tool(&asking->caller, asking->tool);
     if (status)
         return status;
     if (text_starts(answer, NOT_DONE GATE_BAD_ARGUMENTS))
@@ -104,23 +104,23 @@ static int status_of_refusal(const struct errand *errand, const char *answer)
     return unapproved ? 403 : 422;
 }
 
-static void reply(const struct errand *errand, const char *answer, bool refused)
+static void reply(const struct asking *asking, const char *answer, bool refused)
 {
-    int status = refused ? status_of_refusal(errand, answer) : 200;
+    int status = refused ? status_of_refusal(asking, answer) : 200;
     if (status == 200)
-        visit_reply(errand->visit, status, "application/json", answer, strlen(answer));
+        visit_reply(asking->visit, status, "application/json", answer, strlen(answer));
     else if (status == 404)
-        visit_absent(errand->visit);
+        visit_absent(asking->visit);
     else
-        visit_fail(errand->visit, status, "%s", answer);
+        visit_fail(asking->visit, status, "%s", answer);
 }
 
 static void answered(void *context, const char *answer, bool refused)
 {
-    struct errand *errand = context;
-    if (errand->visit)
-        reply(errand, answer, refused);
-    errand_free(errand);
+    struct asking *asking = context;
+    if (asking->visit)
+        reply(asking, answer, refused);
+    asking_free(asking);
 }
 
 static void call(struct visit *visit)
@@ -133,12 +133,12 @@ static void call(struct visit *visit)
         return;
     }
     AUTO_FREE char *arguments = json_print(visit->body);
-    struct errand *errand = errand_for(visit);
-    errand->tool = xstrdup(tool);
-    errand->call = gate_call(&errand->caller, 0, tool, arguments, answered, errand);
+    struct asking *asking = asking_for(visit);
+    asking->tool = xstrdup(tool);
+    asking->call = gate_call(&asking->caller, 0, tool, arguments, answered, asking);
 }
 
-const struct route adapter_routes[] = {
+const struct api_route adapter_routes[] = {
     {"GET", "/api/adapters/tools", list, "List the tools that the app was granted"},
     {"POST", "/api/adapters/{system}/{fn}", call, "Call the tool SYSTEM.FN", "arguments"},
     {"POST", "/api/adapters/{fn}", call, "Call a tool by its whole name", "arguments"},

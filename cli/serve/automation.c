@@ -92,7 +92,7 @@ static void stream(struct visit *visit)
     catch_up(listener);
 }
 
-const struct route automation_routes[] = {
+const struct api_route automation_routes[] = {
     {"GET", "/api/automation/triggers", triggers, "List the types of trigger",
      .permission = "db:automations:read"},
     {"GET", "/api/automation/actions", actions, "List the types of action",

@@ -10,7 +10,7 @@ enum { LARGE_BYTES = 256 << 10 };
 struct reading {
     struct visit_state *own; /* NULL once it has ended */
     void (*then)(struct visit_state *own);
-    const struct route *route;
+    const struct api_route *route;
     const cJSON *schema;
     struct buf bytes;
 
@@ -94,7 +94,7 @@ static void left(void *context)
 
 void body_read(struct visit_state *own, void (*then)(struct visit_state *own))
 {
-    const struct route *route = own->visit.route;
+    const struct api_route *route = own->visit.route;
     own->visit.size = own->request->body.length;
     if (!route->body) {
         own->visit.bytes = &own->request->body;

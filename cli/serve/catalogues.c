@@ -30,7 +30,7 @@ static void describe(struct visit *visit)
     visit_json(visit, 200, openapi_description());
 }
 
-const struct route catalogue_routes[] = {
+const struct api_route catalogue_routes[] = {
     {"GET", "/api/providers", providers, "List the providers, and whether each can be used",
      .permission = "db:providers:read"},
     {"GET", "/api/skills", skills, "List the skills of every layer",

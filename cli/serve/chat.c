@@ -294,7 +294,7 @@ static void cancel(struct visit *visit)
     visit_reply(visit, 204, NULL, NULL, 0);
 }
 
-const struct route chat_routes[] = {
+const struct api_route chat_routes[] = {
     {"POST", "/leviathan/chat", post, "Start a turn, or resume one with its tools' results",
      "chat"},
     {"DELETE", "/leviathan/chat/{turnId}", cancel, "Cancel a paused turn", .status = 204},

@@ -261,7 +261,7 @@ static void show_conversation(struct visit *visit)
 #define WRITES "db:projects"
 #define READS "db:projects:read"
 
-const struct route coding_routes[] = {
+const struct api_route coding_routes[] = {
     {"POST", "/api/coding/runs", start, "Start a coding run", "coding_run", WRITES, .status = 202},
     {"GET", "/api/coding/runs", list_runs, "List the app's coding runs, newest first", NULL, READS,
      " limit before status project "},

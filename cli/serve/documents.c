@@ -213,7 +213,7 @@ static void erase(struct visit *visit)
 
 #define CONDITIONS " If-Match If-None-Match "
 
-const struct route document_routes[] = {
+const struct api_route document_routes[] = {
     {"GET", "/db/{collection}", list, "List a collection's documents, a page at a time",
      .query = " limit after "},
     {"POST", "/db/{collection}", save, "Create a document", "document", .status = 201},

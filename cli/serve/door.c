@@ -91,8 +91,8 @@ static void find_route(struct visit_state *own)
 {
     struct visit *visit = &own->visit;
     AUTO_BUF struct buf methods = {0};
-    for (const struct route *const *list = routes; *list; list++) {
-        for (const struct route *route = *list; route->path; route++) {
+    for (const struct api_route *const *list = routes; *list; list++) {
+        for (const struct api_route *route = *list; route->path; route++) {
             cJSON *parts = match(route->path, own->request->path);
             bool fits = parts && is_granted(visit->app, route->permission);
             if (fits && text_same(route->method, own->request->method)) {

@@ -184,7 +184,7 @@ static void finish(struct visit *visit)
     visit_reply(visit, 204, NULL, NULL, 0);
 }
 
-const struct route hosted_routes[] = {
+const struct api_route hosted_routes[] = {
     {"GET", HOSTED, list, "List the published toolbanks"},
     {"POST", HOSTED "/{name}", post, "Send one MCP message to a published toolbank",
      .streams = true},

@@ -140,7 +140,7 @@ static void complete(struct visit *visit)
     openai_answer(visit, persona, messages, tools);
 }
 
-const struct route openai_routes[] = {
+const struct api_route openai_routes[] = {
     {"GET", "/v1/models", list_models, "The personas that the app may use, as models"},
     {"GET", "/v1/models/{model}", show_model, "One persona, as a model"},
     {"POST", "/v1/chat/completions", complete, "One turn of a persona, with its maps and tools",

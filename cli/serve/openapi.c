@@ -35,7 +35,7 @@ static void add_parameter(cJSON *operation, const char *place, const char *start
     }
 }
 
-static void add_parameters(cJSON *operation, const struct route *route)
+static void add_parameters(cJSON *operation, const struct api_route *route)
 {
     for (const char *at = route->path; (at = strchr(at, '{')); at++)
         add_parameter(operation, "path", at + 1, strcspn(at + 1, "}"));
@@ -46,7 +46,7 @@ static void add_parameters(cJSON *operation, const struct route *route)
 }
 
 /* As in "get_db_collection_name". */
-static char *operation_id(const struct route *route)
+static char *operation_id(const struct api_route *route)
 {
     AUTO_FREE char *words = xformat("%s%s", route->method, route->path);
     struct buf id = {0};
@@ -56,7 +56,7 @@ static char *operation_id(const struct route *route)
     return buf_take(&id);
 }
 
-static void add_responses(cJSON *operation, const struct route *route)
+static void add_responses(cJSON *operation, const struct api_route *route)
 {
     AUTO_FREE char *status = xformat("%d", route->status ? route->status : 200);
     cJSON *responses = json_object_at(operation, "responses");
@@ -69,7 +69,7 @@ static void add_responses(cJSON *operation, const struct route *route)
     json_set(responses, "default", reference("responses", "refusal"));
 }
 
-static void add_operation(cJSON *paths, cJSON *schemas, const struct route *route)
+static void add_operation(cJSON *paths, cJSON *schemas, const struct api_route *route)
 {
     AUTO_FREE char *method = text_folded(route->method);
     AUTO_FREE char *id = operation_id(route);
@@ -94,8 +94,8 @@ cJSON *openapi_description(void)
     cJSON *root = json_copy(asset_json("seeds/openapi"));
     json_set_text(json_get(root, "info"), "version", LEVI_VERSION);
     cJSON *schemas = json_object_at(json_get(root, "components"), "schemas");
-    for (const struct route *const *list = routes; *list; list++)
-        for (const struct route *route = *list; route->path; route++)
+    for (const struct api_route *const *list = routes; *list; list++)
+        for (const struct api_route *route = *list; route->path; route++)
             add_operation(json_get(root, "paths"), schemas, route);
     for (const struct doctype *type = doctypes; type->name; type++) {
         AUTO_FREE char *name = xformat("document.%s", type->name);

@@ -2,12 +2,12 @@
 
 #include "core/base/assets.h"
 
-const struct route *const routes[] = {
+const struct api_route *const routes[] = {
     openai_routes,  chat_routes,       coding_routes,  document_routes, catalogue_routes,
     adapter_routes, automation_routes, webhook_routes, hosted_routes,   NULL,
 };
 
-const cJSON *route_schema(const struct route *route)
+const cJSON *route_schema(const struct api_route *route)
 {
     if (!route->body)
         return NULL;

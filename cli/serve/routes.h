@@ -3,7 +3,7 @@
 
 #include "cli/serve/visit.h"
 
-struct route {
+struct api_route {
     const char *method;
     const char *path; /* such as "/db/{collection}/{name}" */
     void (*handle)(struct visit *visit);
@@ -20,10 +20,10 @@ struct route {
 };
 
 /* Each list is ended by an empty row, and the list of them by NULL. */
-extern const struct route openai_routes[], chat_routes[], coding_routes[], document_routes[];
-extern const struct route catalogue_routes[], adapter_routes[], automation_routes[];
-extern const struct route webhook_routes[], hosted_routes[];
-extern const struct route *const routes[];
+extern const struct api_route openai_routes[], chat_routes[], coding_routes[], document_routes[];
+extern const struct api_route catalogue_routes[], adapter_routes[], automation_routes[];
+extern const struct api_route webhook_routes[], hosted_routes[];
+extern const struct api_route *const routes[];
 
 /* The schema of its body, or NULL. */
-const cJSON *route_schema(const struct route *route);
+const cJSON *route_schema(const struct api_route *route);

@@ -6,10 +6,10 @@
 
 #include "capabilities/caller.h"
 
-struct route;
+struct api_route;
 
 struct visit {
-    const struct route *route;
+    const struct api_route *route;
     struct doc *app;         /* whose key it showed */
     int64_t key;             /* as app_key_stands takes it */
     const cJSON *path;       /* the {parts} of its route, decoded, by name */

@@ -71,7 +71,7 @@ static void post_hook(struct visit *visit)
     }
 }
 
-const struct route webhook_routes[] = {
+const struct api_route webhook_routes[] = {
     {"POST", "/hooks/{name}", post_hook, "Fire the automation whose webhook trigger names this app",
      .status = 202},
     {0},

@@ -343,18 +343,13 @@ bool db_commit(struct error *err)
     return !*failure.text || fail(err, "%s", failure.text);
 }
 
-void db_rollback(void)
-{
-    note(dbfault_other("the change was abandoned"));
-    db_commit(NULL);
-}
-
 bool db_end(bool ok, struct error *err)
 {
     /* A check that failed after the store did is a symptom, not the cause. */
     if (ok || *failure.text)
         return db_commit(err);
-    db_rollback();
+    note(dbfault_other("the change was abandoned"));
+    db_commit(NULL);
     return false;
 }
 

@@ -85,7 +85,6 @@ enum durability {
 /* Transactions nest: the outermost decides, and rolling back an inner one dooms it. */
 void db_begin(enum durability durability);
 bool db_commit(struct error *err);
-void db_rollback(void);
 /* Commits if `ok`, and otherwise rolls back, keeping the message in `err`. */
 bool db_end(bool ok, struct error *err);
 

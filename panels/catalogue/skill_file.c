@@ -11,16 +11,16 @@
 #include "tui/shell/shell.h"
 #include "tui/widgets/external.h"
 
-struct errand {
+struct outing {
     char *path;
     struct buf before;
 };
 
-static void end_errand(struct errand *errand)
+static void end_outing(struct outing *outing)
 {
-    free(errand->path);
-    buf_free(&errand->before);
-    free(errand);
+    free(outing->path);
+    buf_free(&outing->before);
+    free(outing);
 }
 
 /* Through a link, this could be any file of the user's. */
@@ -34,46 +34,46 @@ static bool read_plain(const char *path, struct buf *out, struct error *err)
             fail(err, "it is not UTF-8"));
 }
 
-static bool write_back(const struct errand *errand, const char *text, struct error *err)
+static bool write_back(const struct outing *outing, const char *text, struct error *err)
 {
     AUTO_BUF struct buf now = {0};
-    if (!read_plain(errand->path, &now, err))
+    if (!read_plain(outing->path, &now, err))
         return false;
-    return text_same(buf_text(&now), buf_text(&errand->before))
-               ? file_replace(errand->path, text, strlen(text), err)
+    return text_same(buf_text(&now), buf_text(&outing->before))
+               ? file_replace(outing->path, text, strlen(text), err)
                : fail(err, "it changed meanwhile");
 }
 
 static void edited(void *context, const char *text, const char *problem)
 {
-    struct errand *errand = context;
+    struct outing *outing = context;
     struct error err;
     if (!text) {
         shell_toast(TOAST_ERROR, "%s", problem);
-    } else if (text_same(text, buf_text(&errand->before))) {
+    } else if (text_same(text, buf_text(&outing->before))) {
         shell_toast(TOAST_INFO, SKILL_FILE " is unchanged");
-    } else if (write_back(errand, text, &err)) {
+    } else if (write_back(outing, text, &err)) {
         skills_refresh(NULL);
-        shell_toast(TOAST_OK, "Wrote %s", errand->path);
+        shell_toast(TOAST_OK, "Wrote %s", outing->path);
     } else {
         AUTO_FREE char *kept = external_keep(text, ".md", NULL);
         shell_toast(TOAST_ERROR, SKILL_FILE " is not written: %s%s%s", err.text,
                     kept ? "; your text is in " : "", kept ? kept : "");
     }
-    end_errand(errand);
+    end_outing(outing);
 }
 
 void skill_file_edit(const char *folder)
 {
-    struct errand *errand = xmalloc(sizeof *errand);
-    *errand = (struct errand){xformat("%s/" SKILL_FILE, folder)};
+    struct outing *outing = xmalloc(sizeof *outing);
+    *outing = (struct outing){xformat("%s/" SKILL_FILE, folder)};
     struct error err;
-    if (!read_plain(errand->path, &errand->before, &err)) {
+    if (!read_plain(outing->path, &outing->before, &err)) {
         shell_toast(TOAST_ERROR, SKILL_FILE " cannot be edited: %s", err.text);
-        end_errand(errand);
+        end_outing(outing);
         return;
     }
     route_name_keys();
     AUTO_FREE char **environment = secrets_clean_environment();
-    external_edit(buf_text(&errand->before), ".md", environment, edited, errand);
+    external_edit(buf_text(&outing->before), ".md", environment, edited, outing);
 }

@@ -9,7 +9,7 @@
 #define STREAMED                                                                                   \
     "{\"model\":\"guide\",\"stream\":true,\"messages\":[{\"role\":\"user\",\"content\":\"Hi\"}]}"
 
-static const char *path_for(struct sandbox *box, const struct route *route)
+static const char *path_for(struct sandbox *box, const struct api_route *route)
 {
     AUTO_BUF struct buf path = {0};
     for (const char *at = route->path; *at; at++) {
@@ -43,8 +43,8 @@ Test(door, every_route_refuses_a_missing_wrong_or_revoked_key)
 
     const char *refusal = served_ask(served, .path = "/nowhere", .key = "")->text;
     size_t count = 0;
-    for (const struct route *const *list = routes; *list; list++) {
-        for (const struct route *route = *list; route->path; route++, count++) {
+    for (const struct api_route *const *list = routes; *list; list++) {
+        for (const struct api_route *route = *list; route->path; route++, count++) {
             struct asking asking = {path_for(box, route), route->body ? "{}" : NULL, route->method};
             for (const char *const *key = WORDS("", wrong, revoked); *key; key++) {
                 asking.key = *key;
@@ -254,8 +254,8 @@ Test(door, the_description_has_every_route_and_needs_no_server)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     AUTO_JSON cJSON *printed = json_parse(levi_ok(box, "help", "openapi"), NULL);
-    for (const struct route *const *list = routes; *list; list++) {
-        for (const struct route *route = *list; route->path; route++) {
+    for (const struct api_route *const *list = routes; *list; list++) {
+        for (const struct api_route *route = *list; route->path; route++) {
             AUTO_FREE char *method = text_folded(route->method);
             const cJSON *operation =
                 json_get(json_get(json_get(printed, "paths"), route->path), method);

@@ -9,7 +9,7 @@
 
 enum { MOST_NESTED = 3 };
 
-struct errand {
+struct commission {
     struct call *call;
     struct job_setup setup;
     char *message, *origin;
@@ -20,13 +20,13 @@ struct errand {
     bool cause_noted;
 };
 
-static VEC(struct errand *) errands;
+static VEC(struct commission *) commissions;
 
 static int depth_of(const struct caller *caller)
 {
-    VEC_EACH (errand, errands)
-        if ((*errand)->job && &(*errand)->job->caller == caller)
-            return (*errand)->depth + 1;
+    VEC_EACH (commission, commissions)
+        if ((*commission)->job && &(*commission)->job->caller == caller)
+            return (*commission)->depth + 1;
     return 0;
 }
 
@@ -62,29 +62,29 @@ static cJSON *shared_tools(const struct caller *asker, const struct job_setup *s
 
 static void stop(void *state)
 {
-    AUTO_FREE struct errand *errand = state;
-    for (size_t i = errands.count; i--;)
-        if (errands.at[i] == errand)
-            VEC_REMOVE(errands, i);
-    job_free(errand->job);
-    pool_leave(&errand->seat);
-    cJSON_Delete(errand->only);
-    free(errand->message);
-    free(errand->origin);
+    AUTO_FREE struct commission *commission = state;
+    for (size_t i = commissions.count; i--;)
+        if (commissions.at[i] == commission)
+            VEC_REMOVE(commissions, i);
+    job_free(commission->job);
+    pool_leave(&commission->seat);
+    cJSON_Delete(commission->only);
+    free(commission->message);
+    free(commission->origin);
 }
 
 static void changed(struct job *job)
 {
-    struct errand *errand = job->setup.context;
-    if (!job->run || errand->cause_noted)
+    struct commission *commission = job->setup.context;
+    if (!job->run || commission->cause_noted)
         return;
-    errand->cause_noted = errand->call->acted = true;
-    run_set_cause(job->run, errand->call->run);
+    commission->cause_noted = commission->call->acted = true;
+    run_set_cause(job->run, commission->call->run);
 }
 
 static void ended(struct job *job)
 {
-    struct call *call = ((struct errand *)job->setup.context)->call;
+    struct call *call = ((struct commission *)job->setup.context)->call;
     changed(job);
     if (job->result.outcome != TURN_DONE) {
         call_finish(call, job->result.outcome == TURN_CANCELLED ? "its turn was cancelled"
@@ -103,19 +103,19 @@ static void ended(struct job *job)
 
 static void begin(void *context)
 {
-    struct errand *errand = context;
+    struct commission *commission = context;
     struct error err;
-    errand->job = job_start(&errand->setup, message_saying(errand->message), &err);
-    if (!errand->job)
-        call_finish(errand->call, err.text);
+    commission->job = job_start(&commission->setup, message_saying(commission->message), &err);
+    if (!commission->job)
+        call_finish(commission->call, err.text);
 }
 
 static bool run(const struct deed *deed, struct error *err)
 {
     struct call *call = deed->call;
     const struct caller *caller = call->caller;
-    struct errand *errand = xmalloc(sizeof *errand);
-    *errand = (struct errand){
+    struct commission *commission = xmalloc(sizeof *commission);
+    *commission = (struct commission){
         call,
         {.aside = true,
          .consent = caller->consent,
@@ -127,22 +127,22 @@ static bool run(const struct deed *deed, struct error *err)
         xstrdup(deed_is_called(deed) ? "action" : caller_name(caller)),
         .depth = depth_of(caller),
     };
-    call_defer(call, stop, errand);
-    if (!find_documents(deed, &errand->setup, err))
+    call_defer(call, stop, commission);
+    if (!find_documents(deed, &commission->setup, err))
         return false;
-    if (text_blank(errand->message))
+    if (text_blank(commission->message))
         return fail(err, "the message is empty");
     if (deed_is_called(deed) && caller_is_agent(caller))
-        errand->only = shared_tools(caller, &errand->setup);
-    errand->setup.only = errand->only;
-    errand->setup.origin = errand->origin;
-    errand->setup.context = errand;
-    errand->setup.seat = caller->conversation ? caller->seat : &errand->seat;
-    VEC_PUSH(errands, errand);
+        commission->only = shared_tools(caller, &commission->setup);
+    commission->setup.only = commission->only;
+    commission->setup.origin = commission->origin;
+    commission->setup.context = commission;
+    commission->setup.seat = caller->conversation ? caller->seat : &commission->seat;
+    VEC_PUSH(commissions, commission);
     if (!caller->conversation)
-        return pool_enter(&errand->seat, caller->app, begin, errand, err);
+        return pool_enter(&commission->seat, caller->app, begin, commission, err);
     /* It stands in for the turn that waits for it. Queued behind that, it might never begin. */
-    timer_start(&call->timer, 0, begin, errand);
+    timer_start(&call->timer, 0, begin, commission);
     return true;
 }
 
