@@ -8,10 +8,7 @@ bool call_say(struct call *call, const char *format, ...)
     AUTO_BUF struct buf message = {0};
     if (json_text(call->result, "message"))
         buf_format(&message, "%s ", json_text(call->result, "message"));
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&message, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&message, format);
     json_set_text(call->result, "message", message.data);
     return true;
 }
@@ -26,10 +23,7 @@ void call_defer(struct call *call, loop_fn *release_state, void *state)
 void call_progress(struct call *call, const char *format, ...)
 {
     struct buf text = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&text, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&text, format);
     secrets_scrub(&text);
     free(call->progress);
     call->progress = buf_take(&text);

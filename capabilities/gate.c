@@ -149,10 +149,7 @@ void call_hold_again(struct call *call, unsigned guards, void (*resume)(struct c
     buf_cut(&call->hold.summary, 0);
     buf_cut(&call->hold.detail, 0);
     call->hold.complete = false;
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&call->hold.summary, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&call->hold.summary, format);
     call->hold.guards = guards;
     call->consequence = CONSEQUENTIAL;
     call->resume = resume;

@@ -193,9 +193,7 @@ void job_free(struct job *job)
     job->setup = (struct job_setup){0};
     job->caller.progressed = NULL;
     job_stop(job, CALLER_GONE);
-    for (size_t i = jobs.count; i--;)
-        if (jobs.at[i] == job)
-            VEC_REMOVE(jobs, i);
+    VEC_DROP(jobs, job);
     conversation_free(job->conversation);
     free(job->model);
     free(job);

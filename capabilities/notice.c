@@ -7,10 +7,7 @@ static void (*shower)(const char *text);
 void notice(const char *format, ...)
 {
     AUTO_BUF struct buf text = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&text, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&text, format);
     secrets_scrub(&text);
     if (shower)
         shower(buf_text(&text));

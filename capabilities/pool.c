@@ -21,9 +21,7 @@ static void dequeue(const struct seat *seat)
 {
     for (size_t i = queues.count; i--;) {
         struct queue *queue = &queues.at[i];
-        for (size_t at = queue->seats.count; at--;)
-            if (queue->seats.at[at] == seat)
-                VEC_REMOVE(queue->seats, at);
+        VEC_DROP(queue->seats, seat);
         if (!queue->seats.count) {
             VEC_FREE(queue->seats);
             VEC_REMOVE(queues, i);

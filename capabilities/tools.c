@@ -206,7 +206,7 @@ static void add_functioncalls(struct registry *registry, struct view view)
         ssize_t at = index_find(&places, db_text(&query, 0));
         if (at >= 0 && docs.at[at]->revision == db_int(&query, 1)) {
             known[at] = !view.drafts || !draft_changed(docs.at[at]);
-            xreplace(&refs[at], text_blank(db_text(&query, 2)) ? NULL : db_text(&query, 2));
+            xreplace(&refs[at], text_filled(db_text(&query, 2)));
         }
     }
     for (size_t i = 0; i < docs.count; i++) {
@@ -352,10 +352,5 @@ void tools_await(struct timer *timer, loop_fn *fire, void *context)
 void tools_cancel_wait(struct timer *timer)
 {
     timer_stop(timer);
-    for (size_t i = 0; i < waiting.count; i++) {
-        if (waiting.at[i] == timer) {
-            VEC_REMOVE(waiting, i);
-            return;
-        }
-    }
+    VEC_DROP(waiting, timer);
 }

@@ -92,8 +92,6 @@ enum status complete_print_bash(const char *line, const char *tail)
             put_quoted(&out, whole + kept, quote);
     }
     output_text(out.data);
-    VEC_EACH (word, split.words)
-        free(*word);
-    VEC_FREE(split.words);
+    VEC_FREE_ALL(split.words, free);
     return STATUS_OK;
 }

@@ -29,10 +29,7 @@ static void find(cJSON *findings, enum verdict verdict, const char *subject, con
                  ...)
 {
     AUTO_BUF struct buf detail = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&detail, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&detail, format);
     cJSON *finding = json_push(findings, json_object());
     json_set_text(finding, "status", verdict_names[verdict]);
     json_set_text(finding, "check", subject);

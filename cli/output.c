@@ -41,10 +41,7 @@ void output_text(const char *text)
 void output_format(const char *format, ...)
 {
     AUTO_BUF struct buf text = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&text, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&text, format);
     output_bytes(text.data, text.length);
 }
 

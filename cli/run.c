@@ -27,7 +27,7 @@ static struct doc *project_at(const char *folder)
 
 static struct doc *add_project(const char *folder, struct error *err)
 {
-    AUTO_FREE char *base = adapt_name(format_base_name(folder));
+    AUTO_FREE char *base = adapt_name(filepath_name(folder));
     AUTO_BUF struct buf name = {0};
     buf_put(&name, base);
     for (int number = 2; doc_find(project_type, name.data, NULL); number++) {

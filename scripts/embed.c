@@ -140,8 +140,7 @@ int main(int argc, char **argv)
             return 1;
         }
     }
-    if (rows.count)
-        qsort(rows.at, rows.count, VEC_SIZE(rows), by_name);
+    VEC_SORT(rows, by_name);
     puts("#include \"core/base/assets.h\"\n\nconst struct asset assets[] = {");
     VEC_EACH (row, rows)
         printf("    {%s},\n", *row);

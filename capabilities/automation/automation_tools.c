@@ -83,9 +83,7 @@ static void firings_changed(void *unused)
 
 static void stop_waiting(void *call)
 {
-    for (size_t i = waits.count; i--;)
-        if (waits.at[i] == call)
-            VEC_REMOVE(waits, i);
+    VEC_DROP(waits, call);
 }
 
 /* One that is armed is not waited for, since it may be queued behind the very firing that asks. */

@@ -170,9 +170,7 @@ size_t automations_rearm(void)
 
 void automations_stop(void)
 {
-    VEC_EACH (armed, armings)
-        disarm(*armed);
-    VEC_FREE(armings);
+    VEC_FREE_ALL(armings, disarm);
     timer_stop(&syncing);
     presence_publish(ours, NULL);
     ours = 0;

@@ -47,9 +47,7 @@ static void firing_free(struct firing *firing)
 
 static void finish(struct firing *firing, const char *status, const char *why)
 {
-    for (size_t i = 0; i < running.count; i++)
-        if (running.at[i] == firing)
-            VEC_REMOVE(running, i);
+    VEC_DROP(running, firing);
     if (text_same(status, "cancelled"))
         timeline_note(firing->run, true, "cancelled: %s", why);
     queue_end(firing->id, status, why);

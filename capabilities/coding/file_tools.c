@@ -4,6 +4,7 @@
 
 #include "capabilities/coding/coding.h"
 #include "capabilities/coding/undo_record.h"
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/providers/secrets.h"
 #include "core/store/errand.h"
@@ -45,7 +46,7 @@ static bool is_edit(const struct call *call)
 static bool name_suits(const struct call *call, const struct place *place, struct error *err)
 {
     const char *asked = json_text(call->arguments, "path");
-    const char *name = strrchr(asked, '/') ? strrchr(asked, '/') + 1 : asked;
+    const char *name = filepath_name(asked);
     if (!*name || text_same(name, ".") || text_same(name, ".."))
         return fail(err, "path: must name a file; the folders above it are made as needed");
     /* A line end in a name could pass for a line of the hold. */

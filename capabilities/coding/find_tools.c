@@ -22,9 +22,7 @@ struct finding {
 
 static void finding_free(struct finding *finding)
 {
-    VEC_EACH (file, finding->files)
-        free(*file);
-    VEC_FREE(finding->files);
+    VEC_FREE_ALL(finding->files, free);
     grep_free(finding->grep);
     pattern_free(finding->pattern);
     walk_plan_free(&finding->plan);

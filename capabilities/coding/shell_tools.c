@@ -45,9 +45,7 @@ static void command_free(void *context)
         timer_start(&command->grace, DYING_MS, command_free, command);
         return;
     }
-    for (size_t i = 0; i < commands.count; i++)
-        if (commands.at[i] == command)
-            VEC_REMOVE(commands, i);
+    VEC_DROP(commands, command);
     jail_free(&command->jail);
     free(command);
 }

@@ -22,7 +22,7 @@ bool actions_weigh(const struct action *actions, struct call *call, struct error
 {
     const struct action *action = chosen(actions, call);
     for (const char *const *need = action->needs; *need; need++)
-        if (!action_text(call->arguments, *need) &&
+        if (!json_filled(call->arguments, *need) &&
             !json_is_number(json_get(call->arguments, *need)))
             return fail(err, "%s needs \"%s\"; add it and call %s again", action->name, *need,
                         call->tool->name);
@@ -39,21 +39,15 @@ bool actions_run(const struct action *actions, struct call *call, struct error *
            (!action->run || action->run(call, err));
 }
 
-const char *action_text(const cJSON *arguments, const char *name)
-{
-    const char *text = json_text(arguments, name);
-    return text_blank(text) ? NULL : text;
-}
-
 bool action_since(const cJSON *arguments, int64_t *since, struct error *err)
 {
-    const char *text = action_text(arguments, "since");
+    const char *text = json_filled(arguments, "since");
     return !text || moment_parse(text, false, since, err) || fail_in(err, "since");
 }
 
 cJSON *action_new_body(const struct doctype *type, const cJSON *arguments, struct error *err)
 {
-    const char *name = action_text(arguments, "name");
+    const char *name = json_filled(arguments, "name");
     if (doc_find(type, name, NULL)) {
         error_set(err, "there is already a %s \"%s\"; choose another name", type->name, name);
         return NULL;
@@ -67,7 +61,7 @@ cJSON *action_new_body(const struct doctype *type, const cJSON *arguments, struc
 bool action_retire(const struct doctype *type, struct proposal *proposal, const cJSON *arguments,
                    struct error *err)
 {
-    struct doc *doc = proposal_find(type, action_text(arguments, "name"), err);
+    struct doc *doc = proposal_find(type, json_filled(arguments, "name"), err);
     if (!doc)
         return false;
     const char *action = json_text(arguments, "action");
@@ -145,15 +139,14 @@ bool action_changes(const struct doctype *type, cJSON *(*log)(const struct doc *
             }
         }
     }
-    if (all.count)
-        qsort(all.at, all.count, VEC_SIZE(all), by_time);
+    VEC_SORT(all, by_time);
     cJSON *changes = json_array_at(call->result, "changes");
     size_t skipped = all.count - MIN(all.count, MOST_CHANGES);
     for (size_t i = skipped; i < all.count; i++)
         json_push(changes, describe(&all.at[i]));
     if (skipped)
         json_set_number(call->result, "earlier_left_out", (double)skipped);
-    if (all.count && !action_text(call->arguments, "since"))
+    if (all.count && !json_filled(call->arguments, "since"))
         db_run("INSERT OR REPLACE INTO state VALUES(?, ?)", DB_TEXT(bookmark),
                DB_INT(VEC_LAST(all).at + 1));
     VEC_FREE(all);

@@ -16,8 +16,6 @@ struct action {
 bool actions_weigh(const struct action *actions, struct call *call, struct error *err);
 bool actions_run(const struct action *actions, struct call *call, struct error *err);
 
-/* NULL when it is missing or blank, since models fill in arguments that they do not need. */
-const char *action_text(const cJSON *arguments, const char *name);
 /* The argument `since` in milliseconds. *since is left alone without one. */
 bool action_since(const cJSON *arguments, int64_t *since, struct error *err);
 

@@ -120,7 +120,7 @@ static void search_one(struct call *call, const char *name, const struct endpoin
 
 bool minds_search(struct call *call, struct error *err)
 {
-    const char *only = action_text(call->arguments, "name");
+    const char *only = json_filled(call->arguments, "name");
     if (!check_name(only, err))
         return false;
     AUTO_JSON cJSON *names = names_for(only);
@@ -186,7 +186,7 @@ static void on_listed(void *context, const struct endpoint *endpoint, const cJSO
 static bool survey_start(struct call *call, void (*ended)(struct mind_survey *survey),
                          struct error *err)
 {
-    const char *only = action_text(call->arguments, "name");
+    const char *only = json_filled(call->arguments, "name");
     if (!check_name(only, err))
         return false;
     AUTO_JSON cJSON *names = names_for(only);
@@ -269,8 +269,8 @@ static bool take_listed_price(struct call *call, const struct mind_check *questi
     AUTO_ROUTE struct route route = route_of_provider(question->name);
     if (*question->failure.text || !route.endpoint)
         return fail(err, "%s", route.endpoint ? question->failure.text : route.problem.text);
-    if (action_text(call->arguments, "model"))
-        xreplace(&route.endpoint->model, action_text(call->arguments, "model"));
+    if (json_filled(call->arguments, "model"))
+        xreplace(&route.endpoint->model, json_filled(call->arguments, "model"));
     struct model pinned = model_of(route.endpoint);
     struct model listed = model_under(NULL, route.endpoint, route.endpoint->model);
     if (!listed.priced)
@@ -308,6 +308,6 @@ static void hold_price(struct mind_survey *survey)
 
 bool minds_repin_as_listed(struct call *call, struct error *err)
 {
-    return proposal_find(provider_type, action_text(call->arguments, "name"), err) &&
+    return proposal_find(provider_type, json_filled(call->arguments, "name"), err) &&
            survey_start(call, hold_price, err);
 }

@@ -19,9 +19,9 @@ static bool check_subject(const char *subject, struct error *err)
 bool minds_assign(struct proposal *proposal, const cJSON *arguments, struct error *err)
 {
     bool lifting = text_same(json_text(arguments, "action"), "unassign");
-    const char *subject = action_text(arguments, "subject");
-    const char *mind = lifting ? "auto" : action_text(arguments, "stall");
-    const char *model = lifting ? NULL : action_text(arguments, "model");
+    const char *subject = json_filled(arguments, "subject");
+    const char *mind = lifting ? "auto" : json_filled(arguments, "stall");
+    const char *model = lifting ? NULL : json_filled(arguments, "model");
     struct doc *provider = doc_find(provider_type, mind, NULL);
     if (provider && json_true(doc_saved(provider), "retired"))
         return fail(err, "provider \"%s\" is retired; restore it first", mind);
@@ -54,7 +54,7 @@ static double dollars(double amount)
 
 bool minds_refill(struct proposal *proposal, const cJSON *arguments, struct error *err)
 {
-    struct doc *persona = proposal_find(persona_type, action_text(arguments, "subject"), err);
+    struct doc *persona = proposal_find(persona_type, json_filled(arguments, "subject"), err);
     if (!persona)
         return false;
     cJSON *body = json_copy(doc_saved(persona));
@@ -89,7 +89,7 @@ static void add_gauge(cJSON *rows, struct doc *persona, bool named)
 
 bool minds_fuel(struct call *call, struct error *err)
 {
-    const char *subject = action_text(call->arguments, "subject");
+    const char *subject = json_filled(call->arguments, "subject");
     if (!check_subject(subject, err))
         return false;
     cJSON *rows = json_array_at(call->result, "fuel");
@@ -102,7 +102,7 @@ bool minds_fuel(struct call *call, struct error *err)
 
 bool minds_spend(struct call *call, struct error *err)
 {
-    const char *subject = action_text(call->arguments, "subject");
+    const char *subject = json_filled(call->arguments, "subject");
     int64_t since = 0;
     if (!check_subject(subject, err) || !action_since(call->arguments, &since, err))
         return false;

@@ -21,10 +21,10 @@ static bool propose_mind(struct proposal *proposal, const cJSON *arguments, stru
     AUTO_JSON cJSON *body = action_new_body(provider_type, arguments, err);
     if (!body || !set_price(body, arguments, err))
         return false;
-    json_set_text(body, "kind", action_text(arguments, "provider"));
-    json_set_text(body, "base_url", action_text(arguments, "base"));
-    json_set_text(body, "key_env", action_text(arguments, "key"));
-    json_set_text(body, "model", action_text(arguments, "model"));
+    json_set_text(body, "kind", json_filled(arguments, "provider"));
+    json_set_text(body, "base_url", json_filled(arguments, "base"));
+    json_set_text(body, "key_env", json_filled(arguments, "key"));
+    json_set_text(body, "model", json_filled(arguments, "model"));
     json_set(body, "context", json_copy(json_get(arguments, "context")));
     proposal->in_person = true;
     buf_format(&proposal->summary, "register provider \"%s\"", json_text(body, "name"));
@@ -43,9 +43,9 @@ static cJSON *facts_of_model(cJSON *provider, const char *id)
 
 bool minds_repin(struct proposal *proposal, const cJSON *arguments, struct error *err)
 {
-    struct doc *doc = proposal_find(provider_type, action_text(arguments, "name"), err);
+    struct doc *doc = proposal_find(provider_type, json_filled(arguments, "name"), err);
     AUTO_JSON cJSON *body = doc ? json_copy(doc_saved(doc)) : NULL;
-    if (!body || !set_price(facts_of_model(body, action_text(arguments, "model")), arguments, err))
+    if (!body || !set_price(facts_of_model(body, json_filled(arguments, "model")), arguments, err))
         return false;
     buf_format(&proposal->summary, "repin provider \"%s\"", doc->name);
     return proposal_add(proposal, provider_type, json_copy(body), err);

@@ -45,7 +45,7 @@ static bool locate_by_command(cJSON *body, const char *line, const cJSON *secret
 
 static bool propose_service(struct proposal *proposal, const cJSON *arguments, struct error *err)
 {
-    AUTO_FREE char *locator = text_trimmed(action_text(arguments, "locator"));
+    AUTO_FREE char *locator = text_trimmed(json_filled(arguments, "locator"));
     if (text_starts(locator, "env:") || variable_next(locator, &(struct variable){0}))
         return fail(err, "locator: write out the command or the URL, so that the operator can "
                          "read it, and name keys in secrets_with");
@@ -90,13 +90,13 @@ static cJSON *describe(struct doc *service, bool with_names)
 /* Without a name, it concerns them all. */
 static bool concerns(const struct call *call, const struct doc *service)
 {
-    const char *name = action_text(call->arguments, "name");
+    const char *name = json_filled(call->arguments, "name");
     return service->revision && (!name || text_same(name, service->name));
 }
 
 static bool check_name(const struct call *call, struct error *err)
 {
-    const char *name = action_text(call->arguments, "name");
+    const char *name = json_filled(call->arguments, "name");
     return !name || proposal_find(service_type, name, err);
 }
 
@@ -106,7 +106,7 @@ static void report(struct call *call)
     struct docs services = docs_of(service_type);
     VEC_EACH (service, services)
         if (concerns(call, *service))
-            json_push(rows, describe(*service, action_text(call->arguments, "name")));
+            json_push(rows, describe(*service, json_filled(call->arguments, "name")));
 }
 
 static bool list(struct call *call, struct error *err)
@@ -135,7 +135,7 @@ static void await_probes(void *context)
         call_say(call, "It did not start: %s", json_text(only, "problem"));
     else if (json_text(call->result, "message"))
         call_say(call, "A persona gets its tools by naming \"%s.*\" in functioncalls.",
-                 action_text(call->arguments, "name"));
+                 json_filled(call->arguments, "name"));
     call_finish(call, NULL);
 }
 

@@ -126,7 +126,7 @@ bool stored_answer(const cJSON *hold, bool yes, const char *reason, const char *
         json_set_number(verdict, "hold", (double)id);
         json_set_text(verdict, "answer", yes ? "yes" : "no");
         json_set_text(verdict, "by", by);
-        json_set_text(verdict, "reason", text_blank(reason) ? NULL : reason);
+        json_set_text(verdict, "reason", text_filled(reason));
         json_set_text(verdict, "saw", saw);
         json_set(verdict, "vouched", json_copy(json_get(hold, "vouched")));
         take_offer(id);

@@ -77,8 +77,7 @@ struct gist gist_of(const char *text)
         at += size;
     }
     add_word(&gist, folded + start, length - start);
-    if (gist.words.count)
-        qsort(gist.words.at, gist.words.count, VEC_SIZE(gist.words), by_value);
+    VEC_SORT(gist.words, by_value);
     size_t kept = 0;
     VEC_EACH (word, gist.words)
         if (!kept || gist.words.at[kept - 1] != *word)
@@ -125,10 +124,7 @@ bool gist_several_sentences(const char *text)
     static const char *const wide_stops[] = {"。", "！", "？"};
     char quote = '\0';
     for (const char *at = text; *at; at++) {
-        if (*at == quote)
-            quote = '\0';
-        else if (!quote && (*at == '`' || *at == '"') && strchr(at + 1, *at))
-            quote = *at;
+        quote = text_open_quote(at, quote);
         if (quote)
             continue;
         if (strchr(".!?", *at) && isspace((unsigned char)at[1]) && !text_blank(at + 1) &&

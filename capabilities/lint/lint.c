@@ -35,10 +35,7 @@ static void report(struct findings *findings, struct finding finding, const char
                    const char *format, ...)
 {
     struct buf message = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&message, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&message, format);
     finding.message = buf_take(&message);
     xreplace(&finding.rule, rule);
     VEC_PUSH(*findings, finding);

@@ -55,10 +55,7 @@ size_t live_guests(void)
 
 static void see_off(struct visitor *visitor, const char *reason)
 {
-    size_t at = 0;
-    while (visitors.at[at] != visitor)
-        at++;
-    VEC_REMOVE(visitors, at);
+    VEC_DROP(visitors, visitor);
     if (visitor->stream) {
         stream_close(visitor->stream, reason);
     } else {

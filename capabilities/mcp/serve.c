@@ -55,10 +55,7 @@ static void answer(struct ticket *ticket, cJSON *response)
         cJSON_Delete(response);
     else
         send_message(session, response, ticket->id);
-    size_t at = 0;
-    while (session->tickets.at[at] != ticket)
-        at++;
-    VEC_REMOVE(session->tickets, at);
+    VEC_DROP(session->tickets, ticket);
     tools_cancel_wait(&ticket->timer);
     cJSON_Delete(ticket->marks);
     cJSON_Delete(ticket->message);
@@ -297,10 +294,7 @@ void serve_close(struct session *session, const char *reason)
         return;
     stop_those(session, NULL, reason);
     timer_stop(&session->finishing);
-    size_t at = 0;
-    while (sessions.at[at] != session)
-        at++;
-    VEC_REMOVE(sessions, at);
+    VEC_DROP(sessions, session);
     publish_free(&session->publication);
     VEC_FREE(session->tickets);
     cJSON_Delete(session->marks);

@@ -214,8 +214,8 @@ static void trace(struct copies *copies)
     }
     VEC_PUSH(copies->runs, 0);
     VEC_PUSH(copies->conversations, 0);
-    qsort(copies->runs.at, copies->runs.count, sizeof(int64_t), compare_ids);
-    qsort(copies->conversations.at, copies->conversations.count, sizeof(int64_t), compare_ids);
+    VEC_SORT(copies->runs, compare_ids);
+    VEC_SORT(copies->conversations, compare_ids);
 }
 
 struct copies *copies_new(const struct memo *record, const struct redactor *redactor,

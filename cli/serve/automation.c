@@ -66,9 +66,7 @@ static void tell_listeners(void *unused)
 
 static void left(void *state)
 {
-    for (size_t i = listeners.count; i--;)
-        if (listeners.at[i] == state)
-            VEC_REMOVE(listeners, i);
+    VEC_DROP(listeners, state);
     free(state);
 }
 

@@ -224,9 +224,8 @@ static void resume(struct visit *visit, struct chat *chat)
 static void release(void *context)
 {
     struct chat *chat = context;
-    for (size_t i = chat->id ? chats.count : 0; i--;)
-        if (chats.at[i] == chat)
-            VEC_REMOVE(chats, i);
+    if (chat->id)
+        VEC_DROP(chats, chat);
     timer_stop(&chat->timer);
     capabilities_free(&chat->capabilities);
     cJSON_Delete(chat->asked);

@@ -50,10 +50,7 @@ static void rest(struct hosted *hosted)
 static void forget(struct exchange *exchange)
 {
     struct hosted *hosted = exchange->hosted;
-    size_t at = 0;
-    while (hosted->exchanges.at[at] != exchange)
-        at++;
-    VEC_REMOVE(hosted->exchanges, at);
+    VEC_DROP(hosted->exchanges, exchange);
     timer_stop(&exchange->silence);
     cJSON_Delete(exchange->id);
     free(exchange);
@@ -196,10 +193,7 @@ void hosted_close(struct hosted *hosted, const char *reason)
     while (hosted->exchanges.count)
         end_stream(VEC_LAST(hosted->exchanges));
     timer_stop(&hosted->ending);
-    size_t at = 0;
-    while (all.at[at] != hosted)
-        at++;
-    VEC_REMOVE(all, at);
+    VEC_DROP(all, hosted);
     VEC_FREE(hosted->exchanges);
     free(hosted);
 }

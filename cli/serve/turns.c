@@ -11,9 +11,7 @@ static VEC(struct app_turn *) unattended;
 
 static void attend(const struct app_turn *turn)
 {
-    for (size_t i = unattended.count; i--;)
-        if (unattended.at[i] == turn)
-            VEC_REMOVE(unattended, i);
+    VEC_DROP(unattended, turn);
 }
 
 int turns_status(enum turn_outcome outcome)

@@ -136,10 +136,7 @@ static const char *error_code(int status)
 void visit_fail(struct visit *visit, int status, const char *format, ...)
 {
     AUTO_BUF struct buf message = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&message, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&message, format);
     secrets_scrub(&message);
     cJSON *body = json_object();
     cJSON *error = json_object_at(body, "error");

@@ -75,10 +75,7 @@ void buf_vformat(struct buf *buf, const char *format, va_list args)
 
 void buf_format(struct buf *buf, const char *format, ...)
 {
-    va_list args;
-    va_start(args, format);
-    buf_vformat(buf, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(buf, format);
 }
 
 void buf_join(struct buf *buf, const char *separator, const char *text)

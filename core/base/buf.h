@@ -15,6 +15,14 @@ void buf_put(struct buf *buf, const char *text);
 void buf_char(struct buf *buf, char c);
 void buf_format(struct buf *buf, const char *format, ...) PRINTF(2, 3);
 void buf_vformat(struct buf *buf, const char *format, va_list args) PRINTF(2, 0);
+/* In a function that takes (..., format, ...): appends what its caller's arguments spell. */
+#define BUF_ARGUMENTS(buf, format)                                                                 \
+    do {                                                                                           \
+        va_list arguments_;                                                                        \
+        va_start(arguments_, format);                                                              \
+        buf_vformat(buf, format, arguments_);                                                      \
+        va_end(arguments_);                                                                        \
+    } while (0)
 /* Appends `text`, after `separator` unless the buffer is empty. */
 void buf_join(struct buf *buf, const char *separator, const char *text);
 

@@ -18,10 +18,7 @@ void error_set(struct error *err, const char *format, ...)
     if (!err)
         return;
     AUTO_BUF struct buf message = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&message, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&message, format);
     keep(err, &message);
 }
 
@@ -30,10 +27,7 @@ void error_prefix(struct error *err, const char *format, ...)
     if (!err)
         return;
     AUTO_BUF struct buf message = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&message, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&message, format);
     buf_format(&message, ": %s", err->text);
     keep(err, &message);
 }

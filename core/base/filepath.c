@@ -2,6 +2,12 @@
 
 #include "core/base/text.h"
 
+const char *filepath_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 char *filepath_real(const char *path)
 {
     char *real = realpath(path, NULL);

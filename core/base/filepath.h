@@ -1,8 +1,10 @@
-/* Where one file's path lies in relation to another's. */
+/* A file's path: its name, and where it lies in relation to another. */
 #pragma once
 
 #include "core/base/mem.h"
 
+/* What follows the last slash, or all of it. */
+const char *filepath_name(const char *path);
 /* Like realpath, for a path whose end may be missing. */
 char *filepath_real(const char *path) ALLOCATES;
 /* What follows `top` in `path`, by their text alone; NULL if it lies elsewhere. */

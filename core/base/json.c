@@ -308,6 +308,11 @@ bool json_is_number(const cJSON *json)
     return cJSON_IsNumber(json) || cJSON_IsRaw(json);
 }
 
+const char *json_filled(const cJSON *object, const char *key)
+{
+    return text_filled(json_text(object, key));
+}
+
 double json_number(const cJSON *object, const char *key, double fallback)
 {
     const cJSON *item = json_get(object, key);

@@ -41,6 +41,8 @@ char *json_pretty(const cJSON *json) ALLOCATES;
 cJSON *json_get(const cJSON *object, const char *key);
 const char *json_text(const cJSON *object, const char *key);
 const char *json_text_or(const cJSON *object, const char *key, const char *fallback);
+/* NULL for a blank text too. */
+const char *json_filled(const cJSON *object, const char *key);
 double json_number(const cJSON *object, const char *key, double fallback);
 /* Saturates rather than overflowing. */
 long json_long(const cJSON *object, const char *key, long fallback);

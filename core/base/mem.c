@@ -64,10 +64,7 @@ char *xstrndup(const char *text, size_t length)
 char *xformat(const char *format, ...)
 {
     struct buf out = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&out, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&out, format);
     return buf_take(&out);
 }
 

@@ -55,9 +55,24 @@ void *vec_grow(void *items, size_t count, size_t *room, size_t size) ALLOCATES;
 #define VEC_REMOVE(v, index)                                                                       \
     ((void)memmove((v).at + (index), (v).at + (index) + 1, ((v).count - (index)-1) * VEC_SIZE(v)), \
      (void)(v).count--)
+/* Removes each element that equals `item`, if any does. */
+#define VEC_DROP(v, item)                                                                          \
+    do {                                                                                           \
+        for (size_t place_ = (v).count; place_--;)                                                 \
+            if ((v).at[place_] == (item))                                                          \
+                VEC_REMOVE(v, place_);                                                             \
+    } while (0)
+#define VEC_SORT(v, compare) ((v).count ? qsort((v).at, (v).count, VEC_SIZE(v), compare) : (void)0)
 #define VEC_LAST(v) ((v).at[(v).count - 1])
 #define VEC_FREE(v) (free((v).at), (v).at = NULL, (void)((v).count = (v).room = 0))
 /* Declares `item` as a pointer to each element in turn. */
 #define VEC_EACH(item, v)                                                                          \
     /* NOLINTNEXTLINE(bugprone-macro-parentheses) */                                               \
     for (__typeof__(*(v).at) *item = (v).at; (item) && (item) < (v).at + (v).count; (item)++)
+/* Passes each element to `release`, then frees the array. */
+#define VEC_FREE_ALL(v, release)                                                                   \
+    do {                                                                                           \
+        VEC_EACH (each_, v)                                                                        \
+            release(*each_);                                                                       \
+        VEC_FREE(v);                                                                               \
+    } while (0)

@@ -22,6 +22,24 @@ bool text_blank(const char *text)
     return !text || !text[strspn(text, " \t\r\n")];
 }
 
+const char *text_filled(const char *text)
+{
+    return text_blank(text) ? NULL : text;
+}
+
+size_t text_mark_length(const char *text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    return text_starts(text, mark) ? strlen(mark) : 0;
+}
+
+char text_open_quote(const char *at, char before)
+{
+    if (before)
+        return (char)(*at == before ? '\0' : before);
+    return (char)((*at == '`' || *at == '"') && strchr(at + 1, *at) ? *at : '\0');
+}
+
 int64_t text_whole(const char *text, int64_t most)
 {
     size_t digits = strspn(text, "0123456789");
@@ -124,7 +142,7 @@ void text_adopt(struct buf *out, const char *bytes, size_t length)
         if (good)
             at += good - 1;
         else
-            buf_put(out, bytes[at] ? "\xef\xbf\xbd" : TEXT_NUL);
+            buf_put(out, bytes[at] ? TEXT_UNKNOWN : TEXT_NUL);
     }
 }
 

@@ -7,11 +7,19 @@
 
 /* U+0000 as an overlong pair, so that it cannot end a C string. JSON and YAML output undo it. */
 #define TEXT_NUL "\xc0\x80"
+/* U+FFFD, which stands for bytes that are not text. */
+#define TEXT_UNKNOWN "\xef\xbf\xbd"
 
 /* Equality that accepts NULL, which equals only itself. */
 bool text_same(const char *a, const char *b);
 bool text_starts(const char *text, const char *prefix);
 bool text_blank(const char *text);
+/* The text, or NULL if it is blank. */
+const char *text_filled(const char *text);
+/* The length of the byte order mark that it starts with, or 0. */
+size_t text_mark_length(const char *text);
+/* The backtick or double quote that is open at `at`, given the one before it; or 0. */
+char text_open_quote(const char *at, char before);
 /* The number that it spells, if it is all digits and at most `most`. Otherwise -1. */
 int64_t text_whole(const char *text, int64_t most);
 /* A copy without leading and trailing white space. */

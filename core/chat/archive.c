@@ -106,9 +106,7 @@ struct search search_start(const char *query)
 
 void search_free(struct search *search)
 {
-    VEC_EACH (word, search->words)
-        free(*word);
-    VEC_FREE(search->words);
+    VEC_FREE_ALL(search->words, free);
     cJSON_Delete(search->hits);
     search->hits = NULL;
 }

@@ -7,8 +7,6 @@
 #include "core/base/file.h"
 #include "core/base/text.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 char *attach_expand(const char *path)
 {
     const char *home = getenv("HOME");
@@ -36,8 +34,9 @@ bool attach_check_text(struct buf *bytes, struct error *err)
     size_t valid = text_valid(buf_text(bytes), bytes->length);
     if (valid < bytes->length)
         return fail(err, "this is not UTF-8 text (see byte %zu); convert it with iconv", valid + 1);
-    if (text_starts(buf_text(bytes), BYTE_ORDER_MARK))
-        buf_splice(bytes, 0, strlen(BYTE_ORDER_MARK), "", 0);
+    size_t mark = text_mark_length(buf_text(bytes));
+    if (mark)
+        buf_splice(bytes, 0, mark, "", 0);
     return true;
 }
 

@@ -88,7 +88,7 @@ static void put_links(struct buf *out, const struct graph *graph, size_t rule,
         }
         if (!targets.count)
             continue;
-        qsort(targets.at, targets.count, VEC_SIZE(targets), by_number);
+        VEC_SORT(targets, by_number);
         buf_format(out, "\n   %s rule%s", compiled_link_words[kind][0], plural(targets.count));
         for (size_t i = 0; i < targets.count; i++)
             buf_format(out, "%s %zu",

@@ -99,9 +99,7 @@ void message_free(struct message *message)
 
 void messages_free(struct messages *messages)
 {
-    VEC_EACH (message, *messages)
-        message_free(*message);
-    VEC_FREE(*messages);
+    VEC_FREE_ALL(*messages, message_free);
 }
 
 struct part *message_add(struct message *message, enum part_kind kind)

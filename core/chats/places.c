@@ -149,7 +149,6 @@ size_t places_walk(const struct places *places, const cJSON *keys, const atomic_
     index_free(&walker.seen);
     if (places->codex)
         read_names(places->codex, keys, &walker);
-    if (logs->count)
-        qsort(logs->at, logs->count, sizeof *logs->at, latest_first);
+    VEC_SORT(*logs, latest_first);
     return walker.unreadable;
 }

@@ -127,7 +127,7 @@ static struct shelf *open_shelf(const struct doctype *type)
            by_name(shelf->listed.at + sorted - 1, shelf->listed.at + sorted) <= 0)
         sorted++;
     if (sorted < shelf->listed.count)
-        qsort(shelf->listed.at, shelf->listed.count, VEC_SIZE(shelf->listed), by_name);
+        VEC_SORT(shelf->listed, by_name);
     return shelf;
 }
 

@@ -253,7 +253,6 @@ struct users refs_users(const char *kind, const char *name, struct view view)
         if (refs_names((*doc)->type, draft_body(*doc), kind, name) ||
             refs_names((*doc)->type, draft_trusted(*doc), kind, name))
             VEC_PUSH(users, *doc);
-    if (users.count)
-        qsort(users.at, users.count, VEC_SIZE(users), by_name);
+    VEC_SORT(users, by_name);
     return users;
 }

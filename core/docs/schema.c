@@ -30,10 +30,7 @@ bool schema_refuse(const struct check *check, const cJSON *node, const char *for
     AUTO_BUF struct buf message = {0};
     spell_path(&message, check->at);
     buf_put(&message, message.length ? ": " : "");
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&message, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&message, format);
     if (check->where)
         *check->where = node;
     return fail(check->err, "%s", buf_text(&message));

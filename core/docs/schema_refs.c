@@ -121,7 +121,7 @@ const cJSON *schema_resolve(struct foreign *foreign, const cJSON *schema)
     if (!foreign->texts) {
         foreign->texts = json_array();
         add_sites(foreign, foreign->root, add_name(foreign, "", "", foreign->root));
-        qsort(foreign->sites.at, foreign->sites.count, VEC_SIZE(foreign->sites), by_address);
+        VEC_SORT(foreign->sites, by_address);
     }
     /* A pointer can lead anywhere, as OpenAPI's do to #/components. */
     const struct site *site = site_of(foreign, schema);

@@ -7,9 +7,7 @@ enum { TIMELINE_BYTES = 64 << 20 };
 
 static void clear(struct steps *steps)
 {
-    VEC_EACH (text, steps->patches)
-        free(*text);
-    VEC_FREE(steps->patches);
+    VEC_FREE_ALL(steps->patches, free);
     steps->bytes = 0;
 }
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/base/filepath.h"
 #include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/chat/compile.h"
@@ -173,7 +174,7 @@ static char *follow_links(const char *path)
     ssize_t length;
     for (int i = 0; i < MOST_LINKS && (length = readlink(at, target, sizeof target)) > 0; i++) {
         AUTO_FREE char *link = at;
-        int folder = *target == '/' ? 0 : (int)(format_base_name(link) - link);
+        int folder = *target == '/' ? 0 : (int)(filepath_name(link) - link);
         at = xformat("%.*s%.*s", folder, link, (int)length, target);
     }
     return at;
@@ -272,7 +273,7 @@ char *export_place(const struct doc *doc, const struct format *format, const cha
         length--;
     AUTO_FREE char *folder = *path ? xstrndup(path, length) : xstrdup(".");
     AUTO_FREE char *name = safe_name(doc->name);
-    if (text_same(format_base_name(folder), "skills") && !text_same(name, "skills"))
+    if (text_same(filepath_name(folder), "skills") && !text_same(name, "skills"))
         return xformat("%s/%s/" SKILL_FILE, folder, name);
     return xformat("%s/" SKILL_FILE, folder);
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/formats/origins.h"
 #include "core/formats/skill_folder.h"
@@ -17,7 +18,7 @@ static const struct format bundled = {"bundled"};
 static char *root_of(const char *path)
 {
     AUTO_FREE char *absolute = origin_absolute(path);
-    return xstrndup(absolute, (size_t)(format_base_name(absolute) - absolute));
+    return xstrndup(absolute, (size_t)(filepath_name(absolute) - absolute));
 }
 
 /* Whether only real folders lead to a regular file, or to nothing yet. */

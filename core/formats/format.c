@@ -80,7 +80,7 @@ bool format_decode(const struct buf *bytes, struct buf *text, struct error *err)
 {
     const char *start = buf_text(bytes);
     size_t valid = MIN(text_valid(start, bytes->length), strlen(start)), line = 1;
-    for (size_t at = text_starts(start, "\xef\xbb\xbf") ? 3 : 0; at < bytes->length; at++) {
+    for (size_t at = text_mark_length(start); at < bytes->length; at++) {
         size_t plain = at < valid ? strcspn(start + at, "\r\n") : 0;
         plain = MIN(plain, valid - at);
         buf_add(text, start + at, plain);
@@ -104,10 +104,7 @@ void format_note(cJSON *notes, const char *message, ...)
     if (count >= MOST_NOTES)
         return;
     AUTO_BUF struct buf text = {0};
-    va_list args;
-    va_start(args, message);
-    buf_vformat(&text, message, args);
-    va_end(args);
+    BUF_ARGUMENTS(&text, message);
     if (!json_find(notes, text.data))
         json_push(notes, json_string(text.data));
 }
@@ -118,11 +115,6 @@ size_t format_line(const char *text, const char *place)
     for (; text < place && *text; text++)
         line += *text == '\n';
     return line;
-}
-
-const char *format_base_name(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
 bool format_has_suffix(const char *path, const char *suffix)

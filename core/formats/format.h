@@ -83,8 +83,7 @@ bool format_decode(const struct buf *bytes, struct buf *text, struct error *err)
 void format_note(cJSON *notes, const char *message, ...) PRINTF(2, 3);
 /* The line, from 1, that a place in the text is on. */
 size_t format_line(const char *text, const char *place);
-/* The path's last part; and whether it ends in `suffix`, in any case. */
-const char *format_base_name(const char *path);
+/* In any case. */
 bool format_has_suffix(const char *path, const char *suffix);
 /* Whether `word`, which may be NULL, is in a list that has a space either side of each. */
 bool format_among(const char *spaced, const char *word);

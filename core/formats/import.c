@@ -36,10 +36,7 @@ static void refuse(struct import *import, size_t file, const char *format, ...)
 {
     AUTO_BUF struct buf message = {0};
     buf_format(&message, "%s:", import->files.at[file].shown);
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&message, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&message, format);
     json_push(import->problems, json_string(message.data));
     import->refused[file] = true;
 }

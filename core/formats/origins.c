@@ -2,12 +2,13 @@
 
 #include <sys/stat.h>
 
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/store/db.h"
 
 char *origin_absolute(const char *path)
 {
-    const char *name = format_base_name(path);
+    const char *name = filepath_name(path);
     AUTO_FREE char *folder = xformat("%.*s.", (int)(name - path), path);
     AUTO_FREE char *real = realpath(folder, NULL);
     return real ? xformat("%s/%s", real[1] ? real : "", name) : xstrdup(path);

@@ -8,6 +8,7 @@
 
 #include "core/base/base64.h"
 #include "core/base/file.h"
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/formats/adapt.h"
 #include "core/formats/foreign/front.h"
@@ -198,8 +199,7 @@ static bool add_folder(struct bundle *bundle, const char *prefix, int depth)
              fail(bundle->err, "it has more files than the limit of %d", SKILL_ENTRY_LIMIT);
     }
     closedir(folder);
-    if (paths.count)
-        qsort(paths.at, paths.count, VEC_SIZE(paths), by_text);
+    VEC_SORT(paths, by_text);
     VEC_EACH (path, paths) {
         ok = ok && add_entry(bundle, *path, depth);
         free(*path);
@@ -221,7 +221,7 @@ static cJSON *read_skill_file(const char *root, cJSON *notes, struct error *err)
     text_adopt(&folder, root, strlen(root) - 1);
     cJSON *skill =
         ok && format_decode(&bytes, &text, &why)
-            ? skill_text_read(buf_text(&text), format_base_name(buf_text(&folder)), notes, &why)
+            ? skill_text_read(buf_text(&text), filepath_name(buf_text(&folder)), notes, &why)
             : NULL;
     if (!skill)
         error_set(err, SKILL_FILE ":%s%s", ok ? "" : " ", why.text);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/base/filepath.h"
 #include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/formats/origins.h"
@@ -276,7 +277,7 @@ static void add_leaf(struct finding *finding, const char *path, const char *abso
     if (S_ISLNK(mode) && (placed || linked))
         json_push(finding->links, json_string(linked ? linked : path));
     else if (S_ISREG(mode) && (placed || (strays != CLAIM_PLACED &&
-                                          may_be_stray(finding, format_base_name(path), strays))))
+                                          may_be_stray(finding, filepath_name(path), strays))))
         add_file(finding, path, placed ? CLAIM_PLACED : strays);
 }
 
@@ -339,7 +340,7 @@ static bool is_plain(const struct finding *finding)
 {
     for (size_t i = finding->first; i < finding->sources->count; i++) {
         const struct source *source = &finding->sources->at[i];
-        if (format_base_name(source->path) > source->path + strlen(finding->root) + 1 ||
+        if (filepath_name(source->path) > source->path + strlen(finding->root) + 1 ||
             (!(source->format && source->format->own) && source->placed))
             return false;
     }

@@ -33,7 +33,7 @@ cJSON *yaml_comments(const char *bytes, size_t length)
     yaml_token_t token;
     if (!yaml_parser_initialize(&parser))
         die("out of memory");
-    size_t mark = text_starts(bytes, "\xef\xbb\xbf") ? 3 : 0, line = 1;
+    size_t mark = text_mark_length(bytes), line = 1;
     const char *at = bytes + mark, *first = at, *counted = at, *end = bytes + length;
     yaml_parser_set_input_string(&parser, (const unsigned char *)at, length - mark);
     cJSON *comments = json_array();

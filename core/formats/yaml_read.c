@@ -178,8 +178,7 @@ static const cJSON *repeated_key(const cJSON *object, const cJSON **first)
     VEC(const cJSON *) members = {0};
     JSON_EACH (member, object)
         VEC_PUSH(members, member);
-    if (members.count)
-        qsort(members.at, members.count, VEC_SIZE(members), by_key_then_line);
+    VEC_SORT(members, by_key_then_line);
     const cJSON *again = NULL;
     for (size_t i = 1; !again && i < members.count; i++) {
         *first = members.at[i - 1];

@@ -67,10 +67,7 @@ const char *phrase_find_because(const char *text, const char **reason)
     static const char *const joints[] = {" because ", " why: ", " reason: "};
     char quote = '\0';
     for (const char *at = text; *at; at++) {
-        if (*at == quote)
-            quote = '\0';
-        else if (!quote && (*at == '`' || *at == '"') && strchr(at + 1, *at))
-            quote = *at;
+        quote = text_open_quote(at, quote);
         for (size_t i = 0; !quote && *at == ' ' && i < COUNT(joints); i++) {
             if (strncasecmp(at, joints[i], strlen(joints[i])) == 0) {
                 *reason = at + strlen(joints[i]);

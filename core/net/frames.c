@@ -2,8 +2,6 @@
 
 #include "core/base/text.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 static void dispatch(struct frames *frames)
 {
     if (!text_blank(frames->data.data))
@@ -56,8 +54,8 @@ static void name_event(struct frames *frames, const char *name)
 static void read_line(struct frames *frames, bool blank_follows)
 {
     const char *line = buf_text(&frames->line), *end = line + frames->line.length, *value;
-    if (!frames->started && text_starts(line, BYTE_ORDER_MARK))
-        line += strlen(BYTE_ORDER_MARK);
+    if (!frames->started)
+        line += text_mark_length(line);
     frames->started = true;
 
     char first = line[strspn(line, " \t")];

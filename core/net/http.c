@@ -53,9 +53,7 @@ void http_cancel(struct http *http)
 {
     if (!http)
         return;
-    for (size_t i = queued.count; i--;)
-        if (queued.at[i] == http)
-            VEC_REMOVE(queued, i);
+    VEC_DROP(queued, http);
     private_lookup_cancel(http->lookup);
     detach(http);
     timer_stop(&http->delivery);

@@ -81,7 +81,7 @@ static bool convert(struct buf *out, const char *charset, const char *bytes, siz
         bool bad = iconv(converter, &in, &length, &end, &room) == (size_t)-1 && errno != E2BIG;
         text_adopt(out, chunk, (size_t)(end - chunk));
         if (bad && length) {
-            buf_put(out, "\xef\xbf\xbd");
+            buf_put(out, TEXT_UNKNOWN);
             in++;
             length--;
         }
@@ -99,7 +99,7 @@ static bool is_binary(const char *type, const char *bytes, size_t length)
 
 bool media_text(struct buf *out, const char *type, const char *bytes, size_t length)
 {
-    size_t mark = length >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
+    size_t mark = text_mark_length(bytes);
     AUTO_FREE char *charset = mark ? xstrdup("utf-8") : declared(type, bytes, length);
     if (!(charset && text_starts(charset, "utf-16")) && is_binary(type, bytes, length))
         return false;

@@ -164,7 +164,5 @@ bool globs_choose(const struct globs *globs, const char *path, size_t skipped)
 
 void globs_free(struct globs *globs)
 {
-    VEC_EACH (pattern, globs->patterns)
-        free(*pattern);
-    VEC_FREE(globs->patterns);
+    VEC_FREE_ALL(globs->patterns, free);
 }

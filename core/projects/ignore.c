@@ -75,7 +75,7 @@ static void add_file(struct ignore *ignore, int folder, const char *name, int fl
     AUTO_BUF struct buf text = {0};
     if (!read_and_close(openat(folder, name, AS_FILE | flags), LARGEST_FILE, &text))
         return;
-    const char *line = text.data + (text_starts(text.data, "\xef\xbb\xbf") ? 3 : 0);
+    const char *line = text.data + text_mark_length(text.data);
     for (size_t length; line < text.data + text.length; line += length + 1) {
         length = strcspn(line, "\n");
         add_rule(ignore, line, length, base);

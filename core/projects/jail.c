@@ -33,7 +33,7 @@ static char *find_program(const char *folder, struct error *why)
     static const char *const usual[] = {"/usr/bin/bwrap", "/bin/bwrap", "/usr/local/bin/bwrap",
                                         "/run/current-system/sw/bin/bwrap"};
     const char *named = getenv("LEVI_BWRAP");
-    const char *path = text_blank(named) ? NULL : named;
+    const char *path = text_filled(named);
     for (size_t i = 0; !path && i < COUNT(usual); i++)
         if (access(usual[i], X_OK) == 0)
             path = usual[i];
@@ -101,9 +101,7 @@ static bool may_lock(int fd, int how)
 
 static void unlock_above(struct jail *jail)
 {
-    VEC_EACH (fd, jail->above)
-        close(*fd);
-    VEC_FREE(jail->above);
+    VEC_FREE_ALL(jail->above, close);
 }
 
 bool jail_take_turn(struct jail *jail)

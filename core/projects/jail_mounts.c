@@ -305,7 +305,7 @@ bool jail_mounts(struct jail *jail, mount_list *mounts, struct error *err)
             if (mount->kind == MOUNT_WRITABLE && above->kind == MOUNT_READ_ONLY &&
                 filepath_beneath(above->path, mount->path))
                 mount->kind = MOUNT_READ_ONLY;
-    qsort(mounts->at, mounts->count, sizeof *mounts->at, by_path);
+    VEC_SORT(*mounts, by_path);
     return true;
 }
 

@@ -4,14 +4,6 @@
 #include "core/docs/diff.h"
 #include "core/providers/secrets.h"
 
-#define BOM "\xef\xbb\xbf"
-#define UNKNOWN "\xef\xbf\xbd"
-
-static size_t mark_length(const char *file)
-{
-    return text_starts(file, BOM) ? strlen(BOM) : 0;
-}
-
 static size_t line_length(const char *text)
 {
     size_t length = strcspn(text, "\n");
@@ -47,7 +39,7 @@ static void put_seen(struct buf *out, const char *bytes, size_t length)
 
 void plain_view(struct buf *out, const char *file, size_t length)
 {
-    size_t mark = MIN(length, mark_length(file));
+    size_t mark = MIN(length, text_mark_length(file));
     put_seen(out, file + mark, length - mark);
 }
 
@@ -68,7 +60,7 @@ static bool put_new(struct buf *out, const char *text, size_t length, bool crlf,
                     struct error *err)
 {
     for (size_t i = 0; i < length; i++) {
-        if (foreign && text_starts(text + i, UNKNOWN))
+        if (foreign && text_starts(text + i, TEXT_UNKNOWN))
             return fail(err, "U+FFFD stands for bytes in it that are not UTF-8, and writing it "
                              "back would lose them; use edit_file on the text beside it");
         if (crlf && text[i] == '\n')
@@ -177,7 +169,7 @@ bool plain_rewrite(struct buf *out, const char *file, const char *content, struc
         return true;
     }
     bool crlf = mostly_crlf(strchr(file, '\n') ? file : content), foreign = is_foreign(file);
-    buf_add(out, file, mark_length(file));
+    buf_add(out, file, text_mark_length(file));
     if (!crlf && !foreign && !strchr(file, '\r')) {
         plain_view(out, content, strlen(content));
         return true;
@@ -185,7 +177,7 @@ bool plain_rewrite(struct buf *out, const char *file, const char *content, struc
     AUTO_FREE char *view = seen(file);
     AUTO_FREE char *wanted = seen(content);
     AUTO_DIFF struct diff diff = diff_whole_lines(view, wanted);
-    file += mark_length(file);
+    file += text_mark_length(file);
     VEC_EACH (line, diff.lines) {
         if (line->mark == '+' && !put_new(out, line->text, line->length, crlf, foreign, err))
             return false;
@@ -249,7 +241,7 @@ static const char *advance(const char *file, const char *end, size_t length, boo
         size_t size = foreign ? text_decode(file, (size_t)(end - file), &c)
                       : cr    ? (size_t)(cr - file)
                               : length - done;
-        done += c == 0xfffd ? strlen(UNKNOWN) : size;
+        done += c == 0xfffd ? strlen(TEXT_UNKNOWN) : size;
         file += size;
     }
     return file;
@@ -288,9 +280,9 @@ bool plain_edit(struct buf *out, const char *file, const char *old, const char *
         to_end++;
 
     const char *end = file + strlen(file);
-    bool foreign = strstr(view, UNKNOWN) && is_foreign(file);
+    bool foreign = strstr(view, TEXT_UNKNOWN) && is_foreign(file);
     const char *start =
-        advance(file + mark_length(file), end, (size_t)(match - view) + head, foreign);
+        advance(file + text_mark_length(file), end, (size_t)(match - view) + head, foreign);
     const char *line_end = strchr(start, '\n');
     bool crlf = line_end ? line_end > file && line_end[-1] == '\r' : mostly_crlf(file);
     buf_add(out, file, (size_t)(start - file));

@@ -129,8 +129,7 @@ static void enter(struct walk *walk, int fd, enum ignored ignored)
         else if (!is_dots(name) && kind_of(folder, found, &kind))
             VEC_PUSH(level.children, (struct child){xstrdup(name), kind});
     }
-    if (level.children.count)
-        qsort(level.children.at, level.children.count, sizeof(struct child), compare_children);
+    VEC_SORT(level.children, compare_children);
     level.mark =
         ignore_enter(&walk->ignore, (struct ignore_folder){fd, level.length, has_git, ignored});
     VEC_PUSH(walk->levels, level);

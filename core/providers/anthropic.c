@@ -15,10 +15,10 @@ static bool is_official(const struct endpoint *endpoint)
 
 static void add_thinking(cJSON *content, const struct part *part)
 {
-    if (wire_filled(part->opaque, "redacted")) {
+    if (json_filled(part->opaque, "redacted")) {
         json_set_text(wire_add(content, "type", "redacted_thinking"), "data",
                       json_text(part->opaque, "redacted"));
-    } else if (wire_filled(part->opaque, "signature")) {
+    } else if (json_filled(part->opaque, "signature")) {
         cJSON *block = wire_add(content, "type", "thinking");
         json_set_text(block, "thinking", buf_text(&part->text));
         json_set_text(block, "signature", json_text(part->opaque, "signature"));
@@ -38,7 +38,7 @@ static void add_block(cJSON *content, const struct part *part)
     } else if (part->kind == PART_RESULT) {
         cJSON *block = wire_add(content, "type", "tool_result");
         json_set_text(block, "tool_use_id", part->call_id);
-        json_set_text(block, "content", text_blank(text) ? NULL : text);
+        json_set_text(block, "content", text_filled(text));
         if (part->refused)
             json_set_bool(block, "is_error", true);
     } else if (part->kind == PART_IMAGE) {
@@ -101,7 +101,7 @@ static cJSON *make_body(const struct endpoint *endpoint, const struct request *r
 {
     cJSON *body = json_object();
     json_set_text(body, "model", request->model);
-    json_set_text(body, "system", text_blank(request->system) ? NULL : request->system);
+    json_set_text(body, "system", text_filled(request->system));
     cJSON *messages = json_array_at(body, "messages");
     for (size_t i = 0; i < request->message_count; i++)
         add_turn(messages, request->messages[i]);
@@ -183,7 +183,7 @@ static void start_block(struct reading *reading, long index, const cJSON *block)
     const char *type = json_text(block, "type");
     if (text_same(type, "tool_use")) {
         const cJSON *input = json_get(block, "input");
-        reading_whole_call(reading, index, wire_filled(block, "id"), wire_filled(block, "name"),
+        reading_whole_call(reading, index, json_filled(block, "id"), json_filled(block, "name"),
                            json_first(input) ? input : NULL);
         return;
     }
@@ -221,7 +221,7 @@ static void read_event(struct reading *reading, const cJSON *event)
         read_usage(&reading->reply->usage, json_get(json_get(event, "message"), "usage"));
     } else if (text_same(type, "message_delta")) {
         read_usage(&reading->reply->usage, json_get(event, "usage"));
-        read_stop(reading, wire_filled(delta, "stop_reason"));
+        read_stop(reading, json_filled(delta, "stop_reason"));
     } else if (text_same(type, "message_stop")) {
         reading->closed = true;
     }
@@ -242,7 +242,7 @@ static bool read_models(const cJSON *list, cJSON *models)
 
 static char *next_page(const cJSON *list)
 {
-    const char *last = json_true(list, "has_more") ? wire_filled(list, "last_id") : NULL;
+    const char *last = json_true(list, "has_more") ? json_filled(list, "last_id") : NULL;
     return last ? url_escaped("?after_id=", last) : NULL;
 }
 

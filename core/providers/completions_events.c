@@ -23,7 +23,7 @@ static bool opens_another(const struct part *call, const char *name, const cJSON
 static struct part *continued_call(struct reading *reading, long index, const char *id,
                                    const cJSON *function)
 {
-    const char *name = wire_filled(function, "name");
+    const char *name = json_filled(function, "name");
     struct part *call = reading_find_call(reading, index, id);
     struct part *same_index = reading_find_call(reading, index, NULL);
     if (!call && same_index && (!name || !same_index->tool))
@@ -39,10 +39,10 @@ static void read_call(struct reading *reading, const cJSON *fragment, bool whole
 {
     const cJSON *function = json_get(fragment, "function");
     const cJSON *arguments = json_get(function, "arguments");
-    const char *id = wire_filled(fragment, "id"), *name = wire_filled(function, "name");
+    const char *id = json_filled(fragment, "id"), *name = json_filled(function, "name");
     long index = json_long(fragment, "index", -1);
     struct part *call = whole ? NULL : continued_call(reading, index, id, function);
-    if (!call && (id || name || wire_filled(function, "arguments")))
+    if (!call && (id || name || json_filled(function, "arguments")))
         call = reading_add_call(reading, index);
     if (!call)
         return;
@@ -87,7 +87,7 @@ static void read_reasoning(struct reading *reading, const cJSON *delta)
 
 static bool same_block(const cJSON *block, const cJSON *next)
 {
-    return next && !wire_filled(block, "signature") &&
+    return next && !json_filled(block, "signature") &&
            json_equal(json_get(block, "type"), json_get(next, "type")) &&
            json_equal(json_get(block, "index"), json_get(next, "index"));
 }
@@ -103,7 +103,7 @@ static void join_details(cJSON *details)
         buf_put(&text, json_text(block, key));
         while (same_block(block, block->next)) {
             buf_put(&text, json_text_or(block->next, key, ""));
-            if (wire_filled(block->next, "signature"))
+            if (json_filled(block->next, "signature"))
                 json_set_text(block, "signature", json_text(block->next, "signature"));
             json_remove(details, block->next);
         }
@@ -165,10 +165,10 @@ void completions_event(struct reading *reading, const cJSON *event)
     const cJSON *groq = json_get(event, "x_groq");
     read_usage(&reading->reply->usage, json_get(groq, "usage"));
     read_usage(&reading->reply->usage, json_get(event, "usage"));
-    if (wire_filled(groq, "error"))
+    if (json_filled(groq, "error"))
         reading_error(reading, groq);
     else if (json_first(json_get(choice, "error")))
         reading_error(reading, choice);
-    else if (whole || wire_filled(choice, "finish_reason"))
+    else if (whole || json_filled(choice, "finish_reason"))
         read_finish(reading, json_text(choice, "finish_reason"));
 }

@@ -50,19 +50,9 @@ static const struct local_server local_servers[] = {
     {"llama.cpp", "compatible", "http://127.0.0.1:8080/v1", "llamacpp"},
 };
 
-static const char *unless_blank(const char *text)
-{
-    return text_blank(text) ? NULL : text;
-}
-
 static const char *variable(const char *name)
 {
-    return name ? unless_blank(getenv(name)) : NULL;
-}
-
-static const char *field_text(const cJSON *provider, const char *key)
-{
-    return unless_blank(json_text(provider, key));
+    return name ? text_filled(getenv(name)) : NULL;
 }
 
 static const struct provider_kind *find_kind(const char *name)
@@ -84,7 +74,7 @@ bool endpoint_check(const cJSON *provider, struct error *err)
         return fail(err, "kind: this version cannot talk to \"%s\"; use one of %s", name,
                     kinds.data);
     }
-    const char *typed = field_text(provider, "base_url");
+    const char *typed = json_filled(provider, "base_url");
     if (!typed && !kind->base_url)
         return fail(err,
                     "base_url: a %s provider needs an address, such as "
@@ -137,8 +127,8 @@ static struct endpoint *create(const char *name, const char *kind, const char *a
 struct endpoint *endpoint_from_document(const cJSON *provider)
 {
     return create(json_text_or(provider, "name", ""), json_text(provider, "kind"),
-                  field_text(provider, "base_url"), field_text(provider, "key_env"),
-                  json_get(provider, "key_command"), field_text(provider, "model"));
+                  json_filled(provider, "base_url"), json_filled(provider, "key_env"),
+                  json_get(provider, "key_command"), json_filled(provider, "model"));
 }
 
 /* NULL when neither the row nor its variable gives one. */

@@ -97,12 +97,12 @@ static void add_headers(cJSON *headers, const struct endpoint *endpoint, const c
 static void read_part(struct reading *reading, const cJSON *json)
 {
     const cJSON *function = json_get(json, "functionCall");
-    const char *signature = wire_filled(json, SIGNATURE), *text = json_text_or(json, "text", "");
+    const char *signature = json_filled(json, SIGNATURE), *text = json_text_or(json, "text", "");
     enum part_kind kind = json_true(json, "thought") ? PART_REASONING : PART_TEXT;
     struct part *part = NULL;
     if (function) {
-        const char *id = wire_filled(function, "id");
-        part = reading_whole_call(reading, -1, id, wire_filled(function, "name"),
+        const char *id = json_filled(function, "id");
+        part = reading_whole_call(reading, -1, id, json_filled(function, "name"),
                                   json_get(function, "args"));
         if (part && id)
             json_set_text(reading_notes(reading, part), "id", id);
@@ -140,11 +140,11 @@ static void read_event(struct reading *reading, const cJSON *event)
     JSON_EACH (part, json_get(json_get(candidate, "content"), "parts"))
         read_part(reading, part);
     read_usage(&reading->reply->usage, json_get(event, "usageMetadata"));
-    if (wire_filled(candidate, "continuationToken"))
+    if (json_filled(candidate, "continuationToken"))
         xreplace(&reading->token, json_text(candidate, "continuationToken"));
 
-    const char *reason = wire_filled(candidate, "finishReason");
-    if (wire_filled(json_get(event, "promptFeedback"), "blockReason"))
+    const char *reason = json_filled(candidate, "finishReason");
+    if (json_filled(json_get(event, "promptFeedback"), "blockReason"))
         reading_stop(reading, STOP_FILTERED, NULL);
     else if (text_same(reason, "CONTINUATION") && reading->token)
         reading_stop(reading, STOP_PAUSED, reason);
@@ -167,7 +167,7 @@ static bool read_models(const cJSON *list, cJSON *models)
 
 static char *next_page(const cJSON *list)
 {
-    const char *token = wire_filled(list, "nextPageToken");
+    const char *token = json_filled(list, "nextPageToken");
     return token ? url_escaped("?pageToken=", token) : NULL;
 }
 

@@ -97,7 +97,7 @@ static void read_event(struct reading *reading, const cJSON *event)
     reading_text(reading, json_text(message, "content"));
     JSON_EACH (call, json_get(message, "tool_calls")) {
         const cJSON *function = json_get(call, "function");
-        reading_whole_call(reading, -1, wire_filled(call, "id"), wire_filled(function, "name"),
+        reading_whole_call(reading, -1, json_filled(call, "id"), json_filled(function, "name"),
                            json_get(function, "arguments"));
     }
     if (!json_true(event, "done"))

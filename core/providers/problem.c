@@ -31,10 +31,7 @@ static char *one_line(const char *text, size_t limit)
 void problem_set(struct problem *problem, const char *format, ...)
 {
     AUTO_BUF struct buf text = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&text, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&text, format);
     AUTO_FREE char *line = one_line(text.data, sizeof problem->error.text);
     *problem = (struct problem){.wait_ms = -1};
     error_set(&problem->error, "%s", line);

@@ -36,7 +36,7 @@ static bool reasoning_replays(const struct message *reply)
     VEC_EACH (part, reply->parts) {
         if (part->kind != PART_REASONING)
             followed |= is_said(part);
-        else if (wire_filled(part->opaque, "encrypted_content"))
+        else if (json_filled(part->opaque, "encrypted_content"))
             followed = false;
         else
             return false;
@@ -83,7 +83,7 @@ static cJSON *make_body(const struct endpoint *endpoint, const struct request *r
 {
     cJSON *body = json_object();
     json_set_text(body, "model", request->model);
-    json_set_text(body, "instructions", text_blank(request->system) ? NULL : request->system);
+    json_set_text(body, "instructions", text_filled(request->system));
     cJSON *input = json_array_at(body, "input");
     for (size_t i = 0; i < request->message_count; i++) {
         const struct message *message = request->messages[i];
@@ -112,18 +112,18 @@ static cJSON *make_body(const struct endpoint *endpoint, const struct request *r
 /* The finished item outranks its deltas, and some servers send nothing else. */
 static void read_call(struct reading *reading, const cJSON *item, long index, bool done)
 {
-    const char *id = wire_filled(item, "call_id");
+    const char *id = json_filled(item, "call_id");
     struct part *call = done ? reading_find_call(reading, id ? -1 : index, id) : NULL;
     if (!call || call->opaque)
         call = reading_add_call(reading, index);
     if (!call)
         return;
     xreplace(&call->call_id, id);
-    xreplace(&call->tool, wire_filled(item, "name"));
+    xreplace(&call->tool, json_filled(item, "name"));
     if (!done)
         return;
     json_set_text(reading_notes(reading, call), "id", json_text(item, "id"));
-    if (wire_filled(item, "arguments")) {
+    if (json_filled(item, "arguments")) {
         buf_cut(&call->text, 0);
         reading_arguments(reading, call, json_text(item, "arguments"));
     }

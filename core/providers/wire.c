@@ -4,12 +4,6 @@
 
 #include "core/base/text.h"
 
-const char *wire_filled(const cJSON *object, const char *key)
-{
-    const char *text = json_text(object, key);
-    return text_blank(text) ? NULL : text;
-}
-
 cJSON *wire_add(cJSON *list, const char *key, const char *value)
 {
     cJSON *entry = json_push(list, json_object());

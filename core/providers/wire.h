@@ -3,8 +3,6 @@
 
 #include "core/providers/dialect.h"
 
-/* The member's text, or NULL when it is missing or blank. */
-const char *wire_filled(const cJSON *object, const char *key);
 /* Appends {key: value} to the list, and returns it. */
 cJSON *wire_add(cJSON *list, const char *key, const char *value);
 void wire_bearer(cJSON *headers, const struct endpoint *endpoint, const char *key);

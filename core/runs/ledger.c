@@ -58,8 +58,7 @@ static int dearest_first(const void *one, const void *other)
 
 static void sort_lines(struct ledger_lines *lines)
 {
-    if (lines->count)
-        qsort(lines->at, lines->count, sizeof *lines->at, dearest_first);
+    VEC_SORT(*lines, dearest_first);
 }
 
 struct ledger ledger_read(const char *persona, const char *model)

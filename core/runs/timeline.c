@@ -270,10 +270,7 @@ char *timeline_detail(const struct timeline_entry *entry, bool *is_diff)
 void timeline_note(int64_t run, bool bad, const char *format, ...)
 {
     AUTO_BUF struct buf text = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&text, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&text, format);
     cJSON *event = json_object();
     json_set_text(event, "text", buf_text(&text));
     AUTO_FREE char *line = run_title(buf_text(&text));

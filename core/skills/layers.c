@@ -98,8 +98,7 @@ static struct skills list_in(const struct local_skills *project, struct view vie
         add_once(&skills, &seen, project, view, (*doc)->name);
     JSON_EACH (body, built_in())
         add_once(&skills, &seen, project, view, json_text(body, "name"));
-    if (skills.count)
-        qsort(skills.at, skills.count, VEC_SIZE(skills), by_name);
+    VEC_SORT(skills, by_name);
     return skills;
 }
 

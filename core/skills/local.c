@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <unistd.h>
 
+#include "core/base/filepath.h"
 #include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/formats/skill_folder.h"
@@ -38,7 +39,7 @@ static void read_skill(struct local_skill *skill)
         cJSON_Delete(body);
         skill->problem = xstrdup(err.text);
     }
-    const char *name = json_text_or(skill->body, "name", format_base_name(skill->path));
+    const char *name = json_text_or(skill->body, "name", filepath_name(skill->path));
     struct buf valid = {0};
     text_adopt(&valid, name, strlen(name));
     skill->name = buf_take(&valid);
@@ -125,8 +126,7 @@ static void scan_up_to(struct local_skills *project, size_t quota)
         AUTO_FREE char *place = xformat("%s/%s", project->folder, places[i]);
         scan_group(&scan, place, 1);
     }
-    if (project->skills.count)
-        qsort(project->skills.at, project->skills.count, VEC_SIZE(project->skills), in_order);
+    VEC_SORT(project->skills, in_order);
     version += scan.changed || project->trusted != scan.before.trusted ||
                project->skills.count != scan.before.skills.count;
 

@@ -22,10 +22,7 @@ bool config_complain(const struct config *config, const cJSON *node, const char 
 {
     AUTO_BUF struct buf text = {0};
     buf_format(&text, "%d: ", yaml_line(node));
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&text, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&text, format);
     note(config, ":", text.data);
     return false;
 }

@@ -86,9 +86,7 @@ void environment_name_keys(const cJSON *tree)
 
 void string_list_free(string_list *list)
 {
-    VEC_EACH (text, *list)
-        free(*text);
-    VEC_FREE(*list);
+    VEC_FREE_ALL(*list, free);
 }
 
 static bool add_depth(string_list *entries, struct error *err)

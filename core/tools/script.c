@@ -1,5 +1,6 @@
 #include "core/tools/script.h"
 
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/tools/template.h"
 
@@ -41,14 +42,9 @@ static const struct launcher {
     {" chroot taskset chrt ", "", 1},
 };
 
-static const char *base_name(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 static const struct launcher *launcher_at(const char *path)
 {
-    AUTO_FREE char *spaced = xformat(" %s ", base_name(path));
+    AUTO_FREE char *spaced = xformat(" %s ", filepath_name(path));
     for (size_t i = 0; i < COUNT(launchers); i++)
         if (strstr(launchers[i].names, spaced))
             return &launchers[i];
@@ -57,7 +53,7 @@ static const struct launcher *launcher_at(const char *path)
 
 static const struct interpreter *interpreter_at(const char *path)
 {
-    const char *name = base_name(path);
+    const char *name = filepath_name(path);
     size_t length = strcspn(name, "0123456789. ");
     if (name[length + strspn(name + length, "0123456789.")])
         return NULL;

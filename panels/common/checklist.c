@@ -68,8 +68,8 @@ static void show_choices(struct checklist *checklist, const struct sheet *sheet,
              (!checklist->only_listed || entry_for(names_in(sheet, sheet->value), choice))))
             VEC_PUSH(checklist->shown, *choice);
     }
-    if (!grouped && checklist->shown.count)
-        qsort(checklist->shown.at, checklist->shown.count, VEC_SIZE(checklist->shown), by_score);
+    if (!grouped)
+        VEC_SORT(checklist->shown, by_score);
     /* A tool may be named before it exists. */
     if (!doctype_of_kind(kind) && !checklist->shown.count && !text_blank(filter))
         VEC_PUSH(checklist->shown,

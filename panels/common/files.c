@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/base/filepath.h"
 #include "core/chat/attach.h"
 #include "tui/shell/dialog.h"
 #include "tui/shell/shell.h"
@@ -13,7 +14,7 @@
 char *files_new_path(const char *name, struct error *err)
 {
     AUTO_FREE char *path = attach_expand(name);
-    AUTO_FREE char *folder = xformat("%.*s.", (int)(files_last_part(path) - path), path);
+    AUTO_FREE char *folder = xformat("%.*s.", (int)(filepath_name(path) - path), path);
     struct stat status;
     if (!*path || lstat(path, &status) == 0)
         error_set(err, *path ? "that already exists; choose another name" : "give it a name");
@@ -52,14 +53,9 @@ void files_save(const char *title, char *text)
 /* A larger folder is listed in part, so that a key never waits for it. */
 enum { MOST_ENTRIES = 10000 };
 
-const char *files_last_part(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 cJSON *files_beside(const char *path)
 {
-    const char *name = files_last_part(path);
+    const char *name = filepath_name(path);
     cJSON *names = json_array();
     AUTO_FREE char *folder = xformat("%.*s.", (int)(name - path), path);
     AUTO_FREE char *expanded = attach_expand(folder);
@@ -85,11 +81,11 @@ cJSON *files_beside(const char *path)
 void files_complete_folder(struct buf *path, struct buf *choices)
 {
     AUTO_JSON cJSON *names = files_beside(buf_text(path));
-    const char *typed = files_last_part(buf_text(path)), *first = NULL;
+    const char *typed = filepath_name(buf_text(path)), *first = NULL;
     size_t shared = 0, count = 0;
     JSON_EACH (item, names) {
         const char *name = item->valuestring;
-        if (!text_starts(name, typed) || *files_last_part(name))
+        if (!text_starts(name, typed) || *filepath_name(name))
             continue;
         if (!count++)
             shared = strlen(first = name);

@@ -10,8 +10,6 @@ char *files_new_path(const char *name, struct error *err);
 /* A worker may do this one. */
 bool files_write(const char *path, const char *text, size_t length, struct error *err);
 
-/* What follows the last slash. */
-const char *files_last_part(const char *path);
 /* The names that could stand for that part, a folder's with a slash. Hidden ones need its dot. */
 cJSON *files_beside(const char *path) ALLOCATES;
 /* A prompt's `complete`, for the path of a folder. */

@@ -1,6 +1,7 @@
 /* A form's keys: moving between its fields, and changing them. */
 #include "panels/common/form.h"
 
+#include "core/base/filepath.h"
 #include "core/docs/patch.h"
 #include "core/docs/schema.h"
 #include "panels/common/bundle.h"
@@ -25,7 +26,7 @@ size_t form_field_count(const struct panel *panel)
 
 const char *form_label(const char *field)
 {
-    return strrchr(field, '/') ? strrchr(field, '/') + 1 : field;
+    return filepath_name(field);
 }
 
 const char *form_current(const struct panel *panel)

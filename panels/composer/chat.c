@@ -27,9 +27,7 @@ void chat_rewritten(struct chat *chat)
 
 static void take_out(const struct chat *chat)
 {
-    for (size_t i = 0; i < chats.count; i++)
-        if (chats.at[i] == chat)
-            VEC_REMOVE(chats, i);
+    VEC_DROP(chats, chat);
 }
 
 static void return_unsent(struct chat *chat)
@@ -192,10 +190,7 @@ static struct chat_aside *add_aside(struct chat *chat, struct chat_aside aside)
 void chat_note(struct chat *chat, bool problem, const char *format, ...)
 {
     struct buf text = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&text, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&text, format);
     add_aside(chat,
               (struct chat_aside){problem ? ASIDE_PROBLEM : ASIDE_NOTE, .text = buf_take(&text)});
 }

@@ -2,6 +2,7 @@
 
 #include "capabilities/policy.h"
 #include "capabilities/scopes.h"
+#include "core/base/filepath.h"
 #include "panels/common/files.h"
 #include "panels/composer/chat.h"
 #include "panels/composer/mentions.h"
@@ -60,7 +61,7 @@ static void find_files(struct completion *completion, const char *path)
     AUTO_FREE char *located = mention_locate(path);
     AUTO_JSON cJSON *names = files_beside(located);
     JSON_EACH (name, names)
-        consider(completion, files_last_part(path), name->valuestring, NULL);
+        consider(completion, filepath_name(path), name->valuestring, NULL);
 }
 
 static int by_score(const void *a, const void *b)
@@ -86,9 +87,7 @@ void completion_update(struct completion *completion, const struct editor *input
         AUTO_FREE char *path = mention_path(text + mention, input->cursor - completion->start);
         find_files(completion, path);
     }
-    if (completion->candidates.count)
-        qsort(completion->candidates.at, completion->candidates.count,
-              VEC_SIZE(completion->candidates), by_score);
+    VEC_SORT(completion->candidates, by_score);
 }
 
 /* NULL for a path, and for a tool that has gone since. */

@@ -99,9 +99,7 @@ void input_clear(void)
 
 void input_forget(void)
 {
-    VEC_EACH (text, history)
-        free(*text);
-    VEC_FREE(history);
+    VEC_FREE_ALL(history, free);
     history_read = false;
 }
 

@@ -1,4 +1,5 @@
 /* Exporting from the HUD: choosing a format and a file, and agreeing to the diff. */
+#include "core/base/filepath.h"
 #include "core/chat/attach.h"
 #include "core/docs/diff.h"
 #include "core/formats/export.h"
@@ -67,7 +68,7 @@ static void write_if_sure(void *context, int option)
                 text_hash(shipment->old.data, shipment->old.length) &&
             export_write(shipment->doc, shipment->format, shipment->path, &shipment->rendering,
                          &err))
-            shell_toast(TOAST_OK, "Wrote %s", format_base_name(shipment->path));
+            shell_toast(TOAST_OK, "Wrote %s", filepath_name(shipment->path));
         else
             shell_toast(TOAST_ERROR, "Not written: %s", err.text);
     }
@@ -119,7 +120,7 @@ static void show_diff(struct shipment *shipment)
             shell_toast(TOAST_ERROR, "Not a text file that can be replaced: %s", shipment->path);
         else
             shell_toast(TOAST_INFO, "%s already matches what is saved%s",
-                        format_base_name(shipment->path),
+                        filepath_name(shipment->path),
                         draft_changed(shipment->doc) ? "; save your draft first" : "");
         shipment_free(shipment);
         return;

@@ -1,6 +1,7 @@
 /* The Import panel: a preview of each document and refusal, and then the import. */
 #include <sys/stat.h>
 
+#include "core/base/filepath.h"
 #include "core/chat/attach.h"
 #include "core/loop/worker.h"
 #include "panels/common/marks.h"
@@ -233,7 +234,7 @@ static void draw_entry(void *context, size_t index, struct pen *pen)
     const cJSON *entry = ((struct preview *)context)->rows.at[index];
     if (cJSON_IsString(entry)) {
         AUTO_FREE char *file = file_of(entry);
-        pen_format(pen, STYLE_DANGER, "✗ %s", format_base_name(file));
+        pen_format(pen, STYLE_DANGER, "✗ %s", filepath_name(file));
         return;
     }
     char result = *json_text(entry, "result");

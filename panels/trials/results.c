@@ -129,8 +129,8 @@ void results_update(struct results *table, const struct batch *batch, struct doc
         add_trial_row(table, entry);
     measure(table);
     /* While it runs the rows stay still. */
-    if (table->rows.count && !table->batch->running)
-        qsort(table->rows.at, table->rows.count, VEC_SIZE(table->rows), by_rank);
+    if (!table->batch->running)
+        VEC_SORT(table->rows, by_rank);
 }
 
 static size_t sides(const struct results *table)

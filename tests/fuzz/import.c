@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/base/file.h"
+#include "core/base/filepath.h"
 #include "core/formats/adapt.h"
 #include "core/formats/export.h"
 #include "core/formats/foreign/png.h"
@@ -39,7 +40,7 @@ static struct sources read_as(const char *place, const char *bytes, size_t lengt
                               const struct format *format)
 {
     AUTO_FREE char *path = xformat(SCRATCH "/%s", place);
-    AUTO_FREE char *folder = xstrndup(path, (size_t)(format_base_name(path) - path));
+    AUTO_FREE char *folder = xstrndup(path, (size_t)(filepath_name(path) - path));
     REQUIRE(file_make_folder(folder, NULL));
     int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     REQUIRE(fd >= 0 && file_write_fd(fd, bytes, length) && close(fd) == 0);

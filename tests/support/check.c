@@ -41,10 +41,7 @@ void check_fail(const char *format, ...)
 {
     failed = true;
     struct buf message = {0}, shown = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&message, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&message, format);
     text_harmless(&shown, message.data, text_fit(message.data, LONGEST_MESSAGE));
     cr_assert_fail("%s:%d: %s", caller_file, caller_line, buf_text(&shown));
     abort();

@@ -14,10 +14,7 @@ static struct sandbox *open_boxes;
 const char *sandbox_format(struct sandbox *box, const char *format, ...)
 {
     struct buf text = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&text, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&text, format);
     VEC_PUSH(box->strings, buf_take(&text));
     return VEC_LAST(box->strings);
 }

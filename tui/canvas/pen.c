@@ -3,13 +3,6 @@
 #include "tui/text/wrap.h"
 
 /* Declares `text` as the result of a printf-like function's own format and arguments. */
-#define FORMATTED(text, format)                                                                    \
-    AUTO_BUF struct buf text = {0}; /* NOLINT(bugprone-macro-parentheses) */                       \
-    va_list args;                                                                                  \
-    va_start(args, format);                                                                        \
-    buf_vformat(&(text), format, args);                                                            \
-    va_end(args)
-
 struct pen pen_at(struct canvas canvas, int x, int y)
 {
     return (struct pen){canvas, x, y, canvas.width, x >= canvas.width};
@@ -52,7 +45,8 @@ void pen_put(struct pen *pen, enum style style, const char *text)
 
 void pen_format(struct pen *pen, enum style style, const char *format, ...)
 {
-    FORMATTED(text, format);
+    AUTO_BUF struct buf text = {0};
+    BUF_ARGUMENTS(&text, format);
     pen_add(pen, style, text.data, text.length);
 }
 
@@ -87,7 +81,8 @@ void pen_to(struct pen *pen, int column)
 
 void pen_right(struct pen *pen, enum style style, const char *format, ...)
 {
-    FORMATTED(text, format);
+    AUTO_BUF struct buf text = {0};
+    BUF_ARGUMENTS(&text, format);
     struct pen right = *pen;
     right.x = pen->end - glyph_span(text.data, text.length);
     if (!text.length || right.x < pen->x)
@@ -99,7 +94,8 @@ void pen_right(struct pen *pen, enum style style, const char *format, ...)
 
 void pen_line(struct canvas canvas, int y, enum style style, const char *format, ...)
 {
-    FORMATTED(text, format);
+    AUTO_BUF struct buf text = {0};
+    BUF_ARGUMENTS(&text, format);
     struct pen pen = pen_at(canvas, 0, y);
     pen_add(&pen, style, text.data, text.length);
 }

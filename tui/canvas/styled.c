@@ -22,10 +22,7 @@ void styled_put(struct styled *styled, enum style style, const char *text)
 void styled_format(struct styled *styled, enum style style, const char *format, ...)
 {
     start_run(styled, style);
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&styled->text, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&styled->text, format);
 }
 
 void styled_append(struct styled *styled, const struct styled *more)

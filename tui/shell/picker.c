@@ -75,8 +75,7 @@ static size_t count_rows(struct picker *picker)
             if (match.score >= 0)
                 VEC_PUSH(picker->matches, match);
         }
-        if (picker->matches.count)
-            qsort(picker->matches.at, picker->matches.count, sizeof(struct match), by_score);
+        VEC_SORT(picker->matches, by_score);
         for (size_t row = 0; row < picker->matches.count; row++)
             if (text_same(picker->items.at[picker->matches.at[row].item].label, picker->wanted))
                 picker->list.cursor = row;

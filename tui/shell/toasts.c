@@ -72,10 +72,7 @@ static bool tells_of_progress(const struct notice *toast)
 void shell_toast(enum toast kind, const char *format, ...)
 {
     AUTO_BUF struct buf text = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&text, format, args);
-    va_end(args);
+    BUF_ARGUMENTS(&text, format);
     for (size_t at = count; at--;)
         if (tells_of_progress(&toasts[at]) || text_same(toasts[at].text, text.data))
             drop(at);

@@ -63,9 +63,7 @@ static cJSON *shared_tools(const struct caller *asker, const struct job_setup *s
 static void stop(void *state)
 {
     AUTO_FREE struct commission *commission = state;
-    for (size_t i = commissions.count; i--;)
-        if (commissions.at[i] == commission)
-            VEC_REMOVE(commissions, i);
+    VEC_DROP(commissions, commission);
     job_free(commission->job);
     pool_leave(&commission->seat);
     cJSON_Delete(commission->only);

@@ -107,9 +107,7 @@ static bool open_inotify(struct error *err)
 
 static void watcher_free(struct watcher *watcher)
 {
-    for (size_t i = 0; i < watchers.count; i++)
-        if (watchers.at[i] == watcher)
-            VEC_REMOVE(watchers, i);
+    VEC_DROP(watchers, watcher);
     survey_free(&watcher->seen);
     survey_free(&watcher->fresh);
     free(watcher->path);

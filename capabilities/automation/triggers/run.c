@@ -99,9 +99,7 @@ static void arm(struct armed *armed)
 
 static void disarm(struct armed *armed)
 {
-    for (size_t i = 0; i < listeners.count; i++)
-        if (listeners.at[i] == armed)
-            VEC_REMOVE(listeners, i);
+    VEC_DROP(listeners, armed);
     if (listeners.count)
         return;
     follow_stop(&follower);

@@ -127,8 +127,7 @@ struct survey survey_take(struct survey_order order)
     if (walk.survey.too_many)
         error_set(&walk.survey.problem, "%s holds more than %zu files and folders", order.path,
                   order.most);
-    if (walk.survey.files.count)
-        qsort(walk.survey.files.at, walk.survey.files.count, sizeof(struct surveyed), by_path);
+    VEC_SORT(walk.survey.files, by_path);
     return walk.survey;
 }
 

@@ -84,9 +84,7 @@ static void drop(void *context)
 {
     struct transfer *transfer = context;
     struct http_link *owner = transfer->owner;
-    for (size_t i = owner->transfers.count; i--;)
-        if (owner->transfers.at[i] == transfer)
-            VEC_REMOVE(owner->transfers, i);
+    VEC_DROP(owner->transfers, transfer);
     transfer_free(transfer);
     launch_waiting(owner);
 }
@@ -362,9 +360,7 @@ static void forget(struct link *link, long id)
 
 static void link_free(struct http_link *owner)
 {
-    for (size_t i = leaving.count; i--;)
-        if (leaving.at[i] == owner)
-            VEC_REMOVE(leaving, i);
+    VEC_DROP(leaving, owner);
     all_left = !leaving.count;
     cJSON_Delete(owner->headers);
     free(owner->url);
@@ -396,9 +392,7 @@ static void say_goodbye(void *context)
 static void close_link(struct link *link)
 {
     struct http_link *owner = (struct http_link *)link;
-    VEC_EACH (transfer, owner->transfers)
-        transfer_free(*transfer);
-    VEC_FREE(owner->transfers);
+    VEC_FREE_ALL(owner->transfers, transfer_free);
     if (!owner->session) {
         link_free(owner);
         return;

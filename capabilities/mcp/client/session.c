@@ -57,9 +57,7 @@ void request_drop(struct request *request)
     if (!request)
         return;
     struct client_session *session = request->session;
-    for (size_t i = session->requests.count; i--;)
-        if (session->requests.at[i] == request)
-            VEC_REMOVE(session->requests, i);
+    VEC_DROP(session->requests, request);
     withdraw(request);
     timer_stop(&request->timer);
     cJSON_Delete(request->question.params);

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/formats/adapt.h"
 #include "core/formats/foreign/front.h"
@@ -28,7 +29,7 @@ bool agent_has_key(const cJSON *keys, const char *spaced)
 static const struct format *home_of(const char *path, const char **inside)
 {
     const struct format *found = NULL;
-    *inside = format_base_name(path);
+    *inside = filepath_name(path);
     for (const struct format *const *format = formats; *format; format++) {
         const struct agent_traits *traits = traits_of(*format);
         for (size_t i = 0; traits && traits->homes[i]; i++) {
@@ -79,8 +80,7 @@ enum fit agent_fits(const struct format *format, const char *path, const char *t
     if (!text)
         return owner || gathered ? FIT_PLACE : FIT_NO;
     AUTO_FRONT struct front front = front_read(text);
-    if (!front.keys->child &&
-        format_among(" README.md AGENTS.md CLAUDE.md ", format_base_name(path)))
+    if (!front.keys->child && format_among(" README.md AGENTS.md CLAUDE.md ", filepath_name(path)))
         return FIT_NO;
     if (owner)
         return FIT_PLACE;
@@ -95,7 +95,7 @@ static char *name_from_path(const struct format *format, const char *path)
 {
     const char *name;
     if (home_of(path, &name) != format || !traits_of(format)->named_by_path)
-        name = format_base_name(path);
+        name = filepath_name(path);
     size_t suffix;
     ending_of(name, &suffix);
     struct buf text = {0};

@@ -1,4 +1,5 @@
 /* Agent Skills. Their folders are read in skill_folder.c, and written in export_bundle.c. */
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/formats/foreign/front.h"
 #include "core/formats/foreign/role.h"
@@ -6,7 +7,7 @@
 
 static enum fit fits(const struct format *format, const char *path, const char *text)
 {
-    return text_same(format_base_name(path), SKILL_FILE) ? FIT_PLACE : FIT_NO;
+    return text_same(filepath_name(path), SKILL_FILE) ? FIT_PLACE : FIT_NO;
 }
 
 /* For text that is piped in or under another name, and so has no folder of its own. */

@@ -1,6 +1,7 @@
 /* AGENTS.md, CLAUDE.md and their kin, and the files in .claude/rules. */
 #include <strings.h>
 
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/chat/compile.h"
 #include "core/formats/foreign/rule_file.h"
@@ -14,14 +15,14 @@ static bool has_shared_name(const char *path)
     bool any_case =
         !strstr(path, "/agents/") && !strstr(path, "/agent/") && !strstr(path, "/roles/");
     for (size_t i = 0; i < COUNT(names); i++)
-        if (!(any_case ? strcasecmp : strcmp)(format_base_name(path), names[i]))
+        if (!(any_case ? strcasecmp : strcmp)(filepath_name(path), names[i]))
             return true;
     return false;
 }
 
 static enum fit fits(const struct format *format, const char *path, const char *text)
 {
-    const char *base = format_base_name(path);
+    const char *base = filepath_name(path);
     bool markdown = format_has_suffix(path, ".md");
     if (has_shared_name(path) || (markdown && strstr(path, "/.claude/rules/")))
         return FIT_PLACE;

@@ -1,6 +1,7 @@
 /* aichat's roles: Markdown with a few optional keys, or the older list in roles.yaml. */
 #include <strings.h>
 
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/formats/foreign/front.h"
 #include "core/formats/foreign/role.h"
@@ -43,7 +44,7 @@ static bool has_marks(const char *text)
 
 static enum fit fits(const struct format *format, const char *path, const char *text)
 {
-    const char *base = format_base_name(path);
+    const char *base = filepath_name(path);
     if (text_starts(base, "roles.") && is_list(path, text))
         return FIT_PLACE;
     if (*path && !format_has_suffix(path, ".md"))

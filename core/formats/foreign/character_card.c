@@ -7,6 +7,7 @@
 
 #include "core/base/base64.h"
 #include "core/base/file.h"
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/chat/compile.h"
 #include "core/formats/foreign/png.h"
@@ -161,7 +162,8 @@ static bool has_card_keys(const cJSON *json)
 /* One that is not valid JSON still counts, so that its fault is reported. */
 static bool is_card(const char *text)
 {
-    text += strspn(text, "\xef\xbb\xbf \t\r\n");
+    text += text_mark_length(text);
+    text += strspn(text, " \t\r\n");
     if (*text != '{')
         return false;
     AUTO_JSON cJSON *json =
@@ -251,7 +253,7 @@ static bool read_card(struct intake *intake, struct error *err)
     if (!has_card_keys(card) && text_blank(text_of(name)))
         return fail(err, "1: this JSON is no character card: it has no \"spec\" and no \"name\"");
     if (text_blank(text_of(name))) {
-        const char *base = format_base_name(intake->path);
+        const char *base = filepath_name(intake->path);
         AUTO_FREE char *stem = xstrndup(base, strcspn(base, "."));
         json_set_text(name.owner, name.key, *stem ? stem : "character");
     }

@@ -1,4 +1,5 @@
 /* GitHub Copilot's copilot-instructions.md and NAME.instructions.md. */
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/formats/foreign/rule_file.h"
 
@@ -23,7 +24,7 @@ static void write_front(struct buf *out, cJSON *keys, const cJSON *patterns)
 
 static size_t stem(const char *path)
 {
-    const char *base = format_base_name(path);
+    const char *base = filepath_name(path);
     if (text_same(base, "copilot-instructions.md"))
         return 0;
     return format_has_suffix(base, ENDING) ? strlen(base) - strlen(ENDING) : strcspn(base, ".");

@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "core/base/file.h"
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/formats/foreign/role.h"
 #include "core/formats/yaml.h"
@@ -12,7 +13,7 @@
 
 static bool is_in_its_folder(const char *path)
 {
-    return !strcasecmp(format_base_name(path), FILE_NAME) && format_base_name(path) > path;
+    return !strcasecmp(filepath_name(path), FILE_NAME) && filepath_name(path) > path;
 }
 
 static char *name_of(const char *path)
@@ -33,7 +34,7 @@ static enum fit fits(const struct format *format, const char *path, const char *
 
 static void note_companion(const struct intake *intake)
 {
-    int folder = (int)(format_base_name(intake->path) - intake->path);
+    int folder = (int)(filepath_name(intake->path) - intake->path);
     AUTO_FREE char *path = xformat("%.*suser.md", folder, intake->path);
     AUTO_BUF struct buf bytes = {0};
     if (file_read(path, YAML_LIMIT, &bytes, NULL) && !text_blank(bytes.data))

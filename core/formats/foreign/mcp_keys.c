@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/formats/format.h"
 #include "core/tools/credentials.h"
@@ -48,8 +49,8 @@ static char *variable_for(const struct mcp_keys *keys, const char *words)
 /* The file's folder, or the one above if that is an editor's or a plug-in's own. */
 static void put_project(struct buf *out, const char *path)
 {
-    AUTO_FREE char *folder = xstrndup(path, (size_t)(format_base_name(path) - path) - !!*path);
-    const char *last = format_base_name(folder);
+    AUTO_FREE char *folder = xstrndup(path, (size_t)(filepath_name(path) - path) - !!*path);
+    const char *last = filepath_name(folder);
     bool hidden = *last == '.' && last > folder;
     if (*folder)
         text_adopt(out, folder, hidden ? (size_t)(last - folder) - 1 : strlen(folder));

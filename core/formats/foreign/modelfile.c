@@ -6,6 +6,7 @@
 #include <strings.h>
 #include <utf8proc.h>
 
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/formats/foreign/role.h"
 
@@ -72,7 +73,7 @@ static bool opens_with_instruction(const char *text)
 
 static enum fit fits(const struct format *format, const char *path, const char *text)
 {
-    const char *base = format_base_name(path);
+    const char *base = filepath_name(path);
     bool named = word_in(base) && !format_has_suffix(path, ".md");
     if (!text)
         return named ? FIT_PLACE : FIT_NO;
@@ -90,7 +91,7 @@ static enum fit fits(const struct format *format, const char *path, const char *
 
 static char *name_from(const char *path)
 {
-    const char *base = format_base_name(path), *word = word_in(base);
+    const char *base = filepath_name(path), *word = word_in(base);
     if (!word)
         return role_stem(path);
     const char *after = word + strlen("Modelfile");

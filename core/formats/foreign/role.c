@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/docs/schema.h"
 #include "core/formats/restriction.h"
@@ -9,7 +10,7 @@
 
 char *role_stem(const char *path)
 {
-    const char *base = format_base_name(path), *dot = strrchr(base, '.');
+    const char *base = filepath_name(path), *dot = strrchr(base, '.');
     struct buf stem = {0};
     text_adopt(&stem, base, dot ? (size_t)(dot - base) : strlen(base));
     return buf_take(&stem);
@@ -17,10 +18,10 @@ char *role_stem(const char *path)
 
 char *role_folder(const char *path)
 {
-    size_t length = (size_t)(format_base_name(path) - path);
+    size_t length = (size_t)(filepath_name(path) - path);
     AUTO_BUF struct buf folder = {0};
     text_adopt(&folder, path, length - (length > 0));
-    return xstrdup(format_base_name(buf_text(&folder)));
+    return xstrdup(filepath_name(buf_text(&folder)));
 }
 
 bool role_is_in(const char *path, const char *folder)

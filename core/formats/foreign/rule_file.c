@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "core/base/filepath.h"
 #include "core/base/text.h"
 #include "core/chat/compile.h"
 #include "core/formats/foreign/role.h"
@@ -35,7 +36,7 @@ static const char *telling_part(const char *path, const char *repository, bool s
 {
     static const char *const homes[] = {"/.cursor/rules/", "/.github/instructions/",
                                         "/.claude/rules/"};
-    const char *base = format_base_name(path), *folder = base - (base > path);
+    const char *base = filepath_name(path), *folder = base - (base > path);
     if (!shared) {
         for (size_t i = 0; i < COUNT(homes); i++)
             if (strstr(path, homes[i]))
@@ -50,7 +51,7 @@ static const char *telling_part(const char *path, const char *repository, bool s
 /* Such as "shop.api.agents" for shop/api/AGENTS.md. */
 static char *name_of(const char *path, size_t stem)
 {
-    const char *base = format_base_name(path), *repository = repository_in(path);
+    const char *base = filepath_name(path), *repository = repository_in(path);
     const char *end = stem ? base + stem : base + strlen(base) - 3 * format_has_suffix(base, ".md");
     AUTO_BUF struct buf name = {0};
     for (const char *at = telling_part(path, repository, !stem); at < end;) {
@@ -110,7 +111,7 @@ static void note_includes(const cJSON *map, cJSON *notes)
 
 size_t rule_file_stem(const char *path)
 {
-    const char *base = format_base_name(path), *dot = strrchr(base, '.');
+    const char *base = filepath_name(path), *dot = strrchr(base, '.');
     return dot ? (size_t)(dot - base) : strlen(base);
 }
 

@@ -33,10 +33,7 @@ struct endpoint *provider_with(const char *fields, ...)
 {
     AUTO_BUF struct buf text = {0};
     buf_put(&text, "{'name':'p',");
-    va_list args;
-    va_start(args, fields);
-    buf_vformat(&text, fields, args);
-    va_end(args);
+    BUF_ARGUMENTS(&text, fields);
     buf_char(&text, '}');
     AUTO_JSON cJSON *document = loose_json(text.data);
     struct error err;
