@@ -7,7 +7,9 @@ set -eu
 
 for flag in $(pkg-config --static --libs "$@"); do
     case $flag in
-    -lc | -lm | -ldl | -lpthread | -lz) echo "$flag" ;;
+    -lc | -lm | -ldl | -lpthread) echo "$flag" ;;
+    # Debian's SQLite names zlib, which only its shell uses, and does not install it.
+    -lz) [ "$(${CC:-cc} -print-file-name=libz.so)" = libz.so ] || echo "$flag" ;;
     -l*)
         archive=$(${CC:-cc} -print-file-name="lib${flag#-l}.a")
         if [ -f "$archive" ]; then echo "-l:lib${flag#-l}.a"; else echo "$flag"; fi

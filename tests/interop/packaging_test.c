@@ -71,6 +71,18 @@ Test(packaging, an_install_does_the_main_job_and_uninstalls)
     expect_same(shell(box, "find opt -name '*levi*' -o -type f"), "");
 }
 
+Test(packaging, the_link_needs_no_zlib_where_there_is_none)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_FREE char *script = realpath("scripts/libraries.sh", NULL);
+    sandbox_write(box, "probe.pc",
+                  "Name: probe\nDescription: -\nVersion: 1\nLibs: -lprobe\nLibs.private: -lz\n");
+    /* A compiler gives back the bare name of a library that it cannot find. */
+    sandbox_write(box, "bare-cc", "echo \"${1#*=}\"\n");
+    const char *line = sandbox_format(box, "PKG_CONFIG_PATH=. CC='sh bare-cc' '%s' probe", script);
+    expect_same(shell(box, line), "-lprobe\n");
+}
+
 Test(packaging, systemd_accepts_the_unit)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
