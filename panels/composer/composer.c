@@ -283,7 +283,7 @@ static const struct command commands[] = {
     {"composer.withdraw", "up", "Take the last queued message back", withdraw, "unqueue",
      .when = may_withdraw},
     {"composer.unedit", "esc", "Stop editing an earlier message", stop_rewriting, "cancel edit",
-     .when = rewriting},
+     .when = rewriting, .discards = rewriting},
     {"composer.untry", "esc", "Leave the tries", try_leave, "back", .when = try_is_showing},
     {"composer.persona", "alt+p", "Choose who does the coding run", pick_worker, "persona",
      .when = before_first_run},
@@ -408,6 +408,8 @@ static void composer_draw(struct panel *panel, struct canvas canvas)
     if (chat && canvas.height >= 2) {
         canvas_take_bottom(&canvas, 1);
         frame_divide(&panel->frame, canvas.height);
+        if (panel->uncovered.height)
+            canvas_take_bottom(&canvas, MAX(canvas.height - panel->uncovered.height, 0));
         bool offering = panel->focused && completing(panel);
         int rows = offering ? (int)MIN(composer->completion.candidates.count, MOST_COMPLETIONS) : 0;
         completion_draw(&composer->completion, canvas_take_bottom(&canvas, rows));

@@ -22,6 +22,22 @@ Test(hud_interlock, no_keeps_the_draft_and_saves_nothing)
     expect_rows(box, "SELECT tool, answer FROM holds", "save_persona|no");
 }
 
+Test(hud_interlock, the_transcript_ends_above_it)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    resize(hud, 100, 40);
+    for (int i = 0; i < 8; i++) {
+        const char *reply = sandbox_format(box, "Reply %d.", i);
+        mock_say(box->mock, reply);
+        submit(hud, "Go on.");
+        expect_text(hud, reply);
+    }
+    hold_a_save(box, hud);
+    expect_text(hud, "✓ set_persona_field");
+    expect_text(hud, "Be sillier.");
+}
+
 Test(hud_interlock, the_reason_for_a_no_reaches_the_model)
 {
     AUTO_BOX struct sandbox *box = desk_open();

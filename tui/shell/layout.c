@@ -176,6 +176,15 @@ static void find_uncovered(struct slot *stage)
     stage->panel.uncovered = area;
 }
 
+static void find_above_alert(struct slot *dock)
+{
+    const struct slot *alert = stack_top(ALERTS);
+    int rows = dock->place.height - FRAME_ROWS;
+    if (alert)
+        rows = MIN(rows, alert->place.y - dock->place.y - FRAME_ROWS / 2);
+    dock->panel.uncovered = (struct rect){0, 0, inside_width(dock->place.width), MAX(rows, 0)};
+}
+
 struct rect layout_panels(struct rect body, int rail_width)
 {
     struct rect stage = {body.x + rail_width, body.y, body.width - rail_width, body.height};
@@ -203,5 +212,7 @@ struct rect layout_panels(struct rect body, int rail_width)
     }
     if (stack_top(STAGES))
         find_uncovered(stack_top(STAGES));
+    if (dock)
+        find_above_alert(dock);
     return (struct rect){body.x, body.y, rail_width, stage.height};
 }

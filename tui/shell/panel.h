@@ -30,6 +30,8 @@ struct command {
     bool (*when)(struct panel *panel);
     /* Why it cannot run now, which its key then shows as a toast; NULL when it can. */
     const char *(*why_not)(struct panel *panel);
+    /* For a row on Esc: whether it would now drop typed text, so that no Alt key stands for it. */
+    bool (*discards)(struct panel *panel);
     bool unlisted; /* keeps it out of the palette, as suits movement */
     bool anywhere; /* a global command that works under a modal too */
 };
@@ -112,6 +114,7 @@ struct panel {
     bool guarded;       /* like an alert, it gets keys that type untranslated */
     int key;            /* while one of its commands runs from a key: that key */
     struct frame frame; /* empty at the start of each draw */
-    /* For a stage: the largest part of its canvas that nothing lies over. It may be empty. */
+    /* Of a stage's canvas, the largest part that nothing lies over; of a dock's, what is above
+     * any alert. It may be empty. */
     struct rect uncovered;
 };
