@@ -73,10 +73,10 @@ bool hosting_check_key(const cJSON *body, const cJSON **where, struct error *err
 }
 
 /* Automations may spell one key in several ways. */
-void hosting_spare_key(int key)
+bool hosting_spare_key(int key)
 {
     if (!started || !is_free(key, NULL))
-        return;
+        return false;
     AUTO_JSON cJSON *spellings = json_object();
     struct docs docs = docs_of(automation_type);
     VEC_EACH (doc, docs) {
@@ -87,6 +87,7 @@ void hosting_spare_key(int key)
     JSON_EACH (name, spellings)
         if (tell("key", "key", name->string))
             asked_at = loop_now() + 1;
+    return json_first(spellings);
 }
 
 /* Somewhere that changing the tab would close, or take the keys from. */

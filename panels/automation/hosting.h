@@ -10,8 +10,8 @@ void hosting_poked(void);
 void hosting_stop(void);
 
 void hosting_panel_opened(const struct panel_ops *ops);
-/* A key that nothing took. */
-void hosting_spare_key(int key);
+/* A key that nothing took. True if an automation has it. */
+bool hosting_spare_key(int key);
 void hosting_message_sent(const char *text);
 
 /* Refuses a key trigger whose key types, or is bound anywhere in the HUD. */

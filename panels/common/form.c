@@ -231,15 +231,20 @@ static const char *leave_hint(struct panel *panel)
     return form_typing_yaml(panel) ? "done" : NULL;
 }
 
+static bool has_problem(struct panel *panel)
+{
+    return *((struct form *)panel->state)->field.problem.text;
+}
+
 static void stop_typing(struct panel *panel, int abandon)
 {
     struct form *form = panel->state;
-    if (*form->field.problem.text && form_typing_yaml(panel))
+    if (has_problem(panel) && form_typing_yaml(panel))
         dialog_choose(&(struct choice_dialog){"This YAML is not in the draft",
                                               form->field.problem.text,
                                               .options = {{"k", "Keep editing"}, {"d", "Drop it"}},
                                               .done = abandon_if_sure, .context = form});
-    else if (abandon || !*form->field.problem.text)
+    else if (abandon || !has_problem(panel))
         field_close(&form->field);
 }
 
@@ -255,7 +260,7 @@ const struct command form_commands[] = {
     {"form.done", "enter", "Finish typing", stop_typing, "done", .when = typing_line,
      .unlisted = true},
     {"form.leave", "esc", "Stop typing", stop_typing, .value = 1, .hint_now = leave_hint,
-     .when = typing, .unlisted = true},
+     .when = typing, .discards = has_problem, .unlisted = true},
     {"form.down", "j down", "Next field", move, "field", 1, "↑↓", .when = browsing,
      .unlisted = true},
     {"form.up", "k up", "Previous field", move, .value = -1, .when = browsing, .unlisted = true},

@@ -142,6 +142,18 @@ Test(automation_tab, keys_phrases_and_panels_fire)
     expect_text(hud, "turned the composer to critic");
 }
 
+Test(automation_tab, an_alt_key_fires_from_the_composer)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    expect_ok(import_rule(box, "a", "{type: key, props: {key: alt+g}}",
+                          "{type: notify, props: {text: Fired}}"));
+    AUTO_HUD struct hud *hud = start_armed(box);
+    press(hud, "alt+g");
+    expect_text(hud, "Fired");
+    type(hud, "still here");
+    expect_text(hud, "› still here");
+}
+
 Test(automation_tab, directives_leave_typing_alone)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();

@@ -189,3 +189,13 @@ Test(hud_sending, a_retry_counts_down_and_can_be_cancelled)
     expect_text(hud, "› Hello.");
     cr_assert_eq(mock_chats(box->mock), 1);
 }
+
+Test(hud_sending, a_stray_alt_key_leaves_an_edited_message_alone)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "First words", "Noted.");
+    press(hud, "alt+e");
+    expect_text(hud, "› First words");
+    press(hud, "alt+q !");
+    expect_text(hud, "› First words!");
+}

@@ -172,6 +172,32 @@ Test(shell, an_unbound_alt_key_is_esc_and_then_the_key)
     expect_same(events.data, "deck");
 }
 
+Test(shell, any_key_is_parted_from_an_esc_that_tmux_joined_to_it)
+{
+    press("alt+ctrl+s");
+    expect_same(focus(), "deck");
+    press("alt+n f1 alt+n");
+    expect_same(focus(), "deck");
+    expect_same(events.data, "global deck deck");
+}
+
+Test(shell, a_word_key_is_esc_and_a_letter_only_where_there_is_no_text)
+{
+    press("a alt+b alt+d");
+    expect_same(focus(), "dock");
+    press("alt+d");
+    expect_contains(screen(80, 24), "It is in use");
+}
+
+Test(shell, a_joined_esc_answers_no_question_and_drops_no_text)
+{
+    shell_open(&alert, NULL, true);
+    press("alt+y");
+    expect_same(focus(), "alert");
+    press("y ctrl+p S a v alt+q");
+    expect_contains(screen(80, 24), "› Sav");
+}
+
 Test(shell, a_change_of_tab_closes_the_floats_and_their_scope_but_not_an_alert)
 {
     shell_open(&floats[0], NULL, false);

@@ -340,28 +340,56 @@ static bool table_has(const struct command *table, int key)
     return false;
 }
 
-/* As split_escape, for an Alt key that never means anything here. It answers no question. */
+static bool has_text(struct panel *panel)
+{
+    const struct editor *editor = panel_editor(panel);
+    return editor && *editor_text(editor);
+}
+
+/* Whether a key that was never pressed could answer a question here, or drop what was typed. */
+static bool is_delicate(struct panel *panel)
+{
+    const struct command *back = panel_command(panel, KEY_ESC);
+    if (!panel || (back && back->discards && back->discards(panel)))
+        return true;
+    if (!panel_is(panel, MODALS))
+        return panel->guarded || panel_is(panel, ALERTS);
+    return has_text(panel) ||
+           (panel->ops->commands != picker_commands && panel->ops->commands != help_commands);
+}
+
+/* As split_escape, for an Alt key that no command here has. tmux joins any key to an Esc. */
 static bool split_unbound(int key)
 {
     struct panel *panel = shell_focused();
-    if (!(key & KEY_ALT) || !key_printable(key & ~KEY_ALT) || !panel || panel->guarded ||
-        !(panel_is(panel, FLOATS) || (panel_is(panel, STAGES | DOCKS) && panel_editor(panel))) ||
-        table_has(panel->ops->commands, key) || table_has(commands_global(), key))
+    if (!(key & KEY_ALT) || is_delicate(panel) || table_has(panel->ops->commands, key) ||
+        table_has(commands_global(), key))
         return false;
     dispatch(KEY_ESC);
-    if (!is_guarded(shell_focused()))
-        dispatch(key & ~KEY_ALT);
+    if (!is_delicate(shell_focused()))
+        commands_take_key(key & ~KEY_ALT);
     return true;
+}
+
+/* An empty editor would take Alt+F, and do nothing with it. */
+static bool lacks_a_word(int key)
+{
+    struct panel *panel = shell_focused();
+    return panel_editor(panel) && !has_text(panel) && key_among(key, "alt+f alt+b alt+d");
+}
+
+static bool offer_to_app(int key)
+{
+    return !in_modal(NULL) && stack_app()->spare_key && stack_app()->spare_key(key);
 }
 
 void commands_take_key(int key)
 {
     key = translated(key);
-    if (!key || split_escape(key, true) || dispatch(key) || split_escape(key, false) ||
-        split_unbound(key))
+    if (!key || split_escape(key, true) || (lacks_a_word(key) && split_unbound(key)))
         return;
-    if (!in_modal(NULL) && stack_app()->spare_key)
-        stack_app()->spare_key(key);
+    if (!dispatch(key) && !offer_to_app(key) && !split_escape(key, false))
+        split_unbound(key);
 }
 
 void commands_take_paste(const char *text)

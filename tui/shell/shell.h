@@ -30,8 +30,8 @@ struct shell_app {
     void (*before_input)(void);
     /* After a panel that was not open has opened. It must open and close none itself. */
     void (*panel_opened)(const struct panel_ops *ops);
-    /* A key that no command, editor or panel took, while no modal is open. */
-    void (*spare_key)(int key);
+    /* A key that no command, editor or panel took, while no modal is open. True if taken. */
+    bool (*spare_key)(int key);
     /* Once, on shell_quit, a hang-up or a signal to end, while the panels are still open. */
     void (*leave)(void);
     /* For $EDITOR, which is not offered without it. The shell frees the array, not its strings. */
