@@ -1,6 +1,7 @@
 /* `levi backup` and `levi restore`. */
 #include "core/store/backup.h"
 #include "cli/output.h"
+#include "core/base/text.h"
 
 enum status command_backup(const struct arguments *arguments)
 {
@@ -14,9 +15,10 @@ enum status command_backup(const struct arguments *arguments)
 enum status command_restore(const struct arguments *arguments)
 {
     struct error err;
-    AUTO_FREE char *kept = NULL;
-    size_t left = 0;
-    bool restored = backup_restore(arguments->words[0], &kept, &left, &err);
+    struct restoration restoration = {arguments->trust};
+    bool restored = backup_restore(arguments->words[0], &restoration, &err);
+    AUTO_FREE char *kept = restoration.kept;
+    size_t left = restoration.sandboxes_left, keys = (size_t)restoration.keys_left_out;
     if (restored)
         output_format("restored %s\n", arguments->words[0]);
     else
@@ -26,5 +28,11 @@ enum status command_restore(const struct arguments *arguments)
     if (restored && left)
         output_note("The files of %zu sandbox%s were here already, and stay as they are.", left,
                     left == 1 ? "" : "es");
+    if (restored && keys)
+        output_note(
+            "Left out %zu app key%s, since nothing here tells whether any was revoked after "
+            "the backup. Make new ones with `levi key APP`, or restore it again with "
+            "--trust.",
+            keys, plural(keys));
     return restored ? STATUS_OK : STATUS_FAILED;
 }

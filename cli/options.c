@@ -73,6 +73,7 @@ static const struct {
     {"key", {"revoke", NULL, "revoke the key with this hint, or else all of its keys"}},
     {"key", {"persona", "PERSONA", "first make the app, to talk to this persona", 'p'}},
     {"mcp", {"persona", "PERSONA", "publish this persona's tools, under its policy", 'p'}},
+    {"restore", {"trust", NULL, "keep app keys that may have been revoked since"}},
     {"run", {"persona", "PERSONA", "who does the work", 'p'}},
     {"run", {"dry-run", NULL, "print the request, and neither send nor store it"}},
     {"run", {"json", NULL, "print one JSON event a line"}},

@@ -73,7 +73,7 @@ const struct verb verbs[] = {
     {"enrol", "", "enrol an authenticator, for grave calls", " replace ", 0, 0, command_enrol},
     {"backup", "FILE", "copy the whole store into one file", " force ", 1, 1, command_backup,
      .storeless = true},
-    {"restore", "FILE", "replace the store with a backup, keeping a copy", "", 1, 1,
+    {"restore", "FILE", "replace the store with a backup, keeping a copy", " trust ", 1, 1,
      command_restore, .storeless = true},
     {"help", "[keys | tools | fields | openapi | COMMAND]",
      "print a reference table, or a command's options", "", 0, 1, command_help, .storeless = true},

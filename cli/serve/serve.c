@@ -141,7 +141,7 @@ static void announce(const struct url *address)
     output_note("levi: listening on http://%s%s%s:%ld", six ? "[" : "", address->host,
                 six ? "]" : "", address->port);
     output_note("levi: OpenAI clients take that address with /v1; `levi runs` lists their turns");
-    if (!db_run("SELECT 1 FROM app_keys WHERE app NOT NULL"))
+    if (!db_run("SELECT 1 FROM app_keys WHERE hash NOT NULL"))
         output_note("levi: no app has a key yet; make one with: levi key APP --persona PERSONA");
 }
 

@@ -1,6 +1,8 @@
 /* Copying the store and the sandboxes out to one file and back, while other processes use it. */
 #pragma once
 
+#include <stdint.h>
+
 #include "core/base/error.h"
 
 /*
@@ -9,9 +11,17 @@
  */
 bool backup_write(const char *path, bool force, struct error *err);
 
+/* Set the first, and zero the rest. */
+struct restoration {
+    bool trusts_keys; /* keep even those app keys of which the present store knows nothing */
+
+    char *kept;            /* the path of what was there, if anything was; the caller frees it */
+    size_t sandboxes_left; /* as they are here, though the backup has them too */
+    int64_t keys_left_out;
+};
+
 /*
- * Checks a backup and puts it in the store's place, which must not be open. Journalled drafts stay.
- * *kept, which the caller frees, becomes the path of what was there, if anything was. So do the
- * sandboxes that exist here, and *left counts those of which the backup has a copy too.
+ * Checks a backup and puts it in the store's place, which must not be open. Journalled drafts stay,
+ * as do revocations and the sandboxes that exist here.
  */
-bool backup_restore(const char *path, char **kept, size_t *left, struct error *err);
+bool backup_restore(const char *path, struct restoration *restoration, struct error *err);

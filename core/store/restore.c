@@ -55,11 +55,26 @@ static struct dbfault carry_journal(sqlite3 *from, sqlite3 *to)
     return fault.kind ? fault : ending;
 }
 
-/* A key that was revoked since the backup may be in the wrong hands. */
-static struct dbfault carry_revocations(sqlite3 *from, sqlite3 *to)
+/* A key that was revoked since the backup may be in the wrong hands. Only this store can tell. */
+static struct dbfault carry_keys(sqlite3 *from, sqlite3 *to)
 {
-    return carry_rows(from, "SELECT id FROM app_keys WHERE app IS NULL", to,
-                      "INSERT OR REPLACE INTO app_keys(id) VALUES(?)");
+    return carry_rows(from, "SELECT id, app NOT NULL FROM app_keys", to,
+                      "INSERT INTO known_keys VALUES(?, ?)");
+}
+
+#define UNKNOWN_KEYS " FROM app_keys WHERE app NOT NULL AND id NOT IN (SELECT id FROM known_keys)"
+
+/* A key that is newer than the backup leaves a row that opens nothing, so an undo still knows it.
+ */
+static struct dbfault settle_keys(sqlite3 *staged, struct restoration *restoration)
+{
+    struct dbfault fault = dbfile_run(
+        staged, "INSERT OR REPLACE INTO app_keys(id) SELECT id FROM known_keys WHERE NOT stands;"
+                "INSERT OR IGNORE INTO app_keys(id, app) SELECT id, '' FROM known_keys");
+    if (fault.kind || restoration->trusts_keys)
+        return fault;
+    fault = dbfile_number(staged, "SELECT count(hash)" UNKNOWN_KEYS, &restoration->keys_left_out);
+    return fault.kind ? fault : dbfile_run(staged, "DELETE" UNKNOWN_KEYS);
 }
 
 static struct dbfault read_backup(const char *path, sqlite3 **db)
@@ -93,7 +108,8 @@ static struct dbfault stage(const char *path, const char *store, struct snapshot
         fault = connection_migrate(staged->db);
     return fault.kind ? fault
                       : dbfile_run(staged->db, "INSERT OR REPLACE INTO state"
-                                               " VALUES('" DB_LINEAGE "', random() | 1)");
+                                               " VALUES('" DB_LINEAGE "', random() | 1);"
+                                               "CREATE TEMP TABLE known_keys(id, stands)");
 }
 
 static char *name_for_keeping(void)
@@ -125,7 +141,8 @@ static struct dbfault keep_copy(sqlite3 *current, const char *store, char **kept
  * In place, so that every connection sees it as one commit. The write lock is held from before the
  * copy is kept, so that no save is in neither.
  */
-static struct dbfault overwrite(sqlite3 *db, const char *store, sqlite3 *staged, char **kept)
+static struct dbfault overwrite(sqlite3 *db, const char *store, sqlite3 *staged,
+                                struct restoration *restoration)
 {
     AUTO_DBFILE sqlite3 *beside = NULL;
     sqlite3_backup *backup = NULL;
@@ -141,11 +158,13 @@ static struct dbfault overwrite(sqlite3 *db, const char *store, sqlite3 *staged,
         sqlite3_busy_timeout(beside ? beside : db, CONNECTION_BUSY_MS);
     }
     if (!fault.kind)
-        fault = keep_copy(beside ? beside : db, store, kept);
+        fault = keep_copy(beside ? beside : db, store, &restoration->kept);
     if (!fault.kind)
         fault = carry_journal(beside ? beside : db, staged);
     if (!fault.kind)
-        fault = carry_revocations(beside ? beside : db, staged);
+        fault = carry_keys(beside ? beside : db, staged);
+    if (!fault.kind)
+        fault = settle_keys(staged, restoration);
     if (fault.kind) {
         sqlite3_backup_finish(backup);
         return fault;
@@ -162,27 +181,32 @@ static bool move(const char *from, const char *to, const char *suffix)
 }
 
 /* What cannot be read cannot be copied, so it is moved aside, byte for byte, with its journals. */
-static struct dbfault displace(const char *store, struct snapshot *staged, char **kept)
+static struct dbfault displace(const char *store, struct snapshot *staged,
+                               struct restoration *restoration)
 {
     sqlite3 *wreck = NULL;
     int64_t format = 0;
     if (!dbfile_peek(store, &wreck).kind && !dbfile_judge(wreck, &format).kind) {
         carry_journal(wreck, staged->db);
-        carry_revocations(wreck, staged->db);
+        carry_keys(wreck, staged->db);
     }
     dbfile_close(&wreck);
+    struct dbfault fault = settle_keys(staged->db, restoration);
+    if (fault.kind)
+        return fault;
 
     AUTO_FREE char *path = name_for_keeping();
     /* With a link there is no moment without a store, in which a start would make a new one. */
     if (link(store, path) != 0 && rename(store, path) != 0)
         return dbfault_of_errno(errno);
-    xreplace(kept, path);
+    xreplace(&restoration->kept, path);
     if (!move(store, path, "-wal") || !move(store, path, "-shm") || !move(store, path, "-journal"))
         return dbfault_of_errno(errno);
     return snapshot_publish(staged, store);
 }
 
-static struct dbfault install(const char *store, struct snapshot *staged, char **kept)
+static struct dbfault install(const char *store, struct snapshot *staged,
+                              struct restoration *restoration)
 {
     AUTO_DBFILE sqlite3 *db = NULL;
     struct dbfault fault = connection_open(store, &db);
@@ -190,12 +214,13 @@ static struct dbfault install(const char *store, struct snapshot *staged, char *
     if (rival)
         return dbfault_other("levi is open on %s; close it first", rival);
     if (!fault.kind)
-        fault = overwrite(db, store, staged->db, kept);
+        fault = overwrite(db, store, staged->db, restoration);
     dbfile_close(&db);
-    return dbfault_is_lasting(fault) && !*kept ? displace(store, staged, kept) : fault;
+    return dbfault_is_lasting(fault) && !restoration->kept ? displace(store, staged, restoration)
+                                                           : fault;
 }
 
-bool backup_restore(const char *path, char **kept, size_t *left, struct error *err)
+bool backup_restore(const char *path, struct restoration *restoration, struct error *err)
 {
     if (!home_find(err))
         return false;
@@ -203,11 +228,11 @@ bool backup_restore(const char *path, char **kept, size_t *left, struct error *e
     AUTO_SNAPSHOT struct snapshot staged = {0};
     struct dbfault fault = stage(path, store, &staged);
     if (!fault.kind)
-        fault = sandboxes_unpack(staged.db, left);
+        fault = sandboxes_unpack(staged.db, &restoration->sandboxes_left);
     if (fault.kind)
         return fail(err, "cannot restore %s: %s%s; nothing was changed", path,
                     dbfault_is_lasting(fault) ? "it " : "", fault.reason);
-    if (!dbfault_explain(install(store, &staged, kept), store, err))
+    if (!dbfault_explain(install(store, &staged, restoration), store, err))
         return fail_in(err, "cannot restore %s", path);
     peers_poke();
     return true;

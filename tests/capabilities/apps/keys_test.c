@@ -78,6 +78,44 @@ Test(app_keys, a_restore_revives_none)
     expect_lacks(levi_ok(box, "key", "shop", "--list"), hint_of(box, revoked));
 }
 
+static void expect_key(struct sandbox *box, const char *key, int status)
+{
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    expect_status(served_ask(served, TOOLS, .key = key), status);
+}
+
+Test(app_keys, a_restore_keeps_those_that_it_cannot_check_only_on_trust)
+{
+    static const char *const losses[] = {"rm \"$LEVI_HOME\"/levi.db*",
+                                         "rm \"$LEVI_HOME\"/levi.db*; levi list apps",
+                                         "cd \"$LEVI_HOME\"; rm levi.db*; seq 999 > levi.db"};
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    const char *key = sandbox_app(box, "shop", "adapters:time.now");
+    levi_ok(box, "backup", "old.db");
+    for (size_t i = 0; i < COUNT(losses); i++) {
+        expect_ok(sandbox_shell(box, losses[i]));
+        expect_failure(levi(box, "restore", "old.db"), 0, "Left out 1 app key,");
+        expect_key(box, key, 401);
+        expect_lacks(levi(box, "restore", "--trust", "old.db")->err, "Left out");
+        expect_key(box, key, 200);
+    }
+    levi_ok(box, "key", "shop", "--revoke");
+    levi_ok(box, "restore", "--trust", "old.db");
+    expect_key(box, key, 401);
+}
+
+Test(app_keys, one_newer_than_a_backup_returns_when_the_restore_is_undone)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_app(box, "shop", "adapters:time.now");
+    levi_ok(box, "backup", "old.db");
+    const char *newer = sandbox_app(box, "shop", "adapters:time.now");
+    levi_ok(box, "restore", "old.db");
+    expect_key(box, newer, 401);
+    expect_ok(sandbox_shell(box, "levi restore \"$LEVI_HOME\"/before-restore-*.db"));
+    expect_key(box, newer, 200);
+}
+
 Test(app_keys, they_are_refused_while_the_app_is_inert)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();

@@ -49,10 +49,9 @@ Test(migrations, an_earlier_backup_takes_them_on_its_way_in_and_is_left_as_it_wa
     AUTO_BOX struct sandbox *box = become_later(ADD_COLUMN);
     const char *before = shell_ok(box, "rm -r $LEVI_HOME; cksum old.db");
     struct error err;
-    AUTO_FREE char *kept = NULL;
-    cr_assert(
-        backup_restore(sandbox_format(box, "%s/old.db", box->home), &kept, &(size_t){0}, &err),
-        "%s", err.text);
+    struct restoration restoration = {0};
+    cr_assert(backup_restore(sandbox_format(box, "%s/old.db", box->home), &restoration, &err), "%s",
+              err.text);
     expect_same(sandbox_query(box, MIGRATED), "ADA");
     expect_same(shell_ok(box, "cksum old.db"), before);
 }
