@@ -7,6 +7,8 @@
 #include "capabilities/skills/skills.h"
 #include "core/base/assets.h"
 #include "core/base/rows.h"
+#include "core/chat/spend.h"
+#include "core/docs/refs.h"
 
 #define TOOLSETS(ROW)                                                                              \
     ROW(time_tools)                                                                                \
@@ -57,6 +59,7 @@ const char *toolsets_scope_of(const struct doctype *type)
 void toolsets_connect(void)
 {
     doctype_add_check(functioncall_type, functioncall_check_binding);
+    refs_doubt_with(spend_warn);
     skills_connect();
     automations_connect();
     app_checks_connect();

@@ -4,6 +4,7 @@
 #include "capabilities/config/widening.h"
 #include "core/base/text.h"
 #include "core/chat/route.h"
+#include "core/chat/spend.h"
 #include "core/docs/diff.h"
 #include "core/docs/refs.h"
 #include "core/docs/save.h"
@@ -139,6 +140,26 @@ static void show_change(const struct proposed *change, enum author by, struct ho
         buf_join(&hold->detail, "\n", "This takes the name of an earlier persona.");
 }
 
+/* Of the first persona that its cap would stop, or NULL. */
+static char *cap_warning(const struct proposal *proposal)
+{
+    AUTO_JSON cJSON *warnings = json_array();
+    const cJSON *priced = NULL;
+    VEC_EACH (change, proposal->changes) {
+        const cJSON *body = change->body;
+        if (!json_get(body, "cap_usd") ||
+            (priced && json_equal(json_get(body, "provider"), json_get(priced, "provider")) &&
+             json_equal(json_get(body, "model"), json_get(priced, "model"))))
+            continue;
+        spend_warn(change->type, body, warnings);
+        if (json_first(warnings))
+            return xformat("persona \"%s\": %s", json_text(body, "name"),
+                           json_first(warnings)->valuestring);
+        priced = body;
+    }
+    return NULL;
+}
+
 /* Appends what the operator would be agreeing to. Authority counts only `by` an agent. */
 static void proposal_show(const struct proposal *proposal, enum author by, struct hold *hold)
 {
@@ -155,6 +176,9 @@ static void proposal_show(const struct proposal *proposal, enum author by, struc
             buf_format(&hold->diff, "@@ %s \"%s\"\n", type, name);
         show_change(change, by, hold);
     }
+    AUTO_FREE char *warning = cap_warning(proposal);
+    if (warning)
+        buf_join(&hold->detail, "\n", warning);
 }
 
 bool proposal_save(struct proposal *proposal, propose_fn *propose, const cJSON *arguments,
@@ -212,6 +236,9 @@ bool proposal_run(struct call *call, propose_fn *propose, struct error *err)
     if (!proposal_save(&proposal, propose, call->arguments, author, call->hold.revision, err))
         return false;
     size_t count = proposal.changes.count;
+    AUTO_FREE char *warning = count > 1 ? cap_warning(&proposal) : NULL;
+    if (warning)
+        json_push(json_array_at(call->result, "warnings"), json_string(warning));
     if (count != 1)
         return count ? call_say(call, "Saved %zu %ss.", count, proposal.changes.at->type->name)
                      : call_say(call, "Nothing to save: that is how it is already.");

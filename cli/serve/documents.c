@@ -7,6 +7,7 @@
 #include "cli/serve/listing.h"
 #include "cli/serve/routes.h"
 #include "core/base/text.h"
+#include "core/chat/spend.h"
 #include "core/docs/save.h"
 #include "core/formats/yaml.h"
 #include "core/net/url.h"
@@ -181,6 +182,11 @@ void documents_save(struct visit *visit, const struct doctype *type)
     AUTO_FREE char *folder = xformat("/db/%s%s/", type->name, doctype_ending(type));
     AUTO_FREE char *location = before ? NULL : url_escaped(folder, name);
     cJSON *summary = listing_summary(doc);
+    /* Only this warning, since the others tell of collections that may not be the app's. */
+    cJSON *warnings = json_array_at(summary, "warnings");
+    spend_warn(type, doc_saved(doc), warnings);
+    if (!json_first(warnings))
+        json_remove(summary, warnings);
     visit_set_header(visit, "Location", location);
     set_etag(visit, doc);
     visit_json(visit, before ? 200 : 201, summary);

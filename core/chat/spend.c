@@ -3,7 +3,10 @@
 #include <math.h>
 
 #include "core/base/text.h"
+#include "core/chat/route.h"
 #include "core/store/db.h"
+
+#define GIVE_A_PRICE "give its price in the provider, fetch the models.dev table, or use cap_tokens"
 
 /* Rounded up, so that cheap requests add up, but not by the error of the arithmetic. */
 static int64_t microdollars_of(struct usage usage)
@@ -106,10 +109,10 @@ bool spend_allows(const struct charge *charge, const cJSON *authority, struct er
                        : text_same(period, "month") ? " this month"
                                                     : "";
     if (most_usd >= 0 && next.unpriced)
-        return fail(err,
-                    "persona \"%s\" has a cap in dollars, but the price of %s is unknown; give "
-                    "its price in the provider, fetch the models.dev table, or use cap_tokens",
-                    persona->name, charge->endpoint->model);
+        return fail(
+            err,
+            "persona \"%s\" has a cap in dollars, but the price of %s is unknown; " GIVE_A_PRICE,
+            persona->name, charge->endpoint->model);
     if (most_usd >= 0 && spent.usd + next.usd > most_usd)
         return fail(err,
                     "persona \"%s\" has spent $%.4f%s, and this request would pass its cap of "
@@ -120,6 +123,20 @@ bool spend_allows(const struct charge *charge, const cJSON *authority, struct er
                 "persona \"%s\" has used %ld tokens%s, and this request would pass its cap of "
                 "%ld; raise cap_tokens",
                 persona->name, spent.input, when, most_tokens);
+}
+
+void spend_warn(const struct doctype *type, const cJSON *body, cJSON *warnings)
+{
+    if (type != persona_type || !json_get(body, "cap_usd"))
+        return;
+    AUTO_ROUTE struct route route = route_of_provider(json_text_or(body, "provider", "auto"));
+    if (!route.endpoint)
+        return;
+    if (json_text(body, "model"))
+        xreplace(&route.endpoint->model, json_text(body, "model"));
+    if (!model_of(route.endpoint).priced)
+        json_push(warnings, json_string("cap_usd: it takes no turn while its model's price is "
+                                        "unknown; " GIVE_A_PRICE));
 }
 
 void spend_put_cost(struct buf *out, struct usage usage)

@@ -33,6 +33,8 @@ cJSON *spend_roll_up(const struct doc *persona, int64_t since) ALLOCATES;
 bool spend_is_capped(const cJSON *authority);
 /* Refuses a request that would pass a cap, or whose cost a cap cannot know. */
 bool spend_allows(const struct charge *charge, const cJSON *authority, struct error *err);
+/* A doubt_fn, as in refs.h: warns of a cap in dollars that would refuse every request. */
+void spend_warn(const struct doctype *type, const cJSON *body, cJSON *warnings);
 
 /* Appends a cost, such as "$0.0042" or "cost unknown". */
 void spend_put_cost(struct buf *out, struct usage usage);

@@ -56,6 +56,15 @@ Test(served_documents, a_long_collection_comes_in_pages_and_is_searched_whole)
     expect_contains(served_get(served, "/index?q=349")->text, "w & 349");
 }
 
+Test(served_documents, a_cap_in_dollars_without_a_price_is_warned_of)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = serve_all(box, NULL);
+    expect_lacks(post(served, "/db/personas", "{'name':'a'}")->text, "warnings");
+    expect_contains(put(served, "/db/personas/a", "{'name':'a','cap_usd':1}")->text,
+                    "price is unknown");
+}
+
 #define RULE "'trigger':{'type':'marker','props':{'kind':'x'}}"
 
 Test(served_documents, stopping_keeps_an_approval_and_starting_again_needs_one)

@@ -126,6 +126,27 @@ Test(config_minds, fuel_runs_out_and_a_refill_lets_it_go_on)
     expect_contains(saved(box, "persona", "p"), "cap_usd: 0.136\n");
 }
 
+Test(config_minds, a_cap_that_no_price_backs_is_warned_of_wherever_it_is_set)
+{
+    static const char stopped[] = "takes no turn while its model's price is unknown";
+    const char *refill = "{'action':'refill','subject':'p','usd':1}";
+    AUTO_BOX struct sandbox *box = office_open();
+    add_provider(box, "price_input: 1, price_output: 2");
+    add_persona(box, "provider: v");
+    expect_lacks(expect_ok(minds(box, refill)), stopped);
+    const char *move = "{'action':'assign','subject':'*','stall':'v','model':'other'}";
+    expect_contains(minds_may(box, move), stopped);
+    expect_contains(minds_may(box, refill), stopped);
+    expect_rows(box, "SELECT instr(shown, 'takes no turn') > 0 FROM holds", "0\n1\n1");
+    expect_contains(doctor_says(box), stopped);
+    expect_failure(levi_piped(box, "{type: persona, name: q, provider: v, model: x, cap_usd: 1}",
+                              "import", "-"),
+                   0, stopped);
+    expect_failure(levi(box, "call", "--persona", "boss", "set_persona_field",
+                        office_json(box, "{'field':'cap_usd','value':1}")),
+                   0, stopped);
+}
+
 Test(config_minds, a_retired_mind_is_kept_but_never_used)
 {
     AUTO_BOX struct sandbox *box = office_open();
