@@ -1,8 +1,6 @@
 /* The part of peers.h that reaches other processes: the socket, pokes and vigils. */
 #define _GNU_SOURCE /* NOLINT: who is at the other end of a socket */
 #include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -11,6 +9,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/loop/worker.h"
 #include "core/store/home.h"
 #include "core/store/peers.h"
 #include "core/store/peers_parts.h"
@@ -202,28 +201,27 @@ void peers_poke_followers(void)
     connect_those_with(".follows", NULL, NULL);
 }
 
-/* No descriptor tells of a lock's release, so a thread waits for it, and then closes a pipe. */
+/* No descriptor tells of a lock's release, so a worker waits for it. */
 static struct vigil {
     char id[ID_SIZE];
-    int lock, ends[2];
+    int lock;
+    bool released;
 } vigils[MOST_VIGILS];
 
-static void *wait_for_lock(void *context)
+static void wait_for_lock(void *context)
 {
-    const struct vigil *vigil = context;
-    int lock = vigil->lock, end = vigil->ends[1];
-    if (fcntl(lock, F_SETLKW, &(struct flock){.l_type = F_RDLCK}) != 0)
-        return NULL;
-    close(lock);
-    close(end);
-    return NULL;
+    struct vigil *vigil = context;
+    vigil->released = fcntl(vigil->lock, F_SETLKW, &(struct flock){.l_type = F_RDLCK}) == 0;
+    close(vigil->lock);
 }
 
-static void vigil_ended(void *context, int fd, short events)
+/* One that failed keeps its place, or the follower would start it again for ever. */
+static void vigil_ended(void *context)
 {
-    *(struct vigil *)context = (struct vigil){0};
-    loop_unwatch(fd);
-    close(fd);
+    struct vigil *vigil = context;
+    if (!vigil->released)
+        return;
+    *vigil = (struct vigil){0};
     if (follower)
         follower();
 }
@@ -240,21 +238,8 @@ void peers_await_end(const char *id)
     if (!follower || !vigil || text_same(id, peers_name()) || home_is_shared() ||
         (vigil->lock = peers_open_lock(id, O_RDONLY)) < 0)
         return;
-    if (pipe(vigil->ends) != 0) {
-        close(vigil->lock);
-        return;
-    }
     snprintf(vigil->id, ID_SIZE, "%s", id);
-    file_for_loop(vigil->ends[0]);
-    file_for_loop(vigil->ends[1]);
-    loop_watch(vigil->ends[0], POLLIN, vigil_ended, vigil);
-    sigset_t all, before;
-    pthread_t thread;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (pthread_create(&thread, NULL, wait_for_lock, vigil) == 0)
-        pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    worker_run(wait_for_lock, vigil_ended, vigil);
 }
 
 void peers_leave(void)
