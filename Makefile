@@ -1,10 +1,11 @@
 # make            build/levi                 make test       ONLY='deck/*' picks tests
 # make run        open the HUD               make sanitize   the tests under ASan and UBSan
-# make install    PREFIX and DESTDIR apply   make interop    against the real programs
-# make uninstall                             make fuzz       ONLY='markdown' FUZZ_SECONDS=60
+# make install    PREFIX and DESTDIR apply   make races      the tests under ThreadSanitizer
+# make uninstall                             make interop    against the real programs
+# make clean                                 make fuzz       ONLY='markdown' FUZZ_SECONDS=60
 # make deb        a Debian package           make lint       ONLY='tui/%' picks files
 # make dist       a source tarball           make bench      ONLY='map/*' picks rows
-# make clean, make format, make docs         make pictures   those in docs/images; ONLY='hud'
+# make format, make docs                     make pictures   those in docs/images; ONLY='hud'
 #
 # STATIC=no links every library dynamically. docs/install.md has the other variables.
 
@@ -80,7 +81,7 @@ all: $(BUILD)/levi
 wanted = $(if $(filter $(1),$(MAKECMDGOALS)),$(2))
 packages:
 	@CC='$(CC)' scripts/packages.sh build $(call wanted,lint format,lint) \
-	    $(call wanted,test sanitize lint interop %/run-tests,test) $(call wanted,deb,deb) \
+	    $(call wanted,test sanitize races lint interop %/run-tests,test) $(call wanted,deb,deb) \
 	    $(call wanted,interop bench pictures,python) $(call wanted,pictures,pictures) \
 	    $(call wanted,interop,interop deb)
 
@@ -162,6 +163,12 @@ test: $(BUILD)/run-tests $(BUILD)/levi
 sanitize: packages
 	@$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)'
 
+# An exit does not wait for workers, which is no leak.
+races: export TSAN_OPTIONS = report_thread_leaks=0:suppressions=$(CURDIR)/tests/support/races.txt
+races: packages
+	@$(MAKE) BUILD=$(BUILD)/races CFLAGS='-O1 -g -fsanitize=thread'
+	@LEVI_TESTED=$(BUILD)/races $(MAKE) test
+
 interop: $(BUILD)/run-interop $(BUILD)/levi
 	@scripts/interop.sh '$(SHARED)' $(BUILD)/models $(BUILD)/run-interop $(PICK)
 
@@ -202,6 +209,6 @@ format: packages
 
 include $(wildcard packaging/*.mk tests/fuzz/*.mk)
 
-.PHONY: help docs pictures all packages run clean test sanitize interop bench lint format
+.PHONY: help docs pictures all packages run clean test sanitize races interop bench lint format
 .DELETE_ON_ERROR:
 -include $(wildcard $(C_FILES:%.c=$(BUILD)/%.d) $(C_FILES:%=$(BUILD)/lint/%.d))

@@ -56,6 +56,9 @@ static void launch(struct program *program, const char *path, const char *const 
         VEC_PUSH(variables, sandbox_format(box, "%s=%s", entry->string, entry->valuestring));
     const char *log = file_of(program, "report");
     VEC_PUSH(variables, sandbox_format(box, "ASAN_OPTIONS=log_path=%s", log));
+    const char *races = getenv("TSAN_OPTIONS");
+    if (races)
+        VEC_PUSH(variables, sandbox_format(box, "TSAN_OPTIONS=%s:log_path=%s", races, log));
     VEC_PUSH(variables, sandbox_format(box, "UBSAN_OPTIONS=print_stacktrace=1:log_path=%s", log));
     VEC_PUSH(variables, NULL);
 

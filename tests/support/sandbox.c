@@ -66,7 +66,9 @@ struct sandbox *sandbox_open(void)
     box->levi_home = sandbox_format(box, "%s/levi", box->root);
     box->environment = json_object();
 
-    char *built = realpath(LEVI_FOLDER, NULL);
+    /* Criterion cannot run under ThreadSanitizer, so `make races` builds levi apart. */
+    const char *apart = getenv("LEVI_TESTED");
+    char *built = realpath(apart ? apart : LEVI_FOLDER, NULL);
     check_system(built != NULL, "run the tests from the root of the tree: " LEVI_FOLDER);
     VEC_PUSH(box->strings, built);
     box->levi = sandbox_format(box, "%s/levi", built);
