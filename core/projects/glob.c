@@ -6,14 +6,23 @@
 
 enum { MOST_ALTERNATIVES = 64 };
 
-static unsigned char take_escaped(const char **at)
+/* A byte, or a character's bytes side by side, which sort as the characters do. */
+static uint32_t take(const char **at, bool by_bytes)
 {
-    *at += **at == '\\' && (*at)[1];
-    return (unsigned char)*(*at)++;
+    uint32_t unit = (unsigned char)*(*at)++;
+    while (!by_bytes && unit >= 0xc0 && unit <= 0xffffff && (**at & 0xc0) == 0x80)
+        unit = unit << 8 | (unsigned char)*(*at)++;
+    return unit;
 }
 
-/* What follows the set that opens at `at`, if the byte is in it. A malformed set holds nothing. */
-static const char *past_set(const char *at, unsigned char byte)
+static uint32_t take_escaped(const char **at, bool by_bytes)
+{
+    *at += **at == '\\' && (*at)[1];
+    return take(at, by_bytes);
+}
+
+/* What follows the set that opens at `at`, if the unit is in it. A malformed set holds nothing. */
+static const char *past_set(const char *at, uint32_t unit, bool by_bytes)
 {
     bool negated = at[1] == '!' || at[1] == '^', found = false;
     at += 1 + negated;
@@ -25,27 +34,27 @@ static const char *past_set(const char *at, unsigned char byte)
             AUTO_FREE char *name = xstrndup(at + 2, (size_t)(end - at) - 3);
             if (!wctype(name))
                 return NULL;
-            found |= byte < 0x80 && iswctype(byte, wctype(name));
+            found |= unit < 0x80 && iswctype(unit, wctype(name));
             at = end + 1;
             continue;
         }
-        unsigned char low = take_escaped(&at), high = low;
+        uint32_t low = take_escaped(&at, by_bytes), high = low;
         if (*at == '-' && at[1] && at[1] != ']') {
             at++;
-            high = take_escaped(&at);
+            high = take_escaped(&at, by_bytes);
         }
-        found |= byte == low || (byte > low && byte <= high);
+        found |= unit == low || (unit > low && unit <= high);
     } while (*at != ']');
     return found != negated ? at + 1 : NULL;
 }
 
-/* What follows the item at `at`, if that matches the byte. */
-static const char *past_item(const char *at, char byte)
+/* What follows the item at `at`, if that matches the unit. */
+static const char *past_item(const char *at, uint32_t unit, bool by_bytes)
 {
     if (*at == '?' || *at == '[')
-        return byte == '/' ? NULL : *at == '?' ? at + 1 : past_set(at, (unsigned char)byte);
+        return unit == '/' ? NULL : *at == '?' ? at + 1 : past_set(at, unit, by_bytes);
     at += *at == '\\';
-    return *at == byte ? at + 1 : NULL;
+    return *at && take(&at, by_bytes) == unit ? at : NULL;
 }
 
 struct spot {
@@ -55,6 +64,7 @@ struct spot {
 /* Only the latest `*` and the latest `**` ever need to take more, so there is no recursion. */
 struct matching {
     struct spot now, star, folders;
+    bool by_bytes;
 };
 
 /* True if they end the pattern and take all that is left. */
@@ -73,11 +83,11 @@ static bool pass_stars(struct matching *state, const char *pattern)
     return whole && !*next;
 }
 
-/* Gives the `*` one more byte, or else the `**` one more folder. */
+/* Gives the `*` one more unit, or else the `**` one more folder. */
 static bool take_more(struct matching *state)
 {
     if (state->star.at && *state->star.path && *state->star.path != '/') {
-        state->star.path++;
+        take(&state->star.path, state->by_bytes);
         state->now = state->star;
         return true;
     }
@@ -90,23 +100,33 @@ static bool take_more(struct matching *state)
     return true;
 }
 
-bool glob_match(const char *pattern, const char *path)
+static bool match(const char *pattern, const char *path, bool by_bytes)
 {
-    struct matching state = {{pattern, path}};
+    struct matching state = {{pattern, path}, .by_bytes = by_bytes};
     while (*state.now.at || *state.now.path) {
-        char byte = *state.now.path;
-        const char *next;
+        const char *next, *rest = state.now.path;
+        uint32_t unit = take(&rest, by_bytes);
         if (*state.now.at == '*') {
             if (pass_stars(&state, pattern))
                 return true;
-        } else if (byte && (next = past_item(state.now.at, byte))) {
-            state.now = (struct spot){next, state.now.path + 1};
-            state.star.at = byte == '/' ? NULL : state.star.at;
+        } else if (unit && (next = past_item(state.now.at, unit, by_bytes))) {
+            state.now = (struct spot){next, rest};
+            state.star.at = unit == '/' ? NULL : state.star.at;
         } else if (!take_more(&state)) {
             return false;
         }
     }
     return true;
+}
+
+bool glob_match(const char *pattern, const char *path)
+{
+    return match(pattern, path, false);
+}
+
+bool glob_match_bytes(const char *pattern, const char *path)
+{
+    return match(pattern, path, true);
 }
 
 /* The first of `wanted` that is neither escaped nor inside braces, or else the end. */

@@ -1,11 +1,12 @@
-/* Wildcards for paths, as git reads them. Matching is by bytes, and never takes exponential time.
- */
+/* Wildcards for paths, the same in every locale. Matching never takes exponential time. */
 #pragma once
 
 #include "core/base/error.h"
 
 /* `*`, `?` and `[a-z]` stay within a name. `**` as a whole name stands for any run of folders. */
 bool glob_match(const char *pattern, const char *path);
+/* As git has it: `?` and `[a-z]` take a byte, and not a character. */
+bool glob_match_bytes(const char *pattern, const char *path);
 
 /* A user's choice of files. All zeros chooses every file. */
 struct globs {

@@ -151,7 +151,7 @@ static bool rules_cover(const struct ignore *ignore, const char *path, const cha
     for (size_t i = ignore->rules.count; i > first; i--) {
         const struct ignore_rule *rule = &ignore->rules.at[i - 1];
         if ((!rule->last || rule->last == last) && (is_folder || !rule->folders_only) &&
-            glob_match(rule->pattern, rule->anchored ? path + rule->base : name))
+            glob_match_bytes(rule->pattern, rule->anchored ? path + rule->base : name))
             return !rule->negated;
     }
     return false;

@@ -14,6 +14,7 @@ static void check_globs(const char *pattern, const char *path)
 {
     bool matches = glob_match(pattern, path);
     REQUIRE(strpbrk(pattern, "*?[\\") || matches == text_same(pattern, path));
+    REQUIRE(strpbrk(pattern, "*?[\\") || matches == glob_match_bytes(pattern, path));
     REQUIRE(glob_match("**", path));
     struct globs globs = {0};
     struct error err;

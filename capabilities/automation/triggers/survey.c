@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -11,6 +10,7 @@
 
 #include "core/base/text.h"
 #include "core/loop/loop.h"
+#include "core/projects/glob.h"
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
@@ -27,7 +27,7 @@ bool survey_ignores(const char *name)
 {
     static const char *const patterns[] = {".", "..", ".git", "*~", ".*.sw?", ".#*", "#*#", "4913"};
     for (size_t i = 0; i < COUNT(patterns); i++)
-        if (fnmatch(patterns[i], name, 0) == 0)
+        if (glob_match(patterns[i], name))
             return true;
     return false;
 }
@@ -101,7 +101,7 @@ static void add_folder(struct walk *walk, const char *path, const struct stat *i
             continue;
         if (S_ISDIR(found.st_mode))
             add_folder(walk, inner, &found);
-        else if (!walk->order.glob || fnmatch(walk->order.glob, entry->d_name, 0) == 0)
+        else if (!walk->order.glob || glob_match(walk->order.glob, entry->d_name))
             add_file(walk, inner, &found);
     }
     if (folder)

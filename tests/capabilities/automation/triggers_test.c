@@ -120,6 +120,16 @@ Test(triggers, a_folder_fires_once_for_a_batch_in_whichever_server)
                 "created|2\nchanged|1");
 }
 
+Test(triggers, a_glob_takes_characters_in_a_server_which_sets_no_locale)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    shell(box, "mkdir in batch; cd batch; touch 北é.md aê.md é.md aë.md abé.md");
+    save_automation(box, "a", ON_FILE("path: ~/in/, glob: '?[é-ê].md'") TELL_CHANGE);
+    AUTO_SERVED struct served *served = served_start(box, NULL);
+    shell(box, "mv batch in");
+    expect_change(served, "created", "in/batch/aê.md", 2);
+}
+
 Test(triggers, a_large_folder_is_read_aside)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();

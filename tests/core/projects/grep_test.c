@@ -75,6 +75,12 @@ Test(grep, a_scan_finds_the_lines_that_match_on_their_own)
     }
 }
 
+Test(grep, a_glob_takes_characters_and_gits_takes_bytes)
+{
+    cr_assert(glob_match("?", "é") && !glob_match("*[!é]", "é") && !glob_match("??", "é"));
+    cr_assert(glob_match_bytes("??", "é") && !glob_match_bytes("?", "é"));
+}
+
 Test(grep, a_glob_of_many_stars_does_not_explode)
 {
     char path[2001] = {0};
