@@ -130,6 +130,15 @@ Test(hud_themes, a_users_theme_extends_one_and_a_bad_role_costs_only_itself)
     cr_assert_eq(cell_at(hud, "levi").background, HUD_RGB | 0xabcdef);
 }
 
+Test(hud_themes, a_colour_in_a_description_stays_as_written)
+{
+    AUTO_BOX struct sandbox *box = in_truecolour("");
+    config_write(box, "themes/mine.yml", "description: 'All in #ffb454'\n");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    command(hud, "Choose a theme");
+    expect_text(hud, "All in #ffb454");
+}
+
 Test(hud_themes, a_start_reads_only_the_theme_in_use_and_the_doctor_reads_all)
 {
     static const char *const cases[][2] = {

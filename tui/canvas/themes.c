@@ -12,12 +12,14 @@ static const char *const suffixes[] = {".yaml", ".yml"};
 static void uncomment_colours(struct buf *bytes)
 {
     bool in_value = false, in_comment = false;
+    const char *line = buf_text(bytes) + text_mark_length(buf_text(bytes));
     for (size_t i = 0; i < bytes->length; i++) {
         char *at = bytes->data + i;
         if (*at == '\n') {
             in_value = in_comment = false;
+            line = at + 1;
         } else if (*at == ':') {
-            in_value = true;
+            in_value = !text_starts(line, "description:");
         } else if (*at == '#' && !in_comment && (!i || isspace((unsigned char)at[-1]))) {
             in_comment = !in_value || strspn(at + 1, "0123456789abcdefABCDEF") != 6 ||
                          isalnum((unsigned char)at[7]);
