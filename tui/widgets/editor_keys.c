@@ -1,6 +1,5 @@
 /* The editor's keys. Most are a motion, and what to do with the text that it passes over. */
-#include <utf8proc.h>
-
+#include "core/base/utf8.h"
 #include "tui/input/keymap.h"
 #include "tui/widgets/editor_internal.h"
 
@@ -154,12 +153,12 @@ static void type(struct editor *editor, int code)
 {
     if (editor->text.length >= EDITOR_LIMIT)
         return;
-    utf8proc_uint8_t bytes[5] = {0};
-    utf8proc_encode_char(code, bytes);
+    AUTO_BUF struct buf typed = {0};
+    utf8_put(&typed, code);
     size_t at = editor->cursor;
     bool joins = editor->last_action == ACTION_TYPE &&
                  (code == ' ' || editor_in_token(editor, editor_before(editor, at)));
-    editor_replace(editor, (struct editor_range){at, at}, (const char *)bytes, joins);
+    editor_replace(editor, (struct editor_range){at, at}, buf_text(&typed), joins);
     editor->last_action = ACTION_TYPE;
 }
 
