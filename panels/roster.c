@@ -20,6 +20,9 @@ const struct tab roster_tabs[] = {ROSTER(TAB, LIST, SKIP, SKIP, SKIP){0}};
 #define ADDRESS(ops, ...) &(ops),
 static const struct panel_ops *const views[] = {ROSTER(SKIP, SKIP, ADDRESS, SKIP, SKIP)};
 
+#define VIEW_NAME(ops, id, ...) ROSTER_VIEW_NAME(id),
+static const char *const view_names[] = {ROSTER(SKIP, SKIP, VIEW_NAME, SKIP, SKIP)};
+
 static void close_views(void)
 {
 #define IF_VIEW(ops, is_view) (is_view) ? &(ops) : NULL,
@@ -34,6 +37,9 @@ const char *roster_name(const struct panel_ops *ops)
     for (const struct tab *tab = roster_tabs; tab->id; tab++)
         if (tab->stage == ops)
             return tab->id + strlen("tab.");
+    for (size_t view = 0; view < COUNT(views); view++)
+        if (views[view] == ops)
+            return view_names[view];
     return ops->name;
 }
 
@@ -43,10 +49,15 @@ void roster_show(const char *name)
         if (text_same(roster_name(roster_tabs[tab].stage), name))
             shell_show_tab(tab, false);
     for (size_t view = 0; view < COUNT(views); view++) {
-        if (text_same(views[view]->name, name) && !shell_find(views[view])) {
+        if (!text_same(view_names[view], name))
+            continue;
+        if (!shell_find(views[view])) {
             close_views();
             shell_open(views[view], &(size_t){SIZE_MAX}, false);
         }
+        /* A stage that has focus would hide it. */
+        if (shell_focused()->ops->placement == PLACE_STAGE)
+            shell_focus(shell_find(views[view]));
     }
 }
 

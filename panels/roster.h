@@ -52,6 +52,8 @@
 /* clang-format on */
 
 #define ROSTER_SKIP(...)
+/* What automations call a view: its command's id, after "hud.". */
+#define ROSTER_VIEW_NAME(id) (&(id)[sizeof "hud." - 1])
 #define ROSTER_PLACE(ops, ...) ops##_view,
 enum roster_view { ROSTER(ROSTER_SKIP, ROSTER_SKIP, ROSTER_PLACE, ROSTER_SKIP, ROSTER_SKIP) };
 
@@ -59,7 +61,7 @@ enum { TAB_PERSONAS, TAB_MAPS };
 /* Ended by an empty row. */
 extern const struct tab roster_tabs[];
 
-/* What automations call a panel: its tab's name, such as "runs", or else its own. */
+/* What automations call a panel: the name in its row, such as "runs", or else its own. */
 const char *roster_name(const struct panel_ops *ops);
 /* Opens a tab or a view by that name, and leaves the focus where it is if it can. */
 void roster_show(const char *name);

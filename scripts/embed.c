@@ -6,9 +6,12 @@
  */
 #include <stdio.h>
 
+#include "capabilities/watches/metrics.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
 #include "core/formats/yaml.h"
+#include "core/providers/kinds.h"
+#include "panels/roster.h"
 
 static VEC(char *) rows;
 
@@ -105,6 +108,41 @@ static bool add_tabs(const char *name, const cJSON *seed, struct error *err)
     return true;
 }
 
+#define NAME_FIRST(name, ...) name,
+#define NAME_SECOND(ops, name, ...) name,
+#define VIEW_NAME(ops, id, ...) ROSTER_VIEW_NAME(id),
+
+/* Replaces each `enum: {rows: TABLE, but: NAME}` with the names in that table of the C. */
+static bool list_rows(cJSON *node, struct error *err)
+{
+    JSON_EACH (child, node)
+        if (!list_rows(child, err))
+            return false;
+    const cJSON *wanted = json_get(node, "enum");
+    const char *title = json_text(wanted, "rows");
+    if (!title)
+        return true;
+    const struct {
+        const char *title, *const *names;
+    } tables[] = {
+        {"provider kinds", (const char *[]){PROVIDER_KINDS(NAME_FIRST) NULL}},
+        {"metrics", (const char *[]){METRICS(NAME_FIRST) NULL}},
+        {"panels", (const char *[]){ROSTER(NAME_SECOND, NAME_SECOND, VIEW_NAME, ROSTER_SKIP,
+                                           ROSTER_SKIP) NULL}},
+    };
+    for (size_t i = 0; i < COUNT(tables); i++) {
+        if (!text_same(tables[i].title, title))
+            continue;
+        cJSON *names = json_array();
+        for (const char *const *name = tables[i].names; *name; name++)
+            if (!text_same(*name, json_text(wanted, "but")))
+                json_push(names, json_string(*name));
+        json_set(node, "enum", names);
+        return true;
+    }
+    return fail(err, " scripts/embed.c has no rows called \"%s\"", title);
+}
+
 static bool embed(const char *path, struct error *err)
 {
     AUTO_BUF struct buf bytes = {0};
@@ -119,6 +157,8 @@ static bool embed(const char *path, struct error *err)
 
     AUTO_FREE char *name = xstrndup(path, strlen(path) - strlen(".yaml"));
     cJSON *seed = json_first(documents);
+    if (!list_rows(seed, err))
+        return false;
     if (text_starts(name, "seeds/tools/"))
         return json_get(seed, "tabs") ? add_tabs(name, seed, err) : add_tools(name, seed, err);
     add_asset(name, seed, &(struct buf){0});

@@ -101,8 +101,7 @@ actions:
       properties:
         panel:
           type: string
-          enum: [personas, maps, tools, skills, services, toolbanks, providers, projects, runs,
-                 automation, watches, apps, chats, capabilities, inspector, conversations, trials]
+          enum: {rows: panels}
           description: What opens.
 
   - type: pick-persona

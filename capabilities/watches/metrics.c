@@ -224,21 +224,8 @@ static void spend_tokens(struct measure *out)
     count_spend(out, true);
 }
 
-const struct metric metrics[METRIC_COUNT] = {
-    {"asks_received", "Asks received and not yet answered", asks_received, .spiky = true},
-    {"outbox_pending", "Firings and holds that wait", outbox_pending},
-    {"oldest_outbox_age_s", "Seconds that the oldest of them has waited", oldest_outbox_age_s},
-    {"bodies_alive", "MCP servers that are running", bodies_alive},
-    {"bodies_dormant", "MCP servers that are parked, or failed to start", bodies_dormant},
-    {"door_p95_ms", "The slowest route's 95th percentile, over five minutes", door_p95_ms},
-    {"pool_busy", "Turns running", seats_taken, .spiky = true},
-    {"pool_waiting", "Turns queued behind the limit", seats_awaited, .spiky = true},
-    {"minds_standing", "Providers that are usable and healthy", minds_standing},
-    {"minds_unhealthy", "Providers whose last request or check failed", minds_unhealthy},
-    {"route_failures_1h", "Requests to models that failed in the past hour", route_failures_1h},
-    {"spend", "Dollars spent today", spend},
-    {"spend_tokens", "Tokens used today", spend_tokens},
-};
+#define METRIC(...) {__VA_ARGS__},
+const struct metric metrics[METRIC_COUNT] = {METRICS(METRIC)};
 
 const struct metric *metric_find(const char *name)
 {

@@ -51,17 +51,9 @@ static bool check_map(const cJSON *body, const cJSON **where, struct error *err)
     return map_check(body, where, err) && trials_check(body, where, err);
 }
 
-static void list_provider_kinds(cJSON *schema)
-{
-    cJSON *names = json_array_at(json_get(json_get(schema, "properties"), "kind"), "enum");
-    for (const struct provider_kind *kind = provider_kinds; kind->name; kind++)
-        json_push(names, json_string(kind->name));
-}
-
 /* A type comes after those that it can name. Each row also defines NAME_type. */
 #define TYPES(ROW)                                                                                 \
-    ROW(provider, "s", .check = check_provider, .harmless = only_echoes,                           \
-        .amend_schema = list_provider_kinds)                                                       \
+    ROW(provider, "s", .check = check_provider, .harmless = only_echoes)                           \
     ROW(service, "s", service_complete, service_check, .known_as = "tool", .prefixes = true)       \
     ROW(functioncall, "s", functioncall_complete, functioncall_check, only_adapts, "tool",         \
         .type_yaml = functioncall_type_yaml, .check_first = functioncall_check_kind)               \
@@ -146,8 +138,6 @@ const cJSON *doctype_schema(const struct doctype *type)
     if (!*schema) {
         AUTO_FREE char *name = xformat("seeds/schemas/%s", type->name);
         *schema = include_parts(json_copy(asset_json(name)));
-        if (type->amend_schema)
-            type->amend_schema(*schema);
     }
     return *schema;
 }

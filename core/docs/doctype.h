@@ -25,8 +25,6 @@ struct doctype {
     void (*type_yaml)(cJSON *tree);
     /* Runs before the schema, where that would refuse without a reason. */
     doc_check_fn *check_first;
-    /* Adds to its schema what a table in C knows. */
-    void (*amend_schema)(cJSON *schema);
 };
 
 /* Ended by an empty row. A type comes after those that it can name. */

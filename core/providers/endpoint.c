@@ -5,28 +5,17 @@
 #include "core/providers/address.h"
 #include "core/providers/dialect.h"
 #include "core/providers/key.h"
+#include "core/providers/kinds.h"
 #include "core/providers/model_names.h"
 #include "core/providers/secrets.h"
 
 #define OLLAMA_KEY "OLLAMA_API_KEY"
 #define OLLAMA_CLOUD "https://ollama.com"
 
-/* A row declares its own dialect, so a new one is its file and a line here. */
-#define KINDS(ROW)                                                                                 \
-    ROW("openai", responses_dialect, "https://api.openai.com/v1", "OPENAI_API_KEY")                \
-    ROW("anthropic", anthropic_dialect, "https://api.anthropic.com", "ANTHROPIC_API_KEY",          \
-        "ANTHROPIC_AUTH_TOKEN", address_unversioned)                                               \
-    ROW("gemini", gemini_dialect, "https://generativelanguage.googleapis.com/v1",                  \
-        "GOOGLE_API_KEY", "GEMINI_API_KEY", address_versioned)                                     \
-    ROW("ollama", ollama_dialect, "http://127.0.0.1:11434", .settle = address_unversioned)         \
-    ROW("openrouter", completions_dialect, "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY")   \
-    ROW("compatible", completions_dialect, NULL)                                                   \
-    ROW("echo", echo_dialect, "")
-
 #define DECLARE(name, speaks, ...) extern const struct dialect speaks;
 #define KIND(name, speaks, ...) {name, &(speaks), __VA_ARGS__},
-KINDS(DECLARE)
-const struct provider_kind provider_kinds[] = {KINDS(KIND){0}};
+PROVIDER_KINDS(DECLARE)
+const struct provider_kind provider_kinds[] = {PROVIDER_KINDS(KIND){0}};
 
 /* In order of preference. A row needs its key, and an address from itself or from its kind. */
 static const struct convention {

@@ -98,7 +98,7 @@ static void runs_close(struct panel *panel)
 }
 
 const struct panel_ops transcripts_panel = {
-    .name = "runs",
+    .name = "transcripts",
     .title = "Transcript",
     .placement = PLACE_COVER,
     .state_size = sizeof(struct runs),

@@ -16,7 +16,7 @@ properties:
   kind:
     type: string
     default: compatible
-    enum: []  # filled from the rows in core/providers/endpoint.c
+    enum: {rows: provider kinds}
     x-authority: true
     x-approval: true
     description: The protocol that it speaks.

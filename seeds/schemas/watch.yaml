@@ -16,7 +16,7 @@ properties:
   metric:
     type: string
     default: bodies_dormant
-    enum: [asks_received, outbox_pending, oldest_outbox_age_s, bodies_alive, bodies_dormant, door_p95_ms, pool_busy, pool_waiting, minds_standing, minds_unhealthy, route_failures_1h, spend, spend_tokens]
+    enum: {rows: metrics}
     x-authority: true
     description: What it reads.
   op:

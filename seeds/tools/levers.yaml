@@ -85,7 +85,7 @@ tools:
       additionalProperties: false
       properties:
         name: {type: string}
-        provider: {type: string, enum: [openai, anthropic, gemini, ollama, openrouter, compatible]}
+        provider: {type: string, enum: {rows: provider kinds, but: echo}}
         model: {type: string}
         base: {type: string, description: Its URL. Only compatible needs one.}
         key: {type: string, description: "An environment variable's name, never its value."}

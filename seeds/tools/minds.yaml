@@ -13,7 +13,7 @@ tools:
           type: string
           enum: [register, check, search, list, assign, unassign, fuel, refill, spend, retire, restore, repin, changes]
         name: {type: string, description: The mind's short name.}
-        provider: {type: string, enum: [openai, anthropic, gemini, ollama, openrouter, compatible]}
+        provider: {type: string, enum: {rows: provider kinds, but: echo}}
         model: {type: string}
         base: {type: string, description: Its URL. Only compatible needs one.}
         key: {type: string, description: "An environment variable's name, never its value."}

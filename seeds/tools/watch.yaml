@@ -19,6 +19,6 @@ tools:
         metric:
           type: string
           description: A body is an MCP server, a mind is a provider, and spend is today's dollars.
-          enum: [asks_received, outbox_pending, oldest_outbox_age_s, bodies_alive, bodies_dormant, door_p95_ms, pool_busy, pool_waiting, minds_standing, minds_unhealthy, route_failures_1h, spend, spend_tokens]
+          enum: {rows: metrics}
         op: {type: string, enum: [">", ">=", "<", "<=", "=="]}
         threshold: {type: number}

@@ -75,6 +75,21 @@ static void use_the_panels(struct sandbox *box)
     expect_contains(levi_ok(box, "help", "keys"), "tally.more");
 }
 
+static void open_the_panels_by_automation(struct sandbox *box)
+{
+    expect_ok(levi_piped(box,
+                         "{type: automation, name: show, runtime: client, trigger: {type: key, "
+                         "props: {key: f11}}, actions: [{type: open-panel, props: {panel: notes}}, "
+                         "{type: open-panel, props: {panel: tally}}]}",
+                         "import", "--trust", "-"));
+    AUTO_HUD struct hud *hud = hud_start(box, 120, 40);
+    press(hud, "alt+0");
+    expect_text(hud, "✓ armed");
+    press(hud, "f11");
+    expect_text(hud, "levi  Notes");
+    expect_text(hud, "The tally is 0");
+}
+
 static void use_the_provider(struct sandbox *box)
 {
     sandbox_set(box, "OUR_KEY", "a-key-of-ours");
@@ -88,6 +103,18 @@ static void use_the_provider(struct sandbox *box)
     mock_say(box->mock, "Anvils.");
     expect_same(levi_ok(box, "ask", "-p", "buyer", "What?"), "Anvils.\n");
     expect_same(json_text(mock_chat(box->mock, 1)->headers, "x-acme-key"), "a-key-of-ours");
+}
+
+static void register_by_tool(struct sandbox *box, const char *tool, const char *more)
+{
+    const char *json =
+        sandbox_format(box, "{%s\"name\": \"%s\", \"provider\": \"acme\", \"base\": \"%s\"}", more,
+                       tool, mock_url(box->mock));
+    AUTO_HUD struct hud *tty = levi_on_tty(box, 120, 50, "call", tool, json);
+    expect_text(tty, "Allow it?");
+    type(tty, "y\r");
+    expect_exit(tty, 0);
+    expect_contains(levi_ok(box, "show", "provider", tool), "kind: acme");
 }
 
 static void use_the_trigger_the_action_and_the_route(struct sandbox *box)
@@ -123,6 +150,9 @@ Test(contributing, every_recipe_works_as_written)
     expect_contains(levi_ok(box, "list", "notes"), "Too kind.");
 
     use_the_panels(box);
+    open_the_panels_by_automation(box);
     use_the_provider(box);
+    register_by_tool(box, "minds", "\"action\": \"register\", ");
+    register_by_tool(box, "mind.register", "");
     use_the_trigger_the_action_and_the_route(box);
 }
