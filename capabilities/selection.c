@@ -9,6 +9,7 @@ static struct doc *selected[DOCTYPE_ROOM];
 static char *selected_rule;
 static unsigned long rule_checked_at; /* docs_shape when that rule was last seen to exist */
 static const struct page_host *page_host;
+static bool map_chosen; /* until then, a screen's map follows its persona */
 
 static struct doc *first_map_of(struct doc *persona)
 {
@@ -34,6 +35,9 @@ void selection_set(struct doc *doc)
     struct doc **slot = &selected[doc->type - doctypes];
     if (doc->type == map_type && *slot != doc)
         xreplace(&selected_rule, NULL);
+    map_chosen |= doc->type == map_type;
+    if (doc->type == persona_type && page_host && !map_chosen)
+        selected[map_type - doctypes] = NULL;
     *slot = doc;
     bool recovered = draft_recover(doc);
     if (page_host)

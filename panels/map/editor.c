@@ -386,6 +386,9 @@ static bool editor_paste(struct panel *panel, const char *text)
 
 static void editor_open(struct panel *panel, const void *argument)
 {
+    /* From now on it stays, whichever persona is chosen. */
+    if (selection_get(map_type))
+        selection_set(selection_get(map_type));
     typing_resume(&state_of(panel)->typing);
 }
 

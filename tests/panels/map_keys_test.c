@@ -349,6 +349,21 @@ Test(map_keys, a_change_of_kind_that_reverses_a_rule_says_so)
     expect_text(hud, "The rule now reads MUST: Force a push.");
 }
 
+Test(map_keys, the_editor_first_opens_on_the_map_of_a_persona_chosen_after_a_chat)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    mock_say(box->mock, "Hello.");
+    submit(hud, "Hi");
+    expect_text(hud, "Hello.");
+    pick_persona(hud, "critic");
+    press(hud, "f3");
+    expect_text(hud, "Maps ▸ patch-review");
+    pick_persona(hud, "oncall");
+    press(hud, "f3");
+    expect_text(hud, "Maps ▸ patch-review");
+}
+
 Test(map_keys, the_editor_opens_on_the_personas_map_and_shows_markdown_as_words)
 {
     AUTO_BOX struct sandbox *box = desk_open();
