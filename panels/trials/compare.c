@@ -339,7 +339,8 @@ static void compare_open(struct panel *panel, const void *argument)
     add_column(comparison, persona, true, NULL);
     struct message *last = try_message(persona);
     AUTO_FREE char *text = last ? message_text(last) : NULL;
-    editor_load(&comparison->message, text ? text : "");
+    const cJSON *trial = json_first(json_get(draft_body(persona), "trials"));
+    editor_load(&comparison->message, text ? text : json_text_or(trial, "ask", ""));
     message_free(last);
 }
 

@@ -38,6 +38,15 @@ Test(compare, saved_and_draft_answer_at_once)
     expect_text(hud, "ada draft");
 }
 
+Test(compare, starts_with_a_trial_when_the_persona_has_had_no_message)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    desk_import(box, "{type: persona, name: ada, trials: [{ask: Autumn?, expect: {contains: a}}]}");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    press(hud, "f10");
+    expect_text(hud, "› Autumn?");
+}
+
 Test(compare, takes_four_personas_or_models_and_no_more)
 {
     AT_THE_DESK;

@@ -198,6 +198,17 @@ Test(shell, a_joined_esc_answers_no_question_and_drops_no_text)
     expect_contains(screen(80, 24), "› Sav");
 }
 
+Test(shell, on_a_short_screen_the_stage_in_use_takes_rows_from_the_dock)
+{
+    screen(80, 24);
+    cr_assert_eq(stack_top(DOCKS)->place.height, 12);
+    press("esc");
+    screen(80, 24);
+    cr_assert_eq(stack_top(DOCKS)->place.height, 8);
+    screen(160, 48);
+    cr_assert_eq(stack_top(DOCKS)->place.height, 24);
+}
+
 Test(shell, a_change_of_tab_closes_the_floats_and_their_scope_but_not_an_alert)
 {
     shell_open(&floats[0], NULL, false);

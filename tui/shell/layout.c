@@ -2,6 +2,7 @@
 
 enum {
     USABLE_STAGE = 8,   /* rows, unless the stage says otherwise */
+    ROOMY_STAGE = 14,   /* rows that a stage in use takes, if the dock stays usable */
     USABLE_DOCK = 8,    /* rows, frame included */
     SLIVER = 4,         /* a stage with fewer rows than this is not worth showing */
     GLIMPSE = 12,       /* columns of stage that side floats leave in view */
@@ -72,6 +73,7 @@ static int dock_height(struct panel *dock, struct rect body, int stage_width)
         int height = cramped ? wanted : MAX(fair, least);
         return dock_size == DOCK_ZOOMED || body.height - height < SLIVER ? body.height : height;
     }
+    fair = MIN(fair, MAX(body.height - ROOMY_STAGE, USABLE_DOCK));
     if (panel_is(working, FLOATS)) {
         int needed = wanted_height(working, wanted_width(working, stage_width));
         if (needed < ANY_HEIGHT || panel_is(working, COVERS))
