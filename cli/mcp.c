@@ -50,13 +50,6 @@ static void poked(void *context)
         over(context, &err);
 }
 
-static void report_trouble(void *context)
-{
-    const char *trouble = db_trouble();
-    if (trouble)
-        output_note("levi: %s", trouble);
-}
-
 static void hear_client(void *context)
 {
     static const struct stream_events events = {.over = over};
@@ -84,7 +77,7 @@ static enum status serve(const struct arguments *arguments, const cJSON *choice)
         output_note("levi: publishing personas and maps, but no tools; for those, add --persona "
                     "NAME, or names from `levi list toolbanks`");
     peers_listen(poked, &serving);
-    loop_before_wait(report_trouble, NULL);
+    loop_before_wait(output_store_trouble, NULL);
     loop_signal(SIGINT, stop, &serving);
     loop_signal(SIGTERM, stop, &serving);
     loop_signal(SIGHUP, stop, &serving);

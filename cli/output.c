@@ -8,6 +8,7 @@
 
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "core/store/db.h"
 
 static int failure;
 
@@ -97,6 +98,13 @@ enum status output_error(enum status status, const char *format, ...)
     note("levi: ", format, args);
     va_end(args);
     return status;
+}
+
+void output_store_trouble(void *unused)
+{
+    const char *trouble = db_trouble();
+    if (trouble)
+        output_note("levi: %s", trouble);
 }
 
 bool output_can_ask(void)

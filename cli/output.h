@@ -21,6 +21,8 @@ void output_note(const char *format, ...) PRINTF(1, 2);
 void output_aside(const char *text);
 /* A note after "levi: ". Yields `status`. */
 enum status output_error(enum status status, const char *format, ...) PRINTF(2, 3);
+/* A loop_fn: notes what db_trouble has to tell, if anything. */
+void output_store_trouble(void *unused);
 
 /* Whether there is a person at a terminal to ask. */
 bool output_can_ask(void);

@@ -8,7 +8,6 @@
 #include "capabilities/tools.h"
 #include "core/chat/route.h"
 #include "core/loop/worker.h"
-#include "core/providers/secrets.h"
 #include "core/skills/local.h"
 #include "core/store/db.h"
 #include "core/store/journal.h"
@@ -52,12 +51,6 @@ static void leave(void)
         db_note_trouble(err.text);
 }
 
-static char **environment_without_keys(void)
-{
-    route_name_keys();
-    return secrets_clean_environment();
-}
-
 static const struct shell_app app = {
     .name = "levi",
     .tabs = roster_tabs,
@@ -70,7 +63,7 @@ static const struct shell_app app = {
     .panel_opened = hosting_panel_opened,
     .spare_key = hosting_spare_key,
     .leave = leave,
-    .environment = environment_without_keys,
+    .environment = route_environment_without_keys,
 };
 
 static void show_panel(const char *scope, const char *name)

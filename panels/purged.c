@@ -66,8 +66,6 @@ void purged_follow(void)
     follow_unsent();
     follow_note_change();
     input_forget();
-    struct panel *list = shell_find(&conversations_panel);
-    if (list)
-        list->ops->reopen(list, NULL);
+    conversations_reload();
     shell_redraw_soon();
 }

@@ -33,9 +33,7 @@ void restored_follow(void)
     chats_reload();
     input_forget();
     hosting_start();
-    struct panel *list = shell_find(&conversations_panel);
-    if (list)
-        list->ops->reopen(list, NULL);
+    conversations_reload();
     if (seeds_hydrate(&err))
         shell_toast(TOAST_INFO, "The store was replaced; this is what it now holds");
     else

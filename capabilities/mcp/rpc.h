@@ -31,8 +31,7 @@ enum rpc_code {
     RPC_INVALID_PARAMS = -32602,
     RPC_INTERNAL_ERROR = -32603,
     RPC_RESOURCE_NOT_FOUND = -32002, /* legacy only */
-    RPC_HEADER_MISMATCH = -32020,    /* these three are modern only */
-    RPC_MISSING_CAPABILITY = -32021,
+    RPC_HEADER_MISMATCH = -32020,    /* these two are modern only */
     RPC_UNSUPPORTED_VERSION = -32022,
 };
 

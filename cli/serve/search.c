@@ -35,7 +35,7 @@ struct search {
 static bool is_in(struct scanner *word, const char *text)
 {
     scanner_start(word, text, strlen(text));
-    return scanner_next(word, &(struct found_line){0}, NULL) == PATTERN_FOUND;
+    return scanner_next(word, &(struct found_line){0}) == PATTERN_FOUND;
 }
 
 /* A match inside a key would let an app guess the key a letter at a time. */

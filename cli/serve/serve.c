@@ -101,13 +101,6 @@ static void documents_changed(void *context)
     timer_start(&review, 0, review_keys, NULL);
 }
 
-static void report_trouble(void *context)
-{
-    const char *trouble = db_trouble();
-    if (trouble)
-        output_note("levi: %s", trouble);
-}
-
 static bool read_address(const char *text, struct url *address)
 {
     const char *colon = strrchr(text, ':');
@@ -157,7 +150,7 @@ enum status command_serve(const struct arguments *arguments)
     loop_signal(SIGINT, stop, NULL);
     loop_signal(SIGTERM, stop, NULL);
     loop_signal(SIGHUP, stop, NULL);
-    loop_before_wait(report_trouble, NULL);
+    loop_before_wait(output_store_trouble, NULL);
     peers_listen(poked, NULL);
     docs_observe(documents_changed, NULL);
     arm();

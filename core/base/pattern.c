@@ -165,8 +165,7 @@ static int match_up_to(struct scanner *scanner, size_t end)
 }
 
 /* Many lines at a call is far quicker, until a match runs over a line's end. */
-enum pattern_result scanner_next(struct scanner *scanner, struct found_line *line,
-                                 struct error *err)
+enum pattern_result scanner_next(struct scanner *scanner, struct found_line *line)
 {
     while (scanner->at < scanner->length && !*scanner->stop) {
         size_t reach = scanner->at + (scanner->line_by_line ? 0 : STRIDE / 2), next;
@@ -187,7 +186,7 @@ enum pattern_result scanner_next(struct scanner *scanner, struct found_line *lin
                 return PATTERN_FOUND;
             }
         } else if (scanner->line_by_line) {
-            return failed(status, TOO_SLOW, err);
+            return PATTERN_FAILED;
         }
         scanner->line_by_line = true;
     }

@@ -29,5 +29,4 @@ struct found_line {
 /* The bytes need not be UTF-8, and must last until the next start. */
 void scanner_start(struct scanner *scanner, const char *bytes, size_t length);
 /* The next line that matches on its own. Fails on one that would take too long. */
-enum pattern_result scanner_next(struct scanner *scanner, struct found_line *line,
-                                 struct error *err);
+enum pattern_result scanner_next(struct scanner *scanner, struct found_line *line);

@@ -39,12 +39,11 @@ cJSON *archive_list(size_t skip, size_t most)
     return list;
 }
 
-int64_t archive_latest(const struct doc *persona, bool tries_too)
+int64_t archive_latest(const struct doc *persona)
 {
     return db_run("SELECT id FROM conversations WHERE (?1 IS NULL OR persona = ?1)"
                   " AND kind IN (?2, ?3) AND project IS NULL ORDER BY time DESC, id DESC LIMIT 1",
-                  DB_TEXT(persona ? persona->id : NULL),
-                  DB_INT(tries_too ? CONVERSATION_TRY : CONVERSATION_CHAT),
+                  DB_TEXT(persona ? persona->id : NULL), DB_INT(CONVERSATION_TRY),
                   DB_INT(CONVERSATION_CHAT));
 }
 

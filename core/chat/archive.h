@@ -5,8 +5,8 @@
 
 /* [{id, title, persona, time, messages, tokens}], latest first. `persona` is a name. */
 cJSON *archive_list(size_t skip, size_t most) ALLOCATES;
-/* The id of the latest with this persona, or with any if that is NULL; or 0. */
-int64_t archive_latest(const struct doc *persona, bool tries_too);
+/* The id of the latest chat or try with this persona, or with any if that is NULL; or 0. */
+int64_t archive_latest(const struct doc *persona);
 
 bool archive_rename(int64_t id, const char *title, struct error *err);
 /*

@@ -57,9 +57,9 @@ static struct conversation *open_interrupted(int64_t run, struct error *err)
     return NULL;
 }
 
-bool resume_possible(int64_t run, struct error *err)
+bool resume_possible(int64_t run)
 {
-    struct conversation *conversation = open_interrupted(run, err);
+    struct conversation *conversation = open_interrupted(run, NULL);
     bool possible = conversation;
     conversation_free(conversation);
     return possible;

@@ -4,7 +4,7 @@
 #include "core/chat/turn.h"
 
 /* Whether resume_claim would take it. */
-bool resume_possible(int64_t run, struct error *err);
+bool resume_possible(int64_t run);
 
 /*
  * Makes the run this process's, which only one can do, and fills in the setup's conversation (the

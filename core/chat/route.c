@@ -198,3 +198,9 @@ void route_name_keys(void)
             name_keys_in(action);
     }
 }
+
+char **route_environment_without_keys(void)
+{
+    route_name_keys();
+    return secrets_clean_environment();
+}

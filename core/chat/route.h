@@ -46,3 +46,5 @@ const char *route_ignores(const struct endpoint *endpoint, const char *field);
 
 /* Tells secrets.h about every variable that a provider names. */
 void route_name_keys(void);
+/* That, and then secrets_clean_environment: for a program of the user's, such as $EDITOR. */
+char **route_environment_without_keys(void) ALLOCATES;

@@ -136,7 +136,6 @@ static bool read_stream(struct child *child, int stream)
     }
     size_t room = child->output_limit - kept->length;
     buf_add(kept, chunk, MIN((size_t)got, room));
-    child->result.cut |= (size_t)got > room;
     return true;
 }
 

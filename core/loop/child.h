@@ -24,7 +24,6 @@ struct child_request {
 struct child_result {
     struct buf out, err; /* raw bytes */
     bool started;        /* false if it could not be run at all */
-    bool cut;            /* a stream passed the limit */
     bool late;           /* it was killed at its time limit */
     int status;          /* -1 when it did not exit by itself */
 };

@@ -168,7 +168,7 @@ static void scan(struct reader *reader, const char *path)
     reader->found.files++;
     hide_keys(reader);
     scanner_start(reader->scanner, reader->bytes, reader->length);
-    while ((result = scanner_next(reader->scanner, &line, NULL)) == PATTERN_FOUND) {
+    while ((result = scanner_next(reader->scanner, &line)) == PATTERN_FOUND) {
         show_match(reader, &cursor, &line);
         if (terms->names_only || reader->found.matches > terms->limit)
             return;

@@ -15,7 +15,7 @@
 #define DECLARE(name, speaks, ...) extern const struct dialect speaks;
 #define KIND(name, speaks, ...) {name, &(speaks), __VA_ARGS__},
 PROVIDER_KINDS(DECLARE)
-const struct provider_kind provider_kinds[] = {PROVIDER_KINDS(KIND){0}};
+static const struct provider_kind provider_kinds[] = {PROVIDER_KINDS(KIND){0}};
 
 /* In order of preference. A row needs its key, and an address from itself or from its kind. */
 static const struct convention {

@@ -15,9 +15,6 @@ struct provider_kind {
     char *(*settle)(const char *typed); /* the base of a typed address; NULL only tidies it */
 };
 
-/* Ended by an empty row. */
-extern const struct provider_kind provider_kinds[];
-
 struct endpoint {
     char *name;
     const struct provider_kind *kind;

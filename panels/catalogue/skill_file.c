@@ -6,7 +6,6 @@
 #include "core/base/text.h"
 #include "core/chat/route.h"
 #include "core/formats/skill_folder.h"
-#include "core/providers/secrets.h"
 #include "core/skills/layers.h"
 #include "tui/shell/shell.h"
 #include "tui/widgets/external.h"
@@ -73,7 +72,6 @@ void skill_file_edit(const char *folder)
         end_outing(outing);
         return;
     }
-    route_name_keys();
-    AUTO_FREE char **environment = secrets_clean_environment();
+    AUTO_FREE char **environment = route_environment_without_keys();
     external_edit(buf_text(&outing->before), ".md", environment, edited, outing);
 }

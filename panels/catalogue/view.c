@@ -119,11 +119,9 @@ static void draw_list(struct panel *panel, struct canvas canvas, size_t selected
     styled_format(&frame.status, STYLE_MUTED, "%zu", state->shown.count);
     if (alone && inside.height > 2 * FOOTNOTE_ROWS + 1)
         draw_footnote(panel, &inside, &frame);
-    if (state->filtering || state->filter.text.length) {
-        struct canvas row = canvas_take_top(&inside, 1);
-        pen_line(canvas_take_left(&row, 2), 0, STYLE_KEY, "/");
-        editor_draw(&state->filter, row, panel->focused && state->filtering);
-    }
+    if (state->filtering || state->filter.text.length)
+        editor_draw_filter(&state->filter, canvas_take_top(&inside, 1),
+                           panel->focused && state->filtering);
     state->list.cursor = selected;
     frame.scroll =
         list_draw(&state->list, state->shown.count, inside, frame.focused, draw_entry, panel);

@@ -195,9 +195,7 @@ static void draw(struct panel *panel, struct canvas canvas)
     styled_put(&frame.title, STYLE_STRONG, panel->ops->title);
     put_status(panel, &frame.status);
     if (view->typing) {
-        struct canvas row = canvas_take_top(&inside, 1);
-        pen_line(canvas_take_left(&row, 2), 0, STYLE_KEY, "/");
-        editor_draw(&view->query, row, panel->focused);
+        editor_draw_filter(&view->query, canvas_take_top(&inside, 1), panel->focused);
         frame_divide(&frame, 1);
         canvas_take_top(&inside, 1);
     }

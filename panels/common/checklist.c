@@ -372,8 +372,7 @@ void checklist_draw(struct panel *panel, struct canvas canvas)
         AUTO_BUF struct buf value = {0};
         marks_value(&value, sheet.value);
         pen_line(canvas_take_bottom(&below, 1), 0, STYLE_MUTED, "%s", buf_text(&value));
-        pen_line(canvas_take_left(&below, 2), 0, STYLE_KEY, "/");
-        editor_draw(&checklist->filter, below, panel->focused);
+        editor_draw_filter(&checklist->filter, below, panel->focused);
     } else {
         draw_remark(panel, &sheet, below);
     }

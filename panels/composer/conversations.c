@@ -85,6 +85,11 @@ static void reload(struct panel *panel, const void *argument)
         query_edited(panel);
 }
 
+void conversations_reload(void)
+{
+    reload(shell_find(&conversations_panel), NULL);
+}
+
 static const char *nothing_chosen(struct panel *panel)
 {
     return chosen(panel) ? NULL : "There is no conversation here";
@@ -135,7 +140,7 @@ static bool renamed(void *context, const char *answer, struct error *err)
         return false;
     if (title && chat_find(id))
         xreplace(&chat_find(id)->conversation->title, title);
-    reload(shell_find(&conversations_panel), NULL);
+    conversations_reload();
     free(context);
     return true;
 }
@@ -185,7 +190,7 @@ static void delete_more(void *context)
         shell_toast(TOAST_ERROR, "%s", err.text);
     free(deletion);
     input_forget();
-    reload(shell_find(&conversations_panel), NULL);
+    conversations_reload();
     shell_redraw_soon();
 }
 
@@ -272,9 +277,7 @@ static void conversations_draw(struct panel *panel, struct canvas canvas)
     struct conversations *view = panel->state;
     size_t count = json_count(entries(panel));
     if (view->typing) {
-        struct canvas row = canvas_take_top(&canvas, 1);
-        pen_line(canvas_take_left(&row, 2), 0, STYLE_KEY, "/");
-        editor_draw(&view->query, row, panel->focused);
+        editor_draw_filter(&view->query, canvas_take_top(&canvas, 1), panel->focused);
         frame_divide(&panel->frame, 1);
         canvas_take_top(&canvas, 1);
     }

@@ -4,3 +4,6 @@
 #include "tui/shell/panel.h"
 
 extern const struct panel_ops conversations_panel;
+
+/* Reads the list again, if it is open. */
+void conversations_reload(void);

@@ -28,7 +28,7 @@ static struct message *last_message(struct conversation *conversation)
 struct message *try_message(struct doc *persona)
 {
     struct conversation *current = chat_current()->conversation;
-    int64_t id = archive_latest(persona, true);
+    int64_t id = archive_latest(persona);
     const struct chat *tries = chat_with(persona, CONVERSATION_TRY);
     bool tried_last = id && tries && tries->conversation->id == id;
     if (current->persona == persona && current->length && !tried_last)

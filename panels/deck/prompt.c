@@ -1,7 +1,6 @@
 /* The prompt, edited across the stage or in $EDITOR. */
 #include "capabilities/selection.h"
 #include "core/chat/route.h"
-#include "core/providers/secrets.h"
 #include "panels/common/dial.h"
 #include "panels/deck/deck.h"
 #include "tui/shell/shell.h"
@@ -39,8 +38,7 @@ static void edited_outside(void *context, const char *text, const char *problem)
 void prompt_edit_outside(struct panel *panel, int unused)
 {
     struct doc *persona = selection_get(persona_type);
-    route_name_keys();
-    AUTO_FREE char **environment = secrets_clean_environment();
+    AUTO_FREE char **environment = route_environment_without_keys();
     struct outing *outing = xmalloc(sizeof *outing);
     *outing = (struct outing){persona, xstrdup(prompt_of(persona))};
     external_edit(outing->original, ".md", environment, edited_outside, outing);

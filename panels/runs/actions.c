@@ -33,8 +33,7 @@ bool actions_running(struct panel *panel)
 const char *actions_resume_hint(struct panel *panel)
 {
     const struct run_row *row = subject(panel);
-    return row && row->status == RUN_INTERRUPTED && resume_possible(row->id, NULL) ? "resume"
-                                                                                   : NULL;
+    return row && row->status == RUN_INTERRUPTED && resume_possible(row->id) ? "resume" : NULL;
 }
 
 const char *actions_undo_hint(struct panel *panel)

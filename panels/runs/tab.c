@@ -142,9 +142,8 @@ static const struct command commands[] = {
 
 static void draw_filter(struct panel *panel, struct canvas *canvas, struct frame *frame)
 {
-    struct canvas row = canvas_take_top(canvas, 1);
-    pen_line(canvas_take_left(&row, 2), 0, STYLE_KEY, "/");
-    editor_draw(&view_of(panel)->filter, row, panel->focused && is_typing(panel));
+    editor_draw_filter(&view_of(panel)->filter, canvas_take_top(canvas, 1),
+                       panel->focused && is_typing(panel));
     frame_divide(frame, 1);
     canvas_take_top(canvas, 1);
 }

@@ -1,14 +1,13 @@
 #include "core/docs/doctype.h"
 #include "tests/support/dice.h"
+#include "tests/support/quotes.h"
 #include "tests/support/served.h"
 
 /* Bodies are written with ' for ". */
 static struct answer *send_to(struct served *served, const char *method, const char *path,
                               const char *condition, const char *body)
 {
-    AUTO_FREE char *json = body ? xstrdup(body) : NULL;
-    for (char *quote = json; quote && (quote = strchr(quote, '\''));)
-        *quote = '"';
+    AUTO_FREE char *json = body ? quotes_doubled(body) : NULL;
     return served_ask(served, .method = method, .path = path, .body = json,
                       .headers = WORDS(condition));
 }

@@ -1,12 +1,11 @@
 /* Other programs' lists of MCP servers, and our own YAML for tools. */
+#include "tests/support/quotes.h"
 #include "tests/support/sandbox.h"
 
 /* JSON with ' for ". */
 static const char *requoted(struct sandbox *box, const char *text)
 {
-    AUTO_FREE char *copy = xstrdup(text);
-    for (char *c = copy; (c = strchr(c, '\''));)
-        *c = '"';
+    AUTO_FREE char *copy = quotes_doubled(text);
     return sandbox_format(box, "%s", copy);
 }
 

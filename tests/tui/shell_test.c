@@ -337,7 +337,7 @@ Test(shell, a_prompt_shows_a_refusal_in_place)
 static void picked(void *context, const struct pick *pick)
 {
     note(pick ? pick->label : "cancelled");
-    note(pick && pick->typed ? "typed" : "listed");
+    note(pick && pick->detail ? pick->detail : "typed");
 }
 
 static struct panel *ask_model(void)
@@ -360,9 +360,9 @@ Test(shell, a_picker_filters_takes_typed_text_and_keeps_its_place_among_new_item
     picker_clear(picker);
     picker_add(picker, &(struct pick){"a"});
     picker_add(picker, &(struct pick){"b"});
-    picker_add(picker, &(struct pick){"qwen3"});
+    picker_add(picker, &(struct pick){"qwen3", "large"});
     press("enter");
-    expect_same(events.data, "qwen3 listed qw typed qwen3 listed");
+    expect_same(events.data, "qwen3 small qw typed qwen3 large");
 }
 
 /* Never Enter, since the palette offers to suspend the process. */

@@ -48,17 +48,16 @@ Test(pager, hangs_wrapped_rows_and_keeps_their_styles)
     pager_free(&pager);
 }
 
-Test(pager, follows_the_end_only_while_the_user_is_there)
+Test(pager, keeps_its_place_as_the_text_grows)
 {
-    struct pager pager = {.follows = true};
+    struct pager pager = {0};
     styled_put(&pager.content, STYLE_TEXT, "1\n2\n3\n");
-    expect_same(paged(&pager, 4, 2), "2\n3");
-    pager_key(&pager, KEY_PAGE_UP);
-    styled_put(&pager.content, STYLE_TEXT, "4\n");
     expect_same(paged(&pager, 4, 2), "1\n2");
     pager_key(&pager, KEY_END);
-    styled_put(&pager.content, STYLE_TEXT, "5\n");
-    expect_same(paged(&pager, 4, 2), "4\n5");
+    styled_put(&pager.content, STYLE_TEXT, "4\n");
+    expect_same(paged(&pager, 4, 2), "2\n3");
+    pager_key(&pager, KEY_END);
+    expect_same(paged(&pager, 4, 2), "3\n4");
     pager_show(&pager, 2);
     expect_same(paged(&pager, 3, 2), "2\n3");
     pager_free(&pager);
@@ -66,7 +65,7 @@ Test(pager, follows_the_end_only_while_the_user_is_there)
 
 Test(pager, shows_the_same_after_random_changes_as_a_fresh_one)
 {
-    struct pager pager = {.follows = true};
+    struct pager pager = {0};
     for (int round = 0; round < 1000; round++) {
         AUTO_BUF struct buf more = {0};
         drawing_awkward(&more, drawing_random(8));
@@ -79,8 +78,11 @@ Test(pager, shows_the_same_after_random_changes_as_a_fresh_one)
             styled_hang(&pager.content);
         styled_put(&pager.content, STYLE_TEXT, buf_text(&more));
 
-        struct pager fresh = {.follows = true};
+        struct pager fresh = {0};
         styled_append(&fresh.content, &pager.content);
+        pager_height(&pager, 14);
+        pager_height(&fresh, 14);
+        pager.top = fresh.top = SIZE_MAX;
         AUTO_FREE char *wanted = xstrdup(paged(&fresh, 14, 8));
         expect_same(paged(&pager, 14, 8), wanted);
         pager_free(&fresh);

@@ -44,7 +44,6 @@ struct pick {
     const char *aside;  /* optional, at the right */
     bool muted;
     long value; /* the caller's own */
-    bool typed; /* in an answer: `label` is the user's text, not an item */
 };
 
 struct picker_dialog {

@@ -156,7 +156,7 @@ static void report(struct picker *picker, void (*to)(void *context, const struct
     bool any = count_rows(picker) > 0;
     AUTO_FREE char *typed = text_trimmed(editor_text(&picker->query));
     const struct item *item = item_at(picker, picker->list.cursor);
-    struct pick pick = {typed, .typed = true};
+    struct pick pick = {typed};
     if (item)
         pick = (struct pick){item->label, item->detail, item->aside, item->muted, item->value};
     if (to)

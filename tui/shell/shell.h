@@ -9,8 +9,7 @@ struct tab {
     const char *id;    /* of its command, such as "tab.personas" */
     const char *title; /* such as "Personas" */
     const struct panel_ops *stage;
-    const void *argument; /* for the stage's `open` */
-    enum rail rail;       /* the most that it may take; a narrow terminal gives it less */
+    enum rail rail; /* the most that it may take; a narrow terminal gives it less */
 };
 
 /* Only `name` and `tabs` are required. */

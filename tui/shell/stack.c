@@ -226,7 +226,7 @@ void shell_show_tab(size_t tab, bool focus)
     close_every(FLOATS);
     close_every(STAGES | FLOATS);
     current_tab = tab;
-    shell_open(app->tabs[tab].stage, app->tabs[tab].argument, focus);
+    shell_open(app->tabs[tab].stage, NULL, focus);
 }
 
 void stack_start(const struct shell_app *started, size_t tab)

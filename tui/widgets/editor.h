@@ -117,3 +117,5 @@ void editor_clear_highlights(struct editor *editor);
 int editor_height(struct editor *editor, int width, int most);
 /* Keeps the cursor in view, and shows it when `focused`. The result is for a frame. */
 struct scroll editor_draw(struct editor *editor, struct canvas canvas, bool focused);
+/* As what narrows a list: on one row, after a slash. */
+void editor_draw_filter(struct editor *editor, struct canvas row, bool focused);

@@ -214,3 +214,9 @@ struct scroll editor_draw(struct editor *editor, struct canvas canvas, bool focu
     draw_sideways(editor, canvas, focused);
     return (struct scroll){0};
 }
+
+void editor_draw_filter(struct editor *editor, struct canvas row, bool focused)
+{
+    pen_line(canvas_take_left(&row, 2), 0, STYLE_KEY, "/");
+    editor_draw(editor, row, focused);
+}

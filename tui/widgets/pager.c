@@ -78,7 +78,6 @@ bool pager_key(struct pager *pager, int key)
     if (!list_key(&tops, last_top(pager) + 1, key))
         return false;
     pager->top = tops.cursor;
-    pager->away = pager->top < last_top(pager);
     return true;
 }
 
@@ -87,7 +86,6 @@ void pager_show(struct pager *pager, size_t at)
     if (at)
         lay_out(pager, pager->width);
     pager->top = at ? row_of(pager, at) : 0;
-    pager->away = true;
 }
 
 int pager_height(struct pager *pager, int width)
@@ -100,9 +98,7 @@ struct scroll pager_draw(struct pager *pager, struct canvas canvas)
 {
     lay_out(pager, canvas.width);
     pager->height = canvas.height;
-    pager->away &= pager->top < last_top(pager);
-    if (pager->top > last_top(pager) || (pager->follows && !pager->away))
-        pager->top = last_top(pager);
+    pager->top = MIN(pager->top, last_top(pager));
 
     size_t shown = MIN(pager->rows.count, (size_t)canvas.height);
     for (size_t i = 0; i < shown; i++) {

@@ -11,12 +11,10 @@ struct pager_row {
 struct pager {
     /* Change it at any time. Only the lines from the first change on are wrapped again. */
     struct styled content;
-    bool follows; /* keeps the end in view, except while the user has scrolled away from it */
 
     VEC(struct pager_row) rows;
     int width, height;
     size_t top, laid_out;
-    bool away;
 };
 
 void pager_free(struct pager *pager);

@@ -1,5 +1,7 @@
 #include "tests/capabilities/functioncalls/calling.h"
 
+#include "tests/support/quotes.h"
+
 struct program *import_tool(struct sandbox *box, const char *lines)
 {
     AUTO_BUF struct buf yaml = {0};
@@ -13,9 +15,7 @@ struct program *import_tool(struct sandbox *box, const char *lines)
 
 const char *arguments_of(struct sandbox *box, const char *json)
 {
-    AUTO_FREE char *text = xstrdup(json);
-    for (char *at = text; (at = strchr(at, '\''));)
-        *at = '"';
+    AUTO_FREE char *text = quotes_doubled(json);
     return sandbox_format(box, "%s", text);
 }
 

@@ -1,12 +1,11 @@
 #include "core/docs/schema.h"
 #include "tests/support/dice.h"
+#include "tests/support/quotes.h"
 
 /* JSON with ' for ". */
 static cJSON *parsed(const char *text)
 {
-    AUTO_FREE char *copy = xstrdup(text);
-    for (char *c = copy; (c = strchr(c, '\''));)
-        *c = '"';
+    AUTO_FREE char *copy = quotes_doubled(text);
     cJSON *json = json_parse(copy, NULL);
     cr_assert(json, "%s", copy);
     return json;

@@ -1,6 +1,7 @@
 #include "tests/core/docs/scratch.h"
 
 #include "core/store/db.h"
+#include "tests/support/quotes.h"
 
 static struct error err;
 
@@ -20,9 +21,7 @@ void scratch_close(struct sandbox **slot)
 
 cJSON *scratch_json(const char *text)
 {
-    AUTO_FREE char *copy = xstrdup(text);
-    for (char *quote; (quote = strchr(copy, '\''));)
-        *quote = '"';
+    AUTO_FREE char *copy = quotes_doubled(text);
     cJSON *json = json_parse(copy, &err);
     if (!json)
         check_fail("%s: %s", text, err.text);

@@ -14,8 +14,8 @@ static struct {
 
 static void done(void *context, const struct child_result *result, const struct error *failure)
 {
-    buf_format(&seen.told, "%d|%s%s|%s|%s", result->status, buf_text(&result->out),
-               result->cut ? "..." : "", buf_text(&result->err), failure ? failure->text : "");
+    buf_format(&seen.told, "%d|%s|%s|%s", result->status, buf_text(&result->out),
+               buf_text(&result->err), failure ? failure->text : "");
     seen.over = true;
 }
 
@@ -49,8 +49,7 @@ Test(child, gets_its_input_and_only_its_environment)
 Test(child, large_input_blocks_nothing_whether_it_is_read_or_not)
 {
     AUTO_FREE char *large = xformat("start%*s", 1 << 20, "");
-    expect_same(run("cat", (struct child_request){.input = large, .output_limit = 5}),
-                "0|start...||");
+    expect_same(run("cat", (struct child_request){.input = large, .output_limit = 5}), "0|start||");
     expect_same(run("exec <&-", (struct child_request){.input = large}), "0|||");
 }
 

@@ -66,10 +66,10 @@ Test(grep, a_scan_finds_the_lines_that_match_on_their_own)
             AUTO_FREE char *line = xstrndup(bytes + at, strcspn(bytes + at, "\r\n"));
             if (pattern_search(source, line, NULL) != PATTERN_FOUND)
                 continue;
-            cr_assert_eq(scanner_next(scanner, &found, NULL), PATTERN_FOUND, "%s", source);
+            cr_assert_eq(scanner_next(scanner, &found), PATTERN_FOUND, "%s", source);
             cr_assert(found.start == at && found.end == at + strlen(line), "%s", source);
         }
-        cr_assert_eq(scanner_next(scanner, &found, NULL), PATTERN_ABSENT, "%s", source);
+        cr_assert_eq(scanner_next(scanner, &found), PATTERN_ABSENT, "%s", source);
         scanner_free(scanner);
         pattern_free(pattern);
     }
