@@ -52,7 +52,7 @@ static bool tries_again(struct job *job, const struct turn_result *result)
         return false;
     *(full ? &job->turn_setup.may_fill : &job->turn_setup.may_move) = true;
     job->turn =
-        turn_start(&job->turn_setup, result->message ? message_copy(result->message) : NULL);
+        turn_start(&job->turn_setup, result->message ? message_share(result->message) : NULL);
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/chat/run.h"
 #include "core/runs/timeline.h"
+#include "core/store/backlog.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
@@ -244,6 +245,8 @@ static void hear_of_saves(void)
 
 static void look(void *context)
 {
+    if (backlog_wait(look, &looking))
+        return;
     hear_of_saves();
     struct error why;
     for (size_t i = running.count; i--;)
@@ -295,5 +298,6 @@ void runner_stop(void)
     served = 0;
     version_heard = -1;
     timer_stop(&looking);
+    backlog_leave(&looking);
     queue_flush();
 }

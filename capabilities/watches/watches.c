@@ -8,6 +8,7 @@
 #include "capabilities/watches/board.h"
 #include "capabilities/watches/remedy.h"
 #include "core/base/text.h"
+#include "core/store/backlog.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
@@ -176,6 +177,8 @@ static bool is_posted(cJSON *post, struct bulletin *bulletin)
 
 static void look(void *context)
 {
+    if (backlog_wait(look, &soon))
+        return;
     remedies_review();
     services_supervise(bodies_are_watched());
     AUTO_JSON cJSON *post = measure_all(look);
@@ -230,6 +233,7 @@ void watches_stop(void)
     metrics_follow(NULL);
     timer_stop(&soon);
     timer_stop(&later);
+    backlog_leave(&soon);
     remedies_stop();
     cJSON_Delete(red);
     red = NULL;

@@ -9,7 +9,7 @@ enum { LARGE_BYTES = 256 << 10 };
 
 struct reading {
     struct visit_state *own; /* NULL once it has ended */
-    void (*then)(struct visit_state *own);
+    loop_fn *then;
     const struct api_route *route;
     const cJSON *schema;
     struct buf bytes;
@@ -92,7 +92,7 @@ static void left(void *context)
     }
 }
 
-void body_read(struct visit_state *own, void (*then)(struct visit_state *own))
+void body_read(struct visit_state *own, loop_fn *then)
 {
     const struct api_route *route = own->visit.route;
     own->visit.size = own->request->body.length;

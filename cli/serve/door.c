@@ -10,6 +10,7 @@
 #include "cli/serve/body.h"
 #include "cli/serve/routes.h"
 #include "core/base/text.h"
+#include "core/store/backlog.h"
 #include "core/store/db.h"
 
 static const char *listening_name, *proxy_name;
@@ -162,9 +163,15 @@ static double fine_now(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-static void handle(struct visit_state *own)
+static void handle(void *context)
 {
+    struct visit_state *own = context;
     struct visit *visit = &own->visit;
+    bool waits =
+        !own->answered && !text_same(visit->route->method, "GET") && backlog_wait(handle, own);
+    visit_defer(visit, waits ? backlog_leave : NULL, own);
+    if (waits)
+        return;
     if (!own->answered)
         visit->route->handle(visit);
     AUTO_FREE char *name = xformat("%s %s", visit->route->method, visit->route->path);

@@ -92,7 +92,7 @@ static void name_barred_tools(struct buf *names, const struct caller *caller)
     }
 }
 
-/* Decoding images is most of the work of a large request. */
+/* Decoding images and counting tokens are most of the work of a large request. */
 struct said {
     struct messages messages;
     bool ok;
@@ -103,6 +103,8 @@ static void *read_said(const cJSON *body)
 {
     struct said *said = xcalloc(1, sizeof *said);
     said->ok = openai_read_messages(json_get(body, "messages"), &said->messages, &said->err);
+    VEC_EACH (message, said->messages)
+        message_tokens(*message);
     return said;
 }
 

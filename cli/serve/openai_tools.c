@@ -73,8 +73,7 @@ static struct message *with_answers(const struct message *stored, const struct m
         AUTO_JSON cJSON *left = stand_in(result);
         VEC_EACH (answer, given->parts) {
             if (text_same(answer->call_id, json_text(left, LEFT))) {
-                buf_cut(&result->text, 0);
-                buf_put(&result->text, buf_text(&answer->text));
+                part_set(result, buf_text(&answer->text));
                 used++;
             }
         }

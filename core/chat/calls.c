@@ -1,5 +1,7 @@
 #include "core/chat/calls.h"
 
+#include "core/store/backlog.h"
+
 enum { CALLS_AT_ONCE = 8 };
 
 static void go_on(struct calls *calls);
@@ -20,6 +22,19 @@ static void add_result(struct calls *calls, const char *answer, bool refused)
     message_answer(conversation_head(calls->conversation), unanswered(calls, 0), answer, refused);
 }
 
+/* No further call starts until the results before it are in the store. */
+static void store_results(void *context)
+{
+    struct calls *calls = context;
+    if (calls->unstored ? conversation_wait(calls->conversation, store_results, calls)
+                        : backlog_wait(store_results, calls))
+        return;
+    if (calls->unstored)
+        conversation_store_head(calls->conversation);
+    calls->unstored = false;
+    go_on(calls);
+}
+
 /* Results keep the order of their calls, whichever ends first. */
 static void answered(void *context, const char *answer, bool refused)
 {
@@ -33,10 +48,9 @@ static void answered(void *context, const char *answer, bool refused)
         add_result(calls, first->answer, first->refused);
         free(first->answer);
     }
-    if (is_next)
-        conversation_store_head(calls->conversation);
+    calls->unstored = calls->unstored || is_next;
     if (!calls->stopping)
-        go_on(calls);
+        store_results(calls);
 }
 
 static size_t running(const struct calls *calls)
@@ -74,8 +88,9 @@ void calls_start(struct calls *calls)
 
 void calls_stop(struct calls *calls, const char *why)
 {
-    if (!calls->tasks.count)
+    if (!calls->tasks.count && !calls->unstored)
         return;
+    backlog_leave(calls);
     calls->stopping = true;
     while (calls->tasks.count)
         calls->toolbox->cancel(calls->tasks.at[0]->call, why);
@@ -83,5 +98,6 @@ void calls_stop(struct calls *calls, const char *why)
     AUTO_FREE char *refusal = xformat(NOT_DONE "%s", why);
     while (unanswered(calls, 0))
         add_result(calls, refusal, true);
+    calls->unstored = false;
     conversation_store_head(calls->conversation);
 }

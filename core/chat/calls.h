@@ -16,6 +16,7 @@ struct calls {
 
     VEC(struct task *) tasks; /* in the order of their calls */
     bool stopping;
+    bool unstored; /* some results are not in the store yet */
 };
 
 /* The head is a reply with calls. Adds the message for their results. */

@@ -13,7 +13,7 @@ struct conversation *conversation_new(struct doc *persona, enum conversation_kin
 
 static void unload(struct conversation *conversation, size_t count)
 {
-    timer_stop(&conversation->store_timer);
+    conversation_leave_head(conversation);
     size_t kept = 0;
     for (size_t i = 0; i < conversation->newest_first.count; i++) {
         if (i < count)
@@ -167,50 +167,49 @@ size_t conversation_last_asked(struct conversation *conversation, size_t end)
     return conversation->length;
 }
 
-void conversation_rewind(struct conversation *conversation, size_t length)
+/* False if it was no longer. */
+static bool shorten(struct conversation *conversation, size_t length)
 {
     /* Every turn starts here, even one that adds no message before its request. */
     conversation_follow_purges(conversation, false);
     if (length >= conversation->length)
-        return;
+        return false;
     /* The new head is read first, since it is found through the old one. */
     if (length)
         conversation_at(conversation, length - 1);
     unload(conversation, conversation->length - length);
     conversation->length = length;
-    conversation_store_place(conversation);
+    return true;
 }
 
-/* False when it stays, because another process has gone on from it. */
-static bool delete_leaf(const struct conversation *conversation, int64_t message)
+void conversation_rewind(struct conversation *conversation, size_t length)
 {
-    return !message ||
-           db_run("DELETE FROM messages WHERE id = ?1 AND NOT EXISTS(SELECT 1 FROM messages"
-                  " WHERE conversation = ?2 AND parent = ?1) RETURNING 1",
-                  DB_INT(message), DB_INT(conversation->id));
+    if (shorten(conversation, length))
+        conversation_store_place(conversation);
 }
 
 void conversation_abandon(struct conversation *conversation, size_t position, int64_t head)
 {
-    db_begin(DB_QUICK);
-    bool deleted = true;
-    for (size_t at = conversation->length; deleted && at-- > position;)
-        deleted = delete_leaf(conversation, conversation_at(conversation, at)->id);
-    conversation_rewind(conversation, position);
+    struct dead_end dead_end = {0};
+    for (size_t at = conversation->length; at-- > position;) {
+        const struct message *message = conversation_at(conversation, at);
+        if (message->id) {
+            VEC_PUSH(dead_end.messages, message->id);
+            dead_end.bytes += message_weight(message);
+        }
+    }
+    shorten(conversation, position);
     if (head && (!conversation->length || conversation_head(conversation)->id != head))
         load_path(conversation, head);
-    conversation_store_place(conversation);
-    if ((!deleted || !conversation->length) &&
-        !db_run("UPDATE conversations SET head = (SELECT coalesce(max(id), 0) FROM messages"
-                " WHERE conversation = ?1) WHERE id = ?1 RETURNING head",
-                DB_INT(conversation->id)) &&
-        !conversation->length) {
-        db_run("DELETE FROM conversations WHERE id = ?", DB_INT(conversation->id));
+    dead_end.empties = !conversation->length &&
+                       !db_run("SELECT 1 FROM messages WHERE conversation = ? LIMIT 1 OFFSET ?",
+                               DB_INT(conversation->id), DB_INT(dead_end.messages.count));
+    conversation_store_without(conversation, dead_end);
+    if (dead_end.empties) {
         conversation->former_id = conversation->id ? conversation->id : conversation->former_id;
         conversation->id = 0;
         xreplace(&conversation->title, NULL);
     }
-    conversation_commit();
 }
 
 struct branch conversation_branch(struct conversation *conversation, size_t position)

@@ -40,8 +40,9 @@ struct conversation {
     VEC(struct message *) newest_first;
     size_t stored_parts, stored_bytes; /* of the streaming reply */
     struct timer store_timer;
-    int64_t purges;   /* that had reached it when it was last read */
-    bool withholding; /* the head was under way during one, so what it gains may quote the text */
+    struct bulk *bulk; /* the head, sent ahead by conversation_wait */
+    int64_t purges;    /* that had reached it when it was last read */
+    bool withholding;  /* the head was under way during one, so what it gains may quote the text */
 };
 
 struct conversation *conversation_new(struct doc *persona, enum conversation_kind kind) ALLOCATES;
@@ -62,10 +63,17 @@ size_t conversation_last_asked(struct conversation *conversation, size_t end);
 
 /* Takes the message and makes it the head. The first one also gives the title. */
 void conversation_add(struct conversation *conversation, struct message *message);
+/* The same, but it is not stored until conversation_store_head. */
+void conversation_push(struct conversation *conversation, struct message *message);
 /* The same for a streaming reply, but stored as by conversation_grew: a quick one only once. */
 void conversation_expect(struct conversation *conversation, struct message *reply);
 /* The streaming head grew: its new text reaches the store within a quarter of a second. */
 void conversation_grew(struct conversation *conversation);
+/*
+ * As backlog_wait, before storing the head. A large one is written meanwhile, off the loop, so that
+ * conversation_store_head has little left to do. Until then its texts must not change.
+ */
+bool conversation_wait(struct conversation *conversation, loop_fn *again, void *context);
 /* Stores the head as it now stands, and adds its usage to the stored totals. */
 void conversation_store_head(struct conversation *conversation);
 /* The same, with `also` last in the transaction. False if that failed, and nothing was kept. */

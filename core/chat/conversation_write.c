@@ -3,25 +3,82 @@
 #include <math.h>
 
 #include "core/base/text.h"
+#include "core/chat/body.h"
+#include "core/store/backlog.h"
 #include "core/store/db.h"
 
 enum { STORE_DELAY_MS = 250, TITLE_BYTES = 72 };
 
-/* One statement for every such write, since preparing another would delay the end of a turn. */
-static void store_row(struct conversation *conversation, struct usage more)
+/* What a conversation's row is to say. */
+struct place {
+    int64_t id, head, time;
+    char *destination;
+};
+
+static struct place place_of(struct conversation *conversation)
 {
     const struct message *head = conversation_head(conversation);
+    return (struct place){conversation->id, head ? head->id : 0, loop_wall(),
+                          conversation->destination};
+}
+
+/* One statement for every such write, since preparing another would delay the end of a turn. */
+static void store_row(struct place place, struct usage more)
+{
     db_run("UPDATE conversations SET destination = ?, head = ?, time = ?,"
            " input_tokens = input_tokens + ?, output_tokens = output_tokens + ?,"
            " microdollars = microdollars + ?, unpriced = unpriced OR ? WHERE id = ?",
-           DB_TEXT(conversation->destination), DB_INT(head ? head->id : 0), DB_INT(loop_wall()),
-           DB_INT(more.input), DB_INT(more.output), DB_INT(round(more.usd * 1e6)),
-           DB_INT(more.unpriced), DB_INT(conversation->id));
+           DB_TEXT(place.destination), DB_INT(place.head), DB_INT(place.time), DB_INT(more.input),
+           DB_INT(more.output), DB_INT(round(more.usd * 1e6)), DB_INT(more.unpriced),
+           DB_INT(place.id));
+}
+
+struct move {
+    struct place place;
+    struct dead_end dead_end;
+};
+
+/* False when it stays, because another process has gone on from it. */
+static bool delete_leaf(int64_t conversation, int64_t message)
+{
+    return db_run("DELETE FROM messages WHERE id = ?1 AND NOT EXISTS(SELECT 1 FROM messages"
+                  " WHERE conversation = ?2 AND parent = ?1) RETURNING 1",
+                  DB_INT(message), DB_INT(conversation));
+}
+
+static void store_move(void *context)
+{
+    AUTO_FREE struct move *move = context;
+    int64_t id = move->place.id;
+    bool deleted = true;
+    db_begin(DB_QUICK);
+    VEC_EACH (message, move->dead_end.messages)
+        deleted = deleted && delete_leaf(id, *message);
+    store_row(move->place, (struct usage){0});
+    if ((!deleted || !move->place.head) &&
+        !db_run("UPDATE conversations SET head = (SELECT coalesce(max(id), 0) FROM messages"
+                " WHERE conversation = ?1) WHERE id = ?1 RETURNING head",
+                DB_INT(id)) &&
+        move->dead_end.empties)
+        db_run("DELETE FROM conversations WHERE id = ?", DB_INT(id));
+    conversation_commit();
+    VEC_FREE(move->dead_end.messages);
+    free(move->place.destination);
+}
+
+void conversation_store_without(struct conversation *conversation, struct dead_end dead_end)
+{
+    if (!conversation->id)
+        return;
+    struct move *move = xmalloc(sizeof *move);
+    *move = (struct move){place_of(conversation), dead_end};
+    move->place.destination = conversation->destination ? xstrdup(conversation->destination) : NULL;
+    backlog_post(store_move, NULL, move, dead_end.bytes);
 }
 
 void conversation_store_place(struct conversation *conversation)
 {
-    store_row(conversation, (struct usage){0});
+    conversation_store_without(conversation, (struct dead_end){0});
 }
 
 bool conversation_commit(void)
@@ -36,7 +93,7 @@ bool conversation_commit(void)
 
 static char *title_from(const struct message *message)
 {
-    AUTO_FREE char *text = message_text(message);
+    AUTO_FREE char *text = message_opening(message, 2 * (size_t)TITLE_BYTES);
     VEC_EACH (part, message->parts)
         if (part->name && text_blank(text))
             xreplace(&text, part->name);
@@ -46,27 +103,20 @@ static char *title_from(const struct message *message)
     return xformat("%.*s%s", (int)length, line, line[length] ? "…" : "");
 }
 
-static void store_words(const struct message *message)
-{
-    if (!message_has(message, PART_TEXT) || !message->id)
-        return;
-    AUTO_FREE char *text = message_text(message);
-    AUTO_FREE char *folded = text_folded(text);
-    db_run("INSERT OR REPLACE INTO words VALUES(?, ?)", DB_INT(message->id), DB_TEXT(folded));
-}
-
-static void insert_message(struct conversation *conversation, size_t position)
+/* With `hollow` it is stored as a reply that has yet to arrive. */
+static void insert_message(struct conversation *conversation, size_t position, bool hollow)
 {
     struct message *message = conversation_at(conversation, position);
     message->parent_id = position ? conversation_at(conversation, position - 1)->id : 0;
     /* What has arrived of a streaming reply goes in `chunks`. */
     struct message shown = *message;
-    shown.parts.count = message->status == MESSAGE_STREAMING ? 0 : message->parts.count;
-    AUTO_JSON cJSON *body = message_to_json(&shown);
-    message->id = shown.id =
-        db_insert("INSERT INTO messages VALUES(NULL, ?, ?, ?, ?, ?)", DB_INT(conversation->id),
-                  DB_INT(message->parent_id), DB_INT(position), DB_INT(loop_wall()), DB_JSON(body));
-    store_words(&shown);
+    shown.status = hollow ? MESSAGE_STREAMING : message->status;
+    shown.parts.count = shown.status == MESSAGE_STREAMING ? 0 : message->parts.count;
+    AUTO_BODY struct body body = body_of(&shown);
+    message->id = db_insert("INSERT INTO messages VALUES(NULL, ?, ?, ?, ?, ?)",
+                            DB_INT(conversation->id), DB_INT(message->parent_id), DB_INT(position),
+                            DB_INT(loop_wall()), DB_TEXT(body.json));
+    body_store_words(&body, message->id);
 }
 
 /* A transaction, and what to take back if it fails. */
@@ -74,6 +124,7 @@ struct write {
     struct conversation *conversation;
     int64_t known_id;
     size_t first; /* of the messages that are not stored yet */
+    bool hollow;  /* the head's body is to follow */
 };
 
 static struct write write_begin(struct conversation *conversation)
@@ -90,6 +141,10 @@ static struct write write_begin(struct conversation *conversation)
 static void insert_new(const struct write *write)
 {
     struct conversation *conversation = write->conversation;
+    /* Another process may have gone on in it before it could be deleted. */
+    if (!conversation->id && conversation->former_id)
+        conversation->id =
+            db_run("SELECT id FROM conversations WHERE id = ?", DB_INT(conversation->former_id));
     if (!conversation->id)
         conversation->id =
             db_insert("INSERT INTO conversations(id, persona, kind, title, time, project, app)"
@@ -99,7 +154,8 @@ static void insert_new(const struct write *write)
                       DB_TEXT(conversation->project ? conversation->project->id : NULL),
                       DB_TEXT(conversation->app ? conversation->app->id : NULL));
     for (size_t position = write->first; position < conversation->length; position++)
-        insert_message(conversation, position);
+        insert_message(conversation, position,
+                       write->hollow && position + 1 == conversation->length);
 }
 
 static bool write_end(const struct write *write)
@@ -113,32 +169,76 @@ static bool write_end(const struct write *write)
     return false;
 }
 
-/* Appends only what is new, so that storing a reply costs no more than its length. */
-static void store_progress(void *context)
+/* How far a streaming reply is stored. */
+struct mark {
+    size_t part, byte;
+};
+
+/* Appends only what is new, and of that only a slice. False if there is more. */
+static bool store_chunks(const struct message *reply, struct mark *mark)
 {
-    struct conversation *conversation = context;
+    size_t room = LIGHT_WEIGHT;
+    for (size_t i = mark->part; i < reply->parts.count; i++) {
+        const struct part *part = &reply->parts.at[i];
+        *mark = (struct mark){i, i == mark->part ? mark->byte : 0};
+        if (part->kind == PART_CALL || mark->byte >= part->text.length)
+            continue;
+        const char *rest = part->text.data + mark->byte;
+        size_t length = text_fit(rest, room);
+        AUTO_FREE char *chunk = xstrndup(rest, length);
+        db_run("INSERT INTO chunks VALUES(?, ?, ?)", DB_INT(reply->id), DB_INT(part->kind),
+               DB_TEXT(chunk));
+        room -= length;
+        mark->byte += length;
+        if (rest[length])
+            return false;
+    }
+    return true;
+}
+
+static void store_progress_in_turn(void *context);
+
+static void store_progress(struct conversation *conversation)
+{
     const struct message *head = conversation_head(conversation);
+    struct mark mark = {conversation->stored_parts, conversation->stored_bytes};
     struct write write = write_begin(conversation);
     insert_new(&write);
     /* The destination is known from the first piece on. */
-    if (!conversation->stored_parts && !conversation->stored_bytes)
-        conversation_store_place(conversation);
+    if (!mark.part && !mark.byte)
+        store_row(place_of(conversation), (struct usage){0});
     bool growing = head->status == MESSAGE_STREAMING && !conversation->withholding;
-    for (size_t i = conversation->stored_parts; growing && i < head->parts.count; i++) {
-        const struct part *part = &head->parts.at[i];
-        size_t from = i == conversation->stored_parts ? conversation->stored_bytes : 0;
-        if (part->kind != PART_CALL && from < part->text.length)
-            db_run("INSERT INTO chunks VALUES(?, ?, ?)", DB_INT(head->id), DB_INT(part->kind),
-                   DB_TEXT(part->text.data + from));
-    }
-    if (write_end(&write) && head->parts.count) {
-        conversation->stored_parts = head->parts.count - 1;
-        conversation->stored_bytes = VEC_LAST(head->parts).text.length;
-    }
+    bool more = growing && !store_chunks(head, &mark);
+    if (!write_end(&write))
+        return;
+    conversation->stored_parts = mark.part;
+    conversation->stored_bytes = mark.byte;
+    if (more)
+        timer_start(&conversation->store_timer, 0, store_progress_in_turn, conversation);
 }
 
-static void push(struct conversation *conversation, struct message *message)
+static void store_progress_in_turn(void *conversation)
 {
+    if (!backlog_wait(store_progress_in_turn, conversation))
+        store_progress(conversation);
+}
+
+static void stop_progress(struct conversation *conversation)
+{
+    timer_stop(&conversation->store_timer);
+    backlog_leave(conversation);
+}
+
+void conversation_leave_head(struct conversation *conversation)
+{
+    stop_progress(conversation);
+    bulk_release(conversation->bulk);
+    conversation->bulk = NULL;
+}
+
+void conversation_push(struct conversation *conversation, struct message *message)
+{
+    conversation_leave_head(conversation);
     if (!conversation->title)
         conversation->title = title_from(message);
     VEC_PUSH(conversation->newest_first, message);
@@ -152,14 +252,14 @@ static void push(struct conversation *conversation, struct message *message)
 
 void conversation_add(struct conversation *conversation, struct message *message)
 {
-    push(conversation, message);
+    conversation_push(conversation, message);
     if (conversation->kind != CONVERSATION_PRIVATE)
         store_progress(conversation);
 }
 
 void conversation_expect(struct conversation *conversation, struct message *reply)
 {
-    push(conversation, reply);
+    conversation_push(conversation, reply);
     conversation_grew(conversation);
 }
 
@@ -168,15 +268,14 @@ void conversation_grew(struct conversation *conversation)
     /* An excerpt cannot be resumed, and its client has what has arrived. */
     if (conversation->kind != CONVERSATION_EXCERPT && conversation->kind != CONVERSATION_PRIVATE &&
         conversation->id && !conversation->store_timer.armed)
-        timer_start(&conversation->store_timer, STORE_DELAY_MS, store_progress, conversation);
+        timer_start(&conversation->store_timer, STORE_DELAY_MS, store_progress_in_turn,
+                    conversation);
 }
 
 static void store_body(const struct message *message)
 {
-    AUTO_JSON cJSON *body = message_to_json(message);
-    db_run("UPDATE messages SET body = ? WHERE id = ?", DB_JSON(body), DB_INT(message->id));
-    db_run("DELETE FROM chunks WHERE message = ?", DB_INT(message->id));
-    store_words(message);
+    AUTO_BODY struct body body = body_of(message);
+    body_store(&body, message->id);
 }
 
 void conversation_rewrite_message(int64_t conversation, const struct message *message)
@@ -198,8 +297,7 @@ static void withhold(struct message *head)
         struct part *part = &head->parts.at[i];
         if (part->refused)
             continue;
-        buf_cut(&part->text, 0);
-        buf_put(&part->text, part->kind == PART_CALL ? PURGED_JSON : PURGED);
+        part_set(part, part->kind == PART_CALL ? PURGED_JSON : PURGED);
         if (part->kind != PART_CALL) {
             cJSON_Delete(part->opaque);
             part->opaque = NULL;
@@ -242,24 +340,52 @@ void conversation_follow_purges(struct conversation *conversation, bool own)
             read_again(*message);
 }
 
+bool conversation_wait(struct conversation *conversation, loop_fn *again, void *context)
+{
+    struct message *head = conversation_head(conversation);
+    stop_progress(conversation);
+    if (backlog_wait(again, context))
+        return true;
+    if (conversation->kind == CONVERSATION_PRIVATE || conversation->withholding ||
+        bulk_is_of(conversation->bulk, head) || !backlog_is_heavy(message_weight(head)))
+        return false;
+    if (!head->id) {
+        struct write write = write_begin(conversation);
+        write.hollow = true;
+        insert_new(&write);
+        if (!write_end(&write))
+            return false;
+    }
+    bulk_release(conversation->bulk);
+    conversation->bulk = bulk_post(conversation, head);
+    return backlog_wait(again, context);
+}
+
 bool conversation_store_head_with(struct conversation *conversation, loop_fn *also, void *context)
 {
     struct message *head = conversation_head(conversation);
-    timer_stop(&conversation->store_timer);
+    stop_progress(conversation);
     if (conversation->kind == CONVERSATION_PRIVATE) {
         db_begin(DB_QUICK);
         also(context);
         return conversation_commit();
     }
     struct write write = write_begin(conversation);
-    if (conversation->withholding)
+    bool ahead = bulk_is_of(conversation->bulk, head) && bulk_is_stored(conversation->bulk);
+    conversation_leave_head(conversation);
+    if (conversation->withholding && head->role != ROLE_USER)
         withhold(head);
-    if (head->id)
+    if (head->id && (!ahead || conversation->withholding))
         store_body(head);
     insert_new(&write);
-    store_row(conversation, head->usage);
+    store_row(place_of(conversation), head->usage);
     also(context);
-    return write_end(&write);
+    if (write_end(&write))
+        return true;
+    /* Its row is hollow, and nothing would store it again. */
+    if (head->role == ROLE_USER && !ahead)
+        head->id = 0;
+    return false;
 }
 
 static void nothing(void *context)

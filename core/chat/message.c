@@ -52,7 +52,7 @@ static char *copy_of(const char *text)
 }
 
 /* Without room to grow, since a long history is copied whole for each request. */
-struct message *message_copy(const struct message *message)
+static struct message *copy_but_texts(const struct message *message)
 {
     struct message *copy = xmalloc(sizeof *copy);
     *copy = *message;
@@ -72,9 +72,59 @@ struct message *message_copy(const struct message *message)
                                           .media = copy_of(part->media),
                                           .refused = part->refused,
                                           .opaque = json_copy(part->opaque)};
-        buf_add(&copy->parts.at[i].text, part->text.data, part->text.length);
     }
     return copy;
+}
+
+struct message *message_copy(const struct message *message)
+{
+    struct message *copy = copy_but_texts(message);
+    for (size_t i = 0; i < message->parts.count; i++) {
+        const struct buf *text = &message->parts.at[i].text;
+        buf_add(&copy->parts.at[i].text, text->data, text->length);
+    }
+    return copy;
+}
+
+struct message *message_share(struct message *message)
+{
+    enum { SHORT_BYTES = 256 };
+    struct message *copy = copy_but_texts(message);
+    for (size_t i = 0; i < message->parts.count; i++) {
+        struct part *from = &message->parts.at[i], *to = &copy->parts.at[i];
+        if (from->text.length <= SHORT_BYTES) {
+            buf_add(&to->text, from->text.data, from->text.length);
+            continue;
+        }
+        if (!from->sharers) {
+            from->sharers = xmalloc(sizeof *from->sharers);
+            *from->sharers = 1;
+        }
+        ++*from->sharers;
+        to->sharers = from->sharers;
+        to->text = from->text;
+        to->counted = from->counted;
+        to->tokens = from->tokens;
+    }
+    return copy;
+}
+
+static void release_text(struct part *part)
+{
+    if (!part->sharers || !--*part->sharers) {
+        buf_free(&part->text);
+        free((void *)part->sharers);
+    }
+    part->text = (struct buf){0};
+    part->sharers = NULL;
+    part->counted = 0;
+    part->tokens = 0;
+}
+
+void part_set(struct part *part, const char *text)
+{
+    release_text(part);
+    buf_put(&part->text, text);
 }
 
 void message_free(struct message *message)
@@ -82,7 +132,7 @@ void message_free(struct message *message)
     if (!message)
         return;
     VEC_EACH (part, message->parts) {
-        buf_free(&part->text);
+        release_text(part);
         free(part->call_id);
         free(part->tool);
         free(part->name);
@@ -122,8 +172,7 @@ static void lift_images(struct part *result)
     result->opaque = json_object();
     json_set(result->opaque, ANSWER_IMAGES, cJSON_DetachItemFromObject(answer, ANSWER_IMAGES));
     AUTO_FREE char *rest = json_print(answer);
-    buf_cut(&result->text, 0);
-    buf_put(&result->text, rest);
+    part_set(result, rest);
 }
 
 void message_answer(struct message *message, const struct part *call, const char *answer,
@@ -154,13 +203,33 @@ char *message_text(const struct message *message)
     return buf_take(&text);
 }
 
+char *message_opening(const struct message *message, size_t most)
+{
+    struct buf text = {0};
+    VEC_EACH (part, message->parts) {
+        const char *from =
+            part->kind == PART_TEXT && text.length < most ? buf_text(&part->text) : "";
+        from += text.length ? 0 : strspn(from, " \t\r\n");
+        buf_add(&text, from, text_fit(from, most));
+    }
+    return buf_take(&text);
+}
+
+static long text_tokens_of(struct part *part)
+{
+    if (part->counted != part->text.length) {
+        part->tokens = text_tokens(part->text.data, part->text.length);
+        part->counted = part->text.length;
+    }
+    return part->tokens;
+}
+
 long message_tokens(const struct message *message)
 {
     enum { FRAMING = 4, IMAGE = 1200 };
     long tokens = FRAMING;
     VEC_EACH (part, message->parts) {
-        tokens +=
-            part->kind == PART_IMAGE ? IMAGE : text_tokens(part->text.data, part->text.length);
+        tokens += part->kind == PART_IMAGE ? IMAGE : text_tokens_of(part);
         tokens += IMAGE * (long)json_count(json_get(part->opaque, ANSWER_IMAGES));
     }
     return tokens;

@@ -32,6 +32,11 @@ struct part {
     char *name, *media;   /* of an attachment; `media` is such as "image/png" */
     bool refused;         /* a result that starts with "Not done:" or "Failed:" */
     cJSON *opaque;        /* what the provider that made this part wants sent back */
+
+    /* Private. */
+    _Atomic int *sharers; /* of `text`, or NULL */
+    size_t counted;       /* the length at which `tokens` was worked out */
+    long tokens;
 };
 
 enum message_status {
@@ -88,11 +93,14 @@ struct message *message_new(enum role role) ALLOCATES;
 struct message *message_saying(const char *text) ALLOCATES;
 /* Without its ids. */
 struct message *message_copy(const struct message *message) ALLOCATES;
+/* The same, but long texts are shared, so that neither may then change one but by part_set. */
+struct message *message_share(struct message *message) ALLOCATES;
 void message_free(struct message *message);
 void messages_free(struct messages *messages);
 
 /* Adds an empty part. The pointer lasts until the next part is added. */
 struct part *message_add(struct message *message, enum part_kind kind);
+void part_set(struct part *part, const char *text);
 /* Adds the result of a call. */
 void message_answer(struct message *message, const struct part *call, const char *answer,
                     bool refused);
@@ -100,7 +108,9 @@ void message_answer(struct message *message, const struct part *call, const char
 void message_append(struct message *message, enum part_kind kind, const char *text, size_t length);
 /* The text parts, joined. */
 char *message_text(const struct message *message) ALLOCATES;
-/* An estimate of what it takes in a request. */
+/* The same from the first that is not white space, to about `most` bytes. */
+char *message_opening(const struct message *message, size_t most) ALLOCATES;
+/* An estimate of what it takes in a request. Asking again is quick. */
 long message_tokens(const struct message *message);
 /* The work of reading or writing it, in bytes of text. */
 size_t message_weight(const struct message *message);

@@ -148,7 +148,7 @@ int64_t prompt_record(const struct prompt *prompt, int64_t run)
     json_set_text(provider, "kind", prompt->endpoint->kind->name);
     json_set_text(provider, "base_url", prompt->endpoint->base_url);
     json_set_text(provider, "model", prompt->endpoint->model);
-    return run_event(run, "request", event);
+    return run_event_now(run, "request", event);
 }
 
 void prompt_amend(int64_t run, int64_t request, const char *how)

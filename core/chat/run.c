@@ -1,8 +1,10 @@
 #include "core/chat/run.h"
 
+#include "core/base/json_memory.h"
 #include "core/base/text.h"
 #include "core/providers/secrets.h"
 #include "core/runs/follow.h"
+#include "core/store/backlog.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 
@@ -65,7 +67,7 @@ static char *last_asked(struct conversation *conversation, const char *caller)
     size_t at = conversation_last_asked(conversation, conversation->length);
     if (at == conversation->length || text_same(caller, "summary") || text_same(caller, "judge"))
         return xformat("(%s)", caller);
-    return message_text(conversation_at(conversation, at));
+    return message_opening(conversation_at(conversation, at), SCRUBBED_BYTES);
 }
 
 int64_t run_begin(const char *caller, struct conversation *conversation, const char *provider,
@@ -83,14 +85,46 @@ int64_t run_begin_call(const char *caller, const struct conversation *conversati
     return begin((struct opening){caller, NULL, NULL, tool, conversation, persona, project});
 }
 
-int64_t run_event(int64_t run, const char *kind, cJSON *data)
+struct event {
+    int64_t run, time;
+    const char *kind;
+    cJSON *data;
+    cJSON *keys; /* for a worker, which cannot ask for them; or NULL */
+};
+
+static int64_t insert(const struct event *event)
 {
-    secrets_scrub_json(data);
-    int64_t id = db_insert("INSERT INTO events VALUES(NULL, ?, ?, ?, ?)", DB_INT(run),
-                           DB_INT(loop_wall()), DB_TEXT(kind), DB_JSON(data));
-    cJSON_Delete(data);
+    AUTO_JSON cJSON *data = event->data;
+    secrets_scrub_json_with(event->keys, data);
+    return db_insert("INSERT INTO events VALUES(NULL, ?, ?, ?, ?)", DB_INT(event->run),
+                     DB_INT(event->time), DB_TEXT(event->kind), DB_JSON(data));
+}
+
+int64_t run_event_now(int64_t run, const char *kind, cJSON *data)
+{
     follow_note_change();
-    return id;
+    return insert(&(struct event){run, loop_wall(), kind, data});
+}
+
+static void store_event(void *event)
+{
+    insert(event);
+}
+
+static void event_stored(void *context)
+{
+    AUTO_FREE struct event *event = context;
+    cJSON_Delete(event->keys);
+    follow_note_change();
+}
+
+void run_event(int64_t run, const char *kind, cJSON *data)
+{
+    size_t bytes = json_memory(data);
+    struct event *event = xmalloc(sizeof *event);
+    *event = (struct event){run, loop_wall(), kind, data,
+                            backlog_is_heavy(bytes) ? secrets_known() : NULL};
+    backlog_post(store_event, event_stored, event, bytes);
 }
 
 static cJSON *event_about(const char *tool, int64_t hold)
@@ -106,7 +140,7 @@ void run_call(int64_t run, const char *tool, const char *arguments)
 {
     cJSON *event = event_about(tool, 0);
     json_set_text(event, "arguments", arguments);
-    run_event(run, "call", event);
+    run_event_now(run, "call", event);
 }
 
 void run_result(int64_t run, const char *tool, const char *answer, bool refused, int64_t ms,

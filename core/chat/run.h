@@ -9,8 +9,13 @@ int64_t run_begin(const char *caller, struct conversation *conversation, const c
 /* The same for a call that no turn made. Only `caller` and `tool` are needed. */
 int64_t run_begin_call(const char *caller, const struct conversation *conversation,
                        const struct doc *persona, const struct doc *project, const char *tool);
-/* Takes `data`, and returns the event's id. Known keys are taken out of its texts. */
-int64_t run_event(int64_t run, const char *kind, cJSON *data);
+/*
+ * Takes `data`, and posts the event to the backlog. Known keys are taken out of its texts. `kind`
+ * must be a literal.
+ */
+void run_event(int64_t run, const char *kind, cJSON *data);
+/* The same, but it is stored before this returns its id. */
+int64_t run_event_now(int64_t run, const char *kind, cJSON *data);
 void run_set_model(int64_t run, const char *model);
 /* For one without a conversation, which would have said whose it is. */
 void run_set_app(int64_t run, const struct doc *app);
@@ -25,6 +30,7 @@ void run_end(int64_t run, const char *status);
 /* The same inside a transaction. Call follow_note_end once that is committed. */
 void run_store_end(int64_t run, const char *status);
 
+/* It is stored at once, so that nothing acts before it is on record. */
 void run_call(int64_t run, const char *tool, const char *arguments);
 /* `hold` is from run_hold, or 0. */
 void run_result(int64_t run, const char *tool, const char *answer, bool refused, int64_t ms,

@@ -12,6 +12,7 @@
 #include "core/projects/project.h"
 #include "core/runs/follow.h"
 #include "core/runs/timeline.h"
+#include "core/store/backlog.h"
 #include "core/store/db.h"
 
 enum { NEAR_PERCENT = 85, OPENING_COUNT_SHARE = 4 };
@@ -30,8 +31,9 @@ struct turn {
     struct usage usage;
     bool fruitful; /* some reply has arrived */
     bool cancelled, ends_after_calls;
-    bool closing;    /* its last reply has arrived, and the end of the run is stored with that */
-    bool summarised; /* or tried to be, since the last whole reply */
+    bool left_thinking; /* it was cancelled while the provider had its request */
+    bool closing;       /* its last reply has arrived, and the end of the run is stored with that */
+    bool summarised;    /* or tried to be, since the last whole reply */
     enum fault fault;
     struct error refusal; /* of a recalled model, while the list is read again */
 
@@ -41,6 +43,7 @@ struct turn {
     struct turn *summary;
     struct exchange *exchange;
     struct calls calls;
+    bool unstored; /* its latest reply has ended, and waits for the store */
 
     char *retry_reason;
     int64_t retry_at;
@@ -59,6 +62,31 @@ static void notify(const struct turn *turn)
         turn->setup.changed(turn->setup.context);
 }
 
+struct ending {
+    int64_t run;
+    const char *status;
+};
+
+static void end_run(void *context)
+{
+    AUTO_FREE struct ending *ending = context;
+    run_end(ending->run, ending->status);
+}
+
+static void record_end(const struct turn *turn, enum turn_outcome outcome)
+{
+    struct ending *ending = xmalloc(sizeof *ending);
+    *ending = (struct ending){turn->run, turn->setup.run && !turn->fruitful ? "interrupted"
+                                         : outcome == TURN_DONE             ? "done"
+                                         : outcome == TURN_CANCELLED        ? "cancelled"
+                                                                            : "failed"};
+    /* Nothing was kept, so nobody need wait while a large message is deleted. */
+    if (turn->fruitful)
+        end_run(ending);
+    else
+        backlog_post(end_run, NULL, ending, 0);
+}
+
 static void finish(struct turn *turn, enum turn_outcome outcome, const char *problem)
 {
     struct turn_result result = {outcome,     .fruitless = !turn->fruitful, turn->message,
@@ -70,10 +98,7 @@ static void finish(struct turn *turn, enum turn_outcome outcome, const char *pro
     if (turn->closing)
         follow_note_end();
     else if (turn->run)
-        run_end(turn->run, turn->setup.run && result.fruitless ? "interrupted"
-                           : outcome == TURN_DONE              ? "done"
-                           : outcome == TURN_CANCELLED         ? "cancelled"
-                                                               : "failed");
+        record_end(turn, outcome);
     turn->setup.ended(turn->setup.context, &result);
     endpoint_free(turn->endpoint);
     message_free(turn->message);
@@ -179,7 +204,7 @@ static void record_spend(void *context)
     const struct turn *turn = context;
     struct usage usage = conversation_head(chat(turn))->usage;
     /* A provider that is left while it thinks has still read the request. */
-    if (usage.input || !turn->cancelled || turn->retry_reason)
+    if (usage.input || !turn->left_thinking)
         spend_settle(&turn->charge, usage);
 }
 
@@ -209,6 +234,7 @@ static void close_reply(struct turn *turn, const char *problem)
 {
     struct message *reply = conversation_head(chat(turn));
     turn->exchange = NULL;
+    turn->left_thinking = turn->cancelled && !turn->retry_reason;
     turn->fault = reply->fault;
     reply->status = problem ? MESSAGE_INCOMPLETE : MESSAGE_COMPLETE;
     xreplace(&reply->problem, problem);
@@ -217,6 +243,13 @@ static void close_reply(struct turn *turn, const char *problem)
         note_destination(turn);
         turn->fruitful = true;
     }
+    xreplace(&turn->retry_reason, NULL);
+    turn->unstored = true;
+}
+
+static void store_reply(struct turn *turn)
+{
+    turn->unstored = false;
     /* Whoever asked is waiting, so it is one commit; but neither half may take the other down. */
     if (!conversation_store_head_with(chat(turn), record_all, turn)) {
         turn->closing = false;
@@ -225,7 +258,6 @@ static void close_reply(struct turn *turn, const char *problem)
         conversation_commit();
         conversation_store_head_with(chat(turn), record_reply, turn);
     }
-    xreplace(&turn->retry_reason, NULL);
 }
 
 /* For a request that was refused outright, and can be put another way at no cost in steps. */
@@ -262,14 +294,20 @@ static void reply_failed(struct turn *turn, const struct error *failure)
     finish(turn, fault == FAULT_TOO_LONG ? TURN_TOO_LONG : TURN_FAILED, failure->text);
 }
 
-static void reply_ended(void *context, const struct error *failure)
+static void go_on_from_reply(void *context)
 {
     struct turn *turn = context;
-    bool calls = turn->setup.toolbox && message_has(conversation_head(chat(turn)), PART_CALL);
-    turn->closing = !failure && !calls;
-    close_reply(turn, failure ? failure->text : NULL);
-    if (failure) {
-        reply_failed(turn, failure);
+    if (conversation_wait(chat(turn), go_on_from_reply, turn))
+        return;
+    const struct message *reply = conversation_head(chat(turn));
+    bool calls = turn->setup.toolbox && message_has(reply, PART_CALL);
+    bool failed = reply->problem;
+    struct error failure;
+    error_set(&failure, "%s", failed ? reply->problem : "");
+    turn->closing = !failed && !calls;
+    store_reply(turn);
+    if (failed) {
+        reply_failed(turn, &failure);
     } else if (calls) {
         turn->summarised = false;
         turn->calls = (struct calls){chat(turn), turn->setup.toolbox, turn->run, calls_moved, turn};
@@ -277,6 +315,12 @@ static void reply_ended(void *context, const struct error *failure)
     } else {
         finish(turn, TURN_DONE, "");
     }
+}
+
+static void reply_ended(void *context, const struct error *failure)
+{
+    close_reply(context, failure ? failure->text : NULL);
+    go_on_from_reply(context);
 }
 
 static struct message *new_reply(const struct turn *turn)
@@ -415,6 +459,8 @@ static void send_request(void *context)
     }
     if (toolbox && toolbox->ready && !toolbox->ready(toolbox, &turn->readying, send_request, turn))
         return;
+    if (backlog_wait(send_request, turn))
+        return;
     AUTO_PROMPT struct prompt prompt =
         prompt_next(chat(turn), chat(turn)->length, turn->setup.view, toolbox, turn->endpoint);
     turn->model = prompt.model;
@@ -463,6 +509,15 @@ static void reached(void *context, const struct reach_result *result)
     }
 }
 
+static void store_message(void *context)
+{
+    struct turn *turn = context;
+    if (conversation_wait(chat(turn), store_message, turn))
+        return;
+    conversation_store_head(chat(turn));
+    reach_start(&turn->reach);
+}
+
 struct turn *turn_start(const struct turn_setup *setup, struct message *message)
 {
     struct conversation *conversation = setup->conversation;
@@ -470,16 +525,19 @@ struct turn *turn_start(const struct turn_setup *setup, struct message *message)
     struct turn *turn = xmalloc(sizeof *turn);
     *turn = (struct turn){
         .setup = *setup,
-        .message = message ? message_copy(message) : NULL,
+        .message = message ? message_share(message) : NULL,
         .first = conversation->length - setup->replaces,
         .old_head = head ? head->id : 0,
         .run = setup->run,
         .reach = {conversation->persona, setup->view, setup->model, reached, turn, setup->dry_run},
     };
     conversation_rewind(conversation, turn->first);
-    if (message)
-        conversation_add(conversation, message);
-    reach_start(&turn->reach);
+    if (message) {
+        conversation_push(conversation, message);
+        store_message(turn);
+    } else {
+        reach_start(&turn->reach);
+    }
     return turn;
 }
 
@@ -491,11 +549,14 @@ void turn_cancel(struct turn *turn)
 static void halt(struct turn *turn, const char *why, bool done)
 {
     turn->cancelled = true;
+    backlog_leave(turn);
     reach_cancel(&turn->reach);
     if (turn->exchange) {
         exchange_cancel(turn->exchange);
         close_reply(turn, done ? NULL : "cancelled");
     }
+    if (turn->unstored)
+        store_reply(turn);
     struct toolbox *toolbox = turn->setup.toolbox;
     if (toolbox && toolbox->ready)
         toolbox->ready(toolbox, &turn->readying, NULL, NULL);

@@ -23,7 +23,7 @@ struct turn_result {
     struct error problem;
     /* Nothing came of it, so the conversation is as it was before. */
     bool fruitless;
-    const struct message *message; /* the one that it began with, or NULL */
+    struct message *message; /* the one that it began with, or NULL */
     struct usage usage;
     long context;       /* the model's window, or 0 */
     int64_t run;        /* its record; 0 if it was refused before any request */

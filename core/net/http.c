@@ -13,7 +13,8 @@ enum { CONNECT_MS = 15 * 1000, STALL_SECONDS = 5 * 60, DAY_SECONDS = 86400 };
 enum { MOST_HEADERS = 200, READ_SIZE = 4096 };
 
 struct http {
-    char *url, *body, *method;
+    char *url, *own_body, *method;
+    const char *body;
     cJSON *headers;
     int64_t limit_ms;
     size_t enough, taken;
@@ -58,7 +59,7 @@ void http_cancel(struct http *http)
     detach(http);
     timer_stop(&http->delivery);
     free(http->url);
-    free(http->body);
+    free(http->own_body);
     free(http->method);
     cJSON_Delete(http->headers);
     cJSON_Delete(http->response.headers);
@@ -385,7 +386,8 @@ struct http *http_start(const struct http_request *request, const struct http_ev
         .context = context,
         .response.headers = json_object(),
     };
-    xreplace(&http->body, request->body);
+    xreplace(&http->own_body, request->body_lasts ? NULL : request->body);
+    http->body = request->body_lasts ? request->body : http->own_body;
     xreplace(&http->method, request->method);
     struct url url;
     struct error *failure = &http->response.failure;

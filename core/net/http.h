@@ -16,7 +16,8 @@ struct http_request {
     const char *method;   /* in place of GET or POST, or NULL */
     bool public_only;     /* never connects to a private address, whatever the name resolves to */
     bool patient;         /* no stall limit, for a stream that may be silent */
-    size_t enough; /* unless 0, it fails after this much body, and so can accept compression */
+    size_t enough;   /* unless 0, it fails after this much body, and so can accept compression */
+    bool body_lasts; /* until the transfer ends or is cancelled, and so needs no copy */
 };
 
 enum http_fault {

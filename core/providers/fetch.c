@@ -107,7 +107,8 @@ static void send_request(struct fetch *fetch, const char *key)
     static const struct http_events events = {on_body, on_ended};
     AUTO_JSON cJSON *json = outline(&fetch->request, key);
     struct http_request request = {json_text(json, "url"), json_get(json, "headers"),
-                                   fetch->request.body, fetch->request.limit_ms};
+                                   fetch->request.body, fetch->request.limit_ms,
+                                   .body_lasts = true};
     fetch->http = http_start(&request, &events, fetch);
 }
 

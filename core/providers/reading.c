@@ -1,6 +1,7 @@
 #include "core/providers/reading.h"
 
 #include "core/base/id.h"
+#include "core/base/json_memory.h"
 #include "core/base/text.h"
 #include "core/formats/json_size.h"
 #include "core/providers/dialect.h"
@@ -251,22 +252,12 @@ void reading_start(struct reading *reading, const struct dialect *dialect, struc
                                 .frames = {read_event, reading}};
 }
 
-static size_t memory_of(const cJSON *json)
-{
-    size_t size = json ? sizeof *json + (json->string ? strlen(json->string) : 0) +
-                             (json->valuestring ? strlen(json->valuestring) : 0)
-                       : 0;
-    JSON_EACH (item, json)
-        size += memory_of(item);
-    return size;
-}
-
 static void weigh(struct reading *reading)
 {
     size_t text = 0, notes = 0;
     VEC_EACH (part, reading->reply->parts) {
         text += part->text.length;
-        notes += memory_of(part->opaque);
+        notes += json_memory(part->opaque);
         if (part->kind == PART_CALL && part->text.length > ARGUMENTS_LIMIT)
             problem_set(fatal(reading),
                         "a tool call's arguments are larger than the limit of %d MiB",

@@ -4,7 +4,7 @@ struct request request_copy(const struct request *request)
 {
     struct message **messages = xcalloc(request->message_count, sizeof(struct message *));
     for (size_t i = 0; i < request->message_count; i++)
-        messages[i] = message_copy(request->messages[i]);
+        messages[i] = message_share(request->messages[i]);
     struct request copy = *request;
     copy.model = xstrdup(request->model ? request->model : "");
     copy.system = xstrdup(request->system ? request->system : "");

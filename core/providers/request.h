@@ -13,7 +13,7 @@ struct request {
     long context, output; /* the model's limits in tokens, or 0 where they are unknown */
 };
 
-/* A copy that owns all that it points to, and so can go to the worker. No text is NULL in it. */
+/* A copy that can go to the worker, with messages as from message_share. No text is NULL in it. */
 struct request request_copy(const struct request *request);
 /* Only for such a copy, or all zeros. */
 void request_free(struct request *request);

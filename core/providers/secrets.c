@@ -169,17 +169,25 @@ static bool is_marked(const char *entry)
     return false;
 }
 
-void secrets_scrub_json(cJSON *json)
+void secrets_scrub_json_with(const cJSON *keys, cJSON *json)
 {
     JSON_EACH (child, json)
-        secrets_scrub_json(child);
+        secrets_scrub_json_with(keys, child);
     if (!cJSON_IsString(json))
         return;
     AUTO_BUF struct buf text = {0};
     buf_put(&text, json->valuestring);
-    secrets_scrub(&text);
+    if (keys)
+        secrets_scrub_with(keys, &text);
+    else
+        secrets_scrub(&text);
     if (strcmp(buf_text(&text), json->valuestring) != 0)
         xreplace(&json->valuestring, text.data);
+}
+
+void secrets_scrub_json(cJSON *json)
+{
+    secrets_scrub_json_with(NULL, json);
 }
 
 char **secrets_clean_environment(void)

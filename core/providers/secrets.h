@@ -18,5 +18,6 @@ void secrets_scrub_json(cJSON *json);
 /* For a worker, which may call nothing above: a copy of the keys, and scrubbing with that. */
 cJSON *secrets_known(void) ALLOCATES;
 void secrets_scrub_with(const cJSON *keys, struct buf *text);
+void secrets_scrub_json_with(const cJSON *keys, cJSON *json);
 /* The environment without the marked variables. Free the array, not its strings. */
 char **secrets_clean_environment(void) ALLOCATES;

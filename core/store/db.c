@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "core/store/backlog.h"
 #include "core/store/connection.h"
 #include "core/store/db_parts.h"
 #include "core/store/errand.h"
@@ -22,6 +23,7 @@ static int64_t lineage;     /* changes with each restore */
 static atomic_bool checked; /* for damage, since it was opened */
 static int64_t openings;
 static bool bursts;
+static int64_t locked_since, locked_until; /* as db_is_locked has seen it */
 
 /* Of one connection: the loop's, or a worker's. */
 static _Thread_local sqlite3 *connection;
@@ -218,6 +220,7 @@ static void disconnect(void)
 
 void db_close(void)
 {
+    backlog_flush();
     errand_wait();
     disconnect();
 }
@@ -228,7 +231,7 @@ void db_join(struct dbfault known)
     syncing = DB_DURABLE;
     hindrance = known.kind ? known : connection_join(path, &connection);
     if (connection)
-        sqlite3_wal_autocheckpoint(connection, WAL_PAGES);
+        upkeep_fold_after(connection, WAL_PAGES);
 }
 
 struct dbfault db_part(void)
@@ -308,8 +311,51 @@ struct dbfault db_hindrance(void)
                  : hindrance;
 }
 
+/* After a longer gap between two looks, it may be another lock. */
+static bool was_just_locked(void)
+{
+    enum { GAP_MS = 3000 };
+    return locked_until && loop_now() - locked_until < GAP_MS;
+}
+
+static bool is_out_of_patience(void)
+{
+    return was_just_locked() && locked_until - locked_since > CONNECTION_BUSY_MS;
+}
+
+bool db_is_locked(void)
+{
+    if (!connection || hindrance.kind || replaced || (home_is_shared() && has_moved()))
+        return false;
+    sqlite3_busy_timeout(connection, 0);
+    int status = sqlite3_exec(connection, "BEGIN IMMEDIATE; ROLLBACK", NULL, NULL, NULL);
+    sqlite3_busy_timeout(connection, CONNECTION_BUSY_MS);
+    bool locked = (status & 0xff) == SQLITE_BUSY;
+    if (locked && !was_just_locked())
+        locked_since = loop_now();
+    locked_until = locked ? loop_now() : 0;
+    return locked && !is_out_of_patience();
+}
+
+bool db_in_transaction(void)
+{
+    return depth;
+}
+
+static void take_lock(enum durability durability)
+{
+    bool hopeless = durability == DB_QUICK && !on_worker && is_out_of_patience();
+    if (hopeless)
+        sqlite3_busy_timeout(connection, 0);
+    db_run("BEGIN IMMEDIATE");
+    if (hopeless)
+        sqlite3_busy_timeout(connection, CONNECTION_BUSY_MS);
+}
+
 void db_begin(enum durability durability)
 {
+    if (!depth && !on_worker)
+        backlog_flush();
     if (depth++)
         return;
     *failure.text = '\0';
@@ -323,7 +369,7 @@ void db_begin(enum durability durability)
     set_syncing(durability);
     if (durability == DB_DURABLE)
         db_check_once();
-    db_run("BEGIN IMMEDIATE");
+    take_lock(durability);
     note(db_heed(dbfault_of_format(db_run("PRAGMA user_version"))));
     /* This process would otherwise write by ids that now belong to other rows. */
     if (db_state(DB_LINEAGE) != lineage && !*failure.text)

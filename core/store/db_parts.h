@@ -8,6 +8,12 @@ sqlite3 *db_connection(void);
 
 /* On the loop: why the store cannot be written now, if it cannot. */
 struct dbfault db_hindrance(void);
+/*
+ * On the loop: whether a write would wait for another connection. False again once it has been
+ * seen so for as long as a write waits; a quick write then fails at once.
+ */
+bool db_is_locked(void);
+bool db_in_transaction(void);
 /* On the loop: how often the store has been opened. Each time it may be another file. */
 int64_t db_openings(void);
 /* On a worker: gives it a connection of its own, unless there is that hindrance. */

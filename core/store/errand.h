@@ -9,7 +9,7 @@
 
 /* As worker_run. A failure that `work` did not report goes to db_trouble. `done` may be NULL. */
 void errand_run(loop_fn *work, loop_fn *done, void *context);
-/* The same, for work that keeps other writers out for long. */
+/* The same, for work that keeps other writers out for long. The backlog waits for all of it. */
 void errand_run_locking(loop_fn *work, loop_fn *done, void *context);
 /* Whether a write would now have to wait for such work of this process's. */
 bool errand_is_locking(void);

@@ -1,9 +1,10 @@
 #include "core/store/journal.h"
 
 #include "core/base/index.h"
+#include "core/base/json_memory.h"
 #include "core/base/text.h"
+#include "core/store/backlog.h"
 #include "core/store/db.h"
-#include "core/store/errand.h"
 #include "core/store/peers.h"
 #include "core/store/upkeep.h"
 
@@ -15,7 +16,22 @@ struct entry {
     char *key;
     journal_fn *produce;
     void *context;
-    bool waiting;
+    unsigned long touches, written; /* it waits while these differ */
+};
+
+struct change {
+    const char *key;
+    cJSON *data; /* NULL to remove it */
+    unsigned long touches;
+};
+
+/* One transaction, which may be on an errand. */
+struct batch {
+    VEC(struct change) changes;
+    const char *owner;
+    size_t bytes;
+    bool quiet, ok;
+    struct error err;
 };
 
 static const char *self;
@@ -34,27 +50,12 @@ static const char *proven_self(void)
     return text_same(self, peers_name()) ? peers_self() : self;
 }
 
-static void flush_later(void *context)
-{
-    struct error err;
-    /* Waiting for the lock would freeze the keys that are being journalled. */
-    if (errand_is_locking())
-        timer_start(&timer, DELAY_MS, flush_later, NULL);
-    else if (!journal_flush(&err))
-        db_note_trouble(err.text);
-    else if (peers_listening())
-        upkeep_check_ahead();
-}
-
-static void flush_quietly(void *context)
-{
-    journal_flush(NULL);
-}
+static void flush_later(void *context);
 
 static void flush_soon(void)
 {
     if (!timer.armed)
-        timer_start(&timer, DELAY_MS, flush_later, NULL);
+        timer_start(&timer, DELAY_MS, flush_later, &timer);
 }
 
 static struct entry *find_entry(const char *key)
@@ -70,17 +71,17 @@ void journal_touch(const char *key, journal_fn *produce, void *context)
     flush_soon();
     struct entry *entry = find_entry(key);
     if (entry) {
-        *entry = (struct entry){entry->key, produce, context, true};
+        *entry = (struct entry){entry->key, produce, context, entry->touches + 1, entry->written};
         return;
     }
-    VEC_PUSH(entries, (struct entry){xstrdup(key), produce, context, true});
+    VEC_PUSH(entries, (struct entry){xstrdup(key), produce, context, 1});
     index_add(&by_key, VEC_LAST(entries).key, entries.count - 1);
 }
 
 void journal_renew(void)
 {
     VEC_EACH (entry, entries) {
-        entry->waiting = true;
+        entry->touches++;
         flush_soon();
     }
 }
@@ -97,31 +98,81 @@ static bool is_moot(const struct entry *entry, const cJSON *data)
                             DB_TEXT(entry->key), DB_TEXT(self));
 }
 
-bool journal_flush(struct error *err)
+static struct batch gather(void)
 {
     timer_stop(&timer);
     timer_stop(&retry);
-    bool begun = false;
+    struct batch batch = {.ok = true};
     VEC_EACH (entry, entries) {
-        AUTO_JSON cJSON *data = entry->waiting ? entry->produce(entry->context) : NULL;
-        if (!entry->waiting || is_moot(entry, data))
+        if (entry->written == entry->touches)
             continue;
-        if (!begun)
-            db_begin(DB_QUICK);
-        begun = true;
-        if (data)
-            db_run("INSERT OR REPLACE INTO journal VALUES(?, ?, ?, ?)", DB_TEXT(entry->key),
-                   DB_TEXT(proven_self()), DB_INT(loop_wall()), DB_JSON(data));
+        cJSON *data = entry->produce(entry->context);
+        if (is_moot(entry, data))
+            entry->written = entry->touches;
         else
-            journal_forget(entry->key);
+            VEC_PUSH(batch.changes, (struct change){entry->key, data, entry->touches});
+        batch.owner = data ? proven_self() : batch.owner;
+        batch.bytes += json_memory(data);
     }
-    if (begun && !db_commit(err)) {
-        timer_start(&retry, RETRY_MS, flush_quietly, NULL);
-        return fail_in(err, "unsaved work is only in memory");
+    return batch;
+}
+
+static void write_batch(void *context)
+{
+    struct batch *batch = context;
+    if (!batch->changes.count)
+        return;
+    db_begin(DB_QUICK);
+    VEC_EACH (change, batch->changes) {
+        if (change->data)
+            db_run("INSERT OR REPLACE INTO journal VALUES(?, ?, ?, ?)", DB_TEXT(change->key),
+                   DB_TEXT(batch->owner), DB_INT(loop_wall()), DB_JSON(change->data));
+        else
+            journal_forget(change->key);
+        cJSON_Delete(change->data);
     }
-    VEC_EACH (entry, entries)
-        entry->waiting = false;
-    return true;
+    batch->ok = db_commit(&batch->err) || fail_in(&batch->err, "unsaved work is only in memory");
+}
+
+static void settle(struct batch *batch)
+{
+    VEC_EACH (change, batch->changes) {
+        struct entry *entry = find_entry(change->key);
+        entry->written = batch->ok ? MAX(entry->written, change->touches) : entry->written;
+    }
+    VEC_FREE(batch->changes);
+    if (!batch->ok)
+        timer_start(&retry, RETRY_MS, flush_later, &retry);
+}
+
+static void batch_written(void *context)
+{
+    AUTO_FREE struct batch *batch = context;
+    settle(batch);
+    if (!batch->ok && !batch->quiet)
+        db_note_trouble(batch->err.text);
+    else if (batch->ok && peers_listening())
+        upkeep_check_ahead();
+}
+
+/* The context is its timer. A failure has been told of once before it is tried again. */
+static void flush_later(void *context)
+{
+    if (backlog_wait(flush_later, context))
+        return;
+    struct batch *batch = xmalloc(sizeof *batch);
+    *batch = gather();
+    batch->quiet = context == &retry;
+    backlog_post(write_batch, batch_written, batch, batch->bytes);
+}
+
+bool journal_flush(struct error *err)
+{
+    backlog_flush();
+    struct batch batch = gather();
+    write_batch(&batch);
+    settle(&batch);
+    return batch.ok || fail(err, "%s", batch.err.text);
 }
 
 static char *takeable_owner(const char *key)
@@ -144,7 +195,7 @@ cJSON *journal_take(const char *key)
         return NULL;
     /* Otherwise an entry that was just discarded would come back. */
     const struct entry *entry = find_entry(key);
-    if (entry && entry->waiting && !journal_flush(NULL))
+    if (entry && entry->written != entry->touches && !journal_flush(NULL))
         return NULL;
     AUTO_FREE char *owner = takeable_owner(key);
     if (!owner)

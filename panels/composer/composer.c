@@ -129,7 +129,7 @@ static void send(struct panel *panel, int unused)
         return;
     }
     input_clear();
-    input_remember(text, chat->conversation->id);
+    input_remember(text, chat->conversation);
     transcript_follow(&state_of(panel)->transcript);
 }
 

@@ -1,5 +1,6 @@
 #include "panels/composer/input.h"
 
+#include "core/store/backlog.h"
 #include "core/store/db.h"
 #include "core/store/journal.h"
 #include "panels/composer/chat.h"
@@ -103,10 +104,8 @@ void input_forget(void)
     history_read = false;
 }
 
-void input_remember(const char *text, int64_t conversation)
+static void store_input(const char *text, int64_t conversation)
 {
-    if (strlen(text) > LONGEST_ENTRY)
-        return;
     db_begin(DB_QUICK);
     db_run("DELETE FROM inputs WHERE id = (SELECT max(id) FROM inputs) AND text = ?",
            DB_TEXT(text));
@@ -116,4 +115,33 @@ void input_remember(const char *text, int64_t conversation)
     /* The message itself reports a store that cannot be written. */
     db_commit(NULL);
     input_forget();
+}
+
+struct sent {
+    char *text;
+    const struct conversation *conversation; /* may have been closed since */
+};
+
+/* It waits behind its message, which gives a new conversation its id. */
+static void remember(void *context)
+{
+    if (backlog_wait(remember, context))
+        return;
+    AUTO_FREE struct sent *sent = context;
+    struct chats chats = chats_all();
+    VEC_EACH (chat, chats) {
+        const struct conversation *its = (*chat)->conversation;
+        if (its == sent->conversation)
+            store_input(sent->text, its->id ? its->id : its->former_id);
+    }
+    free(sent->text);
+}
+
+void input_remember(const char *text, const struct conversation *conversation)
+{
+    if (strlen(text) > LONGEST_ENTRY)
+        return;
+    struct sent *sent = xmalloc(sizeof *sent);
+    *sent = (struct sent){xstrdup(text), conversation};
+    remember(sent);
 }

@@ -1,7 +1,7 @@
 /* The composer's input. It outlives the panel and, through the journal, the process. */
 #pragma once
 
-#include "core/chat/message.h"
+#include "core/chat/conversation.h"
 #include "tui/widgets/editor.h"
 
 struct editor *input_editor(void);
@@ -22,6 +22,6 @@ bool input_retract(const struct message *message);
 void input_clear(void);
 
 /* Adds the text to the history. With a conversation's id, it is deleted along with that. */
-void input_remember(const char *text, int64_t conversation);
+void input_remember(const char *text, const struct conversation *conversation);
 /* After conversations were deleted. */
 void input_forget(void);

@@ -17,7 +17,7 @@ static void attempt(struct chat *chat)
     chat->setup.conversation = chat->conversation;
     chat->setup.toolbox = caller_toolbox(&chat->agent);
     chat->setup.context = chat;
-    chat->turn = turn_start(&chat->setup, chat->message ? message_copy(chat->message) : NULL);
+    chat->turn = turn_start(&chat->setup, chat->message ? message_share(chat->message) : NULL);
     if (chat->setup.replaces)
         chat_rewritten(chat);
     else
@@ -57,7 +57,7 @@ static void move_answered(void *context, int option)
         return;
     if (option == FRESH && chat->message) {
         struct chat *fresh = chat_begin_in(chat_project(chat), chat_persona(chat));
-        fresh->message = message_copy(chat->message);
+        fresh->message = message_share(chat->message);
         fresh->setup = chat->setup;
         fresh->setup.replaces = 0;
         chat = fresh;
@@ -70,7 +70,7 @@ static void move_answered(void *context, int option)
     /* It now belongs to the new conversation, and must be deleted with that. */
     if (option == FRESH && chat->turn) {
         AUTO_FREE char *text = message_text(chat->message);
-        input_remember(text, chat->conversation->id);
+        input_remember(text, chat->conversation);
     }
 }
 

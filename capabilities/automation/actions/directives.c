@@ -48,7 +48,7 @@ bool directive_send(const struct call *call, const char *type, const cJSON *prop
     }
     db_begin(DB_QUICK);
     json_set_number(directive, "after", (double)directives_latest());
-    int64_t id = run_event(call->run, "directive", json_copy(directive));
+    int64_t id = run_event_now(call->run, "directive", json_copy(directive));
     db_run("INSERT OR REPLACE INTO state VALUES(?, ?)", DB_TEXT(LATEST), DB_INT(id));
     struct error err;
     if (!db_commit(&err)) {

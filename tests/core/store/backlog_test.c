@@ -1,0 +1,174 @@
+#include "core/store/backlog.h"
+
+#include <pthread.h>
+#include <sqlite3.h>
+
+#include "core/store/db.h"
+#include "core/store/peers.h"
+#include "tests/cli/asking.h"
+#include "tests/panels/talk.h"
+#include "tests/support/served.h"
+
+enum { LARGE = 600 << 10 };
+
+/* Until it is closed. */
+static sqlite3 *lock_store(struct sandbox *box)
+{
+    sqlite3 *db = NULL;
+    cr_assert_eq(sqlite3_open(sandbox_format(box, "%s/" DB_FILE, box->levi_home), &db), SQLITE_OK);
+    sqlite3_busy_timeout(db, 10000);
+    cr_assert_eq(sqlite3_exec(db, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
+    return db;
+}
+
+static void set(void *flag)
+{
+    *(bool *)flag = true;
+}
+
+static struct sandbox *open_listening(void)
+{
+    static bool poked;
+    struct sandbox *box = sandbox_open();
+    levi_ok(box, "list", "maps");
+    setenv("LEVI_HOME", box->levi_home, 1);
+    cr_assert(db_open(NULL));
+    peers_listen(set, &poked);
+    db_run("INSERT INTO state VALUES('log', '')");
+    return box;
+}
+
+static pthread_t last_writer;
+
+static void append(void *text)
+{
+    last_writer = pthread_self();
+    db_run("UPDATE state SET value = value || ? WHERE key = 'log'", DB_TEXT(text));
+}
+
+#define LOG "SELECT value FROM state WHERE key = 'log'"
+
+Test(backlog, what_was_put_off_comes_before_any_later_write)
+{
+    AUTO_BOX struct sandbox *box = open_listening();
+    sqlite3 *other = lock_store(box);
+    backlog_post(append, NULL, (char[]){"a"}, 0);
+    backlog_post(append, NULL, (char[]){"b"}, LARGE);
+    backlog_post(append, NULL, (char[]){"c"}, 0);
+    sqlite3_close(other);
+    append((char[]){"d"});
+    backlog_post(append, NULL, (char[]){"e"}, LARGE);
+    db_close();
+    expect_rows(box, LOG, "abcde");
+    cr_assert_null(db_trouble());
+}
+
+Test(backlog, a_large_write_is_made_off_the_loop_before_those_who_wait)
+{
+    AUTO_BOX struct sandbox *box = open_listening();
+    bool resumed = false, left = false;
+    cr_assert_not(backlog_wait(set, &resumed));
+    backlog_post(append, NULL, (char[]){"a"}, LARGE);
+    cr_assert(backlog_wait(set, &left));
+    cr_assert(backlog_wait(set, &resumed));
+    backlog_leave(&left);
+    loop_run(&resumed);
+    expect_same(sandbox_query(box, LOG), "a");
+    cr_assert_not(pthread_equal(last_writer, pthread_self()));
+    cr_assert_not(left);
+    db_close();
+}
+
+Test(backlog, the_hud_goes_on_while_another_process_writes)
+{
+    AT_THE_DESK;
+    int chat = mock_say_paused(box->mock, "First half", " and the rest.");
+    sqlite3 *other = lock_store(box);
+    submit(hud, "A question");
+    type(hud, "More typing");
+    expect_text(hud, "› More typing");
+    cr_assert_eq(mock_chats(box->mock), 0);
+    sqlite3_close(other);
+    expect_text(hud, "First half");
+    expect_rows(box, "SELECT text, conversation FROM inputs", "A question|1");
+
+    other = lock_store(box);
+    mock_release(box->mock, chat);
+    expect_text(hud, "and the rest.");
+    type(hud, " still");
+    expect_text(hud, "› More typing still");
+    sqlite3_close(other);
+    expect_journalled(box, "More typing still");
+    expect_rows(box, "SELECT text FROM words", "a question\nfirst half and the rest.");
+    expect_rows(box, "SELECT status FROM runs", "done");
+    expect_no_text(hud, "not being kept");
+}
+
+static struct served *serve(struct sandbox *box)
+{
+    add_persona(box, "prompt: Hi");
+    struct served *served = served_start(box, NULL);
+    served_app(served, "shop", "personas:p");
+    return served;
+}
+
+static struct answer *say(struct served *served, const char *message)
+{
+    return served_open(
+        served, .path = "/leviathan/chat",
+        .body = sandbox_format(served->box, "{\"persona\": \"p\", \"message\": \"%s\"}", message));
+}
+
+Test(backlog, the_server_reads_while_another_process_writes)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = serve(box);
+    mock_say(box->mock, "Hello.");
+    sqlite3 *other = lock_store(box);
+    struct answer *gone = say(served, "Never mind"), *waiting = say(served, "Hi");
+    expect_status(served_get(served, "/v1/models"), 200);
+    answer_leave(gone);
+    for (int i = 0; i < 3; i++)
+        expect_status(served_get(served, "/v1/models"), 200);
+    cr_assert_not(answer_poll(waiting));
+    sqlite3_close(other);
+    expect_same(json_text(expect_status(answer_wait(waiting), 200), "reply"), "Hello.");
+    expect_rows(box, "SELECT text FROM words", "hi\nhello.");
+}
+
+Test(backlog, large_messages_are_stored_whole_or_not_at_all)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = serve(box);
+    const char *large = sandbox_format(box, "Start%*sénd", 3 * LARGE, "");
+    mock_queue(box->mock, (struct mock_reply){400, .body = "{\"error\": \"no\"}"});
+    expect_status(answer_wait(say(served, large)), 502);
+    expect_rows(box, "SELECT status FROM runs", "failed");
+    expect_rows(box, "SELECT count(*) FROM conversations UNION SELECT count(*) FROM messages", "0");
+
+    mock_say(box->mock, large);
+    const cJSON *answer = expect_status(answer_wait(say(served, large)), 200);
+    cr_assert(!strcmp(json_text(answer, "reply"), large));
+    cr_assert(!strcmp(mock_user_text(mock_chat(box->mock, 2)), large));
+    const char *row = sandbox_format(box, "complete|%d|1", 3 * LARGE + 8);
+    expect_same(sandbox_query(box, "SELECT body ->> 'status', length(body ->> '$.parts[0].text'),"
+                                   " text = lower(body ->> '$.parts[0].text')"
+                                   " FROM messages JOIN words ON message = id"),
+                sandbox_format(box, "%s\n%s", row, row));
+}
+
+Test(backlog, a_large_reply_under_way_is_kept_in_slices)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = serve(box);
+    AUTO_BUF struct buf text = {0};
+    while (text.length < LARGE)
+        buf_put(&text, "日");
+    int chat = mock_say_paused(box->mock, text.data, "End");
+    struct answer *answer = say(served, "Hi");
+    expect_rows(box, "SELECT sum(length(text)), count(*) > 2, max(trim(text, '日')) FROM chunks",
+                sandbox_format(box, "%d|1|", LARGE / 3));
+    mock_release(box->mock, chat);
+    expect_status(answer_wait(answer), 200);
+    expect_rows(box, "SELECT count(*) FROM chunks", "0");
+}
