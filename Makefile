@@ -72,7 +72,7 @@ SOURCES = $(filter-out cli/main.c scripts/% tests/%,$(C_FILES))
 TESTS = $(filter-out tests/interop/% tests/fuzz/%,$(filter tests/%,$(C_FILES)))
 INTEROP = $(filter tests/interop/%,$(C_FILES)) $(filter-out %_test.c,$(filter tests/support/%,$(TESTS)))
 EMBED = scripts/embed.c core/formats/yaml_read.c \
-        $(addprefix core/base/,buf.c error.c file.c json.c mem.c text.c)
+        $(addprefix core/base/,buf.c error.c file.c json.c json_text.c mem.c text.c)
 
 # Building
 

@@ -1,22 +1,15 @@
 #include "core/runs/runs.h"
 
 #include "core/base/text.h"
-#include "core/chat/archive.h"
+#include "core/runs/runs_parts.h"
 #include "core/store/db.h"
-#include "core/store/migrations.h"
 #include "core/store/peers.h"
-
-/* Each is a millisecond or two of work. */
-enum { SCANNED_AT_ONCE = 2000, GROUPS_AT_ONCE = 500 };
-/* In the order of RUN_TRAITS. */
-enum { CALLER, STATUS, PERSONA, MODEL, PROJECT, TRAITS };
 
 const char *const run_kind_names[] = {"turn", "trial", "coding", "call", "served", "firing", NULL};
 const char *const run_status_names[] = {"running",   "done",        "failed",
                                         "cancelled", "interrupted", NULL};
 
-/* The place of the final NULL, if it is not there. */
-static int place_among(const char *const *names, const char *name)
+int runs_place_among(const char *const *names, const char *name)
 {
     int place = 0;
     while (names[place] && !text_same(names[place], name))
@@ -24,18 +17,18 @@ static int place_among(const char *const *names, const char *name)
     return place;
 }
 
-static enum run_kind kind_of(const char *caller, const char *model, const char *project)
+enum run_kind runs_kind_of(const char *caller, const char *model, const char *project)
 {
     static const char *const triers[] = {"test", "trial", "compare", "judge", NULL};
     if (!model)
         return text_starts(caller, RUN_BY_AUTOMATION) ? RUN_FIRING : RUN_CALL;
-    return triers[place_among(triers, caller)] ? RUN_TRIAL
-           : project                           ? RUN_CODING
-           : text_same(caller, RUN_BY_SERVE)   ? RUN_SERVED
-                                               : RUN_TURN;
+    return triers[runs_place_among(triers, caller)] ? RUN_TRIAL
+           : project                                ? RUN_CODING
+           : text_same(caller, RUN_BY_SERVE)        ? RUN_SERVED
+                                                    : RUN_TURN;
 }
 
-static char *document_name(const char *id)
+char *runs_document_name(const char *id)
 {
     if (!id)
         return xstrdup("");
@@ -44,9 +37,9 @@ static char *document_name(const char *id)
     return xstrdup(db_row(&query) ? db_text(&query, 0) : "(deleted)");
 }
 
-static char *behalf_of(const char *caller, const char *app)
+char *runs_behalf_of(const char *caller, const char *app)
 {
-    AUTO_FREE char *name = document_name(app);
+    AUTO_FREE char *name = runs_document_name(app);
     if (app)
         return xformat("app %s", name);
     if (!text_starts(caller, RUN_BY_AUTOMATION) && !text_starts(caller, RUN_BY_WATCH))
@@ -80,10 +73,11 @@ static bool read_row(int64_t id, struct run_row *out, char **owner)
                  DB_INT(id));
     if (!db_row(&query))
         return false;
-    int status = place_among(run_status_names, db_text(&query, STATUS));
+    int status = runs_place_among(run_status_names, db_text(&query, STATUS));
     *out = (struct run_row){
         .id = id,
-        .kind = kind_of(db_text(&query, CALLER), db_text(&query, MODEL), db_text(&query, PROJECT)),
+        .kind =
+            runs_kind_of(db_text(&query, CALLER), db_text(&query, MODEL), db_text(&query, PROJECT)),
         .status = status < RUN_STATUSES ? (enum run_status)status : RUN_FAILED,
         .conversation = db_int(&query, 7),
         .started = db_int(&query, 8),
@@ -91,8 +85,8 @@ static bool read_row(int64_t id, struct run_row *out, char **owner)
         .usage = {(long)db_int(&query, 10), (long)db_int(&query, 11),
                   .usd = (double)db_int(&query, 12) / 1e6, .unpriced = db_int(&query, 13) > 0},
     };
-    AUTO_FREE char *project = document_name(db_text(&query, PROJECT));
-    AUTO_FREE char *behalf = behalf_of(db_text(&query, CALLER), db_text(&query, 15));
+    AUTO_FREE char *project = runs_document_name(db_text(&query, PROJECT));
+    AUTO_FREE char *behalf = runs_behalf_of(db_text(&query, CALLER), db_text(&query, 15));
     const char *texts[] = {db_text(&query, 5),
                            db_text(&query, CALLER),
                            db_text(&query, PERSONA),
@@ -197,242 +191,6 @@ char *runs_failure(const cJSON *result)
 void run_put_duration(struct buf *out, const struct run_row *row)
 {
     runs_put_ms(out, (row->ended ? row->ended : loop_wall()) - row->started);
-}
-
-static bool is_given(const char *text)
-{
-    return text && *text;
-}
-
-static bool check_name(const char *what, const char *const *names, const char *name,
-                       struct error *err)
-{
-    if (!is_given(name) || names[place_among(names, name)])
-        return true;
-    AUTO_BUF struct buf known = {0};
-    for (; *names; names++)
-        buf_join(&known, ", ", *names);
-    return fail(err, "\"%s\" is not a %s; use one of %s", name, what, known.data);
-}
-
-bool runs_filter_check(const struct runs_filter *filter, struct error *err)
-{
-    return check_name("status", run_status_names, filter->status, err) &&
-           check_name("kind", run_kind_names, filter->kind, err);
-}
-
-/* Runs that share their traits. There are few such groups, however many runs there are. */
-struct group {
-    char *key;      /* its RUN_TRAITS */
-    int64_t newest; /* not yet taken; 0 for none */
-};
-
-/* Those that fit a filter, as far as they have been looked for. */
-struct runs_groups {
-    VEC(struct group) fitting;
-    char *reached;
-    bool whole;
-};
-
-/* Moves *key, which starts as NULL, to the next group's. The result holds the traits. */
-static cJSON *next_group(char **key, const char *traits[static TRAITS])
-{
-    AUTO_QUERY struct query query =
-        db_query("SELECT " RUN_TRAITS " FROM runs WHERE " RUN_TRAITS " > ? ORDER BY 1 LIMIT 1",
-                 DB_TEXT(*key ? *key : ""));
-    if (!db_row(&query))
-        return NULL;
-    xreplace(key, db_text(&query, 0));
-    cJSON *array = db_json(&query, 0);
-    for (int i = 0; i < TRAITS; i++)
-        traits[i] = cJSON_GetStringValue(cJSON_GetArrayItem(array, i));
-    return array;
-}
-
-static const char *kind_name(const char *const *traits)
-{
-    return run_kind_names[kind_of(traits[CALLER], traits[MODEL], traits[PROJECT])];
-}
-
-static void add_choice(cJSON *choices, const char *field, const char *name)
-{
-    cJSON *names = json_array_at(choices, field);
-    /* Groups come in order, so a name is most often the last one again. */
-    if (is_given(name) && !(names->child && text_same(names->child->prev->valuestring, name)) &&
-        !json_find(names, name))
-        json_push(names, json_string(name));
-}
-
-bool runs_choices(cJSON *choices, char **reached)
-{
-    for (size_t i = 0; i < GROUPS_AT_ONCE; i++) {
-        const char *traits[TRAITS];
-        AUTO_JSON cJSON *held = next_group(reached, traits);
-        if (!held)
-            return false;
-        AUTO_FREE char *project = document_name(traits[PROJECT]);
-        add_choice(choices, "status", traits[STATUS]);
-        add_choice(choices, "status", text_same(traits[STATUS], "running") ? "interrupted" : NULL);
-        add_choice(choices, "kind", kind_name(traits));
-        add_choice(choices, "project", project);
-        add_choice(choices, "model", traits[MODEL]);
-        add_choice(choices, "persona", traits[PERSONA]);
-    }
-    return true;
-}
-
-static bool lets_through(const char *wanted, const char *found)
-{
-    return !is_given(wanted) || text_same(wanted, found);
-}
-
-static bool traits_fit(const struct runs_filter *filter, const char *const *traits)
-{
-    bool may_be_cut =
-        text_same(filter->status, "interrupted") && text_same(traits[STATUS], "running");
-    if ((filter->app && !text_same(traits[CALLER], RUN_BY_SERVE)) ||
-        !lets_through(filter->persona, traits[PERSONA]) ||
-        !lets_through(filter->model, traits[MODEL]) ||
-        !(may_be_cut || lets_through(filter->status, traits[STATUS])) ||
-        (is_given(filter->kind) && !text_same(filter->kind, kind_name(traits))))
-        return false;
-    AUTO_FREE char *project = is_given(filter->project) ? document_name(traits[PROJECT]) : NULL;
-    return lets_through(filter->project, project);
-}
-
-/* One call's reading. */
-struct sieve {
-    struct runs_page *page;
-    const struct runs_filter *filter;
-    struct search search;
-    struct buf text;
-    size_t missed;
-};
-
-enum { ID = TRAITS, APP, TITLE };
-
-static struct query runs_before(int64_t id)
-{
-    return db_query("SELECT caller, status, persona, model, project, id, app, title FROM runs"
-                    " WHERE id < ? ORDER BY id DESC",
-                    DB_INT(id ? id : INT64_MAX));
-}
-
-static bool has_words(struct sieve *sieve, const struct query *row, const char *const *traits)
-{
-    AUTO_FREE char *behalf = behalf_of(traits[CALLER], db_text(row, APP));
-    const char *parts[] = {db_text(row, TITLE), traits[PERSONA], traits[MODEL], behalf};
-    buf_cut(&sieve->text, 0);
-    for (size_t i = 0; i < COUNT(parts); i++)
-        buf_join(&sieve->text, " ", parts[i] ? parts[i] : "");
-    AUTO_FREE char *folded = text_folded(buf_text(&sieve->text));
-    return search_matches(&sieve->search, folded);
-}
-
-/* Adds a row of runs_before to the page, if the filter lets it through. */
-static void sift(struct sieve *sieve, const struct query *row)
-{
-    const struct runs_filter *filter = sieve->filter;
-    const char *traits[TRAITS];
-    for (int i = 0; i < TRAITS; i++)
-        traits[i] = db_text(row, i);
-    struct run_row run = {0};
-    sieve->page->before = db_int(row, ID);
-    if (traits_fit(filter, traits) && lets_through(filter->app, db_text(row, APP)) &&
-        (!sieve->search.words.count || has_words(sieve, row, traits)) &&
-        runs_get(sieve->page->before, &run, NULL) &&
-        lets_through(filter->status, run_status_names[run.status])) {
-        VEC_PUSH(sieve->page->rows, run);
-    } else {
-        run_row_free(&run);
-        sieve->missed++;
-    }
-}
-
-static bool goes_on(const struct sieve *sieve, size_t wanted)
-{
-    return !sieve->page->complete && sieve->page->rows.count < wanted;
-}
-
-/* Looks at each run in turn, which is quickest while the matches are close together. */
-static void scan(struct sieve *sieve, size_t wanted)
-{
-    AUTO_QUERY struct query row = runs_before(sieve->page->before);
-    while (sieve->missed < SCANNED_AT_ONCE && goes_on(sieve, wanted) &&
-           !(sieve->page->complete = !db_row(&row)))
-        sift(sieve, &row);
-    /* Words alone would make one group of every run. */
-    if (sieve->missed == SCANNED_AT_ONCE &&
-        !traits_fit(sieve->filter, (const char *[TRAITS]){[CALLER] = "", [STATUS] = ""}))
-        sieve->page->groups = xcalloc(1, sizeof *sieve->page->groups);
-}
-
-static void step_group(struct group *group, int64_t before)
-{
-    group->newest =
-        db_run("SELECT id FROM runs WHERE " RUN_TRAITS " = ? AND id < ? ORDER BY id DESC LIMIT 1",
-               DB_TEXT(group->key), DB_INT(before));
-}
-
-static void find_groups(struct runs_page *page, const struct runs_filter *filter)
-{
-    struct runs_groups *groups = page->groups;
-    for (size_t i = 0; i < GROUPS_AT_ONCE && !groups->whole; i++) {
-        const char *traits[TRAITS];
-        AUTO_JSON cJSON *held = next_group(&groups->reached, traits);
-        groups->whole = !held;
-        if (held && traits_fit(filter, traits)) {
-            VEC_PUSH(groups->fitting, (struct group){xstrdup(groups->reached)});
-            step_group(&VEC_LAST(groups->fitting), page->before);
-        }
-    }
-}
-
-/* Looks only at the runs of the groups that fit, newest first. */
-static void merge(struct sieve *sieve, size_t wanted)
-{
-    struct runs_page *page = sieve->page;
-    for (size_t i = 0; i < GROUPS_AT_ONCE && goes_on(sieve, wanted); i++) {
-        struct group *first = NULL;
-        VEC_EACH (group, page->groups->fitting)
-            first = group->newest > (first ? first->newest : 0) ? group : first;
-        page->complete = !first;
-        if (!first)
-            return;
-        AUTO_QUERY struct query row = runs_before(MIN(first->newest + 1, page->before));
-        if (db_row(&row))
-            sift(sieve, &row);
-        step_group(first, MIN(first->newest, page->before));
-    }
-}
-
-bool runs_read(struct runs_page *page, const struct runs_filter *filter, size_t wanted)
-{
-    struct sieve sieve = {page, filter, search_start(filter->words ? filter->words : "")};
-    if (!page->groups)
-        scan(&sieve, wanted);
-    else if (!page->groups->whole)
-        find_groups(page, filter);
-    else
-        merge(&sieve, wanted);
-    search_free(&sieve.search);
-    buf_free(&sieve.text);
-    return goes_on(&sieve, wanted);
-}
-
-void runs_page_free(struct runs_page *page)
-{
-    VEC_EACH (row, page->rows)
-        run_row_free(row);
-    VEC_FREE(page->rows);
-    if (page->groups) {
-        VEC_EACH (group, page->groups->fitting)
-            free(group->key);
-        VEC_FREE(page->groups->fitting);
-        free(page->groups->reached);
-    }
-    free(page->groups);
-    *page = (struct runs_page){0};
 }
 
 int64_t runs_last_to_write(const char *project, int64_t conversation, int64_t before)

@@ -14,6 +14,8 @@
 
 extern const struct command picker_commands[], choice_commands[], prompt_commands[],
     help_commands[];
+/* What list_key and pager_key take. The value is the key that a panel is given. */
+extern const struct command list_moves[];
 /* Whether the group is one of those of dialog_each_command. */
 bool commands_is_dialog(const char *group);
 /* What to press for it. */
