@@ -7,7 +7,55 @@
 #include "core/base/text.h"
 #include "core/docs/schema.h"
 #include "core/formats/json_size.h"
+#include "core/loop/worker.h"
 #include "core/tools/functioncall.h"
+
+struct parsing {
+    struct call *call; /* NULL once it has ended */
+    loop_fn *then;
+    char *text;
+    cJSON *json;
+};
+
+static cJSON *parse_arguments(const char *text, struct error *err)
+{
+    return !json_size_check(text, strlen(text), err) ? NULL
+           : text_blank(text)                        ? json_object()
+                                                     : json_parse(text, err);
+}
+
+static void parse(void *context)
+{
+    struct parsing *parsing = context;
+    parsing->json = parse_arguments(parsing->text, &(struct error){""});
+    free(parsing->text);
+}
+
+static void parsed(void *context)
+{
+    AUTO_FREE struct parsing *parsing = context;
+    if (!parsing->call) {
+        cJSON_Delete(parsing->json);
+        return;
+    }
+    parsing->call->given = parsing->json;
+    parsing->call->parsing = NULL;
+    parsing->then(parsing->call);
+}
+
+void admission_read_ahead(struct call *call, loop_fn *then)
+{
+    call->parsing = xmalloc(sizeof *call->parsing);
+    *call->parsing = (struct parsing){call, then, xstrdup(call->argument_text)};
+    worker_run(parse, parsed, call->parsing);
+}
+
+void admission_leave(struct call *call)
+{
+    if (call->parsing)
+        call->parsing->call = NULL;
+    cJSON_Delete(call->given);
+}
 
 static bool arguments_fit(const struct call *call, const struct tool *tool, struct error *err)
 {
@@ -19,11 +67,9 @@ static bool arguments_fit(const struct call *call, const struct tool *tool, stru
 /* `named` is the tool that was asked for, which may stand for the one that runs. */
 static bool check_arguments(struct call *call, const struct tool *named, struct error *err)
 {
-    const char *text = call->argument_text;
     cJSON_Delete(call->arguments);
-    call->arguments = !json_size_check(text, strlen(text), err) ? NULL
-                      : text_blank(text)                        ? json_object()
-                                                                : json_parse(text, err);
+    call->arguments =
+        call->given ? json_copy(call->given) : parse_arguments(call->argument_text, err);
     bool fit = call->arguments && arguments_fit(call, named, err);
     if (fit && tool_ref(named)) {
         const cJSON *own = json_get(tool_declaration(named), "parameters");
@@ -88,12 +134,15 @@ bool admission_check(struct call *call, struct error *err)
     call->allowance = allowance_for(call, named);
     call->consequence = tool_consequence(named);
     bool raised = target && call->consequence > tool_consequence(target);
-    enum consequence least = raised ? call->consequence : ROUTINE;
+    call->least = raised ? call->consequence : ROUTINE;
     hold_free(&call->hold);
-    if (call->tool->executor->weigh && !call->tool->executor->weigh(call, err))
-        return false;
-    call->consequence = MAX(call->consequence, guards_of(call) ? MAX(least, CONSEQUENTIAL) : least);
+    return !call->tool->executor->weigh || call->tool->executor->weigh(call, err);
+}
+
+void admission_conclude(struct call *call)
+{
+    enum consequence least = guards_of(call) ? MAX(call->least, CONSEQUENTIAL) : call->least;
+    call->consequence = MAX(call->consequence, least);
     if (!call->hold.summary.length)
         buf_format(&call->hold.summary, "call %s", call->tool->name);
-    return true;
 }

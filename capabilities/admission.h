@@ -5,5 +5,12 @@
 
 /* The tool that was asked for, if it is live and allowed. */
 const struct tool *admission_tool(const struct call *call, struct error *err);
-/* That, then the arguments, then the consequence. Sets the call's tool, arguments and hold. */
+/* That, then the arguments, then the tool's own weighing, which may be deferred. */
 bool admission_check(struct call *call, struct error *err);
+/* Once it is weighed: settles its consequence and its hold. */
+void admission_conclude(struct call *call);
+
+/* Parses long arguments on a worker, so that no check has to. `then` gets the call. */
+void admission_read_ahead(struct call *call, loop_fn *then);
+/* For a call that is ending: `then` will not come. */
+void admission_leave(struct call *call);

@@ -35,13 +35,17 @@ struct call {
 
     /* Private to the gate. */
     char *name, *argument_text, *allowance;
+    cJSON *given;            /* a long `argument_text`, as a worker parsed it */
+    struct parsing *parsing; /* while it does */
+    cJSON *agreed;           /* what was shown, while a yes is checked */
+    enum consequence least;
     struct tool *unlisted;
     int64_t hold_id, started, held_at;
     bool own_run, deferred, vouched;
     answer_fn *answer;
     void *context;
     loop_fn *release;
-    void (*resume)(struct call *call);
+    void (*admitted)(struct call *call), (*resume)(struct call *call);
 };
 
 static inline enum author call_author(const struct call *call)
@@ -59,6 +63,11 @@ bool call_say(struct call *call, const char *format, ...) PRINTF(2, 3);
 void call_defer(struct call *call, loop_fn *release, void *state);
 /* Answers and frees it. Never from inside `run`. `refusal` is NULL on success. */
 void call_finish(struct call *call, const char *refusal);
+/*
+ * Ends a `weigh` that called call_defer, and releases its state. Never from inside `weigh`. With a
+ * refusal it is call_finish.
+ */
+void call_weighed(struct call *call, const char *refusal);
 
 void call_progress(struct call *call, const char *format, ...) PRINTF(2, 3);
 /*

@@ -80,6 +80,8 @@ void call_finish(struct call *call, const char *refusal)
     /* Only now, since the refusal may be the executor's own text. */
     if (call->release)
         call->release(call->state);
+    admission_leave(call);
+    cJSON_Delete(call->agreed);
     hold_free(&call->hold);
     tool_free(call->tool);
     tool_free(call->unlisted);
@@ -156,18 +158,45 @@ void call_hold_again(struct call *call, unsigned guards, void (*resume)(struct c
     hold(call);
 }
 
-static void begin(void *context)
+void call_weighed(struct call *call, const char *refusal)
 {
-    struct call *call = context;
+    if (refusal) {
+        call_finish(call, refusal);
+        return;
+    }
+    if (call->release)
+        call->release(call->state);
+    call->deferred = false;
+    call->release = NULL;
+    admission_conclude(call);
+    call->admitted(call);
+}
+
+static void admit(struct call *call, void (*admitted)(struct call *call))
+{
     struct error err;
-    if (!caller_is_ready(call->caller, call->name))
-        tools_await(&call->timer, begin, call);
-    else if (!admission_check(call, &err))
+    call->admitted = admitted;
+    if (!admission_check(call, &err))
         call_finish(call, err.text);
-    else if (call->consequence == ROUTINE)
+    else if (!call->deferred)
+        call_weighed(call, NULL);
+}
+
+static void hold_or_execute(struct call *call)
+{
+    if (call->consequence == ROUTINE)
         execute(call);
     else
         hold(call);
+}
+
+static void begin(void *context)
+{
+    struct call *call = context;
+    if (caller_is_ready(call->caller, call->name))
+        admit(call, hold_or_execute);
+    else
+        tools_await(&call->timer, begin, call);
 }
 
 struct call *gate_call(struct caller *caller, int64_t run, const char *tool, const char *arguments,
@@ -191,7 +220,10 @@ struct call *gate_call(struct caller *caller, int64_t run, const char *tool, con
     if (call->own_run && caller->app)
         run_set_app(call->run, caller->app);
     run_call(call->run, tool, arguments);
-    timer_start(&call->timer, is_heavy(call), begin, call);
+    if (is_heavy(call))
+        admission_read_ahead(call, begin);
+    else
+        timer_start(&call->timer, 0, begin, call);
     return call;
 }
 
@@ -226,20 +258,32 @@ void gate_observe(loop_fn *changed, void *context)
     observers_add(&observers, changed, context);
 }
 
-static bool still_as_shown(struct call *call, struct error *err)
+/* With the versions of the tool, which its allowance names. */
+static cJSON *terms_of(const struct call *call)
 {
-    if (call->resume)
-        return admission_tool(call, err);
-    AUTO_JSON cJSON *shown = shown_for(call);
-    AUTO_FREE char *tool_then = xstrdup(call->allowance);
-    if (!admission_check(call, err))
-        return false;
-    AUTO_JSON cJSON *now = shown_for(call);
-    return (json_equal(shown, now) && text_same(tool_then, call->allowance)) ||
-           fail(err,
-                "%s changed while this waited, so the yes does not cover it; read it again, then "
-                "ask again",
-                call->caller->view.project ? "what it acts on" : "the draft or the saved version");
+    cJSON *terms = shown_for(call);
+    json_set_text(terms, "allowance", call->allowance);
+    return terms;
+}
+
+static bool is_as_agreed(struct call *call)
+{
+    AUTO_JSON cJSON *then = call->agreed;
+    AUTO_JSON cJSON *now = terms_of(call);
+    call->agreed = NULL;
+    return json_equal(then, now);
+}
+
+#define MOVED                                                                                      \
+    " changed while this waited, so the yes does not cover it; read it again, then ask again"
+
+static void execute_as_agreed(struct call *call)
+{
+    if (is_as_agreed(call))
+        execute(call);
+    else
+        call_finish(call, call->caller->view.project ? "what it acts on" MOVED
+                                                     : "the draft or the saved version" MOVED);
 }
 
 bool gate_may_allow(const struct call *call)
@@ -268,10 +312,14 @@ static void proceed(void *context)
 {
     struct call *call = context;
     struct error err;
-    if (still_as_shown(call, &err))
+    if (!call->resume) {
+        call->agreed = terms_of(call);
+        admit(call, execute_as_agreed);
+    } else if (admission_tool(call, &err)) {
         execute(call);
-    else
+    } else {
         call_finish(call, err.text);
+    }
 }
 
 void gate_answer(struct call *call, bool yes, const char *reason)

@@ -14,7 +14,7 @@ struct executor {
     const char *name;
     /* Answers with call_say or `result`, or carries on after call_defer. */
     bool (*run)(struct call *call, struct error *err);
-    /* Changes nothing. May set the call's consequence, and says what a hold shows. */
+    /* Changes nothing. May set the consequence, and says what a hold shows. See call_weighed. */
     bool (*weigh)(struct call *call, struct error *err);
     /* It changes the selected document, so that must be the one its caller last saw. */
     bool edits;

@@ -1,46 +1,59 @@
 #include "capabilities/coding/file_tools.h"
 
 #include <ctype.h>
+#include <stdatomic.h>
 
 #include "capabilities/coding/coding.h"
 #include "capabilities/coding/undo_record.h"
 #include "core/base/filepath.h"
 #include "core/base/text.h"
+#include "core/loop/worker.h"
 #include "core/providers/secrets.h"
 #include "core/store/errand.h"
 
-/* What a call of write_file or edit_file would do. */
+/* What a call of write_file or edit_file would do. It outlives one that ends while it is at work.
+ */
 struct change {
-    struct call *call; /* NULL once it has ended */
+    struct call *call; /* the loop's alone; NULL once it has ended */
     struct target target;
-    long known; /* as from target_known */
+    char *old, *new; /* `old` is NULL for a whole file */
+    long known;      /* as from target_known */
     bool by_agent;
     cJSON *keys;
+    struct hold hold; /* what it would show; when it is made, the revision and guards agreed to */
 
     long stamp; /* of the file as found, or 0 */
     struct buf found;
     struct buf before, after; /* with keys masked, which is all that is shown or stored */
     struct buf unmasked;      /* `after` with them back, if there are any */
+    bool same;                /* as it is already */
 
     struct edit edit;
     long wanted_stamp;
-    bool at_work, ok;
+    atomic_bool parted; /* the worker has prepared it, or the call has ended */
+    int at_work;        /* workers that have not reported back */
+    bool ok;
     struct error err;
 };
 
-static void change_free(struct change *change)
+/* On the worker, since giving back megabytes takes time too. */
+static void drop_texts(struct change *change)
 {
-    target_free(&change->target);
-    cJSON_Delete(change->keys);
+    xreplace(&change->old, NULL);
+    xreplace(&change->new, NULL);
     buf_free(&change->found);
     buf_free(&change->unmasked);
     buf_free(&change->before);
     buf_free(&change->after);
 }
 
-static bool is_edit(const struct call *call)
+static void change_free(struct change *change)
 {
-    return json_get(call->arguments, "old_string");
+    edit_forget(&change->edit);
+    target_free(&change->target);
+    cJSON_Delete(change->keys);
+    hold_free(&change->hold);
+    free(change);
 }
 
 static bool name_suits(const struct call *call, const struct place *place, struct error *err)
@@ -57,29 +70,54 @@ static bool name_suits(const struct call *call, const struct place *place, struc
            fail(err, "path: it leads to a name that is not UTF-8");
 }
 
-/* Gathers all that is the loop's, so that load and work_out may run on a worker. */
-static bool find(struct change *change, struct call *call, struct error *err)
+/* Gathers all that is the loop's, for a worker to start on. NULL for a path that will not do. */
+static struct change *change_for(struct call *call, struct error *err)
 {
+    struct change *change = xcalloc(1, sizeof *change);
     if (!target_find(&change->target, call, CONFINE_WRITE, err) ||
-        !name_suits(call, &change->target.place, err))
-        return false;
+        !name_suits(call, &change->target.place, err)) {
+        change_free(change);
+        return NULL;
+    }
     change->call = call;
+    xreplace(&change->old, json_text(call->arguments, "old_string"));
+    xreplace(&change->new, json_text(call->arguments, change->old ? "new_string" : "content"));
     change->keys = secrets_known();
     change->known = target_known(&change->target, call->caller);
     change->by_agent = caller_is_agent(call->caller);
-    return true;
+    change->at_work++;
+    return change;
+}
+
+/* Ends a worker's step. False if the call has gone meanwhile; the last step then frees it. */
+static bool is_wanted(struct change *change)
+{
+    change->at_work--;
+    if (change->call)
+        return true;
+    if (!change->at_work)
+        change_free(change);
+    return false;
+}
+
+static void let_go(void *context)
+{
+    struct change *change = context;
+    change->call = NULL;
+    if (!change->at_work)
+        change_free(change);
 }
 
 /* Whether an edit matches, and where, tells of what is in the file. */
 static unsigned guards_for(const struct change *change)
 {
-    return is_edit(change->call) && change->target.place.secret ? GUARD_SECRETS : 0;
+    return change->old && change->target.place.secret ? GUARD_SECRETS : 0;
 }
 
 static bool load(struct change *change, struct error *err)
 {
     const struct place *place = &change->target.place;
-    bool edits = is_edit(change->call);
+    bool edits = change->old;
     if (!place->exists)
         return !edits || fail(err, "%s does not exist; write_file makes one", place->path);
     if (!place_read(place, PLACE_WRITE_LIMIT, &change->found, err))
@@ -115,10 +153,8 @@ static bool adds_no_key(struct change *change, struct error *err)
 
 static bool work_out(struct change *change, struct error *err)
 {
-    const cJSON *arguments = change->call->arguments;
     plain_mask(&change->before, buf_text(&change->found), change->keys);
-    const char *before = buf_text(&change->before), *old = json_text(arguments, "old_string");
-    const char *new = json_text(arguments, old ? "new_string" : "content");
+    const char *before = buf_text(&change->before), *old = change->old, *new = change->new;
     bool ok = (!strstr(new, TEXT_NUL) || fail(err, "only text can be written, and NUL is not")) &&
               (old ? plain_edit(&change->after, before, old, new, err)
                    : plain_rewrite(&change->after, before, new, err)) &&
@@ -127,13 +163,8 @@ static bool work_out(struct change *change, struct error *err)
                                                  before, buf_text(&change->after), err)) &&
               (wanted(change)->length <= PLACE_WRITE_LIMIT ||
                fail(err, "it would be larger than the limit of %d MiB", PLACE_WRITE_LIMIT >> 20));
+    change->same = ok && change->target.place.exists && text_same(before, buf_text(&change->after));
     return ok || fail_in(err, "%s", change->target.place.path);
-}
-
-static bool changes_nothing(const struct change *change)
-{
-    return change->target.place.exists &&
-           text_same(buf_text(&change->before), buf_text(&change->after));
 }
 
 static bool ends_a_line(const struct buf *text)
@@ -153,54 +184,78 @@ static void show(struct hold *hold, const struct change *change)
         buf_join(&hold->detail, " ", "Its last line loses its line end.");
 }
 
+static void weigh(void *context)
+{
+    struct change *change = context;
+    const struct place *place = &change->target.place;
+    bool loaded = load(change, &change->err), sound = loaded && work_out(change, &change->err);
+    buf_format(&change->hold.summary, "%s %s", place->exists ? "change" : "create", place->path);
+    change->hold.guards = guards_for(change);
+    change->hold.revision = change->stamp;
+    if (sound && !change->same)
+        show(&change->hold, change);
+    /* A refusal about a secret waits for the yes, too. */
+    change->ok = sound || (loaded && change->hold.guards);
+    drop_texts(change);
+}
+
+static void weighed(void *context)
+{
+    struct change *change = context;
+    if (!is_wanted(change))
+        return;
+    struct call *call = change->call;
+    call->hold = change->hold;
+    change->hold = (struct hold){0};
+    if (change->same)
+        call->consequence = ROUTINE;
+    call_weighed(call, change->ok ? NULL : change->err.text);
+}
+
 static bool weigh_change(struct call *call, struct error *err)
 {
-    __attribute__((cleanup(change_free))) struct change change = {0};
-    if (!find(&change, call, err) || !load(&change, err))
+    struct change *change = change_for(call, err);
+    if (!change)
         return false;
-    bool sound = work_out(&change, err);
-    const struct place *place = &change.target.place;
-    buf_format(&call->hold.summary, "%s %s", place->exists ? "change" : "create", place->path);
-    call->hold.guards |= guards_for(&change);
-    call->hold.revision = change.stamp;
-    if (sound && changes_nothing(&change))
-        call->consequence = ROUTINE;
-    else if (sound)
-        show(&call->hold, &change);
-    /* A refusal about a secret waits for the yes, too. */
-    return sound || guards_for(&change);
+    call_defer(call, let_go, change);
+    worker_run(weigh, weighed, change);
+    return true;
+}
+
+/*
+ * If the call ends before the file changes, whichever of it and the worker is last clears up. That
+ * is always on an errand, which a process waits for before it ends.
+ */
+static void abandon(void *context)
+{
+    struct change *change = context;
+    edit_abandon(&change->edit);
 }
 
 static void prepare(void *context)
 {
     struct change *change = context;
-    const struct hold *hold = &change->call->hold;
+    const struct hold *hold = &change->hold;
     struct error *err = &change->err;
     change->ok = load(change, err) &&
                  ((hold->revision == change->stamp && !(guards_for(change) & ~hold->guards)) ||
                   fail(err, "%s changed just now; try again", change->target.place.path)) &&
                  work_out(change, err) &&
-                 (changes_nothing(change) ||
+                 (change->same || change->parted ||
                   edit_prepare(&change->edit, buf_text(&change->before), buf_text(&change->after),
                                buf_text(wanted(change)), err));
     change->wanted_stamp = target_stamp(wanted(change));
+    drop_texts(change);
+    if (!change->ok)
+        abandon(change);
+    if (atomic_exchange(&change->parted, true))
+        abandon(change);
 }
 
 static void settle(void *context)
 {
     struct change *change = context;
     edit_settle(&change->edit);
-}
-
-/* Ends a worker's step. False if the call has gone meanwhile, and with it now the change. */
-static bool is_wanted(struct change *change)
-{
-    change->at_work = false;
-    if (change->call)
-        return true;
-    change_free(change);
-    free(change);
-    return false;
 }
 
 static void settled(void *context)
@@ -219,7 +274,7 @@ static void prepared(void *context)
     struct call *call = change->call;
     const struct place *place = &change->target.place;
     json_set_text(call->result, "path", place->path);
-    if (change->ok && changes_nothing(change)) {
+    if (change->ok && change->same) {
         call_say(call, "It already had that content.");
         call_finish(call, NULL);
         return;
@@ -228,34 +283,40 @@ static void prepared(void *context)
         call_finish(call, change->err.text);
         return;
     }
-    call->done = change->at_work = true;
-    if (change->known || !is_edit(call))
+    call->done = true;
+    change->at_work++;
+    if (change->known || !json_get(call->arguments, "old_string"))
         target_note(&change->target, call->caller, change->wanted_stamp);
     call_say(call, "%s %s: +%zu −%zu.", place->exists ? "Changed" : "Created", place->path,
              change->edit.churn.added, change->edit.churn.removed);
     errand_run(settle, settled, change);
 }
 
-/* A cancel waits for the worker, or a process that then ends would leave the spare file behind. */
+static void abandoned(void *context)
+{
+    is_wanted(context);
+}
+
 static void release(void *context)
 {
     struct change *change = context;
-    if (change->at_work)
-        errand_wait();
-    if (!change->call->done)
-        edit_abandon(&change->edit);
-    change->call = NULL;
-    if (!change->at_work)
-        is_wanted(change);
+    if (!change->call->done) {
+        edit_disown(&change->edit);
+        if (atomic_exchange(&change->parted, true) && change->edit.row) {
+            change->at_work++;
+            errand_run(abandon, abandoned, change);
+        }
+    }
+    let_go(change);
 }
 
 static bool make_change(struct call *call, struct error *err)
 {
-    struct change *change = xcalloc(1, sizeof *change);
-    if (!find(change, call, err))
-        return is_wanted(change);
-    change->edit = (struct edit){call->run, &change->target.root, &change->target.place};
-    change->at_work = true;
+    struct change *change = change_for(call, err);
+    if (!change)
+        return false;
+    change->hold = (struct hold){.revision = call->hold.revision, .guards = call->hold.guards};
+    change->edit = edit_new(call->run, &change->target.root, &change->target.place);
     call_defer(call, release, change);
     errand_run(prepare, prepared, change);
     return true;

@@ -20,11 +20,17 @@ void undo_event(int64_t run, const char *path, const char *change, struct churn 
     run_event(run, "file", event);
 }
 
+struct edit edit_new(int64_t run, const struct confine *root, const struct place *place)
+{
+    struct edit edit = {run, root, place};
+    id_new(edit.tag);
+    return edit;
+}
+
 bool edit_prepare(struct edit *edit, const char *before, const char *after, const char *bytes,
                   struct error *err)
 {
     const struct place *place = edit->place;
-    id_new(edit->tag);
     edit->churn = plain_compare(NULL, before, after);
     AUTO_JSON cJSON *notes = json_object();
     json_set_text(notes, "tag", edit->tag);
@@ -79,12 +85,27 @@ void edit_settle(const struct edit *edit)
     db_commit(NULL);
 }
 
-void edit_abandon(const struct edit *edit)
+void edit_abandon(struct edit *edit)
 {
     if (!edit->row)
         return;
     place_tidy(edit->root, edit->place->path, edit->tag, place_missing(edit->place));
     db_run("DELETE FROM edits" OWN_ROW, DB_INT(edit->row), DB_TEXT(edit->tag));
+    edit->row = 0;
+}
+
+static cJSON *disowned; /* their tags */
+#define AND_OWNED " AND instr(?, json_extract(notes, '$.tag')) IS NOT TRUE"
+
+void edit_disown(const struct edit *edit)
+{
+    disowned = disowned ? disowned : json_array();
+    json_push(disowned, json_string(edit->tag));
+}
+
+void edit_forget(const struct edit *edit)
+{
+    json_remove(disowned, json_find(disowned, edit->tag));
 }
 
 cJSON *undo_files(int64_t run)
@@ -94,8 +115,8 @@ cJSON *undo_files(int64_t run)
         "SELECT path, (SELECT typeof(before) = 'null' FROM edits WHERE id = first), added, removed,"
         " undone FROM (SELECT path, min(id) first, sum(json_extract(notes, '$.added')) added,"
         " sum(json_extract(notes, '$.removed')) removed, min(state) = ? undone FROM edits"
-        " WHERE run = ? GROUP BY path) ORDER BY first",
-        DB_INT(EDIT_UNDONE), DB_INT(run));
+        " WHERE run = ?" AND_OWNED " GROUP BY path) ORDER BY first",
+        DB_INT(EDIT_UNDONE), DB_INT(run), DB_JSON(disowned));
     while (db_row(&query)) {
         cJSON *file = json_push(files, json_object());
         json_set_text(file, "path", db_text(&query, 0));
@@ -108,8 +129,9 @@ cJSON *undo_files(int64_t run)
 
 size_t undo_pending(int64_t run)
 {
-    return (size_t)db_run("SELECT count(DISTINCT path) FROM edits WHERE run = ? AND state != ?",
-                          DB_INT(run), DB_INT(EDIT_UNDONE));
+    return (size_t)db_run(
+        "SELECT count(DISTINCT path) FROM edits WHERE run = ? AND state != ?" AND_OWNED,
+        DB_INT(run), DB_INT(EDIT_UNDONE), DB_JSON(disowned));
 }
 
 void undo_diff(struct buf *out, int64_t run, const char *path)

@@ -18,7 +18,7 @@ enum edit_state {
     EDIT_UNDONE,
 };
 
-/* One write. Start with the first three, which must outlast it. */
+/* One write. */
 struct edit {
     int64_t run;
     const struct confine *root;
@@ -28,6 +28,8 @@ struct edit {
     char tag[ID_SIZE];
 };
 
+/* The root and the place must outlast it. */
+struct edit edit_new(int64_t run, const struct confine *root, const struct place *place);
 /* On a worker: records the write durably, and puts `bytes` in a spare file. */
 bool edit_prepare(struct edit *edit, const char *before, const char *after, const char *bytes,
                   struct error *err);
@@ -35,7 +37,10 @@ bool edit_prepare(struct edit *edit, const char *before, const char *after, cons
 bool edit_commit(const struct edit *edit, struct error *err);
 /* On a worker, after a commit. */
 void edit_settle(const struct edit *edit);
-/* Clears away one that was not committed, however far it got. */
-void edit_abandon(const struct edit *edit);
+/* On a worker: clears away one that was not committed, however far it got. */
+void edit_abandon(struct edit *edit);
+/* On the loop, around that: in between, it is not counted among the run's writes. */
+void edit_disown(const struct edit *edit);
+void edit_forget(const struct edit *edit);
 
 void undo_event(int64_t run, const char *path, const char *change, struct churn churn);

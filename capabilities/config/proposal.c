@@ -9,6 +9,8 @@
 #include "core/docs/refs.h"
 #include "core/docs/save.h"
 
+enum { MANY_CHANGES = 32 };
+
 void proposal_free(struct proposal *proposal)
 {
     VEC_EACH (change, proposal->changes) {
@@ -198,6 +200,11 @@ bool proposal_save(struct proposal *proposal, propose_fn *propose, const cJSON *
     return save_end(true, err);
 }
 
+static void weighed(void *call)
+{
+    call_weighed(call, NULL);
+}
+
 bool proposal_weigh(struct call *call, propose_fn *propose, struct error *err)
 {
     AUTO_PROPOSAL struct proposal proposal = {0};
@@ -207,6 +214,11 @@ bool proposal_weigh(struct call *call, propose_fn *propose, struct error *err)
         proposal_show(&proposal, call_author(call), &call->hold);
     else
         call->consequence = ROUTINE;
+    /* Keys get a turn before the next step. Saving checks the revisions again in any case. */
+    if (proposal.changes.count > MANY_CHANGES) {
+        call_defer(call, NULL, NULL);
+        timer_start(&call->timer, 1, weighed, call);
+    }
     return true;
 }
 
