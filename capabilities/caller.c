@@ -116,7 +116,9 @@ static bool is_independent(struct toolbox *toolbox, const char *name)
     const struct tool *tool =
         caller->app ? policy_find(&policy, name, NULL) : tools_find_in(caller->view, name, NULL);
     const struct tool *target = tool ? tool_target(tool, NULL) : NULL;
-    return tool && !(target ? target : tool)->scope && tool_consequence(tool) == ROUTINE;
+    target = target ? target : tool;
+    return tool && !target->scope && !target->executor->ordered &&
+           tool_consequence(tool) == ROUTINE;
 }
 
 void caller_forget(struct caller *caller)

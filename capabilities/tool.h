@@ -22,6 +22,8 @@ struct executor {
     bool saves;
     /* Optional. Tools with the same word here, such as "writes", are allowed together. */
     const char *allowance;
+    /* Though routine it writes, so the calls of one reply before and after it keep their order. */
+    bool ordered;
 };
 
 /* The tools of one file in seeds/tools: a page's, if it has a `scope`. */

@@ -4,6 +4,7 @@
 
 #include "capabilities/guards.h"
 #include "capabilities/mcp/services.h"
+#include "capabilities/memory/memory_tools.h"
 #include "capabilities/notice.h"
 #include "capabilities/tools.h"
 #include "cli/complete.h"
@@ -75,6 +76,7 @@ static enum status run(const struct verb *row, const struct arguments *arguments
     notice_with(show_notice);
     enum status status = row->run(arguments);
     services_stop();
+    purges_finish();
     const char *trouble = db_trouble();
     if (trouble)
         status = output_error(STATUS_FAILED, "%s", trouble);

@@ -5,6 +5,7 @@
 #include "core/chat/run.h"
 #include "core/store/db.h"
 
+/* A query that stayed open would keep the WAL from being folded in, or a shared store locked. */
 enum { SLICE_BYTES = 256 << 10, ROW_BYTES = 256 };
 
 /* Every `read` takes a range of rowids, and gives these columns in their order. */
@@ -166,14 +167,13 @@ static const struct hideout places[] = {
 
 struct haul {
     VEC(int64_t) rows; /* that hold a copy */
-    size_t erased;     /* how many of those have been dealt with */
     int64_t next;      /* the first rowid not yet read */
 };
 
 struct copies {
     const struct memo *record;
-    const struct call *call;
     const struct redactor *redactor;
+    struct purger purger;
     int64_t started;
     /* Sorted. Where the record was acquired, recalled or purged. */
     struct ids {
@@ -206,8 +206,8 @@ static void trace(struct copies *copies)
         "SELECT ?3, ?4 UNION SELECT run, conversation FROM memories WHERE space = ?1 AND key = ?2"
         " UNION SELECT r.run, r.conversation FROM recalls r JOIN memories ON id = memory"
         " WHERE space = ?1 AND key = ?2",
-        DB_TEXT(copies->record->space.id), DB_TEXT(copies->record->key), DB_INT(copies->call->run),
-        DB_INT(memo_conversation(copies->call)));
+        DB_TEXT(copies->record->space.id), DB_TEXT(copies->record->key), DB_INT(copies->purger.run),
+        DB_INT(copies->purger.conversation));
     while (db_row(&query)) {
         VEC_PUSH(copies->runs, db_int(&query, 0));
         VEC_PUSH(copies->conversations, db_int(&query, 1));
@@ -219,10 +219,10 @@ static void trace(struct copies *copies)
 }
 
 struct copies *copies_new(const struct memo *record, const struct redactor *redactor,
-                          const struct call *call)
+                          struct purger purger)
 {
     struct copies *copies = xmalloc(sizeof *copies);
-    *copies = (struct copies){record, call, redactor, loop_wall()};
+    *copies = (struct copies){record, redactor, purger, loop_wall()};
     trace(copies);
     return copies;
 }
@@ -264,13 +264,13 @@ enum { BY_THE_APP = 1, BY_OTHERS = 2 };
 /* Reads on until `budget` events are used up. False once there are no more. */
 static bool survey_blobs(struct copies *copies, size_t budget)
 {
-    const struct doc *app = copies->call->caller->app;
-    if (!app)
+    const char *app = copies->purger.app;
+    if (!*app)
         return false;
     AUTO_QUERY struct query query =
         db_query("SELECT e.id, iif(kind = 'request', data, NULL), app IS ? FROM events e"
                  " LEFT JOIN runs r ON r.id = run WHERE e.id > ? ORDER BY e.id",
-                 DB_TEXT(app->id), DB_INT(copies->surveyed));
+                 DB_TEXT(app), DB_INT(copies->surveyed));
     for (; budget && db_row(&query); budget--) {
         copies->surveyed = db_int(&query, 0);
         AUTO_JSON cJSON *request = db_json(&query, 1);
@@ -289,14 +289,14 @@ static bool survey_blobs(struct copies *copies, size_t budget)
 static bool is_in_reach(const struct copies *copies, const struct hideout *place,
                         const struct query *query)
 {
-    const struct doc *app = copies->call->caller->app;
+    const char *app = *copies->purger.app ? copies->purger.app : NULL;
     size_t id = (size_t)db_int(query, ROWID);
     if (app && place->shared)
         return id < copies->blob_users.count && copies->blob_users.at[id] == BY_THE_APP;
-    return !app || db_run("SELECT 1 FROM runs WHERE id = ?1 AND app = ?3"
-                          " UNION SELECT 1 FROM conversations WHERE id = ?2 AND app = ?3",
-                          DB_INT(db_int(query, RUN)), DB_INT(db_int(query, CONVERSATION)),
-                          DB_TEXT(app->id));
+    return !app ||
+           db_run("SELECT 1 FROM runs WHERE id = ?1 AND app = ?3"
+                  " UNION SELECT 1 FROM conversations WHERE id = ?2 AND app = ?3",
+                  DB_INT(db_int(query, RUN)), DB_INT(db_int(query, CONVERSATION)), DB_TEXT(app));
 }
 
 /* Reads on until `budget` bytes are used up. False once the place has no more. */
@@ -332,15 +332,13 @@ static void note_reached(int64_t conversation)
     db_run("UPDATE conversations SET purges = purges + 1 WHERE id = ?", DB_INT(conversation));
 }
 
-/* Gives the bytes that it read. */
-static size_t erase_row(struct copies *copies, const struct hideout *place, int64_t id)
+static void erase_row(struct copies *copies, const struct hideout *place, int64_t id)
 {
     AUTO_QUERY struct query query = read_rows(copies, place, id, id);
     if (!db_row(&query) || !is_in_reach(copies, place, &query))
-        return 0;
+        return;
     struct row row = take_row(copies, &query);
     db_finish(&query);
-    size_t bytes = row.value.length;
     bool changed = place->redact(copies->redactor, &row, true);
     if (changed && place->write)
         db_run(place->write, DB_TEXT(row.value.data), DB_INT(id));
@@ -348,7 +346,6 @@ static size_t erase_row(struct copies *copies, const struct hideout *place, int6
         note_reached(row.conversation);
     buf_free(&row.value);
     copies->changed += changed;
-    return bytes;
 }
 
 /* A reply or a result is written over its earlier state, perhaps after that was read. */
@@ -362,21 +359,7 @@ static void add_rewritten_messages(struct copies *copies)
         VEC_PUSH(copies->findings[0].rows, db_int(&query, 0));
 }
 
-bool copies_erase_some(struct copies *copies)
-{
-    size_t bytes = 0;
-    for (size_t i = 0; i < COUNT(places) && !places[i].left; i++) {
-        struct haul *finding = &copies->findings[i];
-        while (finding->erased < finding->rows.count) {
-            if (bytes >= SLICE_BYTES)
-                return true;
-            bytes += ROW_BYTES + erase_row(copies, &places[i], finding->rows.at[finding->erased++]);
-        }
-    }
-    return bytes >= SLICE_BYTES;
-}
-
-size_t copies_erase_rest(struct copies *copies)
+size_t copies_erase(struct copies *copies)
 {
     trace(copies);
     survey_blobs(copies, SIZE_MAX);
@@ -384,8 +367,8 @@ size_t copies_erase_rest(struct copies *copies)
     for (size_t i = 0; i < COUNT(places) && !places[i].left; i++) {
         struct haul *finding = &copies->findings[i];
         find_in(copies, i, SIZE_MAX);
-        while (finding->erased < finding->rows.count)
-            erase_row(copies, &places[i], finding->rows.at[finding->erased++]);
+        VEC_EACH (id, finding->rows)
+            erase_row(copies, &places[i], *id);
     }
     /* Even with no copy stored, a reply under way there may be about to quote it. */
     VEC_EACH (id, copies->conversations)

@@ -7,7 +7,6 @@
 
 /* Enough for a near key to be found in any memory that a person could name by heart. */
 enum { KEYS_CONSIDERED = 2000 };
-enum { SLICE_BYTES = 1 << 20, ROW_BYTES = 1 << 10 };
 
 static void read_latest(struct memo *record)
 {
@@ -119,19 +118,15 @@ cJSON *memo_describe(int64_t id)
     return json;
 }
 
-bool memo_read_texts(const struct memo *record, cJSON *texts)
+cJSON *memo_texts(const struct memo *record)
 {
+    cJSON *texts = json_array();
     AUTO_QUERY struct query query = db_query(
-        "SELECT text FROM memories WHERE space = ? AND key = ? AND id <= ? ORDER BY version"
-        " LIMIT -1 OFFSET ?",
-        DB_TEXT(record->space.id), DB_TEXT(record->key), DB_INT(record->id),
-        DB_INT(json_count(texts)));
-    for (size_t bytes = 0; bytes < SLICE_BYTES; bytes += db_length(&query, 0)) {
-        if (!db_row(&query))
-            return false;
+        "SELECT text FROM memories WHERE space = ? AND key = ? AND id <= ? ORDER BY version",
+        DB_TEXT(record->space.id), DB_TEXT(record->key), DB_INT(record->id));
+    while (db_row(&query))
         json_push(texts, json_string(db_text(&query, 0)));
-    }
-    return true;
+    return texts;
 }
 
 int64_t memo_conversation(const struct call *call)
@@ -139,29 +134,18 @@ int64_t memo_conversation(const struct call *call)
     return call->caller->conversation ? call->caller->conversation->id : 0;
 }
 
-/* printf measures a long text a byte at a time. */
-char *memo_joined(const char *key, const char *text)
+void memo_add(struct memo *record, const char *text, const char *words, const struct call *call)
 {
-    struct buf both = {0};
-    buf_format(&both, "%s\n", key);
-    buf_put(&both, text);
-    return buf_take(&both);
-}
-
-void memo_add(struct memo *record, const char *text, const struct call *call)
-{
-    AUTO_FREE char *both = memo_joined(record->key, text);
-    AUTO_FREE char *words = text_folded(both);
     /* No two have the same time, so that one marks a place in a search. */
     int64_t time = loop_wall();
     while (db_run("SELECT 1 FROM memories WHERE space = ? AND time = ?", DB_TEXT(record->space.id),
                   DB_INT(time)))
         time++;
     record->id =
-        db_run("INSERT INTO memories VALUES(NULL, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?) RETURNING id",
-               DB_TEXT(record->space.id), DB_TEXT(record->key), DB_INT(++record->version),
-               DB_INT(time), DB_TEXT(caller_name(call->caller)), DB_INT(call->run),
-               DB_INT(memo_conversation(call)), DB_TEXT(words), DB_TEXT(text));
+        db_insert("INSERT INTO memories VALUES(NULL, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?)",
+                  DB_TEXT(record->space.id), DB_TEXT(record->key), DB_INT(++record->version),
+                  DB_INT(time), DB_TEXT(caller_name(call->caller)), DB_INT(call->run),
+                  DB_INT(memo_conversation(call)), DB_TEXT(words), DB_TEXT(text));
 }
 
 void memo_seal(const struct memo *record)
@@ -177,21 +161,6 @@ cJSON *memo_tombstone(const char *key, const cJSON *texts)
     JSON_EACH (text, texts)
         json_push(hashes, digest_of(text->valuestring));
     return tombstone;
-}
-
-bool memo_wear_down(const struct memo *record, const cJSON **oldest)
-{
-    size_t bytes = 0, count = 0;
-    const cJSON *text = *oldest;
-    for (; text && text->next && bytes < SLICE_BYTES / 2; text = text->next, count++)
-        bytes += strlen(text->valuestring) + ROW_BYTES;
-    if (bytes < SLICE_BYTES / 2)
-        return false;
-    *oldest = text;
-    db_run("DELETE FROM memories WHERE id IN (SELECT id FROM memories WHERE space = ? AND key = ?"
-           " AND id < ? ORDER BY version LIMIT ?)",
-           DB_TEXT(record->space.id), DB_TEXT(record->key), DB_INT(record->id), DB_INT(count));
-    return true;
 }
 
 void memo_bury(const struct memo *record, const cJSON *tombstone, const char *author)

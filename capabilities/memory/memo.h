@@ -27,23 +27,16 @@ bool memo_unchanged(const struct memo *record, struct error *err);
 
 /* {key, version, time, by, run, conversation?, sealed?, latest?, text} for a version's id. */
 cJSON *memo_describe(int64_t id) ALLOCATES;
-/* Adds to an array a slice more of its versions' texts, oldest first. False at their end. */
-bool memo_read_texts(const struct memo *record, cJSON *texts);
-/* {key, versions}, both as SHA-256. It may run on a worker. */
+/* The texts of its versions, oldest first. */
+cJSON *memo_texts(const struct memo *record) ALLOCATES;
+/* {key, versions}, both as SHA-256. */
 cJSON *memo_tombstone(const char *key, const cJSON *texts) ALLOCATES;
 
-/* These four write, as part of the caller's transaction. */
-void memo_add(struct memo *record, const char *text, const struct call *call);
+/* These three write, in the caller's transaction. `words` are the key and the text, folded. */
+void memo_add(struct memo *record, const char *text, const char *words, const struct call *call);
 void memo_seal(const struct memo *record);
-/*
- * Deletes a slice of its oldest versions, and moves `*oldest` past their texts. False, deleting
- * none, once so little is left that it can go with the latest.
- */
-bool memo_wear_down(const struct memo *record, const cJSON **oldest);
-/* Deletes every version that is left. */
+/* Deletes every version. */
 void memo_bury(const struct memo *record, const cJSON *tombstone, const char *author);
 
 /* The id of the conversation that a call belongs to, or 0. */
 int64_t memo_conversation(const struct call *call);
-/* The key, a line break and the text. */
-char *memo_joined(const char *key, const char *text) ALLOCATES;

@@ -1,28 +1,52 @@
 #include "capabilities/memory/memory_tools.h"
 
 #include "core/base/text.h"
+#include "core/loop/worker.h"
 #include "core/providers/secrets.h"
 #include "core/store/db.h"
 #include "core/store/sweep.h"
 
 enum { SHOWN_BYTES = 240 };
 
-static bool may_keep(const char *key, const char *text, struct error *err)
+/* An `acquire`, whose text a worker gets ready. */
+struct keeping {
+    struct call *call; /* the loop's alone; NULL once it has ended */
+    char *key, *text, *words;
+    cJSON *keys;
+    bool has_key, ready;
+};
+
+static void keeping_free(struct keeping *keeping)
 {
-    if (strlen(text) > MEMO_TEXT_BYTES)
-        return fail(err, "the text is larger than the limit of %d MiB; split it between keys",
-                    MEMO_TEXT_BYTES >> 20);
-    AUTO_FREE char *both = memo_joined(key, text);
-    AUTO_BUF struct buf scrubbed = {0};
-    buf_put(&scrubbed, both);
-    secrets_scrub(&scrubbed);
-    if (!text_same(scrubbed.data, both))
-        return fail(err, "it holds the value of an API key, which is never kept");
-    return !text_blank(text) || fail(err, "the text is blank");
+    free(keeping->key);
+    free(keeping->text);
+    free(keeping->words);
+    cJSON_Delete(keeping->keys);
+    free(keeping);
 }
 
-static bool add_version(struct call *call, const char *text, struct error *err)
+static void let_go(void *context)
 {
+    struct keeping *keeping = context;
+    keeping->call = NULL;
+    if (keeping->ready)
+        keeping_free(keeping);
+}
+
+static void get_ready(void *context)
+{
+    struct keeping *keeping = context;
+    AUTO_FREE char *both = xformat("%s\n%s", keeping->key, keeping->text);
+    AUTO_BUF struct buf scrubbed = {0};
+    buf_put(&scrubbed, both);
+    secrets_scrub_with(keeping->keys, &scrubbed);
+    keeping->has_key = !text_same(scrubbed.data, both);
+    keeping->words = text_folded(both);
+}
+
+static bool add_version(const struct keeping *keeping, struct error *err)
+{
+    struct call *call = keeping->call;
     struct memo record;
     if (!memo_of(call, &record, err))
         return false;
@@ -32,19 +56,45 @@ static bool add_version(struct call *call, const char *text, struct error *err)
     if (record.space.persona && !record.space.persona->revision)
         return fail(err, "persona \"%s\" has no memory until it is first saved",
                     record.space.persona->name);
-    memo_add(&record, text, call);
+    memo_add(&record, keeping->text, keeping->words, call);
     json_set_text(call->result, "key", record.key);
     json_set_number(call->result, "version", (double)record.version);
     return call_say(call, "Kept as version %ld of \"%s\".", record.version, record.key);
 }
 
+static void keep(void *context)
+{
+    struct keeping *keeping = context;
+    struct error err;
+    db_begin(DB_DURABLE);
+    call_finish(keeping->call, db_end(add_version(keeping, &err), &err) ? NULL : err.text);
+}
+
+static void got_ready(void *context)
+{
+    struct keeping *keeping = context;
+    keeping->ready = true;
+    if (!keeping->call)
+        keeping_free(keeping);
+    else if (keeping->has_key)
+        call_finish(keeping->call, "it holds the value of an API key, which is never kept");
+    else
+        keep(keeping);
+}
+
 static bool acquire(struct call *call, struct error *err)
 {
-    const char *text = json_text(call->arguments, "text");
-    if (!may_keep(json_text(call->arguments, "key"), text, err))
-        return false;
-    db_begin(DB_DURABLE);
-    return db_end(add_version(call, text, err), err);
+    const char *key = json_text(call->arguments, "key"), *text = json_text(call->arguments, "text");
+    if (strlen(text) > MEMO_TEXT_BYTES)
+        return fail(err, "the text is larger than the limit of %d MiB; split it between keys",
+                    MEMO_TEXT_BYTES >> 20);
+    if (text_blank(text))
+        return fail(err, "the text is blank");
+    struct keeping *keeping = xmalloc(sizeof *keeping);
+    *keeping = (struct keeping){call, xstrdup(key), xstrdup(text), .keys = secrets_known()};
+    call_defer(call, let_go, keeping);
+    worker_run(get_ready, got_ready, keeping);
+    return true;
 }
 
 /* The latest version's id ties the yes to it, and so to all before it. */
@@ -123,7 +173,7 @@ static bool weigh_erase(struct call *call, struct error *err)
 const struct toolset memory_tools = {
     "seeds/tools/memory",
     (const struct executor[]){
-        {"acquire", acquire},
+        {"acquire", acquire, .ordered = true},
         {"recall", recall_run},
         {"purge-memory", purge_run, weigh_purge},
         {"seal-record", seal, weigh_seal},

@@ -1,9 +1,9 @@
 /*
- * A purge: finds the copies, erases them and the record, then sweeps. A small one is one
- * transaction. A large one takes several, and the latest version goes last, so that whatever a kill
- * leaves can be purged again.
+ * A purge is three errands: one finds the copies, one erases them and the record in a single
+ * transaction, and one sweeps. Only the first can be cancelled.
  */
 #include <dirent.h>
+#include <stdatomic.h>
 
 #include "capabilities/memory/copies.h"
 #include "capabilities/memory/memory_tools.h"
@@ -11,59 +11,52 @@
 #include "core/base/text.h"
 #include "core/loop/worker.h"
 #include "core/store/db.h"
+#include "core/store/errand.h"
 #include "core/store/home.h"
+#include "core/store/journal.h"
 #include "core/store/peers.h"
 #include "core/store/sweep.h"
 
 struct purge {
-    struct call *call; /* NULL once it has ended */
+    struct call *call; /* the loop's alone; NULL once it has ended */
+    atomic_bool ended;
+    bool working;
     struct memo record;
-    char *key; /* the record's, which a worker may read after the call has gone */
+    char *key, *author;
+    struct purger purger;
+
+    /* From the errands. */
     cJSON *texts, *tombstone;
-    const cJSON *oldest; /* of the texts that are still stored */
-    struct error failure;
     struct redactor *redactor;
     struct copies *copies;
-    bool erasing; /* some of it has gone, and not all */
-    bool working; /* on a worker, which a cancel cannot stop */
+    size_t count;
+    struct error failure;
 };
 
-static void free_texts(void *context)
+/* Those whose second errand has not reported back. */
+static VEC(struct purge *) erasing;
+
+/* On a worker, since a long record's redactor takes more than a frame even to free. */
+static void drop_findings(void *context)
 {
     struct purge *purge = context;
+    if (purge->copies)
+        copies_free(purge->copies);
     if (purge->redactor)
         redactor_free(purge->redactor);
     cJSON_Delete(purge->texts);
-}
-
-/* A long record's redactor takes longer than a frame even to free. */
-static void purge_free(struct purge *purge)
-{
-    if (purge->copies)
-        copies_free(purge->copies);
     cJSON_Delete(purge->tombstone);
     free(purge->key);
-    worker_run(free_texts, free, purge);
+    free(purge->author);
 }
-
-enum progress { UNDER_WAY, ERASED, STOPPED };
-static enum progress erase_slice(struct purge *purge);
-static void sweep(struct purge *purge);
 
 static void release(void *context)
 {
     struct purge *purge = context;
-    /* Cancelled too late: its answer has said that it is done, so it must be. */
-    if (purge->erasing) {
-        while (erase_slice(purge) == UNDER_WAY) {
-        }
-        if (*purge->failure.text)
-            notice("the purge of \"%s\" is not finished: %s", purge->key, purge->failure.text);
-        sweep(purge);
-    }
     purge->call = NULL;
+    purge->ended = true;
     if (!purge->working)
-        purge_free(purge);
+        worker_run(drop_findings, free, purge);
 }
 
 /* False, and it is freed, if its call ended meanwhile. */
@@ -72,7 +65,7 @@ static bool take_back(struct purge *purge)
     purge->working = false;
     if (purge->call)
         return true;
-    purge_free(purge);
+    release(purge);
     return false;
 }
 
@@ -95,15 +88,12 @@ static void swept(void *context, const char *problem)
 
 static void sweep(struct purge *purge)
 {
+    if (purge->call) {
+        purge->call->done = true;
+        call_progress(purge->call, "clearing the store's files");
+    }
     purge->working = true;
     sweep_start(swept, purge);
-}
-
-static void sweep_and_answer(struct purge *purge)
-{
-    purge->call->done = true;
-    call_progress(purge->call, "clearing the store's files");
-    sweep(purge);
 }
 
 static void put_kept_stores(struct buf *out)
@@ -117,9 +107,11 @@ static void put_kept_stores(struct buf *out)
         closedir(folder);
 }
 
-static void report(const struct purge *purge, size_t count)
+static void report(const struct purge *purge)
 {
     struct call *call = purge->call;
+    size_t count = purge->count;
+    json_set_text(call->result, "message", NULL);
     long versions = purge->record.version;
     call_say(call, "Erased %ld version%s of \"%s\" and %zu stored cop%s, leaving hashes.", versions,
              plural((size_t)versions), purge->record.key, count, count == 1 ? "y" : "ies");
@@ -138,83 +130,88 @@ static void report(const struct purge *purge, size_t count)
              buf_text(&kept));
 }
 
-static enum progress erase_slice(struct purge *purge)
+static void erase(void *context)
 {
-    struct call *call = purge->call;
-    sweep_begin();
+    struct purge *purge = context;
+    sweep_begin_on_errand();
     bool same = memo_unchanged(&purge->record, &purge->failure);
-    bool last = same && !copies_erase_some(purge->copies) &&
-                !memo_wear_down(&purge->record, &purge->oldest);
-    size_t count = last ? copies_erase_rest(purge->copies) : 0;
-    if (last)
-        memo_bury(&purge->record, purge->tombstone, caller_name(call->caller));
-    if (!db_end(same, &purge->failure)) {
-        purge->erasing = call->done = false;
-        return STOPPED;
+    if (same) {
+        purge->count = copies_erase(purge->copies);
+        memo_bury(&purge->record, purge->tombstone, purge->author);
     }
-    purge->erasing = !last;
-    call->acted = call->done = true;
-    json_set(call->result, "tombstone", json_copy(purge->tombstone));
-    json_set_text(call->result, "message",
-                  last ? NULL : "Erased it and its copies, leaving hashes.");
-    if (!last)
-        return UNDER_WAY;
-    if (call->caller->conversation)
-        conversation_follow_purges(call->caller->conversation, caller_is_agent(call->caller));
+    db_end(same, &purge->failure);
+}
+
+static void fail_to_erase(struct purge *purge)
+{
+    if (!purge->call)
+        notice("record \"%s\" was not purged after all: %s", purge->key, purge->failure.text);
+    if (!take_back(purge))
+        return;
+    purge->call->done = false;
+    call_finish(purge->call, purge->failure.text);
+}
+
+static void erased(void *context)
+{
+    struct purge *purge = context;
+    VEC_DROP(erasing, purge);
+    if (*purge->failure.text) {
+        fail_to_erase(purge);
+        return;
+    }
+    const struct caller *caller = purge->call ? purge->call->caller : NULL;
+    if (caller && caller->conversation) {
+        conversation_follow_purges(caller->conversation, false);
+        /* What an agent has under way there is only this call's answer. */
+        caller->conversation->withholding &= !caller_is_agent(caller);
+    }
     peers_poke();
     peers_poke_self();
-    report(purge, count);
-    return ERASED;
+    if (caller)
+        report(purge);
+    sweep(purge);
 }
 
-static void erase_on(void *context)
+void purges_finish(void)
 {
-    struct purge *purge = context;
-    enum progress progress = erase_slice(purge);
-    if (progress == UNDER_WAY)
-        timer_start(&purge->call->timer, 0, erase_on, purge);
-    else if (progress == ERASED)
-        sweep_and_answer(purge);
-    else
-        call_finish(purge->call, purge->failure.text);
+    if (erasing.count)
+        errand_wait();
+    while (erasing.count)
+        erased(erasing.at[0]);
 }
 
-static void find_on(void *context)
+static void find(void *context)
 {
     struct purge *purge = context;
-    if (copies_find(purge->copies))
-        timer_start(&purge->call->timer, 0, find_on, purge);
-    else
-        erase_on(purge);
-}
-
-/* This hashes every passage of every version, which for a long record takes many frames. */
-static void study(void *context)
-{
-    struct purge *purge = context;
+    purge->texts = memo_texts(&purge->record);
     purge->redactor = redactor_new(purge->texts);
     purge->tombstone = memo_tombstone(purge->key, purge->texts);
-    purge->oldest = json_first(purge->texts);
+    purge->copies = copies_new(&purge->record, purge->redactor, purge->purger);
+    while (!purge->ended && copies_find(purge->copies))
+        continue;
+    if (!db_well())
+        error_set(&purge->failure, "%s", db_trouble());
 }
 
-static void studied(void *context)
+static void found(void *context)
 {
     struct purge *purge = context;
     if (!take_back(purge))
         return;
-    purge->copies = copies_new(&purge->record, purge->redactor, purge->call);
-    find_on(purge);
-}
-
-static void read_on(void *context)
-{
-    struct purge *purge = context;
-    if (memo_read_texts(&purge->record, purge->texts)) {
-        timer_start(&purge->call->timer, 0, read_on, purge);
+    struct call *call = purge->call;
+    if (*purge->failure.text || !memo_unchanged(&purge->record, &purge->failure)) {
+        call_finish(call, purge->failure.text);
         return;
     }
-    purge->working = true;
-    worker_run(study, studied, purge);
+    /* A message that was just sent may still be there as unsent text. */
+    journal_flush(NULL);
+    call->done = purge->working = true;
+    json_set(call->result, "tombstone", json_copy(purge->tombstone));
+    call_say(call, "Too late to cancel: it and its copies are being erased, leaving hashes.");
+    call_progress(call, "erasing");
+    VEC_PUSH(erasing, purge);
+    errand_run_locking(erase, erased, purge);
 }
 
 bool purge_run(struct call *call, struct error *err)
@@ -226,14 +223,24 @@ bool purge_run(struct call *call, struct error *err)
     if (record.sealed && call->consequence != GRAVE)
         return fail(err, "record \"%s\" was sealed meanwhile", record.key);
     struct purge *purge = xmalloc(sizeof *purge);
-    *purge = (struct purge){call, record, xstrdup(record.key), json_array()};
+    *purge = (struct purge){
+        .call = call,
+        .record = record,
+        .key = xstrdup(record.key),
+        .author = xstrdup(caller_name(call->caller)),
+        .purger = {call->run, memo_conversation(call)},
+    };
+    purge->record.key = purge->key;
+    if (call->caller->app)
+        memcpy(purge->purger.app, call->caller->app->id, ID_SIZE);
     call_defer(call, release, purge);
     if (record.id) {
-        read_on(purge);
+        purge->working = true;
+        errand_run(find, found, purge);
     } else {
         call_say(call, "Record \"%s\" was already erased, so this only cleared the store's files.",
                  record.key);
-        sweep_and_answer(purge);
+        sweep(purge);
     }
     return true;
 }

@@ -23,6 +23,11 @@ void sweep_begin(void)
 {
     /* A message that was just sent may still be there as unsent text. */
     journal_flush(NULL);
+    sweep_begin_on_errand();
+}
+
+void sweep_begin_on_errand(void)
+{
     db_begin(DB_DURABLE);
     /* Only some builds of SQLite start that way. */
     db_run("PRAGMA secure_delete=ON");
@@ -51,18 +56,18 @@ static void rebuild(void *context)
     struct sweep *sweep = context;
     sqlite3 *db = db_connection();
     sweep->fault = db ? dbfile_run(db, "VACUUM") : db_hindrance();
-    if (!db || home_is_shared())
-        return;
     /* Even with no room to rebuild, the WAL can go. */
-    struct dbfault emptying = empty_wal(db, CHECKPOINT_TRIES);
-    sweep->fault = sweep->fault.kind ? sweep->fault : emptying;
+    if (db && !home_is_shared()) {
+        struct dbfault emptying = empty_wal(db, CHECKPOINT_TRIES);
+        sweep->fault = sweep->fault.kind ? sweep->fault : emptying;
+    }
+    if (!sweep->fault.kind)
+        db_run("DELETE FROM state WHERE key = '" OWED "' AND value = ?", DB_INT(sweep->owed));
 }
 
 static void finish(void *context)
 {
     AUTO_FREE struct sweep *sweep = context;
-    if (!sweep->fault.kind)
-        db_run("DELETE FROM state WHERE key = '" OWED "' AND value = ?", DB_INT(sweep->owed));
     AUTO_FREE char *problem =
         xformat("%s%s", dbfault_is_lasting(sweep->fault) ? "it " : "", sweep->fault.reason);
     sweep->done(sweep->context, sweep->fault.kind ? problem : NULL);

@@ -9,6 +9,8 @@
 
 /* db_begin, durably, for a transaction that deletes what must leave no trace. */
 void sweep_begin(void);
+/* The same on an errand. The loop must have flushed the journal. */
+void sweep_begin_on_errand(void);
 /* Whether such a transaction has had no sweep since, as after a crash or on a full disk. */
 bool sweep_is_owed(void);
 

@@ -34,10 +34,25 @@ static void put_brief(struct styled *out, enum style style, const char *text, si
     styled_put(out, style, text[length] ? "…" : "");
 }
 
+/* Long arguments are mostly one long string, so they are cut short and closed as if in that. */
+static cJSON *parse_opening(const char *text)
+{
+    enum { OPENING_BYTES = 32 << 10, LONGEST_ESCAPE = 6 };
+    if (strnlen(text, OPENING_BYTES) < OPENING_BYTES)
+        return json_parse(text, NULL);
+    cJSON *json = NULL;
+    for (size_t length = OPENING_BYTES - LONGEST_ESCAPE; !json && length < OPENING_BYTES;
+         length++) {
+        AUTO_FREE char *closed = xformat("%.*s\"}", (int)length, text);
+        json = json_parse(closed, NULL);
+    }
+    return json;
+}
+
 /* The first argument usually says which field, panel or persona is meant. */
 static void put_arguments(struct styled *out, const char *text, bool verbose)
 {
-    AUTO_JSON cJSON *arguments = verbose ? NULL : json_parse(text, NULL);
+    AUTO_JSON cJSON *arguments = verbose ? NULL : parse_opening(text);
     const char *first = cJSON_GetStringValue(json_first(arguments));
     if (arguments && !json_first(arguments))
         return;

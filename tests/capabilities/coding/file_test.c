@@ -1,11 +1,16 @@
 /* read_file, write_file and edit_file, the ways out of a project, and undo. */
+#include <stdatomic.h>
+
 #include "capabilities/coding/undo.h"
+#include "capabilities/gate.h"
+#include "capabilities/tools.h"
 #include "core/docs/diff.h"
 #include "core/projects/confine.h"
 #include "core/projects/jail.h"
 #include "core/projects/plain.h"
 #include "core/store/db.h"
-#include "tests/panels/desk.h"
+#include "core/store/errand.h"
+#include "tests/panels/talk.h"
 #include "tests/support/dice.h"
 
 #define sh(box, line) expect_ok(sandbox_shell(box, line))
@@ -338,4 +343,88 @@ Test(file_tools, the_interlock_names_the_project_and_allows_writes_for_the_run)
     cr_assert_neq(cell_at(hud, "+ second").foreground, cell_at(hud, "- two").foreground);
     press(hud, "A");
     expect_rows(box, "SELECT answer FROM holds", "yes\nallowance");
+}
+
+Test(file_tools, a_long_write_is_named_by_its_path_and_shown_to_its_end)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    AUTO_BUF struct buf lines = {0};
+    for (int i = 1; i <= 30000; i++)
+        buf_format(&lines, "line %d\\n", i);
+    mock_call(box->mock, "write_file",
+              at_path(box, "long", sandbox_format(box, ",\"content\":\"%s\"", lines.data)));
+    mock_say(box->mock, "Done.");
+    AUTO_HUD struct hud *hud = hud_start(box, 100, 40);
+    press(hud, "alt+8 s");
+    expect_text(hud, "What should");
+    submit(hud, "Go");
+    expect_text(hud, "create long (+30000");
+    press(hud, "ctrl+g");
+    expect_question(hud);
+    press(hud, "end");
+    expect_text(hud, "+ line 30000");
+    press(hud, "y");
+    expect_text(hud, "write_file long  Created long");
+    expect_same(sh(box, "tail -1 p/long"), "line 30000\n");
+    expect_idle(box);
+    expect_contains(levi_ok(box, "runs", "1", "--json"), "+line 30000");
+}
+
+struct ending {
+    bool answered, refused;
+};
+
+static void note_ending(void *context, const char *answer, bool refused)
+{
+    *(struct ending *)context = (struct ending){true, refused};
+}
+
+static void linger(void *until)
+{
+    while (!*(atomic_bool *)until)
+        poll(NULL, 0, 1);
+}
+
+static void set(void *flag)
+{
+    *(bool *)flag = true;
+}
+
+static void pass_a_millisecond(void)
+{
+    struct timer timer = {0};
+    bool passed = false;
+    timer_start(&timer, 1, set, &passed);
+    loop_run(&passed);
+}
+
+Test(file_tools, a_cancel_at_any_moment_waits_for_no_errand_and_leaves_all_or_nothing)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    setenv("LEVI_HOME", box->levi_home, 1);
+    cr_assert(tools_load(NULL) && db_open(NULL));
+    struct caller caller = {.view.project = doc_find(project_type, "p", NULL),
+                            .consent = CONSENT_GIVEN};
+    const char *arguments =
+        at_path(box, "d/b", sandbox_format(box, ",\"content\":\"%*s\"", 1 << 20, "x"));
+    struct ending ending = {.refused = true};
+    for (int passes = 0; ending.refused; passes += 1 + passes / 8) {
+        atomic_bool over = false;
+        errand_run(linger, NULL, &over);
+        ending.answered = false;
+        struct call *call = gate_call(&caller, 0, "write_file", arguments, note_ending, &ending);
+        int64_t run = call->run;
+        for (int i = 0; i < passes && !ending.answered; i++)
+            pass_a_millisecond();
+        if (!ending.answered)
+            gate_cancel(call);
+        cr_assert_eq(undo_pending(run), !ending.refused);
+        over = true;
+        errand_wait();
+        expect_same(sh(box, "find p -mindepth 1 ! -name a"), ending.refused ? "" : "p/d\np/d/b\n");
+        expect_rows(box, "SELECT count(*) FROM edits", ending.refused ? "0" : "1");
+        pass_a_millisecond();
+    }
+    caller_forget(&caller);
+    db_close();
 }

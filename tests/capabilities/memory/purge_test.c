@@ -198,7 +198,7 @@ Test(purge, cancelled_once_the_record_is_gone_says_so)
     sqlite3_open(sandbox_format(box, "%s/levi.db", box->levi_home), &db);
     cr_assert_eq(sqlite3_exec(db, "BEGIN; SELECT * FROM state", NULL, NULL, NULL), SQLITE_OK);
     int purge = guest_send(guest, "tools/call", PURGE_K);
-    guest_notified(guest, "notifications/progress", 1);
+    guest_notified(guest, "notifications/progress", 2);
     guest_cancel(guest, purge);
     guest_ask(guest, "ping", "{}");
     sqlite3_close(db);
@@ -368,7 +368,7 @@ static void expect_long_record_gone(struct sandbox *box)
     expect_gone(box);
 }
 
-Test(purge, of_a_long_record_takes_slices_and_leaves_nothing)
+Test(purge, of_a_long_record_leaves_nothing)
 {
     BOX;
     AUTO_GUEST struct guest *guest = with_long_record(box);
@@ -378,16 +378,29 @@ Test(purge, of_a_long_record_takes_slices_and_leaves_nothing)
     guest_leave(guest);
 }
 
-Test(purge, cancelled_between_its_slices_is_finished)
+Test(purge, cancelled_while_it_erases_is_finished_even_if_the_process_ends)
+{
+    for (int leaves = 0; leaves < 2; leaves++) {
+        BOX;
+        AUTO_GUEST struct guest *guest = with_long_record(box);
+        int purge = guest_send(guest, "tools/call", PURGE_K);
+        guest_notified(guest, "notifications/progress", 1);
+        guest_cancel(guest, purge);
+        if (leaves)
+            guest_leave(guest);
+        expect_long_record_gone(box);
+    }
+}
+
+Test(purge, that_fails_at_its_last_step_has_changed_nothing)
 {
     BOX;
     AUTO_GUEST struct guest *guest = with_long_record(box);
-    int purge = guest_send(guest, "tools/call", PURGE_K);
-    while (text_same(
-        sandbox_query(box, "SELECT count(*) FROM events WHERE instr(data, '[purged]')"), "0"))
-        guest_ask(guest, "ping", "{}");
-    guest_cancel(guest, purge);
-    expect_long_record_gone(box);
+    sandbox_query(box, "CREATE TRIGGER snag BEFORE INSERT ON tombstones"
+                       " BEGIN SELECT raise(ABORT, 'snagged'); END");
+    expect_contains(guest_answer(guest, guest_send(guest, "tools/call", PURGE_K)), "Not done:");
+    expect_rows(box, "SELECT count(*) FROM memories", "12");
+    expect_rows(box, "SELECT count(*) FROM events WHERE instr(data, '[purged]')", "0");
 }
 
 Test(purge, by_an_app_reaches_the_requests_that_only_it_made)

@@ -217,3 +217,15 @@ Test(memory, a_restore_brings_back_the_records_of_its_time)
     expect_contains(expect_ok(on_key(box, "purge-memory", "k")), "before-restore-");
     expect_lacks(levi_ok(box, "export", "conversation", "1"), "From before.");
 }
+
+Test(memory, the_calls_of_one_reply_keep_their_order_around_a_long_text)
+{
+    AUTO_BOX struct sandbox *box = remember_open();
+    mock_call(box->mock, "acquire",
+              remember_arguments(box, "k", sandbox_format(box, "first%*s", 500000, ".")), "acquire",
+              remember_arguments(box, "k", "second"), "recall", remember_arguments(box, "k", NULL));
+    mock_say(box->mock, "Kept.");
+    levi_ok(box, "ask", "-p", "ada", "Keep these.");
+    expect_rows(box, "SELECT substr(text, 1, 5) FROM memories ORDER BY version", "first\nsecon");
+    expect_rows(box, "SELECT version FROM recalls JOIN memories ON id = memory", "2");
+}
