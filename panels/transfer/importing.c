@@ -149,8 +149,9 @@ static int64_t importing_since;
 static void imported(void *unused, cJSON *entries, uint64_t digest)
 {
     const cJSON *first = NULL, *problem = NULL;
-    size_t count = 0;
+    size_t count = 0, inert = 0;
     JSON_EACH (entry, entries) {
+        inert += json_true(entry, "inert");
         if (cJSON_IsString(entry))
             problem = entry;
         else if (!text_same(json_text(entry, "result"), "unchanged") && !count++)
@@ -168,6 +169,9 @@ static void imported(void *unused, cJSON *entries, uint64_t digest)
     else
         shell_toast(TOAST_ERROR, "Nothing was imported: %s",
                     problem ? problem->valuestring : "it is all here already");
+    if (inert)
+        shell_toast(TOAST_INFO, "%zu %s inert until approved: %s", inert, inert == 1 ? "is" : "are",
+                    keys_in("{shell.palette}, then \"Approve an import\""));
     discard(entries);
     shell_redraw_now();
 }

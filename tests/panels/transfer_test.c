@@ -139,4 +139,6 @@ Test(transfer, the_preview_of_a_server_has_no_credential)
     expect_text(hud, "DB_TOKEN: ");
     expect_text(hud, "inert");
     expect_no_text(hud, "hunter2");
+    press(hud, "enter");
+    expect_text(hud, "1 is inert until approved: Ctrl+P");
 }
