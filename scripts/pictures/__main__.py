@@ -77,7 +77,7 @@ def script(messages: Messages) -> str | Call:
 
 
 def interlock(hud: Hud) -> str:
-    hud.open(120, 40)
+    hud.open(120, 42)
     hud.say(STRICTER)
     return hud.capture("Interlock")
 
