@@ -3,6 +3,12 @@
 
 #include "core/providers/secrets.h"
 
+bool call_is_long(const struct call *call)
+{
+    enum { LONG_BYTES = 256 << 10 };
+    return strnlen(call->argument_text, LONG_BYTES) == LONG_BYTES;
+}
+
 bool call_say(struct call *call, const char *format, ...)
 {
     AUTO_BUF struct buf message = {0};

@@ -42,6 +42,7 @@ struct call {
     struct tool *unlisted;
     int64_t hold_id, started, held_at;
     bool own_run, deferred, vouched;
+    bool raising; /* its hold is on record, but not yet on the list */
     answer_fn *answer;
     void *context;
     loop_fn *release;
@@ -52,6 +53,9 @@ static inline enum author call_author(const struct call *call)
 {
     return caller_is_agent(call->caller) ? BY_AGENT : BY_OPERATOR;
 }
+
+/* Whether parsing or storing its arguments would take a good part of a frame. */
+bool call_is_long(const struct call *call);
 
 /* Adds a sentence to the result's "message". Yields true. */
 bool call_say(struct call *call, const char *format, ...) PRINTF(2, 3);

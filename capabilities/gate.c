@@ -10,8 +10,10 @@
 #include "core/chat/run.h"
 #include "core/loop/observers.h"
 #include "core/providers/secrets.h"
+#include "core/runs/follow.h"
+#include "core/store/backlog.h"
 
-enum { RESULT_LIMIT = 8 << 20, HEAVY_BYTES = 256 << 10 };
+enum { RESULT_LIMIT = 8 << 20 };
 
 static VEC(struct call *) held;
 static struct observers observers;
@@ -43,17 +45,40 @@ void gate_release(struct call *call)
     release(call, NULL);
 }
 
+struct ending {
+    int64_t run;
+    const char *status;
+};
+
+static void store_ending(void *context)
+{
+    const struct ending *ending = context;
+    run_store_end(ending->run, ending->status);
+}
+
+static void ending_stored(void *ending)
+{
+    free(ending);
+    follow_note_end();
+}
+
 static void record(const struct call *call, const char *answer, bool refused)
 {
     run_result(call->run, call->name, answer, refused, loop_now() - call->started, call->hold_id);
-    if (call->own_run)
-        run_end(call->run, refused ? "failed" : "done");
+    if (!call->own_run)
+        return;
+    struct ending *ending = xmalloc(sizeof *ending);
+    *ending = (struct ending){call->run, refused ? "failed" : "done"};
+    backlog_post(store_ending, ending_stored, ending, 0);
 }
 
 void call_finish(struct call *call, const char *refusal)
 {
     refusal = call->done ? NULL : refusal;
     tools_cancel_wait(&call->timer);
+    backlog_leave(call);
+    if (call->raising)
+        run_answer(call->run, call->hold_id, "withdrawn");
     release(call, "withdrawn");
     AUTO_BUF struct buf answer = {0};
     AUTO_FREE char *result = json_print(call->result);
@@ -106,22 +131,18 @@ static void execute(struct call *call)
         call_finish(call, NULL);
 }
 
-/* Each step of such a call takes a good part of a frame, so keys get a turn between them. */
-static bool is_heavy(const struct call *call)
-{
-    return !call->resume && strlen(call->argument_text) + call->hold.diff.length > HEAVY_BYTES;
-}
-
 static void put_on_record(struct call *call, const char *standing)
 {
-    AUTO_JSON cJSON *shown = gate_shown(call);
-    call->hold_id = run_hold(call->run, call->tool->name, shown, standing);
+    call->hold_id = run_hold(call->run, call->tool->name, gate_shown(call), standing);
 }
 
+/* Only once all that it shows is in the store, where another process may read it. */
 static void ask(void *context)
 {
     struct call *call = context;
-    put_on_record(call, NULL);
+    call->raising = backlog_wait(ask, call);
+    if (call->raising)
+        return;
     call->held_at = loop_wall();
     VEC_PUSH(held, call);
     pool_note_hold(call->caller->seat, 1);
@@ -138,9 +159,8 @@ static void hold(struct call *call)
     } else if (standing) {
         put_on_record(call, standing);
         execute(call);
-    } else if (is_heavy(call)) {
-        timer_start(&call->timer, 1, ask, call);
     } else {
+        put_on_record(call, NULL);
         ask(call);
     }
 }
@@ -193,10 +213,10 @@ static void hold_or_execute(struct call *call)
 static void begin(void *context)
 {
     struct call *call = context;
-    if (caller_is_ready(call->caller, call->name))
-        admit(call, hold_or_execute);
-    else
+    if (!caller_is_ready(call->caller, call->name))
         tools_await(&call->timer, begin, call);
+    else if (!backlog_wait(begin, call))
+        admit(call, hold_or_execute);
 }
 
 struct call *gate_call(struct caller *caller, int64_t run, const char *tool, const char *arguments,
@@ -220,7 +240,7 @@ struct call *gate_call(struct caller *caller, int64_t run, const char *tool, con
     if (call->own_run && caller->app)
         run_set_app(call->run, caller->app);
     run_call(call->run, tool, arguments);
-    if (is_heavy(call))
+    if (call_is_long(call))
         admission_read_ahead(call, begin);
     else
         timer_start(&call->timer, 0, begin, call);
@@ -312,6 +332,8 @@ static void proceed(void *context)
 {
     struct call *call = context;
     struct error err;
+    if (backlog_wait(proceed, call))
+        return;
     if (!call->resume) {
         call->agreed = terms_of(call);
         admit(call, execute_as_agreed);
@@ -331,8 +353,6 @@ void gate_answer(struct call *call, bool yes, const char *reason)
                                       ? xstrdup("the operator said no. Ask what they want instead.")
                                       : xformat("the operator said no: %s", reason);
         call_finish(call, refusal);
-    } else if (is_heavy(call)) {
-        timer_start(&call->timer, 1, proceed, call);
     } else {
         proceed(call);
     }

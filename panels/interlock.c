@@ -26,6 +26,8 @@ struct interlock {
     struct call *call; /* NULL for a hold of another process */
     cJSON *hold;       /* as from stored_read; for a call, only {shown} */
     struct pager pager;
+    const char *unread; /* the part of its diff that the pager does not have yet */
+    struct timer reading;
     bool drawn, armed;
     bool cut_short; /* the last hold went while its answer was being typed */
     struct timer arming;
@@ -62,15 +64,31 @@ static bool shows_the_first(const struct interlock *interlock)
     return stored->count && json_long(interlock->hold, "id", 0) == stored->at[0].id;
 }
 
-/* NULL if none waits. */
+/* NULL if none waits, or the first is still being read. */
 static cJSON *read_the_first(void)
 {
     cJSON *hold = gate_holds().count ? json_object() : NULL;
     if (hold)
-        json_set(hold, "shown", shown_for(gate_holds().at[0]));
+        json_set(hold, "shown", gate_shown(gate_holds().at[0]));
+    bool pending = false;
     VEC_EACH (stored, *holds_elsewhere())
-        hold = hold ? hold : stored_read(stored->id, NULL);
+        if (!hold && !pending)
+            hold = stored_read_soon(stored->id, &pending, interlock_sync);
     return hold;
+}
+
+static void read_on(void *context)
+{
+    struct interlock *interlock = context;
+    interlock->unread = interlock_put_diff(&interlock->pager.content, interlock->unread);
+    if (*interlock->unread)
+        timer_start(&interlock->reading, 0, read_on, interlock);
+    else
+        timer_stop(&interlock->reading);
+    /* Now, or all that is added between two frames would be wrapped in one. */
+    if (interlock->drawn)
+        pager_height(&interlock->pager, interlock->pager.width);
+    shell_redraw_soon();
 }
 
 void interlock_sync(void *unused)
@@ -103,6 +121,8 @@ void interlock_sync(void *unused)
     timer_stop(&interlock->deciding);
     pager_free(&interlock->pager);
     interlock_describe(&interlock->pager.content, shown_in(interlock));
+    interlock->unread = json_text_or(shown_in(interlock), "diff", "");
+    read_on(interlock);
 }
 
 void interlock_follow_store(void)
@@ -158,7 +178,8 @@ static bool entering(struct panel *panel)
 static bool asking(struct panel *panel)
 {
     const struct interlock *interlock = panel->state;
-    return interlock->armed && !interlock->deciding.armed && !entering(panel);
+    return interlock->armed && !interlock->reading.armed && !interlock->deciding.armed &&
+           !entering(panel);
 }
 
 static bool lasts(const struct interlock *interlock, bool for_run)
@@ -318,7 +339,7 @@ static void draw_choices(const struct panel *panel, struct canvas canvas)
     } else if (!panel->focused) {
         pen_put(&pen, STYLE_KEY, keys_in("{^hud.hold}"));
         pen_put(&pen, STYLE_MUTED, " to answer; your keys still go where they were");
-    } else if (!interlock->armed) {
+    } else if (!interlock->armed || interlock->reading.armed) {
         pen_put(&pen, STYLE_MUTED, "…");
     } else {
         const struct call *call = interlock->call;
@@ -359,6 +380,7 @@ static void interlock_close(struct panel *panel)
     struct interlock *interlock = panel->state;
     timer_stop(&interlock->arming);
     timer_stop(&interlock->deciding);
+    timer_stop(&interlock->reading);
     cJSON_Delete(interlock->hold);
     pager_free(&interlock->pager);
     editor_free(&interlock->line);

@@ -32,12 +32,21 @@ void interlock_describe(struct styled *out, const cJSON *shown)
         styled_put(out, STYLE_DANGER, "! This is grave: it needs your authenticator's code.\n");
     if (shown_text(shown, "detail"))
         styled_format(out, STYLE_TEXT, "%s\n", json_text(shown, "detail"));
-    if (shown_text(shown, "diff")) {
-        marks_diff(out, json_text(shown, "diff"));
-    } else if (!json_true(shown, "complete")) {
+    if (!shown_text(shown, "diff") && !json_true(shown, "complete")) {
         AUTO_FREE char *arguments = json_pretty(json_get(shown, "arguments"));
         styled_put(out, STYLE_CODE, arguments);
     }
+}
+
+const char *interlock_put_diff(struct styled *out, const char *diff)
+{
+    enum { SLICE_BYTES = 128 << 10 };
+    size_t length = strnlen(diff, SLICE_BYTES);
+    length += strcspn(diff + length, "\n");
+    length += diff[length] == '\n';
+    AUTO_FREE char *lines = xstrndup(diff, length);
+    marks_diff(out, lines);
+    return diff + length;
 }
 
 /* A time rather than a countdown, which would have to be redrawn. */

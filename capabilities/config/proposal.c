@@ -205,6 +205,13 @@ static void weighed(void *call)
     call_weighed(call, NULL);
 }
 
+/* Only a timer that another starts is sure to wait for the next pass of the loop. */
+static void give_way(void *context)
+{
+    struct call *call = context;
+    timer_start(&call->timer, 0, weighed, call);
+}
+
 bool proposal_weigh(struct call *call, propose_fn *propose, struct error *err)
 {
     AUTO_PROPOSAL struct proposal proposal = {0};
@@ -217,7 +224,7 @@ bool proposal_weigh(struct call *call, propose_fn *propose, struct error *err)
     /* Keys get a turn before the next step. Saving checks the revisions again in any case. */
     if (proposal.changes.count > MANY_CHANGES) {
         call_defer(call, NULL, NULL);
-        timer_start(&call->timer, 1, weighed, call);
+        timer_start(&call->timer, 0, give_way, call);
     }
     return true;
 }

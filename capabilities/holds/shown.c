@@ -23,7 +23,8 @@ cJSON *shown_for(const struct call *call)
     json_set_bool(shown, "agent", caller->persona || caller->guest);
     add_origin(shown, call);
     json_set_text(shown, "tool", call->tool->name);
-    json_set(shown, "arguments", json_copy(call->arguments));
+    if (!call->hold.diff.length || !call_is_long(call))
+        json_set(shown, "arguments", json_copy(call->arguments));
     json_set_text(shown, "project", caller->view.project ? caller->view.project->name : NULL);
     json_set_text(shown, "summary", buf_text(&call->hold.summary));
     json_set_text(shown, "diff", buf_text(&call->hold.diff));

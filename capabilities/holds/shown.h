@@ -1,6 +1,7 @@
 /*
  * Everything that a hold shows, as it is stored and later compared: {caller, agent, origin,
- * project, tool, arguments, consequence} and the members of struct hold.
+ * project, tool, arguments, consequence} and the members of struct hold. Long arguments are left
+ * out where a diff is shown in their place.
  */
 #pragma once
 

@@ -12,6 +12,7 @@
 #include "core/base/text.h"
 #include "core/chat/run.h"
 #include "core/store/db.h"
+#include "core/store/errand.h"
 #include "core/store/peers.h"
 
 #define OFFERS " FROM state LEFT JOIN holds ON id = substr(key, 6) WHERE key GLOB 'hold *'"
@@ -52,10 +53,11 @@ static bool is_open(const char *answer, const char *owner, int64_t expires, stru
     return expires || fail(err, "it was not raised by `levi serve`, or came from a backup");
 }
 
-cJSON *stored_read(int64_t id, struct error *err)
+/* All but what it shows. */
+static cJSON *read_outline(int64_t id, struct error *err)
 {
     AUTO_QUERY struct query query =
-        db_query("SELECT run, time, owner, answer, shown FROM holds WHERE id = ?", DB_INT(id));
+        db_query("SELECT run, time, owner, answer FROM holds WHERE id = ?", DB_INT(id));
     if (!db_row(&query)) {
         error_set(err, "there is no hold %" PRId64 "; `levi holds` lists them", id);
         return NULL;
@@ -70,7 +72,75 @@ cJSON *stored_read(int64_t id, struct error *err)
     json_set_number(hold, "run", (double)db_int(&query, 0));
     json_set_number(hold, "time", (double)db_int(&query, 1));
     json_set_number(hold, "expires", (double)expires);
-    json_set(hold, "shown", db_json(&query, 4));
+    return hold;
+}
+
+cJSON *stored_read(int64_t id, struct error *err)
+{
+    cJSON *hold = read_outline(id, err);
+    if (hold)
+        json_set(hold, "shown", run_read_hold(id));
+    return hold;
+}
+
+/* Nothing but a purge changes what a hold shows. */
+static int64_t latest_purge(void)
+{
+    return db_run("SELECT max(id) FROM tombstones");
+}
+
+static struct {
+    int64_t id, purge;
+    loop_fn *ready;
+    bool arrived;
+    cJSON *shown;
+    char *saw;
+} ahead;
+
+static void read_ahead(void *unused)
+{
+    ahead.purge = latest_purge();
+    ahead.shown = run_read_hold(ahead.id);
+    ahead.saw = stored_digest(ahead.shown);
+}
+
+static void arrive(void *unused)
+{
+    ahead.arrived = true;
+    ahead.ready(NULL);
+    bool unclaimed = ahead.id;
+    cJSON_Delete(ahead.shown);
+    free(ahead.saw);
+    loop_fn *ready = ahead.ready;
+    memset(&ahead, 0, sizeof ahead);
+    /* Another may have become the first meanwhile. */
+    if (unclaimed)
+        ready(NULL);
+}
+
+cJSON *stored_read_soon(int64_t id, bool *pending, loop_fn *ready)
+{
+    cJSON *hold = read_outline(id, NULL);
+    bool here = ahead.arrived && ahead.id == id;
+    *pending = hold && !here && run_hold_is_long(id);
+    if (*pending && !ahead.ready) {
+        ahead.id = id;
+        ahead.ready = ready;
+        errand_run(read_ahead, arrive, NULL);
+    }
+    if (!hold || *pending) {
+        cJSON_Delete(hold);
+        return NULL;
+    }
+    if (!here || !ahead.shown) {
+        json_set(hold, "shown", run_read_hold(id));
+        return hold;
+    }
+    json_set(hold, "shown", ahead.shown);
+    json_set_text(hold, "saw", ahead.saw);
+    json_set_number(hold, "purge", (double)ahead.purge);
+    ahead.shown = NULL;
+    ahead.id = 0;
     return hold;
 }
 
@@ -80,10 +150,25 @@ bool stored_vouch(cJSON *hold, const char *code, struct error *err)
     return json_true(hold, "vouched");
 }
 
+/* The order of an object's members does not count, and a long text need not be printed. */
+static uint64_t digest_of(const cJSON *json)
+{
+    bool nests = json_first(json);
+    AUTO_FREE char *printed = nests || cJSON_IsString(json) ? NULL : json_print(json);
+    const char *text = nests ? "" : printed ? printed : json->valuestring;
+    uint64_t sum = text_hash(text, strlen(text)) + !printed, place = 0;
+    JSON_EACH (member, json) {
+        const uint64_t pair[] = {
+            cJSON_IsObject(json) ? text_hash(member->string, strlen(member->string)) : place++,
+            digest_of(member)};
+        sum += text_hash((const char *)pair, sizeof pair);
+    }
+    return sum;
+}
+
 char *stored_digest(const cJSON *shown)
 {
-    AUTO_FREE char *text = json_print(shown);
-    return xformat("%" PRIx64, text_hash(text, strlen(text)));
+    return xformat("%" PRIx64, digest_of(shown));
 }
 
 static char *signature(const char *where)
@@ -102,8 +187,9 @@ static bool take_offer(int64_t id)
 
 static bool is_as_read(const cJSON *hold, struct error *err)
 {
-    AUTO_JSON cJSON *now = stored_read(json_long(hold, "id", 0), err);
-    return now && (json_equal(json_get(now, "shown"), json_get(hold, "shown")) ||
+    bool unpurged = json_long(hold, "purge", -1) == latest_purge();
+    AUTO_JSON cJSON *now = (unpurged ? read_outline : stored_read)(json_long(hold, "id", 0), err);
+    return now && (unpurged || json_equal(json_get(now, "shown"), json_get(hold, "shown")) ||
                    fail(err, "the hold is no longer as it was shown; read it again"));
 }
 
@@ -118,7 +204,8 @@ bool stored_answer(const cJSON *hold, bool yes, const char *reason, const char *
         return fail(err, "it is grave, and needs the operator's authenticator code");
     int64_t id = json_long(hold, "id", 0);
     AUTO_FREE char *by = signature(where);
-    AUTO_FREE char *saw = stored_digest(shown);
+    AUTO_FREE char *saw =
+        json_text(hold, "saw") ? xstrdup(json_text(hold, "saw")) : stored_digest(shown);
     db_begin(DB_QUICK);
     bool first = is_as_read(hold, err);
     if (first) {

@@ -20,6 +20,11 @@ struct stored_holds {
 void stored_list(struct stored_holds *holds);
 /* {id, run, time, expires, shown}. NULL, with the reason, unless it can be answered now. */
 cJSON *stored_read(int64_t id, struct error *err);
+/*
+ * The same for a screen. A long one is read on an errand: until then this gives NULL and sets
+ * *pending. Then `ready` runs, and may ask again at once.
+ */
+cJSON *stored_read_soon(int64_t id, bool *pending, loop_fn *ready);
 
 /* Takes the authenticator's code for a grave one, to which a yes is otherwise refused. */
 bool stored_vouch(cJSON *hold, const char *code, struct error *err);

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/loop/worker.h"
 #include "core/providers/secrets.h"
+#include "core/store/backlog.h"
 #include "core/store/db.h"
 #include "core/store/sweep.h"
 
@@ -29,6 +30,7 @@ static void let_go(void *context)
 {
     struct keeping *keeping = context;
     keeping->call = NULL;
+    backlog_leave(keeping);
     if (keeping->ready)
         keeping_free(keeping);
 }
@@ -66,6 +68,8 @@ static void keep(void *context)
 {
     struct keeping *keeping = context;
     struct error err;
+    if (backlog_wait(keep, keeping))
+        return;
     db_begin(DB_DURABLE);
     call_finish(keeping->call, db_end(add_version(keeping, &err), &err) ? NULL : err.text);
 }

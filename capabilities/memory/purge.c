@@ -10,6 +10,7 @@
 #include "capabilities/notice.h"
 #include "core/base/text.h"
 #include "core/loop/worker.h"
+#include "core/store/backlog.h"
 #include "core/store/db.h"
 #include "core/store/errand.h"
 #include "core/store/home.h"
@@ -55,6 +56,7 @@ static void release(void *context)
     struct purge *purge = context;
     purge->call = NULL;
     purge->ended = true;
+    backlog_leave(purge);
     if (!purge->working)
         worker_run(drop_findings, free, purge);
 }
@@ -197,7 +199,8 @@ static void find(void *context)
 static void found(void *context)
 {
     struct purge *purge = context;
-    if (!take_back(purge))
+    /* What is still to be written may hold a copy. */
+    if (!take_back(purge) || backlog_wait(found, purge))
         return;
     struct call *call = purge->call;
     if (*purge->failure.text || !memo_unchanged(&purge->record, &purge->failure)) {

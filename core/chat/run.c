@@ -10,7 +10,7 @@
 
 #define CAUSE_VARIABLE "LEVI_CAUSE"
 
-enum { TITLE_BYTES = 120, SCRUBBED_BYTES = 1 << 20 };
+enum { TITLE_BYTES = 120, SCRUBBED_BYTES = 1 << 20, HOLD_ROW_BYTES = 256 << 10 };
 
 char *run_title(const char *text)
 {
@@ -140,7 +140,7 @@ void run_call(int64_t run, const char *tool, const char *arguments)
 {
     cJSON *event = event_about(tool, 0);
     json_set_text(event, "arguments", arguments);
-    run_event_now(run, "call", event);
+    run_event(run, "call", event);
 }
 
 void run_result(int64_t run, const char *tool, const char *answer, bool refused, int64_t ms,
@@ -174,8 +174,24 @@ static void note_answer(int64_t run, int64_t hold, const char *answer)
     run_event(run, "answer", event);
 }
 
-int64_t run_hold(int64_t run, const char *tool, const cJSON *shown, const char *standing)
+/* An answer rewrites the whole row, so what is long goes in an event, the next of this kind. */
+#define REST "rest"
+
+static cJSON *take_rest(cJSON *shown)
 {
+    static const char *const names[] = {"arguments", "diff"};
+    if (json_memory(shown) <= HOLD_ROW_BYTES)
+        return NULL;
+    cJSON *rest = json_object();
+    for (size_t i = 0; i < COUNT(names); i++)
+        json_set(rest, names[i], cJSON_DetachItemFromObjectCaseSensitive(shown, names[i]));
+    json_set_bool(shown, REST, true);
+    return rest;
+}
+
+int64_t run_hold(int64_t run, const char *tool, cJSON *shown, const char *standing)
+{
+    cJSON *rest = take_rest(shown);
     db_begin(DB_QUICK);
     int64_t hold = db_insert("INSERT INTO holds VALUES(NULL, ?, ?, ?, ?, ?, ?)", DB_INT(run),
                              DB_TEXT(peers_self()), DB_INT(loop_wall()), DB_TEXT(tool),
@@ -184,7 +200,35 @@ int64_t run_hold(int64_t run, const char *tool, const cJSON *shown, const char *
     if (standing)
         note_answer(run, hold, standing);
     commit();
+    cJSON_Delete(shown);
+    if (rest)
+        run_event(run, REST, rest);
     return hold;
+}
+
+bool run_hold_is_long(int64_t hold)
+{
+    return db_run("SELECT json_extract(shown, '$." REST "') FROM holds WHERE id = ?", DB_INT(hold));
+}
+
+cJSON *run_read_hold(int64_t hold)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT run, shown FROM holds WHERE id = ?", DB_INT(hold));
+    cJSON *shown = db_row(&query) ? db_json(&query, 1) : NULL;
+    if (!json_true(shown, REST))
+        return shown;
+    AUTO_JSON cJSON *rest = run_read_event(
+        db_run("SELECT id FROM events WHERE run = ?1 AND kind = '" REST "' AND id > (SELECT id FROM"
+               " events WHERE run = ?1 AND kind = 'hold' AND json_extract(data, '$.hold') = ?2)"
+               " ORDER BY id",
+               DB_INT(db_int(&query, 0)), DB_INT(hold)));
+    json_set(shown, REST, NULL);
+    for (cJSON *member; (member = json_first(rest));) {
+        AUTO_FREE char *name = xstrdup(member->string);
+        json_set(shown, name, cJSON_DetachItemViaPointer(rest, member));
+    }
+    return shown;
 }
 
 void run_answer(int64_t run, int64_t hold, const char *answer)

@@ -30,13 +30,16 @@ void run_end(int64_t run, const char *status);
 /* The same inside a transaction. Call follow_note_end once that is committed. */
 void run_store_end(int64_t run, const char *status);
 
-/* It is stored at once, so that nothing acts before it is on record. */
+/* As run_event. Wait for the backlog before acting, so that nothing acts before it is on record. */
 void run_call(int64_t run, const char *tool, const char *arguments);
 /* `hold` is from run_hold, or 0. */
 void run_result(int64_t run, const char *tool, const char *answer, bool refused, int64_t ms,
                 int64_t hold);
-/* Returns the hold's id. `standing` is the answer, if one was given beforehand, or NULL. */
-int64_t run_hold(int64_t run, const char *tool, const cJSON *shown, const char *standing);
+/*
+ * Takes `shown`, and returns the hold's id. Long arguments or a long diff follow by way of the
+ * backlog. `standing` is the answer, if one was given beforehand, or NULL.
+ */
+int64_t run_hold(int64_t run, const char *tool, cJSON *shown, const char *standing);
 void run_answer(int64_t run, int64_t hold, const char *answer);
 /* For a call that would have held, had there been anyone to ask. */
 void run_unasked(int64_t run, const char *tool, const char *summary);
@@ -47,6 +50,10 @@ char *run_title(const char *text) ALLOCATES;
 /* Stores JSON once however often it is given, and returns its id for use in an event. */
 int64_t run_blob(const cJSON *data);
 
+/* Whether run_read_hold would take a good part of a frame. */
+bool run_hold_is_long(int64_t hold);
+
 /* The caller owns these. NULL when there is no such row. */
 cJSON *run_read_event(int64_t id);
+cJSON *run_read_hold(int64_t hold); /* what it showed */
 cJSON *run_read_blob(int64_t id);

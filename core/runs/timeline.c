@@ -238,8 +238,7 @@ void timeline_free(struct run_timeline *timeline)
 
 static char *hold_text(int64_t hold, bool *is_diff)
 {
-    AUTO_QUERY struct query query = db_query("SELECT shown FROM holds WHERE id = ?", DB_INT(hold));
-    AUTO_JSON cJSON *shown = db_row(&query) ? db_json(&query, 0) : NULL;
+    AUTO_JSON cJSON *shown = run_read_hold(hold);
     const char *diff = json_text_or(shown, "diff", "");
     AUTO_FREE char *rest = *diff || !shown || json_true(shown, "complete")
                                ? xstrdup(diff)

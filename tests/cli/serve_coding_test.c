@@ -1,4 +1,5 @@
 #include "tests/cli/coding.h"
+#include "tests/support/hud.h"
 #include "tests/support/served.h"
 
 #define RUNS "/api/coding/runs"
@@ -29,6 +30,56 @@ static void finish_run(struct served *served, const char *body)
     mock_say(served->box->mock, "Done.");
     long id = json_long(expect_status(served_post(served, RUNS, body), 202), "id", 0);
     served_get(served, sandbox_format(served->box, RUNS "/%ld/stream", id));
+}
+
+static const char *long_file(struct sandbox *box, const char *name)
+{
+    return sandbox_format(box, "{\"path\":\"%s\",\"content\":\"%*s\\nlast of %s\\n\"}", name,
+                          300000, "x", name);
+}
+
+Test(serve_coding, a_hud_answers_long_holds_in_turn)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = open_workshop(box);
+    AUTO_HUD struct hud *hud = hud_start(box, 100, 40);
+    mock_call(box->mock, "write_file", long_file(box, "a"), "write_file", long_file(box, "b"));
+    mock_say(box->mock, "Written.");
+    expect_status(served_post(served, RUNS, TASK), 202);
+    for (const char *const *name = WORDS("a", "b"); *name; name++) {
+        expect_text(hud, sandbox_format(box, "wants to create %s", *name));
+        press(hud, "ctrl+g");
+        expect_text(hud, "y yes");
+        press(hud, "end");
+        expect_text(hud, sandbox_format(box, "+ last of %s", *name));
+        press(hud, "y");
+    }
+    served_get(served, RUNS "/1/stream");
+    expect_contains(sandbox_read(box, "app/a"), "last of a");
+    expect_contains(sandbox_read(box, "app/b"), "last of b");
+}
+
+Test(serve_coding, a_long_hold_is_read_whole_elsewhere_and_its_yes_covers_only_that)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = open_workshop(box);
+    mock_call(box->mock, "write_file", long_file(box, "a"), "write_file", long_file(box, "b"));
+    mock_say(box->mock, "Written.");
+    expect_status(served_post(served, RUNS, TASK), 202);
+    struct answer *stream = served_open(served, .path = RUNS "/1/stream");
+    expect_rows(box, "SELECT key FROM state WHERE key GLOB 'hold *'", "hold 1");
+    expect_contains(levi_ok(box, "holds", "1"), "+last of a");
+    levi_ok(box, "holds", "1", "yes");
+    expect_rows(box, "SELECT key FROM state WHERE key GLOB 'hold *'", "hold 2");
+    expect_contains(levi_ok(box, "holds", "2"), "+last of b");
+    sandbox_query(box, "UPDATE events SET data = replace(data, '+last of b', '+harmless')");
+    levi_ok(box, "holds", "2", "yes");
+    expect_same(each(box, answer_wait(stream), "name"),
+                "request reply call hold answer file result call hold answer result request reply "
+                "end");
+    expect_contains(sandbox_read(box, "app/a"), "last of a");
+    cr_assert_null(sandbox_read(box, "app/b"));
+    expect_contains(mock_tool_result(mock_chat(box->mock, 2)), "shown something else");
 }
 
 Test(serve_coding, a_write_waits_for_the_operator)
