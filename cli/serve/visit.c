@@ -1,10 +1,22 @@
 #include "cli/serve/routes.h"
 #include "cli/serve/visit_state.h"
+#include "core/base/json_memory.h"
 #include "core/base/text.h"
+#include "core/loop/worker.h"
 #include "core/providers/secrets.h"
 
 /* Two of these are well inside the minute after which proxies give up on a silent stream. */
 enum { HEARTBEAT_MS = 10 * 1000 };
+
+enum { LARGE_BYTES = 1 << 20 };
+
+struct printing {
+    struct visit_state *own; /* NULL once it has ended */
+    int status;
+    cJSON *body;
+    char *text;
+    size_t length;
+};
 
 static VEC(struct visit_state *) visits;
 static struct timer heartbeat;
@@ -31,6 +43,8 @@ void visit_close(struct httpd_request *request)
     AUTO_FREE struct visit_state *own = request->context;
     bool unfinished = !own->answered;
     own->answered = true;
+    if (own->printing)
+        own->printing->own = NULL;
     if (unfinished && own->left)
         own->left(own->state);
     VEC_EACH (each, visits)
@@ -109,8 +123,38 @@ void visit_reply(struct visit *visit, int status, const char *type, const char *
         httpd_answer(own->request, status, own->headers, bytes, length);
 }
 
+static void print(void *context)
+{
+    struct printing *printing = context;
+    printing->text = json_print(printing->body);
+    printing->length = strlen(printing->text);
+    cJSON_Delete(printing->body);
+}
+
+static void printed(void *context)
+{
+    AUTO_FREE struct printing *printing = context;
+    struct visit_state *own = printing->own;
+    if (!own) {
+        free(printing->text);
+        return;
+    }
+    own->printing = NULL;
+    visit_set_header(&own->visit, "Content-Type", "application/json");
+    httpd_answer_with(own->request, printing->status, own->headers, printing->text,
+                      printing->length);
+}
+
 void visit_json(struct visit *visit, int status, cJSON *body)
 {
+    struct visit_state *own = state_of(visit);
+    if (!own->answered && !own->streaming && json_memory(body) > LARGE_BYTES) {
+        own->answered = true;
+        own->printing = xmalloc(sizeof *own->printing);
+        *own->printing = (struct printing){own, status, body};
+        worker_run(print, printed, own->printing);
+        return;
+    }
     AUTO_FREE char *text = json_print(body);
     cJSON_Delete(body);
     visit_reply(visit, status, "application/json", text, strlen(text));

@@ -11,7 +11,8 @@ struct visit_state {
     cJSON *asked_headers, *headers;
     loop_fn *left, *room;
     void *state;
-    double began; /* when all of it had come, in ms */
+    struct printing *printing; /* a large answer, which the worker has */
+    double began;              /* when all of it had come, in ms */
     bool streaming, answered;
     bool spoke; /* since the last heartbeat */
 };

@@ -138,6 +138,13 @@ void httpd_answer(struct httpd_request *request, int status, const cJSON *header
             mhd.create_response_from_buffer(length, (void *)bytes, MHD_RESPMEM_MUST_COPY));
 }
 
+void httpd_answer_with(struct httpd_request *request, int status, const cJSON *headers, char *bytes,
+                       size_t length)
+{
+    respond((struct exchange *)request, status, headers,
+            mhd.create_response_from_buffer(length, bytes, MHD_RESPMEM_MUST_FREE));
+}
+
 bool httpd_has_room(const struct httpd_request *request)
 {
     return ((const struct exchange *)request)->unsent.length < HTTPD_BACKLOG;

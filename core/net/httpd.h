@@ -54,6 +54,9 @@ char *httpd_decoded(const char *part, size_t length) ALLOCATES;
 /* `headers` is an object of strings. */
 void httpd_answer(struct httpd_request *request, int status, const cJSON *headers,
                   const char *bytes, size_t length);
+/* The same, but it takes the bytes. */
+void httpd_answer_with(struct httpd_request *request, int status, const cJSON *headers, char *bytes,
+                       size_t length);
 
 /* Begins an answer of unknown length. What is written in one pass of the loop is sent together. */
 void httpd_stream(struct httpd_request *request, const cJSON *headers);

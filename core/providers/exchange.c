@@ -6,6 +6,7 @@
 #include "core/providers/dialect.h"
 #include "core/providers/fetch.h"
 #include "core/providers/history.h"
+#include "core/providers/intake.h"
 #include "core/providers/model_names.h"
 
 /* After the last event, the response gets this long to end, which saves its connection. */
@@ -17,7 +18,9 @@ struct exchange {
     char *path, *body;
     const struct exchange_events *events;
     void *context;
-    struct reading reading;
+    struct message *reply;
+    struct intake *intake; /* of the latest attempt */
+    size_t announced;      /* of its additions */
     struct fetch *fetch;
     struct timer timer;
     int retries, follow_ups;
@@ -65,7 +68,7 @@ cJSON *exchange_describe(const struct endpoint *endpoint, const struct request *
 
 static void release(struct exchange *exchange)
 {
-    reading_free(&exchange->reading);
+    intake_free(exchange->intake);
     endpoint_free(exchange->endpoint);
     request_free(&exchange->request);
     free(exchange->path);
@@ -78,7 +81,7 @@ void exchange_cancel(struct exchange *exchange)
     if (!exchange)
         return;
     if (exchange->follow_ups)
-        usage_add(&exchange->reading.reply->usage, exchange->earlier);
+        usage_add(&exchange->reply->usage, exchange->earlier);
     timer_stop(&exchange->timer);
     fetch_cancel(exchange->fetch);
     exchange->abandoned = true;
@@ -123,7 +126,7 @@ static bool drop_signatures(struct exchange *exchange)
 /* Whether the reading calls for another request, which is then ready to send. */
 static bool follow_up(struct exchange *exchange)
 {
-    const struct reading *reading = &exchange->reading;
+    const struct reading *reading = intake_reading(exchange->intake);
     bool refused = reading->failed && !reading->additions;
     if (refused && reading->problem.bad_signature)
         return drop_signatures(exchange);
@@ -149,7 +152,7 @@ static void attempt(void *context);
 static void report(void *context)
 {
     struct exchange *exchange = context;
-    struct reading *reading = &exchange->reading;
+    struct reading *reading = intake_reading(exchange->intake);
     if (follow_up(exchange)) {
         attempt(exchange);
         return;
@@ -178,21 +181,12 @@ static void report(void *context)
         events->waiting(listener, &failure, wait);
 }
 
-/* The last thing that a callback does, since the listener may cancel. */
-static void announce_growth(struct exchange *exchange, size_t before)
-{
-    if (exchange->reading.additions != before && exchange->events->grew)
-        exchange->events->grew(exchange->context);
-}
-
 static void on_ended(void *context, const struct problem *problem)
 {
     struct exchange *exchange = context;
-    size_t before = exchange->reading.additions;
     exchange->fetch = NULL;
-    reading_end(&exchange->reading, problem);
-    timer_start(&exchange->timer, 0, report, exchange);
-    announce_growth(exchange, before);
+    timer_stop(&exchange->timer);
+    intake_end(exchange->intake, problem);
 }
 
 static void hang_up(void *context)
@@ -204,23 +198,36 @@ static void hang_up(void *context)
 
 static void on_body(void *context, const char *bytes, size_t length)
 {
+    const struct exchange *exchange = context;
+    intake_feed(exchange->intake, bytes, length);
+}
+
+static void on_read(void *context, bool over)
+{
     struct exchange *exchange = context;
-    size_t before = exchange->reading.additions;
-    reading_feed(&exchange->reading, bytes, length);
-    if (exchange->reading.closed && !exchange->timer.armed)
+    const struct reading *reading = intake_reading(exchange->intake);
+    if (over)
+        timer_start(&exchange->timer, 0, report, exchange);
+    else if (reading->closed && !exchange->timer.armed)
         timer_start(&exchange->timer, CLOSING_MS, hang_up, exchange);
-    announce_growth(exchange, before);
+    bool grew = reading->additions != exchange->announced;
+    exchange->announced = reading->additions;
+    /* Last, since the listener may cancel. */
+    if (grew && exchange->events->grew)
+        exchange->events->grew(exchange->context);
 }
 
 static void attempt(void *context)
 {
     static const struct fetch_events events = {on_body, on_ended};
     struct exchange *exchange = context;
-    struct reading *reading = &exchange->reading;
-    reading_free(reading);
-    reading_start(reading, exchange->endpoint->kind->dialect, reading->reply);
+    intake_free(exchange->intake);
+    exchange->intake =
+        intake_new(exchange->endpoint->kind->dialect, exchange->reply, on_read, exchange);
+    exchange->announced = 0;
+    struct reading *reading = intake_reading(exchange->intake);
     reading->most_tokens = json_long(exchange->request.sampling, "max_tokens", 0);
-    reading->binding = *exchange->binding ? exchange->binding : NULL;
+    intake_bind(exchange->intake, exchange->binding);
     struct fetch_request request = {exchange->endpoint, exchange->path, exchange->body};
     exchange->fetch = fetch_start(request, &events, exchange);
 }
@@ -245,7 +252,7 @@ struct exchange *exchange_start(const struct endpoint *endpoint, const struct re
         .path = chat_path(endpoint, request->model),
         .events = events,
         .context = context,
-        .reading.reply = reply,
+        .reply = reply,
         .request = request_copy(request),
         .preparing = request_is_heavy(request),
     };

@@ -17,7 +17,7 @@ enum { MOST_PARTS = 10000, STRETCH = 1 << 20 };
 /* Where to describe a failure. Only the first is kept. */
 static struct problem *failure(struct reading *reading)
 {
-    static struct problem later;
+    static _Thread_local struct problem later;
     bool first = !reading->failed;
     reading->failed = true;
     return first ? &reading->problem : &later;

@@ -105,8 +105,19 @@ static void hide(struct buf *text, const char *key)
     *text = clean;
 }
 
+static _Thread_local const cJSON *workers_keys;
+
+void secrets_use(const cJSON *keys)
+{
+    workers_keys = keys;
+}
+
 void secrets_scrub(struct buf *text)
 {
+    if (workers_keys) {
+        secrets_scrub_with(workers_keys, text);
+        return;
+    }
     read_environment();
     VEC_EACH (key, values)
         hide(text, *key);

@@ -19,5 +19,7 @@ void secrets_scrub_json(cJSON *json);
 cJSON *secrets_known(void) ALLOCATES;
 void secrets_scrub_with(const cJSON *keys, struct buf *text);
 void secrets_scrub_json_with(const cJSON *keys, cJSON *json);
+/* Has secrets_scrub do so too on this worker, where it is called from far down. */
+void secrets_use(const cJSON *keys);
 /* The environment without the marked variables. Free the array, not its strings. */
 char **secrets_clean_environment(void) ALLOCATES;
