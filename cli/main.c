@@ -13,6 +13,7 @@
 #include "cli/output.h"
 #include "cli/verbs.h"
 #include "core/base/text.h"
+#include "core/chat/archive.h"
 #include "core/docs/seeds.h"
 #include "core/net/http.h"
 #include "core/store/db.h"
@@ -77,6 +78,7 @@ static enum status run(const struct verb *row, const struct arguments *arguments
     enum status status = row->run(arguments);
     services_stop();
     purges_finish();
+    archive_finish();
     const char *trouble = db_trouble();
     if (trouble)
         status = output_error(STATUS_FAILED, "%s", trouble);

@@ -3,6 +3,8 @@
 #include "capabilities/config/minds.h"
 #include "core/base/text.h"
 #include "core/chat/spend.h"
+#include "core/store/db.h"
+#include "core/store/errand.h"
 
 /* NULL and "*" mean every persona. */
 static bool is_subject(const struct doc *persona, const char *subject)
@@ -100,14 +102,22 @@ bool minds_fuel(struct call *call, struct error *err)
     return true;
 }
 
-bool minds_spend(struct call *call, struct error *err)
+struct tally {
+    struct call *call; /* NULL once it has ended */
+    char *persona;
+    int64_t since;
+    cJSON *rows;
+};
+
+static void add_up(void *context)
 {
-    const char *subject = json_filled(call->arguments, "subject");
-    int64_t since = 0;
-    if (!check_subject(subject, err) || !action_since(call->arguments, &since, err))
-        return false;
-    const cJSON *rows = json_set(call->result, "spend",
-                                 spend_roll_up(doc_find(persona_type, subject, NULL), since));
+    struct tally *tally = context;
+    tally->rows = spend_roll_up(tally->persona, tally->since);
+}
+
+static void put_spend(struct call *call, cJSON *rows)
+{
+    json_set(call->result, "spend", rows);
     double usd = 0, tokens = 0;
     JSON_EACH (row, rows) {
         usd += json_number(row, "usd", 0);
@@ -116,5 +126,40 @@ bool minds_spend(struct call *call, struct error *err)
     json_set_number(call->result, "usd", dollars(usd));
     json_set_number(call->result, "tokens", tokens);
     json_set_text(call->result, "note", "Tokens whose price was unknown add no dollars.");
+}
+
+static void added_up(void *context)
+{
+    AUTO_FREE struct tally *tally = context;
+    free(tally->persona);
+    if (!tally->call) {
+        cJSON_Delete(tally->rows);
+        return;
+    }
+    put_spend(tally->call, tally->rows);
+    call_finish(tally->call, NULL);
+}
+
+static void leave_tally(void *tally)
+{
+    ((struct tally *)tally)->call = NULL;
+}
+
+bool minds_spend(struct call *call, struct error *err)
+{
+    const char *subject = json_filled(call->arguments, "subject");
+    int64_t since = 0;
+    if (!check_subject(subject, err) || !action_since(call->arguments, &since, err))
+        return false;
+    const struct doc *persona = doc_find(persona_type, subject, NULL);
+    /* An errand could not read it. */
+    if (!db_writable(NULL)) {
+        put_spend(call, spend_roll_up(persona ? persona->id : NULL, since));
+        return true;
+    }
+    struct tally *tally = xmalloc(sizeof *tally);
+    *tally = (struct tally){call, persona ? xstrdup(persona->id) : NULL, since};
+    call_defer(call, leave_tally, tally);
+    errand_run(add_up, added_up, tally);
     return true;
 }

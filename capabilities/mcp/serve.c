@@ -175,7 +175,7 @@ static cJSON *complaint_about(const cJSON *message)
                      NULL);
 }
 
-cJSON *serve_parse(const char *bytes, size_t length, cJSON **complaint)
+static cJSON *parse(const char *bytes, size_t length, cJSON **complaint)
 {
     struct error err;
     cJSON *message =
@@ -206,13 +206,28 @@ void serve_take(struct session *session, cJSON *message)
     cJSON_Delete(message);
 }
 
-void serve_receive(struct session *session, const char *bytes, size_t length)
+void *serve_read(const char *bytes, size_t length)
 {
-    cJSON *complaint = NULL, *message = serve_parse(bytes, length, &complaint);
-    if (message)
-        serve_take(session, message);
+    struct received *received = xcalloc(1, sizeof *received);
+    received->message = parse(bytes, length, &received->complaint);
+    return received;
+}
+
+void serve_drop(void *received)
+{
+    AUTO_FREE struct received *both = received;
+    cJSON_Delete(both->message);
+    cJSON_Delete(both->complaint);
+}
+
+void serve_receive(struct session *session, struct received *received)
+{
+    struct received taken = *received;
+    free(received);
+    if (taken.message)
+        serve_take(session, taken.message);
     else
-        send_message(session, complaint, NULL);
+        send_message(session, taken.complaint, NULL);
 }
 
 char *serve_too_long(void)

@@ -32,10 +32,17 @@ struct session *serve_open(struct caller terms, const cJSON *choice, struct erro
 void serve_attach(struct session *session, const struct serve_events *events, void *context);
 const char *serve_name(const struct session *session);
 
-/* Takes one message, whatever its bytes. */
-void serve_receive(struct session *session, const char *bytes, size_t length);
-/* The same in two steps. For what is not JSON-RPC, the first gives NULL and sets *complaint. */
-cJSON *serve_parse(const char *bytes, size_t length, cJSON **complaint);
+/* It has one or the other. */
+struct received {
+    cJSON *message;
+    cJSON *complaint; /* the answer to what is not JSON-RPC */
+};
+
+/* Makes a struct received of one message, whatever its bytes. The worker may. */
+void *serve_read(const char *bytes, size_t length) ALLOCATES;
+void serve_drop(void *received);
+/* Takes `received`. */
+void serve_receive(struct session *session, struct received *received);
 /* Takes `message`. */
 void serve_take(struct session *session, cJSON *message);
 /* Stops the request with this id, if there is one, and leaves it unanswered. */

@@ -25,9 +25,9 @@ static void met(void *context)
         stream->events->met(stream->context);
 }
 
-static void take_line(void *context, const char *line, size_t length)
+static void take_message(void *context, void *received)
 {
-    serve_receive(((struct stream *)context)->session, line, length);
+    serve_receive(((struct stream *)context)->session, received);
 }
 
 static void too_long(void *context)
@@ -67,7 +67,11 @@ struct stream *stream_open(struct session *session, int in, int out,
                            const struct stream_events *events, void *context)
 {
     static const struct serve_events from_session = {send_line, met};
-    static const struct channel_events from_client = {take_line, too_long, ended};
+    static const struct channel_events from_client = {.too_long = too_long,
+                                                      .ended = ended,
+                                                      .parse = serve_read,
+                                                      .parsed = take_message,
+                                                      .drop = serve_drop};
     struct stream *stream = xmalloc(sizeof *stream);
     *stream = (struct stream){session, NULL, fcntl(out, F_DUPFD_CLOEXEC, 0), events, context};
     stream->channel = channel_open(in, out, &from_client, stream);

@@ -14,7 +14,6 @@
 #include "core/store/db.h"
 #include "core/store/errand.h"
 #include "core/store/home.h"
-#include "core/store/journal.h"
 #include "core/store/peers.h"
 #include "core/store/sweep.h"
 
@@ -135,13 +134,13 @@ static void report(const struct purge *purge)
 static void erase(void *context)
 {
     struct purge *purge = context;
-    sweep_begin_on_errand();
+    sweep_begin();
     bool same = memo_unchanged(&purge->record, &purge->failure);
     if (same) {
         purge->count = copies_erase(purge->copies);
         memo_bury(&purge->record, purge->tombstone, purge->author);
     }
-    db_end(same, &purge->failure);
+    sweep_end(same, &purge->failure);
 }
 
 static void fail_to_erase(struct purge *purge)
@@ -207,14 +206,12 @@ static void found(void *context)
         call_finish(call, purge->failure.text);
         return;
     }
-    /* A message that was just sent may still be there as unsent text. */
-    journal_flush(NULL);
     call->done = purge->working = true;
     json_set(call->result, "tombstone", json_copy(purge->tombstone));
     call_say(call, "Too late to cancel: it and its copies are being erased, leaving hashes.");
     call_progress(call, "erasing");
     VEC_PUSH(erasing, purge);
-    errand_run_locking(erase, erased, purge);
+    sweep_errand(erase, erased, purge);
 }
 
 bool purge_run(struct call *call, struct error *err)

@@ -40,7 +40,10 @@ static cJSON *parse(const struct buf *bytes, const cJSON *schema, struct error *
 static void work(void *context)
 {
     struct reading *reading = context;
-    reading->body = parse(&reading->bytes, reading->schema, &reading->err);
+    if (reading->route->read)
+        reading->digest = reading->route->read(buf_text(&reading->bytes), reading->bytes.length);
+    else
+        reading->body = parse(&reading->bytes, reading->schema, &reading->err);
     buf_free(&reading->bytes);
     if (reading->body && reading->route->digest)
         reading->digest = reading->route->digest(reading->body);
@@ -61,7 +64,7 @@ static void deliver(struct reading *reading)
     visit_defer(&own->visit, NULL, NULL);
     own->visit.body = own->body = reading->body;
     own->visit.digest = reading->digest;
-    if (!own->body)
+    if (!own->body && !reading->route->read)
         visit_fail(&own->visit, 400, "%s", reading->err.text);
     reading->then(own);
     free(reading);
@@ -96,7 +99,7 @@ void body_read(struct visit_state *own, loop_fn *then)
 {
     const struct api_route *route = own->visit.route;
     own->visit.size = own->request->body.length;
-    if (!route->body) {
+    if (!route->body && !route->read) {
         own->visit.bytes = &own->request->body;
         then(own);
         return;

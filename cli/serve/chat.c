@@ -35,13 +35,17 @@ static cJSON *new_answer(struct chat *chat, const char *status)
     size_t asked = conversation_last_asked(job->conversation, job->conversation->length);
     for (chat->told = MAX(chat->told, asked); chat->told < job->conversation->length;) {
         const struct message *message = conversation_at(job->conversation, chat->told++);
-        AUTO_FREE char *text = message_text(message);
-        if (message->role == ROLE_ASSISTANT && *text)
-            buf_join(&reply, "\n\n", text);
+        const char *gap = "\n\n";
+        VEC_EACH (part, message->parts) {
+            if (message->role == ROLE_ASSISTANT && part->kind == PART_TEXT && part->text.length) {
+                buf_join(&reply, gap, part->text.data);
+                gap = "";
+            }
+        }
     }
     cJSON *answer = json_object();
     json_set_text(answer, "status", status);
-    json_set_text(answer, "reply", buf_text(&reply));
+    visit_put_text(answer, "reply", &reply);
     json_set_number(answer, "conversation", (double)job->conversation->id);
     json_set_number(answer, "run", (double)job->run);
     return answer;
@@ -294,8 +298,8 @@ static void cancel(struct visit *visit)
 }
 
 const struct api_route chat_routes[] = {
-    {"POST", "/leviathan/chat", post, "Start a turn, or resume one with its tools' results",
-     "chat"},
+    {"POST", "/leviathan/chat", post, "Start a turn, or resume one with its tools' results", "chat",
+     .digest = turns_read, .drop = turns_drop},
     {"DELETE", "/leviathan/chat/{turnId}", cancel, "Cancel a paused turn", .status = 204},
     {0},
 };

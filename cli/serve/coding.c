@@ -262,7 +262,8 @@ static void show_conversation(struct visit *visit)
 #define READS "db:projects:read"
 
 const struct api_route coding_routes[] = {
-    {"POST", "/api/coding/runs", start, "Start a coding run", "coding_run", WRITES, .status = 202},
+    {"POST", "/api/coding/runs", start, "Start a coding run", "coding_run", WRITES, .status = 202,
+     .digest = turns_read, .drop = turns_drop},
     {"GET", "/api/coding/runs", list_runs, "List the app's coding runs, newest first", NULL, READS,
      " limit before status project "},
     {"GET", "/api/coding/runs/{id}", show, "Read a coding run", NULL, READS},

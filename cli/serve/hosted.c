@@ -136,18 +136,24 @@ static struct hosted *addressee(struct visit *visit, struct doc *toolbank, const
     return session_of(visit, toolbank, json_get(message, "id"));
 }
 
+static void *read_message(const char *bytes, size_t length)
+{
+    return length > CHANNEL_LINE_LIMIT ? NULL : serve_read(bytes, length);
+}
+
 static void post(struct visit *visit)
 {
     struct doc *toolbank = selection_of(visit);
     if (!toolbank)
         return;
-    if (visit->bytes->length > CHANNEL_LINE_LIMIT) {
+    if (visit->size > CHANNEL_LINE_LIMIT) {
         AUTO_FREE char *line = serve_too_long();
         visit_reply(visit, 413, "application/json", line, strlen(line));
         return;
     }
-    cJSON *complaint = NULL;
-    cJSON *message = serve_parse(buf_text(visit->bytes), visit->bytes->length, &complaint);
+    AUTO_FREE struct received *received = visit->digest;
+    visit->digest = NULL;
+    cJSON *message = received->message, *complaint = received->complaint;
     struct hosted *hosted = message ? addressee(visit, toolbank, message) : NULL;
     if (complaint)
         visit_json(visit, 400, complaint);
@@ -187,7 +193,7 @@ static void finish(struct visit *visit)
 const struct api_route hosted_routes[] = {
     {"GET", HOSTED, list, "List the published toolbanks"},
     {"POST", HOSTED "/{name}", post, "Send one MCP message to a published toolbank",
-     .streams = true},
+     .streams = true, .read = read_message, .drop = serve_drop},
     {"GET", HOSTED "/{name}", follow, "Follow the notifications of an MCP session",
      .streams = true},
     {"DELETE", HOSTED "/{name}", finish, "End an MCP session", .status = 204},

@@ -78,7 +78,7 @@ static void send_whole(struct answer *answer)
     json_set_number(choice, "index", 0);
     cJSON *message = json_object_at(choice, "message");
     json_set_text(message, "role", "assistant");
-    json_set_text(message, "content", buf_text(&answer->text.said));
+    visit_put_text(message, "content", &answer->text.said);
     json_set(message, "tool_calls", json_copy(answer->calls));
     json_set_text(choice, "finish_reason", answer->finish);
     add_usage(answer->frame, answer->usage);

@@ -17,6 +17,8 @@ struct api_route {
     /* Optional slow work on the checked body, which may run on a worker. `drop` frees it. */
     void *(*digest)(const cJSON *body);
     loop_fn *drop;
+    /* In place of `digest` where there is no schema. The handler then gets no `bytes`. */
+    void *(*read)(const char *bytes, size_t length);
 };
 
 /* Each list is ended by an empty row, and the list of them by NULL. */

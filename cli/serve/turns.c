@@ -115,11 +115,11 @@ static void start(void *context)
     } else if (turn->setup.conversation && is_busy(turn->setup.conversation)) {
         visit_fail(turn->visit, 409, "that conversation has a turn under way; finish or cancel it");
     } else {
-        turn->job = job_start(&turn->setup, message_saying(turn->message), &err);
+        turn->job = job_start(&turn->setup, turn->message, &err);
+        turn->message = NULL;
         if (!turn->job)
             visit_fail(turn->visit, 409, "%s", err.text);
     }
-    xreplace(&turn->message, NULL);
     if (!turn->job)
         turns_close(turn);
 }
@@ -151,13 +151,26 @@ bool turns_queue(struct app_turn *turn, struct visit *visit, loop_fn *seated)
     return true;
 }
 
+void *turns_read(const cJSON *body)
+{
+    struct message *message = message_saying(json_text_or(body, "message", ""));
+    message_tokens(message);
+    return message;
+}
+
+void turns_drop(void *digest)
+{
+    message_free(digest);
+}
+
 void turns_open(struct app_turn *turn, struct visit *visit)
 {
     turn->setup.origin = RUN_BY_SERVE;
     turn->setup.consent = CONSENT_ASK;
     turn->setup.context = turn;
     turn->setup.seat = &turn->seat;
-    turn->message = xstrdup(json_text(visit->body, "message"));
+    turn->message = visit->digest;
+    visit->digest = NULL;
     if (!turns_queue(turn, visit, start))
         turns_close(turn);
 }
@@ -212,6 +225,6 @@ void turns_close(struct app_turn *turn)
     pool_leave(&turn->seat);
     if (turn->release)
         turn->release(turn);
-    free(turn->message);
+    message_free(turn->message);
     free(turn);
 }

@@ -14,7 +14,7 @@ struct app_turn {
     loop_fn *release; /* optional: frees what its owner added */
 
     /* Private. */
-    char *message;
+    struct message *message;
     int64_t key; /* of its latest visit */
 };
 
@@ -36,6 +36,9 @@ bool turns_choose(struct visit *visit, struct job_setup *setup, bool coding);
 /* Queues for a seat in the name of the visit's app. On failure it has answered the visit. */
 bool turns_enter(struct visit *visit, struct seat *seat, loop_fn *seated, void *context);
 
+/* The digest of a route whose handler calls turns_open. */
+void *turns_read(const cJSON *body);
+void turns_drop(void *digest);
 /* Takes the turn, and starts it with the body's message once it has a seat; or answers why not. */
 void turns_open(struct app_turn *turn, struct visit *visit);
 /* Has the visit wait while the turn queues for a seat. If it cannot, that is the visit's answer. */

@@ -123,6 +123,13 @@ void visit_reply(struct visit *visit, int status, const char *type, const char *
         httpd_answer(own->request, status, own->headers, bytes, length);
 }
 
+void visit_put_text(cJSON *object, const char *key, struct buf *text)
+{
+    cJSON *string = json_set(object, key, json_string(""));
+    free(string->valuestring);
+    string->valuestring = buf_take(text);
+}
+
 static void print(void *context)
 {
     struct printing *printing = context;

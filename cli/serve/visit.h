@@ -33,6 +33,8 @@ void visit_reply(struct visit *visit, int status, const char *type, const char *
                  size_t length);
 /* Takes `body`. */
 void visit_json(struct visit *visit, int status, cJSON *body);
+/* As json_set_text, for a text that may be too long to copy on the loop. Empties `text`. */
+void visit_put_text(cJSON *object, const char *key, struct buf *text);
 /*
  * As {error: {message, type, code}}, which OpenAI's clients read too. Known keys are taken out. On
  * a stream that has begun, it is the last event.

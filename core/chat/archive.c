@@ -4,6 +4,7 @@
 #include "core/chat/conversation_write.h"
 #include "core/runs/follow.h"
 #include "core/store/db.h"
+#include "core/store/errand.h"
 #include "core/store/sweep.h"
 
 enum { SLICE_BYTES = 1 << 20, ROW_BYTES = 256, BEFORE_HIT = 24, EXCERPT = 200 };
@@ -60,23 +61,20 @@ bool archive_has_edits(int64_t id)
                   DB_INT(id));
 }
 
-bool archive_shorten(int64_t id)
-{
-    enum { AT_ONCE = 500 };
-    /* No message is older than its parent, so what stays is still a tree. */
-    int64_t last = db_run("SELECT id FROM messages WHERE conversation = ? ORDER BY id DESC"
-                          " LIMIT 1 OFFSET ?",
-                          DB_INT(id), DB_INT(AT_ONCE));
-    if (!last)
-        return false;
-    db_begin(DB_QUICK);
-    db_run("DELETE FROM messages WHERE conversation = ? AND id > ?", DB_INT(id), DB_INT(last));
-    db_run("UPDATE conversations SET head = min(head, ?) WHERE id = ?", DB_INT(last), DB_INT(id));
-    return db_commit(NULL);
-}
+struct deletion {
+    int64_t id;
+    deleted_fn *deleted;
+    swept_fn *swept;
+    bool ok;
+    struct error err;
+};
 
-bool archive_delete(int64_t id, struct error *err)
+static VEC(struct deletion *) deletions;
+
+static void erase(void *context)
 {
+    struct deletion *deletion = context;
+    int64_t id = deletion->id;
     sweep_begin();
     db_run("DELETE FROM events WHERE run IN (SELECT id FROM runs WHERE conversation = ?)",
            DB_INT(id));
@@ -87,8 +85,33 @@ bool archive_delete(int64_t id, struct error *err)
     db_run("UPDATE runs SET title = '(deleted)' WHERE conversation = ?", DB_INT(id));
     db_run("DELETE FROM inputs WHERE conversation = ?", DB_INT(id));
     db_run("DELETE FROM conversations WHERE id = ?", DB_INT(id));
+    deletion->ok = sweep_end(true, &deletion->err);
+}
+
+static void erased(void *context)
+{
+    AUTO_FREE struct deletion *deletion = context;
+    VEC_DROP(deletions, deletion);
     follow_note_change();
-    return db_commit(err);
+    if (deletion->ok)
+        sweep_start(deletion->swept, NULL);
+    deletion->deleted(deletion->id, deletion->ok ? NULL : deletion->err.text);
+}
+
+void archive_delete(int64_t id, deleted_fn *deleted, swept_fn *swept)
+{
+    struct deletion *deletion = xmalloc(sizeof *deletion);
+    *deletion = (struct deletion){id, deleted, swept};
+    VEC_PUSH(deletions, deletion);
+    sweep_errand(erase, erased, deletion);
+}
+
+void archive_finish(void)
+{
+    if (!deletions.count)
+        return;
+    errand_wait();
+    sweep_start(deletions.at[0]->swept, NULL);
 }
 
 struct search search_start(const char *query)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/chat/conversation.h"
+#include "core/store/sweep.h"
 
 /* [{id, title, persona, time, messages, tokens}], latest first. `persona` is a name. */
 cJSON *archive_list(size_t skip, size_t most) ALLOCATES;
@@ -9,13 +10,15 @@ cJSON *archive_list(size_t skip, size_t most) ALLOCATES;
 int64_t archive_latest(const struct doc *persona);
 
 bool archive_rename(int64_t id, const char *title, struct error *err);
+/* `failure` is NULL once it has gone. */
+typedef void deleted_fn(int64_t id, const char *failure);
 /*
- * Erases its messages and the record of its turns. What it cost still counts toward caps. Follow it
- * with sweep_start, which takes the last of its words out of the files.
+ * Erases its messages and the record of its turns, on an errand. What it cost still counts toward
+ * caps. A sweep then takes the last of its words out of the files.
  */
-bool archive_delete(int64_t id, struct error *err);
-/* Before that, for a long one: deletes a slice of its newest messages. False when few are left. */
-bool archive_shorten(int64_t id);
+void archive_delete(int64_t id, deleted_fn *deleted, swept_fn *swept);
+/* For when the loop has ended: sees that a deletion under way still gets its sweep. */
+void archive_finish(void);
 /* Whether deleting it would also erase what undoes a coding run. */
 bool archive_has_edits(int64_t id);
 

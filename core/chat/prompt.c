@@ -85,6 +85,7 @@ void prompt_free(struct prompt *prompt)
     cJSON_Delete(prompt->sampling);
     VEC_FREE(prompt->messages);
     message_free(prompt->summary);
+    free(prompt->sealed);
     *prompt = (struct prompt){0};
 }
 
@@ -122,8 +123,7 @@ long prompt_tokens(const struct prompt *prompt)
     return MAX(tokens, counted);
 }
 
-/* The messages are in the conversation, and what is long is shared between requests. */
-int64_t prompt_record(const struct prompt *prompt, int64_t run)
+void prompt_seal(struct prompt *prompt)
 {
     AUTO_JSON cJSON *system = json_object();
     json_set_text(system, "text", buf_text(&prompt->system.text));
@@ -135,9 +135,16 @@ int64_t prompt_record(const struct prompt *prompt, int64_t run)
         json_set_text(item, "id", span->doc ? span->doc->id : NULL);
         json_set_text(item, "path", span->path);
     }
+    prompt->sealed = json_print(system);
+}
+
+/* The messages are in the conversation, and what is long is shared between requests. */
+int64_t prompt_record(const struct prompt *prompt, int64_t run)
+{
+    AUTO_FREE char *tools = json_print(prompt->tools);
     cJSON *event = json_object();
-    json_set_number(event, "system", (double)run_blob(system));
-    json_set_number(event, "tools", (double)run_blob(prompt->tools));
+    json_set_number(event, "system", (double)run_blob(prompt->sealed));
+    json_set_number(event, "tools", (double)run_blob(tools));
     json_set(event, "sampling", json_copy(prompt->sampling));
     json_set_number(event, "context", (double)prompt->model.context);
     json_set_number(event, "output", (double)prompt->model.output);

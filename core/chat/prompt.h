@@ -18,6 +18,7 @@ struct prompt {
     long counted;                   /* the provider's last count of the input, or 0 */
     size_t uncounted;               /* the first of `messages` that came after it */
     size_t unkept; /* how many came from an app's client, and are not in the store */
+    char *sealed;  /* the record of `system`, after prompt_seal */
 };
 
 /* What the conversation would send now, up to `end`. A NULL toolbox offers nothing. */
@@ -35,6 +36,8 @@ struct request prompt_request(const struct prompt *prompt);
 long prompt_tokens(const struct prompt *prompt);
 long prompt_tool_tokens(const cJSON *tool);
 
+/* The part of recording it that needs no store. It must come first. */
+void prompt_seal(struct prompt *prompt);
 /* Adds it to a run's events, and gives the id for the reply's `request`. */
 int64_t prompt_record(const struct prompt *prompt, int64_t run);
 /* Records that it was sent again with a change, and reads back each such note. */

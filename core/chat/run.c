@@ -274,9 +274,8 @@ void run_end(int64_t run, const char *status)
     follow_note_end();
 }
 
-int64_t run_blob(const cJSON *data)
+int64_t run_blob(const char *text)
 {
-    AUTO_FREE char *text = json_print(data);
     uint64_t hash = text_hash(text, strlen(text)) >> 1;
     int64_t id =
         db_run("SELECT id FROM blobs WHERE hash = ? AND data = ?", DB_INT(hash), DB_TEXT(text));

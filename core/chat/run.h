@@ -47,8 +47,8 @@ void run_unasked(int64_t run, const char *tool, const char *summary);
 /* The first line of a text that is not blank, cut to the length of a title. */
 char *run_title(const char *text) ALLOCATES;
 
-/* Stores JSON once however often it is given, and returns its id for use in an event. */
-int64_t run_blob(const cJSON *data);
+/* Stores JSON text once however often it is given, and returns its id for use in an event. */
+int64_t run_blob(const char *text);
 
 /* Whether run_read_hold would take a good part of a frame. */
 bool run_hold_is_long(int64_t hold);

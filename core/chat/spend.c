@@ -69,14 +69,14 @@ struct usage spend_so_far(const struct doc *persona, const cJSON *authority)
                : (struct usage){0};
 }
 
-cJSON *spend_roll_up(const struct doc *persona, int64_t since)
+cJSON *spend_roll_up(const char *persona, int64_t since)
 {
     AUTO_QUERY struct query query = db_query(
         "SELECT (SELECT name FROM documents WHERE id = spend.persona), provider, model, count(*),"
         " sum(tokens), sum(microdollars) FROM spend WHERE time >= ?1 AND (?2 IS NULL OR persona = "
         "?2)"
         " GROUP BY persona, provider, model ORDER BY 6 DESC, 5 DESC",
-        DB_INT(since), DB_TEXT(persona ? persona->id : NULL));
+        DB_INT(since), DB_TEXT(persona));
     cJSON *rows = json_array();
     while (db_row(&query)) {
         cJSON *row = json_push(rows, json_object());

@@ -25,10 +25,11 @@ void spend_settle(const struct charge *charge, struct usage usage);
 /* In the cap's current period, which is all time unless `cap_per` says otherwise. */
 struct usage spend_so_far(const struct doc *persona, const cJSON *authority);
 /*
- * [{persona, provider, model, requests, tokens, usd}], dearest first, from `since` on. A NULL
- * persona means all of them; one that was deleted has no name.
+ * [{persona, provider, model, requests, tokens, usd}], dearest first, from `since` on. `persona` is
+ * an id, or NULL for all of them; one that was deleted has no name. It reads every request, and so
+ * belongs on an errand.
  */
-cJSON *spend_roll_up(const struct doc *persona, int64_t since) ALLOCATES;
+cJSON *spend_roll_up(const char *persona, int64_t since) ALLOCATES;
 
 bool spend_is_capped(const cJSON *authority);
 /* Refuses a request that would pass a cap, or whose cost a cap cannot know. */

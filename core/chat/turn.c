@@ -15,7 +15,7 @@
 #include "core/store/backlog.h"
 #include "core/store/db.h"
 
-enum { NEAR_PERCENT = 85, OPENING_COUNT_SHARE = 4 };
+enum { NEAR_PERCENT = 85, OPENING_COUNT_SHARE = 4, LONG_SYSTEM_BYTES = 128 << 10 };
 
 struct turn {
     struct turn_setup setup;
@@ -24,6 +24,7 @@ struct turn {
     int64_t old_head;
     struct endpoint *endpoint;
     struct model model;   /* as known at the current request */
+    struct prompt prompt; /* until that is sent */
     struct charge charge; /* for that request */
     int64_t run;
     long steps;
@@ -100,6 +101,7 @@ static void finish(struct turn *turn, enum turn_outcome outcome, const char *pro
     else if (turn->run)
         record_end(turn, outcome);
     turn->setup.ended(turn->setup.context, &result);
+    prompt_free(&turn->prompt);
     endpoint_free(turn->endpoint);
     message_free(turn->message);
     free(turn->retry_reason);
@@ -449,6 +451,38 @@ static void start_exchange(struct turn *turn, const struct prompt *prompt, int64
     notify(turn);
 }
 
+static void send_sealed(void *context)
+{
+    struct turn *turn = context;
+    if (backlog_wait(send_sealed, turn))
+        return;
+    AUTO_PROMPT struct prompt prompt = turn->prompt;
+    turn->prompt = (struct prompt){0};
+    struct error err = {""};
+    int64_t record = 0;
+    enum turn_outcome verdict = admit(turn, &prompt, &record, &err);
+    if (verdict == TURN_DONE)
+        start_exchange(turn, &prompt, record);
+    else
+        finish(turn, verdict, err.text);
+}
+
+/* With a long system prompt, each step takes much of a frame. */
+static void step_on(struct turn *turn, loop_fn *next)
+{
+    if (turn->prompt.system.text.length > LONG_SYSTEM_BYTES)
+        timer_start(&turn->readying, 0, next, turn);
+    else
+        next(turn);
+}
+
+static void seal_prompt(void *context)
+{
+    struct turn *turn = context;
+    prompt_seal(&turn->prompt);
+    step_on(turn, send_sealed);
+}
+
 static void send_request(void *context)
 {
     struct turn *turn = context;
@@ -467,7 +501,6 @@ static void send_request(void *context)
     turn->charge = (struct charge){chat(turn)->persona, turn->endpoint, {prompt_tokens(&prompt)}};
     model_price(&turn->model, &turn->charge.estimate);
     struct error err = {""};
-    int64_t record = 0;
     enum turn_outcome verdict = check_project(turn, &prompt, &err);
     if (verdict == TURN_DONE && turn->setup.dry_run) {
         turn->setup.dry_run(turn->setup.context, &prompt);
@@ -476,12 +509,13 @@ static void send_request(void *context)
     }
     if (verdict == TURN_DONE && is_near_limit(turn) && make_room(turn))
         return;
-    if (verdict == TURN_DONE)
-        verdict = admit(turn, &prompt, &record, &err);
-    if (verdict == TURN_DONE)
-        start_exchange(turn, &prompt, record);
-    else
+    if (verdict != TURN_DONE) {
         finish(turn, verdict, err.text);
+        return;
+    }
+    turn->prompt = prompt;
+    prompt = (struct prompt){0};
+    step_on(turn, seal_prompt);
 }
 
 static void reached(void *context, const struct reach_result *result)

@@ -6,8 +6,9 @@
 #include <unistd.h>
 
 #include "core/base/buf.h"
+#include "core/loop/worker.h"
 
-enum { CHUNK = 1 << 16, WRITES_AT_ONCE = 64, LINES_AT_ONCE = 4 };
+enum { CHUNK = 1 << 16, WRITES_AT_ONCE = 64, LINES_AT_ONCE = 4, LONG_LINE = 256 << 10 };
 
 struct channel {
     int in, out;
@@ -19,6 +20,8 @@ struct channel {
     bool dropping;     /* the rest of a line that is too long */
     bool reading, exhausted, ended, closed;
     struct error failure; /* empty until something goes wrong */
+    bool parsing;         /* the worker has `line` */
+    void *result;
     loop_fn *drained;
     struct timer delivery, ending, draining;
     const char *next; /* what has been read and not yet delivered */
@@ -86,15 +89,33 @@ static void write_queue(void *context, int fd, short events)
     loop_watch(fd, POLLOUT, write_queue, channel);
 }
 
+static void parse_line(void *context)
+{
+    struct channel *channel = context;
+    channel->result = channel->events->parse(channel->line.data, channel->line.length);
+    buf_free(&channel->line);
+}
+
+static void line_parsed(void *context);
+
 static void end_line(struct channel *channel)
 {
     struct buf *line = &channel->line;
     if (line->length && line->data[line->length - 1] == '\r')
         buf_cut(line, line->length - 1);
-    if (strspn(buf_text(line), " \t") < line->length)
-        channel->events->message(channel->context, line->data, line->length);
-    buf_free(line);
     channel->dropping = false;
+    const struct channel_events *events = channel->events;
+    bool blank = strspn(buf_text(line), " \t") == line->length;
+    if (!blank && events->parse && line->length > LONG_LINE) {
+        channel->parsing = true;
+        worker_run(parse_line, line_parsed, channel);
+        return;
+    }
+    if (!blank && events->parse)
+        events->parsed(channel->context, events->parse(line->data, line->length));
+    else if (!blank)
+        events->message(channel->context, line->data, line->length);
+    buf_free(line);
 }
 
 static void add_to_line(struct channel *channel, const char *bytes, size_t length)
@@ -140,6 +161,8 @@ static void deliver(void *context)
         add_to_line(channel, at, feed ? length - 1 : length);
         if (feed && is_open(channel))
             end_line(channel);
+        if (channel->parsing)
+            return;
     }
     channel->reading = false;
     if (channel->closed)
@@ -150,6 +173,17 @@ static void deliver(void *context)
         stop_reading(channel);
     else if (is_open(channel))
         loop_watch(channel->in, POLLIN, read_chunk, channel);
+}
+
+static void line_parsed(void *context)
+{
+    struct channel *channel = context;
+    channel->parsing = false;
+    if (is_open(channel))
+        channel->events->parsed(channel->context, channel->result);
+    else
+        channel->events->drop(channel->result);
+    deliver(channel);
 }
 
 /* One read for each wake-up, since a second might block. */

@@ -18,6 +18,14 @@ struct channel_events {
      * works then. Comes at most once.
      */
     void (*ended)(void *context, const struct error *failure);
+
+    /*
+     * In place of `message`. A long line goes to `parse` on the worker, while the rest wait.
+     * `parsed` takes the result, or `drop` does if the channel has closed meanwhile.
+     */
+    void *(*parse)(const char *line, size_t length);
+    void (*parsed)(void *context, void *result);
+    loop_fn *drop;
 };
 
 struct channel;

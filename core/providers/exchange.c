@@ -16,6 +16,7 @@ enum { MOST_FOLLOW_UPS = 16 };
 struct exchange {
     struct endpoint *endpoint;
     char *path, *body;
+    size_t body_length; /* as first prepared */
     const struct exchange_events *events;
     void *context;
     struct message *reply;
@@ -66,14 +67,28 @@ cJSON *exchange_describe(const struct endpoint *endpoint, const struct request *
     return json;
 }
 
-static void release(struct exchange *exchange)
+static void free_rest(void *context)
 {
-    intake_free(exchange->intake);
+    struct exchange *exchange = context;
     endpoint_free(exchange->endpoint);
     request_free(&exchange->request);
     free(exchange->path);
     free(exchange->body);
     free(exchange);
+}
+
+static void freed(void *context)
+{
+}
+
+static void release(struct exchange *exchange)
+{
+    enum { SLOW_TO_FREE = 4 << 20 };
+    intake_free(exchange->intake);
+    if (exchange->body_length > SLOW_TO_FREE)
+        worker_run(free_rest, freed, exchange);
+    else
+        free_rest(exchange);
 }
 
 void exchange_cancel(struct exchange *exchange)
@@ -101,6 +116,7 @@ static void prepare(void *context)
     AUTO_JSON cJSON *body = exchange->endpoint->kind->dialect->body(exchange->endpoint, request);
     free(exchange->body);
     exchange->body = json_print(body);
+    exchange->body_length = strlen(exchange->body);
 }
 
 static void announce_amendment(const struct exchange *exchange, const char *how)

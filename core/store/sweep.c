@@ -19,14 +19,14 @@ struct sweep {
     void *context;
 };
 
-void sweep_begin(void)
+void sweep_errand(loop_fn *work, loop_fn *done, void *context)
 {
     /* A message that was just sent may still be there as unsent text. */
     journal_flush(NULL);
-    sweep_begin_on_errand();
+    errand_run_locking(work, done, context);
 }
 
-void sweep_begin_on_errand(void)
+void sweep_begin(void)
 {
     db_begin(DB_DURABLE);
     /* Only some builds of SQLite start that way. */
@@ -49,6 +49,16 @@ static struct dbfault empty_wal(sqlite3 *db, int tries)
     while (fault.kind == DBFAULT_BUSY && --tries && sqlite3_sleep(PAUSE_MS));
     sqlite3_busy_timeout(db, CONNECTION_BUSY_MS);
     return fault;
+}
+
+bool sweep_end(bool ok, struct error *err)
+{
+    if (!db_end(ok, err))
+        return false;
+    /* Nearly all of it goes with the WAL, and so before anyone is told that it is deleted. */
+    if (!home_is_shared())
+        empty_wal(db_connection(), 1);
+    return true;
 }
 
 static void rebuild(void *context)
@@ -77,8 +87,5 @@ void sweep_start(swept_fn *done, void *context)
 {
     struct sweep *sweep = xmalloc(sizeof *sweep);
     *sweep = (struct sweep){db_state(OWED), .done = done, .context = context};
-    /* Nearly all of it goes with the WAL, and so before anyone is told that it is deleted. */
-    if (db_connection() && !home_is_shared())
-        empty_wal(db_connection(), 1);
     errand_run_locking(rebuild, finish, sweep);
 }

@@ -5,12 +5,14 @@
  */
 #pragma once
 
-#include <stdbool.h>
+#include "core/base/error.h"
+#include "core/loop/loop.h"
 
-/* db_begin, durably, for a transaction that deletes what must leave no trace. */
+/* Runs an errand that deletes what must leave no trace, in a transaction between the next two. */
+void sweep_errand(loop_fn *work, loop_fn *done, void *context);
 void sweep_begin(void);
-/* The same on an errand. The loop must have flushed the journal. */
-void sweep_begin_on_errand(void);
+/* As db_end. */
+bool sweep_end(bool ok, struct error *err);
 /* Whether such a transaction has had no sweep since, as after a crash or on a full disk. */
 bool sweep_is_owed(void);
 

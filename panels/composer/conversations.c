@@ -169,26 +169,12 @@ static void close_chat(int64_t id)
         chat_close(chat);
 }
 
-/* It goes on even if the panel closes. */
-struct deletion {
-    int64_t id;
-    struct timer timer;
-};
-
-static void delete_more(void *context)
+static void deleted(int64_t id, const char *failure)
 {
-    struct deletion *deletion = context;
-    struct error err;
-    close_chat(deletion->id);
-    if (archive_shorten(deletion->id)) {
-        timer_start(&deletion->timer, 0, delete_more, deletion);
-        return;
-    }
-    if (archive_delete(deletion->id, &err))
-        sweep_start(swept, NULL);
-    else
-        shell_toast(TOAST_ERROR, "%s", err.text);
-    free(deletion);
+    /* It may have been opened again meanwhile. */
+    close_chat(id);
+    if (failure)
+        shell_toast(TOAST_ERROR, "%s", failure);
     input_forget();
     conversations_reload();
     shell_redraw_soon();
@@ -199,9 +185,8 @@ static void delete_if_sure(void *context, int option)
     AUTO_FREE int64_t *id = context;
     if (option != 1)
         return;
-    struct deletion *deletion = xmalloc(sizeof *deletion);
-    *deletion = (struct deletion){*id};
-    delete_more(deletion);
+    close_chat(*id);
+    archive_delete(*id, deleted, swept);
 }
 
 static void delete_chosen(struct panel *panel, int unused)

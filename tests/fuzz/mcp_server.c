@@ -41,7 +41,7 @@ void fuzz_input(const char *bytes, size_t length)
         AUTO_BUF struct buf line = {0};
         buf_add(&line, at, (size_t)((stop ? stop : end) - at));
         unanswered++;
-        serve_receive(session, buf_text(&line), line.length);
+        serve_receive(session, serve_read(buf_text(&line), line.length));
         if (fuzz_piece(2) == 1)
             fuzz_settle();
         at = stop ? stop + 1 : end;
