@@ -9,6 +9,8 @@
 
 /* A list stops here, and says how many more a query could find. */
 enum { PAGE_LIST_LIMIT = 100 };
+/* With more rules than this, each step of a save takes a good part of a frame. */
+enum { FEW_RULES = 1000 };
 
 const char *page_text(const struct call *call, const char *argument)
 {
@@ -121,11 +123,13 @@ bool page_weigh_save(struct call *call, struct error *err)
     return true;
 }
 
-bool page_save(struct call *call, struct error *err)
+static bool write_saved(struct call *call, const cJSON *previewed, unsigned long previewed_at,
+                        struct error *err)
 {
     struct doc *doc = call->doc;
     AUTO_FREE char *author = caller_author(call->caller);
-    struct save how = {author, .pinned = true, call->hold.revision};
+    struct save how = {author, .pinned = true, call->hold.revision, .previewed = previewed,
+                       previewed_at};
     if (!draft_changed(doc))
         call_say(call, "Nothing to save: %s \"%s\" has no changes.", doc->type->name, doc->name);
     else if (save_draft(doc, &how, err))
@@ -134,6 +138,55 @@ bool page_save(struct call *call, struct error *err)
     else
         return false;
     json_set_number(call->result, "revision", (double)doc->revision);
+    return true;
+}
+
+struct long_save {
+    unsigned long version; /* of the document, when the gate let it through */
+    cJSON *preview;
+    unsigned long previewed_at;
+};
+
+static void long_save_free(void *state)
+{
+    AUTO_FREE struct long_save *save = state;
+    cJSON_Delete(save->preview);
+}
+
+/* Previews, writes and answers, each in a pass of its own. */
+static void save_on(void *context)
+{
+    struct call *call = context;
+    struct long_save *save = call->state;
+    struct error err = {
+        "the draft or the saved version changed meanwhile; read it again, then ask again"};
+    bool going = !call->done && call->doc->version == save->version;
+    if (call->done) {
+        add_warnings(call);
+    } else if (going && !save->preview) {
+        going = (save->preview = save_preview(call->doc, &(struct save){0}, &err));
+        save->previewed_at = docs_version();
+    } else if (going) {
+        going = call->done = write_saved(call, save->preview, save->previewed_at, &err);
+    }
+    if (going)
+        timer_start(&call->timer, 0, save_on, call);
+    else
+        call_finish(call, err.text);
+}
+
+bool page_save(struct call *call, struct error *err)
+{
+    if (draft_changed(call->doc) &&
+        json_count(json_get(draft_body(call->doc), "rules")) > FEW_RULES) {
+        struct long_save *save = xmalloc(sizeof *save);
+        *save = (struct long_save){call->doc->version};
+        call_defer(call, long_save_free, save);
+        timer_start(&call->timer, 0, save_on, call);
+        return true;
+    }
+    if (!write_saved(call, NULL, 0, err))
+        return false;
     add_warnings(call);
     return true;
 }

@@ -86,7 +86,7 @@ bool json_equal(const cJSON *a, const cJSON *b)
     if ((a->type & 0xff) != (b->type & 0xff) || !text_same(a->valuestring, b->valuestring))
         return false;
     const cJSON *x = a->child, *y = b->child;
-    for (; x && y; x = x->next, y = y->next) {
+    for (; x && y && x != y; x = x->next, y = y->next) {
         bool aligned = cJSON_IsArray(a) || text_same(x->string, y->string);
         /* With a key repeated in `a`, equal counts do not mean equal keys. */
         if (!aligned && !json_get(a, y->string))
@@ -94,7 +94,7 @@ bool json_equal(const cJSON *a, const cJSON *b)
         if (!json_equal(x, aligned ? y : json_get(b, x->string)))
             return false;
     }
-    return !x && !y;
+    return x == y;
 }
 
 void json_join(struct buf *out, const cJSON *array, const char *separator)

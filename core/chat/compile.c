@@ -164,10 +164,13 @@ static void add_map(struct compiled *out, struct doc *map, struct view view)
     }
     if (shown.count)
         put_title(out, map, body);
+    AUTO_BUF struct buf path = {0};
     VEC_EACH (at, shown) {
         const struct rule *rule = &graph.rules.at[*at];
-        AUTO_FREE char *path = xformat(RULE_PATH "%s", rule->id);
-        open_span(out, map, path, layout_gap(previous, rule->json) > 0);
+        buf_cut(&path, 0);
+        buf_put(&path, RULE_PATH);
+        buf_put(&path, rule->id);
+        open_span(out, map, path.data, layout_gap(previous, rule->json) > 0);
         put_rule(&out->text, &graph, *at, numbers);
         close_span(out);
         previous = rule->json;

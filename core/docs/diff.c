@@ -4,6 +4,8 @@
 #include <limits.h>
 
 #include "core/base/text.h"
+#include "core/docs/pairs.h"
+#include "core/docs/patch.h"
 #include "core/formats/yaml.h"
 
 /* The search is quadratic in the edits, so past MOST_EDITS it goes on in short legs. */
@@ -218,14 +220,34 @@ static void put_heading(struct buf *out, const struct diff *diff, size_t at)
     buf_format(out, "@@ %.*s\n", (int)strcspn(key, ":\n"), key);
 }
 
+/* Takes out of two sketches of a list the mappings that are too far from any change to be shown. */
+static void thin_out(cJSON *old, cJSON *new)
+{
+    enum { KEPT = 2 * CONTEXT };
+    AUTO_PAIRS struct pairs pairs = pairs_of(sketch_open(old), sketch_open(new));
+    size_t run = 0;
+    VEC_EACH (pair, pairs) {
+        run = json_first(pair->from) && pair_same(*pair) ? run + 1 : 0;
+        if (run > KEPT + KEPT) {
+            json_remove(old, (cJSON *)pair[-KEPT].from);
+            json_remove(new, (cJSON *)pair[-KEPT].to);
+        }
+    }
+}
+
 void diff_documents(struct buf *out, const cJSON *before, const cJSON *after)
 {
+    AUTO_JSON cJSON *from = sketch_of(before);
+    AUTO_JSON cJSON *to = sketch_of(after);
+    JSON_EACH (field, from)
+        if (cJSON_IsArray(field) && cJSON_IsArray(json_get(to, field->string)))
+            thin_out(field, json_get(to, field->string));
     AUTO_BUF struct buf old = {0};
     AUTO_BUF struct buf new = {0};
-    if (before)
-        yaml_write(&old, before);
-    if (after)
-        yaml_write(&new, after);
+    if (from)
+        yaml_write(&old, from);
+    if (to)
+        yaml_write(&new, to);
     AUTO_DIFF struct diff diff = diff_lines(buf_text(&old), buf_text(&new));
     bool inside = false;
     for (size_t i = 0; i < diff.lines.count; i++) {

@@ -46,7 +46,8 @@ static void count_change(struct doc *doc, bool typed)
 static void note_saved(struct doc *doc, long revision)
 {
     doc->revision = revision;
-    cJSON_Delete(doc->saved);
+    if (!draft_keeps(doc, doc->saved))
+        cJSON_Delete(doc->saved);
     doc->saved = NULL;
     shelves[doc->type - doctypes].stale = true;
     draft_follow(doc);

@@ -20,10 +20,22 @@ struct draft *draft_open(struct doc *doc)
     if (!doc->draft) {
         cJSON *state = json_object(), *body = json_set(state, "body", json_copy(doc_saved(doc)));
         doc->draft = xmalloc(sizeof *doc->draft);
-        *doc->draft = (struct draft){doc->revision, json_copy(body), {state}, body};
+        *doc->draft = (struct draft){doc->revision, doc->saved, {state}, body};
         VEC_PUSH(drafted, doc);
     }
     return doc->draft;
+}
+
+void draft_set_base(struct doc *doc, cJSON *base)
+{
+    if (doc->draft->base != doc->saved)
+        cJSON_Delete(doc->draft->base);
+    doc->draft->base = base;
+}
+
+bool draft_keeps(const struct doc *doc, const cJSON *body)
+{
+    return doc->draft && doc->draft->base == body;
 }
 
 struct docs drafts_opened(void)
@@ -53,6 +65,7 @@ void draft_renew(struct doc *doc)
     struct draft *draft = doc->draft;
     draft->body = json_get(draft->timeline.now, "body");
     draft->trusted = json_get(draft->timeline.now, "trusted");
+    draft->authority = AUTHORITY_UNKNOWN;
     /* An agent that puts saved authority back has still changed the operator's. */
     draft->changed =
         draft->body && (resized(draft->body, draft->base) ||
@@ -150,7 +163,7 @@ bool draft_replace(struct doc *doc, cJSON *body, enum author by, struct error *e
     struct draft *draft = draft_open(doc);
     AUTO_JSON cJSON *merged =
         by == BY_OPERATOR && draft->trusted
-            ? merge(schema_of(doc), draft->body, next, draft->trusted, SIDE_OURS_ALONE, NULL)
+            ? merge_sketch(schema_of(doc), draft->body, next, draft->trusted, SIDE_OURS_ALONE, NULL)
             : NULL;
     /* Making a document is no step, but it ends what could have been redone. */
     if (!now)
@@ -257,6 +270,7 @@ bool draft_type(struct doc *doc, const char *path, cJSON *value, struct error *e
     if (trusted.parent)
         path_set(&trusted, json_copy(value));
     path_set(&place, value);
+    draft->authority = AUTHORITY_UNKNOWN;
     draft->changed = draft->changed_else || differs_at(doc, draft->body, draft->base, path) ||
                      draft_unconfirmed(doc, NULL);
     draft_announce(doc, true);
@@ -288,15 +302,17 @@ bool draft_by_agent(struct doc *doc, const char *path)
 
 bool draft_unconfirmed(struct doc *doc, struct buf *diff)
 {
-    if (!doc->draft || !doc->draft->trusted)
+    struct draft *draft = doc->draft;
+    if (!draft || !draft->trusted || draft->authority == AUTHORITY_SAME)
         return false;
-    AUTO_JSON cJSON *before = schema_project(schema_of(doc), doc->draft->trusted, "x-authority");
-    AUTO_JSON cJSON *after = schema_project(schema_of(doc), doc->draft->body, "x-authority");
-    if (json_equal(before, after))
-        return false;
-    if (diff)
+    if (!diff && draft->authority == AUTHORITY_DIFFERS)
+        return true;
+    AUTO_JSON cJSON *before = schema_project(schema_of(doc), draft->trusted, "x-authority");
+    AUTO_JSON cJSON *after = schema_project(schema_of(doc), draft->body, "x-authority");
+    draft->authority = json_equal(before, after) ? AUTHORITY_SAME : AUTHORITY_DIFFERS;
+    if (diff && draft->authority == AUTHORITY_DIFFERS)
         diff_documents(diff, before, after);
-    return true;
+    return draft->authority == AUTHORITY_DIFFERS;
 }
 
 void draft_confirm(struct doc *doc)

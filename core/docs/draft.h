@@ -73,11 +73,17 @@ cJSON *drafts_journalled(void) ALLOCATES;
 /* The saved body that one of those grew from, or NULL. The caller owns it. */
 cJSON *draft_journalled_base(const cJSON *entry);
 
+/* For save.c: whether it grew from what is saved now, so that there is nothing to merge. */
+bool draft_stands_alone(struct doc *doc);
 /* For save.c: the draft merged with what is saved now. */
 cJSON *draft_merged(struct doc *doc, enum side winner, cJSON *conflicts);
 /* For save.c: removes the journal entry in the save's transaction; then notes its success. */
 void draft_forget(const struct doc *doc);
 void draft_settle(struct doc *doc);
+/* For save.c: the draft alone became `revision`, with this body, which may be a sketch. */
+void draft_became(struct doc *doc, long revision, const cJSON *body);
+/* For doc.c: whether the draft grew from this very body, which it will then free. */
+bool draft_keeps(const struct doc *doc, const cJSON *body);
 /* For doc.c: makes drafts follow a rename. */
 void drafts_rename(const char *kind, const char *from, const char *to);
 /* For doc.c: moves the draft onto a new saved revision, unless they conflict. */

@@ -1,7 +1,13 @@
 /* The parts of draft.h that keep a draft up with what is saved, and with what is renamed. */
 #include "core/base/text.h"
 #include "core/docs/draft_state.h"
+#include "core/docs/patch.h"
 #include "core/docs/refs.h"
+
+bool draft_stands_alone(struct doc *doc)
+{
+    return doc_saved(doc) && draft_open(doc)->base == doc->saved;
+}
 
 cJSON *draft_merged(struct doc *doc, enum side winner, cJSON *conflicts)
 {
@@ -12,8 +18,7 @@ cJSON *draft_merged(struct doc *doc, enum side winner, cJSON *conflicts)
 
 static void rebase(struct doc *doc)
 {
-    cJSON_Delete(doc->draft->base);
-    doc->draft->base = json_copy(doc_saved(doc));
+    draft_set_base(doc, (cJSON *)doc_saved(doc));
     doc->draft->base_revision = doc->revision;
 }
 
@@ -31,6 +36,14 @@ void draft_settle(struct doc *doc)
 {
     if (doc->draft)
         return_to_saved(doc, false);
+}
+
+void draft_became(struct doc *doc, long revision, const cJSON *body)
+{
+    rebase(doc);
+    cJSON_Delete(patch_apply(doc->saved, patch_between(doc->saved, body)));
+    doc->revision = doc->draft->base_revision = revision;
+    draft_adopt(doc, doc->draft->body, NULL, false);
 }
 
 void draft_discard(struct doc *doc)
@@ -128,6 +141,7 @@ void drafts_rename(const char *kind, const char *from, const char *to)
         if ((apart && text_same(doc->type->name, kind)) || !may_name(doc, kind, from))
             continue;
         /* Or the saved document's new name would merge in as someone else's edit. */
+        draft_set_base(doc, json_copy(doc->draft->base));
         refs_rename(doc->type, doc->draft->base, kind, from, to);
         timeline_rewrite(&doc->draft->timeline, with_new_name,
                          &(struct renaming){doc->type, kind, from, to});

@@ -4,7 +4,9 @@ struct items items_of(const cJSON *array, const char *key)
 {
     struct items items = {0};
     JSON_EACH (item, array) {
-        char *id = key ? xstrdup(json_text_or(item, key, "")) : json_print(item);
+        if (!key)
+            VEC_PUSH(items.printed, json_print(item));
+        const char *id = key ? json_text_or(item, key, "") : VEC_LAST(items.printed);
         index_add(&items.index, id, items.all.count);
         VEC_PUSH(items.all, (struct item){item, id});
     }
@@ -19,8 +21,7 @@ const cJSON *items_find(const struct items *items, const char *id)
 
 void items_free(struct items *items)
 {
-    VEC_EACH (item, items->all)
-        free(item->id);
+    VEC_FREE_ALL(items->printed, free);
     VEC_FREE(items->all);
     index_free(&items->index);
 }

@@ -6,12 +6,13 @@
 
 struct item {
     const cJSON *value; /* borrowed */
-    char *id;
+    const char *id;
 };
 
 struct items {
     VEC(struct item) all;
-    struct index index; /* of the ids */
+    struct index index;  /* of the ids */
+    VEC(char *) printed; /* the ids of items without a key */
 };
 
 /* Either may be NULL. */

@@ -1,6 +1,7 @@
 #include "core/docs/merge.h"
 
 #include "core/docs/items.h"
+#include "core/docs/patch.h"
 #include "core/docs/schema.h"
 
 struct merging {
@@ -76,10 +77,10 @@ static cJSON *merge_items(struct merging *merging, const cJSON *schema, const st
 static cJSON *merge_value(struct merging *merging, const cJSON *schema, const cJSON *base,
                           const cJSON *ours, const cJSON *theirs)
 {
-    if (json_equal(base, theirs) || json_equal(ours, theirs))
-        return json_copy(ours);
     if (json_equal(base, ours))
-        return json_copy(theirs);
+        return sketch_borrow(theirs);
+    if (json_equal(base, theirs) || json_equal(ours, theirs))
+        return sketch_borrow(ours);
 
     const char *key = json_text(schema, "x-key");
     if (key || json_true(schema, "uniqueItems")) {
@@ -101,15 +102,24 @@ static cJSON *merge_value(struct merging *merging, const cJSON *schema, const cJ
     note_conflict(merging);
     bool yields =
         merging->winner == SIDE_THEIRS || (merging->winner == SIDE_OURS_ALONE && json_first(ours));
-    return json_copy(yields ? theirs : ours);
+    return sketch_borrow(yields ? theirs : ours);
+}
+
+cJSON *merge_sketch(const cJSON *schema, const cJSON *base, const cJSON *ours, const cJSON *theirs,
+                    enum side winner, cJSON *conflicts)
+{
+    struct merging merging = {.winner = winner, .conflicts = conflicts};
+    cJSON *merged = merge_value(&merging, schema, base, ours, theirs);
+    buf_free(&merging.path);
+    schema_tidy(schema, merged);
+    return merged;
 }
 
 cJSON *merge(const cJSON *schema, const cJSON *base, const cJSON *ours, const cJSON *theirs,
              enum side winner, cJSON *conflicts)
 {
-    struct merging merging = {.winner = winner, .conflicts = conflicts};
-    cJSON *merged = merge_value(&merging, schema, base, ours, theirs);
-    buf_free(&merging.path);
+    AUTO_JSON cJSON *sketch = merge_sketch(schema, base, ours, theirs, winner, conflicts);
+    cJSON *merged = json_copy(sketch);
     schema_tidy(schema, merged);
     return merged;
 }

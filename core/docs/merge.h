@@ -14,3 +14,6 @@ enum side {
 /* Appends the path of each conflict to the array `conflicts`, if one is given. */
 cJSON *merge(const cJSON *schema, const cJSON *base, const cJSON *ours, const cJSON *theirs,
              enum side winner, cJSON *conflicts);
+/* The same as a sketch (see patch.h), which borrows from `ours` and `theirs`. */
+cJSON *merge_sketch(const cJSON *schema, const cJSON *base, const cJSON *ours, const cJSON *theirs,
+                    enum side winner, cJSON *conflicts);

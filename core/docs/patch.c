@@ -1,6 +1,11 @@
 #include "core/docs/patch.h"
 
-#include "core/base/text.h"
+#include <stdint.h>
+
+#include "core/docs/pairs.h"
+
+/* Each splice costs a walk along its list, so more changes than this to one become one splice. */
+enum { MOST_SPLICES = 16 };
 
 cJSON *sketch_borrow(const cJSON *original)
 {
@@ -40,24 +45,21 @@ static cJSON *empty_like(const cJSON *parent)
     return cJSON_IsArray(parent) ? json_array() : json_object();
 }
 
-/* Whether one child of `parent` can be made the other by changing only what is inside it. */
-static bool alike(const cJSON *parent, const cJSON *a, const cJSON *b)
+cJSON *sketch_toward(const cJSON *original, const cJSON *target)
 {
-    return (a->type & 0xff) == (b->type & 0xff) &&
-           (cJSON_IsArray(parent) || text_same(a->string, b->string)) &&
-           (a->child || b->child || json_equal(a, b));
-}
-
-/* Unlike json_equal, this minds the order of keys. */
-static bool same(const cJSON *parent, const cJSON *a, const cJSON *b)
-{
-    if (!alike(parent, a, b))
-        return false;
-    const cJSON *x = a->child, *y = b->child;
-    for (; x && y && x != y; x = x->next, y = y->next)
-        if (!same(a, x, y))
-            return false;
-    return x == y;
+    cJSON *sketch = json_object();
+    JSON_EACH (field, target) {
+        const cJSON *old = json_get(original, field->string);
+        if (!cJSON_IsArray(old) || !cJSON_IsArray(field)) {
+            append(sketch, field->string, json_copy(field));
+            continue;
+        }
+        cJSON *list = json_array_at(sketch, field->string);
+        AUTO_PAIRS struct pairs pairs = pairs_of(old, field);
+        VEC_EACH (pair, pairs)
+            json_push(list, pair_same(*pair) ? sketch_borrow(pair->from) : json_copy(pair->to));
+    }
+    return sketch;
 }
 
 struct way {
@@ -78,36 +80,46 @@ static void add_splice(cJSON *patch, const struct way *way, size_t cut, const cJ
         json_push(put, json_copy(first));
 }
 
-/* One splice, for all that lies between the two lists' common start and their common end. */
-static void resize(cJSON *patch, const struct way *up, const cJSON *from, const cJSON *to)
+/* One splice for these pairs. It leaves `way` after them. */
+static void replace(cJSON *patch, struct way *way, const cJSON *parent, const struct pair *pair,
+                    const struct pair *end)
 {
-    size_t cut = json_count(from), put = json_count(to);
-    struct way way = {up, 0};
-    const cJSON *a = from->child, *b = to->child;
-    for (; a && b && same(from, a, b); a = a->next, b = b->next, cut--, put--)
-        way.position++;
-    if (a && b)
-        for (const cJSON *x = from->child->prev, *y = to->child->prev;
-             cut && put && same(from, x, y); x = x->prev, y = y->prev, cut--)
-            put--;
-    add_splice(patch, &way, cut, to, b, put);
+    const cJSON *first = NULL;
+    size_t cut = 0, put = 0;
+    for (; pair < end; pair++) {
+        cut += !!pair->from;
+        put += !!pair->to;
+        first = first ? first : pair->to;
+    }
+    add_splice(patch, way, cut, parent, first, put);
+    way->position += put;
 }
 
 static void compare(cJSON *patch, const struct way *up, const cJSON *from, const cJSON *to)
 {
     if (from->child == to->child)
         return;
-    if (json_count(from) != json_count(to)) {
-        resize(patch, up, from, to);
-        return;
-    }
+    AUTO_PAIRS struct pairs pairs = pairs_of(from, to);
+    const struct pair *end = pairs.at + pairs.count;
+    bool in_list = cJSON_IsArray(to);
     struct way way = {up, 0};
-    for (const cJSON *a = from->child, *b = to->child; a && b; a = a->next, b = b->next) {
-        if (alike(from, a, b))
-            compare(patch, &way, a, b);
-        else
-            add_splice(patch, &way, 1, to, b, 1);
-        way.position++;
+    size_t splices = 0;
+    for (const struct pair *pair = pairs.at, *next; pair < end; pair = next) {
+        next = pair + 1;
+        if (in_list && pair_same(*pair)) {
+            way.position++;
+        } else if (in_list && ++splices > MOST_SPLICES) {
+            while (pair_same(end[-1]))
+                end--;
+            replace(patch, &way, to, pair, next = end);
+        } else if (pair_alike(*pair)) {
+            compare(patch, &way, pair->from, pair->to);
+            way.position++;
+        } else {
+            while (next < end && !pair_alike(*next))
+                next++;
+            replace(patch, &way, to, pair, next);
+        }
     }
 }
 

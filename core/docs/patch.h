@@ -19,6 +19,8 @@ cJSON *sketch_of(const cJSON *original);
 cJSON *sketch_open(cJSON *part);
 /* A node for a sketch that stands for `original`. NULL gives NULL. */
 cJSON *sketch_borrow(const cJSON *original);
+/* A sketch of one object that reads as another. It borrows the items that their lists share. */
+cJSON *sketch_toward(const cJSON *original, const cJSON *target) ALLOCATES;
 
 static inline bool sketch_borrows(const cJSON *part)
 {

@@ -66,11 +66,12 @@ static bool adopt_entry(struct doc *doc, const cJSON *entry)
     struct draft *draft = draft_open(doc);
     timeline_forget(&draft->timeline);
     draft->base_revision = json_long(entry, "base", 0);
-    cJSON_Delete(draft->base);
-    draft->base = draft_journalled_base(entry);
+    draft_set_base(doc, draft_journalled_base(entry));
     cJSON *bodies[] = {draft->base, json_get(entry, "body"), json_get(entry, "trusted")};
     for (size_t i = 0; i < COUNT(bodies); i++)
         catch_up(doc, bodies[i], (int64_t)json_number(entry, "time", 0));
+    if (draft->base_revision == doc->revision && json_equal(draft->base, doc_saved(doc)))
+        draft_set_base(doc, doc->saved);
     draft_adopt(doc, bodies[1], bodies[2], false);
     draft_follow(doc);
     return draft_changed(doc);
@@ -90,7 +91,9 @@ bool draft_restore(struct doc *doc, long revision, struct error *err)
         return fail(err, "there is no revision %ld", revision);
     json_set_text(body, "name", json_text(draft_body(doc), "name"));
     catch_up(doc, body, 0);
-    return draft_replace(doc, body, BY_OPERATOR, err);
+    cJSON *sketch = sketch_toward(draft_body(doc), body);
+    cJSON_Delete(body);
+    return draft_replace(doc, sketch, BY_OPERATOR, err);
 }
 
 static struct doc *document_of(const cJSON *draft)

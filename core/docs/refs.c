@@ -3,6 +3,7 @@
 #include "core/base/index.h"
 #include "core/base/text.h"
 #include "core/docs/draft.h"
+#include "core/docs/patch.h"
 #include "core/docs/schema.h"
 #include "core/skills/layers.h"
 #include "core/store/db.h"
@@ -56,14 +57,21 @@ static void collect(struct refs *refs, const char *wanted, const cJSON *schema, 
     JSON_EACH (cases, json_get(schema, "x-ref-by"))
         collect(refs, wanted, json_get(cases, json_text_or(value, cases->string, "")), value,
                 field);
-    /* A list may be long, and its schema can tell that there is nothing to find. */
-    if (!schema || (cJSON_IsArray(value) && !may_refer(schema, wanted)))
+    if (cJSON_IsObject(value)) {
+        const cJSON *properties = json_get(schema, "properties"), *inner;
+        JSON_EACH (child, value)
+            if ((inner = json_get(properties, child->string)))
+                collect(refs, wanted, inner, child, field ? field : child->string);
         return;
-    JSON_EACH (child, value) {
-        const cJSON *inner = cJSON_IsArray(value) ? json_get(schema, "items")
-                                                  : schema_property(schema, child->string);
-        collect(refs, wanted, inner, child, field ? field : child->string);
     }
+    /* A list may be long, and its schema can tell where there is nothing to find. */
+    if (!json_first(value) || !may_refer(schema, wanted))
+        return;
+    const cJSON *items = json_get(schema, "items");
+    AUTO_JSON cJSON *narrow =
+        json_get(schema, "x-key") ? schema_narrow(items, may_refer, wanted) : NULL;
+    JSON_EACH (child, value)
+        collect(refs, wanted, narrow ? narrow : items, child, field);
 }
 
 /* The type called `kind`, if its names stand among others'. */
@@ -146,10 +154,17 @@ void refs_rename(const struct doctype *type, cJSON *body, const char *kind, cons
 bool refs_check_new(const struct doctype *type, const cJSON *body, const cJSON *before,
                     struct error *err)
 {
+    /* A long list that is borrowed whole has nothing new. */
+    AUTO_JSON cJSON *fresh = json_object();
+    JSON_EACH (field, body) {
+        const cJSON *old = json_get(before, field->string);
+        if (!cJSON_IsArray(field) || field->child != json_first(old))
+            json_set(fresh, field->string, sketch_borrow(field));
+    }
     for (const struct doctype *target = doctypes; target->name; target++) {
         if (!doctype_of_kind(target->name))
             continue;
-        AUTO_REFS struct refs refs = refs_to(type, body, target->name);
+        AUTO_REFS struct refs refs = refs_to(type, fresh, target->name);
         VEC_EACH (ref, refs) {
             const char *name = ref_name(ref);
             if (ref_needs(ref) && !doc_find(target, name, err) &&

@@ -1,6 +1,7 @@
 #include "core/docs/save.h"
 
 #include "core/base/text.h"
+#include "core/docs/patch.h"
 #include "core/docs/refs.h"
 #include "core/skills/layers.h"
 #include "core/store/db.h"
@@ -17,14 +18,18 @@ void save_begin(void)
         docs_of(type);
 }
 
-bool save_end(bool ok, struct error *err)
+static bool after_transaction(bool saved)
 {
-    bool saved = db_end(ok, err);
     /* Even if not, since what was read during a failure may be partial. */
     docs_refresh();
     if (saved)
         peers_poke();
     return saved;
+}
+
+bool save_end(bool ok, struct error *err)
+{
+    return after_transaction(db_end(ok, err));
 }
 
 /* Random, so that a change that was rolled back cannot share its stamp with a later one. */
@@ -132,7 +137,8 @@ cJSON *save_preview(struct doc *doc, const struct save *how, struct error *err)
 {
     AUTO_JSON cJSON *own_list = json_array();
     cJSON *conflicts = how->conflicts ? how->conflicts : own_list;
-    cJSON *body = draft_merged(doc, how->winner, conflicts);
+    cJSON *body = draft_stands_alone(doc) ? sketch_toward(doc_saved(doc), draft_body(doc))
+                                          : draft_merged(doc, how->winner, conflicts);
     if (json_first(conflicts) && !how->settle) {
         AUTO_BUF struct buf paths = {0};
         json_join(&paths, conflicts, ", ");
@@ -145,33 +151,56 @@ cJSON *save_preview(struct doc *doc, const struct save *how, struct error *err)
     return NULL;
 }
 
-static bool write_draft(struct doc *doc, const struct save *how, struct error *err)
+/* Takes the body. An app may be granted its own actions. */
+static cJSON *under_new_name(const struct doc *doc, cJSON *body)
+{
+    cJSON *whole = json_copy(body);
+    cJSON_Delete(body);
+    refs_rename(doc->type, whole, doc->type->name, doc->name, json_text(whole, "name"));
+    return whole;
+}
+
+/* If what it writes is the draft alone, as it stands, that is left in *plain. */
+static bool write_draft(struct doc *doc, const struct save *how, cJSON **plain, struct error *err)
 {
     if (how->pinned && doc->revision != how->revision)
         return fail(err, "someone else saved it meanwhile; look at it again");
     if (!draft_changed(doc))
         return true;
-    AUTO_JSON cJSON *body = save_preview(doc, how, err);
+    cJSON *body = how->previewed && how->previewed_at == docs_version()
+                      ? sketch_borrow(how->previewed)
+                      : save_preview(doc, how, err);
     if (!body)
         return false;
     bool renamed = doc->revision && !text_same(json_text(body, "name"), doc->name);
-    /* An app may be granted its own actions. */
-    if (renamed)
-        refs_rename(doc->type, body, doc->type->name, doc->name, json_text(body, "name"));
-    if (!json_equal(body, doc_saved(doc)))
+    body = renamed ? under_new_name(doc, body) : body;
+    bool differs = !json_equal(body, doc_saved(doc));
+    if (differs)
         save_body(doc->type, doc->id, body, how->author, doc->approved);
     if (renamed)
         rename_in_users(doc->type->name, doc->name, json_text(body, "name"), doc->id, how->author);
     draft_forget(doc);
+    if (differs && !renamed && doc->type != app_type && draft_stands_alone(doc))
+        *plain = body;
+    else
+        cJSON_Delete(body);
     return true;
 }
 
 bool save_draft(struct doc *doc, const struct save *how, struct error *err)
 {
+    AUTO_JSON cJSON *plain = NULL;
     save_begin();
-    if (!save_end(write_draft(doc, how, err), err))
+    bool written = write_draft(doc, how, &plain, err);
+    long revision = last_revision(doc->id);
+    bool saved = db_end(written, err);
+    /* Reading it back would cost more than writing it did. */
+    if (saved && plain)
+        draft_became(doc, revision, plain);
+    if (!after_transaction(saved))
         return fail_in(err, "%s \"%s\" is not saved", doc->type->name, doc->name);
-    draft_settle(doc);
+    if (!plain || draft_changed(doc))
+        draft_settle(doc);
     return true;
 }
 

@@ -12,9 +12,12 @@ struct save {
     bool settle;
     enum side winner;
     cJSON *conflicts; /* an array that receives their paths; may be NULL */
+    /* What save_preview gave, if it was asked, and docs_version then. It saves asking again. */
+    const cJSON *previewed;
+    unsigned long previewed_at;
 };
 
-/* The body that saving would write, or NULL for a save that would be refused. */
+/* The body that saving would write, which may be a sketch (see patch.h); or NULL if refused. */
 cJSON *save_preview(struct doc *doc, const struct save *how, struct error *err);
 /* Saves the draft as one new revision. A new name is followed by every reference. */
 bool save_draft(struct doc *doc, const struct save *how, struct error *err);

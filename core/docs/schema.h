@@ -48,5 +48,8 @@ void schema_tidy(const cJSON *schema, cJSON *value);
 /* Whether tidying would leave this property out. */
 bool schema_omits(const cJSON *parent_schema, const char *name, const cJSON *value);
 
+/* A sketch with only the properties that matter to `subject`, with which to walk a long list. */
+cJSON *schema_narrow(const cJSON *schema, bool (*matters)(const cJSON *, const char *),
+                     const char *subject);
 /* A copy with only the fields that carry `mark` and are not empty, or NULL if there are none. */
 cJSON *schema_project(const cJSON *schema, const cJSON *value, const char *mark);

@@ -42,17 +42,40 @@ void schema_tidy(const cJSON *schema, cJSON *value)
     }
 }
 
+cJSON *schema_narrow(const cJSON *schema, bool (*matters)(const cJSON *, const char *),
+                     const char *subject)
+{
+    cJSON *narrow = sketch_of(schema), *properties = sketch_open(json_get(narrow, "properties"));
+    for (cJSON *property = json_first(properties), *next; property; property = next) {
+        next = property->next;
+        if (!matters(property, subject))
+            json_remove(properties, property);
+    }
+    return narrow;
+}
+
+static bool may_carry(const cJSON *schema, const char *mark)
+{
+    JSON_EACH (property, json_get(schema, "properties"))
+        if (may_carry(property, mark))
+            return true;
+    return schema && (json_get(schema, mark) || may_carry(json_get(schema, "items"), mark));
+}
+
 static cJSON *project_items(const cJSON *schema, const cJSON *array, const char *mark)
 {
     const char *key = json_text(schema, "x-key");
+    if (!json_first(array) || !may_carry(schema, mark))
+        return NULL;
+    AUTO_JSON cJSON *each = schema_narrow(json_get(schema, "items"), may_carry, mark);
     cJSON *items = NULL;
     JSON_EACH (item, array) {
-        cJSON *part = schema_project(json_get(schema, "items"), item, mark);
+        cJSON *part = schema_project(each, item, mark);
         if (!part)
             continue;
         /* By key, so that reordering is not a change. */
         items = items ? items : json_object();
-        json_set(items, json_text_or(item, key, ""), part);
+        cJSON_AddItemToObject(items, json_text_or(item, key, ""), part);
     }
     return items;
 }
@@ -64,11 +87,11 @@ cJSON *schema_project(const cJSON *schema, const cJSON *value, const char *mark)
     cJSON *marked = NULL;
     JSON_EACH (property, json_get(schema, "properties")) {
         const cJSON *member = json_get(value, property->string);
+        if (is_empty(member))
+            continue;
         const char *sibling = json_text(property, mark);
         bool carries = json_true(property, mark) || (sibling && json_get(value, sibling));
-        cJSON *part = is_empty(member) ? NULL
-                      : carries        ? json_copy(member)
-                                       : schema_project(property, member, mark);
+        cJSON *part = carries ? json_copy(member) : schema_project(property, member, mark);
         if (part) {
             marked = marked ? marked : json_object();
             json_set(marked, property->string, part);

@@ -8,14 +8,23 @@ enum { TIMELINE_BYTES = 64 << 20 };
 static void clear(struct steps *steps)
 {
     VEC_FREE_ALL(steps->patches, free);
-    steps->bytes = 0;
+    cJSON_Delete(steps->nearest);
+    *steps = (struct steps){0};
+}
+
+static bool any(const struct steps *steps)
+{
+    return steps->nearest || steps->patches.count;
 }
 
 /* Takes the patch. */
 static void push(struct steps *steps, cJSON *patch)
 {
-    VEC_PUSH(steps->patches, json_print(patch));
-    cJSON_Delete(patch);
+    AUTO_JSON cJSON *earlier = steps->nearest;
+    steps->nearest = patch;
+    if (!earlier)
+        return;
+    VEC_PUSH(steps->patches, json_print(earlier));
     steps->bytes += strlen(VEC_LAST(steps->patches));
     while (steps->bytes > TIMELINE_BYTES && steps->patches.count > 1) {
         steps->bytes -= strlen(steps->patches.at[0]);
@@ -26,6 +35,10 @@ static void push(struct steps *steps, cJSON *patch)
 
 static cJSON *pop(struct steps *steps)
 {
+    cJSON *nearest = steps->nearest;
+    steps->nearest = NULL;
+    if (nearest)
+        return nearest;
     AUTO_FREE char *text = steps->patches.at[--steps->patches.count];
     steps->bytes -= strlen(text);
     return json_parse(text, NULL);
@@ -36,12 +49,13 @@ static void lead_with(struct timeline *timeline, cJSON *back)
 {
     struct steps *ways[] = {&timeline->undo, &timeline->redo};
     for (size_t i = 0; i < COUNT(ways); i++) {
-        if (!back->child || !ways[i]->patches.count)
+        if (!back->child || !any(ways[i]))
             continue;
         cJSON *patch = pop(ways[i]);
-        size_t position = 0;
-        JSON_EACH (splice, back)
-            json_insert(patch, position++, sketch_borrow(splice));
+        /* The last way to need it takes it. */
+        AUTO_JSON cJSON *lead = i || !any(ways[1]) ? NULL : json_copy(back);
+        for (cJSON *from = lead ? lead : back; from->child;)
+            json_insert(patch, 0, cJSON_DetachItemViaPointer(from, from->child->prev));
         push(ways[i], patch);
     }
     cJSON_Delete(back);
@@ -81,7 +95,7 @@ void timeline_amend(struct timeline *timeline, const cJSON *next)
 
 static bool travel(struct timeline *timeline, struct steps *from, struct steps *to)
 {
-    if (!from->patches.count)
+    if (!any(from))
         return false;
     seal(timeline);
     push(to, patch_apply(timeline->now, pop(from)));
@@ -114,7 +128,7 @@ void timeline_rewrite(struct timeline *timeline, rewrite_fn *rewrite, void *cont
         AUTO_JSON cJSON *state = json_copy(original);
         AUTO_JSON cJSON *nearer = json_copy(timeline->now);
         AUTO_JSON cJSON *patches = json_array();
-        while (ways[i]->patches.count) {
+        while (any(ways[i])) {
             cJSON_Delete(patch_apply(state, pop(ways[i])));
             cJSON *further = json_copy(state);
             rewrite(further, context);
@@ -133,9 +147,13 @@ bool timeline_mentions(const struct timeline *timeline, const char *text)
     AUTO_FREE char *quoted = json_print(string);
     AUTO_FREE char *sealed = json_print(timeline->sealed);
     const struct steps *ways[] = {&timeline->undo, &timeline->redo};
-    for (size_t i = 0; i < COUNT(ways); i++)
+    for (size_t i = 0; i < COUNT(ways); i++) {
+        AUTO_FREE char *nearest = json_print(ways[i]->nearest);
+        if (strstr(nearest, quoted))
+            return true;
         VEC_EACH (patch, ways[i]->patches)
             if (strstr(*patch, quoted))
                 return true;
+    }
     return strstr(sealed, quoted);
 }

@@ -7,6 +7,7 @@
 struct steps {
     VEC(char *) patches;
     size_t bytes;
+    cJSON *nearest; /* one more, not yet printed, since the edit that made it has cost enough */
 };
 
 /* Starts with only `now` set. */

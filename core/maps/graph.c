@@ -11,7 +11,7 @@ static unsigned kind_of(const cJSON *item, const char *const *names, unsigned co
 {
     const char *name = json_text(item, "kind");
     unsigned kind = 0;
-    while (kind + 1 < count && !text_same(names[kind], name))
+    while (kind + 1 < count && !(name && *name == *names[kind] && text_same(names[kind], name)))
         kind++;
     return kind;
 }
@@ -78,7 +78,8 @@ struct walk {
     enum visit *visits;
     size_t *order, placed;
     struct buf *cycle;
-    ssize_t cycle_start; /* while unwinding through a cycle; otherwise -1 */
+    ssize_t cycle_start;                    /* while unwinding through a cycle; otherwise -1 */
+    VEC(const struct graph_link *) waiting; /* for each rule entered, the links to follow from it */
 };
 
 static void spell_link(struct walk *walk, const struct graph_link *link)
@@ -92,6 +93,13 @@ static void spell_link(struct walk *walk, const struct graph_link *link)
         walk->cycle_start = -1;
 }
 
+static int by_first(const void *a, const void *b)
+{
+    const struct graph_link *x = *(const struct graph_link *const *)a;
+    const struct graph_link *y = *(const struct graph_link *const *)b;
+    return x->first != y->first ? (x->first > y->first) - (x->first < y->first) : (x > y) - (x < y);
+}
+
 static bool place(struct walk *walk, size_t rule)
 {
     if (walk->visits[rule] == ENTERED)
@@ -100,21 +108,23 @@ static bool place(struct walk *walk, size_t rule)
         return walk->visits[rule] == PLACED;
     walk->visits[rule] = ENTERED;
     /* Earliest listed first, so that the order of the links does not matter. */
-    for (;;) {
-        const struct graph_link *next = NULL;
-        VEC_EACH (at, walk->graph->rules.at[rule].links) {
-            const struct graph_link *link = &walk->graph->links.at[*at];
-            if (link->second == rule && walk->visits[link->first] != PLACED &&
-                (!next || link->first < next->first))
-                next = link;
-        }
-        if (!next)
-            break;
-        if (!place(walk, next->first)) {
-            spell_link(walk, next);
+    size_t start = walk->waiting.count;
+    VEC_EACH (at, walk->graph->rules.at[rule].links) {
+        const struct graph_link *link = &walk->graph->links.at[*at];
+        if (link->second == rule && walk->visits[link->first] != PLACED)
+            VEC_PUSH(walk->waiting, link);
+    }
+    if (walk->waiting.count > start + 1)
+        qsort(walk->waiting.at + start, walk->waiting.count - start, VEC_SIZE(walk->waiting),
+              by_first);
+    for (size_t i = start; i < walk->waiting.count; i++) {
+        const struct graph_link *link = walk->waiting.at[i];
+        if (!place(walk, link->first)) {
+            spell_link(walk, link);
             return false;
         }
     }
+    walk->waiting.count = start;
     walk->visits[rule] = PLACED;
     walk->order[walk->placed++] = rule;
     return true;
@@ -124,11 +134,11 @@ size_t *graph_order(const struct graph *graph, struct buf *cycle)
 {
     AUTO_FREE enum visit *visits = xcalloc(graph->rules.count, sizeof *visits);
     struct walk walk = {graph, visits, xcalloc(graph->rules.count, sizeof(size_t)), 0, cycle, -1};
-    for (size_t rule = 0; rule < graph->rules.count; rule++) {
-        if (!place(&walk, rule)) {
-            free(walk.order);
-            return NULL;
-        }
-    }
-    return walk.order;
+    bool acyclic = true;
+    for (size_t rule = 0; acyclic && rule < graph->rules.count; rule++)
+        acyclic = place(&walk, rule);
+    VEC_FREE(walk.waiting);
+    if (!acyclic)
+        free(walk.order);
+    return acyclic ? walk.order : NULL;
 }

@@ -32,19 +32,25 @@ bool layout_blank_line(const char *line)
 void layout_put_words(struct buf *out, const cJSON *rule, const char *label, const char *joint,
                       size_t hang)
 {
-    AUTO_BUF struct buf words = {0};
     const char *const parts[] = {json_text_or(rule, "text", ""), json_text(rule, "why")};
-    if (label)
-        buf_format(&words, "%s: ", label);
+    size_t start = out->length;
+    buf_put(out, label ? label : "");
+    buf_put(out, label ? ": " : "");
     for (size_t i = 0; i < COUNT(parts) && (!i || !text_blank(parts[i])); i++) {
-        buf_format(&words, "%s%s", i ? joint : "", parts[i]);
-        if (words.length && words.data[words.length - 1] == '\n')
-            buf_cut(&words, words.length - 1);
+        buf_put(out, i ? joint : "");
+        buf_put(out, parts[i]);
+        if (out->length > start && out->data[out->length - 1] == '\n')
+            buf_cut(out, out->length - 1);
     }
-    for (const char *line = buf_text(&words), *next; *line; line = next) {
+    const char *second = strchr(out->data + start, '\n');
+    if (!second++)
+        return;
+    AUTO_FREE char *later = xstrdup(second);
+    buf_cut(out, (size_t)(second - out->data));
+    for (const char *line = later, *next; *line; line = next) {
         next = layout_next_line(line);
-        if (line != words.data && !layout_blank_line(line))
-            buf_format(out, "%*s", (int)hang, "");
+        for (size_t left = layout_blank_line(line) ? 0 : hang; left; left--)
+            buf_char(out, ' ');
         buf_add(out, line, (size_t)(next - line));
     }
 }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "core/base/text.h"
+#include "core/docs/patch.h"
 #include "core/maps/graph.h"
 #include "core/maps/room.h"
 
@@ -43,11 +44,13 @@ void map_complete(cJSON *map)
 {
     AUTO_INDEX struct index taken = {0};
     const cJSON *rules = json_get(map, "rules");
+    if (sketch_borrows(rules))
+        return;
     /* The schema is about to refuse such a map, so any ids will do. */
     bool crowded = !room_for("rules", json_count(rules), NULL);
     JSON_EACH (rule, rules) {
-        const cJSON *given = json_get(rule, "id");
-        if (!cJSON_IsObject(rule) ||
+        const cJSON *given = sketch_borrows(rule) ? NULL : json_get(rule, "id");
+        if (sketch_borrows(rule) || !cJSON_IsObject(rule) ||
             (given && !cJSON_IsNull(given) && !text_same(cJSON_GetStringValue(given), "")))
             continue;
         if (!taken.count)
@@ -102,12 +105,15 @@ static bool check_links(const cJSON *map, const struct graph *graph, const cJSON
 
 bool map_check(const cJSON *map, const cJSON **where, struct error *err)
 {
-    AUTO_GRAPH struct graph graph = graph_of(map);
-    VEC_EACH (rule, graph.rules) {
-        *where = json_get(rule->json, "blocks");
-        if (*where && rule->kind != RULE_NEVER)
+    const cJSON *rules = json_get(map, "rules");
+    JSON_EACH (rule, sketch_borrows(rules) ? NULL : rules) {
+        *where = sketch_borrows(rule) ? NULL : json_get(rule, "blocks");
+        if (*where && !text_same(json_text(rule, "kind"), rule_kind_names[RULE_NEVER]))
             return fail(err, "rule \"%s\": only a never rule may have blocks; remove them first",
-                        rule->id);
+                        json_text(rule, "id"));
     }
+    if (!json_first(json_get(map, "links")))
+        return true;
+    AUTO_GRAPH struct graph graph = graph_of(map);
     return check_links(map, &graph, where, err);
 }

@@ -111,23 +111,72 @@ bool rules_set(struct rules_edit *edit, const char *id, const char *field, cJSON
     return rule;
 }
 
+static bool is_among(const struct index *ids, const cJSON *item, const char *key)
+{
+    return index_find(ids, json_text(item, key)) >= 0;
+}
+
+void rules_set_all(struct rules_edit *edit, const cJSON *ids, const char *field, const cJSON *value)
+{
+    AUTO_INDEX struct index wanted = index_of(ids);
+    JSON_EACH (rule, open_list(edit, "rules"))
+        if (is_among(&wanted, rule, "id"))
+            json_set(sketch_open(rule), field, json_copy(value));
+}
+
+void rules_remove_all(struct rules_edit *edit, const cJSON *ids)
+{
+    AUTO_INDEX struct index gone = index_of(ids);
+    cJSON *lists[] = {open_list(edit, "rules"), open_list(edit, "links")};
+    for (size_t i = 0; i < COUNT(lists); i++) {
+        for (cJSON *item = lists[i]->child, *next; item; item = next) {
+            next = item->next;
+            if (is_among(&gone, item, "id") || is_among(&gone, item, "from") ||
+                is_among(&gone, item, "to"))
+                json_remove(lists[i], item);
+        }
+    }
+}
+
 bool rules_remove(struct rules_edit *edit, const char *id, struct error *err)
 {
-    cJSON *rules = open_list(edit, "rules"), *rule = changeable(edit, id, err);
-    if (!rule)
+    if (!changeable(edit, id, err))
         return false;
-    cJSON *links = open_list(edit, "links");
-    for (cJSON *link = json_first(links), *next; link; link = next) {
-        next = link->next;
+    JSON_EACH (link, json_get(edit->body, "links")) {
         const char *from = json_text(link, "from"), *to = json_text(link, "to");
-        if (!text_same(from, id) && !text_same(to, id))
-            continue;
-        if (!changeable(edit, text_same(from, id) ? to : from, err))
+        const char *other = text_same(from, id) ? to : text_same(to, id) ? from : NULL;
+        if (other && !changeable(edit, other, err))
             return fail_in(err, "it is linked to a locked rule");
-        json_remove(links, link);
     }
-    json_remove(rules, rule);
+    AUTO_JSON cJSON *ids = json_array();
+    json_push(ids, json_string(id));
+    rules_remove_all(edit, ids);
     return true;
+}
+
+bool rules_shift(struct rules_edit *edit, const cJSON *ids, bool later)
+{
+    AUTO_INDEX struct index moving = index_of(ids);
+    cJSON *rules = open_list(edit, "rules");
+    VEC(cJSON *) order = {0};
+    while (rules->child)
+        VEC_PUSH(order, cJSON_DetachItemViaPointer(rules, rules->child));
+    bool moved = false;
+    /* The one in front moves first, and none passes it when it is stuck at the end. */
+    for (size_t i = 1; i < order.count; i++) {
+        cJSON **own = &order.at[later ? order.count - 1 - i : i],
+              **ahead = later ? own + 1 : own - 1;
+        if (!is_among(&moving, *own, "id") || is_among(&moving, *ahead, "id"))
+            continue;
+        cJSON *passed = *ahead;
+        *ahead = *own;
+        *own = passed;
+        moved = true;
+    }
+    VEC_EACH (rule, order)
+        json_push(rules, *rule);
+    VEC_FREE(order);
+    return moved;
 }
 
 bool rules_move(struct rules_edit *edit, const char *id, size_t position, struct error *err)
@@ -146,6 +195,27 @@ static cJSON *find_link(const struct rules_edit *edit, const char *from, const c
     return NULL;
 }
 
+void rules_link_all(struct rules_edit *edit, const cJSON *from, const char *to, const char *kind)
+{
+    AUTO_INDEX struct index sources = index_of(from);
+    AUTO_FREE cJSON **known = xcalloc(sources.count, sizeof(cJSON *));
+    cJSON *links = open_list(edit, "links");
+    JSON_EACH (link, links) {
+        ssize_t at = text_same(json_text(link, "to"), to)
+                         ? index_find(&sources, json_text(link, "from"))
+                         : -1;
+        if (at >= 0 && !known[at])
+            known[at] = sketch_open(link);
+    }
+    JSON_EACH (id, from) {
+        cJSON *link = known[index_find(&sources, id->valuestring)];
+        link = link ? link : json_push(links, json_object());
+        json_set_text(link, "from", id->valuestring);
+        json_set_text(link, "to", to);
+        json_set_text(link, "kind", kind);
+    }
+}
+
 bool rules_link(struct rules_edit *edit, const char *from, const char *to, const char *kind,
                 struct error *err)
 {
@@ -153,12 +223,9 @@ bool rules_link(struct rules_edit *edit, const char *from, const char *to, const
         return false;
     if (text_same(from, to))
         return fail(err, "a rule cannot link to itself, which would be a cycle; pick another");
-    cJSON *link = sketch_open(find_link(edit, from, to));
-    if (!link)
-        link = json_push(json_array_at(edit->body, "links"), json_object());
-    json_set_text(link, "from", from);
-    json_set_text(link, "to", to);
-    json_set_text(link, "kind", kind);
+    AUTO_JSON cJSON *ids = json_array();
+    json_push(ids, json_string(from));
+    rules_link_all(edit, ids, to, kind);
     return true;
 }
 

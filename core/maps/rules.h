@@ -38,5 +38,13 @@ bool rules_link(struct rules_edit *edit, const char *from, const char *to, const
 /* Whichever way the link runs. */
 bool rules_unlink(struct rules_edit *edit, const char *from, const char *to, struct error *err);
 
+/* The operator's edits to an array of rules' ids, each in one pass. These heed no locks. */
+void rules_set_all(struct rules_edit *edit, const cJSON *ids, const char *field,
+                   const cJSON *value);
+void rules_remove_all(struct rules_edit *edit, const cJSON *ids);
+void rules_link_all(struct rules_edit *edit, const cJSON *from, const char *to, const char *kind);
+/* By one place. False if none could move. */
+bool rules_shift(struct rules_edit *edit, const cJSON *ids, bool later);
+
 /* A rule's place in the list, from 0; the count when there is no such rule. */
 size_t rules_position(const cJSON *map, const char *id);

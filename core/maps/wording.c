@@ -44,30 +44,40 @@
 
 /* Headings have depths 1 to 6. */
 enum { PROSE_DEPTH = 7, BULLET_DEPTH, WORDS_READ = 2000 };
+/* Longer than any phrase that an opening is compared with. */
+enum { OPENING = 24 };
 
-/* In lower case, each between spaces. Emphasis and apostrophes go, and code is one word. */
-static char *words_of(const char *text)
+/*
+ * In lower case, each between spaces, until there are `most` bytes. Emphasis and apostrophes go,
+ * and code is one word.
+ */
+static char *first_words(const char *text, size_t most)
 {
-    struct buf words = {0};
-    buf_char(&words, ' ');
-    for (const char *at = text; *at && at < text + WORDS_READ; at++) {
-        bool within = words.data[words.length - 1] != ' ';
+    /* No character grows to more than twice its length. */
+    char *words = xmalloc(2 * strnlen(text, WORDS_READ) + sizeof " bad "), *end = words;
+    *end++ = ' ';
+    for (const char *at = text; *at && at < text + WORDS_READ && end <= words + most; at++) {
+        bool within = end[-1] != ' ', wide = (unsigned char)*at >= 0x80;
         if (*at == '`' && strchr(at + 1, '`')) {
-            buf_put(&words, within ? " ` " : "` ");
+            end = stpcpy(end, within ? " ` " : "` ");
             at = strchr(at + 1, '`');
-        } else if (text_starts(at, "’")) {
+        } else if (wide && text_starts(at, "’")) {
             at += strlen("’") - 1;
-        } else if (text_starts(at, "❌") || text_starts(at, "🚫") || text_starts(at, "⛔")) {
-            buf_put(&words, within ? " bad " : "bad ");
+        } else if (wide && (text_starts(at, "❌") || text_starts(at, "🚫") || text_starts(at, "⛔"))) {
+            end = stpcpy(end, within ? " bad " : "bad ");
         } else if (isalnum((unsigned char)*at) || (within && *at == '-')) {
-            buf_char(&words, (char)tolower((unsigned char)*at));
+            *end++ = (char)tolower((unsigned char)*at);
         } else if (within && *at != '\'') {
-            buf_char(&words, ' ');
+            *end++ = ' ';
         }
     }
-    if (words.data[words.length - 1] != ' ')
-        buf_char(&words, ' ');
-    return buf_take(&words);
+    stpcpy(end, end[-1] != ' ' ? " " : "");
+    return words;
+}
+
+static char *words_of(const char *text)
+{
+    return first_words(text, 2 * (size_t)WORDS_READ);
 }
 
 static bool opens(const char *words, const char *list)
@@ -78,8 +88,7 @@ static bool opens(const char *words, const char *list)
             at++;
         if (*list == '|' && *at == ' ')
             return true;
-        while (*list++ != '|')
-            continue;
+        list = strchr(list, '|') + 1;
     }
     return false;
 }
@@ -102,7 +111,7 @@ static enum rule_kind opening_kind(const char *words)
 
 enum rule_kind wording_kind(const char *text)
 {
-    AUTO_FREE char *words = words_of(text);
+    AUTO_FREE char *words = first_words(text, OPENING);
     /* Past letters of another script, the first English word is no opening. */
     return (unsigned char)*text >= 0x80 && (unsigned char)*text != 0xe2 &&
                    (unsigned char)*text < 0xf0

@@ -40,8 +40,7 @@ static size_t number_of(const cJSON *ids)
 static void set_all(const cJSON *ids, const char *field, cJSON *value)
 {
     struct rules_edit edit = begin();
-    JSON_EACH (id, ids)
-        rules_set(&edit, id->valuestring, field, json_copy(value), &problem);
+    rules_set_all(&edit, ids, field, value);
     cJSON_Delete(value);
     finish(&edit, true);
 }
@@ -80,16 +79,7 @@ void actions_reorder(struct panel *panel, int step)
 {
     AUTO_JSON cJSON *ids = model_targets();
     struct rules_edit edit = begin();
-    /* The one in front moves first, and none passes it when it is stuck at the end. */
-    ssize_t limit = step < 0 ? -1 : (ssize_t)model_get()->graph.rules.count;
-    const cJSON *id = step < 0 ? ids->child : ids->child->prev;
-    bool moved = false;
-    for (size_t left = json_count(ids); left--; id = step < 0 ? id->next : id->prev) {
-        ssize_t at = (ssize_t)rules_position(edit.body, id->valuestring);
-        limit = at + step == limit ? at : at + step;
-        rules_move(&edit, id->valuestring, (size_t)limit, &problem);
-        moved = moved || limit != at;
-    }
+    bool moved = rules_shift(&edit, ids, step > 0);
     size_t number = number_of(ids);
     if (finish(&edit, true) && moved && number && number == number_of(ids) &&
         leader(ids)->links.count)
@@ -110,8 +100,7 @@ void actions_remove(const cJSON *ids)
 {
     struct rules_edit edit = begin();
     size_t at = rules_position(edit.body, ids->child->valuestring), count = json_count(ids);
-    JSON_EACH (id, ids)
-        rules_remove(&edit, id->valuestring, &problem);
+    rules_remove_all(&edit, ids);
     if (!finish(&edit, true))
         return;
     model_select(MIN(at, model_get()->graph.rules.count - 1));
@@ -205,9 +194,10 @@ static const char *name_on_card(cJSON *kept, const struct map_model *model, size
 static bool link_all(struct rules_edit *edit, const cJSON *from, const char *to,
                      enum link_kind kind)
 {
-    JSON_EACH (id, from)
-        if (!rules_link(edit, id->valuestring, to, link_kind_names[kind], &problem))
-            return false;
+    /* The one that is its own target gets the refusal. */
+    if (json_find(from, to))
+        return rules_link(edit, to, to, link_kind_names[kind], &problem);
+    rules_link_all(edit, from, to, link_kind_names[kind]);
     return true;
 }
 
