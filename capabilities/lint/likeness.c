@@ -108,6 +108,12 @@ enum likeness gist_compare(const struct gist *a, const struct gist *b)
     return shared >= 2 * (total - 2 * shared) ? NEARLY_SAME : UNLIKE;
 }
 
+/* Each shares at least two thirds of its words, and both have them in one order. */
+size_t gist_telling(const struct gist *gist)
+{
+    return MIN(gist->words.count / 3 + 1, gist->words.count);
+}
+
 static bool is_abbreviation(const char *text, const char *stop)
 {
     const char *word = stop;

@@ -17,6 +17,8 @@ void gist_free(struct gist *gist);
 
 enum likeness { UNLIKE, NEARLY_SAME, SAME };
 enum likeness gist_compare(const struct gist *a, const struct gist *b);
+/* Two that are not UNLIKE have a word in common among so many of their first. */
+size_t gist_telling(const struct gist *gist);
 
 /* Whether a second sentence starts in the text. */
 bool gist_several_sentences(const char *text);

@@ -8,6 +8,8 @@
 #include "core/maps/layout.h"
 
 enum { FEW_RULES = 6, COSTLY_TOKENS = 1500, QUOTED_BYTES = 40 };
+/* Work, in comparisons of two rules. Reading a rule's text costs some for each byte, too. */
+enum { SLICE = 200000, RULE_COST = 100, POLICY_COST = SLICE / 8 };
 
 /* A rule that is switched on. */
 struct claim {
@@ -17,6 +19,12 @@ struct claim {
     enum rule_kind kind;
     struct gist gist;
     bool forbids;
+    const struct claim *met; /* the last that was compared with it */
+};
+
+/* The claims that have a telling word, or one with the same low bits. */
+struct bucket {
+    VEC(struct claim *) claims;
 };
 
 struct linting {
@@ -25,6 +33,13 @@ struct linting {
     struct graph graph;
     struct users personas;
     VEC(struct claim) claims; /* the other maps' first, then its own in reading order */
+    size_t own;               /* the first of its own */
+    size_t done;              /* claims that are read and checked */
+    bool after_preference;
+    struct bucket *buckets;
+    size_t bucket_count;
+    cJSON *routes; /* by tool, what removes it; "" for nothing */
+    long work;     /* in this slice */
     struct findings findings;
 };
 
@@ -39,10 +54,6 @@ static void report(struct findings *findings, struct finding finding, const char
     finding.message = buf_take(&message);
     xreplace(&finding.rule, rule);
     VEC_PUSH(*findings, finding);
-    for (size_t i = findings->count - 1; finding.error && i && !findings->at[i - 1].error; i--) {
-        findings->at[i] = findings->at[i - 1];
-        findings->at[i - 1] = finding;
-    }
 }
 
 #define WARN(job, check, rule, ...)                                                                \
@@ -51,12 +62,8 @@ static void report(struct findings *findings, struct finding finding, const char
 static void add_claim(struct linting *job, struct doc *map, const struct doc *through,
                       const struct rule *rule)
 {
-    if (json_true(rule->json, "off"))
-        return;
-    struct claim claim = {map, through, rule->json, rule->kind,
-                          gist_of(json_text_or(rule->json, "text", ""))};
-    claim.forbids = rule->kind == RULE_NEVER || claim.gist.negated;
-    VEC_PUSH(job->claims, claim);
+    if (!json_true(rule->json, "off"))
+        VEC_PUSH(job->claims, (struct claim){map, through, rule->json, rule->kind});
 }
 
 static void add_neighbours(struct linting *job)
@@ -101,20 +108,35 @@ static char *mention(const struct claim *claim)
     return buf_take(&out);
 }
 
-/* Against the rules before it, reporting at most one of each sort. */
+static struct bucket *bucket_of(const struct linting *job, const struct claim *claim, size_t word)
+{
+    return &job->buckets[claim->gist.words.at[word] % job->bucket_count];
+}
+
+/* Against the rules before it, reporting at most the first of each sort. */
 static void check_likeness(struct linting *job, const struct claim *claim)
 {
     const char *id = json_text(claim->rule, "id");
     const struct claim *twin = NULL, *rival = NULL;
     enum likeness rivalry = UNLIKE;
-    for (const struct claim *other = job->claims.at; other < claim; other++) {
-        enum likeness likeness = gist_compare(&claim->gist, &other->gist);
-        bool orders = claim->kind != RULE_CONTEXT && other->kind != RULE_CONTEXT;
-        if (likeness && claim->forbids == other->forbids) {
-            twin = twin ? twin : other;
-        } else if (likeness > rivalry && orders && !overriding(job, claim, other)) {
-            rival = other;
-            rivalry = likeness;
+    for (size_t word = 0; word < gist_telling(&claim->gist); word++) {
+        const struct bucket *bucket = bucket_of(job, claim, word);
+        job->work += (long)bucket->claims.count;
+        VEC_EACH (at, bucket->claims) {
+            struct claim *other = *at;
+            bool agree = claim->forbids == other->forbids;
+            if (other->met == claim || (agree && twin && twin < other))
+                continue;
+            other->met = claim;
+            enum likeness likeness = gist_compare(&claim->gist, &other->gist);
+            bool orders = claim->kind != RULE_CONTEXT && other->kind != RULE_CONTEXT;
+            bool nearer = likeness > rivalry || (likeness && likeness == rivalry && other < rival);
+            if (likeness && agree) {
+                twin = other;
+            } else if (nearer && orders && !overriding(job, claim, other)) {
+                rival = other;
+                rivalry = likeness;
+            }
         }
     }
     if (rival) {
@@ -130,22 +152,29 @@ static void check_likeness(struct linting *job, const struct claim *claim)
     }
 }
 
-static void check_route(struct linting *job, const char *id, const struct tool *tool)
+static char *what_removes(struct linting *job, const struct tool *tool)
 {
-    if (!policy_map_keeps(job->map, job->view, tool, NULL)) {
-        WARN(job, "removed-tool", id, "routes to %s, which this map's own policy or blocks remove",
-             tool->name);
-        return;
-    }
+    job->work += POLICY_COST * (long)(1 + job->personas.count);
+    if (!policy_map_keeps(job->map, job->view, tool, NULL))
+        return xstrdup("this map's own policy or blocks remove");
     VEC_EACH (persona, job->personas) {
         struct caller caller = {.persona = *persona, .view = job->view};
         AUTO_POLICY struct policy policy = policy_of(&caller);
-        if (!policy_keeps(&policy, tool, NULL)) {
-            WARN(job, "removed-tool", id, "routes to %s, which policy removes for persona \"%s\"",
-                 tool->name, (*persona)->name);
-            return;
-        }
+        if (!policy_keeps(&policy, tool, NULL))
+            return xformat("policy removes for persona \"%s\"", (*persona)->name);
     }
+    return xstrdup("");
+}
+
+static void check_route(struct linting *job, const char *id, const struct tool *tool)
+{
+    if (!json_get(job->routes, tool->name)) {
+        AUTO_FREE char *cause = what_removes(job, tool);
+        json_set_text(job->routes, tool->name, cause);
+    }
+    const char *cause = json_text(job->routes, tool->name);
+    if (*cause)
+        WARN(job, "removed-tool", id, "routes to %s, which %s", tool->name, cause);
 }
 
 /* Headings, prose and code from a file repeat and run on by nature, and need no links. */
@@ -165,7 +194,7 @@ static void check_trial_tools(struct linting *job, const char *id, const cJSON *
                  name->valuestring);
 }
 
-static void check_rule(struct linting *job, const struct claim *claim, bool after_preference)
+static void check_rule(struct linting *job, const struct claim *claim)
 {
     const char *id = json_text(claim->rule, "id");
     if (is_prose(claim))
@@ -175,7 +204,7 @@ static void check_rule(struct linting *job, const struct claim *claim, bool afte
         WARN(job, "no-reason", id, "has no reason, so a model can only follow it to the letter");
     if (gist_several_sentences(json_text_or(claim->rule, "text", "")))
         WARN(job, "several-sentences", id, "has several sentences; make each a rule of its own");
-    if (claim->kind == RULE_NEVER && after_preference && !json_get(claim->rule, "layout"))
+    if (claim->kind == RULE_NEVER && job->after_preference && !json_get(claim->rule, "layout"))
         WARN(job, "buried-never", id, "is a never rule buried below a preference; move it up");
     JSON_EACH (name, json_get(claim->rule, "tools")) {
         const struct tool *tool = tools_find_in(VIEW_DRAFTS, name->valuestring, NULL);
@@ -237,31 +266,86 @@ static void check_skills(struct findings *findings, struct doc *doc, struct view
                "skills: a policy removes " SKILL_LOADER ", so it is not told of them");
 }
 
+struct linting *lint_begin(struct doc *map, struct view view)
+{
+    struct linting *job = xmalloc(sizeof *job);
+    *job = (struct linting){map, view, graph_of(doc_wording(map, view)),
+                            refs_users(map_type->name, map->name, view), .routes = json_object()};
+    add_neighbours(job);
+    job->own = job->claims.count;
+    AUTO_FREE size_t *order = graph_order(&job->graph, NULL);
+    for (size_t i = 0; i < job->graph.rules.count; i++)
+        add_claim(job, map, NULL, &job->graph.rules.at[order ? order[i] : i]);
+    job->bucket_count = 2 * job->claims.count + 1;
+    job->buckets = xcalloc(job->bucket_count, sizeof *job->buckets);
+    return job;
+}
+
+static void take_claim(struct linting *job, struct claim *claim)
+{
+    const char *text = json_text_or(claim->rule, "text", "");
+    job->work += RULE_COST + 2 * (long)strlen(text);
+    claim->gist = gist_of(text);
+    claim->forbids = claim->kind == RULE_NEVER || claim->gist.negated;
+    if (!claim->through) {
+        check_rule(job, claim);
+        job->after_preference = job->after_preference || claim->kind == RULE_PREFER;
+    }
+    for (size_t word = 0; word < gist_telling(&claim->gist); word++) {
+        struct bucket *bucket = bucket_of(job, claim, word);
+        VEC_PUSH(bucket->claims, claim);
+    }
+}
+
+bool lint_advance(struct linting *job)
+{
+    for (job->work = 0; job->done < job->claims.count && job->work < SLICE; job->done++)
+        take_claim(job, &job->claims.at[job->done]);
+    /* On a large map the rest is a slice of its own. */
+    if (job->done < job->claims.count || (job->work && RULE_COST * job->done > SLICE))
+        return false;
+    if (job->claims.count > job->own)
+        check_size(job, &job->claims.at[job->own], job->claims.count - job->own);
+    check_names(&job->findings, job->map, job->view);
+    return true;
+}
+
+/* Takes them. */
+static struct findings errors_first(struct findings findings)
+{
+    struct findings sorted = {0};
+    for (int errors = 1; errors >= 0; errors--)
+        VEC_EACH (finding, findings)
+            if (finding->error == errors)
+                VEC_PUSH(sorted, *finding);
+    VEC_FREE(findings);
+    return sorted;
+}
+
+struct findings lint_end(struct linting *job)
+{
+    if (!job)
+        return (struct findings){0};
+    struct findings findings = errors_first(job->findings);
+    VEC_EACH (claim, job->claims)
+        gist_free(&claim->gist);
+    for (size_t i = 0; i < job->bucket_count; i++)
+        VEC_FREE(job->buckets[i].claims);
+    free(job->buckets);
+    cJSON_Delete(job->routes);
+    VEC_FREE(job->claims);
+    VEC_FREE(job->personas);
+    graph_free(&job->graph);
+    free(job);
+    return findings;
+}
+
 struct findings lint_map(struct doc *map, struct view view)
 {
-    struct linting job = {map, view, graph_of(doc_wording(map, view)),
-                          refs_users(map_type->name, map->name, view)};
-    add_neighbours(&job);
-    size_t first = job.claims.count;
-    AUTO_FREE size_t *order = graph_order(&job.graph, NULL);
-    for (size_t i = 0; i < job.graph.rules.count; i++)
-        add_claim(&job, map, NULL, &job.graph.rules.at[order ? order[i] : i]);
-
-    bool after_preference = false;
-    for (size_t i = first; i < job.claims.count; i++) {
-        check_rule(&job, &job.claims.at[i], after_preference);
-        after_preference = after_preference || job.claims.at[i].kind == RULE_PREFER;
-    }
-    if (job.claims.count > first)
-        check_size(&job, &job.claims.at[first], job.claims.count - first);
-    check_names(&job.findings, map, view);
-
-    VEC_EACH (claim, job.claims)
-        gist_free(&claim->gist);
-    VEC_FREE(job.claims);
-    VEC_FREE(job.personas);
-    graph_free(&job.graph);
-    return job.findings;
+    struct linting *job = lint_begin(map, view);
+    while (!lint_advance(job))
+        continue;
+    return lint_end(job);
 }
 
 struct findings lint_document(struct doc *doc, struct view view)

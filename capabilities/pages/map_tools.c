@@ -5,10 +5,13 @@
 #include "capabilities/selection.h"
 #include "core/base/text.h"
 #include "core/chat/compile.h"
+#include "core/docs/patch.h"
 #include "core/maps/map.h"
 #include "core/maps/rules.h"
 
-static bool get_map_overview(struct call *call, struct error *err)
+enum { MOST_WARNINGS = 100, MOST_LISTED = 1000 };
+
+static void describe_map(struct call *call, const struct findings *findings)
 {
     const cJSON *body = draft_body(call->doc);
     AUTO_COMPILED struct compiled compiled = compile_map(call->doc, VIEW_DRAFTS);
@@ -30,16 +33,84 @@ static bool get_map_overview(struct call *call, struct error *err)
     VEC_EACH (user, users)
         json_push(used_by, json_string((*user)->name));
     VEC_FREE(users);
-    AUTO_FINDINGS struct findings findings = lint_map(call->doc, VIEW_DRAFTS);
-    findings_to_json(&findings, json_array_at(result, "warnings"));
+    struct findings shown = {findings->at, MIN(findings->count, MOST_WARNINGS)};
+    findings_to_json(&shown, json_array_at(result, "warnings"));
+    if (findings->count > shown.count)
+        json_set_number(result, "more_warnings", (double)(findings->count - shown.count));
+}
+
+/* A large map takes several passes of the loop to check. */
+struct survey {
+    struct linting *linting;
+    unsigned long version;
+    bool checked;
+};
+
+static void survey_free(void *state)
+{
+    AUTO_FREE struct survey *survey = state;
+    AUTO_FINDINGS struct findings unwanted = lint_end(survey->linting);
+}
+
+static void conclude(struct call *call, struct survey *survey)
+{
+    AUTO_FINDINGS struct findings findings = lint_end(survey->linting);
+    survey->linting = NULL;
+    describe_map(call, &findings);
+}
+
+static void survey_on(void *context)
+{
+    struct call *call = context;
+    struct survey *survey = call->state;
+    if (!doc_exists(call->doc)) {
+        call_finish(call, "the map was deleted meanwhile");
+        return;
+    }
+    if (survey->version != docs_version()) {
+        AUTO_FINDINGS struct findings stale = lint_end(survey->linting);
+        *survey = (struct survey){lint_begin(call->doc, VIEW_DRAFTS), docs_version()};
+    } else if (!survey->checked) {
+        survey->checked = lint_advance(survey->linting);
+    } else {
+        conclude(call, survey);
+        call_finish(call, NULL);
+        return;
+    }
+    timer_start(&call->timer, 0, survey_on, call);
+}
+
+static bool get_map_overview(struct call *call, struct error *err)
+{
+    struct survey *survey = xmalloc(sizeof *survey);
+    *survey = (struct survey){lint_begin(call->doc, VIEW_DRAFTS), docs_version()};
+    if (lint_advance(survey->linting)) {
+        conclude(call, survey);
+        survey_free(survey);
+    } else {
+        call_defer(call, survey_free, survey);
+        timer_start(&call->timer, 0, survey_on, call);
+    }
     return true;
 }
 
 static bool list_rules(struct call *call, struct error *err)
 {
     page_describe(call);
-    json_set(call->result, "rules", json_copy(json_get(draft_body(call->doc), "rules")));
-    json_set(call->result, "links", json_copy(json_get(draft_body(call->doc), "links")));
+    const cJSON *body = draft_body(call->doc);
+    size_t first = (size_t)json_long(call->arguments, "from", 1), position = 0;
+    cJSON *rules = json_array_at(call->result, "rules"),
+          *links = json_array_at(call->result, "links");
+    AUTO_INDEX struct index listed = {0};
+    JSON_EACH (rule, json_get(body, "rules")) {
+        if (++position >= first && listed.count < MOST_LISTED)
+            index_add(&listed, json_text(json_push(rules, json_copy(rule)), "id"), 0);
+    }
+    JSON_EACH (link, json_get(body, "links"))
+        if (index_find(&listed, json_text(link, "from")) >= 0)
+            json_push(links, json_copy(link));
+    if (first + listed.count <= position)
+        json_set_number(call->result, "more_from", (double)(first + listed.count));
     return true;
 }
 
@@ -127,7 +198,7 @@ static bool set_map_meta(struct call *call, struct error *err)
 {
     if (!json_first(call->arguments))
         return fail(err, "give a name, a description or both");
-    cJSON *body = json_copy(draft_body(call->doc));
+    cJSON *body = sketch_of(draft_body(call->doc));
     JSON_EACH (field, call->arguments)
         json_set(body, field->string, json_copy(field));
     return draft_replace(call->doc, body, call_author(call), err) &&

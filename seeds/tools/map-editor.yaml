@@ -25,8 +25,12 @@ tools:
 
   - name: list_rules
     consequence: routine
-    description: List the open map's rules, with their ids, and its links.
-    parameters: {type: object, properties: {}, additionalProperties: false}
+    description: List the open map's rules, with their ids, and its links; at most 1,000 rules.
+    parameters:
+      type: object
+      additionalProperties: false
+      properties:
+        from: {type: integer, minimum: 1, description: The last answer's more_from.}
 
   - name: read_compiled_map
     consequence: routine
