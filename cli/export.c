@@ -18,7 +18,7 @@ static const char *path_given(const struct arguments *arguments)
 }
 
 static enum status deliver(const struct arguments *arguments, struct doc *doc, const char *path,
-                           const struct rendering *rendering)
+                           struct rendering *rendering)
 {
     const struct format *format = rendering->format;
     if (!path) {

@@ -39,51 +39,97 @@ static void note_lost_fields(const struct outlet *outlet, const struct format *f
         format_note(outlet->notes, "%s cannot express %s", format->name, lost.data);
 }
 
+struct export_job {
+    struct outlet outlet;
+    struct compiled compiled;
+    cJSON *body, *policy;
+};
+
+static bool instructs(const struct format *format)
+{
+    return !format->own && !format->maps_only && !format->holds;
+}
+
+struct export_job *export_begin(struct doc *doc, const struct format *format)
+{
+    struct export_job *job = xmalloc(sizeof *job);
+    *job = (struct export_job){.body = json_copy(doc_saved(doc))};
+    if (instructs(format)) {
+        job->compiled = doc->type == map_type ? compile_map(doc, VIEW_SAVED)
+                                              : compile_without_skills(doc, VIEW_SAVED, NULL);
+        job->policy = restriction_of(job->body);
+    }
+    job->outlet = (struct outlet){format,
+                                  doc,
+                                  job->body,
+                                  json_get(json_get(job->body, "extras"), format->name),
+                                  buf_text(&job->compiled.text),
+                                  job->policy,
+                                  .notes = json_array()};
+    if (!job->body)
+        error_set(&job->outlet.refusal, "it is not saved yet");
+    else if (!format->pure)
+        format->write(&job->outlet);
+    return job;
+}
+
+void export_work(struct export_job *job, struct rendering *out)
+{
+    struct outlet *outlet = &job->outlet;
+    if (job->body && outlet->format->pure)
+        outlet->format->write(outlet);
+    *out = (struct rendering){
+        .format = outlet->format,
+        .files = outlet->format == &skill_format ? json_copy(json_get(job->body, "files")) : NULL,
+        .drops_restriction = job->policy && !outlet->policy_kept};
+    text_release(&out->bytes, buf_text(&outlet->text), outlet->text.length);
+    buf_free(&outlet->text);
+    compiled_free(&job->compiled);
+}
+
+bool export_end(struct export_job *job, struct rendering *out, struct error *err)
+{
+    const struct outlet *outlet = &job->outlet;
+    if (instructs(outlet->format) || outlet->format->holds)
+        note_lost_fields(outlet, outlet->format);
+    out->notes = outlet->notes;
+    bool written = !*outlet->refusal.text ||
+                   fail(err, "%s \"%s\" cannot be written as %s: %s", outlet->doc->type->name,
+                        outlet->doc->name, outlet->format->name, outlet->refusal.text);
+    cJSON_Delete(job->body);
+    cJSON_Delete(job->policy);
+    free(job);
+    return written;
+}
+
 bool export_render(struct doc *doc, const struct format *format, struct rendering *out,
                    struct error *err)
 {
-    bool instructs = !format->own && !format->maps_only && !format->holds;
-    AUTO_COMPILED struct compiled compiled = {0};
-    if (instructs)
-        compiled = doc->type == map_type ? compile_map(doc, VIEW_SAVED)
-                                         : compile_without_skills(doc, VIEW_SAVED, NULL);
-    AUTO_JSON cJSON *policy = instructs ? restriction_of(doc_saved(doc)) : NULL;
-    struct outlet outlet = {format,
-                            doc,
-                            doc_saved(doc),
-                            json_get(json_get(doc_saved(doc), "extras"), format->name),
-                            buf_text(&compiled.text),
-                            policy,
-                            .notes = json_array()};
-    if (outlet.body)
-        format->write(&outlet);
-    else
-        error_set(&outlet.refusal, "it is not saved yet");
-    if (instructs || format->holds)
-        note_lost_fields(&outlet, format);
-    *out = (struct rendering){
-        .format = format,
-        .files = format == &skill_format ? json_copy(json_get(outlet.body, "files")) : NULL,
-        .notes = outlet.notes,
-        .drops_restriction = policy && !outlet.policy_kept};
-    text_release(&out->bytes, buf_text(&outlet.text), outlet.text.length);
-    buf_free(&outlet.text);
-    return !*outlet.refusal.text ||
-           fail(err, "%s \"%s\" cannot be written as %s: %s", doc->type->name, doc->name,
-                format->name, outlet.refusal.text);
+    struct export_job *job = export_begin(doc, format);
+    export_work(job, out);
+    return export_end(job, out, err);
 }
 
 void rendering_free(struct rendering *rendering)
 {
     buf_free(&rendering->bytes);
+    buf_free(&rendering->under);
+    buf_free(&rendering->over);
     cJSON_Delete(rendering->notes);
     cJSON_Delete(rendering->files);
     rendering->notes = rendering->files = NULL;
 }
 
+static bool same_bytes(const struct buf *a, const struct buf *b)
+{
+    return a->length == b->length && !memcmp(buf_text(a), buf_text(b), a->length);
+}
+
 /* A checkout may have turned its line ends into CRLF. */
 static bool holds(const struct buf *file, const struct buf *bytes)
 {
+    if (file->length <= bytes->length)
+        return same_bytes(file, bytes);
     size_t at = 0;
     for (size_t i = 0; i < file->length; i++) {
         if (at < bytes->length && file->data[i] == bytes->data[at])
@@ -108,15 +154,21 @@ static bool is_its_source(struct doc *doc, const struct format *format, const ch
     return origin_in_step(absolute, format, text_hash(file->data, file->length)) == doc;
 }
 
-void export_over(struct buf *out, const struct rendering *rendering, const struct buf *old)
+/* Our own YAML keeps the comments of the file that it replaces. */
+void export_fit(struct rendering *rendering, const struct buf *old)
 {
-    buf_add(out, buf_text(&rendering->bytes), rendering->bytes.length);
+    if (rendering->over.data && same_bytes(old, &rendering->under))
+        return;
+    buf_cut(&rendering->under, 0);
+    buf_cut(&rendering->over, 0);
+    buf_add(&rendering->under, buf_text(old), old->length);
+    buf_add(&rendering->over, buf_text(&rendering->bytes), rendering->bytes.length);
     if (rendering->format == &yaml_format)
-        yaml_carry_comments(out, old);
+        yaml_carry_comments(&rendering->over, old);
 }
 
-static enum target_state file_target(struct doc *doc, const char *path,
-                                     const struct rendering *rendering, struct buf *old)
+static enum target_state file_target(struct doc *doc, const char *path, struct rendering *rendering,
+                                     struct buf *old)
 {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -127,17 +179,16 @@ static enum target_state file_target(struct doc *doc, const char *path,
         return TARGET_UNFIT;
     if (holds(old, &rendering->bytes) || is_its_source(doc, rendering->format, path, old))
         return TARGET_CURRENT;
-    AUTO_BUF struct buf fresh = {0};
-    export_over(&fresh, rendering, old);
-    if (holds(old, &fresh))
+    export_fit(rendering, old);
+    if (holds(old, &rendering->over))
         return TARGET_CURRENT;
     return !old->length || (doc && origin_unchanged(doc, path, text_hash(old->data, old->length)))
                ? TARGET_OURS
                : TARGET_FOREIGN;
 }
 
-enum target_state export_target(struct doc *doc, const char *path,
-                                const struct rendering *rendering, struct buf *old)
+enum target_state export_target(struct doc *doc, const char *path, struct rendering *rendering,
+                                struct buf *old)
 {
     AUTO_BUF struct buf own = {0};
     const struct format *format = rendering->format;
@@ -184,17 +235,20 @@ static char *follow_links(const char *path)
 static void add_as_in(struct buf *out, const struct buf *bytes, const struct buf *old)
 {
     const char *end = strchr(buf_text(old), '\n');
-    bool crlf = end && end > old->data && end[-1] == '\r';
+    if (!end || end == old->data || end[-1] != '\r') {
+        buf_add(out, buf_text(bytes), bytes->length);
+        return;
+    }
     for (size_t i = 0; i < bytes->length; i++) {
-        if (crlf && bytes->data[i] == '\n' && (!i || bytes->data[i - 1] != '\r'))
+        if (bytes->data[i] == '\n' && (!i || bytes->data[i - 1] != '\r'))
             buf_char(out, '\r');
         buf_char(out, bytes->data[i]);
     }
 }
 
 /* `*hash` becomes that of what the file holds. */
-static bool put_file(struct doc *doc, const char *path, const struct rendering *rendering,
-                     uint64_t *hash, struct error *err)
+static bool put_file(struct doc *doc, const char *path, struct rendering *rendering, uint64_t *hash,
+                     struct error *err)
 {
     AUTO_BUF struct buf old = {0};
     AUTO_BUF struct buf fresh = {0};
@@ -202,10 +256,10 @@ static bool put_file(struct doc *doc, const char *path, const struct rendering *
     if (target == TARGET_UNFIT)
         return fail(err, "%s is not a text file that can be read and replaced; choose another name",
                     path);
-    AUTO_BUF struct buf lines = {0};
-    if (target != TARGET_CURRENT)
-        export_over(&lines, rendering, &old);
-    add_as_in(&fresh, &lines, &old);
+    if (target != TARGET_CURRENT) {
+        export_fit(rendering, &old);
+        add_as_in(&fresh, &rendering->over, &old);
+    }
     const struct buf *bytes = target == TARGET_CURRENT ? &old : &fresh;
     AUTO_FREE char *real = follow_links(path);
     export_make_parents(real);
@@ -221,7 +275,7 @@ static void remember(const struct doc *doc, const struct format *format, const c
 }
 
 bool export_write(struct doc *doc, const struct format *format, const char *path,
-                  const struct rendering *rendering, struct error *err)
+                  struct rendering *rendering, struct error *err)
 {
     uint64_t hash;
     bool folder = format == &skill_format;

@@ -9,10 +9,15 @@ struct rendering {
     cJSON *files;                /* a skill's, which go beside the bytes */
     cJSON *notes;                /* an array of what the format cannot express */
     bool drops_restriction;      /* the target would allow tools that the document does not */
+    struct buf under, over;      /* see export_fit */
 };
 
 bool export_render(struct doc *doc, const struct format *format, struct rendering *out,
                    struct error *err);
+/* The same in three steps, the second of which a worker may take. The third frees the job. */
+struct export_job *export_begin(struct doc *doc, const struct format *format) ALLOCATES;
+void export_work(struct export_job *job, struct rendering *out);
+bool export_end(struct export_job *job, struct rendering *out, struct error *err);
 void rendering_free(struct rendering *rendering);
 #define AUTO_RENDERING __attribute__((cleanup(rendering_free)))
 
@@ -30,17 +35,17 @@ enum target_state {
 /* The file to write for a path that the user gave, which for a skill is its folder. */
 char *export_place(const struct doc *doc, const struct format *format, const char *path) ALLOCATES;
 /* `old`, if given, receives what the file holds, unless its format is sensitive. */
-enum target_state export_target(struct doc *doc, const char *path,
-                                const struct rendering *rendering, struct buf *old);
-/* Appends what would replace a file that holds `old`: our own YAML keeps that file's comments. */
-void export_over(struct buf *out, const struct rendering *rendering, const struct buf *old);
+enum target_state export_target(struct doc *doc, const char *path, struct rendering *rendering,
+                                struct buf *old);
+/* Makes `over` what would replace a file that holds `old`, unless it is already. A worker may. */
+void export_fit(struct rendering *rendering, const struct buf *old);
 /* An array of sentences on what writing would do to the files beside it, the worst first. */
 cJSON *export_changes(struct doc *doc, const char *path,
                       const struct rendering *rendering) ALLOCATES;
 void export_make_parents(const char *path);
 /* Writes beside the file and renames, making folders on the way, and remembers the file. */
 bool export_write(struct doc *doc, const struct format *format, const char *path,
-                  const struct rendering *rendering, struct error *err);
+                  struct rendering *rendering, struct error *err);
 /* Where a document usually goes in this format, with its name made safe for a file. */
 char *export_file_name(const struct doc *doc, const struct format *format) ALLOCATES;
 

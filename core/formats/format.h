@@ -53,6 +53,7 @@ struct format {
     const char *magic;     /* the first bytes of its binary form, if it has one */
     bool own;              /* it holds documents of any type, whole */
     bool maps_only;
+    bool pure;         /* `write` needs no document but the outlet's body, so a worker may run it */
     const char *holds; /* its one type; NULL for those that hold personas and maps */
     bool sensitive; /* its files hold keys and other settings, so are not shown or written back */
     const void *traits; /* for formats that share their functions */

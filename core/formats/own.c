@@ -56,5 +56,5 @@ static void write_own(struct outlet *outlet)
     yaml_write(&outlet->text, outlet->body);
 }
 
-const struct format yaml_format = {"yaml",     fits, read_own, write_own, .file_name = "%s.yaml",
-                                   .own = true};
+const struct format yaml_format = {
+    "yaml", fits, read_own, write_own, .file_name = "%s.yaml", .own = true, .pure = true};

@@ -1,21 +1,32 @@
 /* Exporting from the HUD: choosing a format and a file, and agreeing to the diff. */
 #include "core/base/filepath.h"
+#include <sys/stat.h>
+
+#include "core/base/file.h"
 #include "core/chat/attach.h"
 #include "core/docs/diff.h"
 #include "core/formats/export.h"
 #include "core/formats/origins.h"
+#include "core/formats/yaml.h"
+#include "core/loop/worker.h"
 #include "panels/common/marks.h"
 #include "panels/common/stage.h"
 #include "panels/transfer/transfer.h"
 #include "tui/shell/dialog.h"
 
 enum { LONGEST_DIFF = 96 << 10 };
+/* Past either of these, a worker writes the text and compares it. */
+enum { SMALL_FILE = 64 << 10, FEW_RULES = 300 };
 
 struct shipment {
     struct doc *doc;
     const struct format *format;
     char *path;
+    long revision;
+    bool slow;
+    struct export_job *job;
     struct rendering rendering;
+    struct buf diff;
     struct buf old; /* what the file held when it was shown */
     cJSON *changes; /* to the files beside it, as they were shown */
 };
@@ -50,6 +61,7 @@ static void shipment_free(struct shipment *shipment)
     free(shipment->path);
     rendering_free(&shipment->rendering);
     buf_free(&shipment->old);
+    buf_free(&shipment->diff);
     cJSON_Delete(shipment->changes);
     free(shipment);
 }
@@ -59,13 +71,15 @@ static void write_if_sure(void *context, int option)
     struct shipment *shipment = context;
     AUTO_BUF struct buf now = {0};
     struct error err = {"the file changed while you were deciding"};
-    if (option == 1) {
+    if (option == 1 && shipment->revision != shipment->doc->revision) {
+        shell_toast(TOAST_ERROR, "Not written: \"%s\" changed while you were deciding",
+                    shipment->doc->name);
+    } else if (option == 1) {
         export_target(shipment->doc, shipment->path, &shipment->rendering, &now);
         AUTO_JSON cJSON *changes =
             export_changes(shipment->doc, shipment->path, &shipment->rendering);
-        if (json_equal(changes, shipment->changes) &&
-            text_hash(now.data, now.length) ==
-                text_hash(shipment->old.data, shipment->old.length) &&
+        if (json_equal(changes, shipment->changes) && now.length == shipment->old.length &&
+            !memcmp(buf_text(&now), buf_text(&shipment->old), now.length) &&
             export_write(shipment->doc, shipment->format, shipment->path, &shipment->rendering,
                          &err))
             shell_toast(TOAST_OK, "Wrote %s", filepath_name(shipment->path));
@@ -103,13 +117,29 @@ static void add_lines(struct buf *out, const struct buf *file)
     text_adopt(out, buf_text(&bytes), bytes.length);
 }
 
-/* Takes the shipment. */
-static void show_diff(struct shipment *shipment)
+static void compare_with_file(void *context)
 {
+    struct shipment *shipment = context;
+    struct stat status;
+    export_work(shipment->job, &shipment->rendering);
+    if (!shipment->format->sensitive && stat(shipment->path, &status) == 0 &&
+        S_ISREG(status.st_mode))
+        file_read(shipment->path, YAML_LIMIT, &shipment->old, NULL);
+    export_fit(&shipment->rendering, &shipment->old);
+    AUTO_BUF struct buf before = {0};
+    add_lines(&before, &shipment->old);
+    diff_texts(&shipment->diff, buf_text(&before), buf_text(&shipment->rendering.over));
+}
+
+/* Takes the shipment. */
+static void ask_to_write(void *context)
+{
+    struct shipment *shipment = context;
     struct error err;
-    bool rendered = export_render(shipment->doc, shipment->format, &shipment->rendering, &err);
+    shell_redraw_now();
+    bool rendered = export_end(shipment->job, &shipment->rendering, &err);
     enum target_state target =
-        export_target(shipment->doc, shipment->path, &shipment->rendering, &shipment->old);
+        export_target(shipment->doc, shipment->path, &shipment->rendering, NULL);
     shipment->changes = export_changes(shipment->doc, shipment->path, &shipment->rendering);
     if (!rendered || target == TARGET_CURRENT || target == TARGET_UNFIT) {
         if (!rendered)
@@ -126,14 +156,8 @@ static void show_diff(struct shipment *shipment)
         return;
     }
     AUTO_STYLED struct styled detail = {0};
-    AUTO_BUF struct buf before = {0};
-    AUTO_BUF struct buf after = {0};
-    AUTO_BUF struct buf diff = {0};
     put_warnings(&detail, shipment, target);
-    add_lines(&before, &shipment->old);
-    export_over(&after, &shipment->rendering, &shipment->old);
-    diff_texts(&diff, buf_text(&before), buf_text(&after));
-    transfer_put_diff(&detail, buf_text(&diff), !before.length);
+    transfer_put_diff(&detail, buf_text(&shipment->diff), !shipment->old.length);
     bool risky = target == TARGET_FOREIGN || shipment->rendering.drops_restriction;
     AUTO_FREE char *title = xformat("Write %s as %s?", shipment->doc->name, shipment->format->name);
     dialog_choose(
@@ -143,7 +167,23 @@ static void show_diff(struct shipment *shipment)
                                 {{"n", "Not now"}, {"y", risky ? "Write it anyway" : "Write it"}},
                                 write_if_sure,
                                 shipment,
-                                .guarded = risky});
+                                .guarded = risky || shipment->slow});
+}
+
+/* Takes the shipment. */
+static void show_diff(struct shipment *shipment)
+{
+    struct stat status;
+    shipment->revision = shipment->doc->revision;
+    shipment->slow = json_count(json_get(doc_saved(shipment->doc), "rules")) > FEW_RULES ||
+                     (stat(shipment->path, &status) == 0 && status.st_size > SMALL_FILE);
+    shipment->job = export_begin(shipment->doc, shipment->format);
+    if (shipment->slow) {
+        worker_run(compare_with_file, ask_to_write, shipment);
+    } else {
+        compare_with_file(shipment);
+        ask_to_write(shipment);
+    }
 }
 
 static bool path_given(void *context, const char *answer, struct error *err)

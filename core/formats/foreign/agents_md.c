@@ -51,5 +51,6 @@ const struct format agents_md_format = {
     rule_file_write,
     .expresses = " applies_to ",
     .file_name = "AGENTS.md",
+    .pure = true,
     .traits = &(const struct rule_file){"paths", write_front, stem, .seldom_front = true},
 };

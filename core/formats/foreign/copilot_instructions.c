@@ -37,5 +37,6 @@ const struct format copilot_instructions_format = {
     rule_file_write,
     .expresses = " description applies_to ",
     .file_name = ".github/instructions/%s" ENDING,
+    .pure = true,
     .traits = &(const struct rule_file){"applyTo", write_front, stem},
 };

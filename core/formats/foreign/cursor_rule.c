@@ -35,5 +35,6 @@ const struct format cursor_rule_format = {
     rule_file_write,
     .expresses = " description applies_to ",
     .file_name = ".cursor/rules/%s.mdc",
+    .pure = true,
     .traits = &(const struct rule_file){"globs", write_front},
 };
