@@ -20,16 +20,22 @@ static ssize_t rule_of(const struct map_model *model, size_t span)
     return index_find(&model->graph.by_id, span_rule(&model->compiled.spans.at[span]));
 }
 
+/* The span that follows the title, and the files that the map applies to. */
+static size_t first_rule(const struct map_model *model)
+{
+    return rule_of(model, 1) < 0 && model->compiled.spans.count > 2 ? 2 : 1;
+}
+
 /* Draws a span from row `y`, which may be off the canvas, and gives its height. */
 static int draw_span(struct canvas canvas, int y, const struct map_model *model, size_t index)
 {
     const struct span *span = &model->compiled.spans.at[index];
     const char *text = model->compiled.text.data;
     ssize_t rule = rule_of(model, index);
-    enum style style = rule < 0                      ? STYLE_HEADING
-                       : model->facts[rule].by_agent ? STYLE_AGENT
-                       : rule == model->selected     ? STYLE_STRONG
-                                                     : STYLE_TEXT;
+    enum style style = rule < 0                              ? STYLE_HEADING
+                       : model_by_agent(&model->facts[rule]) ? STYLE_AGENT
+                       : rule == model->selected             ? STYLE_STRONG
+                                                             : STYLE_TEXT;
     int rows = 0;
     for (size_t at = span->start; at < span->end; rows++) {
         int hang = at > span->start && text[at - 1] != '\n' ? HANG : 0;
@@ -63,8 +69,8 @@ static size_t last_page(struct canvas canvas, const struct map_model *model)
 
 static void follow_selection(struct compiled_view *view, const struct map_model *model)
 {
-    if (model->selected >= 0 && model->facts[model->selected].number)
-        view->list.cursor = model->facts[model->selected].number; /* the heading is span 0 */
+    if (model->selected >= 0 && model->facts[model->selected].span)
+        view->list.cursor = model->facts[model->selected].span;
     view->list.cursor = MIN(view->list.cursor, model->compiled.spans.count - 1);
     if (view->shown_for != view->list.cursor)
         view->skipped = 0;
@@ -82,7 +88,8 @@ static void compiled_draw(struct panel *panel, struct canvas canvas)
         return;
     }
     follow_selection(view, model);
-    size_t first = view->list.cursor, wanted = first == 1 ? 0 : MIN(view->list.top, first);
+    size_t first = view->list.cursor,
+           wanted = first == first_rule(model) ? 0 : MIN(view->list.top, first);
     int used = span_height(canvas, model, first);
     view->hidden = used - (int)view->skipped - canvas.height;
     while (first > wanted && (used += span_height(canvas, model, first - 1)) <= canvas.height)
@@ -109,7 +116,7 @@ static bool compiled_key(struct panel *panel, int key)
     } else if (key_among(key, "k up") && view->skipped) {
         view->skipped--;
     } else if (list_key(&view->list, model->compiled.spans.count, key)) {
-        model_select((size_t)rule_of(model, MAX(view->list.cursor, 1)));
+        model_select((size_t)rule_of(model, MAX(view->list.cursor, first_rule(model))));
     } else {
         return stage_take_key(panel, key);
     }

@@ -1,5 +1,6 @@
 #include "panels/map/drawing.h"
 
+#include "panels/map/prose.h"
 #include "tui/canvas/frame.h"
 #include "tui/text/wrap.h"
 
@@ -79,11 +80,11 @@ static void draw_wire(const struct easel *easel, const struct graph_link *link,
 
 static enum style text_style(const struct map_model *model, size_t at)
 {
-    if (model->facts[at].by_agent)
+    if (model_by_agent(&model->facts[at]))
         return STYLE_AGENT;
     if (json_true(model->graph.rules.at[at].json, "off"))
         return STYLE_MUTED;
-    if (model_is_heading(model->graph.rules.at[at].json))
+    if (prose_form(model->graph.rules.at[at].json) == PROSE_HEADING)
         return STYLE_HEADING;
     return (ssize_t)at == model->selected ? STYLE_STRONG : STYLE_TEXT;
 }
@@ -105,7 +106,7 @@ static void draw_chip(struct canvas canvas, const struct map_model *model, size_
     struct canvas inside = canvas_inset(canvas, 1, 0);
     struct pen pen = pen_at(canvas_take_left(&inside, styled_width(&line) + 1), 0, 0);
     pen_styled(&pen, &line);
-    AUTO_FREE char *text = model_words(rule->json);
+    AUTO_FREE char *text = prose_words(rule->json);
     style = selected ? STYLE_SELECTED : text_style(model, at);
     pen = pen_at(inside, 0, 0);
     /* The rows that its links have added are room for more of the text. */
@@ -113,6 +114,15 @@ static void draw_chip(struct canvas canvas, const struct map_model *model, size_
         pen_paragraph(inside, style, text);
     else
         pen_put(&pen, style, text);
+}
+
+static void draw_prose(struct canvas canvas, const struct map_model *model, size_t at)
+{
+    bool selected = (ssize_t)at == model->selected;
+    struct pen pen = pen_at(canvas, 0, 0);
+    pen_put(&pen, STYLE_FOCUS, selected ? "▌ " : "  ");
+    pen.end--;
+    prose_put(&pen, model, at, selected);
 }
 
 static void label_card(struct frame *frame, const struct map_model *model, size_t at, bool full)
@@ -140,12 +150,12 @@ static void draw_card(struct canvas canvas, const struct map_model *model, size_
     label_card(&frame, model, at, full);
     frame_draw(&frame, canvas);
     struct canvas inside = frame_inside(canvas), above = inside;
-    AUTO_FREE char *text = model_words(rule);
+    AUTO_FREE char *text = prose_words(rule);
     const char *why = json_text(rule, "why");
     canvas_take_bottom(&above, full && why);
     canvas_take_top(&inside, pen_paragraph(above, text_style(model, at), text));
     if (full && why)
-        pen_paragraph(inside, model->facts[at].by_agent ? STYLE_AGENT : STYLE_MUTED, why);
+        pen_paragraph(inside, model_by_agent(&model->facts[at]) ? STYLE_AGENT : STYLE_MUTED, why);
 }
 
 void drawing_draw(struct canvas canvas, const struct map_model *model, const struct layout *layout,
@@ -167,7 +177,9 @@ void drawing_draw(struct canvas canvas, const struct map_model *model, const str
         if (card.x >= canvas.width || card.y >= canvas.height || card.x + card.width <= 0 ||
             card.y + card.height <= 0)
             continue;
-        if (zoom == ZOOM_OVERVIEW)
+        if (model->facts[i].prose)
+            draw_prose(canvas_part(canvas, card), model, i);
+        else if (zoom == ZOOM_OVERVIEW)
             draw_chip(canvas_part(canvas, card), model, i);
         else
             draw_card(canvas_part(canvas, card), model, i, zoom == ZOOM_FULL);

@@ -14,7 +14,7 @@
 
 /* Home row first. The keys that move are left out, so that moving still works. */
 #define LABEL_KEYS "asdfqwertzxcvbyuiopnm"
-enum { FEWEST_COLUMNS = 20 };
+enum { FEWEST_COLUMNS = 20, WIDEST_COMPACT_CARD = 27 };
 
 struct map_editor {
     struct viewport viewport;
@@ -409,6 +409,7 @@ const struct panel_ops map_editor_panel = {
     .data = &map_type,
     .state_size = sizeof(struct map_editor),
     .commands = commands,
+    .width = WIDEST_COMPACT_CARD,
     .height = 8,
     .open = editor_open,
     .close = editor_close,

@@ -75,18 +75,6 @@ const struct panel_ops *const map_floats[FLOAT_COUNT] = {
     &(const struct panel_ops)CHECKLIST_DIAL("blocks", "Blocked tools", &blocks),
 };
 
-struct rect floats_beside(struct rect stage, bool tall_only)
-{
-    int left = 0, right = 0;
-    for (size_t i = 0; i < FLOAT_COUNT; i++) {
-        const struct panel_ops *ops = map_floats[i];
-        int *side = ops->placement == PLACE_LEFT ? &left : &right;
-        if (shell_find(ops) && !(tall_only && (ops->height || ops->height_for)))
-            *side = MAX(*side, ops->width + FRAME_COLUMNS);
-    }
-    return (struct rect){left, stage.y, MAX(stage.width - left - right, 0), stage.height};
-}
-
 void floats_toggle(enum map_float which)
 {
     struct panel *open = shell_find(map_floats[which]);

@@ -22,7 +22,5 @@ extern const struct panel_ops compiled_panel, warnings_panel;
 /* For a panel whose cursor is the selection. */
 extern const struct command floats_list_commands[];
 
-/* The columns of the stage beside the open panels, or beside those of its full height. */
-struct rect floats_beside(struct rect stage, bool tall_only);
 /* Opens it with focus; or, if it has focus already, closes it. */
 void floats_toggle(enum map_float which);

@@ -127,6 +127,8 @@ static void order_column(const struct arranging *job, const struct column *last,
                          struct column *next, int layer, struct hops *hops)
 {
     size_t *of_rule = job->of_rule, *of_link = job->of_link;
+    next->room = next->count + hops->count;
+    next->at = xrealloc(next->at, next->room * sizeof *next->at);
     index_column(next, of_rule, of_link);
     VEC_EACH (hop, *hops) {
         size_t target = job->graph->links.at[hop->link].second;
@@ -177,8 +179,14 @@ static void lay_wires(struct arranging *job, const struct column *last, const st
         const struct hop *hop = &hops->at[i];
         crossings[i] = hop->crossing;
         crossings[i].wire = &job->layout->wires[hop->link];
-        if (!last->at[hop->from].passing)
-            VEC_PUSH(*crossings[i].wire, (struct point){job->size.x, hop->crossing.from});
+        if (last->at[hop->from].passing)
+            continue;
+        /* Its two ends, and as a rule two corners in each gap. */
+        const struct graph_link *link = &job->graph->links.at[hop->link];
+        struct wire *wire = crossings[i].wire;
+        wire->room = 2 + 2 * (size_t)(job->layers[link->second] - job->layers[link->first]);
+        wire->at = xmalloc(wire->room * sizeof *wire->at);
+        VEC_PUSH(*wire, (struct point){job->size.x, hop->crossing.from});
     }
     job->size.x += channel_route(crossings, hops->count, job->size.x, &job->size.y);
     for (size_t i = 0; i < hops->count; i++)

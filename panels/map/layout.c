@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "core/maps/layout.h"
 #include "panels/map/layers.h"
 
 enum { GAP = 1 };
@@ -30,6 +31,21 @@ static struct point flow_place(struct flow *flow, struct point size)
     flow->left = size.y > flow->line ? flow->next.x : flow->left;
     flow->bottom = MAX(flow->bottom, place.y + size.y);
     return place;
+}
+
+/* Across the whole width, below all that is placed. What follows starts a new shelf. */
+static struct rect flow_line(struct flow *flow)
+{
+    struct rect line = {0, flow->bottom, flow->width, 1};
+    flow->top = ++flow->bottom;
+    flow->left = 0;
+    flow->next = (struct point){0, flow->top};
+    return line;
+}
+
+bool layout_is_line(const struct rule *rule)
+{
+    return rule->kind == RULE_CONTEXT && !rule->links.count && layout_is_prose(rule->json);
 }
 
 /* Gathers every rule that links lead to from the one already in `group`. */
@@ -72,11 +88,19 @@ struct layout layout_map(const struct graph *graph, struct card_shape shape, int
     for (size_t rule = 0; rule < graph->rules.count; rule++) {
         if (taken[rule])
             continue;
+        if (layout_is_line(&graph->rules.at[rule])) {
+            layout.cards[rule] = flow_line(&flow);
+            layout.groups[rule] = (struct point){0, layout.cards[rule].y};
+            layout.width = MAX(layout.width, width);
+            continue;
+        }
         taken[rule] = true;
         group.count = 0;
         VEC_PUSH(group, rule);
         gather(graph, &group, taken);
-        struct point size = layers_arrange(graph, &group, layers, shape, &layout);
+        layout.cards[rule] = (struct rect){0, 0, shape.width, shape.height};
+        struct point size = group.count > 1 ? layers_arrange(graph, &group, layers, shape, &layout)
+                                            : (struct point){shape.width, shape.height};
         struct point place = flow_place(&flow, size);
         VEC_EACH (member, group) {
             shift(&layout, graph, *member, place);

@@ -1,9 +1,10 @@
 /*
  * Where a map's cards and links go. Linked rules stand in layers from left to right, and those
  * groups and the unlinked rules then flow like words, in the map's order.
+ * An imported file's headings and prose each take a line across, between the cards.
  *
- * Only the links and the order count, never the text, and nothing depends on what comes later in
- * that flow. So editing a rule, or adding one, moves no card.
+ * Only the links, the order and what is prose count, never the text, and nothing depends on what
+ * comes later in that flow. So editing a rule, or adding one, moves no card.
  */
 #pragma once
 
@@ -36,6 +37,9 @@ struct layout {
     size_t card_count, wire_count;
     int width, height;
 };
+
+/* Whether it is drawn as a line: imported prose that orders nothing, and has no link. */
+bool layout_is_line(const struct rule *rule);
 
 /* Flows into `width` columns; a group that is wider runs over. The graph must have no cycle. */
 struct layout layout_map(const struct graph *graph, struct card_shape shape, int width);

@@ -1,19 +1,31 @@
 #include "panels/map/model.h"
 
-#include <ctype.h>
+#include <limits.h>
 
 #include "capabilities/selection.h"
+#include "core/base/text.h"
 #include "core/docs/draft.h"
-#include "core/maps/layout.h"
+#include "panels/map/layout.h"
 #include "tui/shell/shell.h"
 
 /* Analysis reads every rule, so on a larger map it waits for a pause in the editing. */
-enum { PAUSE_MS = 150, CHECKED_AT_ONCE = 100 };
+enum { PAUSE_MS = 150, CHECKED_AT_ONCE = 100, CHECKED_ON_OPENING = 500 };
+
+struct mark {
+    bool on;
+    char id[];
+};
 
 static struct map_model model;
-static cJSON *marks, *labels; /* objects whose keys are ids, which outlast the graph */
+static cJSON *labels; /* by id, since they outlast the graph */
+/* Likewise: whether each rule that was ever marked still is. */
+static struct {
+    VEC(struct mark *) all;
+    struct index by_id;
+} marks;
 static unsigned long shaped_for, compiled_for, analysed_for, waiting_for;
 static struct timer pause;
+static struct linting *linting; /* of the documents at `waiting_for` */
 
 static void compile(void)
 {
@@ -23,26 +35,48 @@ static void compile(void)
     model.tokens = text_tokens(buf_text(&model.compiled.text), model.compiled.text.length);
     VEC_EACH (span, model.compiled.spans) {
         ssize_t at = index_find(&model.graph.by_id, span_rule(span));
-        if (at >= 0)
-            model.facts[at].tokens =
-                text_tokens(model.compiled.text.data + span->start, span->end - span->start);
+        if (at < 0)
+            continue;
+        model.facts[at].span = (size_t)(span - model.compiled.spans.at);
+        model.facts[at].tokens =
+            text_tokens(model.compiled.text.data + span->start, span->end - span->start);
     }
 }
 
-static void analyse(void)
+static struct findings stop_linting(void)
+{
+    struct findings findings = lint_end(linting);
+    linting = NULL;
+    timer_stop(&pause);
+    return findings;
+}
+
+/* Takes the findings. */
+static void note_analysis(struct findings findings)
 {
     analysed_for = docs_version();
-    timer_stop(&pause);
     findings_free(&model.findings);
-    if (!model.map)
-        return;
-    compile();
-    model.findings = lint_map(model.map, VIEW_DRAFTS);
+    model.findings = findings;
+    model.unchecked = false;
+}
+
+static void find_users(void)
+{
     buf_cut(&model.users, 0);
     struct users users = refs_users(map_type->name, model.map->name, VIEW_DRAFTS);
     VEC_EACH (user, users)
         buf_join(&model.users, ", ", (*user)->name);
     VEC_FREE(users);
+}
+
+static void analyse(void)
+{
+    AUTO_FINDINGS struct findings stale = stop_linting();
+    note_analysis(model.map ? lint_map(model.map, VIEW_DRAFTS) : (struct findings){0});
+    if (model.map) {
+        compile();
+        find_users();
+    }
 }
 
 static void attach_findings(void)
@@ -61,7 +95,7 @@ static void number_rules(void)
     AUTO_FREE size_t *order = graph_order(&model.graph, NULL);
     for (size_t i = 0, number = 0; i < model.graph.rules.count; i++) {
         size_t at = order ? order[i] : i;
-        if (!json_true(model.graph.rules.at[at].json, "off"))
+        if (!model.facts[at].off && !model.facts[at].prose)
             model.facts[at].number = ++number;
     }
 }
@@ -70,10 +104,15 @@ static void number_rules(void)
 static const cJSON **counterparts(const cJSON *body)
 {
     const cJSON **found = xcalloc(model.graph.rules.count, sizeof(const cJSON *));
+    size_t next = 0;
     JSON_EACH (rule, json_get(body, "rules")) {
-        ssize_t at = index_find(&model.graph.by_id, json_text(rule, "id"));
+        const char *id = json_text(rule, "id");
+        bool in_step =
+            next < model.graph.rules.count && text_same(model.graph.rules.at[next].id, id);
+        ssize_t at = in_step ? (ssize_t)next : index_find(&model.graph.by_id, id);
         if (at >= 0)
             found[at] = rule;
+        next = (size_t)(at + 1);
     }
     return found;
 }
@@ -87,48 +126,71 @@ static bool same_shape(const struct graph *a, const struct graph *b)
     return same;
 }
 
+static struct mark *mark_of(const char *id)
+{
+    ssize_t at = index_find(&marks.by_id, id);
+    return at < 0 ? NULL : marks.all.at[at];
+}
+
 static void reshape(struct doc *map)
 {
     bool opening = map != model.map;
     if (opening)
         model_close();
     AUTO_GRAPH struct graph old = model.graph;
-    free(model.facts);
+    AUTO_FREE struct rule_facts *old_facts = model.facts;
     model.map = map;
     model.graph = graph_of(map ? draft_body(map) : NULL);
     model.facts = xcalloc(model.graph.rules.count, sizeof *model.facts);
-    model.marked = 0;
-    model.shape += opening || !same_shape(&old, &model.graph);
+    model.marked = model.cards = 0;
+    bool moves = opening || !same_shape(&old, &model.graph);
     AUTO_FREE const cJSON **saved = counterparts(map ? doc_saved(map) : NULL);
     bool confirmed = !map || draft_trusted(map) == draft_body(map);
     AUTO_FREE const cJSON **earlier = counterparts(confirmed ? NULL : draft_trusted(map));
     for (size_t i = 0; i < model.graph.rules.count; i++) {
         const struct rule *rule = &model.graph.rules.at[i];
-        const cJSON *trusted = confirmed ? rule->json : earlier[i];
+        const struct mark *mark = mark_of(rule->id);
         model.facts[i] = (struct rule_facts){
             .drafted = rule->json,
             .saved = saved[i],
-            .by_agent = !json_equal(rule->json, trusted),
-            .enforced = json_get(trusted, "blocks") && !json_true(trusted, "off"),
-            .marked = json_get(marks, rule->id),
+            .trusted = confirmed ? rule->json : earlier[i],
+            .off = json_true(rule->json, "off"),
+            .prose = layout_is_line(rule),
+            .marked = mark && mark->on,
             .label = *json_text_or(labels, rule->id, ""),
         };
         model.marked += model.facts[i].marked;
+        model.cards += !model.facts[i].prose;
+        moves = moves || model.facts[i].prose != old_facts[i].prose;
     }
+    model.shape += moves;
     shaped_for = docs_shape();
     number_rules();
-    if (opening || model.graph.rules.count <= CHECKED_AT_ONCE)
+    if (model.graph.rules.count <= (opening ? CHECKED_ON_OPENING : CHECKED_AT_ONCE)) {
         analyse();
+    } else if (opening) {
+        model.unchecked = true;
+        find_users();
+    }
     attach_findings();
 }
 
+/* One slice of the analysis. Any change to a document starts it again. */
 static void catch_up(void *context)
 {
-    if (model_get()->map && analysed_for != docs_version()) {
-        analyse();
+    if (!model_get()->map || pause.armed || analysed_for == docs_version())
+        return;
+    if (!linting) {
+        compile();
+        find_users();
+        linting = lint_begin(model.map, VIEW_DRAFTS);
+    } else if (lint_advance(linting)) {
+        note_analysis(stop_linting());
         attach_findings();
+        shell_redraw_soon();
+        return;
     }
-    shell_redraw_soon();
+    timer_start(&pause, 0, catch_up, NULL);
 }
 
 struct map_model *model_get(void)
@@ -137,6 +199,7 @@ struct map_model *model_get(void)
     if (!model.facts || map != model.map || shaped_for != docs_shape())
         reshape(map);
     if (analysed_for != docs_version() && waiting_for != docs_version()) {
+        AUTO_FINDINGS struct findings stale = stop_linting();
         waiting_for = docs_version();
         timer_start(&pause, PAUSE_MS, catch_up, NULL);
     }
@@ -153,15 +216,17 @@ struct map_model *model_compiled(void)
 
 void model_close(void)
 {
-    timer_stop(&pause);
+    AUTO_FINDINGS struct findings stale = stop_linting();
+    compiled_for = analysed_for = waiting_for = ULONG_MAX;
     compiled_free(&model.compiled);
     findings_free(&model.findings);
     buf_free(&model.users);
     graph_free(&model.graph);
     free(model.facts);
-    cJSON_Delete(marks);
+    VEC_FREE_ALL(marks.all, free);
+    index_free(&marks.by_id);
     cJSON_Delete(labels);
-    marks = labels = NULL;
+    labels = NULL;
     model = (struct map_model){.shape = model.shape};
 }
 
@@ -175,8 +240,14 @@ void model_mark(size_t rule, bool marked)
 {
     if (model.facts[rule].marked == marked)
         return;
-    marks = marks ? marks : json_object();
-    json_set(marks, model.graph.rules.at[rule].id, marked ? cJSON_CreateTrue() : NULL);
+    const char *id = model.graph.rules.at[rule].id;
+    struct mark *mark = mark_of(id);
+    if (!mark) {
+        mark = xmalloc(sizeof *mark + strlen(id) + 1);
+        index_add(&marks.by_id, memcpy(mark->id, id, strlen(id) + 1), marks.all.count);
+        VEC_PUSH(marks.all, mark);
+    }
+    mark->on = marked;
     model.facts[rule].marked = marked;
     model.marked = marked ? model.marked + 1 : model.marked - 1;
 }
@@ -191,7 +262,7 @@ void model_label(const char *keys)
     /* One earlier, one later, two earlier, and so on. */
     for (ssize_t step = -1; *keys && labs(step) < count; step = step < 0 ? -step : -step - 1) {
         ssize_t at = model.selected + step;
-        if (at < 0 || at >= count)
+        if (at < 0 || at >= count || model.facts[at].prose)
             continue;
         model.facts[at].label = *keys;
         json_set_text(labels, model.graph.rules.at[at].id, (char[]){*keys++, '\0'});
@@ -213,34 +284,23 @@ enum style model_kind_style(enum rule_kind kind)
     return styles[kind];
 }
 
-bool model_is_heading(const cJSON *rule)
+bool model_by_agent(const struct rule_facts *facts)
 {
-    const char *text = json_text_or(rule, "text", "");
-    return layout_is_prose(rule) && *text == '#' && text[strspn(text, "#")] == ' ';
+    return !json_equal(facts->drafted, facts->trusted);
 }
 
-char *model_words(const cJSON *rule)
+bool model_enforced(const struct rule_facts *facts)
 {
-    const char *text = json_text_or(rule, "text", "");
-    text += model_is_heading(rule) ? strspn(text, "# ") : 0;
-    struct buf words = {0};
-    /* Code and globs keep their stars, as does anything that was typed here. */
-    for (const char *open, *close;
-         json_get(rule, "layout") && (open = strstr(text, "**")) &&
-         isalpha((unsigned char)open[2]) && !memchr(text, '`', (size_t)(open - text)) &&
-         (close = strstr(open + 2, "**"));
-         text = close + 2)
-        buf_format(&words, "%.*s%.*s", (int)(open - text), text, (int)(close - open - 2), open + 2);
-    buf_put(&words, text);
-    return buf_take(&words);
+    return json_get(facts->trusted, "blocks") && !json_true(facts->trusted, "off");
 }
 
 void model_put_signs(struct styled *out, const struct rule_facts *facts)
 {
+    bool by_agent = model_by_agent(facts);
     if (facts->marked)
         styled_put(out, STYLE_SELECTED, "✓");
     if (!json_equal(facts->drafted, facts->saved))
-        styled_put(out, facts->by_agent ? STYLE_AGENT : STYLE_DRAFT, facts->by_agent ? "◆" : "●");
+        styled_put(out, by_agent ? STYLE_AGENT : STYLE_DRAFT, by_agent ? "◆" : "●");
     if (facts->finding)
         styled_put(out, facts->finding->error ? STYLE_DANGER : STYLE_WARNING,
                    facts->finding->error ? "✗" : "!");
@@ -249,7 +309,7 @@ void model_put_signs(struct styled *out, const struct rule_facts *facts)
 void model_put_standing(struct styled *out, const struct map_model *from, size_t rule)
 {
     const cJSON *json = from->graph.rules.at[rule].json;
-    if (from->facts[rule].enforced)
+    if (model_enforced(&from->facts[rule]))
         styled_put(out, STYLE_DANGER, "enforced");
     else
         styled_put(out, json_true(json, "off") ? STYLE_WARNING : STYLE_MUTED,

@@ -7,11 +7,12 @@
 #include "tui/canvas/pen.h"
 
 struct rule_facts {
-    size_t number;                /* in the compiled text; 0 when it is off */
-    long tokens;                  /* see model_compiled */
-    const cJSON *drafted, *saved; /* compared only for the rules in view */
-    bool by_agent;
-    bool enforced;
+    size_t number; /* its place among the cards in the compiled text; 0 when off, or prose */
+    size_t span;   /* in the compiled text; 0 when it is off. See model_compiled */
+    long tokens;   /* likewise */
+    const cJSON *drafted, *saved, *trusted; /* compared only for the rules in view */
+    bool off;
+    bool prose; /* see layout_is_line */
     bool marked;
     char label;                    /* the key that picks it as a link's target */
     const struct finding *finding; /* its worst, or NULL */
@@ -23,11 +24,13 @@ struct map_model {
     struct rule_facts *facts; /* one for each rule */
     ssize_t selected;         /* -1 when there are no rules */
     size_t marked;
+    size_t cards; /* the rules that are not prose */
 
     /* These lag by a moment while the operator types, and on a large map after any edit. */
     struct compiled compiled; /* see model_compiled */
     struct findings findings;
     long tokens;
+    bool unchecked; /* just after a large map opens: there are no findings or tokens yet */
     struct buf users;
 
     unsigned long shape; /* grows when the graph needs a new layout */
@@ -52,9 +55,8 @@ cJSON *model_targets(void) ALLOCATES;
 
 /* How cards, the outline and the panels all show a rule. */
 enum style model_kind_style(enum rule_kind kind);
-/* Its text, without the marks of headings and emphasis that it had in a Markdown file. */
-char *model_words(const cJSON *rule) ALLOCATES;
-bool model_is_heading(const cJSON *rule);
+bool model_by_agent(const struct rule_facts *facts);
+bool model_enforced(const struct rule_facts *facts);
 /* Its signs: marked, unsaved, warned about. */
 void model_put_signs(struct styled *out, const struct rule_facts *facts);
 /* "enforced", "advisory" or "off", and whether it is locked. */

@@ -3,6 +3,7 @@
 #include "panels/common/stage.h"
 #include "panels/map/drawing.h"
 #include "panels/map/floats.h"
+#include "panels/map/prose.h"
 
 enum { KIND_COLUMN = 6, TEXT_COLUMN = 14, ROOMY = 48 };
 
@@ -22,10 +23,15 @@ static void draw_row(void *context, size_t at, struct pen *pen)
     const struct map_model *model = context;
     const struct rule *rule = &model->graph.rules.at[at];
     const struct rule_facts *facts = &model->facts[at];
-    AUTO_FREE char *text = model_words(rule->json);
+    if (facts->prose) {
+        pen->end--;
+        prose_put(pen, model, at, false);
+        return;
+    }
+    AUTO_FREE char *text = prose_words(rule->json);
     AUTO_STYLED struct styled tail = {0};
     put_links(&tail, model, at);
-    if (pen->canvas.width >= ROOMY || facts->enforced || !facts->number)
+    if (pen->canvas.width >= ROOMY || model_enforced(facts) || !facts->number)
         model_put_standing(&tail, model, at);
     pen->end--;
     struct pen right = pen_at(pen->canvas, pen->end - styled_width(&tail), pen->y);
@@ -44,7 +50,11 @@ static void draw_row(void *context, size_t at, struct pen *pen)
     model_put_signs(&signs, facts);
     pen_styled(pen, &signs);
     pen_put(pen, STYLE_TEXT, signs.text.length ? " " : "");
-    pen_put(pen, facts->by_agent ? STYLE_AGENT : facts->number ? STYLE_TEXT : STYLE_MUTED, text);
+    pen_put(pen,
+            model_by_agent(facts) ? STYLE_AGENT
+            : facts->number       ? STYLE_TEXT
+                                  : STYLE_MUTED,
+            text);
 }
 
 struct scroll outline_draw(struct list *list, struct canvas canvas, bool focused)

@@ -2,6 +2,7 @@
 
 #include "panels/common/marks.h"
 #include "panels/map/drawing.h"
+#include "panels/map/prose.h"
 #include "tui/shell/panel.h"
 
 enum { ROOM_FOR_NAME = 20 };
@@ -18,11 +19,11 @@ void status_draw_summary(struct canvas row, const struct map_model *model)
 {
     struct pen pen = pen_at(row, 0, 0);
     AUTO_STYLED struct styled size = {0};
-    size_t rules = model->graph.rules.count, warnings = model->findings.count;
+    size_t rules = model->cards, warnings = model->findings.count;
     if (model->marked)
         styled_format(&size, STYLE_ACCENT, "%zu marked · ", model->marked);
     styled_format(&size, STYLE_MUTED, "%zu rule%s · %s tok", rules, plural(rules),
-                  marks_count(model->tokens));
+                  model->unchecked ? "…" : marks_count(model->tokens));
     if (warnings)
         styled_format(&size, model->findings.at[0].error ? STYLE_DANGER : STYLE_WARNING,
                       " · %zu warning%s", warnings, plural(warnings));
@@ -74,12 +75,12 @@ void status_draw_selection(struct canvas row, const struct map_model *model,
     }
     viewport_put_beyond(viewport, &legend);
     put_right(&pen, &legend);
+    AUTO_FREE char *words = prose_words(rule->json);
     if (finding)
         pen_format(&pen, finding->error ? STYLE_DANGER : STYLE_WARNING, "%s %s",
                    finding->error ? "✗" : "!", finding->message);
     else if (json_text(rule->json, "why"))
-        pen_format(&pen, STYLE_MUTED, "%s  why: %s", json_text_or(rule->json, "text", ""),
-                   json_text(rule->json, "why"));
+        pen_format(&pen, STYLE_MUTED, "%s  why: %s", words, json_text(rule->json, "why"));
     else
-        pen_put(&pen, STYLE_MUTED, json_text_or(rule->json, "text", ""));
+        pen_put(&pen, STYLE_MUTED, words);
 }

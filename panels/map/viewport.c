@@ -1,7 +1,7 @@
 #include "panels/map/viewport.h"
 
-#include "panels/map/floats.h"
 #include "panels/map/outline.h"
+#include "tui/shell/layout.h"
 
 enum { NARROW = 64, PEEK_COLUMNS = 5, PEEK_ROWS = 1 };
 
@@ -31,13 +31,32 @@ static void lay_out(struct viewport *viewport, const struct map_model *model)
     viewport->laid_flow = viewport->flow;
 }
 
+static bool suits_full_cards(int flow)
+{
+    return flow >= 3 * drawing_shape(ZOOM_FULL, 0).width;
+}
+
+/* Cards flow beside the tall panels if that is roomy, and beside all if no card would fit there. */
+static int flow_width(struct rect stage, int between)
+{
+    int beside_tall = layout_between_floats(stage, true).width;
+    int flow = beside_tall >= NARROW ? beside_tall : stage.width;
+    int widest = drawing_shape(suits_full_cards(flow) ? ZOOM_FULL : ZOOM_COMPACT, flow).width;
+    return between < widest && between >= drawing_shape(ZOOM_COMPACT, 0).width ? between : flow;
+}
+
 /* Full cards if they all fit. */
 static void zoom_to_fit(struct viewport *viewport, const struct map_model *model)
 {
-    viewport->zoom = ZOOM_FULL;
+    /* Laying out a large map only to learn this would take as long again. */
+    struct card_shape full = drawing_shape(ZOOM_FULL, 0);
+    bool may_fit =
+        suits_full_cards(viewport->flow) &&
+        (int)model->cards * full.width * full.height <= viewport->flow * viewport->height;
+    viewport->zoom = may_fit ? ZOOM_FULL : ZOOM_COMPACT;
     lay_out(viewport, model);
-    if (viewport->layout.width > viewport->flow || viewport->layout.height > viewport->height ||
-        viewport->flow < 3 * drawing_shape(ZOOM_FULL, 0).width) {
+    if (may_fit &&
+        (viewport->layout.width > viewport->flow || viewport->layout.height > viewport->height)) {
         viewport->zoom = ZOOM_COMPACT;
         lay_out(viewport, model);
     }
@@ -80,11 +99,11 @@ void viewport_draw(struct viewport *viewport, struct canvas canvas, struct rect 
     if (model->selected < 0)
         return;
     struct rect all = {0, 0, canvas.width, canvas.height}, view = rect_overlap(uncovered, all);
+    struct rect between = layout_between_floats(all, false);
     /* Staying below a short panel would push the whole map down. */
-    if (view.y > 0)
-        view = floats_beside(all, false);
-    int beside = floats_beside(all, true).width;
-    viewport->flow = beside >= NARROW ? beside : all.width;
+    if (view.y > 0 || !view.width)
+        view = between;
+    viewport->flow = flow_width(all, between.width);
     if (viewport_is_outline(viewport)) {
         outline_draw(&viewport->outline, canvas, focused);
         viewport->selected = (struct rect){
@@ -94,9 +113,12 @@ void viewport_draw(struct viewport *viewport, struct canvas canvas, struct rect 
     }
     refresh(viewport, model);
     struct rect card = viewport->layout.cards[model->selected];
-    if (view.width < card.width || view.height < drawing_shape(viewport->zoom, 0).height)
+    /* A line of prose is read from its start. */
+    int seen = model->facts[model->selected].prose ? MIN(card.width, view.width) : card.width;
+    if (view.width < drawing_shape(ZOOM_OVERVIEW, 0).width ||
+        view.height < drawing_shape(viewport->zoom, 0).height)
         view = all;
-    viewport->origin.x = follow(viewport->origin.x, card.x, card.width, view.x, view.width,
+    viewport->origin.x = follow(viewport->origin.x, card.x, seen, view.x, view.width,
                                 viewport->layout.width, PEEK_COLUMNS);
     viewport->origin.y = follow(viewport->origin.y, card.y, card.height, view.y, view.height,
                                 viewport->layout.height, PEEK_ROWS);

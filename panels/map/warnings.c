@@ -10,8 +10,9 @@ enum { MARGIN = 4, MOST_MEASURED = 40 };
 static char *describe(const struct map_model *model, const struct finding *finding)
 {
     ssize_t at = index_find(&model->graph.by_id, finding->rule);
-    return at < 0 ? xstrdup(finding->message)
-                  : xformat("Rule %zu: %s", model->facts[at].number, finding->message);
+    return at < 0 || !model->facts[at].number
+               ? xstrdup(finding->message)
+               : xformat("Rule %zu: %s", model->facts[at].number, finding->message);
 }
 
 static int finding_height(const struct map_model *model, size_t index, int width)
@@ -35,7 +36,8 @@ static void warnings_draw(struct panel *panel, struct canvas canvas)
     const struct map_model *model = model_get();
     size_t count = model->findings.count;
     if (!count) {
-        pen_line(canvas, 0, STYLE_OK, "✓ Nothing to warn about.");
+        pen_line(canvas, 0, model->unchecked ? STYLE_MUTED : STYLE_OK, "%s",
+                 model->unchecked ? "Checking…" : "✓ Nothing to warn about.");
         return;
     }
     size_t first = list->cursor = MIN(list->cursor, count - 1);

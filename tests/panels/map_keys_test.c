@@ -375,6 +375,6 @@ Test(map_keys, the_editor_opens_on_the_personas_map_and_shows_markdown_as_words)
     AUTO_HUD struct hud *hud = desk_hud(box);
     press(hud, "f3");
     expect_text(hud, "Feed twice.");
-    expect_text(hud, "┃ Feeding");
+    expect_text(hud, "▌ Feeding ──");
     expect_text(hud, "Skip `**a**`.");
 }

@@ -6,6 +6,8 @@ enum {
     USABLE_DOCK = 8,    /* rows, frame included */
     SLIVER = 4,         /* a stage with fewer rows than this is not worth showing */
     GLIMPSE = 12,       /* columns of stage that side floats leave in view */
+    USABLE_FLOAT = 36,  /* columns, frame included */
+    SHARED_COLUMN = 16, /* rows that a tall float makes do with, under short ones */
     ANY_HEIGHT = 10000, /* more than any screen */
 };
 
@@ -91,28 +93,72 @@ static struct rect centred(struct rect room, int width, int height)
                          width, height};
 }
 
+static bool is_tall(const struct panel *panel)
+{
+    return !panel->ops->height && !panel->ops->height_for;
+}
+
+/* The columns that the stage insists on, or 0. */
+static int kept_clear(struct rect stage)
+{
+    const struct slot *top = stack_top(STAGES);
+    int columns = top ? top->panel.ops->width : 0;
+    return stage.width - columns > USABLE_FLOAT ? columns : 0;
+}
+
+/* Out of what is vacant, or else over the floats that are there. */
+static struct rect new_column(enum placement side, int width, struct rect stage,
+                              struct rect *vacant)
+{
+    int kept = kept_clear(stage);
+    bool fits = width + MAX(kept, GLIMPSE) <= vacant->width;
+    struct rect room = fits ? *vacant : stage;
+    bool left = side == PLACE_LEFT && (fits || !kept);
+    /* Or a sliver of what it covers would show. */
+    if (!fits && kept)
+        width = MAX(width, stage.x + stage.width - vacant->x - vacant->width);
+    vacant->width -= fits ? width : 0;
+    vacant->x += fits && left ? width : 0;
+    return (struct rect){left ? room.x : room.x + room.width - width, room.y, width, room.height};
+}
+
 /* Floats stack in a column at their side, then start another, and overlap as a last resort. */
 static void place_side(enum placement side, struct rect stage, struct rect *vacant)
 {
     struct rect column = {0};
-    EACH_SLOT (slot) {
-        if (slot->panel.ops->placement != side)
-            continue;
-        int width = wanted_width(&slot->panel, stage.width);
-        if (width > column.width || wanted_height(&slot->panel, column.width) > column.height) {
-            bool fits = width + GLIMPSE <= vacant->width;
-            struct rect room = fits ? *vacant : stage;
-            int x = side == PLACE_LEFT ? room.x : room.x + room.width - width;
-            column = (struct rect){x, room.y, width, room.height};
-            vacant->width -= fits ? width : 0;
-            vacant->x += fits && side == PLACE_LEFT ? width : 0;
+    int kept = kept_clear(stage);
+    /* For a stage that needs its columns, tall floats go last, into the rows that are left. */
+    for (int late = 0; late <= 1; late++) {
+        EACH_SLOT (slot) {
+            if (slot->panel.ops->placement != side || late != (kept && is_tall(&slot->panel)))
+                continue;
+            int width = MIN(wanted_width(&slot->panel, stage.width), stage.width - kept);
+            int rows = late ? SHARED_COLUMN : wanted_height(&slot->panel, MAX(width, column.width));
+            if (width > column.width || rows > column.height)
+                column = new_column(side, width, stage, vacant);
+            int height = wanted_height(&slot->panel, column.width);
+            slot->place = column;
+            slot->place.height = MIN(height, column.height);
+            column.y += slot->place.height;
+            column.height -= slot->place.height;
         }
-        int height = wanted_height(&slot->panel, column.width);
-        slot->place = column;
-        slot->place.height = MIN(height, column.height);
-        column.y += slot->place.height;
-        column.height -= slot->place.height;
     }
+}
+
+struct rect layout_between_floats(struct rect stage, bool tall_only)
+{
+    const struct slot *top = stack_top(STAGES);
+    int left = 0, right = stage.width;
+    EACH_SLOT (slot) {
+        int x = slot->place.x - top->place.x, end = x + slot->place.width;
+        if (!panel_is(&slot->panel, FLOATS & ~COVERS) || (tall_only && !is_tall(&slot->panel)))
+            continue;
+        if (slot->panel.ops->placement == PLACE_LEFT && end < stage.width)
+            left = MAX(left, end);
+        else
+            right = MIN(right, x);
+    }
+    return (struct rect){left, 0, MAX(right - left, 0), stage.height};
 }
 
 /*

@@ -162,3 +162,59 @@ Test(map_screens, the_compiled_text_of_a_large_map_follows_an_edit)
     expect_text(hud, "1. MUST: 2 steps");
     expect_text(hud, "╭ 1 MUST");
 }
+
+#define RULE_FILE                                                                                  \
+    "---\nglobs: '*.c'\n---\n# House\n\nHow we\nwork here.\n\n## Tests\n\n- Always run\n  them.\n" \
+    "- Never skip one.\n\n---\n\n```sh\nmake test\n```\n\n| Do | With |\n|---|---|\n| a | b |\n"
+
+Test(map_screens, a_files_headings_and_prose_are_lines_between_its_cards)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    levi_ok(box, "import", sandbox_write(box, "m.mdc", RULE_FILE));
+    AUTO_HUD struct hud *hud = hud_start(box, 80, 24, "--map", "m");
+    press(hud, "f3");
+    expect_text(hud, "▌ House ───");
+    expect_text(hud, "  How we work here.\n");
+    expect_text(hud, "│ Always run them.  │ │ Never skip one.   │");
+    expect_text(hud, "╭ 1 MUST");
+    expect_text(hud, "  ╌╌╌╌╌╌");
+    expect_text(hud, "sh · 1 line  make test");
+    expect_text(hud, "table · 1 row  | Do | With |");
+    expect_text(hud, "2 rules");
+    expect_no_text(hud, "CONTEXT");
+    expect_same(levi_ok(box, "export", "map", "m", "--as", "cursor-rule"), RULE_FILE);
+
+    press(hud, "j j e");
+    expect_text(hud, "## Tests");
+    submit(hud, " first");
+    expect_text(hud, "▌ ● Tests first ───");
+    press(hud, "j p");
+    expect_text(hud, "┏ 1 MUST");
+    expect_text(hud, "▐ - Always run");
+    save_once(hud, box, "m");
+    expect_contains(levi_ok(box, "export", "map", "m", "--as", "cursor-rule"),
+                    "work here.\n\n## Tests first\n\n- Always run\n  them.\n");
+}
+
+Test(map_screens, no_panels_cover_the_selected_card)
+{
+    static const int sizes[][2] = {{68, 20}, {80, 24}, {120, 36}, {160, 48}};
+    static const char *const panels[][2] = {
+        {"enter", "┏ Rule"},    {"o", "┏ Outline"},  {"p", "┏ Compiled"},
+        {"T", "┏ Tool policy"}, {"W", "┏ Warnings"}, {"s", "┏ Surfaces"},
+    };
+    AUTO_BOX struct sandbox *box = open_with(3);
+    for (size_t size = 0; size < COUNT(sizes); size++) {
+        AUTO_HUD struct hud *hud = hud_start(box, sizes[size][0], sizes[size][1], "--map", "m");
+        for (size_t i = 0; i < COUNT(panels); i++) {
+            press(hud, "f3");
+            press(hud, panels[i][0]);
+            expect_text(hud, panels[i][1]);
+            const char *card =
+                (expect_text(hud, "┏ 1 MUST ━"), strstr(hud_screen(hud), "┏ 1 MUST"));
+            for (card += strlen("┏ 1 MUST "); text_starts(card, "━");)
+                card += strlen("━");
+            cr_assert(text_starts(card, "┓"), "%s", hud_screen(hud));
+        }
+    }
+}
