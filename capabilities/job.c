@@ -97,7 +97,6 @@ static struct job *launch(const struct job_setup *setup, struct turn_setup turn,
         .setup = *setup,
         .conversation = conversation,
         .run = turn.run,
-        .started = loop_wall(),
     };
     xreplace(&job->model, setup->model ? setup->model : model);
     turn.view = job->caller.view;

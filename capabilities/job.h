@@ -50,7 +50,6 @@ struct job {
     struct conversation *conversation; /* has the persona and the project */
     struct turn *turn;                 /* NULL once it has ended */
     int64_t run;                       /* its record; 0 before the first request */
-    int64_t started;                   /* on loop_wall's clock */
 
     struct turn_result result; /* once it has ended; undo_files tells what it changed */
 

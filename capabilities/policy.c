@@ -182,9 +182,9 @@ static bool map_keeps(struct doc *map, struct view view, struct inquiry inquiry,
                 map->name, tool->name);
 }
 
-bool policy_map_keeps(struct doc *map, struct view view, const struct tool *tool, struct error *err)
+bool policy_map_keeps(struct doc *map, struct view view, const struct tool *tool)
 {
-    return map_keeps(map, view, (struct inquiry){tool, .mentioned = true}, err);
+    return map_keeps(map, view, (struct inquiry){tool, .mentioned = true}, NULL);
 }
 
 static bool keeps(const struct policy *policy, const struct tool *tool, bool indirect,
@@ -205,9 +205,9 @@ static bool keeps(const struct policy *policy, const struct tool *tool, bool ind
     return true;
 }
 
-bool policy_keeps(const struct policy *policy, const struct tool *tool, struct error *err)
+bool policy_keeps(const struct policy *policy, const struct tool *tool)
 {
-    return keeps(policy, tool, false, err);
+    return keeps(policy, tool, false, NULL);
 }
 
 static bool is_live(const struct policy *policy, const struct tool *tool, struct error *err)

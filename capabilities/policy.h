@@ -47,7 +47,6 @@ bool policy_grants(const struct policy *policy, const struct tool *tool);
 const char *policy_toolbank(const struct policy *policy, const struct tool *tool);
 
 /* Only the narrowing: whether the persona's policy and its maps would let the tool through. */
-bool policy_keeps(const struct policy *policy, const struct tool *tool, struct error *err);
+bool policy_keeps(const struct policy *policy, const struct tool *tool);
 /* The same for one map's policy and blocks. */
-bool policy_map_keeps(struct doc *map, struct view view, const struct tool *tool,
-                      struct error *err);
+bool policy_map_keeps(struct doc *map, struct view view, const struct tool *tool);

@@ -30,12 +30,11 @@ static enum status check_skill(const char *name, cJSON *all)
 {
     struct error err;
     struct skill skill;
-    bool found = skills_find(NULL, VIEW_SAVED, name, &skill, &err);
+    bool found = skills_find(VIEW_SAVED, name, &skill, &err);
     if (found && skill.doc)
         check(skill.doc, all);
-    return lint_project_skills(NULL, name, all) || found
-               ? STATUS_OK
-               : output_error(STATUS_FAILED, "%s", err.text);
+    return lint_project_skills(name, all) || found ? STATUS_OK
+                                                   : output_error(STATUS_FAILED, "%s", err.text);
 }
 
 static enum status check_documents(const struct arguments *arguments, cJSON *all)
@@ -53,9 +52,9 @@ static enum status check_documents(const struct arguments *arguments, cJSON *all
                 check(*doc, all);
     }
     if (!only)
-        lint_project_skills(NULL, NULL, all);
+        lint_project_skills(NULL, all);
     JSON_EACH (name, only ? json_get(doc_saved(only), "skills") : NULL)
-        lint_project_skills(NULL, name->valuestring, all);
+        lint_project_skills(name->valuestring, all);
     return STATUS_OK;
 }
 

@@ -183,7 +183,7 @@ static void offer_skills(struct shell_completion *out)
     struct error err;
     if (!tools_load(&err) || !open_store())
         return;
-    AUTO_SKILLS struct skills skills = skills_list(NULL, VIEW_SAVED);
+    AUTO_SKILLS struct skills skills = skills_list(VIEW_SAVED);
     VEC_EACH (skill, skills)
         offer(out, skill->name, json_text_or(skill->body, "description", ""));
     db_close();

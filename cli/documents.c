@@ -45,7 +45,7 @@ static cJSON *add_row(cJSON *list, const struct doctype *type, const char *name,
 
 static void add_skills(cJSON *list)
 {
-    AUTO_SKILLS struct skills skills = skills_list(NULL, VIEW_SAVED);
+    AUTO_SKILLS struct skills skills = skills_list(VIEW_SAVED);
     VEC_EACH (skill, skills) {
         cJSON *row = add_row(list, skill_type, skill->name, skill->body,
                              skill->layer == LAYER_USER ? skill->doc : NULL);
@@ -124,7 +124,7 @@ static enum status show_skill(const struct arguments *arguments)
 {
     struct error err;
     struct skill skill;
-    AUTO_JSON cJSON *whole = skills_find(NULL, VIEW_SAVED, arguments->words[1], &skill, &err)
+    AUTO_JSON cJSON *whole = skills_find(VIEW_SAVED, arguments->words[1], &skill, &err)
                                  ? skill_whole(&skill, &err)
                                  : NULL;
     if (!whole)

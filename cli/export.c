@@ -121,8 +121,7 @@ static cJSON *skill_of_a_layer(const struct arguments *arguments)
     struct skill skill;
     struct error err;
     if ((own && !skill_is_bare(doc_saved(own))) ||
-        !skills_find(NULL, VIEW_SAVED, arguments->words[1], &skill, &err) ||
-        skill.layer == LAYER_USER)
+        !skills_find(VIEW_SAVED, arguments->words[1], &skill, &err) || skill.layer == LAYER_USER)
         return NULL;
     cJSON *body = skill_whole(&skill, &err);
     if (!body)

@@ -89,7 +89,7 @@ static bool fill_in_files(cJSON *body, struct error *err)
 {
     AUTO_JSON cJSON *before = json_object();
     json_set_text(before, "name", json_text(body, "name"));
-    if (!skills_keep_files(NULL, VIEW_SAVED, before, err))
+    if (!skills_keep_files(VIEW_SAVED, before, err))
         return false;
     if (!json_get(body, "files")) {
         json_set(body, "files", cJSON_DetachItemFromObject(before, "files"));
@@ -119,7 +119,7 @@ static bool propose_skill(struct proposal *proposal, const cJSON *arguments, str
     if (!fill_in_files(body, err) || !proposal_add(proposal, skill_type, json_copy(body), err))
         return false;
     struct skill lower;
-    if (!doc && skills_find(NULL, VIEW_SAVED, json_text(body, "name"), &lower, NULL))
+    if (!doc && skills_find(VIEW_SAVED, json_text(body, "name"), &lower, NULL))
         VEC_LAST(proposal->changes).overrides = skill_whole(&lower, NULL);
     return true;
 }
@@ -138,7 +138,7 @@ static bool read_skill(struct call *call, struct error *err)
 {
     struct skill skill;
     AUTO_JSON cJSON *whole =
-        skills_find(NULL, VIEW_SAVED, name_in(call), &skill, err) ? skill_whole(&skill, err) : NULL;
+        skills_find(VIEW_SAVED, name_in(call), &skill, err) ? skill_whole(&skill, err) : NULL;
     if (!check_found(skill_type, call, whole, err))
         return false;
     const char *path = json_text(call->arguments, "path");

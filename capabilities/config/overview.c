@@ -37,7 +37,7 @@ static void list_built_ins(cJSON *result, struct doc *app)
 
 static void list_skills(cJSON *rows)
 {
-    AUTO_SKILLS struct skills skills = skills_list(NULL, VIEW_SAVED);
+    AUTO_SKILLS struct skills skills = skills_list(VIEW_SAVED);
     VEC_EACH (skill, skills) {
         if (skill->off)
             continue;

@@ -175,7 +175,7 @@ static enum reach reach_of(const struct policy *policy, const struct tool *tool)
 {
     if (policy_allows(policy, tool, NULL))
         return CALLABLE;
-    return policy_grants(policy, tool) && policy_keeps(policy, tool, NULL) ? DORMANT : OUT_OF_REACH;
+    return policy_grants(policy, tool) && policy_keeps(policy, tool) ? DORMANT : OUT_OF_REACH;
 }
 
 /* Tools come only from its lists and its policy, which an accepted body always has. */

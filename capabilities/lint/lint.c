@@ -155,12 +155,12 @@ static void check_likeness(struct linting *job, const struct claim *claim)
 static char *what_removes(struct linting *job, const struct tool *tool)
 {
     job->work += POLICY_COST * (long)(1 + job->personas.count);
-    if (!policy_map_keeps(job->map, job->view, tool, NULL))
+    if (!policy_map_keeps(job->map, job->view, tool))
         return xstrdup("this map's own policy or blocks remove");
     VEC_EACH (persona, job->personas) {
         struct caller caller = {.persona = *persona, .view = job->view};
         AUTO_POLICY struct policy policy = policy_of(&caller);
-        if (!policy_keeps(&policy, tool, NULL))
+        if (!policy_keeps(&policy, tool))
             return xformat("policy removes for persona \"%s\"", (*persona)->name);
     }
     return xstrdup("");

@@ -39,4 +39,4 @@ void findings_to_json(const struct findings *findings, cJSON *array);
  * The same for a folder's own skills, or for those called `name`. NULL is the working folder.
  * Returns how many it looked at.
  */
-size_t lint_project_skills(const char *folder, const char *name, cJSON *all);
+size_t lint_project_skills(const char *name, cJSON *all);

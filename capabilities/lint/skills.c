@@ -36,9 +36,9 @@ static void check_one(const struct local_skills *project, const struct local_ski
         add(all, skill->name, (struct finding){"skill"}, place, warning->valuestring);
 }
 
-size_t lint_project_skills(const char *folder, const char *name, cJSON *all)
+size_t lint_project_skills(const char *name, cJSON *all)
 {
-    const struct local_skills *project = local_skills_of(folder);
+    const struct local_skills *project = local_skills_of(NULL);
     const char *first = NULL;
     size_t count = 0;
     VEC_EACH (skill, project->skills) {

@@ -121,8 +121,7 @@ static void list_closed_pages(struct publication *publication, cJSON *list)
     AUTO_POLICY struct policy policy = policy_of(&publication->caller);
     struct tools tools = tools_built_in();
     VEC_EACH (tool, tools)
-        if (tool->scope && scope_state(tool->scope) != SCOPE_LIVE &&
-            policy_keeps(&policy, tool, NULL))
+        if (tool->scope && scope_state(tool->scope) != SCOPE_LIVE && policy_keeps(&policy, tool))
             json_set(add_entry(list, tool->wire_name, tool_description(tool)), "inputSchema",
                      tool_parameters(tool));
 }

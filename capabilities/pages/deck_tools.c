@@ -59,7 +59,7 @@ static void add_documents(struct call *call, const struct doctype *type)
 static void add_skills(struct call *call)
 {
     cJSON *list = json_array_at(call->result, "skills");
-    AUTO_SKILLS struct skills skills = skills_list(NULL, VIEW_DRAFTS);
+    AUTO_SKILLS struct skills skills = skills_list(VIEW_DRAFTS);
     VEC_EACH (skill, skills)
         if (!skill->off && page_matches(call, skill->name, json_text(skill->body, "description")) &&
             has_room(call, list))
@@ -198,8 +198,7 @@ static bool bind_functioncall(struct call *call, struct error *err)
 static bool bind_skill(struct call *call, struct error *err)
 {
     struct skill skill;
-    return (!is_binding(call) ||
-            skills_find(NULL, VIEW_DRAFTS, page_text(call, "name"), &skill, err)) &&
+    return (!is_binding(call) || skills_find(VIEW_DRAFTS, page_text(call, "name"), &skill, err)) &&
            bind_name(call, "skills", err);
 }
 

@@ -16,14 +16,14 @@ static bool find_bound(const struct caller *caller, const char *name, struct ski
     const cJSON *persona =
         caller->persona ? doc_authority(caller->persona, caller->view) : caller->guest;
     if (caller_is_agent(caller) && !json_find(json_get(persona, "skills"), name)) {
-        AUTO_SKILLS struct skills bound = skills_bound(NULL, caller->view, persona);
+        AUTO_SKILLS struct skills bound = skills_bound(caller->view, persona);
         AUTO_BUF struct buf names = {0};
         for (size_t i = 0; i < MIN(bound.count, NAMES_SHOWN); i++)
             buf_join(&names, ", ", bound.at[i].name);
         return fail(err, "\"%.128s\" is not one of your skills; %s%s", name,
                     bound.count ? "choose from " : "ask the operator to bind it", buf_text(&names));
     }
-    return skills_find(NULL, caller->view, name, out, err) &&
+    return skills_find(caller->view, name, out, err) &&
            (!out->off || fail(err, "skill \"%s\" is switched off; do without it", name));
 }
 
@@ -84,7 +84,7 @@ bool skills_load(const struct caller *caller, const cJSON *arguments, cJSON *res
 
 static bool weigh(struct call *call, struct error *err)
 {
-    skills_refresh_in(call->caller->view);
+    skills_refresh(call->caller->view);
     struct skill skill;
     if (!find_bound(call->caller, json_text_or(call->arguments, "name", ""), &skill, err))
         return false;
@@ -104,7 +104,7 @@ static bool load(struct call *call, struct error *err)
 
 static bool has_skills(const cJSON *persona, struct view view)
 {
-    AUTO_SKILLS struct skills bound = skills_bound(NULL, view, persona);
+    AUTO_SKILLS struct skills bound = skills_bound(view, persona);
     return bound.count;
 }
 

@@ -199,7 +199,7 @@ static struct remedy *remedy_of(struct doc *watch)
     return remedy;
 }
 
-void remedy_begin(struct doc *watch, struct watch_reading reading)
+void remedy_begin(struct doc *watch)
 {
     if (!planner_of(watch))
         return;

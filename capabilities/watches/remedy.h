@@ -4,7 +4,7 @@
 #include "capabilities/watches/watches.h"
 
 /* The watch has turned red, or was found so at the start. Does nothing without a planner. */
-void remedy_begin(struct doc *watch, struct watch_reading reading);
+void remedy_begin(struct doc *watch);
 /* Cancels the turn of a planner whose watch is stopped, deleted or has another now. */
 void remedies_review(void);
 /* Cancels every planner's turn, and every wait for a lever to settle. */

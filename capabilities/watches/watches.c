@@ -127,7 +127,7 @@ static void tell(const struct news *news)
         automations_tell("watch", key, data);
     }
     if (news->needs_remedy)
-        remedy_begin(watch, (struct watch_reading){news->value, true});
+        remedy_begin(watch);
 }
 
 static bool bodies_are_watched(void)

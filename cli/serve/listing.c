@@ -100,7 +100,7 @@ cJSON *listing_providers(void)
 cJSON *listing_skills(void)
 {
     cJSON *list = json_array();
-    AUTO_SKILLS struct skills skills = skills_list(NULL, VIEW_SAVED);
+    AUTO_SKILLS struct skills skills = skills_list(VIEW_SAVED);
     VEC_EACH (skill, skills) {
         cJSON *row = json_push(list, json_object());
         json_set_text(row, "name", skill->name);

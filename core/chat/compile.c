@@ -239,7 +239,7 @@ static void put_skill(struct buf *out, const struct skill *skill)
 static void add_skills(struct compiled *out, struct doc *persona, struct view view)
 {
     const struct skills_host *host = skills_host();
-    AUTO_SKILLS struct skills skills = skills_bound(NULL, view, doc_authority(persona, view));
+    AUTO_SKILLS struct skills skills = skills_bound(view, doc_authority(persona, view));
     if (!skills.count || !host || !host->may_load(persona, view))
         return;
     open_span(out, persona, "skills", true);

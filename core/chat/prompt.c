@@ -49,7 +49,7 @@ struct prompt prompt_next(struct conversation *conversation, size_t end, struct 
     struct model model = model_of(endpoint);
     /* A project's skills, and its trust, may have changed since the last request. */
     if (toolbox && json_first(json_get(doc_authority(conversation->persona, view), "skills")))
-        skills_refresh_in(view);
+        skills_refresh(view);
     AUTO_OFFER struct offer offer = toolbox ? toolbox->offer(toolbox) : (struct offer){0};
     JSON_EACH (page, model.no_tools ? offer.pages : NULL)
         json_set(page, "briefing", NULL);

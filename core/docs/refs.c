@@ -139,7 +139,7 @@ bool refs_names(const struct doctype *type, const cJSON *body, const char *kind,
 void refs_rename(const struct doctype *type, cJSON *body, const char *kind, const char *from,
                  const char *to)
 {
-    if (text_same(kind, skill_type->name) && !skills_follow_rename(NULL, from, to))
+    if (text_same(kind, skill_type->name) && !skills_follow_rename(from, to))
         return;
     AUTO_REFS struct refs refs = refs_to(type, body, kind);
     const struct doctype *by_prefix = prefix_type(kind);

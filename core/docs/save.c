@@ -206,7 +206,7 @@ bool save_draft(struct doc *doc, const struct save *how, struct error *err)
 
 bool save_check_unused(const struct doc *doc, struct error *err)
 {
-    if (doc->type == skill_type && skills_outlive_document(NULL, doc->name))
+    if (doc->type == skill_type && skills_outlive_document(doc->name))
         return true;
     AUTO_JSON cJSON *names = json_array();
     const struct view views[] = {VIEW_SAVED, VIEW_DRAFTS};

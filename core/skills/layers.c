@@ -38,10 +38,10 @@ static const cJSON *built_in_called(const char *name)
     return text_starts(name, BUILT_IN_PREFIX) ? json_find_by(built_in(), "name", name) : NULL;
 }
 
-static struct local_skills *local_to(const char *folder, struct view view)
+static struct local_skills *local_to(struct view view)
 {
-    if (folder || !view.project)
-        return local_skills_of(folder);
+    if (!view.project)
+        return local_skills_of(NULL);
     /* A project with no folder has no skills, rather than those of the working folder. */
     AUTO_FREE char *own = project_folder(view, NULL);
     return local_skills_of(own ? own : "/dev/null");
@@ -102,9 +102,9 @@ static struct skills list_in(const struct local_skills *project, struct view vie
     return skills;
 }
 
-struct skills skills_list(const char *folder, struct view view)
+struct skills skills_list(struct view view)
 {
-    struct local_skills *project = local_to(folder, view);
+    struct local_skills *project = local_to(view);
     local_skills_freshen(project);
     return list_in(project, view);
 }
@@ -129,10 +129,9 @@ static bool explain_absence(const struct local_skills *project, struct view view
     return fail(err, "there is no skill \"%.128s\"", name);
 }
 
-bool skills_find(const char *folder, struct view view, const char *name, struct skill *out,
-                 struct error *err)
+bool skills_find(struct view view, const char *name, struct skill *out, struct error *err)
 {
-    const struct local_skills *project = local_to(folder, view);
+    const struct local_skills *project = local_to(view);
     return resolve(project, view, name, out) || (err && explain_absence(project, view, name, err));
 }
 
@@ -149,13 +148,13 @@ static void mention_distrust(const char *name, const char *folder)
     host->notify(text);
 }
 
-struct skills skills_bound(const char *folder, struct view view, const cJSON *persona)
+struct skills skills_bound(struct view view, const cJSON *persona)
 {
     struct skills skills = {0};
     const cJSON *names = json_get(persona, "skills");
     if (!json_first(names))
         return skills;
-    const struct local_skills *project = local_to(folder, view);
+    const struct local_skills *project = local_to(view);
     JSON_EACH (name, names) {
         struct skill skill;
         if (!project->trusted && local_skills_find(project, name->valuestring))
@@ -166,35 +165,30 @@ struct skills skills_bound(const char *folder, struct view view, const cJSON *pe
     return skills;
 }
 
-bool skills_drafted(const char *folder, const cJSON *persona)
+bool skills_drafted(const cJSON *persona)
 {
     JSON_EACH (name, json_get(persona, "skills")) {
         struct doc *doc = doc_find(skill_type, name->valuestring, NULL);
         if (doc && draft_changed(doc) &&
-            (!trusted_skill(local_skills_of(folder), doc->name) || draft_differs(doc, "off")))
+            (!trusted_skill(local_skills_of(NULL), doc->name) || draft_differs(doc, "off")))
             return true;
     }
     return false;
 }
 
-void skills_refresh(const char *folder)
+void skills_refresh(struct view view)
 {
-    local_skills_refresh(local_skills_of(folder));
+    local_skills_refresh(local_to(view));
 }
 
-void skills_refresh_in(struct view view)
+bool skills_outlive_document(const char *name)
 {
-    local_skills_refresh(local_to(NULL, view));
+    return built_in_called(name) || trusted_skill(local_skills_of(NULL), name);
 }
 
-bool skills_outlive_document(const char *folder, const char *name)
+bool skills_follow_rename(const char *from, const char *to)
 {
-    return built_in_called(name) || trusted_skill(local_skills_of(folder), name);
-}
-
-bool skills_follow_rename(const char *folder, const char *from, const char *to)
-{
-    if (trusted_skill(local_skills_of(folder), from))
+    if (trusted_skill(local_skills_of(NULL), from))
         return false;
     struct doc *doc = doc_find(skill_type, from, NULL);
     doc = doc ? doc : doc_find(skill_type, to, NULL);
@@ -211,11 +205,10 @@ cJSON *skill_whole(const struct skill *skill, struct error *err)
     return body;
 }
 
-bool skills_keep_files(const char *folder, struct view view, cJSON *body, struct error *err)
+bool skills_keep_files(struct view view, cJSON *body, struct error *err)
 {
     struct skill skill;
-    if (json_get(body, "files") ||
-        !skills_find(folder, view, json_text_or(body, "name", ""), &skill, NULL))
+    if (json_get(body, "files") || !skills_find(view, json_text_or(body, "name", ""), &skill, NULL))
         return true;
     /* A hidden skill of the user's keeps its own. */
     const cJSON *own = skill.doc ? doc_wording(skill.doc, view) : NULL;

@@ -1,7 +1,6 @@
 /*
- * The skills that there are. Of those with one name, the first layer's counts. Wherever a `folder`
- * is taken it is the project's, and NULL stands for that of the view's project, or else the working
- * folder.
+ * The skills that there are. Of those with one name, the first layer's counts. The first is the
+ * folder of the view's project, or else the working folder.
  */
 #pragma once
 
@@ -34,22 +33,20 @@ void skills_free(struct skills *skills);
 #define AUTO_SKILLS __attribute__((cleanup(skills_free)))
 
 /* One for each name, by name, with those that are off. None from a folder that is not trusted. */
-struct skills skills_list(const char *folder, struct view view);
+struct skills skills_list(struct view view);
 /* One of those. The message suggests a near name, or says that the folder is not trusted. */
-bool skills_find(const char *folder, struct view view, const char *name, struct skill *out,
-                 struct error *err);
+bool skills_find(struct view view, const char *name, struct skill *out, struct error *err);
 /* Those that a persona (a body) names and can load, in its order. Reads nothing if it names none.
  */
-struct skills skills_bound(const char *folder, struct view view, const cJSON *persona);
+struct skills skills_bound(struct view view, const cJSON *persona);
 /* Whether drafts change any skill that it names. */
-bool skills_drafted(const char *folder, const cJSON *persona);
+bool skills_drafted(const cJSON *persona);
 /* Looks for changes to the folder's skills and to its trust. */
-void skills_refresh(const char *folder);
-void skills_refresh_in(struct view view);
+void skills_refresh(struct view view);
 /* Whether the name would still mean a skill without the user's document. */
-bool skills_outlive_document(const char *folder, const char *name);
+bool skills_outlive_document(const char *name);
 /* Whether personas follow that document to a new name: only if it is what they were loading. */
-bool skills_follow_rename(const char *folder, const char *from, const char *to);
+bool skills_follow_rename(const char *from, const char *to);
 
 /* Its body with its files. The caller owns it. NULL if a project's folder cannot be read. */
 cJSON *skill_whole(const struct skill *skill, struct error *err);
@@ -58,7 +55,7 @@ cJSON *skill_whole(const struct skill *skill, struct error *err);
  * Makes `body` ready to save as the user's skill of its name: without `files`, it is given those
  * of the skill that counts now. refs_warn says if the project's will still hide it.
  */
-bool skills_keep_files(const char *folder, struct view view, cJSON *body, struct error *err);
+bool skills_keep_files(struct view view, cJSON *body, struct error *err);
 
 /* What only the layer above knows. Without it there are no built-in skills, and no index. */
 struct skills_host {

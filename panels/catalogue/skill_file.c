@@ -52,7 +52,7 @@ static void edited(void *context, const char *text, const char *problem)
     } else if (text_same(text, buf_text(&outing->before))) {
         shell_toast(TOAST_INFO, SKILL_FILE " is unchanged");
     } else if (write_back(outing, text, &err)) {
-        skills_refresh(NULL);
+        skills_refresh(VIEW_SAVED);
         shell_toast(TOAST_OK, "Wrote %s", outing->path);
     } else {
         AUTO_FREE char *kept = external_keep(text, ".md", NULL);

@@ -31,7 +31,7 @@ static cJSON *given(void)
     }
     JSON_EACH (body, skills_built_in()) {
         struct skill skill;
-        if (skills_find(NULL, VIEW_DRAFTS, json_text(body, "name"), &skill, NULL) &&
+        if (skills_find(VIEW_DRAFTS, json_text(body, "name"), &skill, NULL) &&
             skill.layer == LAYER_BUILT_IN && !skill.doc)
             add_row(rows, skill.name, skill.body);
     }
@@ -50,7 +50,7 @@ static struct skill skill_of(struct entry entry)
     const char *name = entry.doc ? entry.doc->name : json_text(entry.body, "name");
     const char *path = entry.doc ? NULL : json_text(entry.body, "path");
     struct skill skill = {name};
-    skills_find(NULL, VIEW_DRAFTS, name, &skill, NULL);
+    skills_find(VIEW_DRAFTS, name, &skill, NULL);
     const struct local_skill *local = local_skills_find(local_skills_of(NULL), name);
     if (path)
         return (struct skill){name,
@@ -257,7 +257,7 @@ static bool turn(struct skill skill, bool *saved, struct error *err)
     struct doc *doc = skill.doc;
     *saved = true;
     if (doc && skill.off && skill_is_bare(draft_body(doc)) && skill_is_bare(doc_saved(doc)) &&
-        skills_outlive_document(NULL, doc->name))
+        skills_outlive_document(doc->name))
         return save_deletion(doc, err);
     *saved = !doc || !draft_changed(doc);
     doc = doc ? doc : draft_create(skill_type, skill.name, NULL, err);

@@ -112,7 +112,7 @@ static void add_permissions(struct choices *choices)
 
 static void add_skills(struct choices *choices)
 {
-    AUTO_SKILLS struct skills skills = skills_list(NULL, VIEW_DRAFTS);
+    AUTO_SKILLS struct skills skills = skills_list(VIEW_DRAFTS);
     static const char *const titles[LAYERS] = {"This folder's", "Yours", "Built in"};
     for (enum layer layer = 0; layer < LAYERS; layer++) {
         size_t before = choices->all.count;

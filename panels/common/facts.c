@@ -87,7 +87,7 @@ static struct facts work_out(struct doc *persona)
         .context = model.context,
         .counting = !model.no_tools && (later || facts_must_wait(&policy)),
         .no_tools = model.no_tools,
-        .trying_draft = draft_changed(persona) || skills_drafted(NULL, draft_trusted(persona)),
+        .trying_draft = draft_changed(persona) || skills_drafted(draft_trusted(persona)),
     };
     VEC_EACH (map, policy.maps)
         facts.trying_draft = facts.trying_draft || draft_changed(*map);

@@ -26,17 +26,23 @@ Test(skill_layers, a_path_that_fits_stays_inside)
     cr_assert_gt(fitted, 100);
 }
 
+static struct view project_in(struct sandbox *box, const char *name)
+{
+    const char *body = sandbox_format(box, "{'kind':'local','path':'%s/%s'}", box->home, name);
+    return (struct view){.project = scratch_saved(project_type, name, body)};
+}
+
 Test(skill_layers, each_folder_has_its_own_skills_and_trust)
 {
     AUTO_SCRATCH struct sandbox *box = scratch_open();
-    const char *one = sandbox_format(box, "%s/one", box->home);
-    const char *two = sandbox_format(box, "%s/two", box->home);
     skilled_write(box, "one/" DEPLOY, "deploy", "ship");
     skilled_write(box, "two/" DEPLOY, "deploy", "sail");
     scratch_saved(skill_type, "deploy", "{'body':'Mine.'}");
-    cr_assert(local_skills_trust(local_skills_of(one), true, NULL));
+    struct view one = project_in(box, "one"), two = project_in(box, "two");
+    cr_assert(
+        local_skills_trust(local_skills_of(sandbox_format(box, "%s/one", box->home)), true, NULL));
     struct skill skill;
-    cr_assert(skills_find(two, VIEW_SAVED, "deploy", &skill, NULL));
+    cr_assert(skills_find(two, "deploy", &skill, NULL));
     expect_same(json_text(skill.body, "body"), "Mine.");
 
     unsigned long version = local_skills_version();
@@ -45,18 +51,18 @@ Test(skill_layers, each_folder_has_its_own_skills_and_trust)
     skilled_write(box, "one/" DEPLOY, "deploy", "ship sooner");
     skills_refresh(one);
     cr_assert_gt(local_skills_version(), version);
-    cr_assert(skills_find(one, VIEW_SAVED, "deploy", &skill, NULL) && skill.overrides);
+    cr_assert(skills_find(one, "deploy", &skill, NULL) && skill.overrides);
     expect_same(json_text(skill.body, "body"), "How to ship sooner.\n");
 }
 
 Test(skill_layers, an_override_keeps_the_files_unless_it_brings_its_own)
 {
     AUTO_SCRATCH struct sandbox *box = scratch_open();
-    cr_assert(tools_load(NULL));
+    cr_assert(tools_load(NULL) && chdir(box->home) == 0);
     AUTO_JSON cJSON *without = scratch_json("{'name':'levi-time','body':'Mine.'}");
     AUTO_JSON cJSON *with = scratch_json("{'name':'levi-time','files':[]}");
-    cr_assert(skills_keep_files(box->home, VIEW_SAVED, without, NULL));
-    cr_assert(skills_keep_files(box->home, VIEW_SAVED, with, NULL));
+    cr_assert(skills_keep_files(VIEW_SAVED, without, NULL));
+    cr_assert(skills_keep_files(VIEW_SAVED, with, NULL));
     cr_assert(json_find_by(json_get(without, "files"), "path", "references/time_wait.json"));
     expect_json(json_get(with, "files"), "[]");
 }
