@@ -10,17 +10,20 @@ struct reading {
     struct call *call; /* NULL once it has ended */
     struct target target;
     long first, limit;
+    size_t skipped; /* bytes, before the column */
+    cJSON *keys;
 
     /* From the worker. */
     bool ok, binary;
     struct error err;
-    struct buf part;
+    char *content;
+    bool cut; /* within a line */
     long stamp, taken, lines;
     size_t size;
 };
 
 /* Whole lines: as many as fit, and at least one. */
-static void take_part(struct reading *reading, const struct buf *file)
+static void take_part(struct reading *reading, const struct buf *file, struct buf *part)
 {
     const char *at = buf_text(file), *end = at + file->length, *start = at, *stop = at;
     while (at < end) {
@@ -35,7 +38,21 @@ static void take_part(struct reading *reading, const struct buf *file)
             reading->taken++;
         }
     }
-    plain_view(&reading->part, start, (size_t)(stop - start));
+    plain_view(part, start, (size_t)(stop - start));
+}
+
+static void take_content(struct reading *reading, const struct buf *file)
+{
+    AUTO_BUF struct buf part = {0};
+    take_part(reading, file, &part);
+    /* Before it is cut, or a piece of a key would get through. */
+    secrets_scrub_with(reading->keys, &part);
+    reading->skipped = text_fit(buf_text(&part), reading->skipped);
+    const char *text = buf_text(&part) + reading->skipped;
+    /* Several lines outgrow a part only where bytes that are not UTF-8 have widened. */
+    size_t length = reading->taken > 1 ? strlen(text) : text_fit(text, PART_BYTES);
+    reading->content = xstrndup(text, length);
+    reading->cut = text[length];
 }
 
 static void read_part(void *context)
@@ -48,7 +65,7 @@ static void read_part(void *context)
     if (!reading->ok || reading->binary)
         return;
     reading->stamp = target_stamp(&file);
-    take_part(reading, &file);
+    take_content(reading, &file);
 }
 
 static bool answer_with_text(struct reading *reading, struct call *call, struct error *err)
@@ -56,21 +73,13 @@ static bool answer_with_text(struct reading *reading, struct call *call, struct 
     if (!reading->taken && reading->first > 1)
         return fail(err, "%s has only %ld line%s", reading->target.place.path, reading->lines,
                     plural((size_t)reading->lines));
-    /* Before it is cut, or a piece of a key would get through. */
-    secrets_scrub(&reading->part);
-    const char *text = buf_text(&reading->part);
-    size_t skipped = text_fit(text, (size_t)json_long(call->arguments, "column", 1) - 1);
-    size_t length = text_fit(text + skipped, PART_BYTES);
-    /* Several lines outgrow a part only where bytes that are not UTF-8 have widened. */
-    length = reading->taken > 1 ? reading->part.length - skipped : length;
-    AUTO_FREE char *content = xstrndup(text + skipped, length);
     json_set_number(call->result, "lines", (double)reading->lines);
-    json_set_text(call->result, "content", content);
+    json_set_text(call->result, "content", reading->content);
     long last = reading->first + reading->taken - 1;
     AUTO_BUF struct buf more = {0};
-    if (text[skipped + length])
+    if (reading->cut)
         buf_format(&more, "Line %ld is cut. Go on with offset %ld and column %zu.", last, last,
-                   skipped + length + 1);
+                   reading->skipped + strlen(reading->content) + 1);
     else if (last < reading->lines)
         buf_format(&more, "Lines %ld to %ld. Go on with offset %ld.", reading->first, last,
                    last + 1);
@@ -96,7 +105,8 @@ static void answer(struct reading *reading, struct call *call)
 static void reading_free(struct reading *reading)
 {
     target_free(&reading->target);
-    buf_free(&reading->part);
+    cJSON_Delete(reading->keys);
+    free(reading->content);
     free(reading);
 }
 
@@ -137,6 +147,8 @@ bool file_tools_read(struct call *call, struct error *err)
         .call = call,
         .first = json_long(call->arguments, "offset", 1),
         .limit = json_long(call->arguments, "limit", PART_LINES),
+        .skipped = (size_t)json_long(call->arguments, "column", 1) - 1,
+        .keys = secrets_known(),
     };
     bool ok = target_find(&reading->target, call, CONFINE_READ, err) &&
               (!is_secret(&reading->target.place) || call->hold.guards & GUARD_SECRETS ||
