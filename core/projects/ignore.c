@@ -1,6 +1,7 @@
 #include "core/projects/ignore.h"
 
 #include <fcntl.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -98,16 +99,58 @@ static void follow(int folder, struct buf *path, const char *name, const char *l
     buf_format(path, "%.*s/", (int)strcspn(target, "\r\n"), target);
 }
 
+/* Without its quotes, a comment, or the blanks at its ends. */
+static char *setting_value(const char *at)
+{
+    AUTO_BUF struct buf value = {0};
+    for (bool quoted = false; *at && *at != '\n' && (quoted || !strchr("#;", *at)); at++) {
+        quoted ^= *at == '"';
+        if (*at != '"')
+            buf_char(&value, *at == '\\' && at[1] ? *++at : *at);
+    }
+    return text_trimmed(buf_text(&value));
+}
+
+static void read_excludes_setting(const char *config, char **path)
+{
+    static const char name[] = "excludesfile", section[] = "[core]";
+    AUTO_BUF struct buf text = {0};
+    if (!read_and_close(open(config, AS_FILE), LARGEST_FILE, &text))
+        return;
+    bool in_core = false;
+    for (const char *at = text.data; *(at += strspn(at, " \t\r\n")); at += strcspn(at, "\n")) {
+        in_core = *at == '[' ? strncasecmp(at, section, strlen(section)) == 0 : in_core;
+        if (!in_core || strncasecmp(at, name, strlen(name)) != 0)
+            continue;
+        const char *sign = at + strlen(name) + strspn(at + strlen(name), " \t");
+        if (*sign == '=') {
+            free(*path);
+            *path = setting_value(sign + 1);
+        }
+    }
+}
+
+/* Never by a repository's own config, with which an agent could probe any file for its lines. */
+static char *personal_rules(void)
+{
+    const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    home = home ? home : "";
+    AUTO_FREE char *folder = text_blank(config) ? xformat("%s/.config", home) : xstrdup(config);
+    AUTO_FREE char *first = xformat("%s/git/config", folder);
+    AUTO_FREE char *second = xformat("%s/.gitconfig", home);
+    AUTO_FREE char *path = xformat("%s/git/ignore", folder);
+    read_excludes_setting(first, &path);
+    read_excludes_setting(second, &path);
+    return text_starts(path, "~/") ? xformat("%s%s", home, path + 1) : xstrdup(path);
+}
+
 static void add_repository(struct ignore *ignore, int folder, size_t base)
 {
     struct repository *repository = xmalloc(sizeof *repository);
     *repository = (struct repository){ignore->repository, base, ignore->rules.count};
     ignore->repository = repository;
 
-    const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
-    AUTO_FREE char *personal = text_blank(config)
-                                   ? xformat("%s/.config/git/ignore", home ? home : "")
-                                   : xformat("%s/git/ignore", config);
+    AUTO_FREE char *personal = personal_rules();
     add_file(ignore, AT_FDCWD, personal, 0, base);
 
     AUTO_BUF struct buf path = {0};

@@ -91,6 +91,19 @@ Test(find, a_repository_above_lends_its_rules_and_one_below_has_its_own)
     expect_contains(list(box, "{}"), "kept");
 }
 
+Test(find, the_users_own_excludes_file_counts_and_a_repositorys_does_not)
+{
+    AUTO_BOX struct sandbox *box = open_project();
+    sandbox_write(box, ".config/git/ignore", "a\n");
+    sandbox_write(box, "my #rules", "b\n");
+    sandbox_write(box, "other", "c\n");
+    sandbox_write(box, ".gitconfig",
+                  "[Core]\r\n\texcludesFile = \"~/my #rules\" ; mine\r\n# excludesfile = ~/other\n"
+                  "[alias]\nexcludesfile = ~/other");
+    FILES(box, ".git/config", "[core]\nexcludesfile = ~/other\n", "a", "", "b", "", "c", "");
+    expect_same(list(box, "{}"), "a|c");
+}
+
 Test(find, the_empty_git_that_stands_in_during_a_command_changes_no_rule)
 {
     AUTO_BOX struct sandbox *box = open_project();
