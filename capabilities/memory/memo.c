@@ -7,6 +7,8 @@
 
 /* Enough for a near key to be found in any memory that a person could name by heart. */
 enum { KEYS_CONSIDERED = 2000 };
+/* A shorter text, such as a PIN, could be found from its hash by trying every one. */
+enum { GUESSABLE_BYTES = 12 };
 
 static void read_latest(struct memo *record)
 {
@@ -50,12 +52,12 @@ bool memo_was_purged(const struct memo *record, struct error *account)
         return false;
     AUTO_JSON cJSON *hashes = db_json(&query, 2);
     size_t count = json_count(hashes);
+    const char *last = count ? cJSON_GetStringValue(hashes->child->prev) : NULL;
     error_set(
         account,
-        "record \"%s\" was purged at %s by %s; its tombstone has %zu version%s, the last with "
-        "SHA-256 %s",
+        "record \"%s\" was purged at %s by %s; its tombstone has %zu version%s, the last %s%s",
         record->key, db_text(&query, 0), db_text(&query, 1), count, plural(count),
-        count ? cJSON_GetStringValue(hashes->child->prev) : "none");
+        last ? "with SHA-256 " : "too short to keep a hash of", last ? last : "");
     return true;
 }
 
@@ -159,7 +161,9 @@ cJSON *memo_tombstone(const char *key, const cJSON *texts)
     json_set(tombstone, "key", digest_of(key));
     cJSON *hashes = json_array_at(tombstone, "versions");
     JSON_EACH (text, texts)
-        json_push(hashes, digest_of(text->valuestring));
+        json_push(hashes, strlen(text->valuestring) < GUESSABLE_BYTES
+                              ? cJSON_CreateNull()
+                              : digest_of(text->valuestring));
     return tombstone;
 }
 

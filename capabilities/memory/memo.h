@@ -29,7 +29,7 @@ bool memo_unchanged(const struct memo *record, struct error *err);
 cJSON *memo_describe(int64_t id) ALLOCATES;
 /* The texts of its versions, oldest first. */
 cJSON *memo_texts(const struct memo *record) ALLOCATES;
-/* {key, versions}, both as SHA-256. */
+/* {key, versions}, both as SHA-256; a version that is very short is null. */
 cJSON *memo_tombstone(const char *key, const cJSON *texts) ALLOCATES;
 
 /* These three write, in the caller's transaction. `words` are the key and the text, folded. */

@@ -61,13 +61,17 @@ Test(purge, does_the_same_in_a_shared_folder)
 Test(purge, leaves_a_tombstone_of_hashes)
 {
 #define ABC "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
+#define FOX "d7a8fbb307d7809469ca9abcb0082e4f8d5651e46d3cdb762d02d0bf37c9e592"
     BOX;
-    acquire(box, "abc", "abc");
-    expect_contains(expect_ok(on_key(box, "purge-memory", "abc")), ABC);
-    expect_rows(box, "SELECT key, author, hashes FROM tombstones", ABC "|ada|[\"" ABC "\"]");
-    expect_failure(on_key(box, "recall", "abc"), 1, ABC);
+    acquire(box, "abc", "4711");
+    acquire(box, "abc", "The quick brown fox jumps over the lazy dog");
+    expect_contains(expect_ok(on_key(box, "purge-memory", "abc")), FOX);
+    expect_rows(box, "SELECT key, author, hashes FROM tombstones", ABC "|ada|[null,\"" FOX "\"]");
+    expect_failure(on_key(box, "recall", "abc"), 1, FOX);
     expect_failure(on_key(box, "purge-memory", "abc"), 1, "was purged");
     expect_contains(acquire(box, "abc", "Anew."), "version 1");
+    expect_ok(on_key(box, "purge-memory", "abc"));
+    expect_failure(on_key(box, "recall", "abc"), 1, "too short to keep a hash of");
 }
 
 Test(purge, by_the_persona_itself_is_not_sent_again)
