@@ -34,5 +34,10 @@ enum status command_restore(const struct arguments *arguments)
             "the backup. Make new ones with `levi key APP`, or restore it again with "
             "--trust.",
             keys, plural(keys));
+    size_t purges = (size_t)restoration.purges_undone;
+    if (restored && purges)
+        output_note("The backup is older than %zu purge%s of a memory, so what was purged may be "
+                    "back. `levi call recall` shows what is there.",
+                    purges, plural(purges));
     return restored ? STATUS_OK : STATUS_FAILED;
 }

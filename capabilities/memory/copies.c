@@ -27,6 +27,7 @@ struct hideout {
     bool restless;
     /* It is the operator's work, and is only counted, under this name. */
     const char *left;
+    bool costs_undo;
     bool shared; /* its rows are blobs, which belong to every run whose requests name them */
 };
 
@@ -135,7 +136,7 @@ static const struct hideout places[] = {
     {"SELECT e.id, ifnull(before, '') || char(10) || after || char(10) || ifnull(notes, ''),"
      " conversation, run, NULL FROM edits e LEFT JOIN runs r ON r.id = run" RANGE("e.id"),
      in_text, "DELETE FROM edits WHERE (run, path) = (SELECT run, path FROM edits WHERE id = ?2)",
-     .restless = true},
+     .restless = true, .costs_undo = true},
     {"SELECT id, data, 0, 0, NULL FROM blobs" RANGE("id"), in_blob,
      "UPDATE blobs SET data = ?, hash = 0 WHERE id = ?", .shared = true},
     {"SELECT h.id, shown, conversation, run, " KEY_IN(
@@ -184,7 +185,8 @@ struct copies {
     VEC(char) blob_users;
     int64_t surveyed;
     size_t changed; /* rows */
-    size_t place;   /* that is being read */
+    size_t undos_lost;
+    size_t place; /* that is being read */
     struct haul findings[COUNT(places)];
 };
 
@@ -346,6 +348,7 @@ static void erase_row(struct copies *copies, const struct hideout *place, int64_
         note_reached(row.conversation);
     buf_free(&row.value);
     copies->changed += changed;
+    copies->undos_lost += changed && place->costs_undo;
 }
 
 /* A reply or a result is written over its earlier state, perhaps after that was read. */
@@ -384,6 +387,11 @@ void copies_put_left(const struct copies *copies, struct buf *out)
             buf_format(out, "%s%zu %s%s", out->length ? ", " : "", count, places[i].left,
                        plural(count));
     }
+}
+
+size_t copies_undos_lost(const struct copies *copies)
+{
+    return copies->undos_lost;
 }
 
 bool copies_may_be_missed(const struct copies *copies)

@@ -26,5 +26,7 @@ bool copies_find(struct copies *copies);
 size_t copies_erase(struct copies *copies);
 /* Appends what it found and must leave alone, such as: 1 saved revision, 2 other records. */
 void copies_put_left(const struct copies *copies, struct buf *out);
+/* For how many files, counted in each run that wrote them, it erased what undo had kept. */
+size_t copies_undos_lost(const struct copies *copies);
 /* Whether a text was too short to be looked for everywhere. */
 bool copies_may_be_missed(const struct copies *copies);

@@ -141,7 +141,9 @@ static bool seal(struct call *call, struct error *err)
            call_say(call, "Sealed \"%s\" at version %ld.", record.key, record.version);
 }
 
-#define FOR_GOOD "It goes for good, here and wherever a conversation has it."
+#define FOR_GOOD                                                                                   \
+    "It goes for good, here and wherever a conversation has it, as does the undo of a file with "  \
+    "it."
 
 static bool weigh_purge(struct call *call, struct error *err)
 {

@@ -120,6 +120,12 @@ static void report(const struct purge *purge)
     copies_put_left(purge->copies, &left);
     if (left.length)
         call_say(call, "The text is also in %s, which a purge does not edit.", left.data);
+    size_t files = copies_undos_lost(purge->copies);
+    if (files)
+        call_say(call,
+                 "Runs wrote %zu file%s with the text, which it does not edit, and undo now "
+                 "passes over.",
+                 files, plural(files));
     if (copies_may_be_missed(purge->copies))
         call_say(call, "So short a text was erased only from conversations that used the record.");
     AUTO_BUF struct buf kept = {0};

@@ -18,6 +18,7 @@ struct restoration {
     char *kept;            /* the path of what was there, if anything was; the caller frees it */
     size_t sandboxes_left; /* as they are here, though the backup has them too */
     int64_t keys_left_out;
+    int64_t purges_undone; /* made since the backup, in a memory that it has records of */
 };
 
 /*

@@ -62,10 +62,23 @@ static struct dbfault carry_keys(sqlite3 *from, sqlite3 *to)
                       "INSERT INTO known_keys VALUES(?, ?)");
 }
 
+/* A restore is also the way back from a purge by mistake, so these are only counted. */
+static struct dbfault count_purges(sqlite3 *from, sqlite3 *staged, int64_t *count)
+{
+    struct dbfault fault = carry_rows(from, "SELECT space, key, time FROM tombstones", staged,
+                                      "INSERT INTO purges VALUES(?, ?, ?)");
+    return fault.kind
+               ? fault
+               : dbfile_number(staged,
+                               "SELECT count(*) FROM purges p WHERE (space, key, time) NOT IN"
+                               " (SELECT space, key, time FROM tombstones) AND EXISTS(SELECT 1"
+                               " FROM memories WHERE space = p.space AND time <= p.time)",
+                               count);
+}
+
 #define UNKNOWN_KEYS " FROM app_keys WHERE app NOT NULL AND id NOT IN (SELECT id FROM known_keys)"
 
-/* A key that is newer than the backup leaves a row that opens nothing, so an undo still knows it.
- */
+/* A key newer than the backup leaves a row that opens nothing, so an undo still knows it. */
 static struct dbfault settle_keys(sqlite3 *staged, struct restoration *restoration)
 {
     struct dbfault fault = dbfile_run(
@@ -109,7 +122,8 @@ static struct dbfault stage(const char *path, const char *store, struct snapshot
     return fault.kind ? fault
                       : dbfile_run(staged->db, "INSERT OR REPLACE INTO state"
                                                " VALUES('" DB_LINEAGE "', random() | 1);"
-                                               "CREATE TEMP TABLE known_keys(id, stands)");
+                                               "CREATE TEMP TABLE known_keys(id, stands);"
+                                               "CREATE TEMP TABLE purges(space, key, time)");
 }
 
 static char *name_for_keeping(void)
@@ -165,6 +179,8 @@ static struct dbfault overwrite(sqlite3 *db, const char *store, sqlite3 *staged,
         fault = carry_keys(beside ? beside : db, staged);
     if (!fault.kind)
         fault = settle_keys(staged, restoration);
+    if (!fault.kind)
+        fault = count_purges(beside ? beside : db, staged, &restoration->purges_undone);
     if (fault.kind) {
         sqlite3_backup_finish(backup);
         return fault;

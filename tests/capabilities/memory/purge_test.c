@@ -74,6 +74,17 @@ Test(purge, leaves_a_tombstone_of_hashes)
     expect_failure(on_key(box, "recall", "abc"), 1, "too short to keep a hash of");
 }
 
+Test(purge, a_restore_says_that_it_undoes_one)
+{
+    BOX;
+    acquire(box, "k", PLAIN);
+    levi_ok(box, "backup", "before.db");
+    expect_ok(on_key(box, "purge-memory", "k"));
+    levi_ok(box, "backup", "after.db");
+    expect_lacks(levi(box, "restore", "after.db")->err, "purge");
+    expect_failure(levi(box, "restore", "before.db"), 0, "older than 1 purge of");
+}
+
 Test(purge, by_the_persona_itself_is_not_sent_again)
 {
     BOX;
@@ -349,7 +360,7 @@ Test(purge, reaches_titles_output_and_edits)
     sandbox_query(box, "INSERT INTO edits VALUES(NULL, 1, '/', 'kept', 0, NULL, NULL, 'x'),"
                        " (NULL, 1, '/', 'a', 0, NULL, 'The zebra lives at number nine.', 'x')");
 
-    expect_ok(on_key(box, "purge-memory", "k"));
+    expect_contains(expect_ok(on_key(box, "purge-memory", "k")), "Runs wrote 1 file with");
 
     expect_lacks(sandbox_query(box, "SELECT title FROM runs UNION SELECT data FROM events"),
                  "zebra");
