@@ -86,3 +86,40 @@ bool attach_file(struct message *message, const char *file, const char *typed, s
             attach_bytes(message, buf_text(&name), &bytes, err)) ||
            fail_in(err, "cannot attach %s", buf_text(&name));
 }
+
+bool attach_soon(struct message *message, const char *file, const char *typed, struct error *err)
+{
+    AUTO_FREE char *expanded = attach_expand(file);
+    struct stat status;
+    if (stat(expanded, &status) != 0 || status.st_size <= LIGHT_WEIGHT)
+        return attach_file(message, file, typed, err);
+    struct buf name = {0};
+    text_adopt(&name, typed, strlen(typed));
+    struct part *part = message_add(message, PART_FILE);
+    part->name = buf_take(&name);
+    part->unread = xstrdup(expanded);
+    return true;
+}
+
+bool attach_has_unread(const struct message *message)
+{
+    VEC_EACH (part, message->parts)
+        if (part->unread)
+            return true;
+    return false;
+}
+
+bool attach_read_rest(struct message *message, struct error *err)
+{
+    struct message *read = message_new(ROLE_USER);
+    bool ok = true;
+    VEC_EACH (part, message->parts) {
+        if (!part->unread || !(ok = ok && attach_file(read, part->unread, part->name, err)))
+            continue;
+        struct part empty = *part;
+        *part = VEC_LAST(read->parts);
+        VEC_LAST(read->parts) = empty;
+    }
+    message_free(read);
+    return ok;
+}

@@ -70,6 +70,7 @@ static struct message *copy_but_texts(const struct message *message)
                                           .tool = copy_of(part->tool),
                                           .name = copy_of(part->name),
                                           .media = copy_of(part->media),
+                                          .unread = copy_of(part->unread),
                                           .refused = part->refused,
                                           .opaque = json_copy(part->opaque)};
     }
@@ -137,6 +138,7 @@ void message_free(struct message *message)
         free(part->tool);
         free(part->name);
         free(part->media);
+        free(part->unread);
         cJSON_Delete(part->opaque);
     }
     VEC_FREE(message->parts);

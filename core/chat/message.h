@@ -30,6 +30,7 @@ struct part {
     struct buf text;
     char *call_id, *tool; /* of a call or a result */
     char *name, *media;   /* of an attachment; `media` is such as "image/png" */
+    char *unread;         /* the path of one that is still to be read: see attach_soon */
     bool refused;         /* a result that starts with "Not done:" or "Failed:" */
     cJSON *opaque;        /* what the provider that made this part wants sent back */
 

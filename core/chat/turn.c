@@ -1,6 +1,7 @@
 #include "core/chat/turn.h"
 
 #include "core/base/text.h"
+#include "core/chat/attach.h"
 #include "core/chat/calls.h"
 #include "core/chat/conversation_write.h"
 #include "core/chat/health.h"
@@ -39,6 +40,7 @@ struct turn {
     struct error refusal; /* of a recalled model, while the list is read again */
 
     /* At most one of these is under way. */
+    struct loading *loading;
     struct reach reach;
     struct timer readying;
     struct turn *summary;
@@ -48,6 +50,14 @@ struct turn {
 
     char *retry_reason;
     int64_t retry_at;
+};
+
+/* Its message, while large attachments are read. The turn and the backlog each let go of it. */
+struct loading {
+    struct message *message;
+    bool ok;
+    struct error err;
+    int owners;
 };
 
 static void send_request(void *context);
@@ -552,6 +562,50 @@ static void store_message(void *context)
     reach_start(&turn->reach);
 }
 
+static void load(void *context)
+{
+    struct loading *loading = context;
+    loading->ok = attach_read_rest(loading->message, &loading->err);
+    message_tokens(loading->message);
+}
+
+static void leave_loading(void *context)
+{
+    struct loading *loading = context;
+    if (!loading || --loading->owners)
+        return;
+    message_free(loading->message);
+    free(loading);
+}
+
+static void take_loaded(void *context)
+{
+    struct turn *turn = context;
+    if (backlog_wait(take_loaded, turn))
+        return;
+    struct loading loaded = *turn->loading;
+    turn->loading->message = loaded.ok ? NULL : loaded.message;
+    leave_loading(turn->loading);
+    turn->loading = NULL;
+    if (!loaded.ok) {
+        finish(turn, TURN_FAILED, loaded.err.text);
+        return;
+    }
+    conversation_push(chat(turn), loaded.message);
+    store_message(turn);
+    notify(turn);
+}
+
+/* By way of the backlog, so that the journal keeps the unsent text until the message is stored. */
+static void start_loading(struct turn *turn, struct message *message)
+{
+    turn->loading = xmalloc(sizeof *turn->loading);
+    *turn->loading = (struct loading){message, .owners = 2};
+    backlog_post(load, leave_loading, turn->loading, SIZE_MAX);
+    if (!backlog_wait(take_loaded, turn))
+        timer_start(&turn->readying, 0, take_loaded, turn);
+}
+
 struct turn *turn_start(const struct turn_setup *setup, struct message *message)
 {
     struct conversation *conversation = setup->conversation;
@@ -566,7 +620,9 @@ struct turn *turn_start(const struct turn_setup *setup, struct message *message)
         .reach = {conversation->persona, setup->view, setup->model, reached, turn, setup->dry_run},
     };
     conversation_rewind(conversation, turn->first);
-    if (message) {
+    if (message && attach_has_unread(message)) {
+        start_loading(turn, message);
+    } else if (message) {
         conversation_push(conversation, message);
         store_message(turn);
     } else {
@@ -584,6 +640,7 @@ static void halt(struct turn *turn, const char *why, bool done)
 {
     turn->cancelled = true;
     backlog_leave(turn);
+    leave_loading(turn->loading);
     reach_cancel(&turn->reach);
     if (turn->exchange) {
         exchange_cancel(turn->exchange);

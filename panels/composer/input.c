@@ -65,8 +65,8 @@ void input_recover(void)
 
 static void join(const char *first, const char *second)
 {
-    AUTO_FREE char *text = xformat("%s%s%s", first, *first && *second ? "\n" : "", second);
-    editor_set(&input, text);
+    AUTO_FREE char *both = *first && *second ? xformat("%s\n%s", first, second) : NULL;
+    editor_set(&input, both ? both : *first ? first : second);
     editor_move(&input, SIZE_MAX);
     input_changed();
 }

@@ -2,6 +2,7 @@
 
 #include "capabilities/scopes.h"
 #include "capabilities/selection.h"
+#include "core/chat/attach.h"
 #include "core/chat/route.h"
 #include "core/loop/worker.h"
 #include "core/skills/local.h"
@@ -138,7 +139,7 @@ static void write_next(struct inspector *inspector, struct chat *chat, size_t en
     struct message *typed = text_blank(input_text()) || completion_is_call(input_text())
                                 ? NULL
                                 : mentions_compose(input_text(), chat_edited(chat), NULL);
-    if (typed)
+    if (typed && attach_read_rest(typed, NULL))
         VEC_PUSH(prompt.messages, typed);
     write_prompt(inspector, &prompt, chat_persona(chat));
     message_free(typed);

@@ -160,11 +160,12 @@ static const char *find_mention(const char *text, const struct message *message,
 
 char *mentions_spell(const struct message *message)
 {
-    AUTO_FREE char *said = message_text(message);
     struct buf text = {0};
-    buf_put(&text, said);
+    VEC_EACH (part, message->parts)
+        if (part->kind == PART_TEXT)
+            buf_add(&text, part->text.data, part->text.length);
     VEC_EACH (part, message->parts) {
-        if (part->name && !find_mention(said, message, part->name)) {
+        if (part->name && !find_mention(buf_text(&text), message, part->name)) {
             buf_put(&text, " @");
             mention_put_path(&text, part->name);
         }
@@ -224,7 +225,7 @@ struct message *mentions_compose(const char *text, const struct message *earlier
             xreplace(&copy->name, part->name);
             xreplace(&copy->media, part->media);
         } else if ((exists(path) || looks_like_a_file(path)) &&
-                   !attach_file(message, located, path, err)) {
+                   !attach_soon(message, located, path, err)) {
             message_free(message);
             return NULL;
         }

@@ -31,5 +31,6 @@ char *mentions_spell(const struct message *message) ALLOCATES;
 void mentions_list(const char *text, const struct message *earlier, struct buf *out);
 /* A file that it mentions and would not attach, or NULL. The caller frees it. */
 char *mentions_inert(const char *text);
+/* Large files are left unread, as by attach_soon. */
 struct message *mentions_compose(const char *text, const struct message *earlier,
                                  struct error *err);

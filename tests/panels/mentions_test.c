@@ -82,3 +82,26 @@ Test(hud_mentions, a_bad_file_is_refused_and_the_text_stays)
     expect_text(hud, "cannot attach mising.txt");
     cr_assert_eq(mock_chats(box->mock), 0);
 }
+
+Test(hud_mentions, large_files_are_read_after_the_message_is_sent)
+{
+    AT_THE_DESK;
+    const char *large = sandbox_format(box, "%*sdamsons", 1 << 20, "");
+    sandbox_write(box, "latin.txt", sandbox_format(box, "%s\xe9", large));
+    submit(hud, "See @latin.txt please");
+    expect_text(hud, "cannot attach latin.txt");
+    expect_text(hud, "› See @latin.txt please");
+    cr_assert_eq(mock_chats(box->mock), 0);
+
+    sandbox_write(box, "latin.txt", large);
+    sandbox_write(box, "wide.gif", sandbox_format(box, "GIF89a%s", large));
+    mock_say(box->mock, "Seen.");
+    submit(hud, " and @wide.gif too");
+    expect_text(hud, "Seen.");
+    expect_text(hud, "@wide.gif, an image");
+    cr_assert(strstr(sent(box, 1), large));
+    cr_assert(strstr(sent(box, 1), "data:image/gif;base64,R0lGODlhICAg"));
+    expect_rows(box, "SELECT conversation FROM inputs ORDER BY id DESC LIMIT 1", "1");
+    expect_rows(box, "SELECT length(body) > 2e6, body ->> 'status' FROM messages LIMIT 1",
+                "1|complete");
+}

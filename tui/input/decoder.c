@@ -218,9 +218,11 @@ static void finish_paste(struct decoder *decoder)
         else if (raw.data[at] != '\r')
             raw.data[kept++] = raw.data[at];
     }
-    AUTO_BUF struct buf text = {0};
-    text_adopt(&text, buf_text(&raw), kept);
-    decoder->paste(decoder->context, too_large ? NULL : buf_text(&text));
+    buf_cut(&raw, kept);
+    AUTO_BUF struct buf mended = {0};
+    if (text_valid(buf_text(&raw), strlen(buf_text(&raw))) < kept)
+        text_adopt(&mended, raw.data, kept);
+    decoder->paste(decoder->context, too_large ? NULL : buf_text(mended.length ? &mended : &raw));
 }
 
 /* Gives the bytes taken, which is 0 when what looked like the end marker was not. */

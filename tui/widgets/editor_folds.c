@@ -12,11 +12,12 @@ void fold_if_long(struct editor *editor, struct editor_range range, enum fold_ca
 {
     if (editor->mode != EDITOR_MESSAGE)
         return;
+    const char *start = editor_text(editor) + range.start, *end = editor_text(editor) + range.end;
     size_t lines = 1, characters = 0;
-    for (size_t at = range.start; at < range.end; at++) {
-        lines += editor->text.data[at] == '\n' && at + 1 < range.end;
-        characters += ((unsigned char)editor->text.data[at] & 0xc0) != 0x80;
-    }
+    for (const char *at = start; (at = memchr(at, '\n', (size_t)(end - at))) && ++at < end;)
+        lines++;
+    for (const char *at = start; lines <= causes[cause].lines && at < end; at++)
+        characters += ((unsigned char)*at & 0xc0) != 0x80;
     if (lines <= causes[cause].lines && characters <= causes[cause].characters)
         return;
     struct editor_fold fold = {range.start, range.end};

@@ -102,3 +102,31 @@ Test(channel, a_peer_that_stops_reading_is_a_failure)
     expect_same(end.heard.data, "the other end stopped reading");
     buf_free(&end.heard);
 }
+
+static void *measure(const char *line, size_t length)
+{
+    return xformat("%zu", length);
+}
+
+static void hear_measure(void *context, void *result)
+{
+    AUTO_FREE char *length = result;
+    hear(context, length, strlen(length));
+}
+
+Test(channel, a_long_line_keeps_its_place_while_it_is_parsed)
+{
+    static const struct channel_events parsing = {
+        .ended = hear_end, .parse = measure, .parsed = hear_measure, .drop = free};
+    FILE *file = tmpfile();
+    cr_assert(file);
+    fprintf(file, "a\n%*s\nbb\n%*s", 300000, "x", 400000, "y");
+    int fd = dup(fileno(file));
+    fclose(file);
+    lseek(fd, 0, SEEK_SET);
+    struct end end = {0};
+    end.channel = channel_open(fd, fd, &parsing, &end);
+    loop_run(&end.over);
+    expect_same(end.heard.data, "1|300000|2|400000|end");
+    buf_free(&end.heard);
+}

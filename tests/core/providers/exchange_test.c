@@ -360,3 +360,29 @@ Test(exchange, the_reply_names_a_fault_that_the_turn_can_mend)
         cr_assert_eq(seen.reply->fault, offered ? FAULT_NO_TOOLS : FAULT_OTHER);
     }
 }
+
+#define SAYS(text) DELTA("\"content\":\"" text "\"")
+
+Test(exchange, very_large_events_keep_their_places)
+{
+    enum { LARGE = 3 << 20 };
+    AUTO_MOCK struct mock *mock = mock_start();
+    AUTO_FREE char *body = xformat(SAYS("a") SAYS("%*s") SAYS("c") SAYS("%*s") "data: [DONE]",
+                                   LARGE, "b", LARGE, "d");
+    mock_queue(mock, (struct mock_reply){.body = body});
+    expect_same(ask_with(mock, ""), "");
+    AUTO_FREE char *text = message_text(seen.reply);
+    AUTO_FREE char *expected = xformat("a%*sc%*s", LARGE, "b", LARGE, "d");
+    cr_assert(!strcmp(text, expected));
+}
+
+Test(exchange, a_very_large_error_does_not_show_the_key)
+{
+    AUTO_MOCK struct mock *mock = mock_start();
+    setenv("SOME_KEY", KEY, 1);
+    AUTO_FREE char *body =
+        xformat(SAYS("a") "data: {\"error\": {\"message\": \"bad " KEY "\"}, \"more\": \"%*s\"}",
+                3 << 20, "");
+    mock_queue(mock, (struct mock_reply){.body = body});
+    expect_contains(ask_with(mock, ",'key_env':'SOME_KEY'"), "bad [key]");
+}
