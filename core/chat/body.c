@@ -1,6 +1,7 @@
 #include "core/chat/body.h"
 
 #include "core/base/text.h"
+#include "core/chat/conversation_write.h"
 #include "core/store/backlog.h"
 #include "core/store/db.h"
 
@@ -38,7 +39,6 @@ struct bulk {
     int owners; /* the conversation, and the backlog */
 };
 
-/* A failure is met again, and told, by conversation_store_head. */
 static void store(void *context)
 {
     struct bulk *bulk = context;
@@ -49,7 +49,7 @@ static void store(void *context)
                           DB_INT(bulk->conversation), DB_INT(bulk->purges));
     if (current)
         body_store(&body, bulk->message);
-    bulk->stored = db_commit(NULL) && current;
+    bulk->stored = conversation_commit() && current;
 }
 
 static void tried(void *bulk)

@@ -74,7 +74,10 @@ void conversation_grew(struct conversation *conversation);
  * conversation_store_head has little left to do. Until then its texts must not change.
  */
 bool conversation_wait(struct conversation *conversation, loop_fn *again, void *context);
-/* Stores the head as it now stands, and adds its usage to the stored totals. */
+/*
+ * Stores the head as it now stands, and adds its usage to the stored totals. The body of a large
+ * one that was not waited for follows by way of the backlog.
+ */
 void conversation_store_head(struct conversation *conversation);
 /* The same, with `also` last in the transaction. False if that failed, and nothing was kept. */
 bool conversation_store_head_with(struct conversation *conversation, loop_fn *also, void *context);

@@ -370,18 +370,24 @@ bool conversation_store_head_with(struct conversation *conversation, loop_fn *al
         also(context);
         return conversation_commit();
     }
+    bool tried = bulk_is_of(conversation->bulk, head);
+    bool heavy = !tried && backlog_is_heavy(message_weight(head));
     struct write write = write_begin(conversation);
-    bool ahead = bulk_is_of(conversation->bulk, head) && bulk_is_stored(conversation->bulk);
+    bool ahead = tried && bulk_is_stored(conversation->bulk);
+    write.hollow = heavy && !conversation->withholding;
     conversation_leave_head(conversation);
     if (conversation->withholding && head->role != ROLE_USER)
         withhold(head);
-    if (head->id && (!ahead || conversation->withholding))
+    if (head->id && !write.hollow && (!ahead || conversation->withholding))
         store_body(head);
     insert_new(&write);
     store_row(place_of(conversation), head->usage);
     also(context);
-    if (write_end(&write))
+    if (write_end(&write)) {
+        if (write.hollow)
+            bulk_release(bulk_post(conversation, head));
         return true;
+    }
     /* Its row is hollow, and nothing would store it again. */
     if (head->role == ROLE_USER && !ahead)
         head->id = 0;

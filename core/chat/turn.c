@@ -91,8 +91,8 @@ static void record_end(const struct turn *turn, enum turn_outcome outcome)
                                          : outcome == TURN_DONE             ? "done"
                                          : outcome == TURN_CANCELLED        ? "cancelled"
                                                                             : "failed"};
-    /* Nothing was kept, so nobody need wait while a large message is deleted. */
-    if (turn->fruitful)
+    /* The others acknowledge nothing, and need not wait for a large message to come or go. */
+    if (turn->fruitful && outcome != TURN_CANCELLED)
         end_run(ending);
     else
         backlog_post(end_run, NULL, ending, 0);

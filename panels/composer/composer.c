@@ -119,7 +119,9 @@ static void send(struct panel *panel, int unused)
         complete(panel, 0);
         return;
     }
-    AUTO_FREE char *text = xstrdup(input_text());
+    /* A call may change the input. */
+    AUTO_FREE char *call = completion_is_call(input_text()) ? xstrdup(input_text()) : NULL;
+    const char *text = call ? call : input_text();
     struct chat *chat = chat_current();
     struct error err;
     if (text_blank(text))
@@ -128,8 +130,8 @@ static void send(struct panel *panel, int unused)
         shell_toast(TOAST_ERROR, "%s", err.text);
         return;
     }
-    input_clear();
     input_remember(text, chat->conversation);
+    input_clear();
     transcript_follow(&state_of(panel)->transcript);
 }
 

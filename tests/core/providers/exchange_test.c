@@ -367,8 +367,8 @@ Test(exchange, very_large_events_keep_their_places)
 {
     enum { LARGE = 3 << 20 };
     AUTO_MOCK struct mock *mock = mock_start();
-    AUTO_FREE char *body = xformat(SAYS("a") SAYS("%*s") SAYS("c") SAYS("%*s") "data: [DONE]",
-                                   LARGE, "b", LARGE, "d");
+    AUTO_FREE char *body =
+        xformat(SAYS("a") SAYS("%*s") SAYS("c") SAYS("%*s") "data: [DONE]", LARGE, "b", LARGE, "d");
     mock_queue(mock, (struct mock_reply){.body = body});
     expect_same(ask_with(mock, ""), "");
     AUTO_FREE char *text = message_text(seen.reply);

@@ -172,3 +172,16 @@ Test(backlog, a_large_reply_under_way_is_kept_in_slices)
     expect_status(answer_wait(answer), 200);
     expect_rows(box, "SELECT count(*) FROM chunks", "0");
 }
+
+Test(backlog, a_large_reply_that_is_cancelled_is_kept)
+{
+    AT_THE_DESK;
+    mock_say_paused(box->mock, sandbox_format(box, "So%*s\n\nfar", LARGE, ""), "never");
+    submit(hud, "Go on");
+    expect_text(hud, "far");
+    press(hud, "ctrl+c");
+    expect_rows(box, "SELECT status FROM runs", "cancelled");
+    expect_same(sandbox_query(box, "SELECT body ->> 'problem', length(body ->> '$.parts[0].text'),"
+                                   " (SELECT count(*) FROM chunks) FROM messages WHERE id = 2"),
+                sandbox_format(box, "cancelled|%d|0", LARGE + 7));
+}
