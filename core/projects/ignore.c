@@ -105,8 +105,10 @@ static char *setting_value(const char *at)
     AUTO_BUF struct buf value = {0};
     for (bool quoted = false; *at && *at != '\n' && (quoted || !strchr("#;", *at)); at++) {
         quoted ^= *at == '"';
-        if (*at != '"')
-            buf_char(&value, *at == '\\' && at[1] ? *++at : *at);
+        if (*at == '"')
+            continue;
+        at += *at == '\\' && at[1];
+        buf_char(&value, *at);
     }
     return text_trimmed(buf_text(&value));
 }

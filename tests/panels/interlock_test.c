@@ -188,3 +188,16 @@ Test(hud_interlock, a_change_to_authority_is_named)
     expect_question(hud);
     expect_text(hud, "authority: maps");
 }
+
+Test(hud_interlock, a_known_key_in_what_it_shows_is_hidden)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    sandbox_set(box, "ANTHROPIC_API_KEY", "sk-ant-made-up-0123456789");
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    mock_call(box->mock, "set_persona_field",
+              "{\"field\": \"prompt\", \"value\": \"Use sk-ant-made-up-0123456789 now.\"}",
+              "save_persona", "{}");
+    submit(hud, "Go.");
+    expect_question(hud);
+    expect_text(hud, "+ prompt: Use [key] now.");
+}
