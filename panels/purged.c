@@ -28,7 +28,7 @@ static void follow(struct chat *chat)
 {
     if (!chat)
         return;
-    conversation_follow_purges(chat->conversation, false);
+    conversation_follow_purges(chat->conversation);
     clear_calls_by_hand(chat);
     chat_rewritten(chat);
 }

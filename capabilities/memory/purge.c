@@ -169,7 +169,7 @@ static void erased(void *context)
     }
     const struct caller *caller = purge->call ? purge->call->caller : NULL;
     if (caller && caller->conversation) {
-        conversation_follow_purges(caller->conversation, false);
+        conversation_follow_purges(caller->conversation);
         /* What an agent has under way there is only this call's answer. */
         caller->conversation->withholding &= !caller_is_agent(caller);
     }

@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/runs/follow.h"
 #include "core/runs/timeline.h"
+#include "core/store/db.h"
+#include "core/store/errand.h"
 
 /* The name and the id of the last event. */
 #define END "end"
@@ -12,11 +14,21 @@ struct reader {
     int64_t run, after;
     struct follower follower;
     struct timer timer;
+    struct fetching *fetching;
+};
+
+/* A long entry, which an errand reads. */
+struct fetching {
+    struct reader *reader; /* NULL once it is freed */
+    struct timeline_entry entry;
+    char *text;
 };
 
 static void reader_free(void *context)
 {
     struct reader *reader = context;
+    if (reader->fetching)
+        reader->fetching->reader = NULL;
     follow_stop(&reader->follower);
     timer_stop(&reader->timer);
     free(reader);
@@ -45,10 +57,44 @@ static void send_event(const struct reader *reader, const char *id, const char *
     cJSON_Delete(data);
 }
 
+static void fetch(void *context)
+{
+    struct fetching *fetching = context;
+    AUTO_JSON cJSON *data = entry_json(&fetching->entry);
+    fetching->text = json_print(data);
+}
+
+static void pump(void *context);
+
+static void fetched(void *context)
+{
+    AUTO_FREE struct fetching *fetching = context;
+    AUTO_FREE char *text = fetching->text;
+    struct reader *reader = fetching->reader;
+    free(fetching->entry.summary);
+    cJSON_Delete(fetching->entry.facts);
+    if (!reader)
+        return;
+    AUTO_FREE char *id = xformat("%lld", (long long)fetching->entry.id);
+    visit_event(reader->visit, id, timeline_kind_names[fetching->entry.kind], text);
+    reader->after = fetching->entry.id;
+    reader->fetching = NULL;
+    timer_start(&reader->timer, 0, pump, reader);
+}
+
+/* Takes what the entry holds. */
+static void start_fetching(struct reader *reader, struct timeline_entry *entry)
+{
+    reader->fetching = xmalloc(sizeof *reader->fetching);
+    *reader->fetching = (struct fetching){reader, *entry};
+    *entry = (struct timeline_entry){0};
+    errand_run(fetch, fetched, reader->fetching);
+}
+
 static void pump(void *context)
 {
     struct reader *reader = context;
-    if (!visit_has_room(reader->visit))
+    if (reader->fetching || !visit_has_room(reader->visit))
         return;
     /* The row comes first, so that nothing falls between the last event and the end. */
     AUTO_RUN_ROW struct run_row row = {0};
@@ -56,6 +102,10 @@ static void pump(void *context)
     AUTO_TIMELINE struct run_timeline timeline = {reader->run, .after = reader->after};
     bool more = timeline_read(&timeline);
     VEC_EACH (entry, timeline.entries) {
+        if (entry->is_long && db_writable(NULL)) {
+            start_fetching(reader, entry);
+            return;
+        }
         AUTO_FREE char *id = xformat("%lld", (long long)entry->id);
         send_event(reader, id, timeline_kind_names[entry->kind], entry_json(entry));
         reader->after = entry->id;

@@ -2,6 +2,7 @@
 #include "core/chat/conversation.h"
 
 #include "core/chat/conversation_write.h"
+#include "core/store/backlog.h"
 #include "core/store/db.h"
 
 struct conversation *conversation_new(struct doc *persona, enum conversation_kind kind)
@@ -29,6 +30,7 @@ void conversation_free(struct conversation *conversation)
     if (!conversation)
         return;
     unload(conversation, SIZE_MAX);
+    conversation_drop_recall(conversation);
     VEC_FREE(conversation->newest_first);
     free(conversation->title);
     free(conversation->destination);
@@ -69,6 +71,63 @@ struct message *conversation_read_message(int64_t id)
     return read_row(&query, id);
 }
 
+static bool is_slow_to_read(int64_t id)
+{
+    enum { SLOW_BYTES = 1 << 20 };
+    return backlog_is_heavy(SLOW_BYTES) && db_bytes("messages", "body", id) > SLOW_BYTES;
+}
+
+struct recall {
+    int64_t id;
+    struct message *_Atomic message; /* once it is read */
+    int owners;                      /* the conversation, and the backlog */
+};
+
+static void read_recalled(void *context)
+{
+    struct recall *recall = context;
+    struct message *message = conversation_read_message(recall->id);
+    message_tokens(message);
+    recall->message = message;
+}
+
+static void leave_recall(void *context)
+{
+    struct recall *recall = context;
+    if (!recall || --recall->owners)
+        return;
+    message_free(recall->message);
+    free(recall);
+}
+
+void conversation_drop_recall(struct conversation *conversation)
+{
+    leave_recall(conversation->recall);
+    conversation->recall = NULL;
+}
+
+/* True if the next older message is a large one, which has then come a step nearer. */
+static bool recall_older(struct conversation *conversation)
+{
+    int64_t id = VEC_LAST(conversation->newest_first)->parent_id;
+    struct recall *recall = conversation->recall;
+    if (recall && recall->id == id) {
+        if (recall->message) {
+            VEC_PUSH(conversation->newest_first, recall->message);
+            recall->message = NULL;
+            conversation_drop_recall(conversation);
+        }
+        return true;
+    }
+    if (!is_slow_to_read(id))
+        return false;
+    conversation_drop_recall(conversation);
+    recall = conversation->recall = xmalloc(sizeof *recall);
+    *recall = (struct recall){id, NULL, .owners = 2};
+    backlog_post(read_recalled, leave_recall, recall, SIZE_MAX);
+    return true;
+}
+
 /* A query locks the store, which costs more than a row, so a long walk back takes long strides. */
 static void load_older(struct conversation *conversation)
 {
@@ -87,7 +146,7 @@ static void load_older(struct conversation *conversation)
         weight += message_weight(message);
         VEC_PUSH(conversation->newest_first, message);
         id = message->parent_id;
-    } while (id && --count && weight < LIGHT_WEIGHT);
+    } while (id && --count && weight < LIGHT_WEIGHT && !is_slow_to_read(id));
 }
 
 static void load_path(struct conversation *conversation, int64_t head)
@@ -144,6 +203,9 @@ bool conversation_load_more(struct conversation *conversation, size_t end)
 {
     size_t loaded = conversation->length - conversation->newest_first.count, oldest = 0, weight = 0;
     for (size_t at = end; at-- > oldest;) {
+        if (at + 1 + conversation->newest_first.count == conversation->length &&
+            recall_older(conversation))
+            return true;
         const struct message *message = conversation_at(conversation, at);
         if (message->role == ROLE_CUT)
             oldest = MAX(oldest, message->first_kept);
@@ -171,7 +233,7 @@ size_t conversation_last_asked(struct conversation *conversation, size_t end)
 static bool shorten(struct conversation *conversation, size_t length)
 {
     /* Every turn starts here, even one that adds no message before its request. */
-    conversation_follow_purges(conversation, false);
+    conversation_follow_purges(conversation);
     if (length >= conversation->length)
         return false;
     /* The new head is read first, since it is found through the old one. */

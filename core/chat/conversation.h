@@ -40,9 +40,10 @@ struct conversation {
     VEC(struct message *) newest_first;
     size_t stored_parts, stored_bytes; /* of the streaming reply */
     struct timer store_timer;
-    struct bulk *bulk; /* the head, sent ahead by conversation_wait */
-    int64_t purges;    /* that had reached it when it was last read */
-    bool withholding;  /* the head was under way during one, so what it gains may quote the text */
+    struct bulk *bulk;     /* the head, sent ahead by conversation_wait */
+    struct recall *recall; /* a large message that conversation_load_more is reading */
+    int64_t purges;        /* that had reached it when it was last read */
+    bool withholding; /* the head was under way during one, so what it gains may quote the text */
 };
 
 struct conversation *conversation_new(struct doc *persona, enum conversation_kind kind) ALLOCATES;
@@ -54,7 +55,10 @@ void conversation_free(struct conversation *conversation);
 /* The message at a position below `length`. It lasts until the head moves back past it. */
 struct message *conversation_at(struct conversation *conversation, size_t position)
     __attribute__((returns_nonnull));
-/* Reads a slice of what a request for the messages before `end` needs. False once it is all in. */
+/*
+ * Reads a slice of what a request for the messages before `end` needs. False once it is all in. A
+ * large message is read by way of the backlog, so it is worth waiting for that between calls.
+ */
 bool conversation_load_more(struct conversation *conversation, size_t end);
 /* NULL when it is empty. */
 struct message *conversation_head(struct conversation *conversation);
@@ -108,9 +112,8 @@ size_t conversation_visit(struct conversation *conversation, int64_t message);
 
 /*
  * If a purge has reached it in the store, does the same to what is loaded. Messages keep their
- * addresses. Every write does this first. A reply or a result that was under way is withheld,
- * unless it is the purge's `own`.
+ * addresses. Every write does this first. A reply or a result that was under way is withheld.
  */
-void conversation_follow_purges(struct conversation *conversation, bool own);
+void conversation_follow_purges(struct conversation *conversation);
 
 void conversation_retitle(struct conversation *conversation, const char *title);

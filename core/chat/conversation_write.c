@@ -133,7 +133,7 @@ static struct write write_begin(struct conversation *conversation)
     while (write.first && !conversation_at(conversation, write.first - 1)->id)
         write.first--;
     db_begin(DB_QUICK);
-    conversation_follow_purges(conversation, false);
+    conversation_follow_purges(conversation);
     return write;
 }
 
@@ -323,7 +323,7 @@ static void read_again(struct message *message)
     message_free(stored);
 }
 
-void conversation_follow_purges(struct conversation *conversation, bool own)
+void conversation_follow_purges(struct conversation *conversation)
 {
     if (!conversation->id || !conversation->length)
         return;
@@ -333,7 +333,8 @@ void conversation_follow_purges(struct conversation *conversation, bool own)
     if (!db_row(&query))
         return;
     conversation->purges = db_int(&query, 0);
-    conversation->withholding = !own;
+    conversation->withholding = true;
+    conversation_drop_recall(conversation);
     xreplace(&conversation->title, db_text(&query, 1));
     VEC_EACH (message, conversation->newest_first)
         if ((*message)->id && (*message)->status != MESSAGE_STREAMING)

@@ -174,9 +174,6 @@ static void note_answer(int64_t run, int64_t hold, const char *answer)
     run_event(run, "answer", event);
 }
 
-/* An answer rewrites the whole row, so what is long goes in an event, the next of this kind. */
-#define REST "rest"
-
 static cJSON *take_rest(cJSON *shown)
 {
     static const char *const names[] = {"arguments", "diff"};
@@ -185,7 +182,7 @@ static cJSON *take_rest(cJSON *shown)
     cJSON *rest = json_object();
     for (size_t i = 0; i < COUNT(names); i++)
         json_set(rest, names[i], cJSON_DetachItemFromObjectCaseSensitive(shown, names[i]));
-    json_set_bool(shown, REST, true);
+    json_set_bool(shown, RUN_REST, true);
     return rest;
 }
 
@@ -202,13 +199,14 @@ int64_t run_hold(int64_t run, const char *tool, cJSON *shown, const char *standi
     commit();
     cJSON_Delete(shown);
     if (rest)
-        run_event(run, REST, rest);
+        run_event(run, RUN_REST, rest);
     return hold;
 }
 
 bool run_hold_is_long(int64_t hold)
 {
-    return db_run("SELECT json_extract(shown, '$." REST "') FROM holds WHERE id = ?", DB_INT(hold));
+    return db_run("SELECT json_extract(shown, '$." RUN_REST "') FROM holds WHERE id = ?",
+                  DB_INT(hold));
 }
 
 cJSON *run_read_hold(int64_t hold)
@@ -216,14 +214,14 @@ cJSON *run_read_hold(int64_t hold)
     AUTO_QUERY struct query query =
         db_query("SELECT run, shown FROM holds WHERE id = ?", DB_INT(hold));
     cJSON *shown = db_row(&query) ? db_json(&query, 1) : NULL;
-    if (!json_true(shown, REST))
+    if (!json_true(shown, RUN_REST))
         return shown;
-    AUTO_JSON cJSON *rest = run_read_event(
-        db_run("SELECT id FROM events WHERE run = ?1 AND kind = '" REST "' AND id > (SELECT id FROM"
-               " events WHERE run = ?1 AND kind = 'hold' AND json_extract(data, '$.hold') = ?2)"
-               " ORDER BY id",
-               DB_INT(db_int(&query, 0)), DB_INT(hold)));
-    json_set(shown, REST, NULL);
+    AUTO_JSON cJSON *rest = run_read_event(db_run(
+        "SELECT id FROM events WHERE run = ?1 AND kind = '" RUN_REST "' AND id > (SELECT id FROM"
+        " events WHERE run = ?1 AND kind = 'hold' AND json_extract(data, '$.hold') = ?2)"
+        " ORDER BY id",
+        DB_INT(db_int(&query, 0)), DB_INT(hold)));
+    json_set(shown, RUN_REST, NULL);
     for (cJSON *member; (member = json_first(rest));) {
         AUTO_FREE char *name = xstrdup(member->string);
         json_set(shown, name, cJSON_DetachItemViaPointer(rest, member));

@@ -3,6 +3,9 @@
 
 #include "core/chat/conversation.h"
 
+/* An answer rewrites a hold's row, so what is long goes in an event, the next of this kind. */
+#define RUN_REST "rest"
+
 /* Returns the run's id, or 0 if the store cannot be written. */
 int64_t run_begin(const char *caller, struct conversation *conversation, const char *provider,
                   const char *model);

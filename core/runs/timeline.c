@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/chat/conversation_write.h"
 #include "core/chat/run.h"
+#include "core/runs/clip.h"
 #include "core/store/db.h"
 
 enum { SLICE_BYTES = 256 << 10, ROW_BYTES = 1024 };
@@ -26,6 +27,20 @@ static char *reply_text(const cJSON *event)
     return text;
 }
 
+/* Enough for its first line. Sets *bytes to the size of all of it. */
+static char *reply_opening(const cJSON *event, size_t *bytes)
+{
+    AUTO_QUERY struct query query =
+        db_query("SELECT body FROM messages WHERE id = ?", DB_INT(json_long(event, "message", 0)));
+    const char *text = db_row(&query) ? db_text(&query, 0) : NULL;
+    *bytes = text ? db_length(&query, 0) : 0;
+    AUTO_JSON cJSON *body = text ? clip_parse(text, *bytes, SLICE_BYTES) : NULL;
+    struct message *message = message_from_json(body);
+    char *opening = message_opening(message, ROW_BYTES);
+    message_free(message);
+    return opening;
+}
+
 /* Each of these words an event, and says whether it is bad news. */
 
 static bool word_request(struct buf *out, const cJSON *event)
@@ -38,8 +53,7 @@ static bool word_request(struct buf *out, const cJSON *event)
 
 static bool word_reply(struct buf *out, const cJSON *event)
 {
-    AUTO_FREE char *text = reply_text(event);
-    const char *problem = json_text(event, "problem");
+    const char *text = json_text(event, "opening"), *problem = json_text(event, "problem");
     buf_format(out, "%ld in, %ld out", json_long(event, "input", 0), json_long(event, "output", 0));
     join_line(out, ": ", problem ? problem : text);
     return problem;
@@ -48,7 +62,7 @@ static bool word_reply(struct buf *out, const cJSON *event)
 static bool word_call(struct buf *out, const cJSON *event)
 {
     const char *text = json_text_or(event, "arguments", "");
-    AUTO_JSON cJSON *arguments = strlen(text) < SLICE_BYTES ? json_parse(text, NULL) : NULL;
+    AUTO_JSON cJSON *arguments = json_parse(text, NULL);
     const char *subject = json_text_or(arguments, "command", NULL);
     if (!subject && !json_get(arguments, "pattern"))
         subject = json_text(arguments, "path");
@@ -163,7 +177,7 @@ static const struct {
     const char *long_text; /* the member that is its detail */
 } kinds[TIMELINE_KINDS] = {
     [TIMELINE_REQUEST] = {word_request},
-    [TIMELINE_REPLY] = {word_reply},
+    [TIMELINE_REPLY] = {word_reply, "opening"},
     [TIMELINE_CALL] = {word_call, "arguments"},
     [TIMELINE_HOLD] = {word_hold},
     [TIMELINE_ANSWER] = {word_answer},
@@ -192,13 +206,19 @@ static int64_t time_held(const struct run_timeline *timeline, int64_t hold)
     return 0;
 }
 
-static void add_entry(struct run_timeline *timeline, const struct query *query,
-                      enum timeline_kind kind)
+/* Gives the bytes that it read elsewhere. */
+static size_t add_entry(struct run_timeline *timeline, const struct query *query,
+                        enum timeline_kind kind)
 {
-    struct timeline_entry entry = {db_int(query, 0), db_int(query, 1), kind,
-                                   .facts = db_json(query, 3)};
+    struct timeline_entry entry = {
+        db_int(query, 0), db_int(query, 1), kind,
+        .facts = clip_parse(db_text(query, 3), db_length(query, 3), SLICE_BYTES)};
     if (!entry.facts)
-        return;
+        return 0;
+    size_t bytes = 0;
+    AUTO_FREE char *opening = kind == TIMELINE_REPLY ? reply_opening(entry.facts, &bytes) : NULL;
+    json_set_text(entry.facts, "opening", opening);
+    entry.is_long = bytes + db_length(query, 3) > SLICE_BYTES;
     int64_t hold = kind == TIMELINE_RESULT ? json_long(entry.facts, "hold", 0) : 0;
     if (hold)
         json_set_number(entry.facts, "held_ms", (double)time_held(timeline, hold));
@@ -208,20 +228,23 @@ static void add_entry(struct run_timeline *timeline, const struct query *query,
     if (kinds[kind].long_text)
         json_set(entry.facts, kinds[kind].long_text, NULL);
     VEC_PUSH(timeline->entries, entry);
+    return bytes;
 }
 
 bool timeline_read(struct run_timeline *timeline)
 {
     AUTO_QUERY struct query query =
-        db_query("SELECT id, time, kind, data FROM events WHERE run = ? AND id > ? ORDER BY id",
+        db_query("SELECT id, time, kind, iif(kind = '" RUN_REST "', NULL, data) FROM events"
+                 " WHERE run = ? AND id > ? ORDER BY id",
                  DB_INT(timeline->run), DB_INT(timeline->after));
     for (size_t bytes = 0; bytes < SLICE_BYTES; bytes += db_length(&query, 3) + ROW_BYTES) {
         if (!db_row(&query))
             return false;
         timeline->after = db_int(&query, 0);
+        timeline->has_long_hold |= text_same(db_text(&query, 2), RUN_REST);
         for (enum timeline_kind kind = 0; kind < TIMELINE_KINDS; kind++)
             if (text_same(timeline_kind_names[kind], db_text(&query, 2)))
-                add_entry(timeline, &query, kind);
+                bytes += add_entry(timeline, &query, kind);
     }
     return true;
 }
@@ -264,6 +287,18 @@ char *timeline_detail(const struct timeline_entry *entry, bool *is_diff)
     const char *member = kinds[entry->kind].long_text;
     AUTO_JSON cJSON *event = member ? run_read_event(entry->id) : NULL;
     return xstrdup(event ? json_text_or(event, member, "") : "");
+}
+
+bool timeline_is_long(const struct run_timeline *timeline, const struct timeline_entry *entry)
+{
+    if (entry->kind == TIMELINE_REQUEST)
+        return db_bytes("blobs", "data", json_long(entry->facts, "system", 0)) > SLICE_BYTES;
+    if (entry->kind == TIMELINE_FILE)
+        return db_run("SELECT sum(ifnull(length(before), 0) + length(after)) FROM edits"
+                      " WHERE run = ? AND path = ?",
+                      DB_INT(timeline->run),
+                      DB_TEXT(json_text(entry->facts, "path"))) > SLICE_BYTES;
+    return entry->is_long || (entry->kind == TIMELINE_HOLD && timeline->has_long_hold);
 }
 
 void timeline_note(int64_t run, bool bad, const char *format, ...)

@@ -27,6 +27,7 @@ struct timeline_entry {
     bool bad;      /* a failure, a refusal or a no */
     char *summary; /* one short line, to follow the kind's name. Not yet made harmless */
     cJSON *facts;  /* the event, less its long text; for a file: path, change, added, removed */
+    bool is_long;  /* its event, or its reply, is slow to read */
 };
 
 /* Start with {.run = id}. Entries never change, and are only added. */
@@ -34,6 +35,7 @@ struct run_timeline {
     int64_t run;
     VEC(struct timeline_entry) entries;
     int64_t after; /* the last event read */
+    bool has_long_hold;
 };
 
 /* Adds a slice of what is new. True if there may be more already: call it again. */
@@ -46,6 +48,8 @@ void timeline_free(struct run_timeline *timeline);
  * a result. Empty if it has none. Sets *is_diff, unless that is NULL, if it ends in a diff.
  */
 char *timeline_detail(const struct timeline_entry *entry, bool *is_diff) ALLOCATES;
+/* Whether reading and laying out that text, or a file's diff, is work for an errand. */
+bool timeline_is_long(const struct run_timeline *timeline, const struct timeline_entry *entry);
 /* Adds a note to a run's timeline. */
 void timeline_note(int64_t run, bool bad, const char *format, ...) PRINTF(3, 4);
 

@@ -207,6 +207,16 @@ void db_release(void)
         sqlite3_db_release_memory(connection);
 }
 
+size_t db_bytes(const char *table, const char *column, int64_t rowid)
+{
+    sqlite3_blob *blob = NULL;
+    if (may_read())
+        sqlite3_blob_open(connection, "main", table, column, rowid, 0, &blob);
+    size_t bytes = blob ? (size_t)sqlite3_blob_bytes(blob) : 0;
+    sqlite3_blob_close(blob);
+    return bytes;
+}
+
 int64_t db_state(const char *key)
 {
     return db_run("SELECT value FROM state WHERE key = ?", DB_TEXT(key));

@@ -74,6 +74,8 @@ int64_t db_insert(const char *sql, ...);
 void db_expect_bursts(void);
 /* Empties the cache of pages. */
 void db_release(void);
+/* The size of a text in a row, found without reading it; or 0. */
+size_t db_bytes(const char *table, const char *column, int64_t rowid);
 /* A number in the table `state`, or 0. */
 int64_t db_state(const char *key);
 

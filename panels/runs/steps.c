@@ -1,8 +1,12 @@
 #include "panels/runs/steps.h"
 
 #include "capabilities/coding/undo.h"
+#include "core/providers/secrets.h"
+#include "core/store/db.h"
+#include "core/store/errand.h"
 #include "panels/common/marks.h"
 #include "tui/input/key.h"
+#include "tui/shell/shell.h"
 #include "tui/widgets/pager.h"
 
 /* Where the sign, the name and the summary start; an unfolded text is indented past the sign. */
@@ -14,6 +18,18 @@ struct step {
     enum { AS_SUITS, OPEN, SHUT } wish;
     struct pager *text; /* NULL until it is first unfolded */
     size_t loaded;      /* how many of its entries that holds */
+    bool is_long;       /* so that it is read and wrapped on an errand */
+    struct wrapping *wrapping;
+};
+
+struct wrapping {
+    struct run_steps *steps; /* NULL once they are freed */
+    size_t step;
+    int64_t run;
+    struct timeline_entry entry; /* with a copy of its facts */
+    int width;
+    cJSON *keys;
+    struct pager text;
 };
 
 struct step_row {
@@ -96,12 +112,65 @@ static void put_detail(struct styled *out, int64_t run, const struct timeline_en
     marks_diff(out, text + plain);
 }
 
-/* False if it has none. */
-static bool load_text(const struct run_steps *steps, struct step *step)
+static void wrap(void *context)
+{
+    struct wrapping *wrapping = context;
+    secrets_use(wrapping->keys);
+    put_detail(&wrapping->text.content, wrapping->run, &wrapping->entry);
+    pager_height(&wrapping->text, wrapping->width);
+}
+
+static void wrapped(void *context)
+{
+    AUTO_FREE struct wrapping *wrapping = context;
+    cJSON_Delete(wrapping->keys);
+    cJSON_Delete(wrapping->entry.facts);
+    if (!wrapping->steps) {
+        pager_free(&wrapping->text);
+        return;
+    }
+    struct step *step = &wrapping->steps->all.at[wrapping->step];
+    pager_free(step->text);
+    *step->text = wrapping->text;
+    step->wrapping = NULL;
+    step->loaded = 1;
+    wrapping->steps->stale = true;
+    shell_redraw_soon();
+}
+
+static int text_width(const struct run_steps *steps)
+{
+    return MAX(steps->width - MARGIN - TEXT_AT, 1);
+}
+
+static void start_wrapping(struct run_steps *steps, struct step *step)
+{
+    struct wrapping *wrapping = step->wrapping = xmalloc(sizeof *wrapping);
+    *wrapping = (struct wrapping){steps,
+                                  (size_t)(step - steps->all.at),
+                                  steps->timeline.run,
+                                  *entry_of(steps, step),
+                                  text_width(steps),
+                                  secrets_known()};
+    wrapping->entry.facts = json_copy(wrapping->entry.facts);
+    errand_run(wrap, wrapped, wrapping);
+}
+
+/* False if it has none. A long one keeps the rows that it has until the new ones come. */
+static bool load_text(struct run_steps *steps, struct step *step)
 {
     if (!step->text) {
         step->text = xmalloc(sizeof *step->text);
         *step->text = (struct pager){0};
+        const struct timeline_entry *entry = entry_of(steps, step);
+        /* Output comes in batches, and an errand cannot read a store that cannot be written. */
+        step->is_long = entry->kind != TIMELINE_OUTPUT && db_writable(NULL) &&
+                        timeline_is_long(&steps->timeline, entry);
+    }
+    if (step->is_long) {
+        if (!step->wrapping && (!step->loaded || step->text->width != text_width(steps)))
+            start_wrapping(steps, step);
+        return true;
     }
     for (; step->loaded < step->count; step->loaded++)
         put_detail(&step->text->content, steps->timeline.run, entry_of(steps, step) + step->loaded);
@@ -138,7 +207,8 @@ static void lay_out(struct run_steps *steps, int width)
         struct step *step = &steps->all.at[i];
         size_t lines = 0;
         if (is_open(steps, step) && load_text(steps, step))
-            lines = (size_t)pager_height(step->text, MAX(width - MARGIN - TEXT_AT, 1));
+            lines = step->is_long ? step->text->rows.count
+                                  : (size_t)pager_height(step->text, text_width(steps));
         if (i == was.step)
             list->cursor = steps->rows.count + (was.line <= lines ? was.line : 0);
         for (size_t line = 0; line <= lines; line++)
@@ -278,6 +348,8 @@ void steps_skip(struct run_steps *steps, int way)
 void steps_free(struct run_steps *steps)
 {
     VEC_EACH (step, steps->all) {
+        if (step->wrapping)
+            step->wrapping->steps = NULL;
         if (step->text)
             pager_free(step->text);
         free(step->text);

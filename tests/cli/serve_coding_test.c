@@ -274,3 +274,15 @@ Test(serve_coding, a_slow_reader_loses_nothing_and_holds_up_nobody)
     cr_assert_eq(json_count(quick->events), 603);
     cr_assert(text_same(answer_wait(slow)->text, quick->text));
 }
+
+Test(serve_coding, a_very_long_event_keeps_its_place_in_the_stream)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = open_workshop(box);
+    const char *large = sandbox_format(box, "%*s", 400000, "The end.");
+    mock_say(box->mock, large);
+    expect_status(served_post(served, RUNS, TASK), 202);
+    struct answer *stream = served_get(served, RUNS "/1/stream");
+    expect_same(each(box, stream, "name"), "request reply end");
+    cr_assert(strstr(stream->text, large));
+}

@@ -370,3 +370,23 @@ Test(runs_tab, spend_needs_neither_blocks_nor_colour)
     expect_text(hud, "###     $1.50");
     expect_text(hud, ".....# today");
 }
+
+Test(runs_tab, a_very_long_reply_is_shown_to_its_end)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    AUTO_BUF struct buf reply = {0};
+    buf_put(&reply, "The opening.\n");
+    while (reply.length < 400000)
+        buf_put(&reply, "More of the \"middle\".\n");
+    buf_put(&reply, "The close.");
+    mock_say(box->mock, reply.data);
+    levi_ok(box, "ask", "Go on");
+    AUTO_HUD struct hud *hud = open_tab(box, 100, 24);
+    press(hud, "enter");
+    expect_text(hud, "out: The opening.");
+    expect_text(hud, "More of the \"middle\".");
+    press(hud, "end");
+    expect_text(hud, "The close.");
+    resize(hud, 80, 24);
+    expect_text(hud, "The close.");
+}

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sqlite3.h>
 
+#include "core/base/text.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 #include "tests/cli/asking.h"
@@ -155,6 +156,15 @@ Test(backlog, large_messages_are_stored_whole_or_not_at_all)
                                    " text = lower(body ->> '$.parts[0].text')"
                                    " FROM messages JOIN words ON message = id"),
                 sandbox_format(box, "%s\n%s", row, row));
+
+    mock_say(box->mock, "Again.");
+    const char *next = sandbox_format(box, "{\"conversation\": %ld, \"message\": \"More\"}",
+                                      json_long(answer, "conversation", 0));
+    expect_status(served_post(served, "/leviathan/chat", next), 200);
+    size_t resent = 0;
+    JSON_EACH (message, json_get(mock_chat(box->mock, 3)->json, "messages"))
+        resent += text_same(json_text(message, "content"), large);
+    cr_assert_eq(resent, 2);
 }
 
 Test(backlog, a_large_reply_under_way_is_kept_in_slices)
