@@ -324,8 +324,6 @@ static struct findings errors_first(struct findings findings)
 
 struct findings lint_end(struct linting *job)
 {
-    if (!job)
-        return (struct findings){0};
     struct findings findings = errors_first(job->findings);
     VEC_EACH (claim, job->claims)
         gist_free(&claim->gist);
@@ -338,6 +336,12 @@ struct findings lint_end(struct linting *job)
     graph_free(&job->graph);
     free(job);
     return findings;
+}
+
+void lint_abandon(struct linting *job)
+{
+    struct findings unwanted = job ? lint_end(job) : (struct findings){0};
+    findings_free(&unwanted);
 }
 
 struct findings lint_map(struct doc *map, struct view view)

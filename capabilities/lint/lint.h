@@ -19,12 +19,15 @@ struct findings {
 
 /* With what it contradicts, and the policies that it meets, in the personas that use it. */
 struct findings lint_map(struct doc *map, struct view view);
-/* The same in slices of a few milliseconds. After any change to a document it can only be ended. */
+/* The same in slices of a few milliseconds. After any change to a document it can only be
+ * abandoned. */
 struct linting *lint_begin(struct doc *map, struct view view) ALLOCATES;
 /* True once there is no more to do. */
 bool lint_advance(struct linting *job);
-/* Frees it, and gives what it has found. NULL has found nothing. */
+/* Frees it, and gives what it has found. */
 struct findings lint_end(struct linting *job);
+/* Only frees it. Accepts NULL. */
+void lint_abandon(struct linting *job);
 /* Any document: a map as above, and otherwise its unknown names and unusable skills. */
 struct findings lint_document(struct doc *doc, struct view view);
 void findings_free(struct findings *findings);

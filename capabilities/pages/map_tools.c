@@ -49,7 +49,7 @@ struct survey {
 static void survey_free(void *state)
 {
     AUTO_FREE struct survey *survey = state;
-    AUTO_FINDINGS struct findings unwanted = lint_end(survey->linting);
+    lint_abandon(survey->linting);
 }
 
 static void conclude(struct call *call, struct survey *survey)
@@ -68,7 +68,7 @@ static void survey_on(void *context)
         return;
     }
     if (survey->version != docs_version()) {
-        AUTO_FINDINGS struct findings stale = lint_end(survey->linting);
+        lint_abandon(survey->linting);
         *survey = (struct survey){lint_begin(call->doc, VIEW_DRAFTS), docs_version()};
     } else if (!survey->checked) {
         survey->checked = lint_advance(survey->linting);

@@ -68,16 +68,15 @@ static cJSON *project_items(const cJSON *schema, const cJSON *array, const char 
     if (!json_first(array) || !may_carry(schema, mark))
         return NULL;
     AUTO_JSON cJSON *each = schema_narrow(json_get(schema, "items"), may_carry, mark);
-    cJSON *items = NULL;
+    cJSON *by_key = NULL; /* so that reordering is not a change */
     JSON_EACH (item, array) {
         cJSON *part = schema_project(each, item, mark);
         if (!part)
             continue;
-        /* By key, so that reordering is not a change. */
-        items = items ? items : json_object();
-        cJSON_AddItemToObject(items, json_text_or(item, key, ""), part);
+        by_key = by_key ? by_key : json_object();
+        cJSON_AddItemToObject(by_key, json_text_or(item, key, ""), part);
     }
-    return items;
+    return by_key;
 }
 
 cJSON *schema_project(const cJSON *schema, const cJSON *value, const char *mark)

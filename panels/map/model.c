@@ -43,12 +43,11 @@ static void compile(void)
     }
 }
 
-static struct findings stop_linting(void)
+static void stop_linting(void)
 {
-    struct findings findings = lint_end(linting);
+    lint_abandon(linting);
     linting = NULL;
     timer_stop(&pause);
-    return findings;
 }
 
 /* Takes the findings. */
@@ -71,7 +70,7 @@ static void find_users(void)
 
 static void analyse(void)
 {
-    AUTO_FINDINGS struct findings stale = stop_linting();
+    stop_linting();
     note_analysis(model.map ? lint_map(model.map, VIEW_DRAFTS) : (struct findings){0});
     if (model.map) {
         compile();
@@ -185,7 +184,8 @@ static void catch_up(void *context)
         find_users();
         linting = lint_begin(model.map, VIEW_DRAFTS);
     } else if (lint_advance(linting)) {
-        note_analysis(stop_linting());
+        note_analysis(lint_end(linting));
+        linting = NULL;
         attach_findings();
         shell_redraw_soon();
         return;
@@ -199,7 +199,7 @@ struct map_model *model_get(void)
     if (!model.facts || map != model.map || shaped_for != docs_shape())
         reshape(map);
     if (analysed_for != docs_version() && waiting_for != docs_version()) {
-        AUTO_FINDINGS struct findings stale = stop_linting();
+        stop_linting();
         waiting_for = docs_version();
         timer_start(&pause, PAUSE_MS, catch_up, NULL);
     }
@@ -216,7 +216,7 @@ struct map_model *model_compiled(void)
 
 void model_close(void)
 {
-    AUTO_FINDINGS struct findings stale = stop_linting();
+    stop_linting();
     compiled_for = analysed_for = waiting_for = ULONG_MAX;
     compiled_free(&model.compiled);
     findings_free(&model.findings);
