@@ -51,12 +51,14 @@ void draft_announce(struct doc *doc, bool typed)
     doc_touch(doc, typed);
 }
 
-/* Most edits add or remove something, which shows without comparing any text. */
-static bool resized(const cJSON *body, const cJSON *base)
+/* Many edits add to the end of a list, which shows without comparing the rest. */
+static bool ends_differently(const cJSON *body, const cJSON *base)
 {
-    JSON_EACH (field, body)
-        if (json_count(field) != json_count(json_get(base, field->string)))
+    JSON_EACH (field, body) {
+        const cJSON *old = json_first(json_get(base, field->string)), *new = field->child;
+        if (cJSON_IsArray(field) && old && new && !json_equal(old->prev, new->prev))
             return true;
+    }
     return false;
 }
 
@@ -68,7 +70,7 @@ void draft_renew(struct doc *doc)
     draft->authority = AUTHORITY_UNKNOWN;
     /* An agent that puts saved authority back has still changed the operator's. */
     draft->changed =
-        draft->body && (resized(draft->body, draft->base) ||
+        draft->body && (ends_differently(draft->body, draft->base) ||
                         !json_equal(draft->body, draft->base) || draft_unconfirmed(doc, NULL));
     draft_stop_typing(doc);
     draft_announce(doc, false);

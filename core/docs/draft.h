@@ -33,8 +33,8 @@ struct doc *draft_duplicate(struct doc *original, const char *name, struct error
 bool draft_replace(struct doc *doc, cJSON *body, enum author by, struct error *err);
 /* NULL clears the field. */
 bool draft_set(struct doc *doc, const char *path, cJSON *value, enum author by, struct error *err);
-/* A saved revision, under the name that others now know the document by. */
-bool draft_restore(struct doc *doc, long revision, struct error *err);
+/* A body from doc_revision, under the name that others now know the document by. */
+bool draft_restore(struct doc *doc, cJSON *body, struct error *err);
 /* Adds a name to a list of names, or takes it out. */
 bool draft_include(struct doc *doc, const char *path, const char *name, bool included,
                    enum author by, struct error *err);

@@ -23,7 +23,7 @@ static void append(cJSON *parent, const char *key, cJSON *child)
     json_push(parent, child);
 }
 
-cJSON *sketch_open(cJSON *part)
+static cJSON *open_with(cJSON *part, cJSON *(*borrow)(const cJSON *))
 {
     if (!sketch_borrows(part))
         return part;
@@ -31,8 +31,24 @@ cJSON *sketch_open(cJSON *part)
     part->child = NULL;
     part->type &= ~cJSON_IsReference;
     for (; child; child = child->next)
-        append(part, child->string, sketch_borrow(child));
+        append(part, child->string, borrow(child));
     return part;
+}
+
+cJSON *sketch_open(cJSON *part)
+{
+    return open_with(part, sketch_borrow);
+}
+
+static cJSON *borrow_even_text(const cJSON *original)
+{
+    return cJSON_IsString(original) ? cJSON_CreateStringReference(original->valuestring)
+                                    : sketch_borrow(original);
+}
+
+cJSON *sketch_open_lightly(cJSON *part)
+{
+    return open_with(part, borrow_even_text);
 }
 
 cJSON *sketch_of(const cJSON *original)
@@ -52,6 +68,10 @@ cJSON *sketch_toward(const cJSON *original, const cJSON *target)
         const cJSON *old = json_get(original, field->string);
         if (!cJSON_IsArray(old) || !cJSON_IsArray(field)) {
             append(sketch, field->string, json_copy(field));
+            continue;
+        }
+        if (pair_same((struct pair){old, field})) {
+            append(sketch, field->string, sketch_borrow(old));
             continue;
         }
         cJSON *list = json_array_at(sketch, field->string);

@@ -17,6 +17,8 @@
 cJSON *sketch_of(const cJSON *original);
 /* Allows the same for a part whose parent is open, and returns it. Accepts NULL. */
 cJSON *sketch_open(cJSON *part);
+/* The same, borrowing its strings too, which must then never be changed in place. */
+cJSON *sketch_open_lightly(cJSON *part);
 /* A node for a sketch that stands for `original`. NULL gives NULL. */
 cJSON *sketch_borrow(const cJSON *original);
 /* A sketch of one object that reads as another. It borrows the items that their lists share. */

@@ -84,11 +84,8 @@ bool draft_recover(struct doc *doc)
     return adopt_entry(doc, entry);
 }
 
-bool draft_restore(struct doc *doc, long revision, struct error *err)
+bool draft_restore(struct doc *doc, cJSON *body, struct error *err)
 {
-    cJSON *body = doc_revision(doc->id, revision);
-    if (!body)
-        return fail(err, "there is no revision %ld", revision);
     json_set_text(body, "name", json_text(draft_body(doc), "name"));
     catch_up(doc, body, 0);
     cJSON *sketch = sketch_toward(draft_body(doc), body);

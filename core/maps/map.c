@@ -112,7 +112,8 @@ bool map_check(const cJSON *map, const cJSON **where, struct error *err)
             return fail(err, "rule \"%s\": only a never rule may have blocks; remove them first",
                         json_text(rule, "id"));
     }
-    if (!json_first(json_get(map, "links")))
+    const cJSON *links = json_get(map, "links");
+    if (!json_first(links) || (sketch_borrows(links) && sketch_borrows(rules)))
         return true;
     AUTO_GRAPH struct graph graph = graph_of(map);
     return check_links(map, &graph, where, err);

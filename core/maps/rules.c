@@ -121,7 +121,7 @@ void rules_set_all(struct rules_edit *edit, const cJSON *ids, const char *field,
     AUTO_INDEX struct index wanted = index_of(ids);
     JSON_EACH (rule, open_list(edit, "rules"))
         if (is_among(&wanted, rule, "id"))
-            json_set(sketch_open(rule), field, json_copy(value));
+            json_set(sketch_open_lightly(rule), field, json_copy(value));
 }
 
 void rules_remove_all(struct rules_edit *edit, const cJSON *ids)

@@ -3,10 +3,16 @@
 #include "panels/common/marks.h"
 #include "panels/common/stage.h"
 #include "panels/history/words.h"
+#include "tui/shell/shell.h"
 #include "tui/widgets/list.h"
 #include "tui/widgets/pager.h"
 
-enum { DRAFT = -1, LIST_COLUMNS = 44, LEAST_DIFF_COLUMNS = 60 };
+enum { DRAFT = -1, LIST_COLUMNS = 44, LEAST_DIFF_COLUMNS = 60, CHANGES_AT_ONCE = 500 };
+
+struct version {
+    long revision;
+    cJSON *body;
+};
 
 struct history_view {
     struct doc *doc;
@@ -16,6 +22,10 @@ struct history_view {
     long pinned; /* the revision to compare with; 0 for each one's own predecessor */
     struct pager diff;
     bool diff_is_current;
+    struct version read[2]; /* the next comparison usually shares one with the last */
+    struct changes changes;
+    size_t written; /* of those, into the diff */
+    struct timer more;
 };
 
 static long revision_at(const struct history_view *view, size_t index)
@@ -23,9 +33,41 @@ static long revision_at(const struct history_view *view, size_t index)
     return json_long(cJSON_GetArrayItem(view->entries, (int)index), "revision", 0);
 }
 
-static cJSON *body_of(struct doc *doc, long revision)
+/* Borrowed. What was read of the revision `other` stays valid. */
+static const cJSON *body_of(struct history_view *view, long revision, long other)
 {
-    return revision == DRAFT ? json_copy(draft_body(doc)) : doc_revision(doc->id, revision);
+    if (revision == DRAFT || revision == view->doc->revision)
+        return revision == DRAFT ? draft_body(view->doc) : doc_saved(view->doc);
+    if (!revision)
+        return NULL;
+    for (size_t i = 0; i < COUNT(view->read); i++)
+        if (view->read[i].revision == revision)
+            return view->read[i].body;
+    struct version *spare = &view->read[view->read[0].revision == other];
+    cJSON_Delete(spare->body);
+    *spare = (struct version){revision, doc_revision(view->doc->id, revision)};
+    return spare->body;
+}
+
+/* The caller owns it. */
+static cJSON *take_body(struct history_view *view, long revision)
+{
+    struct version *read = &view->read[view->read[1].revision == revision];
+    if (read->revision != revision)
+        return doc_revision(view->doc->id, revision);
+    cJSON *body = read->body;
+    *read = (struct version){0};
+    view->diff_is_current = false;
+    return body;
+}
+
+static void forget_bodies(struct history_view *view)
+{
+    changes_free(&view->changes);
+    for (size_t i = 0; i < COUNT(view->read); i++) {
+        cJSON_Delete(view->read[i].body);
+        view->read[i] = (struct version){0};
+    }
 }
 
 /* SIZE_MAX when it is not listed. */
@@ -47,6 +89,7 @@ static struct history_view *view_of(struct panel *panel)
     if (view->doc == doc && (!doc || view->version == doc->version))
         return view;
     long chosen = view->doc == doc ? revision_at(view, view->list.cursor) : 0;
+    forget_bodies(view);
     cJSON_Delete(view->entries);
     view->entries = doc ? doc_history(doc) : NULL;
     if (doc && draft_changed(doc)) {
@@ -102,7 +145,9 @@ static void restore(struct panel *panel, int unused)
     struct history_view *view = view_of(panel);
     long revision = revision_at(view, view->list.cursor);
     struct error err;
-    if (!draft_restore(view->doc, revision, &err)) {
+    cJSON *body = take_body(view, revision);
+    if (!(body ? draft_restore(view->doc, body, &err)
+               : fail(&err, "there is no revision %ld", revision))) {
         shell_toast(TOAST_ERROR, "Not restored: %s", err.text);
         return;
     }
@@ -166,19 +211,32 @@ static struct canvas take_list(struct panel *panel, struct canvas *canvas, int e
     return list;
 }
 
-static void fill_diff(struct history_view *view, const long ends[2])
+static void compare_ends(struct history_view *view, const long ends[2])
 {
-    AUTO_JSON cJSON *before = body_of(view->doc, ends[0]);
-    AUTO_JSON cJSON *after = body_of(view->doc, ends[1]);
-    struct changes changes = changes_between(view->doc->type, before, after);
+    changes_free(&view->changes);
+    const cJSON *before = body_of(view, ends[0], ends[1]), *after = body_of(view, ends[1], ends[0]);
+    view->changes = changes_between(view->doc->type, before, after);
+    view->written = 0;
     pager_free(&view->diff);
-    VEC_EACH (change, changes)
-        words_put_change(&view->diff.content, change, false);
-    if (!changes.count)
+    if (!view->changes.count)
         styled_put(&view->diff.content, STYLE_MUTED,
                    before ? "These two are the same." : "It began with only its name.");
-    changes_free(&changes);
     view->diff_is_current = true;
+}
+
+static void draw_again(void *context)
+{
+    shell_redraw_soon();
+}
+
+/* A long diff grows over several frames. */
+static void write_changes(struct history_view *view)
+{
+    size_t end = MIN(view->written + CHANGES_AT_ONCE, view->changes.count);
+    for (; view->written < end; view->written++)
+        words_put_change(&view->diff.content, &view->changes.at[view->written], false);
+    if (end < view->changes.count)
+        timer_start(&view->more, 0, draw_again, NULL);
 }
 
 static void history_draw(struct panel *panel, struct canvas canvas)
@@ -199,13 +257,16 @@ static void history_draw(struct panel *panel, struct canvas canvas)
     styled_put(&panel->frame.status, STYLE_MUTED, " → ");
     put_name(&panel->frame.status, ends[1]);
     if (!view->diff_is_current)
-        fill_diff(view, ends);
+        compare_ends(view, ends);
+    write_changes(view);
     panel->frame.scroll = pager_draw(&view->diff, canvas);
 }
 
 static void history_close(struct panel *panel)
 {
     struct history_view *view = panel->state;
+    timer_stop(&view->more);
+    forget_bodies(view);
     cJSON_Delete(view->entries);
     pager_free(&view->diff);
 }

@@ -48,6 +48,27 @@ Test(map_large, marked_rules_change_in_one_step)
     expect_same(saved(box, "map", "big"), before);
 }
 
+Test(map_large, its_history_shows_every_change_and_restores)
+{
+    AUTO_BOX struct sandbox *box = open_large("Shine.");
+    const char *before = saved(box, "map", "big");
+    AUTO_HUD struct hud *hud = hud_start(box, 120, 60, "--map", "big");
+    press(hud, "f3 c");
+    save_once(hud, box, "big");
+    press(hud, "H");
+    expect_text(hud, "[-must-]{+prefer+}");
+    press(hud, "j");
+    expect_text(hud, "rules ▸ r1 · added");
+    int64_t since = 0;
+    while (!strstr(hud_screen(hud), "r2000 before r2001") && check_patient(&since))
+        for (int i = 0; i < 20; i++)
+            press(hud, "pagedown");
+    expect_text(hud, "r2000 before r2001");
+    press(hud, "enter ctrl+s");
+    expect_revision(box, "big", 3);
+    expect_same(saved(box, "map", "big"), before);
+}
+
 Test(map_large, it_is_written_back_with_its_comments)
 {
     AUTO_BOX struct sandbox *box = open_large("Shine.");
