@@ -1,7 +1,5 @@
 #include "panels/map/channel.h"
 
-#include "panels/map/sort.h"
-
 /* Columns before the first track and after the last: room for a stub and an arrowhead. */
 enum { MARGIN = 2, NARROWEST = 5 };
 
@@ -29,8 +27,8 @@ static void lay(struct channel *channel, struct run *run, int to)
     for (int row = top; row <= bottom; row++)
         tracks[row] = track + 1;
     channel->width = MAX(channel->width, track + 1);
-    VEC_PUSH(*run->wire, (struct point){channel->x + MARGIN + track, run->from});
-    VEC_PUSH(*run->wire, (struct point){channel->x + MARGIN + track, to});
+    wire_add(run->wire, channel->x + MARGIN + track, run->from);
+    wire_add(run->wire, channel->x + MARGIN + track, to);
     run->from = to;
 }
 
@@ -64,14 +62,6 @@ static void place(struct channel *channel, struct run *run)
     run->state = PLACED;
 }
 
-/* Of runs that go the same way, the one furthest along turns first, so that they do not cross. */
-static int by_turn(const void *a, const void *b)
-{
-    const struct run *x = a, *y = b;
-    bool x_falls = x->to > x->from, y_falls = y->to > y->from;
-    return x_falls != y_falls ? x_falls - y_falls : x_falls ? y->from - x->from : x->from - y->from;
-}
-
 int channel_route(const struct crossing *crossings, size_t count, int x, int *height)
 {
     size_t rows = (size_t)*height + count, run_count = 0;
@@ -85,11 +75,16 @@ int channel_route(const struct crossing *crossings, size_t count, int x, int *he
         if (crossing->from != crossing->to)
             runs[run_count++] = (struct run){crossing->from, crossing->to, crossing->wire};
     }
-    SORT_FEW(runs, run_count, by_turn);
     for (size_t i = 0; i < run_count; i++)
         entering[runs[i].from] = &runs[i];
-    for (size_t i = 0; i < run_count; i++)
-        place(&channel, &runs[i]);
+    /* Of runs that go the same way, the one furthest along turns first, so that they do not cross.
+     */
+    for (int row = 0; row < *height; row++)
+        if (entering[row] && entering[row]->to < row)
+            place(&channel, entering[row]);
+    for (int row = *height; row--;)
+        if (entering[row])
+            place(&channel, entering[row]);
     *height = channel.used_rows;
     return MAX(channel.width + 2 * MARGIN, NARROWEST);
 }

@@ -3,6 +3,11 @@
 
 #include "panels/map/layout.h"
 
+static inline void wire_add(struct wire *wire, int x, int y)
+{
+    wire->at[wire->count++] = (struct point){x, y};
+}
+
 /* No two enter on one row, and no two leave on one row. */
 struct crossing {
     int from, to; /* rows */

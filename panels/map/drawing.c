@@ -61,13 +61,19 @@ static void draw_wire(const struct easel *easel, const struct graph_link *link,
                       const struct wire *wire, enum style style)
 {
     const struct stroke *stroke = &strokes[link->kind];
-    if (wire->at[0].x >= easel->origin.x + easel->canvas.width ||
+    if (!wire->count || wire->at[0].x >= easel->origin.x + easel->canvas.width ||
         VEC_LAST(*wire).x < easel->origin.x)
         return;
-    for (size_t i = 1; i < wire->count; i++)
+    /* A wire only goes rightward, and may have hundreds of corners out of view. */
+    size_t start = 1, end = wire->count;
+    while (start + 2 < end && wire->at[start].x < easel->origin.x)
+        start += 2;
+    while (end > start + 2 && wire->at[end - 2].x >= easel->origin.x + easel->canvas.width)
+        end -= 2;
+    for (size_t i = start; i < end; i++)
         draw_line(easel, wire->at[i - 1], wire->at[i], style,
                   i % 2 ? stroke->across : stroke->down);
-    for (size_t i = 1; i + 1 < wire->count; i += 2) {
+    for (size_t i = start; i + 1 < end; i += 2) {
         bool falls = wire->at[i + 1].y > wire->at[i].y;
         put(easel, wire->at[i], style, stroke->corners[falls][false]);
         put(easel, wire->at[i + 1], style, stroke->corners[!falls][true]);
@@ -174,8 +180,8 @@ void drawing_draw(struct canvas canvas, const struct map_model *model, const str
         struct rect card = layout->cards[i];
         card.x -= origin.x;
         card.y -= origin.y;
-        if (card.x >= canvas.width || card.y >= canvas.height || card.x + card.width <= 0 ||
-            card.y + card.height <= 0)
+        if (!card.width || card.x >= canvas.width || card.y >= canvas.height ||
+            card.x + card.width <= 0 || card.y + card.height <= 0)
             continue;
         if (model->facts[i].prose)
             draw_prose(canvas_part(canvas, card), model, i);

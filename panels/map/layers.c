@@ -88,13 +88,16 @@ static int by_pull(const void *a, const void *b)
     return x->passing != y->passing ? x->passing - y->passing : (x->id > y->id) - (x->id < y->id);
 }
 
-static int by_ends(const void *a, const void *b)
+/* They come in the order of where they leave from, and keep that among those to one node. */
+static void sort_by_target(struct hops *hops, const struct column *next)
 {
-    const struct hop *x = a, *y = b;
-    if (x->to != y->to)
-        return x->to < y->to ? -1 : 1;
-    return x->from != y->from ? (x->from > y->from) - (x->from < y->from)
-                              : (x->link > y->link) - (x->link < y->link);
+    AUTO_FREE size_t *places = xcalloc(next->count + 1, sizeof *places);
+    for (size_t i = 0; i < next->count; i++)
+        places[i + 1] = places[i] + next->at[i].inputs;
+    AUTO_FREE struct hop *unsorted = hops->at;
+    hops->at = xmalloc(hops->room * sizeof *hops->at);
+    for (size_t i = 0; i < hops->count; i++)
+        hops->at[places[unsorted[i].to]++] = unsorted[i];
 }
 
 static struct hops leaving(const struct arranging *job, const struct column *column)
@@ -106,12 +109,12 @@ static struct hops leaving(const struct arranging *job, const struct column *col
     for (size_t from = 0; from < column->count; from++) {
         const struct node *node = &column->at[from];
         if (node->passing) {
-            VEC_PUSH(hops, (struct hop){node->id, from});
+            hops.at[hops.count++] = (struct hop){node->id, from};
             continue;
         }
         VEC_EACH (link, job->graph->rules.at[node->id].links)
             if (job->graph->links.at[*link].first == node->id)
-                VEC_PUSH(hops, (struct hop){*link, from});
+                hops.at[hops.count++] = (struct hop){*link, from};
     }
     return hops;
 }
@@ -136,17 +139,18 @@ static void order_column(const struct arranging *job, const struct column *last,
         if (job->layers[target] == layer)
             next->at[of_rule[target]].pull += row;
         else
-            VEC_PUSH(*next, (struct node){hop->link, true, row, 1, 1, .height = 1});
+            next->at[next->count++] = (struct node){hop->link, true, row, 1, 1, .height = 1};
     }
     VEC_EACH (node, *next)
-        node->pull = node->inputs ? node->pull / (long)node->inputs : LONG_MAX;
+        if (node->inputs != 1)
+            node->pull = node->inputs ? node->pull / (long)node->inputs : LONG_MAX;
     SORT_FEW(next->at, next->count, by_pull);
     index_column(next, of_rule, of_link);
     VEC_EACH (hop, *hops) {
         size_t target = job->graph->links.at[hop->link].second;
         hop->to = job->layers[target] == layer ? of_rule[target] : of_link[hop->link];
     }
-    SORT_FEW(hops->at, hops->count, by_ends);
+    sort_by_target(hops, next);
 }
 
 /* Each node goes level with its first link, or as soon below that as there is room. */
@@ -179,23 +183,28 @@ static void lay_wires(struct arranging *job, const struct column *last, const st
         const struct hop *hop = &hops->at[i];
         crossings[i] = hop->crossing;
         crossings[i].wire = &job->layout->wires[hop->link];
-        if (last->at[hop->from].passing)
-            continue;
-        /* Its two ends, and as a rule two corners in each gap. */
-        const struct graph_link *link = &job->graph->links.at[hop->link];
-        struct wire *wire = crossings[i].wire;
-        wire->room = 2 + 2 * (size_t)(job->layers[link->second] - job->layers[link->first]);
-        wire->at = xmalloc(wire->room * sizeof *wire->at);
-        VEC_PUSH(*wire, (struct point){job->size.x, hop->crossing.from});
+        if (!last->at[hop->from].passing)
+            wire_add(crossings[i].wire, job->size.x, hop->crossing.from);
     }
     job->size.x += channel_route(crossings, hops->count, job->size.x, &job->size.y);
     for (size_t i = 0; i < hops->count; i++)
         if (!next->at[hops->at[i].to].passing)
-            VEC_PUSH(*crossings[i].wire, (struct point){job->size.x - 1, crossings[i].to});
+            wire_add(crossings[i].wire, job->size.x - 1, crossings[i].to);
+}
+
+bool layers_cover(const struct rect *cards, const struct sight *sight, struct point size)
+{
+    for (size_t i = 0; i < COUNT(sight->rules); i++) {
+        struct rect card = cards[sight->rules[i]];
+        if (!card.width || card.x + sight->reach.x >= size.x || card.y + sight->reach.y >= size.y)
+            return false;
+    }
+    return true;
 }
 
 struct point layers_arrange(const struct graph *graph, const struct group *group, const int *layers,
-                            struct card_shape shape, struct layout *layout)
+                            struct card_shape shape, const struct sight *sight,
+                            struct layout *layout)
 {
     AUTO_FREE size_t *of_rule = xmalloc(graph->rules.count * sizeof *of_rule);
     AUTO_FREE size_t *of_link = xmalloc(graph->links.count * sizeof *of_link);
@@ -209,7 +218,7 @@ struct point layers_arrange(const struct graph *graph, const struct group *group
     VEC_EACH (rule, *group)
         VEC_PUSH(columns[layers[*rule] - first + 1], card_node(&job, *rule));
 
-    for (int layer = first; layer < end; layer++) {
+    for (int layer = first; layer < end && !layout->partial; layer++) {
         struct column *last = &columns[layer - first], *next = last + 1;
         struct hops hops = leaving(&job, last);
         order_column(&job, last, next, layer, &hops);
@@ -222,8 +231,12 @@ struct point layers_arrange(const struct graph *graph, const struct group *group
                     (struct rect){job.size.x, node->y, shape.width, node->height};
         job.size.x += shape.width;
         VEC_FREE(hops);
-        VEC_FREE(*last);
+        layout->partial = sight && layer + 1 < end && layers_cover(layout->cards, sight, job.size);
+        VEC_EACH (node, *next)
+            if (layout->partial && node->passing)
+                wire_add(&layout->wires[node->id], job.size.x, node->y);
     }
-    VEC_FREE(columns[end - first]);
+    for (int i = 0; i <= end - first; i++)
+        VEC_FREE(columns[i]);
     return job.size;
 }

@@ -67,6 +67,8 @@ static void shift(struct layout *layout, const struct graph *graph, size_t rule,
 {
     layout->cards[rule].x += by.x;
     layout->cards[rule].y += by.y;
+    if (!by.x && !by.y)
+        return;
     VEC_EACH (at, graph->rules.at[rule].links) {
         if (graph->links.at[*at].first != rule)
             continue;
@@ -75,17 +77,39 @@ static void shift(struct layout *layout, const struct graph *graph, size_t rule,
     }
 }
 
-struct layout layout_map(const struct graph *graph, struct card_shape shape, int width)
+/* Its two ends, and in each gap two corners, or four with a detour. */
+static size_t most_corners(const struct graph_link *link, const int *layers)
+{
+    return 2 + 4 * (size_t)(layers[link->second] - layers[link->first]);
+}
+
+static void make_room_for_wires(struct layout *layout, const struct graph *graph, const int *layers)
+{
+    size_t total = 0;
+    VEC_EACH (link, graph->links)
+        total += most_corners(link, layers);
+    struct point *next = layout->corners = xmalloc(total * sizeof *next);
+    for (size_t i = 0; i < graph->links.count; i++) {
+        layout->wires[i].at = next;
+        next += most_corners(&graph->links.at[i], layers);
+    }
+}
+
+struct layout layout_around(const struct graph *graph, struct card_shape shape, int width,
+                            const struct sight *sight)
 {
     struct layout layout = {xcalloc(graph->rules.count, sizeof(struct rect)),
                             xcalloc(graph->rules.count, sizeof(struct point)),
-                            xcalloc(graph->links.count, sizeof(struct wire)), graph->rules.count,
+                            xcalloc(graph->links.count, sizeof(struct wire)),
+                            NULL,
+                            graph->rules.count,
                             graph->links.count};
     AUTO_FREE int *layers = layers_assign(graph);
+    make_room_for_wires(&layout, graph, layers);
     AUTO_FREE bool *taken = xcalloc(graph->rules.count, sizeof *taken);
     struct flow flow = {width, shape.height};
     struct group group = {0};
-    for (size_t rule = 0; rule < graph->rules.count; rule++) {
+    for (size_t rule = 0; rule < graph->rules.count && !layout.partial; rule++) {
         if (taken[rule])
             continue;
         if (layout_is_line(&graph->rules.at[rule])) {
@@ -97,26 +121,42 @@ struct layout layout_map(const struct graph *graph, struct card_shape shape, int
         taken[rule] = true;
         group.count = 0;
         VEC_PUSH(group, rule);
+        /* A group that covers the sight is wider than the flow, so its place needs no more of it.
+         */
+        bool ahead = sight && sight->reach.x >= width && !layout.cards[sight->rules[0]].width &&
+                     !layout.cards[sight->rules[1]].width;
         gather(graph, &group, taken);
-        layout.cards[rule] = (struct rect){0, 0, shape.width, shape.height};
-        struct point size = group.count > 1 ? layers_arrange(graph, &group, layers, shape, &layout)
-                                            : (struct point){shape.width, shape.height};
+        struct point size = {shape.width, shape.height};
+        if (group.count > 1)
+            size = layers_arrange(graph, &group, layers, shape, ahead ? sight : NULL, &layout);
+        else
+            layout.cards[rule] = (struct rect){0, 0, size.x, size.y};
         struct point place = flow_place(&flow, size);
         VEC_EACH (member, group) {
             shift(&layout, graph, *member, place);
             layout.groups[*member] = place;
         }
         layout.width = MAX(layout.width, place.x + size.x);
+        layout.known = (struct point){place.x + size.x, place.y + size.y};
     }
     layout.height = flow.bottom;
     VEC_FREE(group);
     return layout;
 }
 
+struct layout layout_map(const struct graph *graph, struct card_shape shape, int width)
+{
+    return layout_around(graph, shape, width, NULL);
+}
+
+bool layout_covers(const struct layout *layout, const struct sight *sight)
+{
+    return !layout->partial || layers_cover(layout->cards, sight, layout->known);
+}
+
 void layout_free(struct layout *layout)
 {
-    for (size_t i = 0; i < layout->wire_count; i++)
-        VEC_FREE(layout->wires[i]);
+    free(layout->corners);
     free(layout->cards);
     free(layout->groups);
     free(layout->wires);

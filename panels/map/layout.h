@@ -20,8 +20,8 @@ struct point {
  * links share a cell, except where one crosses another at a right angle.
  */
 struct wire {
-    struct point *at;
-    size_t count, room;
+    struct point *at; /* with room for as many as it could have */
+    size_t count;
 };
 
 /* A card's size. It grows taller when it needs more rows for its links. */
@@ -31,11 +31,20 @@ struct card_shape {
 };
 
 struct layout {
-    struct rect *cards;   /* one for each of the graph's rules */
-    struct point *groups; /* for each rule, the top left of the group that it is in */
-    struct wire *wires;   /* one for each of the graph's links */
+    struct rect *cards;    /* one for each of the graph's rules */
+    struct point *groups;  /* for each rule, the top left of the group that it is in */
+    struct wire *wires;    /* one for each of the graph's links */
+    struct point *corners; /* holds all of theirs */
     size_t card_count, wire_count;
     int width, height;
+    bool partial;       /* see layout_around */
+    struct point known; /* then, how far it has got */
+};
+
+/* What a screen can show: two rules, and this far right of and below each. */
+struct sight {
+    size_t rules[2];
+    struct point reach;
 };
 
 /* Whether it is drawn as a line: imported prose that orders nothing, and has no link. */
@@ -43,6 +52,14 @@ bool layout_is_line(const struct rule *rule);
 
 /* Flows into `width` columns; a group that is wider runs over. The graph must have no cycle. */
 struct layout layout_map(const struct graph *graph, struct card_shape shape, int width);
+/*
+ * The same, but it may stop in a group that runs out of sight both ways. What it has placed is
+ * where it would have been. The other cards have no width, and their wires stop short or are empty.
+ */
+struct layout layout_around(const struct graph *graph, struct card_shape shape, int width,
+                            const struct sight *sight);
+/* Whether it has all that is in sight. */
+bool layout_covers(const struct layout *layout, const struct sight *sight);
 void layout_free(struct layout *layout);
 
 /* The nearest card in a direction (one of dx and dy is 0), or `from` if there is none. */

@@ -142,7 +142,7 @@ static void reshape(struct doc *map)
     model.graph = graph_of(map ? draft_body(map) : NULL);
     model.facts = xcalloc(model.graph.rules.count, sizeof *model.facts);
     model.marked = model.cards = 0;
-    bool moves = opening || !same_shape(&old, &model.graph);
+    bool moves = opening || !old_facts || !same_shape(&old, &model.graph);
     AUTO_FREE const cJSON **saved = counterparts(map ? doc_saved(map) : NULL);
     bool confirmed = !map || draft_trusted(map) == draft_body(map);
     AUTO_FREE const cJSON **earlier = counterparts(confirmed ? NULL : draft_trusted(map));

@@ -21,14 +21,33 @@ bool viewport_is_outline(const struct viewport *viewport)
     return viewport_narrow(viewport) != viewport->flipped;
 }
 
+/* The selected card, the one that the eye was on, and a stage's worth beyond them. */
+static struct sight sight_of(const struct viewport *viewport, const struct map_model *model)
+{
+    ssize_t anchor = index_find(&model->graph.by_id, viewport->anchor);
+    return (struct sight){
+        {(size_t)model->selected, (size_t)(anchor < 0 ? model->selected : anchor)},
+        {viewport->width, viewport->height}};
+}
+
 static void lay_out(struct viewport *viewport, const struct map_model *model)
 {
+    struct sight sight = sight_of(viewport, model);
     layout_free(&viewport->layout);
-    viewport->layout =
-        layout_map(&model->graph, drawing_shape(viewport->zoom, viewport->flow), viewport->flow);
+    viewport->layout = layout_around(&model->graph, drawing_shape(viewport->zoom, viewport->flow),
+                                     viewport->flow, &sight);
     viewport->shape = model->shape;
     viewport->laid_zoom = viewport->zoom;
     viewport->laid_flow = viewport->flow;
+}
+
+static void complete(struct viewport *viewport, const struct map_model *model)
+{
+    if (!viewport->layout.partial)
+        return;
+    layout_free(&viewport->layout);
+    viewport->layout =
+        layout_map(&model->graph, drawing_shape(viewport->zoom, viewport->flow), viewport->flow);
 }
 
 static bool suits_full_cards(int flow)
@@ -112,6 +131,9 @@ void viewport_draw(struct viewport *viewport, struct canvas canvas, struct rect 
         return;
     }
     refresh(viewport, model);
+    struct sight sight = sight_of(viewport, model);
+    if (!layout_covers(&viewport->layout, &sight))
+        complete(viewport, model);
     struct rect card = viewport->layout.cards[model->selected];
     /* A line of prose is read from its start. */
     int seen = model->facts[model->selected].prose ? MIN(card.width, view.width) : card.width;
@@ -150,5 +172,6 @@ void viewport_move(struct viewport *viewport, int dx, int dy)
         return;
     }
     refresh(viewport, model);
+    complete(viewport, model);
     model_select(layout_neighbour(&viewport->layout, (size_t)model->selected, dx, dy));
 }

@@ -228,6 +228,39 @@ Test(map_layout, a_scrolled_view_is_a_window_on_the_whole)
     for_each_scene(check_window);
 }
 
+static size_t partial_layouts;
+
+static char *window_on(const struct scene *scene, const struct layout *layout,
+                       const struct sight *sight)
+{
+    struct rect card = layout->cards[sight->rules[0]];
+    drawing_draw(drawing_start(sight->reach.x, sight->reach.y), &scene->model, layout, scene->zoom,
+                 (struct point){card.x, card.y});
+    return xstrdup(drawing_text());
+}
+
+static void check_part(struct scene *scene)
+{
+    for (size_t rule = 0; rule < scene->layout.card_count; rule++) {
+        struct sight sight = {{rule, rule}, {scene->width, 6}};
+        struct layout part = layout_around(
+            &scene->model.graph, drawing_shape(scene->zoom, scene->width), scene->width, &sight);
+        partial_layouts += part.partial;
+        require(scene, layout_covers(&part, &sight), "it stopped too soon");
+        require(scene, same_rect(part.cards[rule], scene->layout.cards[rule]), "a card moved");
+        AUTO_FREE char *seen = part.partial ? window_on(scene, &part, &sight) : NULL;
+        AUTO_FREE char *whole = part.partial ? window_on(scene, &scene->layout, &sight) : NULL;
+        require(scene, text_same(seen, whole), "the part differs from the whole");
+        layout_free(&part);
+    }
+}
+
+Test(map_layout, laying_out_only_what_is_in_sight_looks_the_same)
+{
+    for_each_scene(check_part);
+    cr_assert_gt(partial_layouts, 100);
+}
+
 static void check_order(struct scene *scene)
 {
     struct rect last = {-1, -1};
