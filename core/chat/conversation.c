@@ -71,6 +71,18 @@ struct message *conversation_read_message(int64_t id)
     return read_row(&query, id);
 }
 
+/* Of the newest message that is not loaded. */
+static int64_t older_id(const struct conversation *conversation)
+{
+    return conversation->newest_first.count ? VEC_LAST(conversation->newest_first)->parent_id
+                                            : conversation->unread_head;
+}
+
+static bool is_next_older(const struct conversation *conversation, size_t position)
+{
+    return position + 1 + conversation->newest_first.count == conversation->length;
+}
+
 static bool is_slow_to_read(int64_t id)
 {
     enum { SLOW_BYTES = 1 << 20 };
@@ -109,7 +121,7 @@ void conversation_drop_recall(struct conversation *conversation)
 /* True if the next older message is a large one, which has then come a step nearer. */
 static bool recall_older(struct conversation *conversation)
 {
-    int64_t id = VEC_LAST(conversation->newest_first)->parent_id;
+    int64_t id = older_id(conversation);
     struct recall *recall = conversation->recall;
     if (recall && recall->id == id) {
         if (recall->message) {
@@ -133,8 +145,13 @@ static void load_older(struct conversation *conversation)
 {
     enum { LONGEST_STRIDE = 128 };
     size_t loaded = conversation->newest_first.count;
-    size_t count = MIN(MIN(loaded, LONGEST_STRIDE), conversation->length - loaded);
-    int64_t id = VEC_LAST(conversation->newest_first)->parent_id;
+    size_t count = MIN(CLAMP(loaded, 1, LONGEST_STRIDE), conversation->length - loaded);
+    int64_t id = older_id(conversation);
+    /* The walk would copy it several times. */
+    if (is_slow_to_read(id)) {
+        VEC_PUSH(conversation->newest_first, conversation_read_message(id));
+        return;
+    }
     AUTO_QUERY struct query query =
         db_query("WITH RECURSIVE up AS (SELECT parent, body FROM messages WHERE id = ? UNION ALL"
                  " SELECT m.parent, m.body FROM up JOIN messages m ON m.id = up.parent)"
@@ -154,7 +171,8 @@ static void load_path(struct conversation *conversation, int64_t head)
     unload(conversation, SIZE_MAX);
     conversation->length =
         (size_t)db_run("SELECT position + 1 FROM messages WHERE id = ?", DB_INT(head));
-    if (conversation->length)
+    conversation->unread_head = head;
+    if (conversation->length && !is_slow_to_read(head))
         VEC_PUSH(conversation->newest_first, conversation_read_message(head));
 }
 
@@ -199,12 +217,21 @@ struct message *conversation_at(struct conversation *conversation, size_t positi
     return conversation->newest_first.at[back];
 }
 
+bool conversation_reaches(struct conversation *conversation, size_t position)
+{
+    while (position + conversation->newest_first.count < conversation->length) {
+        if (recall_older(conversation))
+            return false;
+        load_older(conversation);
+    }
+    return true;
+}
+
 bool conversation_load_more(struct conversation *conversation, size_t end)
 {
     size_t loaded = conversation->length - conversation->newest_first.count, oldest = 0, weight = 0;
     for (size_t at = end; at-- > oldest;) {
-        if (at + 1 + conversation->newest_first.count == conversation->length &&
-            recall_older(conversation))
+        if (is_next_older(conversation, at) && recall_older(conversation))
             return true;
         const struct message *message = conversation_at(conversation, at);
         if (message->role == ROLE_CUT)
@@ -218,7 +245,15 @@ bool conversation_load_more(struct conversation *conversation, size_t end)
 
 struct message *conversation_head(struct conversation *conversation)
 {
-    return conversation->length ? conversation->newest_first.at[0] : NULL;
+    return conversation->length ? conversation_at(conversation, conversation->length - 1) : NULL;
+}
+
+int64_t conversation_id_before(struct conversation *conversation, size_t end)
+{
+    if (!end)
+        return 0;
+    return is_next_older(conversation, end - 1) ? older_id(conversation)
+                                                : conversation_at(conversation, end - 1)->id;
 }
 
 size_t conversation_last_asked(struct conversation *conversation, size_t end)

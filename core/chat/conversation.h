@@ -38,6 +38,7 @@ struct conversation {
 
     /* Private. */
     VEC(struct message *) newest_first;
+    int64_t unread_head;               /* a large one, which is not read until something looks */
     size_t stored_parts, stored_bytes; /* of the streaming reply */
     struct timer store_timer;
     struct bulk *bulk;     /* the head, sent ahead by conversation_wait */
@@ -60,6 +61,10 @@ struct message *conversation_at(struct conversation *conversation, size_t positi
  * large message is read by way of the backlog, so it is worth waiting for that between calls.
  */
 bool conversation_load_more(struct conversation *conversation, size_t end);
+/* Whether conversation_at is now quick there. If not, a large message is being read: ask again. */
+bool conversation_reaches(struct conversation *conversation, size_t position);
+/* The id of the last message before `end`, or 0. Unlike conversation_at, it need not read that. */
+int64_t conversation_id_before(struct conversation *conversation, size_t end);
 /* NULL when it is empty. */
 struct message *conversation_head(struct conversation *conversation);
 /* The position of the last user message before `end`; `length` when there is none. */

@@ -107,7 +107,7 @@ static char *title_from(const struct message *message)
 static void insert_message(struct conversation *conversation, size_t position, bool hollow)
 {
     struct message *message = conversation_at(conversation, position);
-    message->parent_id = position ? conversation_at(conversation, position - 1)->id : 0;
+    message->parent_id = conversation_id_before(conversation, position);
     /* What has arrived of a streaming reply goes in `chunks`. */
     struct message shown = *message;
     shown.status = hollow ? MESSAGE_STREAMING : message->status;
@@ -130,7 +130,7 @@ struct write {
 static struct write write_begin(struct conversation *conversation)
 {
     struct write write = {conversation, conversation->id, conversation->length};
-    while (write.first && !conversation_at(conversation, write.first - 1)->id)
+    while (write.first && !conversation_id_before(conversation, write.first))
         write.first--;
     db_begin(DB_QUICK);
     conversation_follow_purges(conversation);
@@ -239,6 +239,7 @@ void conversation_leave_head(struct conversation *conversation)
 void conversation_push(struct conversation *conversation, struct message *message)
 {
     conversation_leave_head(conversation);
+    message->parent_id = conversation_id_before(conversation, conversation->length);
     if (!conversation->title)
         conversation->title = title_from(message);
     VEC_PUSH(conversation->newest_first, message);

@@ -148,13 +148,12 @@ static void start_loading(struct turn *turn, struct message *message)
 struct turn *turn_start(const struct turn_setup *setup, struct message *message)
 {
     struct conversation *conversation = setup->conversation;
-    const struct message *head = conversation_head(conversation);
     struct turn *turn = xmalloc(sizeof *turn);
     *turn = (struct turn){
         .setup = *setup,
         .message = message ? message_share(message) : NULL,
         .first = conversation->length - setup->replaces,
-        .old_head = head ? head->id : 0,
+        .old_head = conversation_id_before(conversation, conversation->length),
         .run = setup->run,
         .reach = {conversation->persona, setup->view, setup->model, reached, turn, setup->dry_run},
     };

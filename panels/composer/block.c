@@ -136,7 +136,6 @@ void block_update(struct block *block, struct chat *chat, size_t position, int w
         return;
     size_t length = chat->conversation->length;
     struct builder builder = {block, 0, width, .rewrap = block->width != width};
-    block->behind = false;
     block->position = position;
     block->unfolded = unfolded;
     block->epoch = chat->epoch;
@@ -153,12 +152,15 @@ void block_update(struct block *block, struct chat *chat, size_t position, int w
         lines_put_aside(&lines, *aside);
         block->live = block->live || (*aside)->call;
     }
-    if (position && position < length &&
-        conversation_at(chat->conversation, position)->role == ROLE_USER)
+    block->behind = position < length && !conversation_reaches(chat->conversation, position);
+    if (block->behind)
+        lines_put(&lines, STYLE_MUTED, "…");
+    else if (position && position < length &&
+             conversation_at(chat->conversation, position)->role == ROLE_USER)
         styled_put(&lines, STYLE_TEXT, "\n");
     add_plain(&builder, &lines);
     block->lead = block->rows;
-    if (position < length)
+    if (position < length && !block->behind)
         add_message(&builder, chat, position);
     while (block->pieces.count > builder.used)
         piece_free(&block->pieces.at[--block->pieces.count]);

@@ -195,3 +195,20 @@ Test(backlog, a_large_reply_that_is_cancelled_is_kept)
                                    " (SELECT count(*) FROM chunks) FROM messages WHERE id = 2"),
                 sandbox_format(box, "cancelled|%d|0", LARGE + 7));
 }
+
+Test(backlog, a_conversation_with_a_large_message_opens_and_goes_on)
+{
+    AT_THE_DESK;
+    const char *large = sandbox_format(box, "%*s", 2 * LARGE, "");
+    sandbox_write(box, "wide.gif", sandbox_format(box, "GIF89a%s", large));
+    mock_say(box->mock, "Truly.");
+    levi_ok(box, "ask", "--file", "wide.gif", "Look");
+    press(hud, "f8");
+    expect_text(hud, "Look");
+    press(hud, "enter");
+    expect_text(hud, "Truly.");
+    expect_text(hud, "@wide.gif, an image");
+    exchange(box, hud, "And now?", "The same.");
+    expect_rows(box, "SELECT group_concat(parent) FROM messages", "0,1,2,3");
+    cr_assert_gt(strlen(sent(box, 2)), strlen(large));
+}
