@@ -196,7 +196,7 @@ static bool store_chunks(const struct message *reply, struct mark *mark)
     return true;
 }
 
-static void store_progress_in_turn(void *context);
+static void store_progress_in_turn(void *conversation);
 
 static void store_progress(struct conversation *conversation)
 {
