@@ -212,7 +212,10 @@ cJSON *json_parse_event(const char *bytes, size_t length)
 /* Appends text with each TEXT_NUL as its JSON escape. */
 static void escape_nuls(struct buf *out, const char *text)
 {
-    for (const char *nul; (nul = strstr(text, TEXT_NUL)); text = nul + 2) {
+    const char *end = text + strlen(text);
+    /* Under ASan, strstr measures all that is left at each call. */
+    for (const char *nul; (nul = memchr(text, TEXT_NUL[0], (size_t)(end - text))) && nul + 1 < end;
+         text = nul + 2) {
         buf_add(out, text, (size_t)(nul - text));
         buf_put(out, "\\u0000");
     }
