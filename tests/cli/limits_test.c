@@ -13,7 +13,7 @@
 #if defined(UNDER_ASAN) && UNDER_ASAN
 #define CAP "" /* it reserves terabytes */
 #else
-#define CAP "ulimit -d 262144; "
+#define CAP "[ \"$TSAN_OPTIONS\" ] || ulimit -d 262144; "
 #endif
 
 #define capped(box, line) sandbox_shell(box, CAP line)

@@ -184,14 +184,16 @@ Test(manual, every_page_and_every_command_is_listed)
     }
 }
 
-/* Other programs do nothing, and nothing listens on a fixed port. */
+/* Other programs do nothing, nothing listens, and of the HUD only its persona is checked. */
 static const char *run_blocks(struct sandbox *box, const char *path)
 {
     AUTO_PAGE struct page page = page_read(path);
     const char *script =
         sandbox_format(box,
                        "set -e; make() { :; }; claude() { :; }; git() { echo a patch; }\n"
-                       "levi() { [ $1 = serve ] || command levi \"$@\"; }\n"
+                       "levi() { case $1 in serve) ;;\n"
+                       "    --persona) command levi export persona $2 >/dev/null ;;\n"
+                       "    *) command levi \"$@\" ;; esac; }\n"
                        "mkdir -p shop; cd shop\n%s",
                        page.shell.data);
     return expect_ok(sandbox_shell(box, script));

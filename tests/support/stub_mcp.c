@@ -6,8 +6,8 @@
 
 const char *stub_program(struct sandbox *box)
 {
-    return sandbox_format(box, "%.*s/run-tests", (int)(strrchr(box->levi, '/') - box->levi),
-                          box->levi);
+    AUTO_FREE char *built = realpath(LEVI_FOLDER, NULL);
+    return sandbox_format(box, "%s/run-tests", built);
 }
 
 static void import(struct sandbox *box, const char *connection, const char *more)
