@@ -7,12 +7,11 @@
 #include "core/base/text.h"
 #include "core/docs/schema.h"
 #include "core/formats/json_size.h"
-#include "core/loop/worker.h"
+#include "core/store/backlog.h"
 #include "core/tools/functioncall.h"
 
 struct parsing {
     struct call *call; /* NULL once it has ended */
-    loop_fn *then;
     char *text;
     cJSON *json;
 };
@@ -40,14 +39,13 @@ static void parsed(void *context)
     }
     parsing->call->given = parsing->json;
     parsing->call->parsing = NULL;
-    parsing->then(parsing->call);
 }
 
-void admission_read_ahead(struct call *call, loop_fn *then)
+void admission_read_ahead(struct call *call)
 {
     call->parsing = xmalloc(sizeof *call->parsing);
-    *call->parsing = (struct parsing){call, then, xstrdup(call->argument_text)};
-    worker_run(parse, parsed, call->parsing);
+    *call->parsing = (struct parsing){call, xstrdup(call->argument_text)};
+    backlog_post(parse, parsed, call->parsing, SIZE_MAX);
 }
 
 void admission_leave(struct call *call)

@@ -10,7 +10,7 @@ bool admission_check(struct call *call, struct error *err);
 /* Once it is weighed: settles its consequence and its hold. */
 void admission_conclude(struct call *call);
 
-/* Parses long arguments on a worker, so that no check has to. `then` gets the call. */
-void admission_read_ahead(struct call *call, loop_fn *then);
-/* For a call that is ending: `then` will not come. */
+/* Parses long arguments, so that no check has to. Later calls wait behind it in the backlog. */
+void admission_read_ahead(struct call *call);
+/* For a call that is ending. */
 void admission_leave(struct call *call);

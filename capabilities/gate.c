@@ -241,9 +241,8 @@ struct call *gate_call(struct caller *caller, int64_t run, const char *tool, con
         run_set_app(call->run, caller->app);
     run_call(call->run, tool, arguments);
     if (call_is_long(call))
-        admission_read_ahead(call, begin);
-    else
-        timer_start(&call->timer, 0, begin, call);
+        admission_read_ahead(call);
+    timer_start(&call->timer, 0, begin, call);
     return call;
 }
 

@@ -16,6 +16,7 @@
 #include "core/chat/archive.h"
 #include "core/docs/seeds.h"
 #include "core/net/http.h"
+#include "core/store/backlog.h"
 #include "core/store/db.h"
 #include "core/store/peers.h"
 #include "panels/automation/hosting.h"
@@ -79,6 +80,7 @@ static enum status run(const struct verb *row, const struct arguments *arguments
     services_stop();
     purges_finish();
     archive_finish();
+    backlog_flush();
     const char *trouble = db_trouble();
     if (trouble)
         status = output_error(STATUS_FAILED, "%s", trouble);

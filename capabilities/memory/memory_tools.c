@@ -1,7 +1,6 @@
 #include "capabilities/memory/memory_tools.h"
 
 #include "core/base/text.h"
-#include "core/loop/worker.h"
 #include "core/providers/secrets.h"
 #include "core/store/backlog.h"
 #include "core/store/db.h"
@@ -9,30 +8,25 @@
 
 enum { SHOWN_BYTES = 240 };
 
-/* An `acquire`, whose text a worker gets ready. */
+/* An `acquire`. A long text is got ready by way of the backlog, so that versions keep their order.
+ */
 struct keeping {
-    struct call *call; /* the loop's alone; NULL once it has ended */
     char *key, *text, *words;
     cJSON *keys;
-    bool has_key, ready;
+    bool has_key;
+    int owners; /* the call, and the backlog */
 };
 
-static void keeping_free(struct keeping *keeping)
+static void let_go(void *context)
 {
+    struct keeping *keeping = context;
+    if (--keeping->owners)
+        return;
     free(keeping->key);
     free(keeping->text);
     free(keeping->words);
     cJSON_Delete(keeping->keys);
     free(keeping);
-}
-
-static void let_go(void *context)
-{
-    struct keeping *keeping = context;
-    keeping->call = NULL;
-    backlog_leave(keeping);
-    if (keeping->ready)
-        keeping_free(keeping);
 }
 
 static void get_ready(void *context)
@@ -46,9 +40,8 @@ static void get_ready(void *context)
     keeping->words = text_folded(both);
 }
 
-static bool add_version(const struct keeping *keeping, struct error *err)
+static bool add_version(struct call *call, const struct keeping *keeping, struct error *err)
 {
-    struct call *call = keeping->call;
     struct memo record;
     if (!memo_of(call, &record, err))
         return false;
@@ -64,26 +57,20 @@ static bool add_version(const struct keeping *keeping, struct error *err)
     return call_say(call, "Kept as version %ld of \"%s\".", record.version, record.key);
 }
 
-static void keep(void *context)
+static bool keep(struct call *call, const struct keeping *keeping, struct error *err)
 {
-    struct keeping *keeping = context;
-    struct error err;
-    if (backlog_wait(keep, keeping))
-        return;
+    if (keeping->has_key)
+        return fail(err, "it holds the value of an API key, which is never kept");
     db_begin(DB_DURABLE);
-    call_finish(keeping->call, db_end(add_version(keeping, &err), &err) ? NULL : err.text);
+    return db_end(add_version(call, keeping, err), err);
 }
 
-static void got_ready(void *context)
+static void keep_in_turn(void *context)
 {
-    struct keeping *keeping = context;
-    keeping->ready = true;
-    if (!keeping->call)
-        keeping_free(keeping);
-    else if (keeping->has_key)
-        call_finish(keeping->call, "it holds the value of an API key, which is never kept");
-    else
-        keep(keeping);
+    struct call *call = context;
+    struct error err;
+    if (!backlog_wait(keep_in_turn, call))
+        call_finish(call, keep(call, call->state, &err) ? NULL : err.text);
 }
 
 static bool acquire(struct call *call, struct error *err)
@@ -95,10 +82,15 @@ static bool acquire(struct call *call, struct error *err)
     if (text_blank(text))
         return fail(err, "the text is blank");
     struct keeping *keeping = xmalloc(sizeof *keeping);
-    *keeping = (struct keeping){call, xstrdup(key), xstrdup(text), .keys = secrets_known()};
-    call_defer(call, let_go, keeping);
-    worker_run(get_ready, got_ready, keeping);
-    return true;
+    *keeping = (struct keeping){xstrdup(key), xstrdup(text), .keys = secrets_known(), .owners = 2};
+    backlog_post(get_ready, let_go, keeping, strlen(text));
+    if (backlog_wait(keep_in_turn, call)) {
+        call_defer(call, let_go, keeping);
+        return true;
+    }
+    bool kept = keep(call, keeping, err);
+    let_go(keeping);
+    return kept;
 }
 
 /* The latest version's id ties the yes to it, and so to all before it. */

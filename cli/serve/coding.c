@@ -6,6 +6,7 @@
 #include "cli/serve/turns.h"
 #include "core/base/text.h"
 #include "core/runs/timeline.h"
+#include "core/store/backlog.h"
 #include "core/store/db.h"
 
 enum { LISTED = 50, MOST_LISTED = 200 };
@@ -111,6 +112,15 @@ static struct app_turn *turn_of(int64_t run)
     return NULL;
 }
 
+/* The end of a run is stored behind its last reply, which may be large. */
+static void answer_once_stored(void *visit)
+{
+    if (backlog_wait(answer_once_stored, visit))
+        visit_defer(visit, backlog_leave, visit);
+    else
+        answer_with(visit, 200, path_id(visit));
+}
+
 static void cancel(struct visit *visit)
 {
     AUTO_RUN_ROW struct run_row row = {0};
@@ -120,7 +130,7 @@ static void cancel(struct visit *visit)
     if (turn)
         turns_stop(turn, "the app cancelled it");
     if (turn || row.status != RUN_RUNNING)
-        answer_with(visit, 200, row.id);
+        answer_once_stored(visit);
     else
         visit_fail(visit, 409, "another process is running it; cancel it there");
 }

@@ -163,12 +163,14 @@ static double fine_now(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+static void handle_after_waiting(void *context);
+
 static void handle(void *context)
 {
     struct visit_state *own = context;
     struct visit *visit = &own->visit;
-    bool waits =
-        !own->answered && !text_same(visit->route->method, "GET") && backlog_wait(handle, own);
+    bool waits = !own->answered && !text_same(visit->route->method, "GET") &&
+                 backlog_wait(handle_after_waiting, own);
     visit_defer(visit, waits ? backlog_leave : NULL, own);
     if (waits)
         return;
@@ -176,6 +178,16 @@ static void handle(void *context)
         visit->route->handle(visit);
     AUTO_FREE char *name = xformat("%s %s", visit->route->method, visit->route->path);
     metrics_note_route(name, fine_now() - own->began);
+}
+
+/* The write that it waited for may have been a restore, or the end of its key. */
+static void handle_after_waiting(void *context)
+{
+    const struct visit_state *own = context;
+    catch_up();
+    if (!own->answered && !app_key_stands(own->visit.key))
+        door_review();
+    handle(context);
 }
 
 static void whole(struct httpd_request *request)

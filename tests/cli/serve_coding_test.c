@@ -1,3 +1,5 @@
+#include <signal.h>
+
 #include "tests/cli/coding.h"
 #include "tests/support/hud.h"
 #include "tests/support/served.h"
@@ -285,4 +287,34 @@ Test(serve_coding, a_very_long_event_keeps_its_place_in_the_stream)
     struct answer *stream = served_get(served, RUNS "/1/stream");
     expect_same(each(box, stream, "name"), "request reply end");
     cr_assert(strstr(stream->text, large));
+}
+
+static const char *pause_in_large_reply(struct served *served)
+{
+    const char *large = sandbox_format(served->box, "%*s", 400000, "So far.");
+    mock_say_paused(served->box->mock, large, "never");
+    expect_status(served_post(served, RUNS, TASK), 202);
+    expect_rows(served->box, "SELECT sum(length(text)) FROM chunks", "400000");
+    return large;
+}
+
+Test(serve_coding, a_server_that_stops_says_what_it_could_not_store)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = open_workshop(box);
+    pause_in_large_reply(served);
+    sandbox_query(box, "CREATE TRIGGER full BEFORE UPDATE ON messages"
+                       " BEGIN SELECT raise(ABORT, 'no room'); END");
+    program_signal(served->program, SIGTERM);
+    expect_failure(program_wait(served->program), 1, "the conversation is not being kept");
+}
+
+Test(serve_coding, a_cancel_is_answered_once_a_large_reply_is_stored)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = open_workshop(box);
+    const char *large = pause_in_large_reply(served);
+    const cJSON *run = expect_status(served_post(served, RUNS "/1/cancel", ""), 200);
+    expect_same(json_text(run, "status"), "cancelled");
+    cr_assert(text_same(json_text(run, "reply"), large));
 }

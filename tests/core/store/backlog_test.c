@@ -8,6 +8,7 @@
 #include "core/store/peers.h"
 #include "tests/cli/asking.h"
 #include "tests/panels/talk.h"
+#include "tests/support/guest.h"
 #include "tests/support/served.h"
 
 enum { LARGE = 600 << 10 };
@@ -137,6 +138,48 @@ Test(backlog, the_server_reads_while_another_process_writes)
     expect_rows(box, "SELECT text FROM words", "hi\nhello.");
 }
 
+/* The other writer sends no poke, as if that were still on its way. */
+static void expect_refused_after(const char *change, int status)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = serve(box);
+    sqlite3 *other = lock_store(box);
+    struct answer *waiting = say(served, "Hi");
+    for (int i = 0; i < 3; i++)
+        expect_status(served_get(served, "/v1/models"), 200);
+    cr_assert_eq(sqlite3_exec(other, sandbox_format(box, "%s; COMMIT", change), NULL, NULL, NULL),
+                 SQLITE_OK);
+    sqlite3_close(other);
+    expect_status(answer_wait(waiting), status);
+    expect_rows(box, "SELECT count(*) FROM runs", "0");
+    cr_assert_eq(mock_chats(box->mock), 0);
+}
+
+Test(backlog, a_request_that_waited_for_its_key_to_be_revoked_is_refused)
+{
+    expect_refused_after("UPDATE app_keys SET app = NULL, hash = NULL", 401);
+}
+
+Test(backlog, a_request_that_waited_for_a_restore_is_refused)
+{
+    expect_refused_after("INSERT OR REPLACE INTO state VALUES('" DB_LINEAGE "', 7)", 503);
+}
+
+Test(backlog, calls_that_are_sent_together_begin_in_order)
+{
+    enum { CALLS = 40, LONG_EVERY = 10 };
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_GUEST struct guest *guest = guest_join(box, LEGACY, "memory");
+    int last = 0;
+    for (int i = 1; i <= CALLS; i++)
+        last = guest_send_call(guest, "acquire",
+                               sandbox_format(box, "{\"key\": \"k\", \"text\": \"%d%*s\"}", i,
+                                              i % LONG_EVERY == 1 ? LARGE : 0, ""));
+    for (int i = 1; i <= CALLS; i++)
+        expect_contains(guest_answer(guest, last - CALLS + i),
+                        sandbox_format(box, "Kept as version %d of", i));
+}
+
 Test(backlog, large_messages_are_stored_whole_or_not_at_all)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
@@ -211,4 +254,58 @@ Test(backlog, a_conversation_with_a_large_message_opens_and_goes_on)
     exchange(box, hud, "And now?", "The same.");
     expect_rows(box, "SELECT group_concat(parent) FROM messages", "0,1,2,3");
     cr_assert_gt(strlen(sent(box, 2)), strlen(large));
+}
+
+Test(backlog, a_message_that_waits_when_the_link_drops_stays_as_unsent_text)
+{
+    AT_THE_DESK;
+    sqlite3 *other = lock_store(box);
+    submit(hud, "A question");
+    type(hud, "More");
+    expect_text(hud, "› More");
+    hud_hang_up(hud);
+    sqlite3_close(other);
+    hud_wait(hud);
+    expect_contains(sandbox_query(box, "SELECT data FROM journal UNION SELECT body FROM messages"),
+                    "More");
+    expect_contains(sandbox_query(box, "SELECT data FROM journal UNION SELECT body FROM messages"),
+                    "A question");
+}
+
+Test(backlog, a_large_reply_that_waits_when_the_link_drops_is_kept_and_paid_for)
+{
+    AT_THE_DESK;
+    int chat = mock_say_paused(box->mock, "So", sandbox_format(box, "%*s\n\nfar", LARGE, ""));
+    submit(hud, "Go on");
+    expect_rows(box, "SELECT text FROM chunks", "So");
+    sqlite3 *other = lock_store(box);
+    mock_release(box->mock, chat);
+    expect_text(hud, "far");
+    hud_hang_up(hud);
+    sqlite3_close(other);
+    hud_wait(hud);
+    expect_same(sandbox_query(box, "SELECT length(body ->> '$.parts[0].text'),"
+                                   " (SELECT count(ended) FROM runs),"
+                                   " (SELECT count(*) FROM spend WHERE tokens)"
+                                   " FROM messages WHERE id = 2"),
+                sandbox_format(box, "%d|1|1", LARGE + 7));
+}
+
+Test(backlog, a_large_message_that_finds_no_room_is_told_of_and_stored_later)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "First", "One.");
+    sandbox_query(box, "CREATE TRIGGER full BEFORE UPDATE ON messages"
+                       " BEGIN SELECT raise(ABORT, 'no room'); END");
+    int chat = mock_say_paused(box->mock, "Reading", " it.");
+    paste(hud, sandbox_format(box, "Large%*s.", LARGE, ""));
+    press(hud, "enter");
+    expect_wrapped(hud, "the conversation is not being kept");
+    expect_text(hud, "Reading");
+    sandbox_query(box, "DROP TRIGGER full");
+    mock_release(box->mock, chat);
+    expect_idle(box);
+    const char *kept = levi_ok(box, "export", "conversation", "1", "--as", "markdown");
+    cr_assert_gt(strlen(kept), LARGE);
+    expect_contains(kept, "Reading it.");
 }
