@@ -45,8 +45,10 @@ static void store(void *context)
     AUTO_BODY struct body body = body_of(bulk->copy);
     message_free(bulk->copy);
     db_begin(DB_QUICK);
-    bool current = db_run("SELECT 1 FROM conversations WHERE id = ? AND purges = ?",
-                          DB_INT(bulk->conversation), DB_INT(bulk->purges));
+    /* By its time, a purge that is under way knows to read the conversation again. */
+    bool current =
+        db_run("UPDATE conversations SET time = ? WHERE id = ? AND purges = ? RETURNING 1",
+               DB_INT(loop_wall()), DB_INT(bulk->conversation), DB_INT(bulk->purges));
     if (current)
         body_store(&body, bulk->message);
     bulk->stored = conversation_commit() && current;

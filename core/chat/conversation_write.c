@@ -355,6 +355,7 @@ bool conversation_wait(struct conversation *conversation, loop_fn *again, void *
         struct write write = write_begin(conversation);
         write.hollow = true;
         insert_new(&write);
+        store_row(place_of(conversation), (struct usage){0});
         if (!write_end(&write))
             return false;
     }

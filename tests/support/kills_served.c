@@ -33,21 +33,53 @@ enum fate kills_db_write(struct attempt *attempt)
     return kills_fate(*length, status);
 }
 
-enum fate kills_served_turn(struct attempt *attempt)
+static enum fate served_turn(struct attempt *attempt, int padding)
 {
     struct sandbox *box = attempt->box;
-    const char *reply = long_reply(attempt);
+    const char *reply = sandbox_format(box, "%s%0*d", long_reply(attempt), padding, 0);
     AUTO_MOCK struct mock *mock = mock_start();
     mock_say(mock, reply);
     sandbox_set(box, "OPENAI_BASE_URL", mock_url(mock));
     AUTO_SERVED struct served *served = serve(attempt, "personas:scribe");
     sandbox_set(box, "OPENAI_BASE_URL", mock_url(box->mock));
-    const char *body =
-        sandbox_format(box, "{\"persona\": \"scribe\", \"message\": \"%s\"}", stamp(attempt));
+    const char *body = sandbox_format(box, "{\"persona\": \"scribe\", \"message\": \"%s\\n%0*d\"}",
+                                      stamp(attempt), padding, 0);
     int status =
         kill_during(attempt, served, served_open(served, .path = "/leviathan/chat", .body = body));
     expect_lacks(levi_ok(box, "runs", "--json"), "\"running\"");
     return kills_fate(stored_of(attempt, reply) == strlen(reply), status);
+}
+
+enum fate kills_served_turn(struct attempt *attempt)
+{
+    return served_turn(attempt, 0);
+}
+
+enum fate kills_large_turn(struct attempt *attempt)
+{
+    return served_turn(attempt, LARGE_PADDING);
+}
+
+/* It acts only once all of it is on record. */
+enum fate kills_long_call(struct attempt *attempt)
+{
+    struct sandbox *box = attempt->box;
+    AUTO_SERVED struct served *served = serve(attempt, "adapters:acquire");
+    const char *body = sandbox_format(box, "{\"key\": \"%s\", \"text\": \"%0*d\"}", stamp(attempt),
+                                      LARGE_PADDING, 0);
+    int status = kill_during(attempt, served,
+                             served_open(served, .path = "/api/adapters/acquire", .body = body));
+    const char *length =
+        ask_store(box, "SELECT length(text) FROM memories WHERE key = '%s'", stamp(attempt));
+    if (*length) {
+        expect_same(length, sandbox_format(box, "%d", LARGE_PADDING));
+        expect_same(ask_store(box,
+                              "SELECT length(data ->> 'arguments' ->> 'text') FROM events"
+                              " WHERE kind = 'call' AND instr(data, '%s')",
+                              stamp(attempt)),
+                    length);
+    }
+    return kills_fate(*length, status);
 }
 
 static long deeds(struct attempt *attempt)

@@ -205,6 +205,34 @@ static enum fate hud_reply(struct attempt *attempt)
     return kills_fate(stored_of(attempt, reply), false);
 }
 
+/* Until the message is stored whole, the journal has it as unsent text. */
+static enum fate hud_large_message(struct attempt *attempt)
+{
+    struct sandbox *box = attempt->box;
+    const char *text = sandbox_format(box, "%s %0*d", stamp(attempt), LARGE_PADDING, 0);
+    const char *unsent = sandbox_format(
+        box, "SELECT count(*) FROM journal WHERE length(data ->> '$') = %zu", strlen(text));
+    AUTO_MOCK struct mock *mock = mock_start();
+    mock_say_paused(mock, "Reading", " never sent");
+    sandbox_set(box, "OPENAI_BASE_URL", mock_url(mock));
+    AUTO_HUD struct hud *hud = hud_on(box, "scribe");
+    sandbox_set(box, "OPENAI_BASE_URL", mock_url(box->mock));
+    paste(hud, text);
+    expect_rows(box, unsent, "1");
+    press(hud, "enter");
+    kill_hud(attempt, hud);
+    const char *length = ask_store(box,
+                                   "SELECT length(body ->> '$.parts[0].text') FROM messages"
+                                   " WHERE instr(body, '%s')",
+                                   stamp(attempt));
+    if (*length)
+        expect_same(length, sandbox_format(box, "%zu", strlen(text)));
+    else
+        expect_same(sandbox_query(box, unsent), "1");
+    sandbox_query(box, "DELETE FROM journal");
+    return kills_fate(*length, false);
+}
+
 const struct work works[] = {
     {"a first start", first_start, 10000},
     {"an import", import, 15000},
@@ -214,6 +242,7 @@ const struct work works[] = {
     {"a rename in the HUD", hud_rename, 5000},
     {"a reply to levi ask", asked_reply, 30000},
     {"a reply in the HUD", hud_reply, 250000},
+    {"a large message", hud_large_message, 20000},
     {"a restore", restore, 30000},
     {"an acquire", kills_acquire, 10000},
     {"a purge", kills_purge, 15000},
@@ -223,6 +252,8 @@ const struct work works[] = {
     {"world.rehome", kills_rehome, 30000},
     {"a write to /db", kills_db_write, 5000},
     {"a served turn", kills_served_turn, 30000},
+    {"a large served turn", kills_large_turn, 80000},
+    {"a long served call", kills_long_call, 40000},
     {"a firing", kills_firing, 10000},
     {"a stored hold's answer", kills_hold_answer, 10000},
     {"making a key", kills_key_making, 10000},
