@@ -59,6 +59,8 @@ Test(agent_files, every_restriction_stays_one)
         {OPENCODE, "permission: {bash: {'*': allow, 'rm *': deny}}", "deny run_shell"},
         {OPENCODE, "permission: {'*': deny, bash: {ls: allow}, read: allow}", "allow read_file"},
         {OPENCODE, "permission: {'*': deny, 'db_*': allow, db_drop: deny}", "allow"},
+        {OPENCODE, "permission: {'*': deny, é: allow, éé: allow, '?': deny}", "allow éé"},
+        {OPENCODE, "permission: {'*': deny, web/get: allow, 'w*t': deny}", "allow"},
         {OPENCODE, "permission:\n  bash:\n    *: deny", "allow"},
         {OPENCODE, "permissions: [{action: shell, resource: '*', effect: deny}]", "deny run_shell"},
         {OPENCODE, "permissions: [{action: read, effect: allow}, {action: '*', effect: ask}]",

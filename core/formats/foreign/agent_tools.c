@@ -1,12 +1,12 @@
 #include "core/formats/foreign/agent_tools.h"
 
-#include <fnmatch.h>
 #include <strings.h>
 
 #include "core/base/text.h"
 #include "core/docs/refs.h"
 #include "core/formats/foreign/front.h"
 #include "core/formats/restriction.h"
+#include "core/projects/glob.h"
 
 #define MCP_PREFIX "mcp__"
 #define SERVICE_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
@@ -90,6 +90,22 @@ static size_t service_length(const char *tool)
     return tool[length] == '.' && tool[length + 1] && !strpbrk(tool, "/(,") ? length : 0;
 }
 
+/* A tool's name is no path, so its slashes must not stop a wildcard. */
+static char *without_slashes(const char *name)
+{
+    char *flat = xstrdup(name);
+    for (char *slash = flat; (slash = strchr(slash, '/'));)
+        *slash = '\n';
+    return flat;
+}
+
+static bool matches(const char *pattern, const char *name)
+{
+    AUTO_FREE char *flat_pattern = without_slashes(pattern);
+    AUTO_FREE char *flat_name = without_slashes(name);
+    return glob_match(flat_pattern, flat_name);
+}
+
 /* Lets what `given` names pass, or stops it, whatever earlier rules said. */
 static void apply(cJSON **policy, const struct tool_word *words, const char *given, bool passes)
 {
@@ -106,11 +122,11 @@ static void apply(cJSON **policy, const struct tool_word *words, const char *giv
     cJSON *tools = json_get(*policy, "tools");
     bool listed = passes == restriction_allows_only(*policy);
     for (const struct tool_word *row = words; wild && !passes && row->word; row++)
-        if (fnmatch(word, row->word, 0) == 0)
+        if (matches(word, row->word))
             set_covered(tools, row->covers, false);
     for (cJSON *tool = passes || listed ? NULL : tools->child, *next; tool; tool = next) {
         next = tool->next;
-        if (fnmatch(word, tool->valuestring, 0) == 0 || fnmatch(tool->valuestring, word, 0) == 0 ||
+        if (matches(word, tool->valuestring) || matches(tool->valuestring, word) ||
             (wild && strpbrk(tool->valuestring, "*?")))
             json_remove(tools, tool);
     }
