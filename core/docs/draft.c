@@ -45,10 +45,12 @@ struct docs drafts_opened(void)
 
 void draft_announce(struct doc *doc, bool typed)
 {
+    /* Those who point into a body rely on typing to leave its parts where they are. */
+    bool in_place = typed && !doc->draft->rival;
     cJSON_Delete(doc->draft->rival);
     doc->draft->rival = NULL;
     draft_journal(doc);
-    doc_touch(doc, typed);
+    doc_touch(doc, in_place);
 }
 
 /* Many edits add to the end of a list, which shows without comparing the rest. */
@@ -62,6 +64,12 @@ static bool ends_differently(const cJSON *body, const cJSON *base)
     return false;
 }
 
+/* Put back as it began, a draft that conflicted still does not show what is saved now. */
+static bool lags(const struct doc *doc)
+{
+    return doc->draft->base_revision != doc->revision;
+}
+
 void draft_renew(struct doc *doc)
 {
     struct draft *draft = doc->draft;
@@ -70,7 +78,7 @@ void draft_renew(struct doc *doc)
     draft->authority = AUTHORITY_UNKNOWN;
     /* An agent that puts saved authority back has still changed the operator's. */
     draft->changed =
-        draft->body && (ends_differently(draft->body, draft->base) ||
+        draft->body && (lags(doc) || ends_differently(draft->body, draft->base) ||
                         !json_equal(draft->body, draft->base) || draft_unconfirmed(doc, NULL));
     draft_stop_typing(doc);
     draft_announce(doc, false);
@@ -245,7 +253,7 @@ static bool start_typing(struct doc *doc, const char *path, cJSON *value, struct
     AUTO_JSON cJSON *rest = sketch_of(draft->body);
     struct spot place = path_open(schema_of(doc), rest, path);
     path_set(&place, json_copy(path_find(schema_of(doc), draft->base, path).value));
-    draft->changed_else = !json_equal(rest, draft->base);
+    draft->changed_else = lags(doc) || !json_equal(rest, draft->base);
     draft->typing = xstrdup(path);
     timeline_unseal(&draft->timeline);
     return true;

@@ -58,13 +58,21 @@ static void drop_needless_trusted(cJSON *state)
         json_set(state, "trusted", NULL);
 }
 
+struct following {
+    struct doc *doc;
+    bool spoilt; /* some state of the timeline is no valid document any more */
+};
+
 static void onto_saved(cJSON *state, void *context)
 {
-    struct doc *doc = context;
+    struct following *following = context;
+    struct doc *doc = following->doc;
     for (cJSON *body = state->child; body; body = body->next)
         body = json_set(state, body->string,
                         merge(doctype_schema(doc->type), doc->draft->base, body, doc_saved(doc),
                               SIDE_THEIRS, NULL));
+    cJSON *body = json_get(state, "body");
+    following->spoilt = following->spoilt || (body && !doctype_accept(doc->type, body, NULL, NULL));
     drop_needless_trusted(state);
 }
 
@@ -89,7 +97,11 @@ void draft_follow(struct doc *doc)
             draft_announce(doc, false);
             return;
         }
-        timeline_rewrite(&draft->timeline, onto_saved, doc);
+        struct following following = {doc};
+        timeline_rewrite(&draft->timeline, onto_saved, &following);
+        /* Later edits are checked only where they differ, so undo must not lead to such a state. */
+        if (following.spoilt)
+            timeline_forget(&draft->timeline);
         rebase(doc);
         draft_renew(doc);
     }

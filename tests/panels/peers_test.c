@@ -134,3 +134,39 @@ Test(hud_peers, a_draft_outlives_a_deletion_elsewhere)
     expect_rows(box, "SELECT count(*) FROM documents WHERE name = 'ada'", "1");
     expect_contains(saved(box, "persona", "ada"), "Rhyme.");
 }
+
+#define PAIR(first, links)                                                                         \
+    "{type: map, name: pair, links: [" links "], rules: [{id: a, kind: " first ", text: One.},"    \
+    " {id: b, kind: must, text: Two.}]}"
+
+Test(hud_peers, typing_into_a_map_that_clashes_marks_no_other_rule_as_an_agent_s)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    desk_import(box, PAIR("must", ""));
+    AUTO_HUD struct hud *hud = hud_start(box, 140, 44, "--map", "pair");
+    press(hud, "f3 c");
+    expect_text(hud, "PREFER");
+    desk_import(box, PAIR("never", ""));
+    expect_text(hud, "◆");
+    press(hud, "e M");
+    expect_text(hud, "One.M");
+    type(hud, "ore");
+    expect_text(hud, "One.More");
+    expect_no_text(hud, "◆");
+}
+
+Test(hud_peers, undo_brings_back_no_link_that_would_now_close_a_cycle)
+{
+    AUTO_BOX struct sandbox *box = desk_open();
+    desk_import(box, PAIR("must", ""));
+    AUTO_HUD struct hud *hud = hud_start(box, 140, 44, "--map", "pair");
+    submit(hud, "/link_rules {\"from\": \"a\", \"to\": \"b\", \"kind\": \"before\"}");
+    expect_text(hud, "1 draft");
+    press(hud, "f3 z F");
+    expect_text(hud, "┗ off");
+    expect_no_text(hud, "▶");
+    desk_import(box, PAIR("never", "{from: b, to: a, kind: before}"));
+    expect_text(hud, "NEVER");
+    press(hud, "u ctrl+s");
+    expect_revision(box, "pair", 3);
+}

@@ -136,6 +136,20 @@ Test(drafts, a_conflict_is_refused_until_it_is_settled)
     expect_field(doc_saved(persona), "max_steps", "1");
 }
 
+Test(drafts, a_conflict_that_is_undone_does_not_pass_for_what_is_saved)
+{
+    AUTO_SCRATCH struct sandbox *box = scratch_open();
+    struct doc *doc = scratch_saved(persona_type, "p", "{'prompt':'Old.'}");
+    scratch_set(doc, "prompt", "'Mine.'", BY_OPERATOR);
+    expect_ok(
+        levi_piped(box, "{type: persona, name: p, prompt: Theirs.}", "import", "--replace", "-"));
+    docs_refresh();
+    cr_assert(draft_undo(doc) && draft_changed(doc));
+    scratch_save(doc);
+    expect_same(json_text(draft_body(doc), "prompt"), "Theirs.");
+    cr_assert(doc->revision == 2 && !draft_changed(doc));
+}
+
 Test(drafts, deleting_what_is_in_use_names_its_users)
 {
     AUTO_SCRATCH struct sandbox *box = scratch_open();
