@@ -38,8 +38,5 @@ cJSON *finding_json(const struct finding *finding, const char *type, const char 
 /* Appends that for each to an array. */
 void findings_to_json(const struct findings *findings, cJSON *array);
 
-/*
- * The same for a folder's own skills, or for those called `name`. NULL is the working folder.
- * Returns how many it looked at.
- */
+/* The same for the working folder's skills, or those called `name`. Returns how many it saw. */
 size_t lint_project_skills(const char *name, cJSON *all);

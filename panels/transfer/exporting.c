@@ -1,8 +1,8 @@
 /* Exporting from the HUD: choosing a format and a file, and agreeing to the diff. */
-#include "core/base/filepath.h"
 #include <sys/stat.h>
 
 #include "core/base/file.h"
+#include "core/base/filepath.h"
 #include "core/chat/attach.h"
 #include "core/docs/diff.h"
 #include "core/formats/export.h"

@@ -2,7 +2,6 @@
 
 #include "tui/text/wrap.h"
 
-/* Declares `text` as the result of a printf-like function's own format and arguments. */
 struct pen pen_at(struct canvas canvas, int x, int y)
 {
     return (struct pen){canvas, x, y, canvas.width, x >= canvas.width};
