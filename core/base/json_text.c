@@ -11,6 +11,7 @@
 enum { EXACT_DIGITS = 15 };
 
 static _Alignas(max_align_t) char scratch[8192];
+static _Thread_local bool owns_scratch;   /* only the loop's thread does */
 static _Thread_local size_t scratch_left; /* 0 except inside json_parse_event */
 
 static void *take_memory(size_t size)
@@ -27,8 +28,9 @@ static void give_memory(void *memory)
         free(memory);
 }
 
-__attribute__((constructor)) static void abort_when_memory_runs_out(void)
+__attribute__((constructor)) static void provide_memory(void)
 {
+    owns_scratch = true;
     cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = take_memory, .free_fn = give_memory});
 }
 
@@ -203,7 +205,7 @@ cJSON *json_parse_bytes(const char *bytes, size_t length, struct error *err)
 
 cJSON *json_parse_event(const char *bytes, size_t length)
 {
-    scratch_left = sizeof scratch;
+    scratch_left = owns_scratch ? sizeof scratch : 0;
     cJSON *json = json_parse_bytes(bytes, length, NULL);
     scratch_left = 0;
     return json;

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "core/loop/worker.h"
 #include "tests/support/dice.h"
 
 static void expect_reprinted(const char *text, const char *wanted)
@@ -165,4 +166,23 @@ Test(json, damaged_input_gives_a_stable_tree_or_a_readable_error)
         if (!*said || strchr(said, '\xff') || !json_equal(read, again))
             check_fail("seed %u: %s gave %s", seed, text, said);
     }
+}
+
+static void parse_another_event(void *unused)
+{
+    cJSON_Delete(json_parse_event("{\"to\": \"bob\"}", strlen("{\"to\": \"bob\"}")));
+}
+
+static void set(void *flag)
+{
+    *(bool *)flag = true;
+}
+
+Test(json, an_event_is_not_overwritten_by_one_that_a_worker_parses)
+{
+    AUTO_JSON cJSON *event = json_parse_event("{\"to\": \"ada\"}", strlen("{\"to\": \"ada\"}"));
+    bool done = false;
+    worker_run(parse_another_event, set, &done);
+    loop_run(&done);
+    expect_same(json_text(event, "to"), "ada");
 }
