@@ -26,11 +26,12 @@ static bool is_flag(int32_t code)
     return code >= FLAG_A && code <= FLAG_Z;
 }
 
-/* Latin letters, punctuation, arrows and boxes: visible, and never joined to each other. */
+/* European letters, punctuation, arrows and boxes: visible, and never joined to each other. */
 static bool is_ordinary(int32_t code)
 {
-    return (code < 0x300 && code != SOFT_HYPHEN) || (code >= 0x2010 && code <= 0x2027) ||
-           (code >= 0x2030 && code <= 0x205e) || (code >= 0x2190 && code <= 0x2bff);
+    return (code < 0x300 && code != SOFT_HYPHEN) || (code >= 0x370 && code <= 0x482) ||
+           (code >= 0x2010 && code <= 0x2027) || (code >= 0x2030 && code <= 0x205e) ||
+           (code >= 0x2190 && code <= 0x2bff);
 }
 
 static bool is_invisible(int32_t code)
