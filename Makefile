@@ -130,8 +130,9 @@ NOT_YET = core/docs/schema% tui/widgets/vi_% $(addprefix %/,admission.c archive.
           changes.c checklist.c choices.c connect.c conversations.c diff.c field.c form.c \
           form_view.c inspector.c interlock_words.c merge.c move.c patch.c pattern.c picker.c \
           request_text.c restore.c sandboxes.c save.c saving.c sending.c snapshot.c spend.c \
-          summary.c sweep.c turn.c) $(addprefix core/chat/,calls.c conversation_write.c cut.c \
-          health.c prompt.c reach.c resume.c run.c) $(addprefix tui/shell/,choice.c help.c palette.c)
+          summary.c sweep.c) $(addprefix core/chat/,attach.c body.c calls.c conversation_write.c \
+          cut.c health.c prompt.c reach.c resume.c run.c turn%) core/loop/channel.c \
+          $(addprefix tui/shell/,choice.c help.c palette.c prompt.c)
 EARLY = $(filter-out $(NOT_YET),$(filter $(STARTING),$(SOURCES)))
 ORDERED = $(filter-out $(EARLY),$(SOURCES)) cli/main.c $(EARLY)
 $(BUILD)/levi: $(call objects,$(ORDERED)) $(BUILD)/assets.o $(BUILD)/files Makefile
