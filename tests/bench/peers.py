@@ -29,7 +29,7 @@ BESIDE_PEERS = {
     "peers/start": [
         Contest(probes.start, dict(levi=QUICK, aichat=QUICK, codex=21, crush=5, cat=QUICK), True)
     ],
-    "peers/idle": [Contest(probes.idle, dict(levi=1, aichat=1))],
+    "peers/idle": [Contest(probes.idle, dict(levi=5, aichat=3))],
     "peers/echo": [Contest(probes.echo, dict(levi=10, aichat=10, crush=2, cat=5))],
     "peers/reply": [
         Contest(probes.reply, dict(levi=2, aichat=2)),
