@@ -10,8 +10,8 @@ Test(lean, the_program_itself_needs_neither_libm_nor_what_is_loaded_on_use)
     expect_contains(loaded, "libc.so");
     expect_lacks(loaded, "libcurl");
     expect_lacks(loaded, "liboath");
-    /* A shared SQLite needs libm itself. */
-    if (!strstr(loaded, "libsqlite3"))
+    /* A shared SQLite needs libm itself, and so does ThreadSanitizer. */
+    if (!strstr(loaded, "libsqlite3") && !strstr(loaded, "libtsan"))
         expect_lacks(loaded, "libm.so");
 }
 #endif
