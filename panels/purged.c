@@ -64,6 +64,7 @@ void purged_follow(void)
     followed = latest;
     follow_chats();
     follow_unsent();
+    journal_follow_purge(latest);
     follow_note_change();
     input_forget();
     conversations_reload();

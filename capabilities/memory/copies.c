@@ -12,7 +12,7 @@ enum { SLICE_BYTES = 256 << 10, ROW_BYTES = 256 };
 enum { ROWID, VALUE, CONVERSATION, RUN, KEY };
 
 struct row {
-    int64_t id, conversation;
+    int64_t id, conversation, run;
     enum closeness closeness;
     struct buf value;
 };
@@ -171,6 +171,10 @@ struct haul {
     int64_t next;      /* the first rowid not yet read */
 };
 
+struct running {
+    int64_t run, conversation;
+};
+
 struct copies {
     const struct memo *record;
     const struct redactor *redactor;
@@ -181,6 +185,8 @@ struct copies {
         int64_t *at;
         size_t count, room;
     } runs, conversations;
+    /* The runs under way that the erasing has not reached yet. */
+    VEC(struct running) running;
     /* For an app: by a blob's id, whose requests have used it, as far as the event `surveyed`. */
     VEC(char) blob_users;
     int64_t surveyed;
@@ -232,6 +238,7 @@ struct copies *copies_new(const struct memo *record, const struct redactor *reda
 void copies_free(struct copies *copies)
 {
     VEC_FREE(copies->blob_users);
+    VEC_FREE(copies->running);
     VEC_FREE(copies->runs);
     VEC_FREE(copies->conversations);
     for (size_t i = 0; i < COUNT(places); i++)
@@ -248,9 +255,8 @@ static struct query read_rows(const struct copies *copies, const struct hideout 
 
 static struct row take_row(const struct copies *copies, const struct query *query)
 {
-    struct row row = {db_int(query, ROWID), db_int(query, CONVERSATION)};
-    if (is_among(&copies->conversations, row.conversation) ||
-        is_among(&copies->runs, db_int(query, RUN)) ||
+    struct row row = {db_int(query, ROWID), db_int(query, CONVERSATION), db_int(query, RUN)};
+    if (is_among(&copies->conversations, row.conversation) || is_among(&copies->runs, row.run) ||
         text_same(db_text(query, KEY), copies->record->key))
         row.closeness = REDACT_CLOSE;
     const char *value = db_text(query, VALUE);
@@ -329,8 +335,26 @@ bool copies_find(struct copies *copies)
     return copies->place < COUNT(places);
 }
 
-static void note_reached(int64_t conversation)
+/* The purger's own run has only its answer under way. */
+static void find_running(struct copies *copies)
 {
+    AUTO_QUERY struct query query =
+        db_query("SELECT id, conversation FROM runs WHERE status = 'running' AND id != ?",
+                 DB_INT(copies->purger.run));
+    while (db_row(&query))
+        VEC_PUSH(copies->running, (struct running){db_int(&query, 0), db_int(&query, 1)});
+}
+
+/* Either may be 0. */
+static void note_reached(struct copies *copies, int64_t conversation, int64_t run)
+{
+    for (size_t i = copies->running.count; i--;) {
+        struct running running = copies->running.at[i];
+        if (running.run == run || (conversation && running.conversation == conversation)) {
+            run_note_purge(running.run);
+            VEC_REMOVE(copies->running, i);
+        }
+    }
     db_run("UPDATE conversations SET purges = purges + 1 WHERE id = ?", DB_INT(conversation));
 }
 
@@ -345,7 +369,7 @@ static void erase_row(struct copies *copies, const struct hideout *place, int64_
     if (changed && place->write)
         db_run(place->write, DB_TEXT(row.value.data), DB_INT(id));
     if (changed)
-        note_reached(row.conversation);
+        note_reached(copies, row.conversation, row.run);
     buf_free(&row.value);
     copies->changed += changed;
     copies->undos_lost += changed && place->costs_undo;
@@ -367,6 +391,7 @@ size_t copies_erase(struct copies *copies)
     trace(copies);
     survey_blobs(copies, SIZE_MAX);
     add_rewritten_messages(copies);
+    find_running(copies);
     for (size_t i = 0; i < COUNT(places) && !places[i].left; i++) {
         struct haul *finding = &copies->findings[i];
         find_in(copies, i, SIZE_MAX);
@@ -375,7 +400,9 @@ size_t copies_erase(struct copies *copies)
     }
     /* Even with no copy stored, a reply under way there may be about to quote it. */
     VEC_EACH (id, copies->conversations)
-        note_reached(*id);
+        note_reached(copies, *id, 0);
+    VEC_EACH (id, copies->runs)
+        note_reached(copies, 0, *id);
     return copies->changed;
 }
 

@@ -17,10 +17,13 @@ static void unload(struct conversation *conversation, size_t count)
     conversation_leave_head(conversation);
     size_t kept = 0;
     for (size_t i = 0; i < conversation->newest_first.count; i++) {
-        if (i < count)
-            message_free(conversation->newest_first.at[i]);
-        else
-            conversation->newest_first.at[kept++] = conversation->newest_first.at[i];
+        struct message *message = conversation->newest_first.at[i];
+        if (i < count) {
+            conversation_drop_debt(conversation, message);
+            message_free(message);
+        } else {
+            conversation->newest_first.at[kept++] = message;
+        }
     }
     conversation->newest_first.count = kept;
 }
@@ -32,6 +35,7 @@ void conversation_free(struct conversation *conversation)
     unload(conversation, SIZE_MAX);
     conversation_drop_recall(conversation);
     VEC_FREE(conversation->newest_first);
+    VEC_FREE(conversation->debts);
     free(conversation->title);
     free(conversation->destination);
     free(conversation);

@@ -16,6 +16,13 @@ enum conversation_kind {
     CONVERSATION_EXCERPT, /* the same, but one turn of a chat that its client keeps */
 };
 
+/* A loaded message whose row may lack its body, which the next write makes up for. */
+struct debt {
+    struct message *message;
+    struct bulk *bulk; /* that may yet store it, or NULL */
+    int64_t purges;
+};
+
 struct conversation {
     int64_t id; /* 0 until it has a message */
     enum conversation_kind kind;
@@ -41,7 +48,8 @@ struct conversation {
     int64_t unread_head;               /* a large one, which is not read until something looks */
     size_t stored_parts, stored_bytes; /* of the streaming reply */
     struct timer store_timer;
-    struct bulk *bulk;     /* the head, sent ahead by conversation_wait */
+    struct bulk *bulk; /* the head, sent ahead by conversation_wait */
+    VEC(struct debt) debts;
     struct recall *recall; /* a large message that conversation_load_more is reading */
     int64_t purges;        /* that had reached it when it was last read */
     bool withholding; /* the head was under way during one, so what it gains may quote the text */

@@ -127,8 +127,11 @@ struct write {
     bool hollow;  /* the head's body is to follow */
 };
 
+static void pay_debts(struct conversation *conversation);
+
 static struct write write_begin(struct conversation *conversation)
 {
+    pay_debts(conversation);
     struct write write = {conversation, conversation->id, conversation->length};
     while (write.first && !conversation_id_before(conversation, write.first))
         write.first--;
@@ -307,6 +310,38 @@ static void withhold(struct message *head)
     message_free(stored);
 }
 
+static void owe(struct conversation *conversation, struct message *message, struct bulk *bulk)
+{
+    VEC_PUSH(conversation->debts, (struct debt){message, bulk, conversation->purges});
+}
+
+void conversation_drop_debt(struct conversation *conversation, const struct message *message)
+{
+    for (size_t i = conversation->debts.count; i--;) {
+        if (conversation->debts.at[i].message == message) {
+            bulk_release(conversation->debts.at[i].bulk);
+            VEC_REMOVE(conversation->debts, i);
+        }
+    }
+}
+
+/* A transaction for each, so that one which still finds no room keeps nothing else out. */
+static void pay_debts(struct conversation *conversation)
+{
+    for (size_t i = conversation->debts.count; i--;) {
+        struct debt debt = conversation->debts.at[i];
+        db_begin(DB_QUICK);
+        if (!debt.bulk || !bulk_is_stored(debt.bulk)) {
+            conversation_follow_purges(conversation);
+            if (debt.purges != conversation->purges && debt.message->role != ROLE_USER)
+                withhold(debt.message);
+            store_body(debt.message);
+        }
+        if (conversation_commit())
+            conversation_drop_debt(conversation, debt.message);
+    }
+}
+
 /* Parts past those that are stored are still to be written, and stay. */
 static void read_again(struct message *message)
 {
@@ -356,7 +391,8 @@ bool conversation_wait(struct conversation *conversation, loop_fn *again, void *
         write.hollow = true;
         insert_new(&write);
         store_row(place_of(conversation), (struct usage){0});
-        if (!write_end(&write))
+        /* That write may have been the first to learn of a purge. */
+        if (!write_end(&write) || conversation->withholding)
             return false;
     }
     bulk_release(conversation->bulk);
@@ -375,6 +411,7 @@ bool conversation_store_head_with(struct conversation *conversation, loop_fn *al
     }
     bool tried = bulk_is_of(conversation->bulk, head);
     bool heavy = !tried && backlog_is_heavy(message_weight(head));
+    conversation_drop_debt(conversation, head);
     struct write write = write_begin(conversation);
     bool ahead = tried && bulk_is_stored(conversation->bulk);
     write.hollow = heavy && !conversation->withholding;
@@ -388,12 +425,11 @@ bool conversation_store_head_with(struct conversation *conversation, loop_fn *al
     also(context);
     if (write_end(&write)) {
         if (write.hollow)
-            bulk_release(bulk_post(conversation, head));
+            owe(conversation, head, bulk_post(conversation, head));
         return true;
     }
-    /* Its row is hollow, and nothing would store it again. */
-    if (head->role == ROLE_USER && !ahead)
-        head->id = 0;
+    if (head->id && !ahead)
+        owe(conversation, head, NULL);
     return false;
 }
 

@@ -18,6 +18,8 @@ struct dead_end {
 void conversation_store_without(struct conversation *conversation, struct dead_end dead_end);
 /* For when the head changes: drops what was still to be written of it. */
 void conversation_leave_head(struct conversation *conversation);
+/* For a message that is unloaded: no later write will store its body. */
+void conversation_drop_debt(struct conversation *conversation, const struct message *message);
 /* Drops a message that was being read, which a purge may have outdated. */
 void conversation_drop_recall(struct conversation *conversation);
 /* db_commit, with a failure left for db_trouble. */

@@ -6,6 +6,7 @@
 #include "core/runs/follow.h"
 #include "core/store/backlog.h"
 #include "core/store/db.h"
+#include "core/store/db_parts.h"
 #include "core/store/peers.h"
 
 #define CAUSE_VARIABLE "LEVI_CAUSE"
@@ -106,9 +107,48 @@ int64_t run_event_now(int64_t run, const char *kind, cJSON *data)
     return insert(&(struct event){run, loop_wall(), kind, data});
 }
 
-static void store_event(void *event)
+void run_note_purge(int64_t run)
 {
+    insert(&(struct event){run, loop_wall(), "purge", json_object()});
+}
+
+static bool is_withheld(int64_t run)
+{
+    return db_run("SELECT kind = 'purge' FROM events WHERE run = ?"
+                  " AND kind IN ('purge', 'request', 'step') ORDER BY id DESC LIMIT 1",
+                  DB_INT(run));
+}
+
+/* The purged text is gone, and so cannot be looked for. In the transaction that stores `data`. */
+static void follow_purges(int64_t run, cJSON *data)
+{
+    static const char *const names[] = {"arguments", "answer", "text",  "summary",
+                                        "detail",    "diff",   "reply", "why"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        const cJSON *member = json_get(data, names[i]);
+        const char *text = json_text_or(data, names[i], "");
+        if (!*text && !cJSON_IsObject(member))
+            continue;
+        if (!is_withheld(run))
+            return;
+        if (*text)
+            json_set_text(data, names[i], *text == '{' ? PURGED_JSON : PURGED);
+        else
+            json_set(data, names[i], json_parse(PURGED_JSON, NULL));
+    }
+}
+
+static void store_event(void *context)
+{
+    const struct event *event = context;
+    db_begin(DB_QUICK);
+    /* That is the operator's yes or no, which the call goes by. */
+    if (!text_same(event->kind, "answer"))
+        follow_purges(event->run, event->data);
     insert(event);
+    struct error err;
+    if (!db_commit(&err) && !db_in_transaction() && db_well())
+        db_note_trouble(err.text);
 }
 
 static void event_stored(void *context)
@@ -190,6 +230,7 @@ int64_t run_hold(int64_t run, const char *tool, cJSON *shown, const char *standi
 {
     cJSON *rest = take_rest(shown);
     db_begin(DB_QUICK);
+    follow_purges(run, shown);
     int64_t hold = db_insert("INSERT INTO holds VALUES(NULL, ?, ?, ?, ?, ?, ?)", DB_INT(run),
                              DB_TEXT(peers_self()), DB_INT(loop_wall()), DB_TEXT(tool),
                              DB_JSON(shown), DB_TEXT(standing));

@@ -19,6 +19,11 @@ int64_t run_begin_call(const char *caller, const struct conversation *conversati
 void run_event(int64_t run, const char *kind, cJSON *data);
 /* The same, but it is stored before this returns its id. */
 int64_t run_event_now(int64_t run, const char *kind, cJSON *data);
+/*
+ * For a purge that has reached a run under way, in its transaction. Until the run's next request or
+ * step, whichever process has it, run_event and run_hold put PURGED in place of its texts.
+ */
+void run_note_purge(int64_t run);
 void run_set_model(int64_t run, const char *model);
 /* For one without a conversation, which would have said whose it is. */
 void run_set_app(int64_t run, const struct doc *app);

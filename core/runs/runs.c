@@ -117,8 +117,9 @@ bool runs_get(int64_t id, struct run_row *out, struct error *err)
     if (out->status == RUN_RUNNING) {
         out->ended = 0;
     } else if (owner || !out->ended) {
-        int64_t last =
-            db_run("SELECT time FROM events WHERE run = ? ORDER BY id DESC LIMIT 1", DB_INT(id));
+        int64_t last = db_run(
+            "SELECT time FROM events WHERE run = ? AND kind != 'purge' ORDER BY id DESC LIMIT 1",
+            DB_INT(id));
         out->ended = MAX(last, out->started);
     }
     return true;

@@ -15,6 +15,7 @@ struct posting {
     void *context;
     bool heavy, on_errand;
     atomic_bool written;
+    char *trouble; /* from its errand */
 };
 
 struct waiter {
@@ -67,13 +68,23 @@ static void write_on_errand(void *context)
 {
     struct posting *posting = context;
     posting->write(posting->context);
+    /* The errand would tell of it from the loop, which may never run again. */
+    xreplace(&posting->trouble, db_trouble());
     posting->written = true;
+}
+
+static void remove_written(void)
+{
+    AUTO_FREE char *trouble = postings.at[0]->trouble;
+    VEC_REMOVE(postings, 0);
+    if (trouble)
+        db_note_trouble(trouble);
 }
 
 static void errand_ended(void *posting)
 {
     if (postings.count && postings.at[0] == posting)
-        VEC_REMOVE(postings, 0);
+        remove_written();
     conclude(posting);
     serve_soon();
 }
@@ -156,7 +167,7 @@ void backlog_flush(void)
         if (!postings.at[0]->on_errand)
             write_first();
         else if (postings.at[0]->written)
-            VEC_REMOVE(postings, 0);
+            remove_written();
         else
             sqlite3_sleep(1);
     }

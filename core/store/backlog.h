@@ -23,5 +23,8 @@ void backlog_leave(void *context);
 void backlog_post(loop_fn *write, loop_fn *done, void *context, size_t bytes);
 /* Whether a write of this many bytes would go to an errand. */
 bool backlog_is_heavy(size_t bytes);
-/* Returns once all that was posted is written. db_begin and db_close do this first. */
+/*
+ * Returns once all that was posted is written, or its failure is in db_trouble. db_begin and
+ * db_close do this first.
+ */
 void backlog_flush(void);

@@ -30,6 +30,7 @@ struct batch {
     VEC(struct change) changes;
     const char *owner;
     size_t bytes;
+    int64_t purge; /* the latest that had been followed */
     bool quiet, ok;
     struct error err;
 };
@@ -38,6 +39,7 @@ static const char *self;
 static VEC(struct entry) entries; /* all that were ever touched */
 static struct index by_key;
 static struct timer timer, retry;
+static int64_t followed_purge;
 
 void journal_own(const char *owner)
 {
@@ -86,6 +88,11 @@ void journal_renew(void)
     }
 }
 
+void journal_follow_purge(int64_t tombstone)
+{
+    followed_purge = tombstone;
+}
+
 void journal_forget(const char *key)
 {
     db_run("DELETE FROM journal WHERE key = ? AND owner = ?", DB_TEXT(key), DB_TEXT(self));
@@ -102,7 +109,7 @@ static struct batch gather(void)
 {
     timer_stop(&timer);
     timer_stop(&retry);
-    struct batch batch = {.ok = true};
+    struct batch batch = {.purge = followed_purge, .ok = true};
     VEC_EACH (entry, entries) {
         if (entry->written == entry->touches)
             continue;
@@ -117,6 +124,15 @@ static struct batch gather(void)
     return batch;
 }
 
+/* Writing over it would bring the text back. A purge leaves drafts alone. */
+static bool is_newly_purged(const struct batch *batch, const char *key)
+{
+    return !text_starts(key, "draft/") &&
+           db_run("SELECT instr(data, '[purged]') FROM journal WHERE key = ? AND owner = ?"
+                  " AND (SELECT max(id) FROM tombstones) > ?",
+                  DB_TEXT(key), DB_TEXT(batch->owner), DB_INT(batch->purge));
+}
+
 static void write_batch(void *context)
 {
     struct batch *batch = context;
@@ -124,11 +140,11 @@ static void write_batch(void *context)
         return;
     db_begin(DB_QUICK);
     VEC_EACH (change, batch->changes) {
-        if (change->data)
+        if (!change->data)
+            journal_forget(change->key);
+        else if (!is_newly_purged(batch, change->key))
             db_run("INSERT OR REPLACE INTO journal VALUES(?, ?, ?, ?)", DB_TEXT(change->key),
                    DB_TEXT(batch->owner), DB_INT(loop_wall()), DB_JSON(change->data));
-        else
-            journal_forget(change->key);
         cJSON_Delete(change->data);
     }
     batch->ok = db_commit(&batch->err) || fail_in(&batch->err, "unsaved work is only in memory");

@@ -21,6 +21,8 @@ void journal_touch(const char *key, journal_fn *produce, void *context);
 void journal_renew(void);
 /* Writes what is waiting. On failure it stays waiting, and is tried every two seconds. */
 bool journal_flush(struct error *err);
+/* An entry that a later purge than this one has edited is not written over. */
+void journal_follow_purge(int64_t tombstone);
 /* Removes our entry, as part of the caller's transaction. */
 void journal_forget(const char *key);
 

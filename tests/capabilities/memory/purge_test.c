@@ -1,8 +1,13 @@
+#include <signal.h>
 #include <sqlite3.h>
 
+#include "core/chat/run.h"
+#include "core/store/db.h"
+#include "core/store/peers.h"
 #include "tests/capabilities/memory/remember.h"
 #include "tests/support/dice.h"
 #include "tests/support/guest.h"
+#include "tests/support/locks.h"
 #include "tests/support/served.h"
 
 #define BOX AUTO_BOX struct sandbox *box = remember_open()
@@ -289,6 +294,84 @@ Test(purge, withholds_a_reply_that_was_under_way)
     expect_text(hud, "Nothing.");
     expect_lacks(sent(box, chat + 1), "zebra");
     expect_gone(box);
+}
+
+Test(purge, is_not_undone_by_unsent_text_that_waited_for_it)
+{
+    BOX;
+    acquire(box, "k", PLAIN);
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    type(hud, "Note: " PLAIN);
+    expect_journalled(box, "7731");
+    sqlite3 *other = sandbox_lock_store(box);
+    type(hud, " again");
+    expect_text(hud, "7731 again");
+    hud_signal(hud, SIGSTOP);
+    expect_suspended(hud);
+    sqlite3_close(other);
+    expect_ok(on_key(box, "purge-memory", "k"));
+    hud_signal(hud, SIGCONT);
+    expect_text(hud, "Note: [purged]");
+    type(hud, " and on");
+    expect_journalled(box, "[purged] and on");
+    expect_gone(box);
+}
+
+static void ignore(void *context)
+{
+}
+
+Test(purge, withholds_the_events_and_holds_that_waited_for_it)
+{
+    BOX;
+    acquire(box, "k", PLAIN);
+    setenv("LEVI_HOME", box->levi_home, 1);
+    cr_assert(db_open(NULL));
+    peers_listen(ignore, NULL);
+    int64_t run = run_begin_call("ada", NULL, NULL, NULL, "recall");
+    int64_t apart = run_begin_call("bob", NULL, NULL, NULL, "time_now");
+    db_run("INSERT INTO recalls SELECT id, ?, 0 FROM memories", DB_INT(run));
+    const char *arguments = remember_arguments(box, "k", PLAIN);
+    sqlite3 *other = sandbox_lock_store(box);
+    run_result(run, "recall", sandbox_format(box, PLAIN "%*s", 600 << 10, ""), false, 1, 0);
+    run_call(run, "acquire", arguments);
+    run_result(apart, "time_now", "Noon", false, 1, 0);
+    sqlite3_close(other);
+    expect_ok(on_key(box, "purge-memory", "k"));
+
+    cJSON *shown = json_object();
+    json_set(shown, "arguments", json_parse(arguments, NULL));
+    json_set_text(shown, "summary", PLAIN);
+    run_hold(run, "acquire", shown, "--yes");
+    run_event_now(run, "request", json_object());
+    run_result(run, "time_now", "Later", false, 1, 0);
+    db_close();
+    expect_gone(box);
+    expect_rows(box,
+                "SELECT data ->> 'answer' FROM events WHERE run IN (2, 3) AND data ->> 'answer' "
+                "NOT NULL ORDER BY id",
+                "[purged]\nNoon\n--yes\nLater");
+}
+
+Test(purge, withholds_a_large_reply_that_was_under_way_unheard)
+{
+    BOX;
+    AUTO_HUD struct hud *hud = desk_hud(box);
+    tell_in_hud(box, hud);
+    int chat = mock_say_paused(box->mock, "", sandbox_format(box, PLAIN "%*s", 600 << 10, ""));
+    /* The reply has no row until it ends, and no poke tells of the purge. */
+    sandbox_query(box, "CREATE TRIGGER late BEFORE INSERT ON messages WHEN new.position = 5 AND"
+                       " (SELECT purges FROM conversations) = 0"
+                       " BEGIN SELECT raise(ABORT, 'not yet'); END");
+    sandbox_query(box, "CREATE TRIGGER seen AFTER UPDATE ON messages WHEN instr(new.body, 'zebra')"
+                       " BEGIN INSERT INTO state VALUES('seen', 1); END");
+    submit(hud, "Repeat it.");
+    expect_wrapped(hud, "not yet");
+    sandbox_query(box, "UPDATE conversations SET purges = 1");
+    mock_release(box->mock, chat);
+    expect_idle(box);
+    expect_rows(box, "SELECT text FROM words WHERE message = 6", "[purged]");
+    expect_rows(box, "SELECT count(*) FROM state WHERE key = 'seen'", "0");
 }
 
 Test(purge, by_hand_in_the_hud_reaches_the_lines_that_were_typed)

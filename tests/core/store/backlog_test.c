@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sqlite3.h>
+#include <stdatomic.h>
 
 #include "core/base/text.h"
 #include "core/store/db.h"
@@ -9,19 +10,10 @@
 #include "tests/cli/asking.h"
 #include "tests/panels/talk.h"
 #include "tests/support/guest.h"
+#include "tests/support/locks.h"
 #include "tests/support/served.h"
 
 enum { LARGE = 600 << 10 };
-
-/* Until it is closed. */
-static sqlite3 *lock_store(struct sandbox *box)
-{
-    sqlite3 *db = NULL;
-    cr_assert_eq(sqlite3_open(sandbox_format(box, "%s/" DB_FILE, box->levi_home), &db), SQLITE_OK);
-    sqlite3_busy_timeout(db, 10000);
-    cr_assert_eq(sqlite3_exec(db, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
-    return db;
-}
 
 static void set(void *flag)
 {
@@ -53,7 +45,7 @@ static void append(void *text)
 Test(backlog, what_was_put_off_comes_before_any_later_write)
 {
     AUTO_BOX struct sandbox *box = open_listening();
-    sqlite3 *other = lock_store(box);
+    sqlite3 *other = sandbox_lock_store(box);
     backlog_post(append, NULL, (char[]){"a"}, 0);
     backlog_post(append, NULL, (char[]){"b"}, LARGE);
     backlog_post(append, NULL, (char[]){"c"}, 0);
@@ -85,7 +77,7 @@ Test(backlog, the_hud_goes_on_while_another_process_writes)
 {
     AT_THE_DESK;
     int chat = mock_say_paused(box->mock, "First half", " and the rest.");
-    sqlite3 *other = lock_store(box);
+    sqlite3 *other = sandbox_lock_store(box);
     submit(hud, "A question");
     type(hud, "More typing");
     expect_text(hud, "› More typing");
@@ -94,7 +86,7 @@ Test(backlog, the_hud_goes_on_while_another_process_writes)
     expect_text(hud, "First half");
     expect_rows(box, "SELECT text, conversation FROM inputs", "A question|1");
 
-    other = lock_store(box);
+    other = sandbox_lock_store(box);
     mock_release(box->mock, chat);
     expect_text(hud, "and the rest.");
     type(hud, " still");
@@ -126,7 +118,7 @@ Test(backlog, the_server_reads_while_another_process_writes)
     AUTO_BOX struct sandbox *box = sandbox_open();
     AUTO_SERVED struct served *served = serve(box);
     mock_say(box->mock, "Hello.");
-    sqlite3 *other = lock_store(box);
+    sqlite3 *other = sandbox_lock_store(box);
     struct answer *gone = say(served, "Never mind"), *waiting = say(served, "Hi");
     expect_status(served_get(served, "/v1/models"), 200);
     answer_leave(gone);
@@ -143,7 +135,7 @@ static void expect_refused_after(const char *change, int status)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
     AUTO_SERVED struct served *served = serve(box);
-    sqlite3 *other = lock_store(box);
+    sqlite3 *other = sandbox_lock_store(box);
     struct answer *waiting = say(served, "Hi");
     for (int i = 0; i < 3; i++)
         expect_status(served_get(served, "/v1/models"), 200);
@@ -259,7 +251,7 @@ Test(backlog, a_conversation_with_a_large_message_opens_and_goes_on)
 Test(backlog, a_message_that_waits_when_the_link_drops_stays_as_unsent_text)
 {
     AT_THE_DESK;
-    sqlite3 *other = lock_store(box);
+    sqlite3 *other = sandbox_lock_store(box);
     submit(hud, "A question");
     type(hud, "More");
     expect_text(hud, "› More");
@@ -278,7 +270,7 @@ Test(backlog, a_large_reply_that_waits_when_the_link_drops_is_kept_and_paid_for)
     int chat = mock_say_paused(box->mock, "So", sandbox_format(box, "%*s\n\nfar", LARGE, ""));
     submit(hud, "Go on");
     expect_rows(box, "SELECT text FROM chunks", "So");
-    sqlite3 *other = lock_store(box);
+    sqlite3 *other = sandbox_lock_store(box);
     mock_release(box->mock, chat);
     expect_text(hud, "far");
     hud_hang_up(hud);
@@ -308,4 +300,100 @@ Test(backlog, a_large_message_that_finds_no_room_is_told_of_and_stored_later)
     const char *kept = levi_ok(box, "export", "conversation", "1", "--as", "markdown");
     cr_assert_gt(strlen(kept), LARGE);
     expect_contains(kept, "Reading it.");
+}
+
+/* The disk has room for small messages only. */
+static void fill_disk(struct sandbox *box)
+{
+    for (const char *const *write = WORDS("INSERT", "UPDATE"); *write; write++)
+        sandbox_query(box, sandbox_format(box,
+                                          "CREATE TRIGGER full_%s BEFORE %s ON messages"
+                                          " WHEN length(new.body) > 100000"
+                                          " BEGIN SELECT raise(ABORT, 'no room'); END",
+                                          *write, *write));
+}
+
+static void expect_stored_once_there_is_room(struct sandbox *box, struct hud *hud, int message)
+{
+    expect_wrapped(hud, "the conversation is not being kept");
+    expect_idle(box);
+    exchange(box, hud, "Still full", "Small.");
+    expect_rows(box, "SELECT text FROM words WHERE message > 2", "still full\nsmall.");
+    sandbox_query(box, "DROP TRIGGER full_INSERT");
+    sandbox_query(box, "DROP TRIGGER full_UPDATE");
+    exchange(box, hud, "Room now", "Good.");
+    expect_same(sandbox_query(box, "SELECT group_concat(parent) FROM messages"), "0,1,2,3,4,5");
+    expect_same(sandbox_query(box, "SELECT id, length(body ->> '$.parts[0].text')"
+                                   " FROM messages WHERE length(body) > 100000"),
+                sandbox_format(box, "%d|%d", message, LARGE + 7));
+}
+
+Test(backlog, a_large_reply_that_finds_no_room_is_stored_later)
+{
+    AT_THE_DESK;
+    fill_disk(box);
+    exchange(box, hud, "Go on", sandbox_format(box, "So%*s\n\nfar", LARGE, ""));
+    expect_stored_once_there_is_room(box, hud, 2);
+}
+
+Test(backlog, a_large_cancelled_reply_that_finds_no_room_is_stored_later)
+{
+    AT_THE_DESK;
+    fill_disk(box);
+    mock_say_paused(box->mock, sandbox_format(box, "So%*s\n\nfar", LARGE, ""), "never");
+    submit(hud, "Go on");
+    expect_text(hud, "far");
+    press(hud, "ctrl+c");
+    expect_stored_once_there_is_room(box, hud, 2);
+}
+
+Test(backlog, a_large_message_that_finds_no_room_keeps_nothing_else_out)
+{
+    AT_THE_DESK;
+    fill_disk(box);
+    mock_say(box->mock, "Read.");
+    paste(hud, sandbox_format(box, "Large.%*s.", LARGE, ""));
+    press(hud, "enter");
+    expect_text(hud, "Read.");
+    expect_stored_once_there_is_room(box, hud, 1);
+}
+
+Test(backlog, a_large_write_that_fails_as_the_hud_ends_is_told_of)
+{
+    AT_THE_DESK;
+    sandbox_query(box, "CREATE TRIGGER slow BEFORE UPDATE ON messages BEGIN"
+                       " SELECT raise(ABORT, 'snagged') FROM (WITH RECURSIVE n(i) AS (SELECT 1"
+                       " UNION ALL SELECT i + 1 FROM n WHERE i < 4e6) SELECT max(i) FROM n); END");
+    mock_say_paused(box->mock, sandbox_format(box, "So%*s\n\nfar", LARGE, ""), "never");
+    submit(hud, "Go on");
+    expect_text(hud, "far");
+    press(hud, "ctrl+c");
+    expect_text(hud, "cancelled");
+    press(hud, "ctrl+q");
+    int status = hud_wait(hud);
+    expect_bytes(hud, "snagged");
+    /* Unless the write ended first, and the HUD itself showed the failure. */
+    cr_assert_eq(status, hud_count(hud, "levi: the conversation is not being kept"));
+}
+
+static void fail_to_write(void *begun)
+{
+    *(atomic_bool *)begun = true;
+    db_run("INSERT INTO state VALUES('log', 'twice')");
+}
+
+Test(backlog, a_flush_tells_of_the_failure_of_a_write_on_its_errand)
+{
+    AUTO_BOX struct sandbox *box = open_listening();
+    static atomic_bool begun;
+    bool served = false;
+    struct timer after = {0};
+    backlog_post(fail_to_write, NULL, &begun, LARGE);
+    timer_start(&after, 0, set, &served);
+    loop_run(&served);
+    backlog_flush();
+    cr_assert(begun);
+    expect_contains(db_trouble(), "UNIQUE");
+    expect_rows(box, "SELECT length(value) FROM state WHERE key = 'log'", "0");
+    db_close();
 }
