@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -20,7 +20,7 @@ KEY = "none"
 PROMPT = "hello"
 # Marks the end of a reply. No client writes this letter of its own accord.
 END = "Ω"
-PERSONAS, CONVERSATIONS, MESSAGES_EACH = 1_000, 1_000, 100
+TOOLS, PERSONAS, CONVERSATIONS, MESSAGES_EACH = 500, 1_000, 1_000, 100
 
 
 @dataclass(frozen=True)
@@ -62,18 +62,41 @@ class Home:
         return Terminal(self.command(self.client.chat), self.environment, SIZE)
 
 
-def set_up_levi(home: Home, url: str) -> None:
+def import_documents(home: Home, documents: Iterable[object]) -> None:
+    import_text(home.client.program, home.environment, "\n---\n".join(map(json.dumps, documents)))
+
+
+def functioncall(name: str) -> object:
+    path = {"type": "string", "description": "The file to read, from the top of the project."}
+    return {
+        "type": "functioncall",
+        "name": name,
+        "description": f"Count the lines in a file, as {name} is asked to.",
+        "parameters": {"type": "object", "required": ["path"], "properties": {"path": path}},
+        "executor": {"kind": "command", "config": {"argv": ["wc", "-l", "--", "{path}"]}},
+    }
+
+
+def set_up_empty(home: Home, url: str) -> None:
     home.environment.update(OPENAI_BASE_URL=url, OPENAI_API_KEY=KEY)
+    home.ask()
+
+
+def set_up_levi(home: Home, url: str) -> None:
+    """The tools are on the deck, but not offered in the chat: no peer is given any to send."""
+    names = [f"tool_{number}" for number in range(TOOLS)]
+    owner = {"type": "persona", "name": "toolsmith", "prompt": "Count.", "functioncalls": names}
+    import_documents(home, [*map(functioncall, names), owner])
     if extra := os.environ.get("BENCH_IMPORT"):
         import_path(home.client.program, home.environment, Path(extra).resolve())
-    home.ask()
+    set_up_empty(home, url)
 
 
 def set_up_large(home: Home, url: str) -> None:
     set_up_levi(home, url)
     prompt = "Read the patch, and name what could break. " * 20
     personas = [{"type": "persona", "name": f"p{i}", "prompt": prompt} for i in range(PERSONAS)]
-    import_text(home.client.program, home.environment, "\n---\n".join(map(json.dumps, personas)))
+    import_documents(home, personas)
     fill(home.environment, CONVERSATIONS, MESSAGES_EACH)
 
 
@@ -168,7 +191,7 @@ def installed(path: Path, with_peers: bool) -> dict[str, Client]:
     levi = Client(path, set_up_levi, "help", ask=["ask", PROMPT])
     clients = {
         "levi": levi,
-        "empty": levi,
+        "empty": replace(levi, set_up=set_up_empty),
         "large": replace(levi, set_up=set_up_large),
         **(PEERS if with_peers else {}),
         "curl": Client(Path("curl"), partial(set_up_curl, levi), ask=["-q", "-sSK", "request"]),

@@ -104,7 +104,8 @@ class Comparison:
                 BESIDE_PEERS,
             ),
             self.group(
-                "With an empty store, and a large one of 1,000 personas and 100,000 messages.",
+                "With an empty store, and a large one of 500 tools, 1,000 personas and 100,000"
+                " messages.",
                 ["empty", "large"],
                 BESIDE_ITSELF,
             ),
