@@ -7,7 +7,7 @@
 enum { MOST_ALTERNATIVES = 64 };
 
 /* A byte, or a character's bytes side by side, which sort as the characters do. */
-static uint32_t take(const char **at, bool by_bytes)
+static inline uint32_t take(const char **at, bool by_bytes)
 {
     uint32_t unit = (unsigned char)*(*at)++;
     while (!by_bytes && unit >= 0xc0 && unit <= 0xffffff && (**at & 0xc0) == 0x80)
@@ -83,11 +83,15 @@ static bool pass_stars(struct matching *state, const char *pattern)
     return whole && !*next;
 }
 
-/* Gives the `*` one more unit, or else the `**` one more folder. */
+/* Gives the `*` all up to where the next item could match, or else the `**` one more folder. */
 static bool take_more(struct matching *state)
 {
     if (state->star.at && *state->star.path && *state->star.path != '/') {
         take(&state->star.path, state->by_bytes);
+        char next = *state->star.at;
+        if (!(next & 0x80) && next != '?' && next != '[' && next != '\\')
+            while (*state->star.path && *state->star.path != '/' && *state->star.path != next)
+                state->star.path++;
         state->now = state->star;
         return true;
     }
