@@ -69,9 +69,9 @@ ASSETS := $(call find,seeds themes,*.yaml)
 SCRIPTS = $(wildcard scripts/*.sh packaging/*.sh packaging/*/*.bash) .ci/run
 C_FILES = $(filter %.c,$(CODE))
 SOURCES = $(filter-out cli/main.c scripts/% tests/%,$(C_FILES))
-TESTS = $(filter-out tests/interop/% tests/fuzz/%,$(filter tests/%,$(C_FILES)))
+TESTS = $(filter-out tests/interop/% tests/fuzz/% tests/bench/%,$(filter tests/%,$(C_FILES)))
 INTEROP = $(filter tests/interop/%,$(C_FILES)) $(filter-out %_test.c,$(filter tests/support/%,$(TESTS)))
-EMBED = scripts/embed.c core/formats/yaml_read.c \
+EMBED = scripts/embed.c $(addprefix core/formats/,json_size.c yaml_json.c yaml_read.c) \
         $(addprefix core/base/,buf.c error.c file.c json.c json_text.c mem.c text.c)
 
 # Building

@@ -15,6 +15,8 @@ enum {
  * until yaml_type. Aliases and duplicate keys are refused. Messages start with "LINE: ".
  */
 cJSON *yaml_read(const char *bytes, size_t length, struct error *err);
+/* Copies the bytes, so that libyaml reads each document that is JSON as JSON. Lines do not move. */
+void yaml_respell_json(struct buf *out, const char *bytes, size_t length);
 
 /*
  * Types a tree's unquoted scalars as `schema` expects, so that `no` and `1.10` stay text where

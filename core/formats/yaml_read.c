@@ -73,6 +73,7 @@ static const char *advice(const char *problem)
         {"cannot start any token", "indent with spaces, and quote text that starts with @, ` or %"},
         {"tab character", "indent with spaces, not tabs"},
         {"unknown escape", "put text with backslashes in single quotes"},
+        {"Unicode character escape", "type the character, or write one escape: \\U0001F527"},
         {"expected", "check the indent and the quotes"},
     };
     for (size_t i = 0; i < COUNT(hints); i++)
@@ -262,7 +263,9 @@ static bool read_documents(struct reader *reader, cJSON *documents)
 
 cJSON *yaml_read(const char *bytes, size_t length, struct error *err)
 {
-    struct reader reader = {.bytes = bytes, .length = length, .err = err};
+    AUTO_BUF struct buf respelt = {0};
+    yaml_respell_json(&respelt, bytes, length);
+    struct reader reader = {.bytes = buf_text(&respelt), .length = respelt.length, .err = err};
     if (!yaml_parser_initialize(&reader.parser))
         die("out of memory");
     yaml_parser_set_input(&reader.parser, give_bytes, &reader);

@@ -22,6 +22,17 @@ static const char *provider_at(struct sandbox *box, const char *path)
                           mock_origin(box->mock), path);
 }
 
+Test(import, json_from_a_script_keeps_its_emoji)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "p.json",
+                  "{\"type\": \"persona\", \"name\": \"p\", \"prompt\": \"Fix \\ud83d\\udd27\"}");
+
+    expect_ok(levi(box, "import", "p.json"));
+
+    expect_contains(expect_ok(levi(box, "compile", "persona", "p")), "Fix 🔧");
+}
+
 Test(import, what_show_prints_imports_unchanged)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();

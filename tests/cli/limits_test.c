@@ -113,6 +113,8 @@ Test(limits, yaml)
     AUTO_FREE char *row = repeated("- [", "a,", 999, "]\n");
     const struct shape table = {"p.yaml", "type: persona\nname: p\nextras:\n", row, ""};
     expect_failure(import_units(box, &table, 8000), 1, "503: more values than the limit of 500000");
+    const struct shape json = {"p.yaml", "[", "0,", "0]"};
+    expect_failure(import_units(box, &json, 8000000), 1, "1: more items in a row than the limit");
     const struct shape tags = {"p.yaml", "", "%TAG !t^! a\n", "---\ntype: persona\nname: p\n"};
     expect_failure(import_units(box, &tags, 800000), 1, "%TAG lines than the limit of 100");
 }

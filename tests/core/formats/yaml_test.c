@@ -160,6 +160,31 @@ Test(yaml, any_tree_survives_writing_and_reading)
     }
 }
 
+Test(yaml, json_may_spell_a_character_as_two_surrogates)
+{
+    expect_read("\xef\xbb\xbf{\r\n\t\"a\": \"\\ud83d\\uDD27 \\\\ud83d \\ud83d\"\r\n}", NULL,
+                "{\"a\":\"🔧 \\\\ud83d " TEXT_UNKNOWN "\"}");
+    expect_read("a: '\\ud83d\\udd27'", NULL, "{\"a\":\"\\\\ud83d\\\\udd27\"}");
+    expect_refused("\na: \"\\ud83d\\udd27\"", "2: ", "\\U0001F527");
+}
+
+Test(yaml, any_json_reads_as_json)
+{
+    for (unsigned seed = 0; seed < 5000; seed++) {
+        struct dice dice = {seed};
+        AUTO_JSON cJSON *trees = json_array();
+        AUTO_BUF struct buf text = {0};
+        for (int i = 0; i < 2; i++) {
+            AUTO_FREE char *json = json_print(json_push(trees, dice_json(&dice, 3)));
+            buf_format(&text, "%s%s\n", i ? "---\n" : "", json);
+        }
+        AUTO_JSON cJSON *again = read_all(text.data);
+        yaml_type(again, NULL);
+        if (!json_equal(trees, again))
+            check_fail("seed %u: %s\nbecame %s", seed, text.data, json_print(again));
+    }
+}
+
 Test(yaml, any_text_gives_trees_or_an_error_with_a_line)
 {
     for (unsigned seed = 0; seed < 5000; seed++) {
