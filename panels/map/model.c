@@ -23,7 +23,7 @@ static struct {
     VEC(struct mark *) all;
     struct index by_id;
 } marks;
-static unsigned long shaped_for, compiled_for, analysed_for, waiting_for;
+static unsigned long shaped_for, compiled_for, counted_for, analysed_for, waiting_for;
 static struct timer pause;
 static struct linting *linting; /* of the documents at `waiting_for` */
 
@@ -179,8 +179,10 @@ static void catch_up(void *context)
 {
     if (!model_get()->map || pause.armed || analysed_for == docs_version())
         return;
-    if (!linting) {
+    if (counted_for != docs_version()) {
+        counted_for = docs_version();
         compile();
+    } else if (!linting) {
         find_users();
         linting = lint_begin(model.map, VIEW_DRAFTS);
     } else if (lint_advance(linting)) {
@@ -217,7 +219,7 @@ struct map_model *model_compiled(void)
 void model_close(void)
 {
     stop_linting();
-    compiled_for = analysed_for = waiting_for = ULONG_MAX;
+    compiled_for = counted_for = analysed_for = waiting_for = ULONG_MAX;
     compiled_free(&model.compiled);
     findings_free(&model.findings);
     buf_free(&model.users);
