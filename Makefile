@@ -173,7 +173,11 @@ races: packages
 interop: $(BUILD)/run-interop $(BUILD)/levi
 	@scripts/interop.sh '$(SHARED)' $(BUILD)/models $(BUILD)/run-interop $(PICK)
 
-bench: $(BUILD)/levi
+$(BUILD)/passes.so: tests/bench/passes.c
+	@mkdir -p $(@D)
+	$(call step,link $@) $(CC) -O2 -shared -fPIC -o $@ $<
+
+bench: $(BUILD)/levi $(BUILD)/passes.so
 	@python3 -B -m tests.bench $(BUILD)/levi '$(or $(ONLY),*)'
 
 docs: $(BUILD)/levi

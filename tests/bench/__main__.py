@@ -6,7 +6,7 @@ import sys
 from fnmatch import fnmatch
 from pathlib import Path
 
-from . import chat, imports, maps, network, peers, runs, search, trials, verdict
+from . import chat, imports, maps, network, passes, peers, runs, search, trials, verdict
 
 
 def print_row(cells: list[str]) -> None:
@@ -31,7 +31,7 @@ def main() -> None:
 
     comparison = peers.Comparison()
     groups = [maps.GROUP, chat.GROUP, trials.GROUP, imports.GROUP, runs.GROUP]
-    groups += [search.GROUP, search.ECHO_GROUP, *comparison.groups()]
+    groups += [search.GROUP, search.ECHO_GROUP, passes.GROUP, *comparison.groups()]
     known = [name for group in groups for name in group.rows]
     picked = [name for name in known if any(fnmatch(name, p) for p in arguments.only.split())]
     if not picked:

@@ -65,9 +65,9 @@ STREAMS = {"/v1/chat/completions": chat_stream, "/v1/responses": responses_strea
 
 
 def prompt_of(request: Json) -> str:
-    """The user's last message, with each kind of line end as a line feed."""
+    """The user's or a tool's last message, with each kind of line end as a line feed."""
     messages = request.get("messages") or request["input"]
-    content = next(m["content"] for m in reversed(messages) if m.get("role") == "user")
+    content = next(m["content"] for m in reversed(messages) if m.get("role") in ("user", "tool"))
     text = content if isinstance(content, str) else "".join(p.get("text", "") for p in content)
     # Some clients quote the message in a second request, to have the conversation named.
     if not request.get("tools") and "title" in str(messages[0]).lower():

@@ -15,7 +15,7 @@ from pathlib import Path
 from .clients import KEY, Home, configure_aichat
 from .figures import Measure, Samples
 from .hud import import_text
-from .process import PATIENCE_S, Failure, cpu_ms, end, spawn, status_total
+from .process import PATIENCE_S, Environment, Failure, cpu_ms, end, spawn, status_total
 from .server import MODEL, Reply, chat_stream, persona_at
 
 CPU, MEMORY, WALL = Measure("CPU, ms"), Measure("peak memory, MiB"), Measure("wall, s")
@@ -112,15 +112,19 @@ async def load(port: int, key: str, name: str) -> list[bytes]:
     return [await read(slow), *others]
 
 
+def make_key(levi: Path, environment: Environment) -> str:
+    """For the app named `bench`."""
+    return subprocess.check_output(
+        [levi, "key", "bench"], env=environment, stderr=subprocess.DEVNULL, text=True
+    ).strip()
+
+
 def prepare_levi(home: Home, url: str) -> tuple[list[str], str, str]:
     """Gives the arguments that come before the address, the key and the model's name."""
     app = {"type": "app", "name": "bench", "permissions": ["personas:bench"]}
     levi = home.client.program
     import_text(levi, home.environment, f"{persona_at(url, prompt=PROMPT)}\n---\n{json.dumps(app)}")
-    key = subprocess.check_output(
-        [levi, "key", "bench"], env=home.environment, stderr=subprocess.DEVNULL, text=True
-    )
-    return ["serve", "--listen"], key.strip(), "bench"
+    return ["serve", "--listen"], make_key(levi, home.environment), "bench"
 
 
 def prepare_aichat(home: Home, url: str) -> tuple[list[str], str, str]:
@@ -129,6 +133,11 @@ def prepare_aichat(home: Home, url: str) -> tuple[list[str], str, str]:
 
 
 SERVERS = {"levi": prepare_levi, "aichat": prepare_aichat}
+
+
+def spare_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        return int(spare.getsockname()[1])
 
 
 def await_port(port: int) -> None:
@@ -143,8 +152,7 @@ def await_port(port: int) -> None:
 def crowd(home: Home) -> Samples:
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
+    port = spare_port()
     with serve_model() as url:
         arguments, key, name = SERVERS[home.client.program.name](home, url)
         command = home.command([*arguments, f"127.0.0.1:{port}"])

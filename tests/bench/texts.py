@@ -1,6 +1,7 @@
 """Replies and pastes, the same on every run."""
 
 import random
+from functools import cache
 
 WORDS = "the build fails when a **test** reads `config` before its folder exists 注释".split()
 PLAIN = [word for word in WORDS if word.isascii() and word.isalpha()]
@@ -54,12 +55,15 @@ bool load_{number}(struct config *config, const char *path)
 """
 
 
+@cache
 def report(length: int) -> str:
     """This many characters of Markdown, of every common kind. It ends outside a code block."""
-    text, number = "", 1
-    while len(more := text + section(number)) <= length:
-        text, number = more, number + 1
-    return (text + " ".join(PLAIN * length))[:length]
+    sections: list[str] = []
+    left = length
+    while len(more := section(len(sections) + 1)) <= left:
+        sections.append(more)
+        left -= len(more)
+    return "".join(sections) + " ".join(PLAIN * left)[:left]
 
 
 def cut(text: str, size: int) -> list[str]:
