@@ -2,7 +2,6 @@
 #include <ctype.h>
 
 #include "core/base/text.h"
-#include "core/formats/json_size.h"
 #include "core/formats/yaml.h"
 
 enum { ESCAPE = 6 }; /* bytes in \uXXXX */
@@ -60,26 +59,56 @@ static const char *next_document(const char *at, const char *end)
     return end;
 }
 
-/* Elsewhere a backslash may be only a backslash. */
-static bool is_json(const char *at, const char *end)
+/* Appends the string that opens at `at`, and returns what follows it. */
+static const char *respell_string(struct buf *out, const char *at, const char *end)
 {
-    at += marker_length(at, end);
-    size_t length = (size_t)(end - at);
-    AUTO_JSON cJSON *json =
-        json_size_check(at, length, NULL) ? json_parse_bytes(at, length, NULL) : NULL;
-    return json != NULL;
+    buf_char(out, *at++);
+    while (at < end && *at != '"')
+        at += respell_one(out, at, end);
+    if (at < end)
+        buf_char(out, *at++);
+    return at;
+}
+
+/*
+ * Appends a document for as long as its tokens are JSON's, and returns the rest, where a backslash
+ * may be only a backslash. The grammar is left to libyaml, which thus blames a slip on its own
+ * line.
+ */
+static const char *respell_tokens(struct buf *out, const char *at, const char *end)
+{
+    long depth = 0;
+    bool in_word = false; /* to YAML, a quote after a bare word is more of the word */
+    while (at < end) {
+        if (*at == '"' && !in_word) {
+            at = respell_string(out, at, end);
+        } else if (*at == '#' && !in_word) {
+            while (at < end && *at != '\n' && *at != '\r')
+                buf_char(out, *at++);
+        } else if (*at && strchr(depth > 0 ? " \t\r\n{}[],:" : " \t\r\n{[", *at)) {
+            depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+            in_word = in_word && strchr(" \t\r\n:", *at);
+            buf_char(out, *at++);
+        } else if (depth > 0 && (isalnum((unsigned char)*at) || (*at && strchr("+-.", *at)))) {
+            in_word = true;
+            buf_char(out, *at++);
+        } else {
+            break;
+        }
+    }
+    return at;
 }
 
 void yaml_respell_json(struct buf *out, const char *bytes, size_t length)
 {
     const char *at = bytes, *end = bytes + length;
-    for (int count = 0; at < end; count++) {
-        const char *stop = count < YAML_ITEMS ? next_document(at, end) : end;
-        if (is_json(at, stop))
-            while (at < stop)
-                at += respell_one(out, at, stop);
-        else
-            buf_add(out, at, (size_t)(stop - at));
+    while (at < end) {
+        const char *stop = next_document(at, end);
+        size_t lead = end - at >= 3 && !memcmp(at, "\xef\xbb\xbf", 3) ? 3 : 0;
+        lead += marker_length(at + lead, stop);
+        buf_add(out, at, lead);
+        at = respell_tokens(out, at + lead, stop);
+        buf_add(out, at, (size_t)(stop - at));
         at = stop;
     }
 }

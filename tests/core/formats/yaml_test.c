@@ -168,6 +168,16 @@ Test(yaml, json_may_spell_a_character_as_two_surrogates)
     expect_refused("\na: \"\\ud83d\\udd27\"", "2: ", "\\U0001F527");
 }
 
+Test(yaml, what_is_nearly_json_is_spelt_as_json)
+{
+    expect_read("# mine\n{\"a\": \"\\ud83d\\udd27 \xc2\x85 b\", \"n\": NaN,}", NULL,
+                "{\"a\":\"🔧 \xc2\x85 b\",\"n\":\"NaN\"}");
+    expect_refused("{\n\"a\": \"\\ud83d\\udd27\",\n\"b\": \"x\" \"c\": 1}", "3: ", "expected ','");
+    expect_read("{a: say \"\\ud83d\"}", NULL, "{\"a\":\"say \\\"\\\\ud83d\\\"\"}");
+    expect_read("{\"a\": '\"\\ud83d\"'}", NULL, "{\"a\":\"\\\"\\\\ud83d\\\"\"}");
+    expect_read("\"a\": |-\n  \"\\ud83d\"", NULL, "{\"a\":\"\\\"\\\\ud83d\\\"\"}");
+}
+
 Test(yaml, any_json_reads_as_json)
 {
     for (unsigned seed = 0; seed < 5000; seed++) {
