@@ -96,7 +96,7 @@ static enum status export_one(const struct arguments *arguments, struct doc *doc
     if (!format)
         return output_error(STATUS_USAGE, "%s", err.text);
     AUTO_RENDERING struct rendering rendering = {0};
-    if (!export_render(doc, format, &rendering, &err))
+    if (!export_render(doc, format, path, &rendering, &err))
         return output_error(STATUS_FAILED, "%s", err.text);
     JSON_EACH (note, arguments->check ? NULL : rendering.notes)
         output_note("note: %s", note->valuestring);

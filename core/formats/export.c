@@ -50,7 +50,7 @@ static bool instructs(const struct format *format)
     return !format->own && !format->maps_only && !format->holds;
 }
 
-struct export_job *export_begin(struct doc *doc, const struct format *format)
+struct export_job *export_begin(struct doc *doc, const struct format *format, const char *path)
 {
     struct export_job *job = xmalloc(sizeof *job);
     *job = (struct export_job){.body = json_copy(doc_saved(doc))};
@@ -65,7 +65,8 @@ struct export_job *export_begin(struct doc *doc, const struct format *format)
                                   json_get(json_get(job->body, "extras"), format->name),
                                   buf_text(&job->compiled.text),
                                   job->policy,
-                                  .notes = json_array()};
+                                  .notes = json_array(),
+                                  .as_json = path && format_has_suffix(path, ".json")};
     if (!job->body)
         error_set(&job->outlet.refusal, "it is not saved yet");
     else if (!format->pure)
@@ -81,6 +82,7 @@ void export_work(struct export_job *job, struct rendering *out)
     *out = (struct rendering){
         .format = outlet->format,
         .files = outlet->format == &skill_format ? json_copy(json_get(job->body, "files")) : NULL,
+        .as_json = outlet->as_json,
         .drops_restriction = job->policy && !outlet->policy_kept};
     text_release(&out->bytes, buf_text(&outlet->text), outlet->text.length);
     buf_free(&outlet->text);
@@ -102,10 +104,10 @@ bool export_end(struct export_job *job, struct rendering *out, struct error *err
     return written;
 }
 
-bool export_render(struct doc *doc, const struct format *format, struct rendering *out,
-                   struct error *err)
+bool export_render(struct doc *doc, const struct format *format, const char *path,
+                   struct rendering *out, struct error *err)
 {
-    struct export_job *job = export_begin(doc, format);
+    struct export_job *job = export_begin(doc, format, path);
     export_work(job, out);
     return export_end(job, out, err);
 }
@@ -163,7 +165,7 @@ void export_fit(struct rendering *rendering, const struct buf *old)
     buf_cut(&rendering->over, 0);
     buf_add(&rendering->under, buf_text(old), old->length);
     buf_add(&rendering->over, buf_text(&rendering->bytes), rendering->bytes.length);
-    if (rendering->format == &yaml_format)
+    if (rendering->format == &yaml_format && !rendering->as_json)
         yaml_carry_comments(&rendering->over, old);
 }
 
@@ -412,7 +414,7 @@ size_t export_all(const char *folder, bool force, cJSON *removed, cJSON *problem
             struct exported file = {*doc, json_push(paths, json_string(path))->valuestring};
             index_add(&written, file.path, 0);
             bool ok =
-                export_render(*doc, &yaml_format, &rendering, &err) &&
+                export_render(*doc, &yaml_format, NULL, &rendering, &err) &&
                 (force || export_target(*doc, path, &rendering, NULL) != TARGET_FOREIGN ||
                  is_generated(absolute, path) ||
                  fail(&err, "%s has changed since we read or wrote it; import it, or use --force",

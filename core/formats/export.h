@@ -9,13 +9,16 @@ struct rendering {
     cJSON *files;                /* a skill's, which go beside the bytes */
     cJSON *notes;                /* an array of what the format cannot express */
     bool drops_restriction;      /* the target would allow tools that the document does not */
-    struct buf under, over;      /* see export_fit */
+    bool as_json;
+    struct buf under, over; /* see export_fit */
 };
 
-bool export_render(struct doc *doc, const struct format *format, struct rendering *out,
-                   struct error *err);
+/* `path` is where it will go, or NULL. */
+bool export_render(struct doc *doc, const struct format *format, const char *path,
+                   struct rendering *out, struct error *err);
 /* The same in three steps, the second of which a worker may take. The third frees the job. */
-struct export_job *export_begin(struct doc *doc, const struct format *format) ALLOCATES;
+struct export_job *export_begin(struct doc *doc, const struct format *format,
+                                const char *path) ALLOCATES;
 void export_work(struct export_job *job, struct rendering *out);
 bool export_end(struct export_job *job, struct rendering *out, struct error *err);
 void rendering_free(struct rendering *rendering);

@@ -28,6 +28,7 @@ struct outlet {
     struct buf text;
     cJSON *notes;         /* an array for what this format cannot express, beyond whole fields */
     bool policy_kept;     /* the writer expressed all of `policy` */
+    bool as_json;         /* our own format, on its way to a file named so */
     struct error refusal; /* set if it cannot be written at all */
 };
 

@@ -3,11 +3,13 @@
 #include "core/formats/format.h"
 #include "core/formats/yaml.h"
 
-/* A key at the start of a line, or of a document in braces. */
-static bool opens_a_line(const char *text, const char *key)
+/* A key at the start of a line, or of a document in braces, after any of `indent`. */
+static bool opens_a_line(const char *text, const char *key, const char *indent)
 {
     for (const char *at = text; (at = strstr(at, key)); at++) {
         const char *start = at - (at > text && at[-1] == '{'), *value = at + strlen(key);
+        while (start > text && strchr(indent, start[-1]))
+            start--;
         value += strspn(value, " \"");
         AUTO_FREE char *name = xstrndup(value, strcspn(value, "\n ,}\""));
         if ((start == text || start[-1] == '\n') && doctype_find(name, NULL))
@@ -19,14 +21,16 @@ static bool opens_a_line(const char *text, const char *key)
 /* The first test spares most files a second parse, and passes one that has a slip in it. */
 static bool declares_a_type(const char *text)
 {
-    if (opens_a_line(text, "type: ") || opens_a_line(text, "\"type\":"))
+    if (opens_a_line(text, "type: ", "") || opens_a_line(text, "\"type\":", ""))
         return true;
     struct error err;
     AUTO_JSON cJSON *trees = strstr(text, "type") ? yaml_read(text, strlen(text), &err) : NULL;
-    JSON_EACH (tree, trees)
-        if (json_text(tree, "type") && doctype_find(json_text(tree, "type"), NULL))
+    JSON_EACH (tree, trees) {
+        const char *type = json_text(cJSON_IsArray(tree) ? tree->child : tree, "type");
+        if (type && doctype_find(type, NULL))
             return true;
-    return false;
+    }
+    return !trees && opens_a_line(text, "\"type\":", " \t");
 }
 
 static enum fit fits(const struct format *format, const char *path, const char *text)
@@ -46,6 +50,11 @@ static bool read_own(struct intake *intake, struct error *err)
     AUTO_JSON cJSON *trees = yaml_read(buf_text(intake->bytes), intake->bytes->length, err);
     if (!json_first(trees))
         return trees && fail(err, "1: there is no document in this file");
+    JSON_EACH (tree, trees)
+        if (cJSON_IsArray(tree) && json_text(tree->child, "type"))
+            return fail(err,
+                        "%d: this is a list of documents; put a line of --- between them instead",
+                        yaml_line(tree));
     while (trees->child)
         json_push(intake->documents, cJSON_DetachItemViaPointer(trees, trees->child));
     return true;
@@ -53,7 +62,11 @@ static bool read_own(struct intake *intake, struct error *err)
 
 static void write_own(struct outlet *outlet)
 {
-    yaml_write(&outlet->text, outlet->body);
+    AUTO_FREE char *json = outlet->as_json ? json_pretty(outlet->body) : NULL;
+    if (json)
+        buf_format(&outlet->text, "%s\n", json);
+    else
+        yaml_write(&outlet->text, outlet->body);
 }
 
 const struct format yaml_format = {

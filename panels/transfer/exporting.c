@@ -177,7 +177,7 @@ static void show_diff(struct shipment *shipment)
     shipment->revision = shipment->doc->revision;
     shipment->slow = json_count(json_get(doc_saved(shipment->doc), "rules")) > FEW_RULES ||
                      (stat(shipment->path, &status) == 0 && status.st_size > SMALL_FILE);
-    shipment->job = export_begin(shipment->doc, shipment->format);
+    shipment->job = export_begin(shipment->doc, shipment->format, shipment->path);
     if (shipment->slow) {
         worker_run(compare_with_file, ask_to_write, shipment);
     } else {

@@ -33,6 +33,33 @@ Test(import, json_from_a_script_keeps_its_emoji)
     expect_contains(expect_ok(levi(box, "compile", "persona", "p")), "Fix 🔧");
 }
 
+Test(import, a_slip_in_indented_json_is_blamed_on_its_line)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(
+        box, "p.json",
+        "{\n  \"prompt\": \"\\ud83d\\udd27\",\n  \"name\": \"p\"\n  \"type\": \"persona\"\n}");
+    sandbox_write(box, "all.json", "[\n  {\"name\": \"p\", \"type\": \"persona\"}\n]");
+
+    expect_failure(levi(box, "import", "p.json"), 1, "p.json:4: ");
+    expect_failure(levi(box, "import", "all.json"), 1, "put a line of --- between them");
+}
+
+Test(import, a_file_named_json_is_written_back_as_json)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    sandbox_write(box, "p.json", "{\"type\": \"persona\", \"name\": \"p\", \"prompt\": \"Old\"}");
+    levi_ok(box, "import", "p.json");
+    expect_ok(levi_piped(box, "{type: persona, name: p, prompt: \"No\\n🔧\"}", "import", "--replace",
+                         "-"));
+
+    levi_ok(box, "export", "persona", "p", "-o", "p.json");
+
+    AUTO_JSON cJSON *written = json_parse(sandbox_read(box, "p.json"), NULL);
+    expect_same(json_text(written, "prompt"), "No\n🔧");
+    expect_contains(levi_ok(box, "import", "p.json"), "unchanged");
+}
+
 Test(import, what_show_prints_imports_unchanged)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();

@@ -66,7 +66,7 @@ static void check_export(struct doc *doc, const struct format *format, const cha
 {
     struct error err;
     AUTO_RENDERING struct rendering out = {0};
-    if (!export_render(doc, format, &out, &err) || !format->read)
+    if (!export_render(doc, format, NULL, &out, &err) || !format->read)
         return;
     struct sources again = read_as(place, buf_text(&out.bytes), out.bytes.length, format);
     if (format->own) {
