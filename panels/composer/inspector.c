@@ -39,6 +39,7 @@ struct writing {
     struct inspector *inspector; /* NULL once that has closed */
     struct endpoint *endpoint;
     struct request request;
+    long tokens;
     bool raw;
     int width;
     struct pager pager;
@@ -50,9 +51,32 @@ static bool is_reply(const struct chat *chat, size_t position)
            conversation_at(chat->conversation, position)->role == ROLE_ASSISTANT;
 }
 
+/* The last message, if it is what the operator has typed and names large files. */
+static struct message *unread_in(const struct request *request)
+{
+    struct message *last =
+        request->message_count ? request->messages[request->message_count - 1] : NULL;
+    return last && attach_has_unread(last) ? last : NULL;
+}
+
+/* A message that could not be sent is left out. */
+static void read_attachments(struct writing *writing, struct message *typed)
+{
+    writing->tokens -= message_tokens(typed);
+    if (attach_read_rest(typed, NULL)) {
+        writing->tokens += message_tokens(typed);
+    } else {
+        message_free(typed);
+        writing->request.message_count--;
+    }
+}
+
 static void write_out(void *context)
 {
     struct writing *writing = context;
+    struct message *typed = unread_in(&writing->request);
+    if (typed)
+        read_attachments(writing, typed);
     (writing->raw ? request_text_body : request_text_messages)(
         &writing->pager.content, writing->endpoint, &writing->request);
     request_free(&writing->request);
@@ -68,6 +92,7 @@ static void written(void *context)
         return;
     }
     writing->inspector->pager = writing->pager;
+    writing->inspector->tokens = writing->tokens;
     writing->inspector->writing = NULL;
 }
 
@@ -80,7 +105,6 @@ static void written_later(void *context)
 static void write_prompt(struct inspector *inspector, const struct prompt *prompt,
                          struct doc *persona)
 {
-    inspector->tokens = prompt_tokens(prompt);
     inspector->context = prompt->model.context;
     if (!inspector->raw)
         request_text_head(&inspector->pager.content, &inspector->origins, prompt, persona);
@@ -89,11 +113,12 @@ static void write_prompt(struct inspector *inspector, const struct prompt *promp
     *writing = (struct writing){inspector,
                                 endpoint_copy(prompt->endpoint),
                                 request_copy(&request),
+                                prompt_tokens(prompt),
                                 inspector->raw,
                                 inspector->width,
                                 inspector->pager};
     inspector->pager = (struct pager){0};
-    if (request_is_heavy(&request)) {
+    if (request_is_heavy(&request) || unread_in(&request)) {
         worker_run(write_out, written_later, writing);
     } else {
         write_out(writing);
@@ -139,7 +164,7 @@ static void write_next(struct inspector *inspector, struct chat *chat, size_t en
     struct message *typed = text_blank(input_text()) || completion_is_call(input_text())
                                 ? NULL
                                 : mentions_compose(input_text(), chat_edited(chat), NULL);
-    if (typed && attach_read_rest(typed, NULL))
+    if (typed)
         VEC_PUSH(prompt.messages, typed);
     write_prompt(inspector, &prompt, chat_persona(chat));
     message_free(typed);

@@ -35,6 +35,24 @@ Test(hud_inspector, its_json_is_what_the_provider_gets)
     expect_json(next, sent(box, 2));
 }
 
+Test(hud_inspector, a_large_attachment_is_read_and_counted_unless_it_cannot_be_sent)
+{
+    AT_THE_DESK;
+    sandbox_write(box, "long.txt", sandbox_format(box, "%s\nThe end.", numbered(box, 1, 30000)));
+    sandbox_write(box, "bad.txt", sandbox_format(box, "%s\xff", numbered(box, 1, 30000)));
+    press(hud, "alt+a");
+    type(hud, "Read @long.txt ");
+    press(hud, "f6");
+    expect_text(hud, "k tokens");
+    press(hud, "G");
+    expect_text(hud, "The end.");
+    press(hud, "esc");
+    type(hud, "@bad.txt ");
+    press(hud, "f6");
+    expect_text(hud, " tokens");
+    expect_no_text(hud, "k tokens");
+}
+
 Test(hud_inspector, an_edit_shows_without_what_it_replaces)
 {
     AT_THE_DESK;
