@@ -1,4 +1,4 @@
-/* /api/coding: an app's coding runs and their conversations. */
+/* /api/coding/runs: an app's coding runs. */
 #include "cli/serve/coding.h"
 
 #include "capabilities/coding/undo.h"
@@ -11,7 +11,7 @@
 
 enum { LISTED = 50, MOST_LISTED = 200 };
 
-static int64_t path_id(const struct visit *visit)
+int64_t coding_path_id(const struct visit *visit)
 {
     return text_whole(json_text(visit->path, "id"), INT64_MAX);
 }
@@ -19,8 +19,8 @@ static int64_t path_id(const struct visit *visit)
 /* Or it answers the visit. */
 static bool find_run(struct visit *visit, struct run_row *row)
 {
-    int64_t id = db_run("SELECT id FROM runs WHERE id = ? AND app = ?", DB_INT(path_id(visit)),
-                        DB_TEXT(visit->app->id));
+    int64_t id = db_run("SELECT id FROM runs WHERE id = ? AND app = ?",
+                        DB_INT(coding_path_id(visit)), DB_TEXT(visit->app->id));
     if (id && runs_get(id, row, NULL) && row->kind == RUN_CODING)
         return true;
     visit_absent(visit);
@@ -118,7 +118,7 @@ static void answer_once_stored(void *visit)
     if (backlog_wait(answer_once_stored, visit))
         visit_defer(visit, backlog_leave, visit);
     else
-        answer_with(visit, 200, path_id(visit));
+        answer_with(visit, 200, coding_path_id(visit));
 }
 
 static void cancel(struct visit *visit)
@@ -135,12 +135,7 @@ static void cancel(struct visit *visit)
         visit_fail(visit, 409, "another process is running it; cancel it there");
 }
 
-struct paging {
-    int64_t limit, before;
-};
-
-/* Or it answers the visit. */
-static bool read_paging(struct visit *visit, struct paging *paging)
+bool coding_paging(struct visit *visit, struct paging *paging)
 {
     return (paging->limit = visit_number(visit, "limit", LISTED, 1, MOST_LISTED)) >= 0 &&
            (paging->before = visit_number(visit, "before", INT64_MAX, 0, INT64_MAX)) >= 0;
@@ -184,7 +179,7 @@ static void list_runs(struct visit *visit)
                                  .app = visit->app->id};
     struct paging paging;
     struct error err;
-    if (!read_paging(visit, &paging))
+    if (!coding_paging(visit, &paging))
         return;
     if (!runs_filter_check(&filter, &err)) {
         visit_fail(visit, 400, "%s", err.text);
@@ -197,92 +192,14 @@ static void list_runs(struct visit *visit)
     read_runs(listing);
 }
 
-/* NULL unless it is one of the app's coding conversations. */
-static struct conversation *open_conversation(const struct visit *visit, int64_t id)
-{
-    struct conversation *conversation = turns_conversation(visit->app, id);
-    if (conversation && conversation->project)
-        return conversation;
-    conversation_free(conversation);
-    return NULL;
-}
-
-static cJSON *conversation_json(const struct conversation *conversation)
-{
-    cJSON *json = json_object();
-    json_set_number(json, "id", (double)conversation->id);
-    json_set_text(json, "title", conversation->title);
-    json_set_text(json, "persona", conversation->persona->name);
-    json_set_text(json, "project", conversation->project->name);
-    json_set_number(json, "length", (double)conversation->length);
-    json_set(json, "usage", usage_to_json(conversation->usage));
-    return json;
-}
-
-static void list_conversations(struct visit *visit)
-{
-    struct paging paging;
-    if (!read_paging(visit, &paging))
-        return;
-    cJSON *list = json_array();
-    while (paging.limit &&
-           (paging.before = db_run("SELECT id FROM conversations WHERE app = ? AND project NOT NULL"
-                                   " AND id < ? ORDER BY id DESC LIMIT 1",
-                                   DB_TEXT(visit->app->id), DB_INT(paging.before)))) {
-        struct conversation *conversation = open_conversation(visit, paging.before);
-        if (conversation) {
-            json_push(list, conversation_json(conversation));
-            paging.limit--;
-        }
-        conversation_free(conversation);
-    }
-    visit_json(visit, 200, list);
-}
-
-static cJSON *message_json(struct conversation *conversation, size_t position)
-{
-    cJSON *json = message_to_json(conversation_at(conversation, position));
-    json_set_number(json, "position", (double)position);
-    json_set(json, "request", NULL);
-    JSON_EACH (part, json_get(json, "parts"))
-        json_set(part, "opaque", NULL);
-    return json;
-}
-
-static void show_conversation(struct visit *visit)
-{
-    struct paging paging;
-    if (!read_paging(visit, &paging))
-        return;
-    struct conversation *conversation = open_conversation(visit, path_id(visit));
-    if (!conversation) {
-        visit_absent(visit);
-        return;
-    }
-    cJSON *json = conversation_json(conversation);
-    cJSON *messages = json_array_at(json, "messages");
-    size_t end = MIN(conversation->length, (size_t)paging.before);
-    for (size_t at = end - MIN(end, (size_t)paging.limit); at < end; at++)
-        json_push(messages, message_json(conversation, at));
-    conversation_free(conversation);
-    visit_json(visit, 200, json);
-}
-
-#define WRITES "db:projects"
-#define READS "db:projects:read"
-
 const struct api_route coding_routes[] = {
-    {"POST", "/api/coding/runs", start, "Start a coding run", "coding_run", WRITES, .status = 202,
-     .digest = turns_read, .drop = turns_drop},
-    {"GET", "/api/coding/runs", list_runs, "List the app's coding runs, newest first", NULL, READS,
-     " limit before status project "},
-    {"GET", "/api/coding/runs/{id}", show, "Read a coding run", NULL, READS},
-    {"GET", "/api/coding/runs/{id}/stream", stream, "Follow a coding run's events", NULL, READS,
-     " after ", .streams = true},
-    {"POST", "/api/coding/runs/{id}/cancel", cancel, "Cancel a coding run", NULL, WRITES},
-    {"GET", "/api/coding/conversations", list_conversations,
-     "List the app's coding conversations, newest first", NULL, READS, " limit before "},
-    {"GET", "/api/coding/conversations/{id}", show_conversation,
-     "Read a coding conversation's latest messages", NULL, READS, " limit before "},
+    {"POST", "/api/coding/runs", start, "Start a coding run", "coding_run", CODING_WRITES,
+     .status = 202, .digest = turns_read, .drop = turns_drop},
+    {"GET", "/api/coding/runs", list_runs, "List the app's coding runs, newest first", NULL,
+     CODING_READS, " limit before status project "},
+    {"GET", "/api/coding/runs/{id}", show, "Read a coding run", NULL, CODING_READS},
+    {"GET", "/api/coding/runs/{id}/stream", stream, "Follow a coding run's events", NULL,
+     CODING_READS, " after ", .streams = true},
+    {"POST", "/api/coding/runs/{id}/cancel", cancel, "Cancel a coding run", NULL, CODING_WRITES},
     {0},
 };

@@ -3,8 +3,9 @@
 #include "core/base/assets.h"
 
 const struct api_route *const routes[] = {
-    openai_routes,  chat_routes,       coding_routes,  document_routes, catalogue_routes,
-    adapter_routes, automation_routes, webhook_routes, hosted_routes,   NULL,
+    openai_routes,   chat_routes,      coding_routes,  conversation_routes,
+    document_routes, catalogue_routes, adapter_routes, automation_routes,
+    webhook_routes,  hosted_routes,    NULL,
 };
 
 const cJSON *route_schema(const struct api_route *route)

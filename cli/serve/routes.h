@@ -24,7 +24,7 @@ struct api_route {
 /* Each list is ended by an empty row, and the list of them by NULL. */
 extern const struct api_route openai_routes[], chat_routes[], coding_routes[], document_routes[];
 extern const struct api_route catalogue_routes[], adapter_routes[], automation_routes[];
-extern const struct api_route webhook_routes[], hosted_routes[];
+extern const struct api_route conversation_routes[], webhook_routes[], hosted_routes[];
 extern const struct api_route *const routes[];
 
 /* The schema of its body, or NULL. */

@@ -144,8 +144,11 @@ static bool recall_older(struct conversation *conversation)
     return true;
 }
 
-/* A query locks the store, which costs more than a row, so a long walk back takes long strides. */
-static void load_older(struct conversation *conversation)
+/*
+ * Gives the weight of what it read. A query locks the store, which costs more than a row, so a long
+ * walk back takes long strides.
+ */
+static size_t load_older(struct conversation *conversation)
 {
     enum { LONGEST_STRIDE = 128 };
     size_t loaded = conversation->newest_first.count;
@@ -154,7 +157,7 @@ static void load_older(struct conversation *conversation)
     /* The walk would copy it several times. */
     if (is_slow_to_read(id)) {
         VEC_PUSH(conversation->newest_first, conversation_read_message(id));
-        return;
+        return message_weight(VEC_LAST(conversation->newest_first));
     }
     AUTO_QUERY struct query query =
         db_query("WITH RECURSIVE up AS (SELECT parent, body FROM messages WHERE id = ? UNION ALL"
@@ -168,6 +171,7 @@ static void load_older(struct conversation *conversation)
         VEC_PUSH(conversation->newest_first, message);
         id = message->parent_id;
     } while (id && --count && weight < LIGHT_WEIGHT && !is_slow_to_read(id));
+    return weight;
 }
 
 static void load_path(struct conversation *conversation, int64_t head)
@@ -221,12 +225,13 @@ struct message *conversation_at(struct conversation *conversation, size_t positi
     return conversation->newest_first.at[back];
 }
 
-bool conversation_reaches(struct conversation *conversation, size_t position)
+bool conversation_reaches(struct conversation *conversation, size_t position, size_t most)
 {
+    size_t weight = 0;
     while (position + conversation->newest_first.count < conversation->length) {
-        if (recall_older(conversation))
+        if (weight >= most || recall_older(conversation))
             return false;
-        load_older(conversation);
+        weight += load_older(conversation);
     }
     return true;
 }
@@ -363,7 +368,11 @@ bool conversation_flip(struct conversation *conversation, size_t position, int s
 
 size_t conversation_visit(struct conversation *conversation, int64_t message)
 {
-    size_t position = (size_t)db_run("SELECT position FROM messages WHERE id = ?", DB_INT(message));
+    size_t length =
+        (size_t)db_run("SELECT position + 1 FROM messages WHERE id = ?", DB_INT(message));
+    if (!length)
+        return conversation->length;
+    size_t position = length - 1;
     if (position >= conversation->length || conversation_at(conversation, position)->id != message)
         descend(conversation, message);
     return position;

@@ -69,8 +69,11 @@ struct message *conversation_at(struct conversation *conversation, size_t positi
  * large message is read by way of the backlog, so it is worth waiting for that between calls.
  */
 bool conversation_load_more(struct conversation *conversation, size_t end);
-/* Whether conversation_at is now quick there. If not, a large message is being read: ask again. */
-bool conversation_reaches(struct conversation *conversation, size_t position);
+/*
+ * Reads back to a position, and says whether it got there. It stops at a large message, which is
+ * then being read, and once it has read a weight of `most`: ask again.
+ */
+bool conversation_reaches(struct conversation *conversation, size_t position, size_t most);
 /* The id of the last message before `end`, or 0. Unlike conversation_at, it need not read that. */
 int64_t conversation_id_before(struct conversation *conversation, size_t end);
 /* NULL when it is empty. */
@@ -116,7 +119,7 @@ struct branch conversation_branch(struct conversation *conversation, size_t posi
 size_t conversation_last_fork(struct conversation *conversation, size_t position);
 /* Turns to the next or previous sibling at a position. False when there is none. */
 bool conversation_flip(struct conversation *conversation, size_t position, int step);
-/* Makes the path pass through a stored message, and gives its position. */
+/* Makes the path pass through a stored message, and gives its position; `length` if it is gone. */
 size_t conversation_visit(struct conversation *conversation, int64_t message);
 
 /* What stands where a purge took text out; and where that would have broken JSON. */

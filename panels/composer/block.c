@@ -152,7 +152,9 @@ void block_update(struct block *block, struct chat *chat, size_t position, int w
         lines_put_aside(&lines, *aside);
         block->live = block->live || (*aside)->call;
     }
-    block->behind = position < length && !conversation_reaches(chat->conversation, position);
+    /* A jump is not sliced, so that a key typed ahead acts on the message that was jumped to. */
+    block->behind =
+        position < length && !conversation_reaches(chat->conversation, position, SIZE_MAX);
     if (block->behind)
         lines_put(&lines, STYLE_MUTED, "…");
     else if (position && position < length &&

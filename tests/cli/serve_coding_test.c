@@ -209,6 +209,30 @@ Test(serve_coding, runs_and_conversations_come_in_pages)
                 "\"parts\":[{\"kind\":\"text\",\"text\":\"More\"}]}]");
 }
 
+Test(serve_coding, a_page_is_whole_behind_many_messages_and_a_large_one)
+{
+    AUTO_BOX struct sandbox *box = sandbox_open();
+    AUTO_SERVED struct served *served = open_workshop(box);
+    finish_run(served, TASK);
+    sandbox_query(box, "WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n LIMIT 3000)"
+                       " INSERT INTO messages SELECT i + 1, 1, i, i, 0, json_object('role', 'user',"
+                       " 'parts', json_array(json_object('kind', 'text', 'text',"
+                       " printf('%-*d', iif(i = 3, 2000000, 1), i)))) FROM n");
+    sandbox_query(box, "UPDATE conversations SET head = 3002");
+
+    answer_leave(served_open(served, .path = CONVERSATIONS "/1?before=1"));
+    const cJSON *page = json_get(served_get(served, CONVERSATIONS "/1?before=4")->json, "messages");
+
+    const char *const starts[] = {"Go", "Done.", "2", "3  "}, *text = NULL;
+    cr_assert_eq(json_count(page), COUNT(starts));
+    JSON_EACH (message, page) {
+        text = json_text(json_first(json_get(message, "parts")), "text");
+        cr_assert(text_starts(text, starts[json_long(message, "position", 0)]));
+    }
+    cr_assert_eq(strlen(text ? text : ""), 2000000);
+    expect_json(json_get(served_get(served, CONVERSATIONS "/1?before=0")->json, "messages"), "[]");
+}
+
 Test(serve_coding, cancelling_or_failing_ends_the_stream)
 {
     AUTO_BOX struct sandbox *box = sandbox_open();
@@ -237,6 +261,8 @@ Test(serve_coding, a_stream_resumes_from_any_event_after_a_restart)
     mock_say_paused(box->mock, "Half", " done.");
     expect_status(served_post(killed, RUNS, TASK), 202);
     struct answer *before = answer_events(served_open(killed, .path = RUNS "/1/stream"), 5);
+    /* Or the paused reply would be left for the resumed run. */
+    mock_chat(box->mock, 2);
     crash(killed->program);
 
     AUTO_SERVED struct served *served = served_start(box, NULL);

@@ -104,6 +104,23 @@ Test(hud_conversations, search_goes_deep_into_a_message_on_another_branch)
     expect_text(hud, "郊区");
 }
 
+Test(hud_conversations, a_hit_that_is_gone_leaves_the_conversation_as_it_was)
+{
+    AT_THE_DESK;
+    exchange(box, hud, "A fruit?", "Quince.");
+    mock_say(box->mock, "Plum.");
+    press(hud, "alt+r");
+    expect_text(hud, "branch 2 of 2");
+    expect_idle(box);
+    press(hud, "ctrl+n f8 /");
+    type(hud, "quince");
+    expect_text(hud, " 1 hit ");
+    sandbox_query(box, "DELETE FROM messages WHERE id = 2");
+    press(hud, "enter");
+    expect_text(hud, "Plum.");
+    expect_rows(box, "SELECT head FROM conversations", "3");
+}
+
 Test(hud_conversations, search_jumps_while_a_reply_arrives)
 {
     AT_THE_DESK;
