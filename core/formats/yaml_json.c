@@ -70,6 +70,13 @@ static const char *respell_string(struct buf *out, const char *at, const char *e
     return at;
 }
 
+static bool opens_a_bracket(const char *at, const char *end)
+{
+    while (at < end && isspace((unsigned char)*at))
+        at++;
+    return at < end && (*at == '{' || *at == '[');
+}
+
 /*
  * Appends a document for as long as its tokens are JSON's, and returns the rest, where a backslash
  * may be only a backslash. The grammar is left to libyaml, which thus blames a slip on its own
@@ -79,8 +86,12 @@ static const char *respell_tokens(struct buf *out, const char *at, const char *e
 {
     long depth = 0;
     bool in_word = false; /* to YAML, a quote after a bare word is more of the word */
+    bool bracketed = opens_a_bracket(at, end);
     while (at < end) {
-        if (*at == '"' && !in_word) {
+        if (*at == '\t' && bracketed && depth == 0) { /* YAML would take it for an indent */
+            buf_char(out, ' ');
+            at++;
+        } else if (*at == '"' && !in_word) {
             at = respell_string(out, at, end);
         } else if (*at == '#' && !in_word) {
             while (at < end && *at != '\n' && *at != '\r')

@@ -168,6 +168,12 @@ Test(yaml, json_may_spell_a_character_as_two_surrogates)
     expect_refused("\na: \"\\ud83d\\udd27\"", "2: ", "\\U0001F527");
 }
 
+Test(yaml, json_may_have_tabs_around_it)
+{
+    expect_read("\t{\n\t\"a\": \"b\"\n\t}\t\n\t\n", NULL, "{\"a\":\"b\"}");
+    expect_refused("\ta: b", "1: ", "indent with spaces");
+}
+
 Test(yaml, what_is_nearly_json_is_spelt_as_json)
 {
     expect_read("# mine\n{\"a\": \"\\ud83d\\udd27 \xc2\x85 b\", \"n\": NaN,}", NULL,
