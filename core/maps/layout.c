@@ -42,9 +42,10 @@ void layout_put_words(struct buf *out, const cJSON *rule, const char *label, con
         if (out->length > start && out->data[out->length - 1] == '\n')
             buf_cut(out, out->length - 1);
     }
-    const char *second = strchr(out->data + start, '\n');
-    if (!second++)
+    const char *first_end = strchr(buf_text(out) + start, '\n');
+    if (!first_end)
         return;
+    const char *second = first_end + 1;
     AUTO_FREE char *later = xstrdup(second);
     buf_cut(out, (size_t)(second - out->data));
     for (const char *line = later, *next; *line; line = next) {
