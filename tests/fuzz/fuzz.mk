@@ -4,7 +4,8 @@ FUZZ_SECONDS ?= 600
 FUZZERS = $(filter $(subst *,%,$(or $(ONLY),*)), \
           $(filter-out fuzz,$(basename $(notdir $(wildcard tests/fuzz/*.c)))))
 # Leaks, slow inputs and greedy ones are findings too.
-FUZZ_OPTIONS = -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -len_control=10 -timeout=10 -rss_limit_mb=1024 \
+FUZZ_OPTIONS = $(if $(filter 0,$(FUZZ_SECONDS)),-runs=0,-max_total_time=$(FUZZ_SECONDS)) \
+               -max_len=8192 -len_control=10 -timeout=10 -rss_limit_mb=1024 \
                -malloc_limit_mb=64 -print_final_stats=1
 
 fuzz: packages

@@ -2,13 +2,27 @@
 #include "tui/markdown/markdown.h"
 #include "tests/fuzz/fuzz.h"
 
-/* Takes out our own colours, so that any escape that is left came from the text. */
+/* No escape reaches a cell, so every colour that is printed is our own. */
+static void check_cells(const struct markdown *markdown, int width)
+{
+    struct grid grid = {0};
+    for (size_t row = 0; row < markdown_rows(markdown); row++) {
+        markdown_draw(markdown, grid_reset(&grid, width, 1), row);
+        for (const struct cell *cell = grid.cells; cell < grid.cells + width; cell++) {
+            REQUIRE(cell->code != '\033');
+            for (size_t i = 0; i < CELL_MARKS; i++)
+                REQUIRE(cell->marks[i] != '\033');
+        }
+    }
+    grid_free(&grid);
+}
+
 static void check_rows(const char *printed, size_t rows, int width)
 {
     for (; *printed; printed++, rows--) {
         AUTO_BUF struct buf row = {0};
         while (*printed != '\n') {
-            if (text_starts(printed, "\033[0"))
+            if (text_starts(printed, "\033["))
                 printed += strcspn(printed, "m") + 1;
             else
                 buf_char(&row, *printed++);
@@ -49,6 +63,7 @@ void fuzz_input(const char *bytes, size_t length)
     struct markdown *whole = markdown_new(), *streamed = markdown_new();
     markdown_update(whole, text.data, text.length, width);
     markdown_print(whole, 0, true, &wanted);
+    check_cells(whole, width);
     check_rows(buf_text(&wanted), markdown_rows(whole), width);
 
     size_t first = 0;
