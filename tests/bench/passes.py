@@ -23,7 +23,7 @@ from .streams import await_port, make_key, spare_port
 from .texts import code, prose, report
 
 SCALES, ROUNDS = [1, 10, 100], 3
-SAVE, NEW, CUE = "\x13", "\x0e", "Ж"
+SAVE, NEW, INSPECT, CUE = "\x13", "\x0e", "\x1b[17~", "Ж"
 # Labels, each given when its step is over.
 Steps = Iterator[str]
 
@@ -115,6 +115,23 @@ def chat(watch: Watch, scale: int) -> Steps:
             yield "send it"
 
 
+def look_back(watch: Watch, scale: int) -> Steps:
+    with serve(Reply(["Yes."])) as url:
+        watch.add(persona_at(url))
+        Path(watch.environment["HOME"], "a.png").write_bytes(b"\x89PNG" * 40_000 * scale)
+        with watch.hud("--persona", "bench") as hud:
+            press(hud, "x", ENTER, NEW)
+            fill(watch.environment, 1, 100 * scale)
+            with open_store(watch.environment) as store, store:
+                store.execute("UPDATE words SET text = 'qq' WHERE message = 3")
+            press(hud, F8, "/", "qq")
+            watch.longest()
+            press(hud, ENTER)
+            yield "open a hit at the start of 100 messages"
+            press(hud, ESCAPE, NEW, *"@a.png ", INSPECT)
+            yield "inspect a request with an image of 160 kB"
+
+
 def write_file(watch: Watch, scale: int) -> Steps:
     call = "write_file", {"path": "new.c", "content": code(35 * scale)}
     project = {"type": "project", "name": "bench", "kind": "sandbox", "persona": "bench"}
@@ -149,26 +166,64 @@ def tabs(watch: Watch, scale: int) -> Steps:
         yield "bind tools"
 
 
+@contextmanager
+def serving(watch: Watch, permission: str) -> Iterator[Callable[[str, object], bytes]]:
+    """Gives a function that posts a body to a path, or without one gets it."""
+    permissions = ["personas:bench", permission]
+    watch.add(json.dumps({"type": "app", "name": "bench", "permissions": permissions}))
+    key = make_key(watch.levi, watch.environment)
+    headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+    port = spare_port()
+
+    def request(path: str, body: object) -> bytes:
+        with closing(HTTPConnection("127.0.0.1", port)) as line:
+            text = json.dumps(body) if body else None
+            line.request("POST" if body else "GET", path, text, headers)
+            response = line.getresponse()
+            if response.status >= 300:
+                raise Failure(response.read().decode())
+            return response.read()
+
+    command = [str(watch.levi), "serve", "--listen", f"127.0.0.1:{port}"]
+    server = spawn(command, watch.watched, os.devnull, os.devnull)
+    try:
+        await_port(port)
+        yield request
+    finally:
+        end(server)
+
+
 def served(watch: Watch, scale: int) -> Steps:
-    app = {"type": "app", "name": "bench", "permissions": ["personas:bench"]}
+    project = {"type": "project", "name": "bench", "kind": "sandbox", "persona": "bench"}
     message = {"role": "user", "content": report(250_000 * scale)}
     with serve(Reply(["Yes."])) as url:
-        watch.add(persona_at(url), json.dumps(app))
-        key = make_key(watch.levi, watch.environment)
-        port = spare_port()
-        command = [str(watch.levi), "serve", "--listen", f"127.0.0.1:{port}"]
-        server = spawn(command, watch.watched, os.devnull, os.devnull)
-        try:
-            await_port(port)
-            with closing(HTTPConnection("127.0.0.1", port)) as line:
-                body = json.dumps({"model": "bench", "messages": [message]})
-                headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
-                line.request("POST", "/v1/chat/completions", body, headers)
-                if b"Yes." not in (answer := line.getresponse().read()):
-                    raise Failure(answer.decode())
-        finally:
-            end(server)
-    yield "serve a message of 250 kB"
+        watch.add(persona_at(url), json.dumps(project))
+        with serving(watch, "db:projects") as request:
+            answer = request("/v1/chat/completions", {"model": "bench", "messages": [message]})
+            if b"Yes." not in answer:
+                raise Failure(answer.decode())
+            yield "serve a message of 250 kB"
+            fill(watch.environment, 1, 100 * scale)
+            with open_store(watch.environment) as store, store:
+                store.execute(
+                    "UPDATE conversations SET kind = 3,"
+                    " app = (SELECT id FROM documents WHERE type = 'app'),"
+                    " project = (SELECT id FROM documents WHERE type = 'project') WHERE id = 2"
+                )
+            request("/api/coding/conversations/2?before=50", None)
+            yield "read the start of 100 messages"
+
+
+def assign(watch: Watch, scale: int) -> Steps:
+    prompt = report(2_000)
+    personas = [{"type": "persona", "name": f"p{i}", "prompt": prompt} for i in range(10 * scale)]
+    watch.add(*map(json.dumps, personas))
+    with watch.hud("--persona", "p0") as hud:
+        watch.longest()
+        hud.type('/minds {"action": "assign", "subject": "*", "stall": "echo"}')
+        press(hud, ENTER, "y")
+        watch.expect(f"sum(revision > 1) >= {10 * scale} FROM documents")
+        yield "put 10 personas on another provider"
 
 
 def measure(work: Callable[[Watch, int], Steps], levi: Path) -> list[list[str]]:
@@ -193,8 +248,10 @@ GROUP = Group(
         "passes/map": partial(measure, partial(edit_map, 1.4)),
         "passes/tangle": partial(measure, partial(edit_map, 3.9)),
         "passes/chat": partial(measure, chat),
+        "passes/past": partial(measure, look_back),
         "passes/write": partial(measure, write_file),
         "passes/tabs": partial(measure, tabs),
+        "passes/assign": partial(measure, assign),
         "passes/serve": partial(measure, served),
     },
 )
